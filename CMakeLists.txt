@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Weir VERSION 0.1.0 LANGUAGES CXX)
+
+option(WEIR_BUILD_PROGRAMS "Build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WEIR_BUILD_TESTS "Build the tests" OFF)
+option(WEIR_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+set(WEIR_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
+include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(src)
+if(WEIR_BUILD_PROGRAMS)
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+endif()
+if(WEIR_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

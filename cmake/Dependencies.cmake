@@ -1,0 +1,13 @@
+# Third-party libraries. Only files under src/ include them.
+
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(hwy REQUIRED)
+find_package(simdjson REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# cctz ships neither a CMake package nor a pkg-config file.
+find_library(CCTZ_LIBRARY cctz REQUIRED)

@@ -1,0 +1,52 @@
+#pragma once
+
+// Settings that the text formats share.
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace weir {
+
+enum class BadRows {
+  Fail,  ///< Stop the job, naming the file, line, column and text.
+  Skip,  ///< Count the row, offer it on the source's second output, and go on.
+};
+
+enum class Encoding { Detect, Utf8, Utf16LittleEndian, Utf16BigEndian, Windows1252 };
+
+enum class DateOrder { Unknown, DayFirst, MonthFirst };
+
+enum class EpochUnit { Detect, Seconds, Milliseconds, Microseconds, Nanoseconds };
+
+/// How text becomes a `Timestamp`.
+struct TimeOptions {
+  /// A `strptime` pattern. Empty accepts ISO 8601, other unambiguous spellings and epoch numbers.
+  std::string format;
+  /// The zone of a time that names none.
+  std::string zone = "UTC";
+  /// Settles 03/04/2024.
+  DateOrder dateOrder = DateOrder::Unknown;
+  /// What a bare number counts, from 1970.
+  EpochUnit epochUnit = EpochUnit::Detect;
+};
+
+/// The column, or JSON path, that a member is read from. The texts of several are joined with a
+/// space, for a date and a time of day that stand apart.
+struct ColumnNames {
+  ColumnNames(const char* name) : names{name} {}
+  ColumnNames(std::string name) : names{std::move(name)} {}
+  ColumnNames(std::initializer_list<const char*> all) : names(all.begin(), all.end()) {}
+  ColumnNames(std::vector<std::string> all) : names(std::move(all)) {}
+
+  std::vector<std::string> names;
+};
+
+/// By member name. A member that is not listed is read from the column of its own name.
+using ColumnMap = std::map<std::string, ColumnNames>;
+
+inline constexpr std::size_t defaultRecordBytesMax = std::size_t{16} << 20;
+
+}  // namespace weir

@@ -1,0 +1,15 @@
+# One static library per layer, built from every .cc file in the layer's folder.
+function(weir_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
+  add_library(weir_${name} STATIC ${sources})
+  target_include_directories(weir_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+  target_link_libraries(weir_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+weir_layer(core PUBLIC Threads::Threads PRIVATE ${CCTZ_LIBRARY} PkgConfig::xxhash)
+target_compile_features(weir_core PUBLIC cxx_std_20)
+# A fused multiply-add would make a result depend on the processor.
+target_compile_options(weir_core PUBLIC -ffp-contract=off)
+
+weir_layer(io PUBLIC weir_core PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd)

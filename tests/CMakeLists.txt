@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+
+# One test program per folder, built from every .cc file in it.
+function(weir_tests folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;LABELS")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  if(NOT sources)
+    return()
+  endif()
+  string(REPLACE "/" "-" name test-${folder})
+  add_executable(${name} ${sources})
+  target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  # Tests are compiled far more often than they are run for long.
+  target_compile_options(${name} PRIVATE -O0 -UNDEBUG)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${folder} COMMAND ${name} --gtest_brief=1)
+  set_tests_properties(${folder} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
+endfunction()
+
+weir_tests(core LINK weir_core)
+weir_tests(io/csv LINK weir_io)
+weir_tests(io/json LINK weir_io)
+weir_tests(io/text LINK weir_io)
+weir_tests(io/transport LINK weir_io)
