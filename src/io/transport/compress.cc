@@ -1,0 +1,117 @@
+#include "io/transport/compress.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+#include <array>
+#include <new>
+#include <utility>
+
+#include "weir/core/error.h"
+
+namespace weir::detail {
+namespace {
+
+constexpr std::size_t bufferBytes = std::size_t{128} << 10;
+
+struct Progress {
+  std::size_t produced = 0;
+  bool streamEnded = false;
+};
+
+// An encoder's `encode` takes bytes off the front of `input` and stores some in `output`.
+
+class GzipEncoder {
+ public:
+  GzipEncoder() {
+    constexpr int gzipWindowBits = MAX_WBITS + 16;
+    constexpr int defaultMemoryLevel = 8;
+    if (deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, gzipWindowBits,
+                     defaultMemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK) {
+      throw std::bad_alloc();
+    }
+  }
+  GzipEncoder(const GzipEncoder&) = delete;
+  GzipEncoder& operator=(const GzipEncoder&) = delete;
+  ~GzipEncoder() { deflateEnd(&stream_); }
+
+  Progress encode(std::string_view& input, std::span<char> output, bool finish) {
+    // zlib counts in 32 bits.
+    const std::string_view piece = input.substr(0, bufferBytes);
+    stream_.next_in = reinterpret_cast<const Bytef*>(piece.data());
+    stream_.avail_in = static_cast<uInt>(piece.size());
+    stream_.next_out = reinterpret_cast<Bytef*>(output.data());
+    stream_.avail_out = static_cast<uInt>(output.size());
+    const int status = deflate(&stream_, finish ? Z_FINISH : Z_NO_FLUSH);
+    if (status < 0) throw IoError(std::string("gzip compression failed: ") + zError(status));
+    input.remove_prefix(piece.size() - stream_.avail_in);
+    return {output.size() - stream_.avail_out, status == Z_STREAM_END};
+  }
+
+ private:
+  z_stream stream_{};
+};
+
+class ZstdEncoder {
+ public:
+  ZstdEncoder() {
+    if (!context_) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
+  }
+
+  Progress encode(std::string_view& input, std::span<char> output, bool finish) {
+    ZSTD_inBuffer in{input.data(), input.size(), 0};
+    ZSTD_outBuffer out{output.data(), output.size(), 0};
+    const std::size_t left =
+        ZSTD_compressStream2(context_.get(), &out, &in, finish ? ZSTD_e_end : ZSTD_e_continue);
+    if (ZSTD_isError(left) != 0) {
+      throw IoError(std::string("zstd compression failed: ") + ZSTD_getErrorName(left));
+    }
+    input.remove_prefix(in.pos);
+    return {out.pos, finish && left == 0};
+  }
+
+ private:
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+};
+
+template <class Encoder>
+class CompressingSink final : public ByteSink {
+ public:
+  explicit CompressingSink(std::unique_ptr<ByteSink> sink) : sink_(std::move(sink)) {}
+
+  void write(std::string_view bytes) override {
+    while (!bytes.empty()) step(bytes, false);
+  }
+
+  void close() override {
+    std::string_view nothing;
+    while (!ended_) step(nothing, true);
+    sink_->close();
+  }
+
+ private:
+  void step(std::string_view& input, bool finish) {
+    const Progress progress = encoder_.encode(input, buffer_, finish);
+    ended_ = progress.streamEnded;
+    if (progress.produced > 0) sink_->write({buffer_.data(), progress.produced});
+  }
+
+  std::unique_ptr<ByteSink> sink_;
+  Encoder encoder_;
+  std::array<char, bufferBytes> buffer_;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ByteSink> compressGzip(std::unique_ptr<ByteSink> sink) {
+  return std::make_unique<CompressingSink<GzipEncoder>>(std::move(sink));
+}
+
+std::unique_ptr<ByteSink> compressZstd(std::unique_ptr<ByteSink> sink) {
+  return std::make_unique<CompressingSink<ZstdEncoder>>(std::move(sink));
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,101 @@
+#include "io/transport/decompressors.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <limits>
+#include <new>
+
+namespace weir::detail {
+namespace {
+
+uInt clampToZlib(std::size_t size) {
+  return static_cast<uInt>(std::min<std::size_t>(size, std::numeric_limits<uInt>::max()));
+}
+
+class GzipDecompressor final : public Decompressor {
+ public:
+  GzipDecompressor() {
+    constexpr int gzipWindowBits = MAX_WBITS + 16;
+    if (inflateInit2(&stream_, gzipWindowBits) != Z_OK) throw std::bad_alloc();
+  }
+  GzipDecompressor(const GzipDecompressor&) = delete;
+  GzipDecompressor& operator=(const GzipDecompressor&) = delete;
+  ~GzipDecompressor() override { inflateEnd(&stream_); }
+
+  Progress decode(std::string_view& input, std::span<char> output) override {
+    if (memberEnded_ && !startMember(input)) return {};
+    const uInt offered = clampToZlib(input.size());
+    const uInt room = clampToZlib(output.size());
+    stream_.next_in = reinterpret_cast<const Bytef*>(input.data());
+    stream_.avail_in = offered;
+    stream_.next_out = reinterpret_cast<Bytef*>(output.data());
+    stream_.avail_out = room;
+    const int status = inflate(&stream_, Z_NO_FLUSH);
+    input.remove_prefix(offered - stream_.avail_in);
+    memberEnded_ = status == Z_STREAM_END;
+    Progress progress{.produced = room - stream_.avail_out};
+    // Z_BUF_ERROR only asks for more input.
+    if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
+      progress.damage = stream_.msg != nullptr ? stream_.msg : zError(status);
+    }
+    return progress;
+  }
+
+  bool complete() const override { return memberEnded_; }
+
+ private:
+  bool startMember(std::string_view& input) {
+    // Tape and block devices pad a file with zeros, which gzip itself passes over.
+    input.remove_prefix(std::min(input.find_first_not_of('\0'), input.size()));
+    if (input.empty()) return false;
+    inflateReset(&stream_);
+    return true;
+  }
+
+  z_stream stream_{};
+  bool memberEnded_ = false;
+};
+
+class ZstdDecompressor final : public Decompressor {
+ public:
+  ZstdDecompressor() {
+    if (!context_) throw std::bad_alloc();
+  }
+
+  // A call that fails does not say how much it had stored. So one call hands over what has been
+  // decoded, and another, with no room for output, decodes the next block and may fail.
+  Progress decode(std::string_view& input, std::span<char> output) override {
+    std::string_view nothing;
+    Progress progress = step(nothing, output);
+    if (progress.produced > 0 || !progress.damage.empty() || input.empty()) return progress;
+    progress = step(input, output.first(0));
+    return progress.damage.empty() ? step(nothing, output) : progress;
+  }
+
+  bool complete() const override { return frameEnded_; }
+
+ private:
+  Progress step(std::string_view& input, std::span<char> output) {
+    ZSTD_inBuffer in{input.data(), input.size(), 0};
+    ZSTD_outBuffer out{output.data(), output.size(), 0};
+    const std::size_t status = ZSTD_decompressStream(context_.get(), &out, &in);
+    if (ZSTD_isError(status) != 0) return {.damage = ZSTD_getErrorName(status)};
+    // An idle call between frames asks for the next header, though there need not be one.
+    if (in.pos > 0 || out.pos > 0) frameEnded_ = status == 0;
+    input.remove_prefix(in.pos);
+    return {.produced = out.pos};
+  }
+
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  bool frameEnded_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Decompressor> gzipDecompressor() { return std::make_unique<GzipDecompressor>(); }
+std::unique_ptr<Decompressor> zstdDecompressor() { return std::make_unique<ZstdDecompressor>(); }
+
+}  // namespace weir::detail

@@ -1,0 +1,103 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <csignal>
+#include <optional>
+
+#include "io/transport/compress.h"
+#include "io/transport/descriptor.h"
+#include "weir/io/files.h"
+
+namespace weir {
+namespace {
+
+using detail::Descriptor;
+using detail::writeError;
+
+/// Keeps this thread's writes from raising SIGPIPE. Ignoring the signal would be simpler, but its
+/// disposition belongs to the host program.
+class PipeSignalGuard {
+ public:
+  PipeSignalGuard() {
+    sigemptyset(&pipeSignal_);
+    sigaddset(&pipeSignal_, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &pipeSignal_, &previousMask_);
+    wasPending_ = isPending();
+  }
+  PipeSignalGuard(const PipeSignalGuard&) = delete;
+  PipeSignalGuard& operator=(const PipeSignalGuard&) = delete;
+
+  ~PipeSignalGuard() {
+    const timespec noWait{};
+    if (!wasPending_ && isPending()) sigtimedwait(&pipeSignal_, nullptr, &noWait);
+    pthread_sigmask(SIG_SETMASK, &previousMask_, nullptr);
+  }
+
+ private:
+  static bool isPending() {
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
+  }
+
+  sigset_t pipeSignal_{}, previousMask_{};
+  bool wasPending_ = false;
+};
+
+Descriptor openForWriting(const std::string& path) {
+  if (path == "-") return Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_CLOEXEC, 0666));
+}
+
+class FileSink final : public ByteSink {
+ public:
+  explicit FileSink(const std::string& path)
+      : name_(path == "-" ? "standard output" : path), file_(openForWriting(path)) {
+    struct stat status{};
+    if (!file_ || fstat(file_.get(), &status) != 0) throw writeError(name_, errno);
+    isPipe_ = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
+  }
+
+  void write(std::string_view bytes) override {
+    std::optional<PipeSignalGuard> guard;
+    if (isPipe_) guard.emplace();
+    while (!bytes.empty()) {
+      const ssize_t count = ::write(file_.get(), bytes.data(), bytes.size());
+      if (count >= 0) {
+        bytes.remove_prefix(static_cast<std::size_t>(count));
+      } else if (errno == EAGAIN) {
+        // Whoever shares standard output with us may have made it non-blocking.
+        pollfd watched{file_.get(), POLLOUT, 0};
+        poll(&watched, 1, -1);
+      } else if (errno != EINTR) {
+        failure_ = errno;
+        throw writeError(name_, failure_);
+      }
+    }
+  }
+
+  void close() override {
+    if (!file_.close() && failure_ == 0) failure_ = errno;
+    if (failure_ != 0) throw writeError(name_, failure_);
+  }
+
+ private:
+  std::string name_;
+  Descriptor file_;
+  bool isPipe_ = false;
+  /// Why some output was lost, or 0.
+  int failure_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<ByteSink> createFile(const std::string& path) {
+  checkWritable(path);
+  auto file = std::make_unique<FileSink>(path);
+  if (path.ends_with(".gz")) return detail::compressGzip(std::move(file));
+  if (path.ends_with(".zst")) return detail::compressZstd(std::move(file));
+  return file;
+}
+
+}  // namespace weir

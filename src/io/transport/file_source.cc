@@ -1,0 +1,94 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+
+#include "io/transport/decompress.h"
+#include "io/transport/descriptor.h"
+#include "io/transport/paths.h"
+#include "weir/io/files.h"
+
+namespace weir {
+namespace {
+
+using detail::Descriptor;
+using detail::readError;
+
+class FileSource final : public ByteSource {
+ public:
+  explicit FileSource(const std::string& path)
+      : path_(path), name_(path == "-" ? "standard input" : path) {
+    struct stat status{};
+    // A regular file holds a descriptor only while it is read, since a glob may match thousands.
+    if (path != "-" && stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) return;
+    open();
+    if (fstat(file_.get(), &status) != 0) throw readError(name_, errno);
+    if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode) || isatty(file_.get()) != 0) {
+      wakeUp_ = Descriptor(eventfd(0, EFD_CLOEXEC));
+      if (!wakeUp_) throw readError(name_, errno);
+    }
+  }
+
+  std::string name() const override { return name_; }
+  bool live() const override { return static_cast<bool>(wakeUp_); }
+
+  std::size_t read(std::span<char> into) override {
+    while (!interrupted_) {
+      if (ended_ || into.empty()) return 0;
+      if (!file_) open();
+      if (live() && !awaitInput()) continue;
+      const ssize_t count = ::read(file_.get(), into.data(), into.size());
+      if (count > 0) return static_cast<std::size_t>(count);
+      if (count == 0) {
+        ended_ = true;
+        file_.close();
+      } else if (errno != EINTR && errno != EAGAIN) {
+        throw readError(name_, errno);
+      }
+    }
+    throw IoError("reading " + name_ + " was interrupted");
+  }
+
+  void interrupt() override {
+    interrupted_ = true;
+    if (wakeUp_) eventfd_write(wakeUp_.get(), 1);
+  }
+
+ private:
+  void open() {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer, past any interrupt.
+    file_ = Descriptor(path_ == "-"
+                           ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                           : ::open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+    if (!file_) throw readError(name_, errno);
+  }
+
+  /// False if the wait ended for another reason than input or its end.
+  bool awaitInput() const {
+    std::array<pollfd, 2> watched{{{file_.get(), POLLIN, 0}, {wakeUp_.get(), POLLIN, 0}}};
+    if (poll(watched.data(), watched.size(), -1) < 0 && errno != EINTR) {
+      throw readError(name_, errno);
+    }
+    return watched[0].revents != 0 && watched[1].revents == 0;
+  }
+
+  std::string path_, name_;
+  Descriptor file_;
+  /// Open for live input only.
+  Descriptor wakeUp_;
+  std::atomic<bool> interrupted_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ByteSource> openFile(const std::string& path) {
+  if (path != "-") detail::checkReadable(path);
+  return detail::decompress(std::make_unique<FileSource>(path));
+}
+
+}  // namespace weir

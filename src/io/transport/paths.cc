@@ -1,0 +1,124 @@
+// What can be learnt about a path without opening it.
+
+#include "io/transport/paths.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+
+#include "io/transport/descriptor.h"
+#include "weir/io/files.h"
+
+namespace weir {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool permits(const fs::path& path, int mode) {
+  return faccessat(AT_FDCWD, path.c_str(), mode, AT_EACCESS) == 0;
+}
+
+/// True for a link too, wherever it leads.
+bool isPresent(const fs::path& path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) == 0;
+}
+
+bool isDirectory(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+bool hasWildcard(const std::string& text) { return text.find_first_of("*?[") != std::string::npos; }
+
+fs::path orCurrent(const fs::path& folder) { return folder.empty() ? "." : folder; }
+
+/// Adds the entries of `folder` that `name`, one component of a pattern, stands for.
+void addMatches(const fs::path& folder, const fs::path& name, std::vector<fs::path>& matches) {
+  if (isPresent(folder / name)) {
+    matches.push_back(folder / name);
+    return;
+  }
+  // Passing over a folder that is closed to us would lose its files without a word.
+  if (errno == EACCES) throw detail::readError(orCurrent(folder), EACCES);
+  if (!hasWildcard(name) || !isDirectory(orCurrent(folder))) return;
+  std::error_code error;
+  for (fs::directory_iterator entry(orCurrent(folder), error), end; !error && entry != end;
+       entry.increment(error)) {
+    const fs::path found = entry->path().filename();
+    if (fnmatch(name.c_str(), found.c_str(), FNM_PERIOD) == 0) matches.push_back(folder / found);
+  }
+  if (error) throw detail::readError(orCurrent(folder), error.value());
+}
+
+std::vector<std::string> expand(const std::string& pattern) {
+  std::vector<fs::path> matches(1);
+  for (const fs::path& name : fs::path(pattern)) {
+    for (const fs::path& folder : std::exchange(matches, {})) addMatches(folder, name, matches);
+  }
+  std::erase_if(matches, isDirectory);
+  std::vector<std::string> files(matches.begin(), matches.end());
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+/// Where a file that does not exist would be created: a dangling link creates its target.
+fs::path creationPath(fs::path path) {
+  constexpr int linksMax = 40;
+  for (int links = 0; links < linksMax; ++links) {
+    std::error_code error;
+    const fs::path target = fs::read_symlink(path, error);
+    if (error) break;
+    path = path.parent_path() / target;
+  }
+  return path;
+}
+
+std::string identityOf(const struct stat& status) {
+  return std::to_string(status.st_dev) + ":" + std::to_string(status.st_ino);
+}
+
+}  // namespace
+
+void detail::checkReadable(const std::string& path) {
+  if (isDirectory(path)) throw readError(path, EISDIR);
+  if (!permits(path, R_OK)) throw readError(path, errno);
+}
+
+std::vector<std::string> findFiles(const std::string& pattern) {
+  if (pattern == "-") return {pattern};
+  const bool literal = !hasWildcard(pattern) || isPresent(pattern);
+  std::vector<std::string> files = literal ? std::vector{pattern} : expand(pattern);
+  if (files.empty()) throw IoError("cannot read " + pattern + ": no file matches the pattern");
+  for (const std::string& file : files) detail::checkReadable(file);
+  return files;
+}
+
+void checkWritable(const std::string& path) {
+  if (path == "-") return;
+  if (isDirectory(path)) throw detail::writeError(path, EISDIR);
+  if (permits(path, W_OK)) return;
+  if (errno != ENOENT || path.empty()) throw detail::writeError(path, errno);
+  const fs::path folder = orCurrent(creationPath(path).parent_path());
+  if (permits(folder, W_OK | X_OK)) return;
+  if (errno != ENOENT) throw detail::writeError(path, errno);
+  throw IoError("cannot write " + path + ": the folder " + folder.string() + " does not exist");
+}
+
+std::string fileIdentity(const std::string& path) {
+  if (path == "-") return {};
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0) return S_ISREG(status.st_mode) ? identityOf(status) : "";
+  const fs::path future = creationPath(path);
+  if (stat(orCurrent(future.parent_path()).c_str(), &status) == 0) {
+    return identityOf(status) + "/" + future.filename().string();
+  }
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(future, ignored), ignored);
+}
+
+}  // namespace weir
