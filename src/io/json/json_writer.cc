@@ -1,0 +1,34 @@
+#include "weir/io/json_writer.h"
+
+#include "io/print/json_printer.h"
+#include "io/record_schema.h"
+
+namespace weir {
+namespace {
+
+class JsonLinesWriter final : public RecordWriter {
+ public:
+  explicit JsonLinesWriter(const Schema& schema)
+      : printer_(detail::asRecord(schema)), tupleBytes_(schema.size) {}
+
+  void appendHeader(std::string& /*bytes*/) override {}
+
+  void append(const void* tuples, std::size_t count, std::string& bytes) override {
+    for (std::size_t i = 0; i < count; ++i) {
+      printer_.print(static_cast<const char*>(tuples) + i * tupleBytes_, bytes);
+      bytes += '\n';
+    }
+  }
+
+ private:
+  detail::JsonPrinter printer_;
+  std::size_t tupleBytes_;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordWriter> writeJsonLines(const Schema& schema) {
+  return std::make_unique<JsonLinesWriter>(schema);
+}
+
+}  // namespace weir

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/print/scalar_text.h"
+#include "weir/io/schema.h"
+
+namespace weir::detail {
+
+/// Prints the values of one type as compact JSON, which is valid whatever they hold.
+class JsonPrinter {
+ public:
+  explicit JsonPrinter(const Schema& schema);
+
+  void print(const void* value, std::string& text) const;
+
+ private:
+  void printStruct(const void* value, std::string& text) const;
+  void printList(const void* value, std::string& text) const;
+
+  Schema::Kind kind_;
+  std::size_t size_;
+  Schema::Sequence sequence_;
+  ScalarPrinter scalar_;
+  /// The members of a struct, or the element of an optional or a list.
+  std::vector<JsonPrinter> parts_;
+  /// Of a member: where it lies in its struct, and the comma and key that precede it.
+  std::size_t offset_ = 0;
+  std::string prefix_;
+};
+
+}  // namespace weir::detail
