@@ -21,6 +21,9 @@ enum class DateOrder { Unknown, DayFirst, MonthFirst };
 
 enum class EpochUnit { Detect, Seconds, Milliseconds, Microseconds, Nanoseconds };
 
+/// What stands before a number's fraction. The other mark may group its thousands.
+enum class DecimalMark { Detect, Point, Comma };
+
 /// How text becomes a `Timestamp`.
 struct TimeOptions {
   /// A `strptime` pattern. Empty accepts ISO 8601, other unambiguous spellings and epoch numbers.
@@ -46,6 +49,11 @@ struct ColumnNames {
 
 /// By member name. A member that is not listed is read from the column of its own name.
 using ColumnMap = std::map<std::string, ColumnNames>;
+
+/// The words that leave a `std::optional` member empty, as an empty field does.
+inline std::vector<std::string> defaultMissingWords() {
+  return {"NA", "N/A", "n/a", "#N/A", "null", "NULL", "\\N"};
+}
 
 inline constexpr std::size_t defaultRecordBytesMax = std::size_t{16} << 20;
 

@@ -1,0 +1,119 @@
+#include "io/text/numbers.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "io/text/ascii.h"
+
+namespace weir {
+namespace {
+
+// True for a minus.
+bool consumeSign(std::string_view& text) {
+  if (consume(text, "-") || consume(text, "−")) return true;
+  consume(text, "+");
+  return false;
+}
+
+std::string_view consumeGroupMark(std::string_view& text, std::string_view otherMark) {
+  using namespace std::string_view_literals;
+  for (const std::string_view mark : {otherMark, " "sv, "'"sv, "’"sv, "\u00A0"sv, "\u202F"sv}) {
+    if (consume(text, mark)) return mark;
+  }
+  return {};
+}
+
+// Groups have three digits, though in India those before the last have two.
+bool consumeWholePart(std::string_view& text, std::string_view otherMark, std::string& plain) {
+  std::string_view group = consumeWhile(text, isDigit);
+  plain += group;
+  const std::string_view mark = consumeGroupMark(text, otherMark);
+  if (mark.empty()) return true;
+  if (group.empty() || group.size() > 3 || group.front() == '0') return false;
+  do {
+    group = consumeWhile(text, isDigit);
+    if (group.size() != 3 && (group.size() != 2 || mark != ",")) return false;
+    plain += group;
+  } while (consume(text, mark));
+  return group.size() == 3;
+}
+
+bool rewrite(std::string_view text, Notation notation, std::string& plain) {
+  const bool comma = notation == Notation::Comma;
+  plain = consumeSign(text) ? "-" : "";
+  if (!consumeWholePart(text, comma ? "." : ",", plain)) return false;
+  if (consume(text, comma ? "," : ".") && !text.empty() && isDigit(text.front())) {
+    plain.append(".").append(consumeWhile(text, isDigit));
+  }
+  if (plain.empty() || plain == "-") return false;
+  if (consume(text, "e") || consume(text, "E")) {
+    plain += consumeSign(text) ? "e-" : "e";
+    if (text.empty() || !isDigit(text.front())) return false;
+    plain += consumeWhile(text, isDigit);
+  }
+  return text.empty();
+}
+
+Problem otherNotation(Notation expected) {
+  const std::string mark = expected == Notation::Comma ? "comma" : "point";
+  return {"is not a number with a decimal " + mark + " (the option decimalMark chooses the mark)"};
+}
+
+std::int64_t exponentOf(std::string_view text) {
+  constexpr std::int64_t magnitudeMax = std::int64_t{1} << 40;
+  const bool negative = consumeSign(text);
+  std::int64_t magnitude = 0;
+  for (const char digit : text) magnitude = std::min(magnitude * 10 + (digit - '0'), magnitudeMax);
+  return negative ? -magnitude : magnitude;
+}
+
+}  // namespace
+
+std::optional<Notation> notationShownBy(std::string_view text) {
+  std::string plain;
+  const bool point = rewrite(text, Notation::Point, plain);
+  if (point == rewrite(text, Notation::Comma, plain)) return std::nullopt;
+  return point ? Notation::Point : Notation::Comma;
+}
+
+Outcome toPlainNumber(std::string_view text, Notation notation, std::string& plain) {
+  const bool known = notation == Notation::Point || notation == Notation::Comma;
+  if (known && rewrite(text, notation, plain)) return {};
+  std::string withComma;
+  const bool point = rewrite(text, Notation::Point, plain);
+  const bool comma = rewrite(text, Notation::Comma, withComma);
+  if (!point && !comma) return Problem{"is not a number"};
+  if (known) return otherNotation(notation);
+  if (!point) plain = withComma;
+  if (!comma || plain == withComma) return {};
+  if (notation == Notation::LikelyPoint && text.find(',') == std::string_view::npos) return {};
+  return Problem{"is ambiguous: set decimalMark to DecimalMark::Point to read " + plain +
+                     ", or to DecimalMark::Comma to read " + withComma,
+                 true};
+}
+
+ScaledNumber scaleNumber(std::string_view plain, int power) {
+  constexpr WideInteger magnitudeMax = WideInteger{1'000'000'000'000'000} * 1'000'000'000'000'000;
+  const bool negative = consumeSign(plain);
+  const std::string_view whole = consumeWhile(plain, isDigit);
+  consume(plain, ".");
+  const std::string_view fraction = consumeWhile(plain, isDigit);
+  consume(plain, "e");
+
+  ScaledNumber number;
+  std::int64_t places = std::ssize(whole) + exponentOf(plain) + power;
+  const auto append = [&](char digit) {
+    if (places-- > 0) {
+      number.value = std::min(number.value * 10 + (digit - '0'), magnitudeMax);
+    } else if (digit != '0') {
+      number.exact = false;
+    }
+  };
+  for (const char digit : whole) append(digit);
+  for (const char digit : fraction) append(digit);
+  while (places > 0 && number.value != 0 && number.value != magnitudeMax) append('0');
+  if (negative) number.value = -number.value;
+  return number;
+}
+
+}  // namespace weir

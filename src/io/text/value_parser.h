@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/text/numbers.h"
+#include "io/text/problem.h"
+#include "io/text/time_parser.h"
+#include "weir/io/read_options.h"
+#include "weir/io/schema.h"
+
+namespace weir {
+
+struct ValueRules {
+  Notation notation = Notation::LikelyPoint;
+  std::vector<std::string> missing = defaultMissingWords();
+  TimeOptions time;
+};
+
+/// Turns text into a member of a tuple. It never changes, so threads may share one.
+class ValueParser {
+ public:
+  /// Throws `UsageError` for a bad zone or time format.
+  explicit ValueParser(const ValueRules& rules);
+
+  /// Stores `text` in `value`, a bool, number, string or time, or an optional one. A string takes
+  /// the text as it is, even a missing-value word; other kinds ignore blanks around it.
+  Outcome parse(std::string_view text, const Schema& schema, void* value) const;
+
+  /// True for no text and for the missing-value words.
+  bool isMissing(std::string_view text) const;
+
+  Notation notation() const { return notation_; }
+  const TimeParser& times() const { return times_; }
+
+ private:
+  Outcome parsePresent(std::string_view text, const Schema& schema, void* value) const;
+
+  Notation notation_;
+  std::vector<std::string> missing_;
+  TimeParser times_;
+};
+
+/// Stores `number` in a `Signed` or `Unsigned` member, if it fits.
+Outcome storeInteger(WideInteger number, const Schema& schema, void* value);
+
+}  // namespace weir
