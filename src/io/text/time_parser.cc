@@ -23,11 +23,6 @@ Outcome fromNanoseconds(WideInteger count, Timestamp& time) {
   return {};
 }
 
-// The power of ten that turns the unit into nanoseconds.
-int powerOf(EpochUnit unit) {
-  return 3 * (static_cast<int>(EpochUnit::Nanoseconds) - static_cast<int>(unit));
-}
-
 // The years 1973 to 2261 span less than a factor of 1000, so at most one unit lands in them.
 std::optional<WideInteger> nanosecondsInLikelyUnit(std::string_view plain) {
   constexpr std::int64_t march1973 = 100'000'000 * nanosecondsPerSecond;
@@ -110,7 +105,7 @@ Outcome TimeParser::parseWithFormat(std::string_view text, Timestamp& time) cons
 Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain,
                                 Timestamp& time) const {
   if (options_.epochUnit != EpochUnit::Detect) {
-    return fromNanoseconds(scaleNumber(plain, powerOf(options_.epochUnit)).value, time);
+    return fromNanoseconds(scaleNumber(plain, powerOfTenOf(options_.epochUnit)).value, time);
   }
   // YYYYMMDD and YYYYMMDDhhmmss are too small or large for any unit. YYYYMMDDhhmm is not.
   std::string_view rest = text;

@@ -13,6 +13,11 @@
 
 namespace weir {
 
+/// The power of ten that turns `unit`, which is not `Detect`, into nanoseconds.
+constexpr int powerOfTenOf(EpochUnit unit) {
+  return 3 * (static_cast<int>(EpochUnit::Nanoseconds) - static_cast<int>(unit));
+}
+
 /// Turns text into a `Timestamp`. It never changes, so threads may share one.
 ///
 /// A local time that the zone's clocks showed twice is the earlier instant, and one that they
@@ -24,10 +29,6 @@ class TimeParser {
 
   /// `text` has no blanks around it. `time` changes only on success.
   Outcome parse(std::string_view text, Timestamp& time) const;
-
-  /// True unless a format replaces the usual spellings.
-  bool readsIso() const { return pattern_.empty(); }
-  bool inUtc() const { return !zone_; }
 
  private:
   Outcome parseWithFormat(std::string_view text, Timestamp& time) const;

@@ -32,7 +32,6 @@ class ValueParser {
   /// True for no text and for the missing-value words.
   bool isMissing(std::string_view text) const;
 
-  Notation notation() const { return notation_; }
   const TimeParser& times() const { return times_; }
 
  private:

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "weir/io/csv_reader.h"
+
+namespace weir::csv_text {
+
+/// `readCsv` with chunks of about `chunkBytes`, which changes nothing but speed.
+std::unique_ptr<ChunkReader> readCsvInChunksOf(std::size_t chunkBytes,
+                                               std::unique_ptr<ByteSource> source,
+                                               const Schema& schema, const CsvReadOptions& options);
+
+}  // namespace weir::csv_text

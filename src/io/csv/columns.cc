@@ -1,0 +1,170 @@
+#include "io/csv/columns.h"
+
+#include <cstdint>
+#include <utility>
+
+#include "io/csv/fast_values.h"
+
+namespace weir::csv_text {
+namespace {
+
+using Kind = Schema::Kind;
+
+struct NoFastPath {
+  bool operator()(std::string_view, void*) const { return false; }
+};
+
+struct CommonTime {
+  IsoTime iso;
+  EpochTime epoch;
+
+  bool operator()(std::string_view text, void* member) {
+    return iso(text, member) || epoch(text, member);
+  }
+};
+
+class ColumnParser {
+ public:
+  ColumnParser(const Plan& plan, std::size_t member, const char* text, std::span<const Row> rows,
+               char* tuples)
+      : plan_(plan),
+        member_(plan.members.values[member]),
+        columns_(plan.layout.columns[member]),
+        text_(text),
+        rows_(rows),
+        first_(tuples + member_.offset) {}
+
+  std::optional<BadField> parse() {
+    if (columns_.size() > 1) {
+      parseJoined();
+    } else {
+      parseByKind(member_.scalar());
+    }
+    return std::move(bad_);
+  }
+
+ private:
+  void parseByKind(const Schema& scalar) {
+    const TimeOptions& time = plan_.options.time;
+    switch (scalar.kind) {
+      case Kind::Signed:
+        return parseIntegers<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(scalar.size);
+      case Kind::Unsigned:
+        return parseIntegers<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
+            scalar.size);
+      case Kind::Float:
+        if (scalar.size == sizeof(float))
+          return parseAll(ShortDecimal<float>(plan_.layout.notation));
+        return parseAll(ShortDecimal<double>(plan_.layout.notation));
+      case Kind::String:
+        return parseAll(BareString{plan_.layout.dialect.quote.value_or(' ')});
+      case Kind::Time:
+        if (!time.format.empty()) return parseAll(NoFastPath());
+        return parseAll(
+            CommonTime{IsoTime(time.zone == std::string_view("UTC")), {time.epochUnit}});
+      default:
+        return parseAll(NoFastPath());
+    }
+  }
+
+  template <class... Integers>
+  void parseIntegers(std::size_t size) {
+    ((size == sizeof(Integers) ? parseAll(PlainInteger<Integers>()) : void()), ...);
+  }
+
+  template <class Fast>
+  [[gnu::noinline]] void parseAll(Fast fast) {
+    const bool direct = member_.schema.kind != Kind::Optional && !plan_.missingLooksLikeValue;
+    // In locals, as a store to a member could alias anything else.
+    const char* text = text_;
+    const std::size_t column = columns_.front(), stride = plan_.members.tupleBytes;
+    char* member = first_;
+    for (const Row& row : rows_) {
+      const std::string_view field = row.field(text, column);
+      if (!direct || !fast(field, member)) [[unlikely]] {
+        if (!parseWithCare(row, field, member, fast)) return;
+      }
+      member += stride;
+    }
+  }
+
+  // For quotes, blanks, missing values and optional members.
+  template <class Fast>
+  [[gnu::noinline]] bool parseWithCare(const Row& row, std::string_view field, void* member,
+                                       Fast& fast) {
+    const std::string_view text = unquote(field, plan_.layout.dialect, scratch_);
+    const bool padded = text.data() != scratch_.data();
+    if (padded && !plan_.values.isMissing(text)) {
+      const Schema& schema = member_.schema;
+      if (fast(text, schema.kind == Kind::Optional ? schema.sequence.resize(member, 1) : member)) {
+        return true;
+      }
+    }
+    return parsePlainly(row, text, member);
+  }
+
+  // If a part of a time is missing then so is the time: a date alone would pass for midnight.
+  void parseJoined() {
+    const bool isText = member_.scalar().kind == Kind::String;
+    std::string joined;
+    char* member = first_;
+    for (const Row& row : rows_) {
+      joined.clear();
+      for (const std::size_t column : columns_) {
+        const std::string_view part =
+            unquote(row.field(text_, column), plan_.layout.dialect, scratch_);
+        if (!isText && plan_.values.isMissing(part)) {
+          joined = part;
+          break;
+        }
+        joined.append(joined.empty() || part.empty() ? "" : " ").append(part);
+      }
+      if (!parsePlainly(row, joined, member)) return;
+      member += plan_.members.tupleBytes;
+    }
+  }
+
+  bool parsePlainly(const Row& row, std::string_view text, void* member) {
+    Outcome problem = plan_.values.parse(text, member_.schema, member);
+    if (!problem) return true;
+    std::string name;
+    for (const std::size_t column : columns_) {
+      name += (name.empty() ? "" : " + ") + plan_.layout.names[column];
+    }
+    bad_ = {static_cast<std::size_t>(&row - rows_.data()), std::move(name), std::string(text),
+            std::move(*problem)};
+    return false;
+  }
+
+  const Plan& plan_;
+  const Member& member_;
+  const std::vector<std::size_t>& columns_;
+  const char* text_;
+  std::span<const Row> rows_;
+  char* first_;
+  std::string scratch_;
+  std::optional<BadField> bad_;
+};
+
+}  // namespace
+
+std::optional<BadField> parseRows(const Plan& plan, const char* text, std::span<const Row> rows,
+                                  void* tuples) {
+  char* bytes = static_cast<char*>(tuples);
+  std::optional<BadField> firstBad;
+  for (std::size_t i = 0; i < plan.members.values.size(); ++i) {
+    if (std::optional<BadField> bad = ColumnParser(plan, i, text, rows, bytes).parse()) {
+      rows = rows.first(bad->row);
+      firstBad = std::move(bad);
+    }
+  }
+  for (const std::size_t offset : plan.members.lineOffsets) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      reinterpret_cast<LineNumber*>(bytes + i * plan.members.tupleBytes + offset)->value =
+          rows[i].line;
+    }
+  }
+  return firstBad;
+}
+
+}  // namespace weir::csv_text

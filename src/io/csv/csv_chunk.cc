@@ -1,0 +1,114 @@
+#include "io/csv/csv_chunk.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/csv/columns.h"
+#include "io/csv/messages.h"
+#include "io/text/ascii.h"
+
+namespace weir::csv_text {
+namespace {
+
+class CsvChunk final : public Chunk {
+ public:
+  CsvChunk(const Plan& plan, Position start, std::unique_ptr<ChunkMemory> memory, MemoryPool& pool)
+      : plan_(plan), pool_(pool), memory_(std::move(memory)), index_(memory_->index) {
+    index_.reset(memory_->buffer.text(), start);
+  }
+  ~CsvChunk() override { pool_.giveBack(std::move(memory_)); }
+
+  // An error that follows tuples is left where it is, for the next call to meet again.
+  std::size_t read(void* tuples, std::size_t capacity) override {
+    std::size_t count = 0;
+    while (count < capacity) {
+      const std::span<const Flaw> flaws = index_.flaws().subspan(flaw_);
+      const std::size_t end = flaws.empty() ? index_.rows().size() : flaws.front().rowsBefore;
+      if (row_ < end) {
+        const std::span<const Row> rows =
+            index_.rows().subspan(row_, std::min({end - row_, capacity - count, rowsAtOnce_}));
+        const std::optional<BadField> bad =
+            parseRows(plan_, index_.text(), rows,
+                      static_cast<char*>(tuples) + count * plan_.members.tupleBytes);
+        count += pass(bad ? bad->row : rows.size(), !bad);
+        if (bad && !skip(*bad, count == 0)) break;
+      } else if (!flaws.empty()) {
+        if (!skip(flaws.front(), count == 0)) break;
+      } else {
+        row_ = flaw_ = 0;
+        if (!index_.advance(plan_)) break;
+      }
+    }
+    return count;
+  }
+
+ private:
+  static constexpr std::size_t rowsAtOnceMax = 1024;
+
+  // The columns before a bad one were parsed in vain for the rows after it. Going on in short runs
+  // bounds that waste where bad rows are many.
+  std::size_t pass(std::size_t rows, bool allGood) {
+    row_ += rows;
+    rowsAtOnce_ = allGood ? std::min(2 * rowsAtOnce_, rowsAtOnceMax) : rows + 1;
+    return rows;
+  }
+
+  bool skip(const BadField& bad, bool mayThrow) {
+    const Row& row = index_.rows()[row_];
+    if (bad.problem.ambiguous || plan_.options.badRows == BadRows::Fail) {
+      if (!mayThrow) return false;
+      throw errorAt(
+          plan_.file, row.line,
+          "column " + excerpt(bad.column) + ": " + excerpt(bad.text) + " " + bad.problem.reason);
+    }
+    badRows.push_back({plan_.file, row.line, bad.column, bad.text, bad.problem.reason,
+                       std::string(index_.record(row))});
+    ++row_;
+    return true;
+  }
+
+  bool skip(const Flaw& flaw, bool mayThrow) {
+    if (flaw.fatal || plan_.options.badRows == BadRows::Fail) {
+      if (!mayThrow) return false;
+      const std::string subject =
+          flaw.record.empty() ? "" : "the row " + excerpt(flaw.record) + " ";
+      throw errorAt(plan_.file, flaw.line, subject + flaw.reason);
+    }
+    badRows.push_back({plan_.file, flaw.line, "", "", flaw.reason, std::string(flaw.record)});
+    ++flaw_;
+    return true;
+  }
+
+  const Plan& plan_;
+  MemoryPool& pool_;
+  std::unique_ptr<ChunkMemory> memory_;
+  RowIndex& index_;
+  /// The next of each in the index's slice.
+  std::size_t row_ = 0, flaw_ = 0;
+  std::size_t rowsAtOnce_ = rowsAtOnceMax;
+};
+
+}  // namespace
+
+std::unique_ptr<ChunkMemory> MemoryPool::take() {
+  const std::scoped_lock lock(mutex_);
+  if (spare_.empty()) return std::make_unique<ChunkMemory>();
+  std::unique_ptr<ChunkMemory> memory = std::move(spare_.back());
+  spare_.pop_back();
+  return memory;
+}
+
+void MemoryPool::giveBack(std::unique_ptr<ChunkMemory> memory) {
+  // What a huge record needed is not kept for the rest of the file.
+  constexpr std::size_t keptBytesMax = std::size_t{1} << 20;
+  if (memory->buffer.text().size() > keptBytesMax) return;
+  const std::scoped_lock lock(mutex_);
+  spare_.push_back(std::move(memory));
+}
+
+std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start,
+                                 std::unique_ptr<ChunkMemory> memory, MemoryPool& pool) {
+  return std::make_unique<CsvChunk>(plan, start, std::move(memory), pool);
+}
+
+}  // namespace weir::csv_text

@@ -1,0 +1,113 @@
+#include "io/csv/cutter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/csv/messages.h"
+#include "io/csv/scanner.h"
+
+namespace weir::csv_text {
+
+Cutter::Cutter(std::unique_ptr<ByteSource> source, std::size_t recordBytesMax,
+               std::size_t chunkBytes)
+    : source_(std::move(source)),
+      name_(source_->name()),
+      recordBytesMax_(recordBytesMax),
+      chunkBytes_(chunkBytes) {}
+
+bool Cutter::readMore() {
+  if (ended_) return false;
+  std::size_t count = 0;
+  try {
+    count = source_->read(ahead_.room(chunkBytes_ - ahead_.text().size() % chunkBytes_));
+  } catch (const Error&) {
+    failure_ = std::current_exception();
+  }
+  ahead_.grow(count);
+  ended_ = count == 0;
+  return !ended_;
+}
+
+bool Cutter::reaches(std::size_t offset) {
+  while (offset >= ahead_.text().size()) {
+    if (!readMore()) return false;
+  }
+  return true;
+}
+
+void Cutter::throwIfFailed() const {
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+bool Cutter::atEnd() {
+  if (reaches(0)) return false;
+  throwIfFailed();
+  return true;
+}
+
+std::optional<PeekedRecord> Cutter::peek(std::size_t offset, const Dialect& dialect) {
+  if (!reaches(offset)) return std::nullopt;
+  PeekedRecord record;
+  std::string scratch;
+  Place place = Place::FieldStart;
+  for (std::size_t at = offset, field = offset; at - offset <= recordBytesMax_; ++at) {
+    const bool last = !reaches(at);
+    if (last && failure_) break;
+    const std::string_view text = ahead_.text();
+    if (last || endsField(place, text[at], dialect)) {
+      record.fields.emplace_back(unquote(text.substr(field, at - field), dialect, scratch));
+      field = at + 1;
+      if (last || isLineEnd(text[at])) {
+        record.end = last ? at : at + 1;
+        record.blank = isBlankRecord(text.substr(offset, at - offset), dialect);
+        return record;
+      }
+    }
+    place = placeAfter(place, text[at], dialect);
+  }
+  return std::nullopt;
+}
+
+PeekedRecord Cutter::peekFirst(const Dialect& dialect) {
+  if (std::optional<PeekedRecord> record = peek(0, dialect)) return std::move(*record);
+  throwIfFailed();
+  throw errorAt(name_, position_.line, tooLong(recordBytesMax_));
+}
+
+void Cutter::skip(std::size_t size) {
+  const std::string_view taken = ahead_.text().substr(0, size);
+  position_ = {position_.line + countLineBreaks(taken, position_.afterCr), taken.ends_with('\r')};
+  ahead_.removePrefix(size);
+  if (ahead_.text().empty()) ahead_.clear();
+}
+
+void Cutter::skipLine() {
+  const std::uint64_t line = position_.line;
+  while (position_.line == line && !atEnd()) {
+    skip(std::min(ahead_.text().find_first_of("\r\n"), ahead_.text().size() - 1) + 1);
+  }
+}
+
+bool Cutter::cut(const Dialect& dialect, TextBuffer& into) {
+  if (!live()) reaches(chunkBytes_ - 1);
+  Cut cut{.afterCr = position_.afterCr};
+  do {
+    extendCut(ahead_.text(), dialect, cut);
+  } while (cut.size == 0 && cut.scanned <= recordBytesMax_ && readMore());
+
+  if (cut.size == 0) {
+    throwIfFailed();
+    if (cut.scanned == 0) return false;
+    if (cut.place != Place::Quoted) ahead_.append("\n");
+    cut.size = ahead_.text().size();
+    ended_ = true;
+  }
+  std::swap(ahead_, into);
+  ahead_.clear();
+  ahead_.append(into.text().substr(cut.size));
+  into.truncate(cut.size);
+  position_ = {position_.line + cut.lineBreaks, into.text().ends_with('\r')};
+  return true;
+}
+
+}  // namespace weir::csv_text

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/csv/syntax.h"
+#include "io/csv/text_buffer.h"
+#include "weir/io/bytes.h"
+
+namespace weir::csv_text {
+
+/// With the offset and the file's layout, all that is needed to go on from a record boundary.
+struct Position {
+  std::uint64_t line = 1;
+  /// An LF that comes next belongs to the line before.
+  bool afterCr = false;
+};
+
+/// A record that was looked at but not taken.
+struct PeekedRecord {
+  std::vector<std::string> fields;
+  /// The offset after its line end.
+  std::size_t end = 0;
+  bool blank = false;
+};
+
+/// Reads text ahead, and gives it out in pieces that end where a record does.
+///
+/// If the source fails, the whole records before the failure are given out before it is thrown.
+class Cutter {
+ public:
+  Cutter(std::unique_ptr<ByteSource> source, std::size_t recordBytesMax, std::size_t chunkBytes);
+
+  const std::string& name() const { return name_; }
+  bool live() const { return source_->live(); }
+  Position position() const { return position_; }
+
+  bool atEnd();
+
+  /// The record that starts `offset` bytes ahead. Empty if there is none, it is too long, or a
+  /// failure cut it short.
+  std::optional<PeekedRecord> peek(std::size_t offset, const Dialect& dialect);
+
+  /// Like `peek` at offset 0, but throws where that gives nothing. Not for use at the end.
+  PeekedRecord peekFirst(const Dialect& dialect);
+
+  /// Takes `size` bytes that were peeked at.
+  void skip(std::size_t size);
+
+  /// Takes one physical line, whatever quotes it has.
+  void skipLine();
+
+  /// Takes the next piece, in exchange for the memory of `into`. False at the end. Only the last
+  /// piece can end within a record: one that is too long or whose quote is never closed.
+  bool cut(const Dialect& dialect, TextBuffer& into);
+
+ private:
+  bool readMore();
+  bool reaches(std::size_t offset);
+  void throwIfFailed() const;
+
+  std::unique_ptr<ByteSource> source_;
+  std::string name_;
+  std::size_t recordBytesMax_, chunkBytes_;
+  TextBuffer ahead_;
+  Position position_;
+  bool ended_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace weir::csv_text

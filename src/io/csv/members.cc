@@ -1,0 +1,63 @@
+#include "io/csv/members.h"
+
+#include <algorithm>
+
+#include "io/text/ascii.h"
+#include "weir/core/error.h"
+
+namespace weir::csv_text {
+namespace {
+
+using Kind = Schema::Kind;
+
+bool fitsOneField(Kind kind) {
+  return kind != Kind::Line && kind != Kind::Optional && kind != Kind::List && kind != Kind::Struct;
+}
+
+void flatten(const Schema& schema, const std::string& path, std::size_t offset, Members& members) {
+  if (schema.kind == Kind::Struct) {
+    for (const Schema::Field& field : schema.fields) {
+      flatten(field.schema, path.empty() ? field.name : path + "." + field.name,
+              offset + field.offset, members);
+    }
+  } else if (schema.kind == Kind::Line) {
+    members.lineOffsets.push_back(offset);
+  } else {
+    const std::string name = path.empty() ? "value" : path;
+    const Member& member = members.values.emplace_back(Member{name, offset, schema, {name}});
+    if (!fitsOneField(member.scalar().kind)) {
+      throw UsageError("the member " + excerpt(name) +
+                       " cannot be read from CSV: a column holds a bool, number, string or time, "
+                       "or an optional one");
+    }
+  }
+}
+
+void applyMapping(const std::string& name, const ColumnNames& columns, Members& members) {
+  const auto member = std::ranges::find(members.values, name, &Member::name);
+  if (member == members.values.end()) {
+    std::string known;
+    for (const Member& each : members.values) known += (known.empty() ? "" : ", ") + each.name;
+    throw UsageError("the option columns names the member " + excerpt(name) +
+                     ", but the members read from columns are: " + known);
+  }
+  if (columns.names.empty()) {
+    throw UsageError("the option columns gives the member " + excerpt(name) + " no column");
+  }
+  member->columns = columns.names;
+  member->mapped = true;
+}
+
+}  // namespace
+
+Members membersOf(const Schema& schema, const ColumnMap& columns) {
+  Members members{.tupleBytes = schema.size};
+  flatten(schema, "", 0, members);
+  if (members.values.empty()) throw UsageError("the type has no member to read from a CSV column");
+  for (const auto& [name, names] : columns) applyMapping(name, names, members);
+  members.anonymous =
+      columns.empty() && (schema.kind != Kind::Struct || schema.fields.front().name == "1");
+  return members;
+}
+
+}  // namespace weir::csv_text

@@ -1,0 +1,146 @@
+#include "io/csv/row_index.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/csv/messages.h"
+#include "io/csv/scanner.h"
+#include "io/text/ascii.h"
+
+namespace weir::csv_text {
+namespace {
+
+constexpr std::size_t sliceBytes = std::size_t{16} << 10;
+
+template <class T>
+void growTo(std::vector<T>& vector, std::size_t size) {
+  if (vector.size() < size) vector.resize(size);
+}
+
+std::string_view recordOf(const char* text, const Row& row, std::size_t fields) {
+  const std::uint32_t begin = row.bounds[0] + 1;
+  return {text + begin, row.bounds[fields] - begin};
+}
+
+std::string wrongWidth(std::size_t fields, const Layout& layout) {
+  const std::size_t expected = fields < layout.fieldsMin ? layout.fieldsMin : layout.names.size();
+  return "has " + std::to_string(fields) + (fields == 1 ? " field" : " fields") + " instead of " +
+         std::to_string(expected) +
+         (fields > expected ? ": a text that holds the separator needs quotes" : "");
+}
+
+}  // namespace
+
+void RowIndex::reset(std::string_view text, Position start) {
+  rest_ = text;
+  position_ = start;
+  rowCount_ = 0;
+  flaws_.clear();
+}
+
+bool RowIndex::advance(const Plan& plan) {
+  reset(rest_, position_);
+  if (rest_.empty()) return false;
+  slice_ = rest_.data();
+  for (std::size_t size = sliceBytes;; size *= 2) {
+    const std::string_view slice = rest_.substr(0, size);
+    growTo(bounds_, 1 + slice.size() + FieldIndex::slack);
+    growTo(recordEnds_, slice.size() + FieldIndex::slack);
+    // As if a record had ended just before the slice.
+    bounds_[0] = ~std::uint32_t{0};
+    FieldIndex index{&bounds_[1], recordEnds_.data()};
+    indexFields(slice, plan.layout.dialect, index);
+    if (index.records > 0) {
+      collectRows(plan, {index.recordEnds, index.records}, index.oddQuotes);
+      return true;
+    }
+    if (slice.size() == rest_.size()) {
+      refuseUnfinished(plan);
+      return true;
+    }
+  }
+}
+
+void RowIndex::collectRows(const Plan& plan, std::span<const std::uint32_t> recordEnds,
+                           bool oddQuotes) {
+  growTo(rows_, recordEnds.size());
+  const std::size_t usualFields = oddQuotes ? 0 : plan.layout.names.size();
+  const std::size_t bytesMax = plan.options.recordBytesMax;
+  const char separator = plan.layout.dialect.separator;
+  std::uint64_t line = position_.line;
+  std::size_t count = 0;
+  std::uint32_t first = 0;
+  for (const std::uint32_t end : recordEnds) {
+    const Row row{&bounds_[first], line};
+    const std::size_t fields = end - first;
+    first = end;
+    const std::string_view record = recordOf(slice_, row, fields);
+    if (record.empty()) {
+      const char* at = record.data();
+      line += breaksLine(*at, at == slice_ ? position_.afterCr : at[-1] == '\r') ? 1 : 0;
+      continue;
+    }
+    ++line;
+    const bool mayBeBlank = record.front() == separator || isBlank(record.front());
+    if (fields != usualFields || mayBeBlank || record.size() > bytesMax) [[unlikely]] {
+      if (oddQuotes) line += countLineBreaks(record, false);
+      rowCount_ = count;
+      if (!inspect(plan, row, fields, oddQuotes)) continue;
+    }
+    rows_[count++] = row;
+  }
+  rowCount_ = count;
+  position_ = {line, slice_[bounds_[first]] == '\r'};
+  rest_.remove_prefix(bounds_[first] + 1);
+}
+
+// True if the record is a row after all.
+bool RowIndex::inspect(const Plan& plan, const Row& row, std::size_t fields, bool oddQuotes) {
+  const std::string_view record = recordOf(slice_, row, fields);
+  if (record.size() > plan.options.recordBytesMax) {
+    flaws_.push_back({rowCount_, row.line, {}, tooLong(plan.options.recordBytesMax), true});
+    return false;
+  }
+  if (isBlankRecord(record, plan.layout.dialect)) return false;
+  std::string reason = flawOf(plan, row, fields, oddQuotes);
+  if (reason.empty()) return true;
+  flaws_.push_back({rowCount_, row.line, record, std::move(reason)});
+  return false;
+}
+
+// Quotes are checked in unused columns too: one that lost its partner swallows the rows after it.
+std::string RowIndex::flawOf(const Plan& plan, const Row& row, std::size_t fields,
+                             bool oddQuotes) const {
+  const Layout& layout = plan.layout;
+  for (std::size_t i = 0; oddQuotes && i < fields; ++i) {
+    if (!isQuotedRightly(row.field(slice_, i), layout.dialect)) {
+      return "has text after the closing quote of field " + std::to_string(i + 1) +
+             ": a quote within quotes must be doubled, unless the option quote is std::nullopt";
+    }
+  }
+  bool fits = fields >= layout.fieldsMin && fields <= layout.fieldsMax;
+  std::string scratch;
+  for (std::size_t i = layout.names.size(); fits && i < fields; ++i) {
+    fits = unquote(row.field(slice_, i), layout.dialect, scratch).empty();
+  }
+  return fits ? std::string() : wrongWidth(fields, layout);
+}
+
+void RowIndex::refuseUnfinished(const Plan& plan) {
+  std::string_view record = std::exchange(rest_, {});
+  if (record.size() > plan.options.recordBytesMax) {
+    flaws_.push_back({0, position_.line, {}, tooLong(plan.options.recordBytesMax), true});
+    return;
+  }
+  while (isLineEnd(record.back())) record.remove_suffix(1);
+  flaws_.push_back({0, position_.line, record, "has a quote that is never closed",
+                    std::ranges::any_of(record, isLineEnd)});
+}
+
+std::string_view RowIndex::record(const Row& row) const {
+  std::size_t fields = 1;
+  while (!isLineEnd(slice_[row.bounds[fields]])) ++fields;
+  return recordOf(slice_, row, fields);
+}
+
+}  // namespace weir::csv_text

@@ -1,0 +1,187 @@
+#include "io/csv/scanner.h"
+
+#include <bit>
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "io/csv/scanner.cc"  // NOLINT(bugprone-suspicious-include)
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace weir::csv_text::HWY_NAMESPACE {
+namespace {
+
+namespace simd = hwy::HWY_NAMESPACE;
+
+/// A bit for each byte of a block, the first byte lowest.
+using Bits = std::uint64_t;
+constexpr std::size_t blockBytes = 64;
+
+struct Block {
+  Bits fieldEnds = 0, recordEnds = 0, lineBreaks = 0;
+  /// Line ends within quotes, and text straight after a closing quote.
+  Bits oddities = 0;
+  /// After the last byte.
+  Place place = Place::FieldStart;
+  bool afterCr = false;
+};
+
+HWY_NOINLINE Block walkBlock(std::string_view bytes, const Dialect& dialect, Place place,
+                             bool afterCr) {
+  Block block{.place = place, .afterCr = afterCr};
+  Bits bit = 1;
+  for (const char c : bytes) {
+    const Place next = placeAfter(block.place, c, dialect);
+    if (endsField(block.place, c, dialect)) block.fieldEnds |= bit;
+    if (isLineEnd(c)) (next == Place::Quoted ? block.oddities : block.recordEnds) |= bit;
+    if (block.place == Place::AfterQuote && next == Place::Unquoted) block.oddities |= bit;
+    if (breaksLine(c, block.afterCr)) block.lineBreaks |= bit;
+    block.place = next;
+    block.afterCr = c == '\r';
+    bit <<= 1;
+  }
+  return block;
+}
+
+HWY_INLINE Bits bitsOf(char wanted, const char* bytes) {
+  static_assert(std::endian::native == std::endian::little);
+  const simd::CappedTag<std::uint8_t, blockBytes> tag;
+  const auto pattern = simd::Set(tag, static_cast<std::uint8_t>(wanted));
+  Bits all = 0;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < blockBytes; i += simd::Lanes(tag)) {
+    const auto vector = simd::LoadU(tag, reinterpret_cast<const std::uint8_t*>(bytes + i));
+    Bits some = 0;
+    simd::StoreMaskBits(tag, simd::Eq(vector, pattern), reinterpret_cast<std::uint8_t*>(&some));
+    all |= some << i;
+  }
+  return all;
+}
+
+HWY_INLINE Bits prefixParity(Bits bits) {
+#pragma GCC unroll 6
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
+// The bytes after `bits`, and the first byte if the last of the block before was like them.
+HWY_INLINE Bits following(Bits bits, bool carry) { return (bits << 1) | (carry ? 1 : 0); }
+
+HWY_INLINE bool atLastByte(Bits bits) { return (bits >> 63) != 0; }
+
+// Supposes that each quote opens or closes a quoted text, and walks the block if one does not.
+HWY_INLINE Block scanBlock(const char* bytes, const Dialect& dialect, Place place, bool afterCr) {
+  const Bits crs = bitsOf('\r', bytes), lfs = bitsOf('\n', bytes);
+  const Bits quotes = dialect.quote ? bitsOf(*dialect.quote, bytes) : 0;
+  Block block{.fieldEnds = bitsOf(dialect.separator, bytes) | crs | lfs,
+              .recordEnds = crs | lfs,
+              .lineBreaks = crs | (lfs & ~following(crs, afterCr)),
+              .afterCr = atLastByte(crs)};
+  if (quotes == 0 && place <= Place::Unquoted && bytes[blockBytes - 1] != ' ') {
+    block.place = atLastByte(block.fieldEnds) ? Place::FieldStart : Place::Unquoted;
+    return block;
+  }
+
+  const Bits quoted = prefixParity(quotes) ^ (place == Place::Quoted ? ~Bits{0} : 0);
+  const Bits closing = quotes & ~quoted;
+  const Bits afterClosing = following(closing, place == Place::AfterQuote);
+  block.oddities = (block.recordEnds & quoted) | (afterClosing & ~(block.fieldEnds | quotes));
+  block.fieldEnds &= ~quoted;
+  block.recordEnds &= ~quoted;
+
+  // The carry of an addition moves each field's start past its leading spaces.
+  const Bits spaces = dialect.separator == ' ' ? 0 : bitsOf(' ', bytes);
+  Bits starts = following(block.fieldEnds, place == Place::FieldStart);
+  const bool onlySpacesSinceStart = __builtin_add_overflow(starts, spaces, &starts);
+  if ((quotes & quoted & ~(starts | afterClosing)) != 0) {
+    return walkBlock({bytes, blockBytes}, dialect, place, afterCr);
+  }
+  block.place = atLastByte(quoted)                                    ? Place::Quoted
+                : atLastByte(closing)                                 ? Place::AfterQuote
+                : atLastByte(block.fieldEnds) || onlySpacesSinceStart ? Place::FieldStart
+                                                                      : Place::Unquoted;
+  return block;
+}
+
+HWY_INLINE Block blockAt(std::string_view text, std::size_t offset, const Dialect& dialect,
+                         Scanner scanner, const Block& before) {
+  if (scanner == Scanner::Simd && offset + blockBytes <= text.size()) {
+    return scanBlock(text.data() + offset, dialect, before.place, before.afterCr);
+  }
+  return walkBlock(text.substr(offset, blockBytes), dialect, before.place, before.afterCr);
+}
+
+void extendCutHere(std::string_view text, Dialect dialect, Cut& result, Scanner scanner) {
+  Cut cut = result;
+  Block block{.place = cut.place, .afterCr = cut.afterCr};
+  for (std::size_t offset = cut.scanned; offset < text.size(); offset += blockBytes) {
+    block = blockAt(text, offset, dialect, scanner, block);
+    if (block.recordEnds != 0) {
+      const int bytesAfter = std::countl_zero(block.recordEnds);
+      cut.size = offset + blockBytes - bytesAfter;
+      cut.lineBreaks = cut.lineBreaksScanned + std::popcount(block.lineBreaks << bytesAfter);
+    }
+    cut.lineBreaksScanned += std::popcount(block.lineBreaks);
+  }
+  cut.scanned = text.size();
+  cut.place = block.place;
+  cut.afterCr = block.afterCr;
+  result = cut;
+}
+
+// Stores `valueOf` what is left of `bits` as each is cleared. Whole groups are stored, whether or
+// not there are that many bits, as a loop that stopped exactly would be mispredicted in each block.
+template <int Group, class ValueOf>
+HWY_INLINE void storeForEachBit(Bits bits, std::uint32_t* into, ValueOf valueOf) {
+  static_assert(Group <= FieldIndex::slack);
+  do {
+#pragma GCC unroll 8
+    for (int i = 0; i < Group; ++i) {
+      *into++ = static_cast<std::uint32_t>(valueOf(bits));
+      bits &= bits - 1;
+    }
+  } while (bits != 0);
+}
+
+void indexFieldsHere(std::string_view text, Dialect dialect, FieldIndex& index, Scanner scanner) {
+  std::size_t fields = 0, records = 0;
+  Bits oddities = 0;
+  Block block;
+  for (std::size_t offset = 0; offset < text.size(); offset += blockBytes) {
+    block = blockAt(text, offset, dialect, scanner, block);
+    const Bits ends = block.fieldEnds;
+    storeForEachBit<8>(ends, index.fieldEnds + fields,
+                       [=](Bits left) HWY_ATTR { return offset + std::countr_zero(left); });
+    storeForEachBit<2>(block.recordEnds, index.recordEnds + records, [=](Bits left) HWY_ATTR {
+      return fields + std::popcount(ends & (left ^ (left - 1)));
+    });
+    fields += std::popcount(ends);
+    records += std::popcount(block.recordEnds);
+    oddities |= block.oddities;
+  }
+  index.records = records;
+  index.oddQuotes = oddities != 0;
+}
+
+}  // namespace
+}  // namespace weir::csv_text::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weir::csv_text {
+
+HWY_EXPORT(extendCutHere);
+HWY_EXPORT(indexFieldsHere);
+
+void extendCut(std::string_view text, const Dialect& dialect, Cut& cut, Scanner scanner) {
+  HWY_DYNAMIC_DISPATCH(extendCutHere)(text, dialect, cut, scanner);
+}
+
+void indexFields(std::string_view text, const Dialect& dialect, FieldIndex& index,
+                 Scanner scanner) {
+  HWY_DYNAMIC_DISPATCH(indexFieldsHere)(text, dialect, index, scanner);
+}
+
+}  // namespace weir::csv_text
+#endif
