@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "io/json/json_path.h"
+#include "io/json/key_matcher.h"
+#include "weir/io/read_options.h"
+#include "weir/io/schema.h"
+
+namespace weir::detail {
+
+/// Where in a record the values of a type are found. It mirrors a `Schema`, which outlives it.
+struct JsonBinding {
+  const Schema* schema = nullptr;
+  /// Of a member: where it lies in its struct, and the paths that it is read from.
+  std::size_t offset = 0;
+  std::vector<JsonPath> paths;
+  /// The members of a struct, or the element of an optional or a list.
+  std::vector<JsonBinding> parts;
+  /// Of a struct: the keys that its members' paths begin with.
+  KeyMatcher keys;
+};
+
+/// `record` is a struct. Throws `UsageError` if `columns` does not fit it.
+JsonBinding bindJson(const Schema& record, const ColumnMap& columns);
+
+}  // namespace weir::detail

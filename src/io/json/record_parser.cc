@@ -1,0 +1,321 @@
+// Uses simdjson's DOM, which picks its kernel at run time and checks the whole record. The
+// On-Demand front end is fixed at compile time and does not check the values that it skips.
+
+#include "io/json/record_parser.h"
+
+#include <simdjson.h>
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <new>
+#include <utility>
+
+#include "io/csv/fast_values.h"
+#include "io/json/bindings.h"
+#include "io/json/number_literals.h"
+#include "io/record_schema.h"
+#include "io/text/ascii.h"
+#include "io/text/value_parser.h"
+
+namespace weir::detail {
+namespace {
+
+static_assert(jsonPaddingBytes >= simdjson::SIMDJSON_PADDING);
+
+namespace dom = simdjson::dom;
+using Kind = Schema::Kind;
+using Type = dom::element_type;
+
+constexpr const char* allowMissing = "make the member a std::optional to allow it";
+
+std::string syntaxReason(simdjson::error_code error) {
+  const std::string start = "is not valid JSON";
+  switch (error) {
+    case simdjson::MEMALLOC:
+      throw std::bad_alloc();
+    case simdjson::DEPTH_ERROR:
+      return "is nested too deeply: the limit is " +
+             std::to_string(simdjson::DEFAULT_MAX_DEPTH - 1) + " levels";
+    case simdjson::UTF8_ERROR:
+      return "is not UTF-8: set the option encoding";
+    case simdjson::UNCLOSED_STRING:
+      return start + ": a string is not closed";
+    case simdjson::UNESCAPED_CHARS:
+      return start + ": a string holds a tab or another control character that is not escaped";
+    case simdjson::STRING_ERROR:
+      return start + ": a string holds a bad escape";
+    case simdjson::NUMBER_ERROR:
+      return start + ": a number is malformed";
+    default:
+      return start + ": each line must be one whole object, with keys and text in double quotes";
+  }
+}
+
+std::string keysOf(dom::object object) {
+  constexpr std::size_t bytesMax = 200;
+  std::string keys;
+  for (const auto field : object) {
+    if (keys.size() > bytesMax) return keys + ", ...";
+    keys += (keys.empty() ? "the keys " : ", ") + excerpt(field.key);
+  }
+  return keys.empty() ? "no keys" : keys;
+}
+
+Notation notationOf(DecimalMark mark) {
+  if (mark == DecimalMark::Detect) return Notation::LikelyPoint;
+  return mark == DecimalMark::Point ? Notation::Point : Notation::Comma;
+}
+
+/// False if `number`, itself rounded, may round to another float than its digits would.
+bool storeFloat(double number, void* value) {
+  constexpr std::uint64_t halfway = std::uint64_t{1} << 28;
+  const std::uint64_t droppedBits = std::bit_cast<std::uint64_t>(number) & (2 * halfway - 1);
+  const double size = std::abs(number);
+  if (droppedBits == halfway || size > 1e38 || (size < 1e-37 && size != 0)) return false;
+  *static_cast<float*>(value) = static_cast<float>(number);
+  return true;
+}
+
+/// Stores a value that simdjson has already converted, if that loses nothing.
+bool storeConverted(dom::element element, const Schema& schema, void* value) {
+  const Type type = element.type();
+  if (schema.kind == Kind::Signed || schema.kind == Kind::Unsigned) {
+    if (type == Type::INT64) return !storeInteger(std::int64_t(element), schema, value);
+    return type == Type::UINT64 && !storeInteger(std::uint64_t(element), schema, value);
+  }
+  if (schema.kind == Kind::Bool)
+    return element.get(*static_cast<bool*>(value)) == simdjson::SUCCESS;
+  double number = 0;
+  if (schema.kind != Kind::Float || element.get(number) != simdjson::SUCCESS) return false;
+  if (schema.size == sizeof(float)) return storeFloat(number, value);
+  *static_cast<double*>(value) = number;
+  return true;
+}
+
+/// Reads the commonest spellings of a time as `TimeParser` would, only faster.
+class CommonTimes {
+ public:
+  explicit CommonTimes(const TimeOptions& options)
+      : enabled_(options.format.empty()), iso_(options.zone == "UTC"), epoch_{options.epochUnit} {}
+
+  bool read(std::string_view text, void* value) {
+    if (!enabled_ || text.size() > textBytesMax) return false;
+    char* start = padded_.data() + csv_text::paddingBytes;
+    const std::string_view copy(start, text.copy(start, text.size()));
+    return iso_(copy, value) || epoch_(copy, value);
+  }
+
+ private:
+  static constexpr std::size_t textBytesMax = 40;
+
+  bool enabled_;
+  csv_text::IsoTime iso_;
+  csv_text::EpochTime epoch_;
+  std::array<char, textBytesMax + 2 * csv_text::paddingBytes> padded_{};
+};
+
+// Each `read` function returns false after it has set `fault_` or `needsDigits_`.
+class RecordParser final : public JsonRecordParser {
+ public:
+  RecordParser(const Schema& schema, const JsonReadOptions& options)
+      : schema_(asRecord(schema)),
+        root_(bindJson(schema_, options.columns)),
+        strings_({.notation = notationOf(options.decimalMark), .time = options.time}),
+        literals_({.notation = Notation::Point, .time = options.time}),
+        commonTimes_(options.time) {}
+
+  std::optional<JsonFault> parse(std::string_view record, std::uint64_t line,
+                                 void* tuple) override {
+    record_ = record;
+    line_ = line;
+    needsDigits_ = numbersAreOffsets_ = false;
+    if (readRecord(record, tuple) || (needsDigits_ && readWithDigits(tuple))) return std::nullopt;
+    return std::move(fault_);
+  }
+
+ private:
+  bool readWithDigits(void* tuple) {
+    if (!replaceNumbersByOffsets(record_, rewritten_)) {
+      return fail({syntaxReason(simdjson::TAPE_ERROR)});
+    }
+    numbersAreOffsets_ = true;
+    const std::size_t size = rewritten_.size();
+    rewritten_.append(jsonPaddingBytes, ' ');
+    return readRecord({rewritten_.data(), size}, tuple);
+  }
+
+  bool readRecord(std::string_view json, void* tuple) {
+    dom::element root;
+    if (const auto error = parser_.parse(json.data(), json.size(), false).get(root)) {
+      needsDigits_ = error == simdjson::NUMBER_ERROR || error == simdjson::TAPE_ERROR;
+      return fail({syntaxReason(error)});
+    }
+    if (!root.is_object()) return fail({"is not a JSON object"});
+    return readStruct(root, root_, tuple);
+  }
+
+  bool read(dom::element element, JsonBinding& binding, void* value) {
+    const Schema& schema = *binding.schema;
+    if (schema.kind == Kind::Optional) return readOptional(element, binding, value);
+    if (element.is_null())
+      return fail("null", {std::string("is a missing value: ") + allowMissing});
+    if (schema.kind == Kind::Struct) return readStruct(element, binding, value);
+    if (schema.kind == Kind::List) return readList(element, binding, value);
+    return readScalar(element, schema, value);
+  }
+
+  bool readOptional(dom::element element, JsonBinding& binding, void* value) {
+    JsonBinding& content = binding.parts.front();
+    const bool missing =
+        element.is_null() || (content.schema->kind != Kind::String && element.is_string() &&
+                              strings_.isMissing(trimBlanks(element)));
+    void* stored = binding.schema->sequence.resize(value, missing ? 0 : 1);
+    return missing || read(element, content, stored);
+  }
+
+  bool readList(dom::element element, JsonBinding& binding, void* value) {
+    dom::array array;
+    if (element.get(array) != simdjson::SUCCESS) return failAt(element, "is not an array");
+    JsonBinding& item = binding.parts.front();
+    // array.size() stops counting at 2^24.
+    const auto length = static_cast<std::size_t>(std::distance(array.begin(), array.end()));
+    auto* first = static_cast<char*>(binding.schema->sequence.resize(value, length));
+    std::size_t index = 0;
+    for (const dom::element each : array) {
+      if (!read(each, item, first + index * item.schema->size)) {
+        return within("[" + std::to_string(index) + "]");
+      }
+      ++index;
+    }
+    return true;
+  }
+
+  bool readStruct(dom::element element, JsonBinding& binding, void* value) {
+    dom::object object;
+    if (element.get(object) != simdjson::SUCCESS) return failAt(element, "is not an object");
+    binding.keys.match(object);
+    for (JsonBinding& member : binding.parts) {
+      void* target = static_cast<char*>(value) + member.offset;
+      if (member.schema->kind == Kind::Line) {
+        static_cast<LineNumber*>(target)->value = line_;
+      } else if (member.paths.size() > 1) {
+        if (!readJoined(object, binding.keys, member, target)) return false;
+      } else if (!readMember(member.paths.front().find(binding.keys), object, member, target)) {
+        return within(member.paths.front().text());
+      }
+    }
+    return true;
+  }
+
+  bool readMember(const FoundValue& found, dom::object object, JsonBinding& member, void* value) {
+    if (found) {
+      return found.contested ? fail({"is given by more than one key"})
+                             : read(found.value, member, value);
+    }
+    if (member.schema->kind == Kind::Optional) {
+      member.schema->sequence.resize(value, 0);
+      return true;
+    }
+    return fail({"is missing from an object with " + keysOf(object) +
+                 ": give its path in the option columns, or " + allowMissing});
+  }
+
+  bool readJoined(dom::object object, const KeyMatcher& keys, JsonBinding& member, void* value) {
+    joined_.clear();
+    for (JsonPath& path : member.paths) {
+      const FoundValue found = path.find(keys);
+      // One part that is missing makes the whole missing.
+      if (!found || found.contested || found.value.is_null()) {
+        return readMember(found, object, member, value) || within(path.text());
+      }
+      std::string_view text;
+      if (!readText(found.value, text)) return within(path.text());
+      joined_.append(text) += ' ';
+    }
+    joined_.pop_back();
+    return readFromText(joined_, strings_, *member.schema, value) ||
+           within(member.paths.front().text());
+  }
+
+  bool readScalar(dom::element element, const Schema& schema, void* value) {
+    if (!numbersAreOffsets_ && storeConverted(element, schema, value)) return true;
+    std::string_view text;
+    return readText(element, text) &&
+           readFromText(text, element.is_string() ? strings_ : literals_, schema, value);
+  }
+
+  bool readFromText(std::string_view text, const ValueParser& values, const Schema& schema,
+                    void* value) {
+    if (schema.kind == Kind::Time && commonTimes_.read(text, value)) return true;
+    Outcome problem = values.parse(text, schema, value);
+    return !problem || fail(text, std::move(*problem));
+  }
+
+  /// The content of a string, or a number or boolean as it is written. Valid until the next call.
+  bool readText(dom::element element, std::string_view& text) {
+    if (element.get(text) == simdjson::SUCCESS) return true;
+    if (element.is_object()) return fail("{...}", {"is an object, not a single value"});
+    if (element.is_array()) return fail("[...]", {"is an array, not a single value"});
+    if (element.is_bool()) {
+      text = bool(element) ? "true" : "false";
+    } else if (numbersAreOffsets_) {
+      text = numberAt(record_, std::uint64_t(element));
+    } else if (element.type() == Type::INT64) {
+      char* start = digits_.data();
+      text = {start, std::to_chars(start, start + digits_.size(), std::int64_t(element)).ptr};
+    } else {
+      needsDigits_ = true;
+      return fail({});
+    }
+    return true;
+  }
+
+  bool fail(Problem problem) {
+    fault_ = {.problem = std::move(problem)};
+    return false;
+  }
+
+  bool fail(std::string_view text, Problem problem) {
+    fault_ = {.text = std::string(text), .problem = std::move(problem)};
+    return false;
+  }
+
+  bool failAt(dom::element element, const char* reason) {
+    if (std::string_view text; readText(element, text)) return fail(text, {reason});
+    fault_.problem = {reason};
+    return false;
+  }
+
+  /// Puts `step` before the path of the fault.
+  bool within(const std::string& step) {
+    const bool dot = !fault_.path.empty() && !fault_.path.starts_with('[');
+    fault_.path.insert(0, dot ? step + "." : step);
+    return false;
+  }
+
+  Schema schema_;
+  JsonBinding root_;
+  /// A number outside quotes has a decimal point, whatever those in strings have.
+  ValueParser strings_, literals_;
+  CommonTimes commonTimes_;
+  dom::parser parser_;
+
+  std::string_view record_;
+  std::uint64_t line_ = 0;
+  /// See number_literals.h.
+  bool needsDigits_ = false, numbersAreOffsets_ = false;
+  JsonFault fault_;
+  std::string rewritten_, joined_;
+  std::array<char, 20> digits_{};
+};
+
+}  // namespace
+
+std::unique_ptr<JsonRecordParser> jsonRecordParser(const Schema& schema,
+                                                   const JsonReadOptions& options) {
+  return std::make_unique<RecordParser>(schema, options);
+}
+
+}  // namespace weir::detail
