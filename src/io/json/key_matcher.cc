@@ -13,11 +13,13 @@ std::size_t KeyMatcher::add(std::string_view name, bool keepsPunctuation) {
 void KeyMatcher::match(simdjson::dom::object object) {
   for (FoundValue& found : found_) found.likeness = Likeness::None;
   std::size_t position = 0;
-  for (const auto [text, value] : object) {
-    for (const Use& use : recall(position++, text).uses) {
+  for (auto field = object.begin(), end = object.end(); field != end; ++field) {
+    for (const Use& use : recall(position++, field.key()).uses) {
       FoundValue& found = found_[use.slot];
       if (use.likeness > found.likeness) {
-        found = {use.likeness, value};
+        found.likeness = use.likeness;
+        found.value = field.value();
+        found.contested = false;
       } else if (use.likeness == found.likeness) {
         found.contested = true;
       }

@@ -30,7 +30,15 @@ using Type = dom::element_type;
 
 constexpr const char* allowMissing = "make the member a std::optional to allow it";
 
-std::string syntaxReason(simdjson::error_code error) {
+const char* likelySlip(std::string_view record) {
+  if (record.starts_with("//") || record.starts_with('#')) return "JSON has no comments";
+  if (record.ends_with(",}") || record.ends_with(", }") || record.ends_with("},")) {
+    return "a comma has nothing after it";
+  }
+  return "each line must be one whole object, with keys and text in double quotes";
+}
+
+std::string syntaxReason(simdjson::error_code error, std::string_view record) {
   const std::string start = "is not valid JSON";
   switch (error) {
     case simdjson::MEMALLOC:
@@ -49,7 +57,7 @@ std::string syntaxReason(simdjson::error_code error) {
     case simdjson::NUMBER_ERROR:
       return start + ": a number is malformed";
     default:
-      return start + ": each line must be one whole object, with keys and text in double quotes";
+      return start + ": " + likelySlip(record);
   }
 }
 
@@ -138,7 +146,7 @@ class RecordParser final : public JsonRecordParser {
  private:
   bool readWithDigits(void* tuple) {
     if (!replaceNumbersByOffsets(record_, rewritten_)) {
-      return fail({syntaxReason(simdjson::TAPE_ERROR)});
+      return fail({syntaxReason(simdjson::TAPE_ERROR, record_)});
     }
     numbersAreOffsets_ = true;
     const std::size_t size = rewritten_.size();
@@ -150,7 +158,7 @@ class RecordParser final : public JsonRecordParser {
     dom::element root;
     if (const auto error = parser_.parse(json.data(), json.size(), false).get(root)) {
       needsDigits_ = error == simdjson::NUMBER_ERROR || error == simdjson::TAPE_ERROR;
-      return fail({syntaxReason(error)});
+      return fail({syntaxReason(error, record_)});
     }
     if (!root.is_object()) return fail({"is not a JSON object"});
     return readStruct(root, root_, tuple);

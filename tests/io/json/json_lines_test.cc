@@ -329,6 +329,8 @@ TEST(JsonReader, AnErrorGivesThePathAndTheText) {
   EXPECT_THAT(errorOf<std::vector<Item>>("[1.50]"), HasSubstr("\"1.50\" is not an object"));
   EXPECT_THAT(errorOf<std::vector<int>>("{}"), HasSubstr("is not an array"));
   EXPECT_THAT(errorOf<std::string>("[]"), HasSubstr("is an array"));
+  EXPECT_THAT(errorOf<int>("1,"), HasSubstr("a comma has nothing after it"));
+  EXPECT_THAT(read<Reading>("// exported").error, HasSubstr("no comments"));
   EXPECT_THAT(read<Reading>("42").error, HasSubstr("is not a JSON object"));
 }
 
