@@ -23,6 +23,20 @@ struct CommonTime {
   }
 };
 
+// The inner loop. Returns how many rows `fast` took before it refused one. It has a function of its
+// own, and a copy of `fast`, so that all it needs stays in registers.
+template <class Fast>
+[[gnu::noinline, gnu::flatten]] std::size_t parseBare(Fast fast, const char* text,
+                                                      std::span<const Row> rows, std::size_t column,
+                                                      char* member, std::size_t stride) {
+  const Row* row = rows.data();
+  for (const Row* end = row + rows.size(); row != end; ++row, member += stride) {
+    if (!fast(row->field(text, column), member)) [[unlikely]]
+      break;
+  }
+  return row - rows.data();
+}
+
 class ColumnParser {
  public:
   ColumnParser(const Plan& plan, std::size_t member, const char* text, std::span<const Row> rows,
@@ -73,34 +87,43 @@ class ColumnParser {
   }
 
   template <class Fast>
-  [[gnu::noinline]] void parseAll(Fast fast) {
-    const bool direct = member_.schema.kind != Kind::Optional && !plan_.missingLooksLikeValue;
-    // In locals, as a store to a member could alias anything else.
-    const char* text = text_;
+  void parseAll(Fast fast) {
+    const bool optional = member_.schema.kind == Kind::Optional;
+    // A file that quotes everything would fail the direct loop at every row.
+    const bool direct = !optional && !plan_.missingLooksLikeValue && !plan_.layout.quotesAll;
     const std::size_t column = columns_.front(), stride = plan_.members.tupleBytes;
-    char* member = first_;
-    for (const Row& row : rows_) {
-      const std::string_view field = row.field(text, column);
-      if (!direct || !fast(field, member)) [[unlikely]] {
-        if (!parseWithCare(row, field, member, fast)) return;
-      }
-      member += stride;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      if (direct)
+        i += parseBare(fast, text_, rows_.subspan(i), column, first_ + i * stride, stride);
+      if (i < rows_.size() && !parseWithCare(rows_[i], first_ + i * stride, fast)) return;
     }
   }
 
   // For quotes, blanks, missing values and optional members.
   template <class Fast>
-  [[gnu::noinline]] bool parseWithCare(const Row& row, std::string_view field, void* member,
-                                       Fast& fast) {
+  bool parseWithCare(const Row& row, void* member, Fast& fast) {
+    const std::string_view field = row.field(text_, columns_.front());
     const std::string_view text = unquote(field, plan_.layout.dialect, scratch_);
-    const bool padded = text.data() != scratch_.data();
-    if (padded && !plan_.values.isMissing(text)) {
-      const Schema& schema = member_.schema;
-      if (fast(text, schema.kind == Kind::Optional ? schema.sequence.resize(member, 1) : member)) {
-        return true;
+    const Schema& schema = member_.schema;
+    const bool optional = schema.kind == Kind::Optional;
+    if (plan_.values.isMissing(text)) {
+      if (!optional) return parsePlainly(row, text, member);
+      if (isProtected(field)) {
+        *static_cast<std::string*>(schema.sequence.resize(member, 1)) = text;
+      } else {
+        schema.sequence.resize(member, 0);
       }
+      return true;
     }
-    return parsePlainly(row, text, member);
+    const bool padded = text.data() != scratch_.data();
+    return (padded && fast(text, optional ? schema.sequence.resize(member, 1) : member)) ||
+           parsePlainly(row, text, member);
+  }
+
+  // Quotes tell the string "NA" from a missing value, unless the file quotes everything.
+  bool isProtected(std::string_view field) const {
+    return member_.scalar().kind == Kind::String && !plan_.layout.quotesAll &&
+           opensQuote(field, plan_.layout.dialect);
   }
 
   // If a part of a time is missing then so is the time: a date alone would pass for midnight.

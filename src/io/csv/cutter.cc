@@ -55,7 +55,9 @@ std::optional<PeekedRecord> Cutter::peek(std::size_t offset, const Dialect& dial
     if (last && failure_) break;
     const std::string_view text = ahead_.text();
     if (last || endsField(place, text[at], dialect)) {
-      record.fields.emplace_back(unquote(text.substr(field, at - field), dialect, scratch));
+      const std::string_view raw = text.substr(field, at - field);
+      record.fields.emplace_back(unquote(raw, dialect, scratch));
+      record.allQuoted = record.allQuoted && opensQuote(raw, dialect);
       field = at + 1;
       if (last || isLineEnd(text[at])) {
         record.end = last ? at : at + 1;

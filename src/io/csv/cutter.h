@@ -26,7 +26,7 @@ struct PeekedRecord {
   std::vector<std::string> fields;
   /// The offset after its line end.
   std::size_t end = 0;
-  bool blank = false;
+  bool blank = false, allQuoted = true;
 };
 
 /// Reads text ahead, and gives it out in pieces that end where a record does.

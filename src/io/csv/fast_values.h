@@ -3,6 +3,7 @@
 // Fast paths for the commonest spellings. Each either stores what `ValueParser` would and returns
 // true, or returns false. They load whole words, so the text must lie in a `TextBuffer`.
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -38,15 +39,27 @@ inline Word loadWord(const char* bytes) {
   return word;
 }
 
-/// The 1 to 8 bytes before `end`, each digit as its value, with zeros in front.
+/// By count: a mask of the last bytes of a word. A load is cheaper than a variable shift.
+inline constexpr std::array<Word, 9> lastBytes = [] {
+  std::array<Word, 9> masks{};
+  for (std::size_t count = 1; count <= 8; ++count) masks[count] = ~Word{0} << (64 - 8 * count);
+  return masks;
+}();
+
+/// The 0 to 8 bytes before `end`, each digit as its value, with zeros in front.
 inline Word digitsBefore(const char* end, std::size_t count) {
-  return (loadWord(end - 8) ^ inEachByte('0')) & (~Word{0} << (64 - 8 * count));
+  return (loadWord(end - 8) ^ inEachByte('0')) & lastBytes[count];
 }
 
-/// The top bit of each byte that is not from 0 to 9.
-constexpr Word nonDigits(Word digits) {
-  return (((digits & inEachByte(0x7F)) + inEachByte(0x76)) | digits) & inEachByte(0x80);
+/// A byte of `limits` is 0x7F less the greatest value allowed there. The result has the top bit of
+/// the first byte that is greater, and of no byte before it.
+constexpr Word beyond(Word limits, Word bytes) {
+  return ((bytes + limits) | bytes) & inEachByte(0x80);
 }
+
+inline constexpr Word digitLimits = inEachByte(0x7F - 9);
+
+constexpr Word nonDigits(Word digits) { return beyond(digitLimits, digits); }
 
 /// Adds neighbouring digits, then pairs, then fours: three multiplications, not eight.
 constexpr std::uint64_t valueOfDigits(Word digits) {
@@ -57,19 +70,23 @@ constexpr std::uint64_t valueOfDigits(Word digits) {
 
 /// 1 to 19 digits, which cannot overflow.
 inline bool readDigits(std::string_view text, std::uint64_t& value) {
-  if (text.size() - 1 >= 19) return false;
-  std::size_t used = (text.size() - 1) % 8 + 1;
-  Word digits = digitsBefore(text.data() + used, used);
-  Word wrong = nonDigits(digits);
-  for (value = valueOfDigits(digits); used < text.size(); used += 8) {
-    digits = digitsBefore(text.data() + used + 8, 8);
+  if (text.size() - 1 < 8) [[likely]] {
+    const Word digits = digitsBefore(text.data() + text.size(), text.size());
+    value = valueOfDigits(digits);
+    return nonDigits(digits) == 0;
+  }
+  if (text.empty() || text.size() > 19) return false;
+  Word wrong = 0;
+  value = 0;
+  for (std::size_t count = text.size() % 8; !text.empty(); count = 8) {
+    text.remove_prefix(count);
+    const Word digits = digitsBefore(text.data(), count);
     wrong |= nonDigits(digits);
     value = value * 100'000'000 + valueOfDigits(digits);
   }
   return wrong == 0;
 }
 
-/// Without a branch, as signs are often mixed.
 inline bool consumeMinus(std::string_view& text) {
   const bool minus = !text.empty() && text.front() == '-';
   text.remove_prefix(minus ? 1 : 0);
@@ -100,32 +117,47 @@ class ShortDecimal {
  public:
   explicit ShortDecimal(Notation notation) : notation_(notation) {}
 
-  bool operator()(std::string_view text, void* member) const {
+  bool operator()(std::string_view text, void* member) {
     Float& value = *static_cast<Float*>(member);
-    return readShort(text, value) || readLong(text, value);
+    std::string_view magnitude = text;
+    const bool minus = consumeMinus(magnitude);
+    if (magnitude.size() - 1 >= 8) [[unlikely]]
+      return readLong(text, value);
+    const Word bytes = digitsBefore(text.data() + text.size(), magnitude.size());
+    if (!fitsShape(bytes)) [[unlikely]] {
+      if (!learnShape(bytes)) return readLong(text, value);
+    }
+    // Eight digits may not be exact in a float, but then there is no mark and nothing to divide.
+    const Word digits = ((bytes & shape_.beforeMark) << 8) | (bytes & shape_.afterMark);
+    value = static_cast<Float>(static_cast<std::int32_t>(valueOfDigits(digits))) / shape_.divisor;
+    if (minus) value = -value;
+    return true;
   }
 
  private:
-  bool readShort(std::string_view text, Float& value) const {
-    const bool minus = consumeMinus(text);
-    if (text.size() - 1 >= 8) return false;
-    const char* end = text.data() + text.size();
-    Word digits = digitsBefore(end, text.size());
-    std::size_t decimals = 0;
-    if (const Word others = nonDigits(digits); others != 0) {
-      decimals = 7 - std::countr_zero(others) / 8;
-      if ((others & (others - 1)) != 0 || decimals == 0 || *(end - decimals - 1) != mark_ ||
-          (decimals == 3 && notation_ == Notation::Unknown)) {
-        return false;
-      }
-      const Word whole = (others >> 7) - 1, fraction = ~((others << 1) - 1);
-      digits = ((digits & whole) << 8) | (digits & fraction);
-    }
-    // Eight digits may not be exact in a float, but then there is no mark and nothing to divide.
-    const auto numerator = static_cast<std::int64_t>(valueOfDigits(digits));
-    value = static_cast<Float>(numerator) / static_cast<Float>(powersOfTen[decimals]);
-    value = minus ? -value : value;
-    return true;
+  /// Where the mark is. A column mostly has one number of decimals, and guessing that spares each
+  /// row the wait for a search.
+  struct Shape {
+    Word mark = 0, limits = digitLimits;
+    Word beforeMark = 0, afterMark = ~Word{0};
+    Float divisor = 1;
+  };
+
+  bool fitsShape(Word bytes) const { return beyond(shape_.limits, bytes ^ shape_.mark) == 0; }
+
+  bool learnShape(Word bytes) {
+    shape_ = {};
+    const Word others = nonDigits(bytes);
+    if (others == 0) return true;
+    const int markByte = std::countr_zero(others) / 8, decimals = 7 - markByte;
+    if (decimals == 0 || (decimals == 3 && notation_ == Notation::Unknown)) return false;
+    const Word mark = (notation_ == Notation::Comma ? ',' : '.') ^ '0';
+    shape_ = {.mark = mark << (8 * markByte),
+              .limits = digitLimits | (Word{0x7F} << (8 * markByte)),
+              .beforeMark = ~lastBytes[decimals + 1],
+              .afterMark = lastBytes[decimals],
+              .divisor = static_cast<Float>(powersOfTen[decimals])};
+    return fitsShape(bytes);
   }
 
   bool readLong(std::string_view text, Float& value) const {
@@ -137,7 +169,7 @@ class ShortDecimal {
   }
 
   Notation notation_;
-  char mark_ = notation_ == Notation::Comma ? ',' : '.';
+  Shape shape_;
 };
 
 /// A string with no quote or blank at its ends. A short one is copied at a fixed length and then
@@ -148,12 +180,14 @@ struct BareString {
   bool operator()(std::string_view text, void* member) const {
     constexpr std::size_t shortBytes = 15;
     static_assert(shortBytes <= paddingBytes);
-    if (text.empty() || text.front() == quote || isBlank(text.front()) || isBlank(text.back())) {
+    const auto isVisible = [](char c) { return static_cast<unsigned char>(c) > ' '; };
+    if (text.empty() || text.front() == quote || !isVisible(text.front()) ||
+        !isVisible(text.back())) [[unlikely]] {
       return false;
     }
     std::string& value = *static_cast<std::string*>(member);
     value.clear();
-    if (text.size() <= shortBytes) {
+    if (text.size() <= shortBytes) [[likely]] {
       value.append(text.data(), shortBytes).erase(text.size());
     } else {
       value.append(text);
@@ -163,31 +197,65 @@ struct BareString {
 };
 
 /// `YYYY-MM-DDThh:mm:ss[.fraction][Z|+hh:mm]`, with a T or a space. Neighbouring rows mostly share
-/// their minute, so the calendar is consulted only when the first sixteen bytes change.
+/// their minute, zone and length, so those are worked out once and then merely compared.
 class IsoTime {
  public:
   /// Unless `inUtc`, a time without a zone is left to the plain path.
   explicit IsoTime(bool inUtc) : inUtc_(inUtc) {}
 
   bool operator()(std::string_view text, void* member) {
-    if (text.size() < 19) return false;
-    const Word date = loadWord(text.data()), clock = loadWord(text.data() + 8);
-    if (date != date_ || clock != clock_) {
-      if (!readMinute(text.data(), minute_)) return false;
-      date_ = date;
-      clock_ = clock;
+    if (!fitsShape(text)) [[unlikely]] {
+      if (!learnShape(text)) return false;
     }
-    const int second = twoDigits(&text[17]);
-    if (text[16] != ':' || second > 59) return false;
-    text.remove_prefix(19);
-    std::int64_t offset = 0, fraction = 0;
-    if (!removeZone(text, offset) || !readFraction(text, fraction)) return false;
-    *static_cast<Timestamp*>(member) =
-        Timestamp(Duration((minute_ + second - offset) * powersOfTen[9] + fraction));
+    constexpr Word limits = 0x767676767F767A7F;  // ":59.9999"
+    const Word seconds = (loadWord(text.data() + 16) ^ loadWord(":00.0000")) & shape_.secondsMask;
+    if (beyond(limits, seconds) != 0) return false;
+    std::uint64_t nanoseconds =
+        valueOfDigits((seconds & lastBytes[4]) | ((seconds & ~lastBytes[4]) << 8)) * 100'000;
+    if (shape_.lateMask != 0) {
+      const Word late = (loadWord(text.data() + 21) ^ inEachByte('0')) & shape_.lateMask;
+      if (nonDigits(late) != 0) return false;
+      nanoseconds += valueOfDigits(late);
+    }
+    *static_cast<Timestamp*>(member) = shape_.minute + Duration(nanoseconds);
     return true;
   }
 
  private:
+  struct Shape {
+    std::size_t size = std::string_view::npos;
+    /// The first sixteen bytes, and those of the zone within the last eight.
+    Word date = 0, clock = 0, zone = 0, zoneMask = 0;
+    /// What is present of ":ss.ffff", and of the five digits that may follow.
+    Word secondsMask = 0, lateMask = 0;
+    Timestamp minute;
+  };
+
+  bool fitsShape(std::string_view text) const {
+    return text.size() == shape_.size && loadWord(text.data()) == shape_.date &&
+           loadWord(text.data() + 8) == shape_.clock &&
+           (loadWord(text.data() + text.size() - 8) & shape_.zoneMask) == shape_.zone;
+  }
+
+  bool learnShape(std::string_view text) {
+    if (text.size() < 19) return false;
+    std::string_view fraction = text.substr(19);
+    std::int64_t minute = 0, offset = 0;
+    if (!readMinute(text.data(), minute) || !removeZone(fraction, offset)) return false;
+    if (fraction.size() == 1 || fraction.size() > 10) return false;
+    const std::size_t early = std::min<std::size_t>(fraction.size(), 5);
+    const Word zoneMask = lastBytes[text.size() - 19 - fraction.size()];
+    shape_ = {.size = text.size(),
+              .date = loadWord(text.data()),
+              .clock = loadWord(text.data() + 8),
+              .zone = loadWord(text.data() + text.size() - 8) & zoneMask,
+              .zoneMask = zoneMask,
+              .secondsMask = ~lastBytes[5 - early],
+              .lateMask = lastBytes[5] & ~lastBytes[5 - (fraction.size() - early)],
+              .minute = Timestamp(std::chrono::seconds(minute - offset))};
+    return true;
+  }
+
   /// Beyond the range of every part of a time if they are not digits.
   static int twoDigits(const char* text) {
     return isDigit(text[0]) && isDigit(text[1]) ? (text[0] - '0') * 10 + (text[1] - '0') : 100;
@@ -222,17 +290,8 @@ class IsoTime {
     return (zone[0] == '+' || zone[0] == '-') && hours <= 18 && minutes <= 59;
   }
 
-  static bool readFraction(std::string_view rest, std::int64_t& nanoseconds) {
-    if (rest.empty()) return true;
-    std::uint64_t value = 0;
-    if (!consume(rest, ".") || rest.size() > 9 || !readDigits(rest, value)) return false;
-    nanoseconds = static_cast<std::int64_t>(value) * powersOfTen[9 - rest.size()];
-    return true;
-  }
-
   bool inUtc_;
-  Word date_ = loadWord("1970-01-"), clock_ = loadWord("01T00:00");
-  std::int64_t minute_ = 0;
+  Shape shape_;
 };
 
 /// A whole number of seconds or smaller units, as programs log them. Where the unit is detected, a

@@ -137,7 +137,7 @@ class HeaderReader {
 
   Layout byName(const Candidate& header) {
     if (header.matches < wanted_.size()) throw missingColumns(header);
-    Layout layout{.dialect = dialectOf(header), .names = header.record.fields};
+    Layout layout = layoutOf(header);
     for (const Member& member : members_.values) {
       std::vector<std::size_t>& columns = layout.columns.emplace_back();
       for (const std::string& name : member.columns) columns.push_back(columnOf(name, header));
@@ -179,8 +179,8 @@ class HeaderReader {
                     "the header " + listOf(header.record.fields) +
                         " looks like data: set header to false, and skipLines if it is not");
     }
-    Layout layout{
-        .dialect = dialectOf(header), .names = header.record.fields, .columns = numberedColumns()};
+    Layout layout = layoutOf(header);
+    layout.columns = numberedColumns();
     const auto named = std::ranges::count_if(layout.names, std::not_fn(&std::string::empty));
     if (header.width() < wanted_.size() || std::cmp_greater(named, wanted_.size())) {
       throw errorAt(cutter_.name(), header.line,
@@ -194,18 +194,19 @@ class HeaderReader {
   }
 
   Layout withoutHeader() {
-    Layout layout{.columns = numberedColumns()};
+    std::vector<std::vector<std::size_t>> columns = numberedColumns();
     std::size_t width = 0;
-    for (const auto& columns : layout.columns) {
-      width = std::max(width, std::ranges::max(columns) + 1);
-    }
+    for (const auto& some : columns) width = std::max(width, std::ranges::max(some) + 1);
     Candidate first = firstWideEnough(width);
-    // Nothing says which of several columns a lone scalar means, so it takes the whole line.
-    if (members_.anonymous && width == 1) first = {{separators_.front(), options_.quote}, {{""}}};
-    layout.dialect = dialectOf(first);
-    while (layout.names.size() < std::max(width, first.width())) {
-      layout.names.push_back(std::to_string(layout.names.size() + 1));
+    // Nothing says which of several columns a lone scalar means, so its file must have one.
+    if (members_.anonymous && width == 1) {
+      first.dialect.separator = separators_.front();
+      first.record.fields.resize(1);
     }
+    Layout layout = layoutOf(first);
+    layout.columns = std::move(columns);
+    layout.names.resize(std::max(width, first.width()));
+    for (std::size_t i = 0; i < layout.names.size(); ++i) layout.names[i] = std::to_string(i + 1);
     return layout;
   }
 
@@ -237,10 +238,12 @@ class HeaderReader {
   }
 
   // In a lone column of floats, a comma is a decimal mark or groups digits.
-  Dialect dialectOf(const Candidate& line) const {
+  Layout layoutOf(const Candidate& line) const {
     const bool loneFloat = line.width() == 1 && wanted_.size() == 1 && separators_.size() > 1 &&
                            members_.values.front().scalar().kind == Schema::Kind::Float;
-    return loneFloat ? Dialect{noSeparator, options_.quote} : line.dialect;
+    return {.dialect = loneFloat ? Dialect{noSeparator, options_.quote} : line.dialect,
+            .quotesAll = line.record.allQuoted,
+            .names = line.record.fields};
   }
 
   Cutter& cutter_;

@@ -17,6 +17,8 @@ namespace weir::csv_text {
 
 struct Layout {
   Dialect dialect;
+  /// Every field of the first line is quoted, so quotes say nothing about a value.
+  bool quotesAll = false;
   /// Of the columns. Without a header, their numbers.
   std::vector<std::string> names;
   /// For each of `Members::values`, the columns that it is read from.

@@ -10,14 +10,14 @@
 namespace weir::csv_text {
 namespace {
 
-constexpr std::size_t sliceBytes = std::size_t{16} << 10;
+constexpr std::size_t sliceBytes = std::size_t{8} << 10;
 
 template <class T>
 void growTo(std::vector<T>& vector, std::size_t size) {
   if (vector.size() < size) vector.resize(size);
 }
 
-std::string_view recordOf(const char* text, const Row& row, std::size_t fields) {
+std::string_view recordOf(const char* text, Row row, std::size_t fields) {
   const std::uint32_t begin = row.bounds[0] + 1;
   return {text + begin, row.bounds[fields] - begin};
 }
@@ -67,35 +67,37 @@ void RowIndex::collectRows(const Plan& plan, std::span<const std::uint32_t> reco
   const std::size_t usualFields = oddQuotes ? 0 : plan.layout.names.size();
   const std::size_t bytesMax = plan.options.recordBytesMax;
   const char separator = plan.layout.dialect.separator;
+  const char* const text = slice_;
+  const std::uint32_t* const bounds = bounds_.data();
+  Row* next = rows_.data();
   std::uint64_t line = position_.line;
-  std::size_t count = 0;
   std::uint32_t first = 0;
   for (const std::uint32_t end : recordEnds) {
-    const Row row{&bounds_[first], line};
+    const Row row{bounds + first, line};
     const std::size_t fields = end - first;
     first = end;
-    const std::string_view record = recordOf(slice_, row, fields);
+    const std::string_view record = recordOf(text, row, fields);
     if (record.empty()) {
       const char* at = record.data();
-      line += breaksLine(*at, at == slice_ ? position_.afterCr : at[-1] == '\r') ? 1 : 0;
+      line += breaksLine(*at, at == text ? position_.afterCr : at[-1] == '\r') ? 1 : 0;
       continue;
     }
     ++line;
     const bool mayBeBlank = record.front() == separator || isBlank(record.front());
     if (fields != usualFields || mayBeBlank || record.size() > bytesMax) [[unlikely]] {
       if (oddQuotes) line += countLineBreaks(record, false);
-      rowCount_ = count;
+      rowCount_ = next - rows_.data();
       if (!inspect(plan, row, fields, oddQuotes)) continue;
     }
-    rows_[count++] = row;
+    *next++ = row;
   }
-  rowCount_ = count;
-  position_ = {line, slice_[bounds_[first]] == '\r'};
-  rest_.remove_prefix(bounds_[first] + 1);
+  rowCount_ = next - rows_.data();
+  position_ = {line, text[bounds[first]] == '\r'};
+  rest_.remove_prefix(bounds[first] + 1);
 }
 
 // True if the record is a row after all.
-bool RowIndex::inspect(const Plan& plan, const Row& row, std::size_t fields, bool oddQuotes) {
+bool RowIndex::inspect(const Plan& plan, Row row, std::size_t fields, bool oddQuotes) {
   const std::string_view record = recordOf(slice_, row, fields);
   if (record.size() > plan.options.recordBytesMax) {
     flaws_.push_back({rowCount_, row.line, {}, tooLong(plan.options.recordBytesMax), true});
@@ -109,8 +111,7 @@ bool RowIndex::inspect(const Plan& plan, const Row& row, std::size_t fields, boo
 }
 
 // Quotes are checked in unused columns too: one that lost its partner swallows the rows after it.
-std::string RowIndex::flawOf(const Plan& plan, const Row& row, std::size_t fields,
-                             bool oddQuotes) const {
+std::string RowIndex::flawOf(const Plan& plan, Row row, std::size_t fields, bool oddQuotes) const {
   const Layout& layout = plan.layout;
   for (std::size_t i = 0; oddQuotes && i < fields; ++i) {
     if (!isQuotedRightly(row.field(slice_, i), layout.dialect)) {
@@ -137,7 +138,7 @@ void RowIndex::refuseUnfinished(const Plan& plan) {
                     std::ranges::any_of(record, isLineEnd)});
 }
 
-std::string_view RowIndex::record(const Row& row) const {
+std::string_view RowIndex::record(Row row) const {
   std::size_t fields = 1;
   while (!isLineEnd(slice_[row.bounds[fields]])) ++fields;
   return recordOf(slice_, row, fields);

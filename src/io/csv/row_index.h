@@ -51,12 +51,12 @@ class RowIndex {
   std::span<const Flaw> flaws() const { return flaws_; }
 
   /// The whole of a row, without its line end.
-  std::string_view record(const Row& row) const;
+  std::string_view record(Row row) const;
 
  private:
   void collectRows(const Plan& plan, std::span<const std::uint32_t> recordEnds, bool oddQuotes);
-  bool inspect(const Plan& plan, const Row& row, std::size_t fields, bool oddQuotes);
-  std::string flawOf(const Plan& plan, const Row& row, std::size_t fields, bool oddQuotes) const;
+  bool inspect(const Plan& plan, Row row, std::size_t fields, bool oddQuotes);
+  std::string flawOf(const Plan& plan, Row row, std::size_t fields, bool oddQuotes) const;
   void refuseUnfinished(const Plan& plan);
 
   std::string_view rest_;

@@ -70,13 +70,17 @@ HWY_INLINE Bits following(Bits bits, bool carry) { return (bits << 1) | (carry ?
 
 HWY_INLINE bool atLastByte(Bits bits) { return (bits >> 63) != 0; }
 
+HWY_INLINE Bits lineBreaksOf(Bits crs, Bits lfs, bool afterCr) {
+  return crs | (lfs & ~following(crs, afterCr));
+}
+
 // Supposes that each quote opens or closes a quoted text, and walks the block if one does not.
 HWY_INLINE Block scanBlock(const char* bytes, const Dialect& dialect, Place place, bool afterCr) {
   const Bits crs = bitsOf('\r', bytes), lfs = bitsOf('\n', bytes);
   const Bits quotes = dialect.quote ? bitsOf(*dialect.quote, bytes) : 0;
   Block block{.fieldEnds = bitsOf(dialect.separator, bytes) | crs | lfs,
               .recordEnds = crs | lfs,
-              .lineBreaks = crs | (lfs & ~following(crs, afterCr)),
+              .lineBreaks = lineBreaksOf(crs, lfs, afterCr),
               .afterCr = atLastByte(crs)};
   if (quotes == 0 && place <= Place::Unquoted && bytes[blockBytes - 1] != ' ') {
     block.place = atLastByte(block.fieldEnds) ? Place::FieldStart : Place::Unquoted;
@@ -112,8 +116,27 @@ HWY_INLINE Block blockAt(std::string_view text, std::size_t offset, const Dialec
   return walkBlock(text.substr(offset, blockBytes), dialect, before.place, before.afterCr);
 }
 
+// Cutting is the serial part of reading, and up to the first quote it need only count lines.
+HWY_INLINE void passUnquotedRecords(std::string_view text, const Dialect& dialect, Cut& cut) {
+  if (cut.place == Place::Quoted) return;
+  std::string_view rest = text.substr(cut.scanned);
+  if (dialect.quote) rest = rest.substr(0, rest.find(*dialect.quote));
+  while (!rest.empty() && !isLineEnd(rest.back())) rest.remove_suffix(1);
+  if (rest.empty()) return;
+  cut.size = cut.scanned += rest.size();
+  for (; rest.size() >= blockBytes; rest.remove_prefix(blockBytes)) {
+    const Bits crs = bitsOf('\r', rest.data()), lfs = bitsOf('\n', rest.data());
+    cut.lineBreaksScanned += std::popcount(lineBreaksOf(crs, lfs, cut.afterCr));
+    cut.afterCr = atLastByte(crs);
+  }
+  cut.lineBreaks = cut.lineBreaksScanned += countLineBreaks(rest, cut.afterCr);
+  cut.place = Place::FieldStart;
+  cut.afterCr = text[cut.size - 1] == '\r';
+}
+
 void extendCutHere(std::string_view text, Dialect dialect, Cut& result, Scanner scanner) {
   Cut cut = result;
+  if (scanner == Scanner::Simd) passUnquotedRecords(text, dialect, cut);
   Block block{.place = cut.place, .afterCr = cut.afterCr};
   for (std::size_t offset = cut.scanned; offset < text.size(); offset += blockBytes) {
     block = blockAt(text, offset, dialect, scanner, block);
@@ -130,10 +153,16 @@ void extendCutHere(std::string_view text, Dialect dialect, Cut& result, Scanner 
   result = cut;
 }
 
+// The extra bit spares a test for zero, which the compiler would turn into a branch.
+HWY_INLINE std::size_t lowestBit(Bits bits) {
+  return hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | (Bits{1} << 63));
+}
+
 // Stores `valueOf` what is left of `bits` as each is cleared. Whole groups are stored, whether or
 // not there are that many bits, as a loop that stopped exactly would be mispredicted in each block.
+// `volatile` keeps the compiler from gathering a group into a vector, which is much slower.
 template <int Group, class ValueOf>
-HWY_INLINE void storeForEachBit(Bits bits, std::uint32_t* into, ValueOf valueOf) {
+HWY_INLINE void storeForEachBit(Bits bits, volatile std::uint32_t* into, ValueOf valueOf) {
   static_assert(Group <= FieldIndex::slack);
   do {
 #pragma GCC unroll 8
@@ -145,15 +174,17 @@ HWY_INLINE void storeForEachBit(Bits bits, std::uint32_t* into, ValueOf valueOf)
 }
 
 void indexFieldsHere(std::string_view text, Dialect dialect, FieldIndex& index, Scanner scanner) {
+  std::uint32_t* const fieldEnds = index.fieldEnds;
+  std::uint32_t* const recordEnds = index.recordEnds;
   std::size_t fields = 0, records = 0;
   Bits oddities = 0;
   Block block;
   for (std::size_t offset = 0; offset < text.size(); offset += blockBytes) {
     block = blockAt(text, offset, dialect, scanner, block);
     const Bits ends = block.fieldEnds;
-    storeForEachBit<8>(ends, index.fieldEnds + fields,
-                       [=](Bits left) HWY_ATTR { return offset + std::countr_zero(left); });
-    storeForEachBit<2>(block.recordEnds, index.recordEnds + records, [=](Bits left) HWY_ATTR {
+    storeForEachBit<8>(ends, fieldEnds + fields,
+                       [=](Bits left) HWY_ATTR { return offset + lowestBit(left); });
+    storeForEachBit<2>(block.recordEnds, recordEnds + records, [=](Bits left) HWY_ATTR {
       return fields + std::popcount(ends & (left ^ (left - 1)));
     });
     fields += std::popcount(ends);

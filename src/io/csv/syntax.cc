@@ -7,11 +7,6 @@
 namespace weir::csv_text {
 namespace {
 
-bool opensQuote(std::string_view field, const Dialect& dialect) {
-  consumeWhile(field, [](char c) { return c == ' '; });
-  return !field.empty() && field.front() == dialect.quote;
-}
-
 // `text` starts with a quote. `npos` if nothing closes it.
 std::size_t closingQuote(std::string_view text) {
   const char quote = text.front();
@@ -21,6 +16,11 @@ std::size_t closingQuote(std::string_view text) {
 }
 
 }  // namespace
+
+bool opensQuote(std::string_view field, const Dialect& dialect) {
+  consumeWhile(field, [](char c) { return c == ' '; });
+  return !field.empty() && field.front() == dialect.quote;
+}
 
 std::string_view unquote(std::string_view field, const Dialect& dialect, std::string& scratch) {
   const std::string_view text = trimBlanks(field);

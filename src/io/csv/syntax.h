@@ -41,6 +41,8 @@ constexpr Place placeAfter(Place place, char c, const Dialect& dialect) {
   return c == ' ' && place == Place::FieldStart ? Place::FieldStart : Place::Unquoted;
 }
 
+bool opensQuote(std::string_view field, const Dialect& dialect);
+
 /// The text of a field, without the blanks or quotes around it. It is a part of `field` unless that
 /// has doubled quotes; then it is `scratch`. A field that is quoted wrongly is only trimmed.
 std::string_view unquote(std::string_view field, const Dialect& dialect, std::string& scratch);

@@ -1,7 +1,6 @@
 #include "io/text/decode.h"
 
 #include <array>
-#include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -37,12 +36,12 @@ char32_t fromWindows1252(unsigned byte) {
 
 std::size_t asciiPrefix(std::string_view bytes) {
   std::size_t size = 0;
-  for (std::array<std::uint64_t, 8> words{}; size + sizeof words <= bytes.size();
-       size += sizeof words) {
-    std::memcpy(words.data(), bytes.data() + size, sizeof words);
-    std::uint64_t all = 0;
-    for (const std::uint64_t word : words) all |= word;
-    if ((all & 0x8080808080808080) != 0) break;
+  // Without an early exit within a block, the compiler uses vector instructions.
+  constexpr std::size_t blockBytes = 128;
+  for (; size + blockBytes <= bytes.size(); size += blockBytes) {
+    unsigned char all = 0;
+    for (std::size_t i = 0; i < blockBytes; ++i) all |= static_cast<unsigned char>(bytes[size + i]);
+    if (all >= 0x80) break;
   }
   while (size < bytes.size() && byteAt(bytes, size) < 0x80) ++size;
   return size;
