@@ -40,7 +40,7 @@ JsonPath::JsonPath(std::string text, KeyMatcher& firstKeys) : text_(std::move(te
     Step& step = steps_.emplace_back();
     if (parts[first].find(']') + 1 == parts[first].size()) step.index = leadingIndex(parts[first]);
     for (std::size_t last = first; last < parts.size(); ++last) {
-      const std::string_view key(parts[first].data(), parts[last].data() + parts[last].size());
+      const std::string_view key(parts[first].begin(), parts[last].end());
       step.slots.push_back((first == 0 ? firstKeys : step.keys).add(key, last > first));
     }
   }

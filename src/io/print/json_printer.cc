@@ -53,7 +53,7 @@ void printString(std::string_view rest, std::string& text) {
   while (!rest.empty()) {
     std::size_t plain = 0;
     while (plain < rest.size() && isPlain(rest[plain])) ++plain;
-    text.append(rest.data(), plain);
+    text += rest.substr(0, plain);
     rest.remove_prefix(plain);
     if (!rest.empty()) rest.remove_prefix(appendSpecial(rest, text));
   }

@@ -127,7 +127,7 @@ std::string textAt(const ColumnNames& path, const std::string& record) {
 std::string numberedLines(int count) {
   std::string text;
   for (int n = 1; n <= count; ++n) {
-    text += "{\"n\":" + std::to_string(n) + ",\"pad\":\"" + std::string(n % 90, 'x') + "\"}\n";
+    text += "{\"n\":" + std::to_string(n) + R"(,"pad":")" + std::string(n % 90, 'x') + "\"}\n";
   }
   return text;
 }
@@ -335,7 +335,7 @@ TEST(JsonReader, AnErrorGivesThePathAndTheText) {
 }
 
 TEST(JsonReader, InvalidJsonIsRefusedEvenInAValueThatIsNotRead) {
-  for (const char* json : {"01", "1.", "1.2.3", "-", "+1", "1 2", "tru", "'a'", "\"a", "\"\\x\"",
+  for (const char* json : {"01", "1.", "1.2.3", "-", "+1", "1 2", "tru", "'a'", "\"a", R"("\x")",
                            "[1,]", "{1:2}", "1}{", "NaN1", "Inf"}) {
     EXPECT_THAT(read<Reading>("{\"n\":1,\"x\":"s + json + "}").error, HasSubstr("not valid JSON"))
         << json;
@@ -345,7 +345,7 @@ TEST(JsonReader, InvalidJsonIsRefusedEvenInAValueThatIsNotRead) {
 }
 
 TEST(JsonReader, AnotherLayoutIsNamedEvenIfBadRowsAreSkipped) {
-  for (const auto& [text, cause] : {std::pair{"[{\"n\":1},{\"n\":2},{\"n\":3}]", "JSON array"},
+  for (const auto& [text, cause] : {std::pair{R"([{"n":1},{"n":2},{"n":3}])", "JSON array"},
                                     {"\n[\n{\"n\":1},\n{\"n\":2}\n]\n", "JSON array"},
                                     {"{\r\n  \"n\": 1\r\n}\r\n", "pretty-printed"},
                                     {"{\"n\": 1,\n \"m\": 2}\n", "pretty-printed"},
