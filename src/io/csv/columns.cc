@@ -14,15 +14,6 @@ struct NoFastPath {
   bool operator()(std::string_view, void*) const { return false; }
 };
 
-struct CommonTime {
-  IsoTime iso;
-  EpochTime epoch;
-
-  bool operator()(std::string_view text, void* member) {
-    return iso(text, member) || epoch(text, member);
-  }
-};
-
 // The inner loop. Returns how many rows `fast` took before it refused one. It has a function of its
 // own, and a copy of `fast`, so that all it needs stays in registers.
 template <class Fast>
@@ -59,7 +50,6 @@ class ColumnParser {
 
  private:
   void parseByKind(const Schema& scalar) {
-    const TimeOptions& time = plan_.options.time;
     switch (scalar.kind) {
       case Kind::Signed:
         return parseIntegers<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(scalar.size);
@@ -73,12 +63,19 @@ class ColumnParser {
       case Kind::String:
         return parseAll(BareString{plan_.layout.dialect.quote.value_or(' ')});
       case Kind::Time:
-        if (!time.format.empty()) return parseAll(NoFastPath());
-        return parseAll(
-            CommonTime{IsoTime(time.zone == std::string_view("UTC")), {time.epochUnit}});
+        return parseTimes(plan_.options.time);
       default:
         return parseAll(NoFastPath());
     }
+  }
+
+  // The first row chooses the fast path. Rows unlike it are only slower.
+  void parseTimes(const TimeOptions& time) {
+    if (!time.format.empty()) return parseAll(NoFastPath());
+    if (rows_.front().field(text_, columns_.front()).find(':') == std::string_view::npos) {
+      return parseAll(EpochTime{time.epochUnit});
+    }
+    parseAll(IsoTime(time.zone == std::string_view("UTC")));
   }
 
   template <class... Integers>
@@ -175,7 +172,7 @@ std::optional<BadField> parseRows(const Plan& plan, const char* text, std::span<
                                   void* tuples) {
   char* bytes = static_cast<char*>(tuples);
   std::optional<BadField> firstBad;
-  for (std::size_t i = 0; i < plan.members.values.size(); ++i) {
+  for (std::size_t i = 0; i < plan.members.values.size() && !rows.empty(); ++i) {
     if (std::optional<BadField> bad = ColumnParser(plan, i, text, rows, bytes).parse()) {
       rows = rows.first(bad->row);
       firstBad = std::move(bad);

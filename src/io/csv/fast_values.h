@@ -97,12 +97,13 @@ inline bool consumeMinus(std::string_view& text) {
 template <class Integer>
 struct PlainInteger {
   bool operator()(std::string_view text, void* member) const {
-    const bool minus = std::is_signed_v<Integer> && consumeMinus(text);
     std::uint64_t magnitude = 0;
-    if (!readDigits(text, magnitude) ||
-        magnitude > static_cast<std::uint64_t>(std::numeric_limits<Integer>::max())) {
-      return false;
+    bool minus = false;
+    if (!readDigits(text, magnitude)) [[unlikely]] {
+      minus = std::is_signed_v<Integer> && consumeMinus(text);
+      if (!minus || !readDigits(text, magnitude)) return false;
     }
+    if (magnitude > static_cast<std::uint64_t>(std::numeric_limits<Integer>::max())) return false;
     const auto value = static_cast<Integer>(minus ? 0 - magnitude : magnitude);
     std::memcpy(member, &value, sizeof value);
     return true;
@@ -186,11 +187,10 @@ struct BareString {
       return false;
     }
     std::string& value = *static_cast<std::string*>(member);
-    value.clear();
     if (text.size() <= shortBytes) [[likely]] {
-      value.append(text.data(), shortBytes).erase(text.size());
+      value.assign(text.data(), shortBytes).erase(text.size());
     } else {
-      value.append(text);
+      value.assign(text);
     }
     return true;
   }
@@ -237,7 +237,7 @@ class IsoTime {
            (loadWord(text.data() + text.size() - 8) & shape_.zoneMask) == shape_.zone;
   }
 
-  bool learnShape(std::string_view text) {
+  [[gnu::noinline]] bool learnShape(std::string_view text) {
     if (text.size() < 19) return false;
     std::string_view fraction = text.substr(19);
     std::int64_t minute = 0, offset = 0;

@@ -10,7 +10,7 @@
 namespace weir::csv_text {
 namespace {
 
-constexpr std::size_t sliceBytes = std::size_t{8} << 10;
+constexpr std::size_t sliceBytes = std::size_t{16} << 10;
 
 template <class T>
 void growTo(std::vector<T>& vector, std::size_t size) {
@@ -104,7 +104,8 @@ bool RowIndex::inspect(const Plan& plan, Row row, std::size_t fields, bool oddQu
     return false;
   }
   if (isBlankRecord(record, plan.layout.dialect)) return false;
-  std::string reason = flawOf(plan, row, fields, oddQuotes);
+  std::string reason =
+      record == "```" ? "is a Markdown code fence" : flawOf(plan, row, fields, oddQuotes);
   if (reason.empty()) return true;
   flaws_.push_back({rowCount_, row.line, record, std::move(reason)});
   return false;

@@ -1,5 +1,6 @@
 #include "io/csv/scanner.h"
 
+#include <array>
 #include <bit>
 
 // Highway compiles this file once for each instruction set.
@@ -44,16 +45,21 @@ HWY_NOINLINE Block walkBlock(std::string_view bytes, const Dialect& dialect, Pla
   return block;
 }
 
-HWY_INLINE Bits bitsOf(char wanted, const char* bytes) {
+// The bytes of a block that are any of `wanted`.
+template <class... Chars>
+HWY_INLINE Bits bitsOf(const char* bytes, char wanted, Chars... alsoWanted) {
   static_assert(std::endian::native == std::endian::little);
   const simd::CappedTag<std::uint8_t, blockBytes> tag;
-  const auto pattern = simd::Set(tag, static_cast<std::uint8_t>(wanted));
   Bits all = 0;
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < blockBytes; i += simd::Lanes(tag)) {
     const auto vector = simd::LoadU(tag, reinterpret_cast<const std::uint8_t*>(bytes + i));
+    auto equal = simd::Eq(vector, simd::Set(tag, static_cast<std::uint8_t>(wanted)));
+    ((equal =
+          simd::Or(equal, simd::Eq(vector, simd::Set(tag, static_cast<std::uint8_t>(alsoWanted))))),
+     ...);
     Bits some = 0;
-    simd::StoreMaskBits(tag, simd::Eq(vector, pattern), reinterpret_cast<std::uint8_t*>(&some));
+    simd::StoreMaskBits(tag, equal, reinterpret_cast<std::uint8_t*>(&some));
     all |= some << i;
   }
   return all;
@@ -76,9 +82,9 @@ HWY_INLINE Bits lineBreaksOf(Bits crs, Bits lfs, bool afterCr) {
 
 // Supposes that each quote opens or closes a quoted text, and walks the block if one does not.
 HWY_INLINE Block scanBlock(const char* bytes, const Dialect& dialect, Place place, bool afterCr) {
-  const Bits crs = bitsOf('\r', bytes), lfs = bitsOf('\n', bytes);
-  const Bits quotes = dialect.quote ? bitsOf(*dialect.quote, bytes) : 0;
-  Block block{.fieldEnds = bitsOf(dialect.separator, bytes) | crs | lfs,
+  const Bits crs = bitsOf(bytes, '\r'), lfs = bitsOf(bytes, '\n');
+  const Bits quotes = dialect.quote ? bitsOf(bytes, *dialect.quote) : 0;
+  Block block{.fieldEnds = bitsOf(bytes, dialect.separator) | crs | lfs,
               .recordEnds = crs | lfs,
               .lineBreaks = lineBreaksOf(crs, lfs, afterCr),
               .afterCr = atLastByte(crs)};
@@ -95,7 +101,7 @@ HWY_INLINE Block scanBlock(const char* bytes, const Dialect& dialect, Place plac
   block.recordEnds &= ~quoted;
 
   // The carry of an addition moves each field's start past its leading spaces.
-  const Bits spaces = dialect.separator == ' ' ? 0 : bitsOf(' ', bytes);
+  const Bits spaces = dialect.separator == ' ' ? 0 : bitsOf(bytes, ' ');
   Bits starts = following(block.fieldEnds, place == Place::FieldStart);
   const bool onlySpacesSinceStart = __builtin_add_overflow(starts, spaces, &starts);
   if ((quotes & quoted & ~(starts | afterClosing)) != 0) {
@@ -125,7 +131,7 @@ HWY_INLINE void passUnquotedRecords(std::string_view text, const Dialect& dialec
   if (rest.empty()) return;
   cut.size = cut.scanned += rest.size();
   for (; rest.size() >= blockBytes; rest.remove_prefix(blockBytes)) {
-    const Bits crs = bitsOf('\r', rest.data()), lfs = bitsOf('\n', rest.data());
+    const Bits crs = bitsOf(rest.data(), '\r'), lfs = bitsOf(rest.data(), '\n');
     cut.lineBreaksScanned += std::popcount(lineBreaksOf(crs, lfs, cut.afterCr));
     cut.afterCr = atLastByte(crs);
   }
@@ -153,9 +159,13 @@ void extendCutHere(std::string_view text, Dialect dialect, Cut& result, Scanner 
   result = cut;
 }
 
-// The extra bit spares a test for zero, which the compiler would turn into a branch.
+// Anything if there is none. `std::countr_zero` would test for that with a branch.
 HWY_INLINE std::size_t lowestBit(Bits bits) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+  return _tzcnt_u64(bits);
+#else
   return hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | (Bits{1} << 63));
+#endif
 }
 
 // Stores `valueOf` what is left of `bits` as each is cleared. Whole groups are stored, whether or
@@ -173,26 +183,48 @@ HWY_INLINE void storeForEachBit(Bits bits, volatile std::uint32_t* into, ValueOf
   } while (bits != 0);
 }
 
-void indexFieldsHere(std::string_view text, Dialect dialect, FieldIndex& index, Scanner scanner) {
+// `blockFrom` is given each offset in turn, and the block before it.
+template <class BlockFrom>
+HWY_INLINE void indexBlocks(std::size_t size, FieldIndex& index, BlockFrom blockFrom) {
   std::uint32_t* const fieldEnds = index.fieldEnds;
-  std::uint32_t* const recordEnds = index.recordEnds;
-  std::size_t fields = 0, records = 0;
+  std::uint32_t* recordEnds = index.recordEnds;
+  std::size_t fields = 0;
   Bits oddities = 0;
   Block block;
-  for (std::size_t offset = 0; offset < text.size(); offset += blockBytes) {
-    block = blockAt(text, offset, dialect, scanner, block);
+  for (std::size_t offset = 0; offset < size; offset += blockBytes) {
+    block = blockFrom(offset, block);
     const Bits ends = block.fieldEnds;
     storeForEachBit<8>(ends, fieldEnds + fields,
                        [=](Bits left) HWY_ATTR { return offset + lowestBit(left); });
-    storeForEachBit<2>(block.recordEnds, recordEnds + records, [=](Bits left) HWY_ATTR {
+    storeForEachBit<2>(block.recordEnds, recordEnds, [=](Bits left) HWY_ATTR {
       return fields + std::popcount(ends & (left ^ (left - 1)));
     });
     fields += std::popcount(ends);
-    records += std::popcount(block.recordEnds);
+    recordEnds += std::popcount(block.recordEnds);
     oddities |= block.oddities;
   }
-  index.records = records;
+  index.records = recordEnds - index.recordEnds;
   index.oddQuotes = oddities != 0;
+}
+
+// Text without quotes needs half the comparisons, and no state from block to block.
+HWY_NOINLINE void indexUnquoted(std::string_view text, char separator, FieldIndex& index) {
+  std::array<char, blockBytes> last{};
+  last.fill('a');  // A letter is never a separator.
+  text.copy(last.data(), blockBytes, text.size() / blockBytes * blockBytes);
+  indexBlocks(text.size(), index, [&](std::size_t offset, const Block&) HWY_ATTR {
+    const char* bytes = offset + blockBytes <= text.size() ? text.data() + offset : last.data();
+    return Block{.fieldEnds = bitsOf(bytes, '\r', '\n', separator),
+                 .recordEnds = bitsOf(bytes, '\r', '\n')};
+  });
+}
+
+void indexFieldsHere(std::string_view text, Dialect dialect, FieldIndex& index, Scanner scanner) {
+  const bool hasQuotes = dialect.quote && text.find(*dialect.quote) != std::string_view::npos;
+  if (scanner == Scanner::Simd && !hasQuotes) return indexUnquoted(text, dialect.separator, index);
+  indexBlocks(text.size(), index, [&](std::size_t offset, const Block& before) HWY_ATTR {
+    return blockAt(text, offset, dialect, scanner, before);
+  });
 }
 
 }  // namespace

@@ -54,6 +54,21 @@ bool rewrite(std::string_view text, Notation notation, std::string& plain) {
   return text.empty();
 }
 
+// What spreadsheets and keyboards do to a number is named, as it is easy to look past.
+Problem notANumber(std::string_view text) {
+  std::string_view cause;
+  if (text.find("\xEF\xBC") != std::string_view::npos) {
+    cause = ": it has full-width characters";
+  } else if (std::ranges::any_of(text, isDigit)) {
+    if (text.ends_with('-') || (text.starts_with('(') && text.ends_with(')'))) {
+      cause = ": a negative number needs a minus sign in front";
+    } else if (text.find_first_not_of("0123456789+-.,' eE") != std::string_view::npos) {
+      cause = ": it has a unit, a currency sign or other text beside its digits";
+    }
+  }
+  return {std::string("is not a number").append(cause)};
+}
+
 Problem otherNotation(Notation expected) {
   const std::string mark = expected == Notation::Comma ? "comma" : "point";
   return {"is not a number with a decimal " + mark + " (the option decimalMark chooses the mark)"};
@@ -82,7 +97,7 @@ Outcome toPlainNumber(std::string_view text, Notation notation, std::string& pla
   std::string withComma;
   const bool point = rewrite(text, Notation::Point, plain);
   const bool comma = rewrite(text, Notation::Comma, withComma);
-  if (!point && !comma) return Problem{"is not a number"};
+  if (!point && !comma) return notANumber(text);
   if (known) return otherNotation(notation);
   if (!point) plain = withComma;
   if (!comma || plain == withComma) return {};

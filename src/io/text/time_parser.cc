@@ -117,9 +117,12 @@ Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain,
   const std::optional<WideInteger> count = nanosecondsInLikelyUnit(plain);
   if (isDate && !count) return toTimestamp(reading, time);
   if (count && !isDate) return fromNanoseconds(*count, time);
+  const std::string spreadsheet =
+      digits == 5 ? "; if it is a spreadsheet's count of days, save the column as dates" : "";
   return Problem{
       "is ambiguous as a time: set time.epochUnit if it counts seconds or smaller units from 1970, "
-      "or else time.format",
+      "or else time.format" +
+          spreadsheet,
       true};
 }
 

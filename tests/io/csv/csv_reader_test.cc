@@ -201,6 +201,7 @@ TEST(CsvReader, BadRowStopsAfterTheRowsBeforeIt) {
   EXPECT_EQ(result.error, R"(memory:3: column "unitPrice": "abc" is not a number)");
   EXPECT_EQ(read<Item>("name,unitPrice\nTotal\n").error,
             R"(memory:2: the row "Total" has 1 field instead of 2)");
+  EXPECT_THAT(read<Item>("```\nname,unitPrice\n```\n").error, HasSubstr("code fence"));
 }
 
 TEST(CsvReader, BadRowsCanBeSkipped) {

@@ -184,6 +184,7 @@ TEST(TimeParser, EpochUnits) {
   for (const char* text : {"12", "45355.6", "-1709562600", "17095626000", "202403041430"}) {
     EXPECT_THAT(timeOf(text), isAmbiguous("epochUnit")) << text;
   }
+  EXPECT_THAT(timeOf("45355"), HasSubstr("spreadsheet"));
   EXPECT_EQ(timeOf("-1.5", {.epochUnit = EpochUnit::Seconds}), "1969-12-31T23:59:58.500Z");
   EXPECT_EQ(timeOf("12", {.epochUnit = EpochUnit::Microseconds}), "1970-01-01T00:00:00.000012Z");
   EXPECT_THAT(timeOf("1e99", {.epochUnit = EpochUnit::Seconds}), HasSubstr("range"));
@@ -247,8 +248,11 @@ TEST(ValueParser, Floats) {
   EXPECT_TRUE(std::isnan(valueOf<double>("NaN")));
   EXPECT_THAT(problemOf<float>("1e39"), HasSubstr("too large"));
   for (const char* text : {"-", ".", "1e", "0x10", "12 kg", "1 2", "1.2.3", "5%", "--1"}) {
-    EXPECT_EQ(problemOf<double>(text), "bad: is not a number") << text;
+    EXPECT_THAT(problemOf<double>(text), StartsWith("bad: is not a number")) << text;
   }
+  EXPECT_THAT(problemOf<double>("$12"), HasSubstr("currency"));
+  EXPECT_THAT(problemOf<double>("(12)"), HasSubstr("minus"));
+  EXPECT_THAT(problemOf<double>("１２"), HasSubstr("full-width"));
 }
 
 TEST(ValueParser, DecimalMarks) {
