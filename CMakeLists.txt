@@ -11,6 +11,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
 if(WEIR_BUILD_PROGRAMS)
+  add_custom_target(programs)
   add_subdirectory(examples)
   add_subdirectory(bench)
 endif()

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE "_" "-" name example-${name})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE Weir::weir)
+  add_dependencies(programs ${name})
+endforeach()

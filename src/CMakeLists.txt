@@ -12,4 +12,12 @@ target_compile_features(weir_core PUBLIC cxx_std_20)
 # A fused multiply-add would make a result depend on the processor.
 target_compile_options(weir_core PUBLIC -ffp-contract=off)
 
-weir_layer(io PUBLIC weir_core PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd)
+weir_layer(window PUBLIC weir_core)
+weir_layer(runtime PUBLIC weir_window)
+weir_layer(operators PUBLIC weir_runtime)
+weir_layer(io PUBLIC weir_runtime PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd)
+weir_layer(pipeline PUBLIC weir_operators weir_io)
+
+add_library(weir INTERFACE)
+target_link_libraries(weir INTERFACE weir_pipeline)
+add_library(Weir::weir ALIAS weir)

@@ -1,0 +1,106 @@
+#pragma once
+
+// Sources and sinks that are a function of the host program.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include "weir/runtime/chunk_source.h"
+#include "weir/runtime/operator.h"
+
+namespace weir {
+
+/// What a source's function submits its tuples through. Calling it waits while the job is behind,
+/// and unwinds the function when the job stops.
+template <class T>
+using Emit = std::function<void(const T&)>;
+
+/// Runs `body(emit)` on a thread of its own, where it may wait. The stream ends when it returns.
+template <class T, class Body>
+class CallbackSource final : public Operator<Inputs<>, Outputs<T>> {
+ public:
+  explicit CallbackSource(Body body) : body_(std::move(body)) { this->createThreads(1); }
+
+  void process(std::size_t) override {
+    Emit<T> emit = [this](const T& tuple) { this->submit(tuple); };
+    body_(emit);
+  }
+
+ private:
+  Body body_;
+};
+
+template <class T, class Callback>
+class CallbackSink final : public Operator<Inputs<T>, Outputs<>> {
+ public:
+  explicit CallbackSink(Callback callback) : callback_(std::move(callback)) {}
+
+  void process(const T& tuple, std::size_t) override { std::invoke(callback_, tuple); }
+
+ private:
+  Callback callback_;
+};
+
+namespace detail {
+
+template <class T, class Function>
+class GeneratedChunk final : public Chunk {
+ public:
+  GeneratedChunk(const Function& function, std::uint64_t begin, std::uint64_t end)
+      : function_(function), next_(begin), end_(end) {}
+
+  std::size_t read(void* tuples, std::size_t capacity) override {
+    if (error_) std::rethrow_exception(error_);
+    const std::uint64_t first = next_;
+    const std::size_t count = std::min<std::uint64_t>(capacity, end_ - first);
+    std::size_t made = 0;
+    try {
+      for (; made < count; ++made) static_cast<T*>(tuples)[made] = function_(first + made);
+    } catch (...) {
+      if (made == 0) throw;
+      error_ = std::current_exception();
+    }
+    next_ += made;
+    return made;
+  }
+
+ private:
+  const Function& function_;
+  std::uint64_t next_, end_;
+  std::exception_ptr error_;
+};
+
+template <class T, class Function>
+class Generator final : public ChunkReader {
+ public:
+  Generator(const Function& function, std::uint64_t count) : function_(function), count_(count) {}
+
+  std::unique_ptr<Chunk> next() override {
+    constexpr std::uint64_t chunkSize = 8192;
+    if (next_ == count_) return nullptr;
+    const std::uint64_t begin = std::exchange(next_, next_ + std::min(chunkSize, count_ - next_));
+    return std::make_unique<GeneratedChunk<T, Function>>(function_, begin, next_);
+  }
+
+ private:
+  const Function& function_;
+  std::uint64_t count_, next_ = 0;
+};
+
+}  // namespace detail
+
+/// The input of a `ChunkSource<T>` whose tuples are `function(0)` to `function(count - 1)`. The
+/// function must be pure: it runs on several threads at once.
+template <class T, class Function>
+ChunkInput generatedInput(std::uint64_t count, Function function) {
+  return {
+      .open = [count, shared = std::make_shared<const Function>(std::move(function))](std::size_t) {
+        return std::make_unique<detail::Generator<T, Function>>(*shared, count);
+      }};
+}
+
+}  // namespace weir

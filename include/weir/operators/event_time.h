@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "weir/core/time.h"
+#include "weir/operators/stages.h"
+
+namespace weir {
+
+struct EventTimeOptions {
+  /// How far a tuple may be behind the greatest time so far and still be on time.
+  Duration lag{};
+};
+
+namespace detail {
+
+void checkEventTimeOptions(const EventTimeOptions& options);
+[[noreturn]] void throwTimeOutOfRange();
+
+/// A time beyond the range of `Timestamp` becomes `maxTime`.
+template <class Time>
+Timestamp toTimestamp(Time time) {
+  static_assert(std::is_convertible_v<Time, Timestamp>,
+                "event time must be a weir::Timestamp or another std::chrono::sys_time; for an "
+                "epoch number, return std::chrono::sys_time(std::chrono::milliseconds(number))");
+  std::int64_t ticks = 0;
+  const bool overflow = __builtin_mul_overflow(
+      time.time_since_epoch().count(), Duration(typename Time::duration(1)).count(), &ticks);
+  return overflow ? maxTime : Timestamp(Duration(ticks));
+}
+
+}  // namespace detail
+
+/// Gives each tuple the event time that `selector` picks. After each tuple, the watermark is one
+/// tick less than the greatest time so far minus the lag.
+template <class T, class Selector>
+class AssignTime final : public detail::FunctionStage<T, T, Selector> {
+ public:
+  AssignTime(Selector selector, const EventTimeOptions& options)
+      : AssignTime::FunctionStage(std::move(selector), OutputTime::Assigned) {
+    detail::checkEventTimeOptions(options);
+    behind_ = options.lag + tick;
+  }
+
+  // Looks at this batch alone. The output port raises its watermarks to that of earlier batches.
+  Batch<T> apply(const Batch<T>& batch, Scratch<T> scratch) const override {
+    scratch.reserve(batch.size());
+    Timestamp* times = scratch.times();
+    Timestamp* watermarks = scratch.watermarks();
+    const Duration behind = behind_;
+    Timestamp greatest = minTime + behind;
+    for (const T& tuple : batch) {
+      const Timestamp time = detail::toTimestamp(this->call(tuple));
+      if (time == minTime || time == maxTime) [[unlikely]] {
+        detail::throwTimeOutOfRange();
+      }
+      *times++ = time;
+      *watermarks++ = greatest - behind;
+      greatest = std::max(greatest, time);
+    }
+    return {batch.tuples, {scratch.times(), scratch.watermarks(), minTime, greatest - behind}};
+  }
+
+ private:
+  Duration behind_{};
+};
+
+}  // namespace weir

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "weir/runtime/operator.h"
+
+namespace weir {
+
+/// Sends each tuple to the output port that `choose` names, and window markers to all.
+template <class T, class Choose>
+class Split final : public Operator<Inputs<T>, Outputs<T>> {
+ public:
+  Split(std::size_t ports, Choose choose)
+      : Split::Operator({.outputs = std::vector<OutputModel>(
+                             ports, {.punctuation = OutputPunctuation::Preserving})}),
+        choose_(std::move(choose)) {}
+
+  void process(const T& tuple, std::size_t) override {
+    this->submit(tuple, static_cast<std::size_t>(std::invoke(choose_, tuple)));
+  }
+  void process(Punctuation punctuation, std::size_t) override {
+    this->forwardWindowPunctuation(punctuation);
+  }
+
+ private:
+  Choose choose_;
+};
+
+enum class MarkerPosition { Before, After };
+
+/// Puts a window marker beside each tuple for which `predicate` is true, and drops those that come.
+template <class T, class Predicate>
+class Punctor final : public Operator<Inputs<T>, Outputs<T>> {
+ public:
+  Punctor(Predicate predicate, MarkerPosition position)
+      : Punctor::Operator({.outputs = {{.punctuation = OutputPunctuation::Generating}}}),
+        predicate_(std::move(predicate)),
+        position_(position) {}
+
+  void process(const T& tuple, std::size_t) override {
+    const bool marked = std::invoke(predicate_, tuple);
+    if (marked && position_ == MarkerPosition::Before) this->submit(Punctuation::WindowMarker);
+    this->submit(tuple);
+    if (marked && position_ == MarkerPosition::After) this->submit(Punctuation::WindowMarker);
+  }
+
+ private:
+  Predicate predicate_;
+  MarkerPosition position_;
+};
+
+}  // namespace weir

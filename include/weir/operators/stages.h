@@ -1,0 +1,128 @@
+#pragma once
+
+// Operators that apply a function to each tuple. A function that can be called when const is taken
+// to be pure: it may run on several threads at once. A `mutable` lambda runs in order, on one.
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <type_traits>
+#include <utility>
+
+#include "weir/core/fields.h"
+#include "weir/core/key.h"
+#include "weir/runtime/stage.h"
+
+namespace weir {
+namespace detail {
+
+template <class In, class Out, class Function>
+class FunctionStage : public Stage<In, Out> {
+ public:
+  explicit FunctionStage(Function function, OutputTime time = OutputTime::Inherited)
+      : Stage<In, Out>(time), function_(std::move(function)) {}
+
+  bool pure() const override { return std::is_invocable_v<const Function&, const In&>; }
+
+ protected:
+  decltype(auto) call(const In& tuple) const { return std::invoke(function_, tuple); }
+
+ private:
+  mutable Function function_;
+};
+
+template <class Function, class T>
+using Mapped = Stored<std::invoke_result_t<Function&, const T&>>;
+
+template <class Function, class T>
+using FlatMapped =
+    Stored<typename std::decay_t<std::invoke_result_t<Function&, const T&>>::value_type>;
+
+/// The timeline of tuples picked from a batch into `scratch`.
+template <class T>
+Timeline pickedTimeline(const Timeline& from, Scratch<T> scratch) {
+  if (from.times == nullptr) return from;
+  return {scratch.times(), scratch.watermarks(), from.floor, from.after};
+}
+
+}  // namespace detail
+
+template <class In, class Function, class Out = detail::Mapped<Function, In>>
+class Map final : public detail::FunctionStage<In, Out, Function> {
+ public:
+  using Map::FunctionStage::FunctionStage;
+
+  Batch<Out> apply(const Batch<In>& batch, Scratch<Out> scratch) const override {
+    scratch.reserve(batch.size());
+    Out* next = scratch.tuples();
+    for (const In& tuple : batch) *next++ = this->call(tuple);
+    return {{scratch.tuples(), batch.size()}, batch.timeline};
+  }
+};
+
+template <class T, class Predicate>
+class Filter final : public detail::FunctionStage<T, T, Predicate> {
+ public:
+  using Filter::FunctionStage::FunctionStage;
+
+  Batch<T> apply(const Batch<T>& batch, Scratch<T> scratch) const override {
+    scratch.reserve(batch.size());
+    const std::size_t count =
+        batch.timeline.times != nullptr ? pick<true>(batch, scratch) : pick<false>(batch, scratch);
+    return {{scratch.tuples(), count}, detail::pickedTimeline(batch.timeline, scratch)};
+  }
+
+ private:
+  /// Copying a small tuple that is then overwritten costs less than a mispredicted branch.
+  static constexpr bool branchFree = std::is_trivially_copyable_v<T> && sizeof(T) <= 128;
+
+  template <bool Timed>
+  std::size_t pick(const Batch<T> batch, Scratch<T> scratch) const {
+    T* const tuples = scratch.tuples();
+    Timestamp* const times = scratch.times();
+    Timestamp* const watermarks = scratch.watermarks();
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const bool keep = static_cast<bool>(this->call(batch[i]));
+      if (!branchFree && !keep) continue;
+      tuples[count] = batch[i];
+      if constexpr (Timed) {
+        times[count] = batch.timeline.times[i];
+        watermarks[count] = batch.timeline.watermarks[i];
+      }
+      count += keep;
+    }
+    return count;
+  }
+};
+
+/// The function returns a container or a `std::optional`.
+template <class In, class Function, class Out = detail::FlatMapped<Function, In>>
+class FlatMap final : public detail::FunctionStage<In, Out, Function> {
+ public:
+  using FlatMap::FunctionStage::FunctionStage;
+
+  Batch<Out> apply(const Batch<In>& batch, Scratch<Out> scratch) const override {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const auto add = [&](const auto& tuple) {
+        scratch.reserve(count + 1, count);
+        scratch.tuples()[count] = tuple;
+        if (batch.timeline.times != nullptr) {
+          scratch.times()[count] = batch.timeline.times[i];
+          scratch.watermarks()[count] = batch.timeline.watermarks[i];
+        }
+        ++count;
+      };
+      auto&& results = this->call(batch[i]);
+      if constexpr (detail::Optional<std::decay_t<decltype(results)>>) {
+        if (results) add(*results);
+      } else {
+        for (const auto& result : results) add(result);
+      }
+    }
+    return {{scratch.tuples(), count}, detail::pickedTimeline(batch.timeline, scratch)};
+  }
+};
+
+}  // namespace weir

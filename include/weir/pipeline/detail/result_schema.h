@@ -1,0 +1,35 @@
+#pragma once
+
+// Lays a window's result out as a flat row, with the names that the pipeline has for its parts.
+
+#include <string>
+#include <vector>
+
+#include "weir/io/schema.h"
+#include "weir/window/window_result.h"
+
+namespace weir::detail {
+
+/// One name for each selector of the key, and for each aggregate. A key's may be empty.
+struct ResultNames {
+  std::vector<std::string> keys, values;
+};
+
+/// `parts` are the window, the key and the value.
+Schema flattenResult(std::size_t size, const std::vector<Schema::Field>& parts,
+                     const ResultNames& names);
+
+template <class T>
+Schema rowSchema(const ResultNames& names) {
+  if constexpr (isInstance<T, WindowResult>) {
+    const T row{};
+    return flattenResult(sizeof(T),
+                         {fieldOf("window", row, row.window), fieldOf("key", row, row.key),
+                          fieldOf("value", row, row.value)},
+                         names);
+  } else {
+    return schemaOf<T>();
+  }
+}
+
+}  // namespace weir::detail

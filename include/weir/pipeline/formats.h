@@ -1,0 +1,48 @@
+#pragma once
+
+// What `Job::read` and `Stream::write` take: a path and a format. "-" is standard input or output.
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "weir/io/csv_reader.h"
+#include "weir/io/csv_writer.h"
+#include "weir/io/file_operators.h"
+#include "weir/io/json_reader.h"
+#include "weir/io/schema.h"
+
+namespace weir {
+
+/// Files of tuples of type `T`. The pattern may be a glob.
+template <class T>
+struct FilesOf {
+  std::string pattern;
+  ReadFormat format;
+};
+
+/// A file to write any tuples to.
+struct OutputFile {
+  std::string path;
+  std::function<std::unique_ptr<RecordWriter>(const Schema&)> format;
+};
+
+namespace detail {
+ReadFormat csvFormat(Schema schema, CsvReadOptions options);
+ReadFormat jsonFormat(Schema schema, JsonReadOptions options);
+}  // namespace detail
+
+template <class T>
+FilesOf<T> csv(std::string pattern, CsvReadOptions options = {}) {
+  return {std::move(pattern), detail::csvFormat(schemaOf<T>(), std::move(options))};
+}
+
+template <class T>
+FilesOf<T> jsonLines(std::string pattern, JsonReadOptions options = {}) {
+  return {std::move(pattern), detail::jsonFormat(schemaOf<T>(), std::move(options))};
+}
+
+OutputFile csv(std::string path, CsvWriteOptions options = {});
+OutputFile jsonLines(std::string path);
+
+}  // namespace weir

@@ -1,0 +1,203 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "weir/operators/callbacks.h"
+#include "weir/operators/event_time.h"
+#include "weir/operators/routing.h"
+#include "weir/operators/stages.h"
+#include "weir/pipeline/detail/result_schema.h"
+#include "weir/pipeline/formats.h"
+#include "weir/runtime/graph.h"
+
+namespace weir {
+
+template <class T, class KeyOf>
+class KeyedStream;
+
+namespace detail {
+
+struct Unkeyed {
+  NoKey operator()(const auto&) const { return {}; }
+};
+
+/// Several selectors as one key. It refers to the tuple's members, so a lookup copies nothing.
+template <class... Selectors>
+struct CompoundKey {
+  std::tuple<Selectors...> selectors;
+
+  template <class T>
+  auto operator()(const T& tuple) const {
+    using Key = std::tuple<std::invoke_result_t<const Selectors&, const T&>...>;
+    return std::apply([&](const auto&... each) { return Key(std::invoke(each, tuple)...); },
+                      selectors);
+  }
+};
+
+}  // namespace detail
+
+struct WindowOptions {
+  /// Sends a window marker after the results of each window.
+  bool punctuate = false;
+};
+
+/// A stream of a job that is being built. Each step adds an operator and returns its output; a
+/// stream may be used any number of times, and each consumer sees every tuple.
+///
+/// A function given to a step is a callable or a pointer to a member. With several threads, those
+/// of `map`, `filter`, `flatMap`, `eventTime`, `keyBy` and `aggregate` run on several at once. In
+/// the first four, a `mutable` lambda is called in order, on one thread, and so may keep state.
+template <class T>
+class Stream {
+ public:
+  using Tuple = T;
+
+  Stream(Graph& graph, OutputPort<T> port, detail::ResultNames names = {})
+      : graph_(&graph), ports_{port}, names_(std::move(names)) {}
+
+  /// Names the operator that produces this stream, for errors and reports.
+  Stream named(const std::string& name) const {
+    if (ports_.size() != 1) throw UsageError("a merged stream has no operator to name " + name);
+    graph_->rename(ports_.front(), name);
+    return *this;
+  }
+
+  template <class Function>
+  auto map(Function function) const {
+    return through<Map<T, Function>>("map", std::move(function));
+  }
+
+  template <class Predicate>
+  Stream filter(Predicate predicate) const {
+    return through<Filter<T, Predicate>>("filter", std::move(predicate));
+  }
+
+  /// `function` returns any number of tuples, in a container or a `std::optional`.
+  template <class Function>
+  auto flatMap(Function function) const {
+    return through<FlatMap<T, Function>>("flatMap", std::move(function));
+  }
+
+  /// `count` streams; each tuple goes to number `choose(tuple)`.
+  template <class Choose>
+  std::vector<Stream> split(std::size_t count, Choose choose) const {
+    const auto op = attach<Split<T, Choose>>("split", count, std::move(choose));
+    std::vector<Stream> streams;
+    streams.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) streams.emplace_back(*graph_, op.out(i), names_);
+    return streams;
+  }
+
+  /// The tuples for which `predicate` is true, and the others.
+  template <class Predicate>
+  std::pair<Stream, Stream> split(Predicate predicate) const {
+    const auto streams = split(2, [predicate = std::move(predicate)](const T& tuple) mutable {
+      return std::invoke(predicate, tuple) ? 0 : 1;
+    });
+    return {streams[0], streams[1]};
+  }
+
+  /// The tuples of both, each stream's in order. The watermark is the lesser of theirs.
+  Stream merge(const Stream& other) const {
+    if (other.graph_ != graph_) throw UsageError("streams of two jobs cannot be merged");
+    Stream merged = *this;
+    merged.ports_.insert(merged.ports_.end(), other.ports_.begin(), other.ports_.end());
+    return merged;
+  }
+
+  /// Puts a window marker after, or before, each tuple for which `predicate` is true.
+  template <class Predicate>
+  Stream punctuate(Predicate predicate, MarkerPosition position = MarkerPosition::After) const {
+    return through<Punctor<T, Predicate>>("punctuate", std::move(predicate), position);
+  }
+
+  /// Gives each tuple an event time, which stays with it through later steps.
+  template <class Selector>
+  Stream eventTime(Selector selector, const EventTimeOptions& options = {}) const {
+    return through<AssignTime<T, Selector>>("eventTime", std::move(selector), options);
+  }
+
+  /// Gives each key windows of its own. Several selectors make a `std::tuple`.
+  template <class... Selectors>
+  auto keyBy(Selectors... selectors) const {
+    static_assert(sizeof...(Selectors) > 0, "name at least one part of the key");
+    std::vector<std::string> names{std::string(fieldName<T>(selectors))...};
+    if constexpr (sizeof...(Selectors) == 1) {
+      return KeyedStream<T, Selectors...>(*this, std::move(selectors)..., std::move(names));
+    } else {
+      using KeyOf = detail::CompoundKey<Selectors...>;
+      return KeyedStream<T, KeyOf>(*this, KeyOf{{std::move(selectors)...}}, std::move(names));
+    }
+  }
+
+  /// Windows over all tuples, with no key.
+  template <class Windows>
+  auto window(Windows windows, const WindowOptions& options = {}) const {
+    return KeyedStream<T, detail::Unkeyed>(*this, {}, {}).window(std::move(windows), options);
+  }
+
+  /// Constructs an `Operator` of your own and feeds its first input. Returns its output stream, a
+  /// `std::tuple` of them if it lists several, or its `OperatorRef` if it has none.
+  template <class Op, class... Arguments>
+  auto through(const std::string& name, Arguments&&... arguments) const {
+    const OperatorRef<Op> op = attach<Op>(name, std::forward<Arguments>(arguments)...);
+    if constexpr (Op::outputTypeCount == 0) {
+      return op;
+    } else if constexpr (Op::outputTypeCount == 1) {
+      return follow(op.out());
+    } else {
+      return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        return std::tuple(follow(op.template out<I>())...);
+      }(std::make_index_sequence<Op::outputTypeCount>());
+    }
+  }
+
+  /// Feeds any input port of an operator of the job.
+  void to(InputPort<T> input) const {
+    for (const OutputPort<T>& port : ports_) graph_->connect(port, input);
+  }
+
+  /// Calls `callback(tuple)` for each tuple, in order.
+  template <class Callback>
+  void forEach(Callback callback) const {
+    attach<CallbackSink<T, Callback>>("forEach", std::move(callback));
+  }
+
+  /// Appends each tuple to a container, which must outlive the run.
+  template <class Container>
+  void into(Container& container) const {
+    forEach([&container](const T& tuple) { container.insert(container.end(), tuple); });
+  }
+
+  void write(const OutputFile& file) const {
+    attach<FileSink<T>>("write", file.path, file.format(detail::rowSchema<T>(names_)));
+  }
+
+  Graph& graph() const { return *graph_; }
+
+ private:
+  template <class Op, class... Arguments>
+  OperatorRef<Op> attach(const std::string& name, Arguments&&... arguments) const {
+    static_assert(std::is_same_v<typename Op::template InputTuple<0>, T>,
+                  "the operator's first input takes another type than this stream carries");
+    const OperatorRef<Op> op = graph_->add<Op>(name, std::forward<Arguments>(arguments)...);
+    to(op.in());
+    return op;
+  }
+
+  template <class Out>
+  Stream<Out> follow(OutputPort<Out> port) const {
+    return {*graph_, port, std::is_same_v<Out, T> ? names_ : detail::ResultNames{}};
+  }
+
+  Graph* graph_;
+  std::vector<OutputPort<T>> ports_;
+  detail::ResultNames names_;
+};
+
+}  // namespace weir

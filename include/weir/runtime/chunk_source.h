@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "weir/runtime/chunk.h"
+#include "weir/runtime/operator.h"
+
+namespace weir {
+
+/// What a `ChunkSource` reads.
+struct ChunkInput {
+  /// Starts to read a partition from its beginning. It may be called twice for one.
+  std::function<std::unique_ptr<ChunkReader>(std::size_t partition)> open;
+  std::size_t partitions = 1;
+  /// Set for live input, which can keep a reader waiting: makes it stop. Any thread may call it.
+  std::function<void()> interrupt;
+  std::vector<FileUse> files;
+};
+
+namespace detail {
+
+/// The untyped workings of a `ChunkSource`.
+class ChunkPump {
+ public:
+  virtual ~ChunkPump() = default;
+
+  /// Submits the next batch. False at the end.
+  virtual bool step() = 0;
+};
+
+std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
+                                         Counter& skipped);
+
+}  // namespace detail
+
+/// A source that reads chunks on all the job's threads and submits their tuples in order. Skipped
+/// rows leave by its second port. Live input is read as it comes, on a thread of its own.
+///
+/// Partitions follow one another, unless stages lead straight from the source to one that assigns
+/// event time. Then they are merged, always taking from the one with the least watermark, so that
+/// no tuple is late that would not be late in its partition alone.
+template <class T>
+class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>> {
+ public:
+  explicit ChunkSource(ChunkInput input)
+      : ChunkSource::Operator({.files = input.files}), input_(std::move(input)) {
+    if (input_.interrupt) this->createThreads(1);
+  }
+
+  void allPortsReady() override {
+    pump_ = detail::makeChunkPump(*this, input_, this->counter("skipped"));
+  }
+
+  bool produce() override { return !input_.interrupt && pump_->step(); }
+
+  void process(std::size_t) override {
+    while (!this->shutdownRequested() && pump_->step()) {
+    }
+  }
+
+  void prepareToShutdown() override {
+    if (input_.interrupt) input_.interrupt();
+  }
+
+  void close() override { pump_.reset(); }
+
+ private:
+  ChunkInput input_;
+  std::unique_ptr<detail::ChunkPump> pump_;
+};
+
+}  // namespace weir

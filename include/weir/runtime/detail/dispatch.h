@@ -1,0 +1,64 @@
+#pragma once
+
+// The one typed step between the runtime and an operator: the loop over a batch.
+
+#include <cstddef>
+#include <type_traits>
+#include <vector>
+
+#include "weir/core/fields.h"
+#include "weir/runtime/operator.h"
+
+namespace weir::detail {
+
+struct Dispatch {
+  /// `exclusive` says that no one else will look at the batch's tuples.
+  using Deliver = void (*)(OperatorBase& op, const RawBatch& batch, std::size_t port,
+                           bool exclusive);
+
+  template <class Op, class... Ports>
+  static std::vector<Deliver> of(Inputs<Ports...>) {
+    return {&deliver<Op, Ports, Handlers<Ports...>>...};
+  }
+
+  static Node& nodeOf(const OperatorBase& op) { return op.node(); }
+
+ private:
+  template <class Op, class Port, class Base>
+  static void deliver(OperatorBase& base, const RawBatch& raw, std::size_t port, bool exclusive) {
+    using T = typename PortTraits<Port>::Tuple;
+    using Parameter = typename PortTraits<Port>::Parameter;
+    const auto call = [&op = static_cast<Op&>(base), port](Parameter input) {
+      // Naming the class lets the compiler inline a handler that is visible in it.
+      if constexpr (requires { static_cast<void (Op::*)(Parameter, std::size_t)>(&Op::process); }) {
+        op.Op::process(input, port);
+      } else {
+        static_cast<Base&>(op).process(input, port);
+      }
+    };
+    const Batch<T> batch = raw.as<T>();
+    if constexpr (isInstance<Port, Batch>) {
+      call(batch);
+    } else if constexpr (std::is_reference_v<Port>) {
+      T copy{};
+      forEach(base, batch,
+              [&](const T& tuple) { call(exclusive ? const_cast<T&>(tuple) : (copy = tuple)); });
+    } else {
+      forEach(base, batch, call);
+    }
+  }
+
+  template <class T, class Call>
+  static void forEach(OperatorBase& op, const Batch<T>& batch, const Call& call) {
+    const Timeline timeline = batch.timeline;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (timeline.times != nullptr) {
+        op.advanceWatermark(timeline.watermarkAt(i));
+        op.time_ = timeline.times[i];
+      }
+      call(batch[i]);
+    }
+  }
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "weir/runtime/detail/dispatch.h"
+#include "weir/runtime/operator.h"
+#include "weir/runtime/report.h"
+
+namespace weir {
+
+class Clock;
+
+struct RunOptions {
+  /// How many threads share the parsing, the stages after it, and keyed windows. The results and
+  /// their order are the same for any number.
+  std::size_t threads = 1;
+  /// The most tuples in a batch; 0 lets the engine choose. It changes no result.
+  std::size_t batchSize = 0;
+  /// The clock for timers, which must outlive the run. Null is the machine's.
+  Clock* clock = nullptr;
+};
+
+/// A port of an operator in a graph.
+struct PortId {
+  std::size_t node = 0;
+  std::size_t index = 0;
+};
+
+template <class T>
+struct InputPort : PortId {};
+template <class T>
+struct OutputPort : PortId {};
+
+/// An operator in a graph. It is valid as long as the graph.
+template <class Op>
+class OperatorRef {
+ public:
+  OperatorRef(Op& op, std::size_t node) : op_(&op), node_(node) {}
+
+  Op& operator*() const { return *op_; }
+  Op* operator->() const { return op_; }
+
+  /// Port `Index`. Where a type has many ports, `further` counts on from it.
+  template <std::size_t Index = 0>
+  InputPort<typename Op::template InputTuple<Index>> in(std::size_t further = 0) const {
+    return {{node_, Index + further}};
+  }
+  template <std::size_t Index = 0>
+  OutputPort<typename Op::template OutputTuple<Index>> out(std::size_t further = 0) const {
+    return {{node_, Index + further}};
+  }
+
+ private:
+  Op* op_;
+  std::size_t node_;
+};
+
+/// Operators and the streams between them. A graph runs once, and owns its operators.
+class Graph {
+ public:
+  Graph();
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  /// Stops a job that is still running, and waits for it.
+  ~Graph();
+
+  /// Constructs an operator. A name that is taken gets a number: "map", "map-2".
+  template <class Op, class... Arguments>
+  OperatorRef<Op> add(const std::string& name, Arguments&&... arguments) {
+    auto op = std::make_unique<Op>(std::forward<Arguments>(arguments)...);
+    Op& reference = *op;
+    const typename Op::InputPorts inputs;
+    return {reference,
+            addNode(name, std::move(op), typesOf(inputs), detail::Dispatch::of<Op>(inputs))};
+  }
+
+  /// Any number of streams may leave or enter one port.
+  template <class T>
+  void connect(OutputPort<T> from, InputPort<T> to) {
+    connectPorts(from, to);
+  }
+
+  /// Renames the operator that has this port. Throws `UsageError` if the name is taken.
+  void rename(PortId port, const std::string& name);
+
+  /// Throws one `UsageError` that lists every broken rule, or returns the warnings.
+  std::vector<std::string> check();
+
+  /// Checks the graph and runs it, with the calling thread as its first, until nothing is left to
+  /// do. Throws `OperatorError` if an operator failed.
+  Report run(const RunOptions& options = {});
+
+  /// `run` in two halves, with a new thread as the first.
+  void start(const RunOptions& options = {});
+  Report wait();
+
+  /// Ends the job early. No final marker is sent, so open windows do not fire, and tuples on their
+  /// way are dropped. Any thread may call it, but not a signal handler.
+  void stop();
+
+ private:
+  template <class... Ports>
+  static std::vector<const detail::TupleType*> typesOf(Inputs<Ports...>) {
+    return {&detail::tupleType<typename detail::PortTraits<Ports>::Tuple>...};
+  }
+
+  std::size_t addNode(const std::string& name, std::unique_ptr<OperatorBase> op,
+                      const std::vector<const detail::TupleType*>& types,
+                      const std::vector<detail::Dispatch::Deliver>& handlers);
+  void connectPorts(PortId from, PortId to);
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace weir

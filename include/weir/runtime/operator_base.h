@@ -1,0 +1,175 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weir/core/time.h"
+#include "weir/runtime/detail/tuple_buffer.h"
+#include "weir/runtime/operator_model.h"
+
+namespace weir {
+
+namespace detail {
+class Node;
+struct Dispatch;
+}  // namespace detail
+
+enum class Punctuation {
+  WindowMarker,  ///< Ends a group of tuples.
+  FinalMarker,   ///< Ends the stream.
+};
+
+/// A number in the job's report. Any thread may add to it.
+class Counter {
+ public:
+  void add(std::int64_t amount = 1) { value_.fetch_add(amount, std::memory_order_relaxed); }
+  std::int64_t value() const { return value_.load(std::memory_order_relaxed); }
+
+ private:
+  std::atomic<std::int64_t> value_ = 0;
+};
+
+/// The part of an `Operator` that does not depend on its tuple types.
+///
+/// One thread owns an operator and calls its hooks one at a time, so its state needs no lock. The
+/// exceptions are `process(thread)` and `prepareToShutdown`. An exception from any hook stops the
+/// job, and reaches the caller of `run` as an `OperatorError`.
+class OperatorBase {
+ public:
+  OperatorBase(const OperatorBase&) = delete;
+  OperatorBase& operator=(const OperatorBase&) = delete;
+  virtual ~OperatorBase();
+
+  /// Once, before any input, and after the operators downstream are ready. It may submit.
+  virtual void allPortsReady() {}
+
+  /// For an operator with no inputs: submits a little output without waiting for anything, and
+  /// returns whether to be called again. A source that must wait uses a thread or the timer. The
+  /// final marker follows once it has returned false, its threads have ended and no timer is set.
+  virtual bool produce() { return false; }
+
+  /// The body of a thread from `createThreads`. It runs beside the other hooks, and may submit.
+  virtual void process(std::size_t /*thread*/) {}
+
+  /// Sees every window marker, and one final marker a port: after the last of the port's streams
+  /// has ended. What it submits precedes the final marker that the runtime then forwards. Window
+  /// markers go no further unless it forwards them.
+  virtual void process(Punctuation /*punctuation*/, std::size_t /*port*/) {}
+
+  /// When the time given to `setTimer` has come.
+  virtual void onTimer(Timestamp /*now*/) {}
+
+  /// Once, at the end. If the job is stopped or fails, it comes from any thread, perhaps during
+  /// another hook, and must wake whatever the operator has blocked.
+  virtual void prepareToShutdown() {}
+
+  /// Once, last, when all threads have ended. The place to complete output; it cannot submit.
+  virtual void close() {}
+
+  const OperatorModel& model() const { return model_; }
+
+ protected:
+  using TupleTypes = std::initializer_list<const detail::TupleType*>;
+  OperatorBase(OperatorModel model, std::size_t inputTypes, TupleTypes outputTypes);
+
+  /// The final marker closes the port: whatever is submitted there afterwards is dropped.
+  void submit(Punctuation punctuation, std::size_t port = 0);
+
+  /// Submits a window marker on every output port, and ignores a final marker.
+  void forwardWindowPunctuation(Punctuation punctuation);
+
+  /// Promises that nothing submitted from now on has a time at or before `watermark`.
+  void submitWatermark(Timestamp watermark);
+
+  /// The event time of the tuple in hand, which what is submitted inherits. Outside a tuple's
+  /// handler it is the last tuple's, or just after the watermark if that is later.
+  Timestamp eventTime() const { return time_; }
+
+  /// The least watermark of the input streams.
+  Timestamp watermark() const { return inputWatermark_; }
+
+  /// Starts threads that run `process(thread)`, and returns the first one's number. Those asked for
+  /// before the job runs start when every operator is ready.
+  std::size_t createThreads(std::size_t count);
+
+  /// Has `onTimer` called at `time` on the job's clock, in place of any earlier request; `maxTime`
+  /// cancels. A set timer keeps the job alive until all the operator's ports have closed.
+  void setTimer(Timestamp time);
+  Timestamp now() const;
+
+  /// Ends the job early, without final markers.
+  void requestShutdown();
+  bool shutdownRequested() const;
+  void blockUntilShutdownRequest() const;
+
+  /// How many threads the job has for `parallelFor`.
+  std::size_t threads() const;
+
+  /// Calls `task(0)` to `task(count - 1)` and returns when all have. The job's threads share them
+  /// if `tuples`, the size of the work, is worth it. A task may not submit.
+  void parallelFor(std::size_t count, std::size_t tuples,
+                   const std::function<void(std::size_t)>& task) const;
+
+  /// How many tuples a source should submit in one `produce`.
+  std::size_t batchSize() const;
+
+  /// The counter of this name, made on first use. Keep the reference.
+  Counter& counter(const std::string& name);
+
+  /// Adds a line to the job's report.
+  void warn(const std::string& message);
+
+ private:
+  friend class detail::Node;
+  friend struct detail::Dispatch;
+  template <class, class>
+  friend class Operator;
+
+  /// When the watermark has risen: before the next tuple, or after the batch if the operator takes
+  /// batches. It is `maxTime` once, before the last final marker. The runtime forwards it.
+  /// Private so that only the runtime can call this default, which spares it the calls.
+  virtual void onWatermark(Timestamp /*watermark*/) { hearsWatermarks_ = false; }
+
+  struct Port {
+    detail::TupleBuffer buffer;
+    /// Tuples may be stored inline while the buffer holds fewer. The first and last of a batch, and
+    /// all on a port that is closed or shared with threads, take the slow way, which checks more.
+    std::size_t limit = 0;
+  };
+
+  detail::Node& node() const;
+  void checkPort(std::size_t port, const detail::TupleType* type) const;
+  void submitSlowly(std::size_t port, const void* tuple, std::optional<Timestamp> time);
+  void submitBatch(std::size_t port, const detail::RawBatch& batch);
+
+  void advanceWatermark(Timestamp watermark) {
+    if (watermark <= inputWatermark_) return;
+    inputWatermark_ = watermark;
+    if (hearsWatermarks_) onWatermark(watermark);
+    // The final marker stands for the last watermark, and its handler may yet submit.
+    if (forwardsWatermarks_ && watermark != maxTime) {
+      outputWatermark_ = std::max(outputWatermark_, watermark);
+    }
+  }
+
+  OperatorModel model_;
+  std::vector<Port> ports_;
+  detail::Node* node_ = nullptr;
+  std::size_t threadsWanted_ = 0;
+  std::map<std::string, Counter> counters_;
+
+  Timestamp time_ = minTime + tick;
+  Timestamp inputWatermark_ = minTime;
+  Timestamp outputWatermark_ = minTime;
+  bool hearsWatermarks_ = true;
+  bool forwardsWatermarks_ = true;
+};
+
+}  // namespace weir

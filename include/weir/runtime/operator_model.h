@@ -1,0 +1,77 @@
+#pragma once
+
+// What an operator declares about itself. The graph is checked against it before anything runs.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weir {
+
+enum class InputPunctuation {
+  Oblivious,    ///< Takes any streams. Window markers are still delivered.
+  Expecting,    ///< Needs exactly one stream, and that stream must carry window markers.
+  WindowBound,  ///< `Expecting` if the port's window is `punctuationWindow`, else `Oblivious`.
+};
+
+enum class OutputPunctuation {
+  Free,        ///< Carries no window markers.
+  Generating,  ///< The operator makes its own.
+  Preserving,  ///< The operator forwards those of one input port.
+};
+
+enum class OutputTime {
+  Inherited,  ///< Has event time if an input has, unless the operator submits from threads.
+  Assigned,   ///< The operator gives each tuple its time, and sends all its watermarks itself.
+  None,
+};
+
+struct InputModel {
+  InputPunctuation punctuation = InputPunctuation::Oblivious;
+  /// The port's window is flushed by window markers.
+  bool punctuationWindow = false;
+  /// Input here causes no output. Such a port may close a loop, and has no say in the watermark.
+  bool control = false;
+  bool needsEventTime = false;
+  /// The operator runs on a new thread, behind a bounded queue.
+  bool threaded = false;
+};
+
+struct OutputModel {
+  OutputPunctuation punctuation = OutputPunctuation::Free;
+  /// The port that a `Preserving` output preserves. An operator with one input need not say.
+  std::optional<std::size_t> windowPunctuationInputPort;
+  /// The final marker is sent here once all these input ports have closed. Absent means all of
+  /// them, control ports too; empty means only when the operator submits it.
+  std::optional<std::vector<std::size_t>> finalPunctuationPortScope;
+  OutputTime time = OutputTime::Inherited;
+};
+
+/// Who submits the operator's output, other than its own handlers.
+enum class Submitters {
+  None,
+  /// Threads from `createThreads`. A call in the constructor, or by a source, implies this.
+  OwnThreads,
+  /// Any thread. The job then goes on until the operator has closed its outputs.
+  AnyThread,
+};
+
+/// A file that an operator uses. No file may be written twice, or both read and written.
+struct FileUse {
+  std::string path;
+  /// The same for all paths to one file. Empty exempts the file from the check.
+  std::string identity;
+  bool written = false;
+};
+
+struct OperatorModel {
+  /// By port. A port without an entry has the defaults. More entries than the operator lists types
+  /// make more ports of its last type.
+  std::vector<InputModel> inputs;
+  std::vector<OutputModel> outputs;
+  Submitters submitters = Submitters::None;
+  std::vector<FileUse> files;
+};
+
+}  // namespace weir

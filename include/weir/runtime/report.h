@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "weir/core/error.h"
+
+namespace weir {
+
+struct OperatorReport {
+  std::string name;
+  /// Tuples, by port.
+  std::vector<std::int64_t> in, out;
+  std::map<std::string, std::int64_t> counters;
+};
+
+/// What a job did.
+struct Report {
+  /// In the order in which they were added.
+  std::vector<OperatorReport> operators;
+  std::vector<std::string> warnings;
+  /// The job was asked to stop before its streams had ended.
+  bool stopped = false;
+
+  /// Throws `UsageError` if there is no operator of that name.
+  const OperatorReport& operator[](const std::string& name) const;
+
+  /// The sum of all operators' counters of that name.
+  std::int64_t total(const std::string& counter) const;
+
+  /// Tuples that came after all their windows had closed.
+  std::int64_t late() const { return total("late"); }
+  /// Bad rows that sources skipped.
+  std::int64_t skipped() const { return total("skipped"); }
+
+  /// "1200 rows in, 31 out, 2 late, 0 skipped", then a line for each warning.
+  std::string summary() const;
+};
+
+/// The first exception that left an operator, which stopped the job.
+class OperatorError : public Error {
+ public:
+  OperatorError(std::string operatorName, std::exception_ptr cause);
+
+  const std::string& operatorName() const { return operatorName_; }
+  std::exception_ptr cause() const { return cause_; }
+
+ private:
+  std::string operatorName_;
+  std::exception_ptr cause_;
+};
+
+}  // namespace weir

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include "weir/core/batch.h"
+#include "weir/runtime/operator.h"
+
+namespace weir {
+
+/// Room for a `Stage` to build its output in. It still holds tuples of earlier batches.
+template <class T>
+class Scratch {
+ public:
+  explicit Scratch(detail::TupleBuffer& buffer) : buffer_(&buffer) {}
+
+  /// Makes room for `count` entries in each array, and keeps the first `kept`. The arrays may move.
+  void reserve(std::size_t count, std::size_t kept = 0) const {
+    buffer_->size = kept;
+    buffer_->reserve(count);
+  }
+
+  T* tuples() const { return buffer_->tuples<T>(); }
+  Timestamp* times() const { return buffer_->times(); }
+  Timestamp* watermarks() const { return buffer_->watermarks(); }
+
+ private:
+  detail::TupleBuffer* buffer_;
+};
+
+namespace detail {
+
+class RawStage {
+ public:
+  virtual RawBatch applyRaw(const RawBatch& batch, TupleBuffer& scratch) const = 0;
+
+  /// Whether `apply` may run on several threads at once, and more than once on a tuple.
+  virtual bool pure() const { return true; }
+
+ protected:
+  ~RawStage() = default;
+};
+
+}  // namespace detail
+
+/// An operator that turns each batch into another and remembers nothing. The stages that directly
+/// follow a `ChunkSource` run with it, on all the job's threads. It forwards window markers.
+template <class In, class Out>
+class Stage : public Operator<Inputs<Batch<In>>, Outputs<Out>>, public detail::RawStage {
+ public:
+  /// The result may point into `batch` and into `scratch`.
+  virtual Batch<Out> apply(const Batch<In>& batch, Scratch<Out> scratch) const = 0;
+
+  void process(const Batch<In>& batch, std::size_t) final {
+    this->submit(apply(batch, Scratch<Out>(scratch_)));
+  }
+  void process(Punctuation punctuation, std::size_t) final {
+    this->forwardWindowPunctuation(punctuation);
+  }
+
+ protected:
+  explicit Stage(OutputTime time = OutputTime::Inherited)
+      : Stage::Operator(
+            {.outputs = {{.punctuation = OutputPunctuation::Preserving, .time = time}}}) {}
+
+ private:
+  detail::RawBatch applyRaw(const detail::RawBatch& batch,
+                            detail::TupleBuffer& scratch) const final {
+    return detail::RawBatch::of(apply(batch.as<In>(), Scratch<Out>(scratch)));
+  }
+
+  detail::TupleBuffer scratch_{detail::tupleType<Out>};
+};
+
+}  // namespace weir

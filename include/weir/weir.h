@@ -1,0 +1,8 @@
+#pragma once
+
+// Everything that a pipeline needs.
+
+#include "weir/core/clock.h"         // IWYU pragma: export
+#include "weir/core/key_table.h"     // IWYU pragma: export
+#include "weir/pipeline/job.h"       // IWYU pragma: export
+#include "weir/window/aggregates.h"  // IWYU pragma: export

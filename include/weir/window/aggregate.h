@@ -1,0 +1,128 @@
+#pragma once
+
+// What an aggregate is, and how several become one. The built-in ones are in aggregates.h.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace weir {
+
+/// A tuple's place in its stream: a later tuple has a greater one.
+using Arrival = std::uint64_t;
+
+/// Folds the tuples of one window into a result, without keeping them.
+///
+///     struct Range {
+///       struct State { double low = INFINITY, high = -INFINITY; };  // State{} is an empty window
+///       void add(State& state, const Trade& trade) const;
+///       void merge(State& state, const State& other) const;  // optional
+///       double result(const State& state) const;
+///       static constexpr auto name = "range";  // optional: the column's name
+///     };
+///
+/// With `merge`, overlapping windows share their work. It is called in an order that is the same on
+/// every run but is not that of arrival; an aggregate that cares takes an `Arrival` as the third
+/// parameter of `add`. With several threads, the functions run at once on different states.
+template <class A, class T>
+concept Aggregate =
+    requires(const A& aggregate, typename A::State& state) { aggregate.result(state); } &&
+    (requires(const A& aggregate, typename A::State& state, const T& tuple) {
+       aggregate.add(state, tuple);
+     } || requires(const A& aggregate, typename A::State& state, const T& tuple) {
+       aggregate.add(state, tuple, Arrival{});
+     });
+
+namespace detail {
+
+template <class A>
+concept Mergeable = requires(const A& aggregate, typename A::State& state) {
+  aggregate.merge(state, std::as_const(state));
+};
+
+template <class A>
+using ResultOf =
+    std::decay_t<decltype(std::declval<const A&>().result(std::declval<typename A::State&>()))>;
+
+template <class A, class T>
+void addTo(const A& aggregate, typename A::State& state, const T& tuple, Arrival arrival) {
+  if constexpr (requires { aggregate.add(state, tuple, arrival); }) {
+    aggregate.add(state, tuple, arrival);
+  } else {
+    aggregate.add(state, tuple);
+  }
+}
+
+/// A built-in aggregate learns the type of its tuples here; a user's own already knows it.
+template <class T, class A>
+auto bindAggregate(A aggregate) {
+  if constexpr (requires { aggregate.template bind<T>(); }) {
+    return aggregate.template bind<T>();
+  } else {
+    static_assert(Aggregate<A, T>,
+                  "an aggregate needs a type State and the const functions add(State&, const "
+                  "Tuple&) and result(const State&)");
+    return aggregate;
+  }
+}
+
+template <class A>
+std::string nameOf(const A& aggregate) {
+  if constexpr (requires { std::string(aggregate.name); }) {
+    return std::string(aggregate.name);
+  } else {
+    return "value";
+  }
+}
+
+/// Several aggregates over the same tuples. The result is a `std::tuple` of theirs.
+template <class... Parts>
+struct AllOf {
+  using State = std::tuple<typename Parts::State...>;
+  std::tuple<Parts...> parts;
+
+  template <class T>
+  void add(State& state, const T& tuple, Arrival arrival) const {
+    each([&](auto i) { addTo(get<i>(parts), get<i>(state), tuple, arrival); });
+  }
+
+  void merge(State& state, const State& other) const
+    requires(Mergeable<Parts> && ...)
+  {
+    each([&](auto i) { get<i>(parts).merge(get<i>(state), get<i>(other)); });
+  }
+
+  auto result(const State& state) const {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return std::tuple<ResultOf<Parts>...>(get<I>(parts).result(get<I>(state))...);
+    }(std::index_sequence_for<Parts...>());
+  }
+
+ private:
+  template <class Visit>
+  static void each(const Visit& visit) {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      (visit(std::integral_constant<std::size_t, I>()), ...);
+    }(std::index_sequence_for<Parts...>());
+  }
+};
+
+}  // namespace detail
+
+/// Makes one aggregate over tuples of type `T` from one or more. The result of several is a
+/// `std::tuple`.
+template <class T, class... Aggregates>
+auto aggregateOf(Aggregates... aggregates) {
+  static_assert(sizeof...(Aggregates) > 0, "name at least one aggregate");
+  if constexpr (sizeof...(Aggregates) == 1) {
+    return detail::bindAggregate<T>(std::move(aggregates)...);
+  } else {
+    return detail::AllOf<decltype(detail::bindAggregate<T>(aggregates))...>{
+        {detail::bindAggregate<T>(std::move(aggregates))...}};
+  }
+}
+
+}  // namespace weir

@@ -1,0 +1,99 @@
+#pragma once
+
+// The built-in aggregates. A *selector* is a pointer to a member or a function of the tuple;
+// without one, the tuple itself is the value. A selector may return a `std::optional`: missing
+// values are left out, and a window with no other has a missing result (or a count of 0, or an
+// empty list).
+// `.as("name")` on any of them names its column.
+
+#include <functional>
+#include <utility>
+
+#include "weir/window/aggregate.h"
+#include "weir/window/detail/selection.h"
+
+namespace weir {
+
+/// The number of tuples, or of values that are not missing, as a `std::int64_t`.
+template <class Selector = detail::Always>
+detail::UnboundFold<detail::Count, Selector> count(Selector selector = {}) {
+  return {"count", std::move(selector)};
+}
+
+/// The number of tuples for which `predicate` is true.
+template <class Predicate>
+detail::UnboundFold<detail::CountTrue, Predicate> countIf(Predicate predicate) {
+  return {"count_if", std::move(predicate)};
+}
+
+/// Integers add up in 64 bits, and an overflow is a `DataError`. Floats add up as `double`.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::Sum, Selector> sum(Selector selector = {}) {
+  return {"sum", std::move(selector)};
+}
+
+/// The least value by `<`; NaN if there is one.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::Min, Selector> min(Selector selector = {}) {
+  return {"min", std::move(selector)};
+}
+
+/// The greatest value by `<`; NaN if there is one.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::Max, Selector> max(Selector selector = {}) {
+  return {"max", std::move(selector)};
+}
+
+template <class Selector = std::identity>
+detail::UnboundFold<detail::Mean, Selector> mean(Selector selector = {}) {
+  return {"mean", std::move(selector)};
+}
+
+/// The sample standard deviation, as a `std::optional<double>`: one value has none.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::SampleStddev, Selector> stddev(Selector selector = {}) {
+  return {"stddev", std::move(selector)};
+}
+
+template <class Selector = std::identity>
+detail::UnboundFold<detail::PopulationStddev, Selector> populationStddev(Selector selector = {}) {
+  return {"population_stddev", std::move(selector)};
+}
+
+/// The value that arrived first, whatever its event time.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::First, Selector> first(Selector selector = {}) {
+  return {"first", std::move(selector)};
+}
+
+/// The value that arrived last, whatever its event time.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::Last, Selector> last(Selector selector = {}) {
+  return {"last", std::move(selector)};
+}
+
+/// What `pick` selects from the tuple with the least `by`; of equals, the first to arrive.
+template <class By, class Pick = std::identity>
+detail::UnboundArgExtreme<By, Pick, false> argMin(By by, Pick pick = {}) {
+  return {std::move(by), std::move(pick)};
+}
+
+/// What `pick` selects from the tuple with the greatest `by`; of equals, the first to arrive.
+template <class By, class Pick = std::identity>
+detail::UnboundArgExtreme<By, Pick, true> argMax(By by, Pick pick = {}) {
+  return {std::move(by), std::move(pick)};
+}
+
+/// The exact number of different values, which may be of any type that can be a key.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::DistinctCount, Selector> distinctCount(Selector selector = {}) {
+  return {"distinct_count", std::move(selector)};
+}
+
+/// The values in a `std::vector`, in order of arrival.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::Collect, Selector> collect(Selector selector = {}) {
+  return {"collect", std::move(selector)};
+}
+
+}  // namespace weir

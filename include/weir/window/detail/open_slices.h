@@ -1,0 +1,106 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "weir/core/detail/ordered_table.h"
+#include "weir/window/time_windows.h"
+
+namespace weir::detail {
+
+/// The stretches of time that are still collecting tuples, each with a table of states by key.
+template <class Key, class State>
+class OpenSlices {
+ public:
+  struct Slice {
+    Timestamp start;
+    /// Zero while the slice is spare, so that it holds no time.
+    std::uint64_t ticks = 0;
+    OrderedTable<Key, State> table;
+    /// The index of the first window that the slice is part of.
+    std::int64_t firstWindow = 0;
+
+    bool holds(Timestamp time) const { return bitsOf(time) - bitsOf(start) < ticks; }
+  };
+
+  explicit OpenSlices(Duration slide)
+      : shift_(63 - std::countl_zero(static_cast<std::uint64_t>(slide.count()))) {
+    forgetBuckets();
+  }
+
+  bool empty() const { return open_.empty(); }
+  Slice& earliest() const { return *open_.begin()->second; }
+
+  /// The slice that was last `remember`ed for a time near this one. It is most likely the right
+  /// one, and is found without a division or a branch, however the times jump between slices.
+  Slice& guess(Timestamp time) const {
+    const Bucket& bucket = buckets_[bucketOf(time)];
+    return *bucket.slices[time >= bucket.boundary];
+  }
+
+  void remember(Timestamp time, Slice& slice) {
+    const bool startsWithin = bitsOf(slice.start) >> shift_ == bitsOf(time) >> shift_;
+    const Timestamp end{Duration(static_cast<std::int64_t>(bitsOf(slice.start) + slice.ticks))};
+    Bucket& bucket = buckets_[bucketOf(time)];
+    bucket.boundary = startsWithin ? slice.start : end;
+    bucket.slices[startsWithin] = &slice;
+  }
+
+  /// The slice with these bounds, opened if need be.
+  Slice& at(Window bounds, std::int64_t firstWindow) {
+    std::unique_ptr<Slice>& slice = open_[{firstWindow, bounds.start}];
+    if (slice) return *slice;
+    if (spare_.empty()) {
+      slice = std::make_unique<Slice>();
+    } else {
+      slice = std::move(spare_.back());
+      spare_.pop_back();
+    }
+    slice->start = bounds.start;
+    slice->ticks = bitsOf(bounds.end) - bitsOf(bounds.start);
+    slice->firstWindow = firstWindow;
+    return *slice;
+  }
+
+  /// Calls `visit(key, state, birth)` for each key of the earliest slice, and closes the slice.
+  template <class Visit>
+  void closeEarliest(Visit&& visit) {
+    std::unique_ptr<Slice> slice = std::move(open_.extract(open_.begin()).mapped());
+    slice->ticks = 0;
+    spare_.push_back(std::move(slice));
+    spare_.back()->table.drain(std::forward<Visit>(visit));
+    if (spare_.size() > sparesMax) {
+      spare_.resize(sparesMax / 2);
+      forgetBuckets();
+    }
+  }
+
+ private:
+  static constexpr std::size_t sparesMax = 8;
+
+  /// A power of two of ticks, no longer than a slide, so it seldom touches more than two slices.
+  struct Bucket {
+    Timestamp boundary;
+    std::array<Slice*, 2> slices;
+  };
+
+  static std::uint64_t bitsOf(Timestamp time) {
+    return static_cast<std::uint64_t>(time.time_since_epoch().count());
+  }
+  std::size_t bucketOf(Timestamp time) const { return (bitsOf(time) >> shift_) % buckets_.size(); }
+  void forgetBuckets() { buckets_.fill({{}, {none_.get(), none_.get()}}); }
+
+  int shift_;
+  std::array<Bucket, 256> buckets_{};
+  std::unique_ptr<Slice> none_ = std::make_unique<Slice>();
+  std::map<std::pair<std::int64_t, Timestamp>, std::unique_ptr<Slice>> open_;
+  std::vector<std::unique_ptr<Slice>> spare_;
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,160 @@
+#pragma once
+
+// Applies a fold to what a selector picks from each tuple, leaving out missing values.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "weir/core/fields.h"
+#include "weir/core/key.h"
+#include "weir/window/aggregate.h"
+#include "weir/window/detail/folds.h"
+
+namespace weir::detail {
+
+template <class Selector, class T>
+using Selected = Stored<std::invoke_result_t<const Selector&, const T&>>;
+
+template <class V>
+struct Unwrap {
+  using Type = V;
+};
+template <class V>
+struct Unwrap<std::optional<V>> {
+  using Type = V;
+};
+
+/// The type of a value that may be missing, when it is not.
+template <class V>
+using Present = typename Unwrap<V>::Type;
+
+/// Calls `use` with the value, unless it is missing.
+template <class V, class Use>
+void ifPresent(const V& value, const Use& use) {
+  if constexpr (Optional<V>) {
+    if (value) ifPresent(*value, use);
+  } else if constexpr (std::is_pointer_v<V> && Text<V>) {
+    use(std::string_view(value));
+  } else {
+    use(value);
+  }
+}
+
+/// Gives a fold a missing result until it has had a value.
+template <class Fold>
+struct MissingIfEmpty {
+  using State = std::optional<typename Fold::State>;
+  static void add(State& state, const auto& value, Arrival arrival) {
+    Fold::add(state ? *state : state.emplace(), value, arrival);
+  }
+  static void merge(State& state, const State& other) {
+    if (other) Fold::merge(state ? *state : state.emplace(), *other);
+  }
+  static std::optional<ResultOf<Fold>> result(const State& state) {
+    if (!state) return std::nullopt;
+    return Fold::result(*state);
+  }
+};
+
+template <class T, class Selector, class Fold>
+struct BoundFold : Fold {
+  Selector selector;
+  std::string name;
+
+  void add(typename Fold::State& state, const T& tuple, Arrival arrival) const {
+    ifPresent(std::invoke(selector, tuple),
+              [&](const auto& value) { Fold::add(state, value, arrival); });
+  }
+};
+
+/// `given`, or else a name such as "max_price".
+template <class T, class Selector>
+std::string columnName(const std::string& given, const char* function, const Selector& selector) {
+  if (!given.empty()) return given;
+  const std::string_view field = fieldName<T>(selector);
+  return field.empty() ? function : function + ("_" + std::string(field));
+}
+
+/// A built-in aggregate before it knows the type of its tuples.
+template <template <class> class Fold, class Selector>
+struct UnboundFold {
+  const char* function;
+  Selector selector;
+  std::string name;
+
+  /// Names the result's column.
+  UnboundFold as(std::string column) const { return {function, selector, std::move(column)}; }
+
+  template <class T>
+  auto bind() const {
+    using V = Selected<Selector, T>;
+    using Plain = Fold<Present<V>>;
+    using Whole =
+        std::conditional_t<Optional<V> && !TotalFold<Plain>, MissingIfEmpty<Plain>, Plain>;
+    return BoundFold<T, Selector, Whole>{{}, selector, columnName<T>(name, function, selector)};
+  }
+};
+
+template <class T, class By, class Pick, bool Greatest>
+struct BoundArgExtreme {
+  using Score = Present<Selected<By, T>>;
+  using Picked = Selected<Pick, T>;
+  struct State {
+    std::optional<Score> score;
+    Arrival arrival = 0;
+    Picked picked{};
+  };
+
+  By by;
+  Pick pick;
+  std::string name;
+
+  void add(State& state, const T& tuple, Arrival arrival) const {
+    ifPresent(std::invoke(by, tuple), [&](const auto& score) {
+      if (wins(score, arrival, state)) {
+        state = {Score(score), arrival, Picked(std::invoke(pick, tuple))};
+      }
+    });
+  }
+
+  void merge(State& state, const State& other) const {
+    if (other.score && wins(*other.score, other.arrival, state)) state = other;
+  }
+
+  auto result(const State& state) const {
+    if constexpr (Optional<Selected<By, T>> && !Optional<Picked>) {
+      return state.score ? std::optional(state.picked) : std::nullopt;
+    } else {
+      return state.picked;
+    }
+  }
+
+  static bool wins(const auto& score, Arrival arrival, const State& state) {
+    if (!state.score || beats<Greatest>(score, *state.score)) return true;
+    return arrival < state.arrival && !beats<Greatest>(*state.score, score);
+  }
+};
+
+template <class By, class Pick, bool Greatest>
+struct UnboundArgExtreme {
+  By by;
+  Pick pick;
+  std::string name;
+
+  /// Names the result's column.
+  UnboundArgExtreme as(std::string column) const { return {by, pick, std::move(column)}; }
+
+  template <class T>
+  BoundArgExtreme<T, By, Pick, Greatest> bind() const {
+    return {by, pick, columnName<T>(name, Greatest ? "arg_max" : "arg_min", by)};
+  }
+};
+
+struct Always {
+  bool operator()(const auto&) const { return true; }
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "weir/core/key_table.h"
+#include "weir/core/time.h"
+#include "weir/window/detail/two_stacks.h"
+
+namespace weir::detail {
+
+/// The closed slices that overlapping windows still need, by key.
+template <class Key, class Aggregate>
+class SliceHistory {
+ public:
+  using State = typename Aggregate::State;
+
+  bool empty() const { return order_.empty(); }
+
+  void add(const Aggregate& aggregate, const Key& key, Timestamp slice, State&& state,
+           std::uint64_t birth) {
+    std::size_t& number = numbers_[key];
+    if (number == 0) {
+      number = newEntry(key);
+      order_.push_back({birth, number});
+    }
+    entries_[number - 1].slices.insert(aggregate, slice, std::move(state));
+  }
+
+  /// Calls `emit(key, state, birth)` with each key's merged slices, in order of birth. Then drops
+  /// the slices that start before `keepFrom`, and the keys left with none.
+  template <class Emit>
+  void fire(const Aggregate& aggregate, Timestamp keepFrom, const Emit& emit) {
+    const auto firstNew = order_.begin() + sorted_;
+    std::sort(firstNew, order_.end());
+    std::inplace_merge(order_.begin(), firstNew, order_.end());
+
+    constexpr std::size_t ahead = 8;
+    sorted_ = 0;
+    for (std::size_t i = 0; i < order_.size(); ++i) {
+      if (i + ahead < order_.size()) entries_[order_[i + ahead].second - 1].slices.prefetch();
+      const auto [birth, number] = order_[i];
+      Entry& entry = entries_[number - 1];
+      emit(entry.key, entry.slices.total(aggregate), birth);
+      entry.slices.dropBefore(aggregate, keepFrom);
+      if (entry.slices.empty()) {
+        numbers_.erase(entry.key);
+        spare_.push_back(number);
+      } else {
+        order_[sorted_++] = order_[i];
+      }
+    }
+    order_.resize(sorted_);
+  }
+
+ private:
+  struct Entry {
+    Key key;
+    TwoStacks<Timestamp, Aggregate> slices;
+  };
+
+  std::size_t newEntry(const Key& key) {
+    if (spare_.empty()) {
+      entries_.push_back({key, {}});
+      return entries_.size();
+    }
+    const std::size_t number = spare_.back();
+    spare_.pop_back();
+    entries_[number - 1].key = key;
+    return number;
+  }
+
+  /// Entries are numbered from 1.
+  KeyTable<Key, std::size_t> numbers_;
+  std::vector<Entry> entries_;
+  std::vector<std::size_t> spare_;
+  /// The live entries as (birth, number). The first `sorted_` are in order.
+  std::vector<std::pair<std::uint64_t, std::size_t>> order_;
+  std::size_t sorted_ = 0;
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace weir::detail {
+
+/// A queue of partial states, in order of `Position`, that gives the merge of them all at a cost
+/// that does not grow with its length. Each older entry holds the merge of itself and the older
+/// entries after it; the newer entries are as they came, with their merge kept apart. When the
+/// older ones run out, the newer ones become the older.
+template <class Position, class Aggregate>
+class TwoStacks {
+ public:
+  using State = typename Aggregate::State;
+
+  bool empty() const { return head_ == entries_.size(); }
+
+  /// Takes constant time at the back, and longer the further from it.
+  void insert(const Aggregate& aggregate, Position position, State&& state) {
+    std::size_t at = entries_.size();
+    while (at > head_ && position < entries_[at - 1].position) --at;
+    const bool exists = at > head_ && entries_[at - 1].position == position;
+    if (at > split_ || (at == split_ && !exists)) {
+      aggregate.merge(newer_, state);
+      if (exists) {
+        aggregate.merge(entries_[at - 1].state, state);
+      } else {
+        entries_.insert(entries_.begin() + at, {position, std::move(state)});
+      }
+      return;
+    }
+    for (std::size_t i = head_; i < at; ++i) aggregate.merge(entries_[i].state, state);
+    if (exists) return;
+    aggregate.merge(state, entries_[at].state);
+    entries_.insert(entries_.begin() + at, {position, std::move(state)});
+    ++split_;
+  }
+
+  void dropBefore(const Aggregate& aggregate, Position position) {
+    while (!empty() && entries_[head_].position < position) {
+      if (head_ == split_) flip(aggregate);
+      entries_[head_++].state = State{};
+    }
+  }
+
+  State total(const Aggregate& aggregate) const {
+    if (head_ == split_) return newer_;
+    State state = entries_[head_].state;
+    aggregate.merge(state, newer_);
+    return state;
+  }
+
+  void prefetch() const {
+    __builtin_prefetch(entries_.data() + head_);
+    __builtin_prefetch(entries_.data() + entries_.size(), 1);
+  }
+
+ private:
+  struct Entry {
+    Position position;
+    State state;
+  };
+
+  void flip(const Aggregate& aggregate) {
+    entries_.erase(entries_.begin(), entries_.begin() + head_);
+    for (std::size_t i = entries_.size() - 1; i > 0; --i) {
+      aggregate.merge(entries_[i - 1].state, entries_[i].state);
+    }
+    head_ = 0;
+    split_ = entries_.size();
+    newer_ = State{};
+  }
+
+  std::vector<Entry> entries_;
+  /// The older entries are [head_, split_), the newer ones follow.
+  std::size_t head_ = 0, split_ = 0;
+  State newer_{};
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,85 @@
+#include "weir/io/file_operators.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "weir/io/files.h"
+
+namespace weir {
+namespace {
+
+FileUse useOf(const std::string& path, bool written) {
+  // The shell may have redirected a standard stream to a file that the job also names.
+  const char* standard = written ? "/dev/stdout" : "/dev/stdin";
+  const bool shared = path == "-" && written;
+  return {path, shared ? "" : fileIdentity(path == "-" ? standard : path), written};
+}
+
+/// Lends out a source that someone else may interrupt at any time.
+class SharedSource final : public ByteSource {
+ public:
+  explicit SharedSource(std::shared_ptr<ByteSource> source) : source_(std::move(source)) {}
+
+  std::string name() const override { return source_->name(); }
+  bool live() const override { return true; }
+  std::size_t read(std::span<char> into) override { return source_->read(into); }
+  void interrupt() override { source_->interrupt(); }
+
+ private:
+  std::shared_ptr<ByteSource> source_;
+};
+
+}  // namespace
+
+ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
+  const std::vector<std::string> paths = findFiles(pattern);
+  ChunkInput input{.partitions = paths.size()};
+
+  // A pipe can be opened only once, so those are kept. Files are opened when their turn comes.
+  std::vector<std::shared_ptr<ByteSource>> pipes(paths.size());
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    input.files.push_back(useOf(paths[i], false));
+    if (std::unique_ptr<ByteSource> source = openFile(paths[i]); source->live()) {
+      pipes[i] = std::move(source);
+    }
+  }
+  if (std::any_of(pipes.begin(), pipes.end(), [](const auto& pipe) { return pipe != nullptr; })) {
+    input.interrupt = [pipes] {
+      for (const auto& pipe : pipes) {
+        if (pipe) pipe->interrupt();
+      }
+    };
+  }
+  input.open = [paths, pipes, format = std::move(format)](std::size_t i) {
+    return format(pipes[i] ? std::make_unique<SharedSource>(pipes[i]) : openFile(paths[i]));
+  };
+  return input;
+}
+
+namespace detail {
+
+FileOutput::FileOutput(std::string path, std::unique_ptr<RecordWriter> writer)
+    : path_(std::move(path)), writer_(std::move(writer)) {
+  checkWritable(path_);
+}
+
+OperatorModel FileOutput::model(const std::string& path) { return {.files = {useOf(path, true)}}; }
+
+void FileOutput::write(const void* tuples, std::size_t count) {
+  bytes_.clear();
+  if (!sink_) {
+    sink_ = createFile(path_);
+    writer_->appendHeader(bytes_);
+  }
+  writer_->append(tuples, count, bytes_);
+  sink_->write(bytes_);
+}
+
+void FileOutput::close(bool evenIfEmpty) {
+  if (std::exchange(closed_, true)) return;
+  if (!sink_ && evenIfEmpty) write(nullptr, 0);
+  if (sink_) sink_->close();
+}
+
+}  // namespace detail
+}  // namespace weir

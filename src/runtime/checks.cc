@@ -1,0 +1,169 @@
+#include "runtime/checks.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "runtime/topology.h"
+
+namespace weir::detail {
+namespace {
+
+using Problems = std::vector<std::string>;
+
+std::string quoted(const Node& node) { return '"' + node.name + '"'; }
+
+std::string inputName(const Node& node, std::size_t port) {
+  return "input " + std::to_string(port) + " of " + quoted(node);
+}
+
+std::string outputName(const Node& node, std::size_t port) {
+  return "output " + std::to_string(port) + " of " + quoted(node);
+}
+
+std::string producersOf(const Input& input) {
+  std::string names;
+  for (const Edge* edge : input.edges)
+    names += (names.empty() ? "" : " and ") + quoted(*edge->from);
+  return names;
+}
+
+void checkOutputModel(const Node& node, std::size_t port, Problems& problems) {
+  const OutputModel& model = node.model().outputs[port];
+  const auto complain = [&](const std::string& text) {
+    problems.push_back(outputName(node, port) + " " + text);
+  };
+  const auto checkRange = [&](const char* field, std::size_t input) {
+    if (input < node.inputs.size()) return;
+    complain("names input " + std::to_string(input) + " in its " + field +
+             ", but the operator has " + std::to_string(node.inputs.size()) +
+             ": ports count from 0");
+  };
+  const bool preserving = model.punctuation == OutputPunctuation::Preserving;
+  if (!model.windowPunctuationInputPort) {
+    if (preserving && node.inputs.size() != 1) {
+      complain("is Preserving, but does not say of which input: set windowPunctuationInputPort");
+    }
+  } else if (preserving) {
+    checkRange("windowPunctuationInputPort", *model.windowPunctuationInputPort);
+  } else {
+    complain("has a windowPunctuationInputPort: make it Preserving, or remove that");
+  }
+  if (model.finalPunctuationPortScope) {
+    for (const std::size_t input : *model.finalPunctuationPortScope) {
+      checkRange("finalPunctuationPortScope", input);
+    }
+  }
+}
+
+/// Walks upstream from a port that expects window markers, to the operator that makes them.
+void checkMarkersReach(const Node& consumer, std::size_t port, Problems& problems) {
+  const std::string expects = inputName(consumer, port) + " expects window punctuation, but ";
+  std::set<const Node*> visited{&consumer};
+  for (const Node* node = &consumer;;) {
+    const Input& input = node->inputs[port];
+    if (input.edges.size() > 1) {
+      const std::string place = node == &consumer ? "it" : inputName(*node, port);
+      problems.push_back(expects + "the streams of " + producersOf(input) + " meet at " + place +
+                         ", which mixes their markers: punctuate the stream after they meet");
+      return;
+    }
+    const Edge& edge = *input.edges.front();
+    node = edge.from;
+    const OutputModel& output = node->model().outputs[edge.output];
+    if (output.punctuation == OutputPunctuation::Generating) return;
+    if (output.punctuation == OutputPunctuation::Free) {
+      problems.push_back(expects + outputName(*node, edge.output) +
+                         " carries none: punctuate the stream between them, or declare that output "
+                         "Generating or Preserving");
+      return;
+    }
+    if (!visited.insert(node).second) {
+      problems.push_back(expects + "its markers would only go round the loop through " +
+                         quoted(*node) + ": punctuate the stream within the loop");
+      return;
+    }
+    port = output.windowPunctuationInputPort.value_or(0);
+  }
+}
+
+/// The operator upstream at which a port's lack of event time begins.
+const Node& whereTimeIsLost(const Node& node, std::size_t port) {
+  const auto& edges = node.inputs[port].edges;
+  const auto untimed = std::find_if(edges.begin(), edges.end(), [](const Edge* edge) {
+    return !edge->back && !edge->from->outputs[edge->output].timed;
+  });
+  if (untimed == edges.end()) return *edges.front()->from;
+  const Node& producer = *(*untimed)->from;
+  const bool passesOn = producer.inputs.size() == 1 && !producer.inputs[0].timed;
+  return passesOn ? whereTimeIsLost(producer, 0) : producer;
+}
+
+void checkInput(const Node& node, std::size_t port, Problems& problems) {
+  const InputModel& model = node.model().inputs[port];
+  if (model.punctuation == InputPunctuation::Expecting ||
+      (model.punctuation == InputPunctuation::WindowBound && model.punctuationWindow)) {
+    checkMarkersReach(node, port, problems);
+  }
+  if (model.needsEventTime && !node.inputs[port].timed) {
+    problems.push_back(inputName(node, port) + " needs event time, but the stream from " +
+                       quoted(whereTimeIsLost(node, port)) +
+                       " has none: add eventTime between them");
+  }
+}
+
+void checkFiles(const Nodes& nodes, Problems& problems) {
+  std::map<std::string, std::pair<const Node*, const FileUse*>> users;
+  const auto describe = [](const Node& node, const FileUse& use) {
+    return quoted(node) + (use.written ? " writes " : " reads ") + use.path;
+  };
+  for (const auto& node : nodes) {
+    for (const FileUse& use : node->model().files) {
+      if (use.identity.empty()) continue;
+      const auto [known, isNew] = users.try_emplace(use.identity, node.get(), &use);
+      const auto [otherNode, otherUse] = known->second;
+      if (isNew || !(use.written || otherUse->written)) continue;
+      problems.push_back(describe(*otherNode, *otherUse) + " and " + describe(*node, use) +
+                         ", which is the same file: write to another");
+    }
+  }
+}
+
+void throwIfAny(const Problems& problems) {
+  if (problems.empty()) return;
+  std::string message;
+  for (const std::string& problem : problems) message += (message.empty() ? "" : "\n") + problem;
+  throw UsageError(message);
+}
+
+}  // namespace
+
+std::vector<std::string> checkGraph(const Nodes& nodes) {
+  Problems problems;
+  for (const auto& node : nodes) {
+    for (std::size_t port = 0; port < node->outputs.size(); ++port) {
+      checkOutputModel(*node, port, problems);
+    }
+    for (std::size_t port = 0; port < node->inputs.size(); ++port) {
+      if (!node->inputs[port].edges.empty()) continue;
+      problems.push_back(inputName(*node, port) + " has no stream: connect one");
+    }
+  }
+  // The remaining checks follow what the models say along the streams.
+  throwIfAny(problems);
+  for (const auto& node : nodes) {
+    for (std::size_t port = 0; port < node->inputs.size(); ++port)
+      checkInput(*node, port, problems);
+  }
+  checkFiles(nodes, problems);
+  throwIfAny(problems);
+
+  std::vector<std::string> warnings;
+  for (const Node* node : uncontrolledLoops(nodes)) {
+    warnings.push_back("the loop through " + quoted(*node) +
+                       " passes no control port, so its tuples may multiply without bound");
+  }
+  return warnings;
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "runtime/lane.h"
+#include "runtime/node.h"
+#include "runtime/workers.h"
+#include "weir/core/clock.h"
+#include "weir/runtime/graph.h"
+
+namespace weir::detail {
+
+/// An exception that belongs to another operator than the one whose hook it leaves.
+struct Blamed {
+  std::string operatorName;
+  std::exception_ptr cause;
+};
+
+/// One run of a graph: its threads, and how it ends.
+class Execution final : public Activity {
+ public:
+  /// `order` has the checked graph's nodes, producers first.
+  Execution(std::vector<Node*> order, const RunOptions& options);
+
+  /// Returns when every thread has ended and every operator is closed.
+  void run();
+
+  /// Marks the job as stopping and wakes its threads. Each stops at its next call into the runtime.
+  void requestStop();
+  /// Also lets the operators wake what they have blocked.
+  void stop();
+  bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
+  void awaitStop();
+
+  /// Runs an operator's code. If that throws, notes the failure, stops the job and returns false.
+  template <class Action>
+  bool attempt(const std::string& operatorName, const Action& action) {
+    try {
+      action();
+      return true;
+    } catch (const Stopped&) {
+      return false;
+    } catch (const Blamed& blamed) {
+      fail(blamed.operatorName, blamed.cause);
+    } catch (...) {
+      fail(operatorName, std::current_exception());
+    }
+    return false;
+  }
+
+  /// Starts a thread that keeps the job alive.
+  void spawn(std::function<void()> body);
+  void begin() override { ++active_; }
+  void end() override;
+
+  void warn(std::string message);
+
+  /// After `run`. Adds the warnings and how the job ended, or throws what made it fail.
+  void conclude(Report& report);
+
+  Clock& clock() const { return *clock_; }
+  Workers& workers() { return *workers_; }
+  std::size_t threads() const { return options_.threads; }
+  /// How many tuples are collected before they are sent: few enough for the nearest cache, or
+  /// enough to share between threads.
+  std::size_t batchSize() const {
+    if (options_.batchSize != 0) return options_.batchSize;
+    return options_.threads == 1 ? 512 : 4096;
+  }
+  /// The most tuples that are passed on whole.
+  std::size_t batchSizeMax() const {
+    return options_.batchSize != 0 ? options_.batchSize : SIZE_MAX;
+  }
+
+ private:
+  void assignLanes();
+  void start();
+  void launch(std::function<void()> body);
+  void runToEnd(const std::function<void()>& body);
+  void joinThreads();
+  void halt();
+  void shutDownOperators();
+  void fail(const std::string& operatorName, std::exception_ptr cause);
+
+  const std::vector<Node*> order_;
+  const RunOptions options_;
+  SystemClock systemClock_;
+  Clock* clock_;
+  std::optional<Workers> workers_;
+  std::deque<Lane> lanes_;
+
+  std::atomic<std::size_t> active_ = 0;
+  std::atomic<bool> stopping_ = false, ready_ = false;
+  std::once_flag shutdown_;
+
+  std::mutex mutex_;
+  std::condition_variable stopped_;
+  std::vector<std::thread> threads_;
+  std::vector<std::string> warnings_;
+  std::exception_ptr failure_;
+  bool stoppedEarly_ = false;
+};
+
+}  // namespace weir::detail

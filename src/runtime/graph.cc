@@ -1,0 +1,141 @@
+#include "weir/runtime/graph.h"
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+
+#include "runtime/checks.h"
+#include "runtime/execution.h"
+#include "runtime/node.h"
+#include "runtime/topology.h"
+#include "weir/core/key.h"
+
+namespace weir {
+
+struct Graph::State {
+  bool taken(const std::string& name) const {
+    return std::any_of(nodes.begin(), nodes.end(),
+                       [&](const auto& node) { return node->name == name; });
+  }
+
+  void checkNotStarted() const {
+    if (execution) throw UsageError("the job has already been started: a job runs once");
+  }
+
+  detail::Node& nodeOf(PortId port) const {
+    if (port.node >= nodes.size()) throw UsageError("the port belongs to another graph");
+    return *nodes[port.node];
+  }
+
+  void prepare(const RunOptions& options) {
+    checkNotStarted();
+    if (options.threads < 1 || options.threads > keyGroupCount) {
+      throw UsageError("a job runs on 1 to " + std::to_string(keyGroupCount) + " threads, not " +
+                       std::to_string(options.threads));
+    }
+    std::vector<detail::Node*> order = detail::arrange(nodes);
+    warnings = detail::checkGraph(nodes);
+    const std::lock_guard lock(mutex);
+    execution = std::make_unique<detail::Execution>(std::move(order), options);
+    if (stopRequested) execution->requestStop();
+  }
+
+  Report report() const {
+    Report result{.warnings = warnings};
+    for (const auto& node : nodes) result.operators.push_back(node->report());
+    execution->conclude(result);
+    return result;
+  }
+
+  /// Guards the next two against `stop`.
+  std::mutex mutex;
+  bool stopRequested = false;
+  std::unique_ptr<detail::Execution> execution;
+
+  /// After the execution, so that an operator's destructor may still use it.
+  detail::Nodes nodes;
+  std::vector<std::string> warnings;
+  std::thread background;
+};
+
+Graph::Graph() : state_(std::make_unique<State>()) {}
+
+Graph::~Graph() {
+  if (!state_->background.joinable()) return;
+  stop();
+  state_->background.join();
+}
+
+std::size_t Graph::addNode(const std::string& name, std::unique_ptr<OperatorBase> op,
+                           const std::vector<const detail::TupleType*>& types,
+                           const std::vector<detail::Dispatch::Deliver>& handlers) {
+  state_->checkNotStarted();
+  std::string unique = name;
+  for (int number = 2; state_->taken(unique); ++number) {
+    unique = name + "-" + std::to_string(number);
+  }
+  state_->nodes.push_back(std::make_unique<detail::Node>(unique, std::move(op), types, handlers));
+  return state_->nodes.size() - 1;
+}
+
+void Graph::connectPorts(PortId from, PortId to) {
+  state_->checkNotStarted();
+  detail::Node& producer = state_->nodeOf(from);
+  detail::Node& consumer = state_->nodeOf(to);
+  const std::string output = "output " + std::to_string(from.index);
+  const std::string input = "input " + std::to_string(to.index);
+  if (from.index >= producer.outputs.size()) {
+    throw UsageError('"' + producer.name + "\" has no " + output);
+  }
+  if (to.index >= consumer.inputs.size())
+    throw UsageError('"' + consumer.name + "\" has no " + input);
+  if (producer.outputs[from.index].type != consumer.inputs[to.index].type) {
+    throw UsageError(output + " of \"" + producer.name + "\" and " + input + " of \"" +
+                     consumer.name + "\" carry different types");
+  }
+  auto& edges = producer.outputs[from.index].edges;
+  edges.push_back(std::make_unique<detail::Edge>(producer, from.index, consumer, to.index));
+  consumer.inputs[to.index].edges.push_back(edges.back().get());
+}
+
+void Graph::rename(PortId port, const std::string& name) {
+  state_->checkNotStarted();
+  detail::Node& node = state_->nodeOf(port);
+  if (node.name != name && state_->taken(name)) {
+    throw UsageError("there is already an operator named \"" + name + "\"");
+  }
+  node.name = name;
+}
+
+std::vector<std::string> Graph::check() {
+  state_->checkNotStarted();
+  detail::arrange(state_->nodes);
+  return detail::checkGraph(state_->nodes);
+}
+
+Report Graph::run(const RunOptions& options) {
+  state_->prepare(options);
+  state_->execution->run();
+  return state_->report();
+}
+
+void Graph::start(const RunOptions& options) {
+  state_->prepare(options);
+  state_->background = std::thread([this] { state_->execution->run(); });
+}
+
+Report Graph::wait() {
+  if (!state_->background.joinable()) throw UsageError("wait follows start, once");
+  state_->background.join();
+  return state_->report();
+}
+
+void Graph::stop() {
+  std::unique_lock lock(state_->mutex);
+  state_->stopRequested = true;
+  detail::Execution* execution = state_->execution.get();
+  lock.unlock();
+  if (execution != nullptr) execution->stop();
+}
+
+}  // namespace weir

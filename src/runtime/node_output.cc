@@ -1,0 +1,109 @@
+// The way out of a node: what its operator submits.
+
+#include "runtime/execution.h"
+#include "runtime/lane.h"
+#include "runtime/node.h"
+
+namespace weir::detail {
+
+/// False if the output is to be dropped. A thread that Weir started is unwound instead.
+bool Node::maySubmit() const {
+  if (execution_->stopping()) {
+    if (model().submitters == Submitters::AnyThread) return false;
+    throw Stopped{};
+  }
+  if (!submitsFromThreads_ && !lane->isCurrent()) {
+    throw UsageError(
+        "submit was called on a thread that does not own the operator: start the thread with "
+        "createThreads, or declare Submitters::AnyThread in the operator's model");
+  }
+  return true;
+}
+
+void Node::submit(std::size_t port, const void* tuple, std::optional<Timestamp> time) {
+  if (!maySubmit() || outputs[port].finalSubmitted) return;
+  if (submitsFromThreads_) {
+    if (!outputs[port].timed) return post(port, {tuple, 1});
+    if (!time) throw UsageError("an operator with threads gives each tuple its time, by submitAt");
+    return post(port, {tuple, 1, {&*time, &minTime}});
+  }
+  auto& [buffer, limit] = op_->ports_[port];
+  const Timestamp stamp = time.value_or(op_->time_);
+  const std::size_t batchSize = execution_->batchSize();
+  if (buffer.size == buffer.capacity()) buffer.reserve(std::min<std::size_t>(batchSize, 1024));
+  buffer.append({tuple, 1, {&stamp, &op_->outputWatermark_}});
+  limit = std::min(batchSize - 1, buffer.capacity());
+  if (buffer.size == batchSize) flush(port);
+}
+
+void Node::submit(std::size_t port, const RawBatch& batch) {
+  if (!maySubmit() || outputs[port].finalSubmitted) return;
+  Output& output = outputs[port];
+  if (output.timed && batch.timeline.times == nullptr && batch.size > 0) {
+    for (std::size_t i = 0; i < batch.size; ++i) {
+      submit(port, batch.slice(*output.type, i, i + 1).tuples, std::nullopt);
+    }
+  } else if (submitsFromThreads_) {
+    // In parts, so that the queue's bound holds.
+    const std::size_t step = execution_->batchSize();
+    std::size_t begin = 0;
+    do {
+      post(port, batch.slice(*output.type, begin, std::min(begin + step, batch.size)));
+    } while ((begin += step) < batch.size);
+  } else {
+    flush(port);
+    output.receive(batch, false);
+  }
+}
+
+void Node::submit(std::size_t port, Punctuation punctuation) {
+  if (!maySubmit()) return;
+  Output& output = outputs[port];
+  const bool final = punctuation == Punctuation::FinalMarker;
+  if (final ? output.finalSubmitted.exchange(true) : output.finalSubmitted.load()) return;
+  if (submitsFromThreads_) {
+    outputLane->mailbox().post(output, punctuation, outputLane->whenFull());
+  } else {
+    flush(port);
+    output.receive(punctuation);
+  }
+  if (final) noteFinalSubmitted();
+}
+
+void Node::noteFinalSubmitted() {
+  if (++finalsSubmitted_ < outputs.size()) return;
+  // The lane looks at the operator's timer again.
+  lane->mailbox().wake();
+  if (model().submitters == Submitters::AnyThread) execution_->end();
+}
+
+void Node::submitWatermark(Timestamp watermark) {
+  if (!maySubmit()) return;
+  // The final marker alone ends a stream's time.
+  watermark = std::min(watermark, maxTime - tick);
+  if (!submitsFromThreads_) {
+    op_->outputWatermark_ = std::max(op_->outputWatermark_, watermark);
+    return;
+  }
+  for (std::size_t port = 0; port < outputs.size(); ++port) {
+    if (outputs[port].timed) post(port, {.timeline = {.after = watermark}});
+  }
+}
+
+void Node::flush(std::size_t port) {
+  if (submitsFromThreads_) return;
+  auto& [buffer, limit] = op_->ports_[port];
+  Output& output = outputs[port];
+  if (buffer.size == 0 && (!output.timed || op_->outputWatermark_ <= output.watermark)) return;
+  buffer.after = op_->outputWatermark_;
+  const RawBatch batch = buffer.view();
+  buffer.clear();
+  limit = 0;
+  output.receive(batch, true);
+}
+
+void Node::post(std::size_t port, const RawBatch& batch) {
+  outputLane->mailbox().post(outputs[port], *outputs[port].type, batch, outputLane->whenFull());
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,57 @@
+#include "runtime/ports.h"
+
+#include "runtime/lane.h"
+#include "runtime/node.h"
+
+namespace weir::detail {
+namespace {
+
+Mailbox::WhenFull whenFull(const Edge& edge) {
+  return edge.back ? Mailbox::WhenFull::Overfill : edge.to->lane->whenFull();
+}
+
+}  // namespace
+
+void Edge::send(const RawBatch& batch, bool exclusive) {
+  if (!queued) return receive(batch, exclusive);
+  to->lane->mailbox().post(*this, *to->inputs[input].type, batch, whenFull(*this));
+}
+
+void Edge::send(Punctuation punctuation) {
+  if (!queued) return receive(punctuation);
+  to->lane->mailbox().post(*this, punctuation, whenFull(*this));
+}
+
+void Edge::receive(const RawBatch& batch, bool exclusive) { to->receive(*this, batch, exclusive); }
+
+void Edge::receive(Punctuation punctuation) { to->receive(*this, punctuation); }
+
+void Output::receive(const RawBatch& batch, bool exclusive) {
+  if (closed) return;
+  RawBatch whole = batch;
+  if (timed) {
+    whole.timeline.floor = std::max(whole.timeline.floor, watermark);
+    whole.timeline.after = std::max(whole.timeline.after, whole.timeline.floor);
+  } else {
+    whole.timeline = {};
+  }
+  if (whole.size == 0 && whole.timeline.after == watermark) return;
+  watermark = whole.timeline.after;
+  tuples.add(static_cast<std::int64_t>(whole.size));
+
+  std::size_t begin = 0;
+  do {
+    const std::size_t end = begin + std::min(whole.size - begin, batchSizeMax);
+    const RawBatch part = whole.slice(*type, begin, end);
+    for (const auto& edge : edges) edge->send(part, exclusive && edge == edges.back());
+    begin = end;
+  } while (begin < whole.size);
+}
+
+void Output::receive(Punctuation punctuation) {
+  if (closed) return;
+  closed = punctuation == Punctuation::FinalMarker;
+  for (const auto& edge : edges) edge->send(punctuation);
+}
+
+}  // namespace weir::detail

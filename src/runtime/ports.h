@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runtime/receiver.h"
+#include "weir/runtime/detail/dispatch.h"
+
+namespace weir::detail {
+
+class Lane;
+
+/// A stream from an output port to an input port.
+struct Edge final : Receiver {
+  Edge(Node& producer, std::size_t outputIndex, Node& consumer, std::size_t inputIndex)
+      : from(&producer), to(&consumer), output(outputIndex), input(inputIndex) {}
+
+  /// From the producer's side: calls `receive`, or has the consumer's lane call it.
+  void send(const RawBatch& batch, bool exclusive);
+  void send(Punctuation punctuation);
+
+  void receive(const RawBatch& batch, bool exclusive) override;
+  void receive(Punctuation punctuation) override;
+
+  Node* from;
+  Node* to;
+  std::size_t output, input;
+  /// It closes a loop. Such an edge is queued without bound, or the loop could wait for itself.
+  bool back = false;
+  bool queued = false;
+  /// Set if the stream has a say in the consumer's watermark.
+  std::optional<std::size_t> valveInput;
+};
+
+struct Input {
+  const TupleType* type;
+  Dispatch::Deliver deliver;
+  std::vector<Edge*> edges;
+  bool timed = false;
+  /// Streams that have sent their final marker.
+  std::size_t ended = 0;
+  std::unique_ptr<Counter> tuples = std::make_unique<Counter>();
+
+  bool closed() const { return ended == edges.size(); }
+};
+
+/// Hands what an operator submits on one port to each of its consumers.
+struct Output final : Receiver {
+  explicit Output(const TupleType& tupleType) : type(&tupleType) {}
+
+  void receive(const RawBatch& batch, bool exclusive) override;
+  void receive(Punctuation punctuation) override;
+
+  const TupleType* type;
+  std::vector<std::unique_ptr<Edge>> edges;
+  bool timed = false;
+  /// Larger batches are cut up.
+  std::size_t batchSizeMax = 0;
+  Counter tuples;
+
+  /// The final marker has been submitted. It may still be in a queue on its way here.
+  std::atomic<bool> finalSubmitted = false;
+  bool closed = false;
+  Timestamp watermark = minTime;
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,57 @@
+#include "weir/runtime/report.h"
+
+#include <numeric>
+#include <utility>
+
+namespace weir {
+namespace {
+
+std::string describe(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const std::exception& exception) {
+    return exception.what();
+  } catch (...) {
+    return "an exception that is no std::exception";
+  }
+}
+
+}  // namespace
+
+OperatorError::OperatorError(std::string operatorName, std::exception_ptr cause)
+    : Error("operator \"" + operatorName + "\": " + describe(cause)),
+      operatorName_(std::move(operatorName)) {
+  cause_ = std::move(cause);
+}
+
+const OperatorReport& Report::operator[](const std::string& name) const {
+  for (const OperatorReport& report : operators) {
+    if (report.name == name) return report;
+  }
+  throw UsageError("the job has no operator named \"" + name + "\"");
+}
+
+std::int64_t Report::total(const std::string& counter) const {
+  std::int64_t sum = 0;
+  for (const OperatorReport& report : operators) {
+    if (const auto found = report.counters.find(counter); found != report.counters.end()) {
+      sum += found->second;
+    }
+  }
+  return sum;
+}
+
+std::string Report::summary() const {
+  std::int64_t in = 0, out = 0;
+  for (const OperatorReport& report : operators) {
+    if (report.in.empty() && !report.out.empty()) in += report.out.front();
+    if (report.out.empty()) out = std::accumulate(report.in.begin(), report.in.end(), out);
+  }
+  std::string text = std::to_string(in) + " rows in, " + std::to_string(out) + " out, " +
+                     std::to_string(late()) + " late, " + std::to_string(skipped()) + " skipped";
+  if (stopped) text += "; stopped before the end";
+  for (const std::string& warning : warnings) text += "\nwarning: " + warning;
+  return text;
+}
+
+}  // namespace weir

@@ -1,0 +1,119 @@
+#include "runtime/topology.h"
+
+#include <algorithm>
+#include <map>
+
+namespace weir::detail {
+namespace {
+
+bool entersControlPort(const Edge& edge) { return edge.to->model().inputs[edge.input].control; }
+
+/// A depth-first walk downstream, from the sources first.
+class Walk {
+ public:
+  explicit Walk(const Nodes& nodes) {
+    for (const auto& node : nodes) {
+      if (node->isSource()) visit(*node);
+    }
+    for (const auto& node : nodes) visit(*node);
+  }
+
+  /// Consumers before their producers.
+  std::vector<Node*> finished;
+  std::vector<Edge*> backEdges;
+
+ private:
+  enum class Mark { New, OnPath, Done };
+
+  void visit(Node& node) {
+    if (marks_[&node] != Mark::New) return;
+    marks_[&node] = Mark::OnPath;
+    for (Output& output : node.outputs) {
+      for (const auto& edge : output.edges) {
+        if (edge->back) continue;
+        if (marks_[edge->to] == Mark::OnPath) backEdges.push_back(edge.get());
+        visit(*edge->to);
+      }
+    }
+    marks_[&node] = Mark::Done;
+    finished.push_back(&node);
+  }
+
+  std::map<const Node*, Mark> marks_;
+};
+
+bool reaches(const Node& from, const Node& goal, std::vector<const Node*>& seen) {
+  if (&from == &goal) return true;
+  if (std::find(seen.begin(), seen.end(), &from) != seen.end()) return false;
+  seen.push_back(&from);
+  for (const Output& output : from.outputs) {
+    for (const auto& edge : output.edges) {
+      if (!edge->back && reaches(*edge->to, goal, seen)) return true;
+    }
+  }
+  return false;
+}
+
+/// A loop is best cut at a control port, where no watermark has to pass.
+void markBackEdges(const Nodes& nodes) {
+  std::vector<Edge*> edges;
+  for (const auto& node : nodes) {
+    for (const Input& input : node->inputs) {
+      edges.insert(edges.end(), input.edges.begin(), input.edges.end());
+    }
+  }
+  for (Edge* edge : edges) edge->back = false;
+  for (Edge* edge : edges) {
+    std::vector<const Node*> seen;
+    edge->back = entersControlPort(*edge) && reaches(*edge->to, *edge->from, seen);
+  }
+  const Walk walk(nodes);
+  for (Edge* edge : walk.backEdges) edge->back = true;
+}
+
+void markEventTime(Node& node) {
+  bool inherits = false;
+  for (std::size_t port = 0; port < node.inputs.size(); ++port) {
+    const std::vector<Edge*>& edges = node.inputs[port].edges;
+    const auto isBack = [](const Edge* edge) { return edge->back; };
+    const auto allows = [](const Edge* edge) {
+      return edge->back || edge->from->outputs[edge->output].timed;
+    };
+    node.inputs[port].timed = !std::all_of(edges.begin(), edges.end(), isBack) &&
+                              std::all_of(edges.begin(), edges.end(), allows);
+    inherits = inherits || (node.inputs[port].timed && !node.model().inputs[port].control);
+  }
+  // A watermark would overtake the tuples that the operator's threads are still working on.
+  inherits = inherits && !node.submitsFromThreads();
+  for (std::size_t port = 0; port < node.outputs.size(); ++port) {
+    const OutputTime time = node.model().outputs[port].time;
+    node.outputs[port].timed =
+        time == OutputTime::Assigned || (time == OutputTime::Inherited && inherits);
+  }
+}
+
+}  // namespace
+
+std::vector<Node*> arrange(const Nodes& nodes) {
+  markBackEdges(nodes);
+  std::vector<Node*> order = Walk(nodes).finished;
+  std::reverse(order.begin(), order.end());
+  for (Node* node : order) markEventTime(*node);
+  return order;
+}
+
+std::vector<const Node*> uncontrolledLoops(const Nodes& nodes) {
+  std::vector<const Node*> found;
+  for (const auto& node : nodes) {
+    for (const Input& input : node->inputs) {
+      if (std::any_of(input.edges.begin(), input.edges.end(),
+                      [](const Edge* edge) { return edge->back && !entersControlPort(*edge); })) {
+        found.push_back(node.get());
+        break;
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/node.h"
+
+namespace weir::detail {
+
+/// Marks the edges that close loops and the ports that carry event time, and returns the nodes with
+/// every producer before its consumers, loops aside.
+std::vector<Node*> arrange(const Nodes& nodes);
+
+/// After `arrange`: the nodes at which a loop closes without having passed a control port.
+std::vector<const Node*> uncontrolledLoops(const Nodes& nodes);
+
+}  // namespace weir::detail
