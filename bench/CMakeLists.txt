@@ -4,8 +4,10 @@ target_link_libraries(weir-bench PRIVATE Weir::weir)
 add_dependencies(programs weir-bench)
 
 # The special-purpose loops, which need AVX2. They get every advantage, so they are not portable.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  add_executable(loop EXCLUDE_FROM_ALL peers/loop.cc)
+include(CheckCXXSourceRuns)
+check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx2\"); }" WEIR_HAS_AVX2)
+if(WEIR_HAS_AVX2)
+  add_executable(loop peers/loop.cc)
   target_compile_options(loop PRIVATE -O3 -march=native -Wno-conversion -Wno-shadow)
   set_target_properties(loop PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 endif()

@@ -11,6 +11,12 @@
 
 namespace weir::detail {
 
+/// `Op` itself declares a public handler for exactly this parameter.
+template <class Op, class Parameter>
+concept ShowsHandler = requires(Op& op, Parameter input) {
+  op.Op::process(input, std::size_t{});
+} && requires { static_cast<void (Op::*)(Parameter, std::size_t)>(&Op::process); };
+
 struct Dispatch {
   /// `exclusive` says that no one else will look at the batch's tuples.
   using Deliver = void (*)(OperatorBase& op, const RawBatch& batch, std::size_t port,
@@ -30,7 +36,7 @@ struct Dispatch {
     using Parameter = typename PortTraits<Port>::Parameter;
     const auto call = [&op = static_cast<Op&>(base), port](Parameter input) {
       // Naming the class lets the compiler inline a handler that is visible in it.
-      if constexpr (requires { static_cast<void (Op::*)(Parameter, std::size_t)>(&Op::process); }) {
+      if constexpr (ShowsHandler<Op, Parameter>) {
         op.Op::process(input, port);
       } else {
         static_cast<Base&>(op).process(input, port);

@@ -1,0 +1,116 @@
+#include "weir/core/key.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <map>
+#include <random>
+
+#include "weir/core/detail/ordered_table.h"
+#include "weir/core/key_table.h"
+
+namespace weir {
+namespace {
+
+struct Route {
+  std::string from;
+  std::optional<double> length;
+};
+WEIR_FIELDS(Route, from, length);
+
+TEST(Fields, AreNamedByTheirMemberPointers) {
+  EXPECT_EQ(fieldName<Route>(&Route::length), "length");
+  EXPECT_EQ(fieldName<Route>([](const Route& route) { return route.from; }), "");
+}
+
+// Saved state is laid out by these values. They were worked out apart, in arbitrary precision.
+TEST(Key, HashIsFixed) {
+  EXPECT_EQ(hashKey(42), 0x627873EF6EB1834EU);
+  EXPECT_EQ(hashKey(std::int8_t{-1}), 0xEE36714144573794U);
+  EXPECT_EQ(hashKey(1.5), 0x37216327A0B6310EU);
+  EXPECT_EQ(hashKey("IBM"), 0xEB03DA49D0828BC5U);
+  EXPECT_EQ(hashKey("ABCDEFG"), 0x71015749993D7348U);
+  EXPECT_EQ(hashKey(std::pair(42, "IBM")), 0xA63255B34B251E11U);
+  EXPECT_EQ(hashKey("a key of some length"), 0x1D156188F6AE0257U);  // xxhsum -H3
+}
+
+TEST(Key, BothZerosAndAllNaNsAreOneKeyEach) {
+  KeyTable<Route, int> table;
+  for (const double length : {0.0, -0.0, std::nan("1"), -std::nan("2")}) ++table[{"a", length}];
+  ++table[{"a", std::nullopt}];
+  EXPECT_EQ(table.size(), 3U);
+  EXPECT_EQ((table[{"a", 0.0}]), 2);
+  EXPECT_EQ((table[{"a", NAN}]), 2);
+}
+
+TEST(Key, ShortTextsDifferInAnyByteAndInLength) {
+  for (std::size_t size = 1; size <= 9; ++size) {
+    const std::string zeros(size, '\0');
+    EXPECT_NE(hashKey(zeros), hashKey(zeros.substr(1)));
+    for (std::size_t at = 0; at < size; ++at) {
+      std::string other = zeros;
+      other[at] = '\x80';
+      EXPECT_FALSE(sameKey(zeros, other)) << size << ' ' << at;
+    }
+  }
+}
+
+TEST(Key, EachKeyHasOneOwnerAndSharesAreEven) {
+  std::vector<int> owned(3);
+  for (int key = 0; key < 30'000; ++key) {
+    for (std::size_t i = 0; i < 3; ++i) owned[i] += KeyShare{i, 3}.owns(hashKey(key * 1024));
+  }
+  EXPECT_EQ(owned[0] + owned[1] + owned[2], 30'000);
+  EXPECT_THAT(owned, testing::Each(testing::Gt(9'000)));
+}
+
+template <class Key>
+void compareWithMap(const std::vector<Key>& keys) {
+  std::mt19937 random(1);
+  KeyTable<Key, int> table;
+  std::map<Key, int> model;
+  for (int step = 0; step < 30'000; ++step) {
+    const Key& key = keys[random() % keys.size()];
+    if (random() % 3 == 0) {
+      ASSERT_EQ(table.erase(key), model.erase(key) == 1);
+    } else {
+      ASSERT_EQ(table[key] += step, model[key] += step);
+    }
+    ASSERT_EQ(table.size(), model.size());
+  }
+  for (const Key& key : keys) ASSERT_EQ(table.find(key) != nullptr, model.contains(key));
+}
+
+TEST(KeyTable, BehavesAsAMap) {
+  // The second is the one key whose tag is that of an empty slot.
+  std::vector<std::uint64_t> words{0, 0xB7E151628AED2A6B};
+  std::vector<std::string> texts{""};
+  for (const std::size_t count : {4U, 20U, 20'000U}) {
+    while (words.size() < count) {
+      words.push_back(words.size() << 20);
+      texts.push_back(std::to_string(words.size() * words.size()));
+    }
+    compareWithMap(words);
+    compareWithMap(texts);
+  }
+}
+
+TEST(OrderedTable, DrainsInOrderOfBirthAcrossGrowthAndReuse) {
+  detail::OrderedTable<std::uint64_t, int> table;
+  for (const std::uint64_t count : {150'000U, 10U}) {
+    const auto keyOf = [](std::uint64_t i) { return 0xB7E151628AED2A6B + (i - 3) * 7919; };
+    for (std::uint64_t i = 0; i < 2 * count; ++i) {
+      ++table.at(keyOf(i % count), hashKey(keyOf(i % count)), i);
+    }
+    std::uint64_t next = 0, right = 0;
+    table.drain([&](std::uint64_t key, int value, std::uint64_t birth) {
+      right += key == keyOf(next) && value == 2 && birth == next;
+      ++next;
+    });
+    EXPECT_EQ(next, count);
+    EXPECT_EQ(right, count);
+  }
+}
+
+}  // namespace
+}  // namespace weir

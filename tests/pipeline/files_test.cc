@@ -1,0 +1,168 @@
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <future>
+
+#include "support/errors.h"
+#include "support/rows.h"
+#include "support/temp_dir.h"
+
+namespace weir::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Sale {
+  int second = 0;
+  std::string shop, item;
+};
+WEIR_FIELDS(Sale, second, shop, item);
+
+Timestamp timeOf(const Sale& sale) { return atSecond(sale.second); }
+
+std::string salesAt(const std::vector<int>& seconds) {
+  std::string text = "second,shop,item\n";
+  for (const int second : seconds) text += std::to_string(second) + ",a,b\n";
+  return text;
+}
+
+TEST(Files, ResultsAreWrittenFlatUnderTheNamesOfTheirParts) {
+  const TempDir dir;
+  Job job;
+  const auto sales =
+      job.read(jsonLines<Sale>(dir.write("in.jsonl", R"({"second":1,"shop":"x","item":"tea"})")))
+          .eventTime(timeOf);
+  sales.keyBy(&Sale::shop, [](const Sale& sale) { return sale.item.size(); })
+      .window(tumbling(10s))
+      .aggregate(count(), max(&Sale::second), count(), collect(&Sale::item).as("items"))
+      .filter([](const auto&) { return true; })
+      .write(csv(dir.path("out.csv")));
+  sales.window(tumbling(10s)).aggregate(count()).write(jsonLines(dir.path("out.jsonl")));
+  job.run();
+  EXPECT_EQ(dir.read("out.csv"),
+            "window_start,window_end,shop,key,count,max_second,count_2,items\n"
+            "1970-01-01T00:00:00Z,1970-01-01T00:00:10Z,x,3,1,1,1,\"[\"\"tea\"\"]\"\n");
+  EXPECT_EQ(dir.read("out.jsonl"), R"({"window_start":"1970-01-01T00:00:00Z",)"
+                                   R"("window_end":"1970-01-01T00:00:10Z","count":1})"
+                                   "\n");
+}
+
+TEST(Files, ManyChunksArriveInOrderThroughCompression) {
+  const TempDir dir;
+  Job writer;
+  writer.generate(100'000, [](auto i) { return Sale{static_cast<int>(i), "a\nb", "c"}; })
+      .write(csv(dir.path("sales.csv.zst")));
+  writer.run();
+
+  Job reader;
+  int next = 0;
+  reader.read(csv<Sale>(dir.path("sales.csv.zst"))).forEach([&](const Sale& sale) {
+    next += sale.second == next && sale.shop == "a\nb";
+  });
+  reader.run({.threads = 3});
+  EXPECT_EQ(next, 100'000);
+}
+
+TEST(Files, OfAGlobFollowEachOtherWithoutEventTime) {
+  const TempDir dir;
+  dir.write("b.csv", salesAt({1}));
+  dir.write("a.csv", salesAt({5, 2}));
+  Job job;
+  std::vector<int> seconds;
+  job.read(csv<Sale>(dir.path("*.csv"))).map(&Sale::second).into(seconds);
+  job.run();
+  EXPECT_THAT(seconds, ElementsAre(5, 2, 1));
+}
+
+TEST(Files, OfAGlobAreMergedByTimeSoThatNoneMakesAnotherLate) {
+  const TempDir dir;
+  dir.write("a.csv", salesAt({21, 22, 31, 23}));
+  dir.write("b.csv", salesAt({-1, 1, 12, 11, 25, 40}));
+  dir.write("c.csv", salesAt({}));
+  dir.write("d.csv", salesAt({2, 13, 24}));
+  for (const RunOptions& way : everyWay()) {
+    Job job;
+    const auto seconds = job.read(csv<Sale>(dir.path("*.csv")))
+                             .filter([](const Sale& sale) { return sale.second > 0; })
+                             .eventTime(timeOf)
+                             .map(&Sale::second);
+    std::vector<int> order, late;
+    seconds.into(order);
+    seconds.window(tumbling(10s)).aggregate(count()).late().into(late);
+    EXPECT_THAT(job.run(way)["read"].out, ElementsAre(13, 0));
+    EXPECT_THAT(order, ElementsAre(1, 2, 12, 11, 13, 21, 22, 24, 25, 31, 23, 40));
+    EXPECT_THAT(late, ElementsAre(23));
+  }
+}
+
+TEST(Files, MoreConsecutiveOnesThanCanBeOpenAtOnceAreRead) {
+  const TempDir dir;
+  for (int i = 0; i < 200; ++i) dir.write(std::to_string(i) + ".csv", salesAt({2 * i, 2 * i + 1}));
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit low{64, limit.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &low);
+  Job job;
+  int next = 0;
+  job.read(csv<Sale>(dir.path("*.csv"))).eventTime(timeOf).forEach([&](const Sale& sale) {
+    next += sale.second == next;
+  });
+  EXPECT_NO_THROW(job.run());
+  setrlimit(RLIMIT_NOFILE, &limit);
+  EXPECT_EQ(next, 400);
+}
+
+TEST(Files, APipeIsReadAsItComesAndCanBeStopped) {
+  const TempDir dir;
+  ASSERT_EQ(mkfifo(dir.path("pipe").c_str(), 0600), 0);
+  Job job;
+  std::promise<int> arrived;
+  job.read(csv<Sale>(dir.path("pipe"))).forEach([&](const Sale& s) {
+    arrived.set_value(s.second);
+  });
+  job.start({.threads = 2});
+  const int pipe = open(dir.path("pipe").c_str(), O_WRONLY);
+  const std::string text = salesAt({7});
+  ASSERT_EQ(write(pipe, text.data(), text.size()), std::ssize(text));
+  EXPECT_EQ(arrived.get_future().get(), 7);
+  job.stop();
+  EXPECT_TRUE(job.wait().stopped);
+  close(pipe);
+}
+
+TEST(Files, OutputThatNamesTheInputIsRefused) {
+  const TempDir dir;
+  const std::string path = dir.write("sales.csv", salesAt({1}));
+  Job job;
+  job.read(csv<Sale>(path)).write(csv(dir.path("./sales.csv")));
+  EXPECT_THAT(messageOf<UsageError>([&] { job.run(); }), HasSubstr("the same file"));
+  EXPECT_EQ(dir.read("sales.csv"), salesAt({1}));
+}
+
+TEST(Files, AnEarlierOutputSurvivesAJobThatFailsBeforeItsFirstResult) {
+  const TempDir dir;
+  Job job;
+  job.read(csv<Sale>(dir.write("in.csv", "other,columns\n1,2\n")))
+      .write(csv(dir.write("out.csv", "precious")));
+  EXPECT_THROW(job.run(), OperatorError);
+  EXPECT_EQ(dir.read("out.csv"), "precious");
+}
+
+TEST(Files, NoRowsGiveAHeaderAndMissingPathsFailAtOnce) {
+  const TempDir dir;
+  Job job;
+  const auto sales = job.read(csv<Sale>(dir.write("in.csv", "")));
+  sales.write(csv(dir.path("out.csv")));
+  EXPECT_THROW(job.read(csv<Sale>(dir.path("absent.csv"))), IoError);
+  EXPECT_THROW(sales.write(csv(dir.path("absent/out.csv"))), IoError);
+  job.run();
+  EXPECT_EQ(dir.read("out.csv"), salesAt({}));
+}
+
+}  // namespace
+}  // namespace weir::test
