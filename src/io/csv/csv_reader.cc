@@ -35,7 +35,7 @@ void checkColumnNumbers(const ColumnMap& columns) {
       if (name.empty() || name.size() > 6 || name[0] == '0' ||
           !std::ranges::all_of(name, isDigit)) {
         throw UsageError("the option columns maps " + excerpt(member) + " to " + excerpt(name) +
-                         ", but without a header the columns are \"1\", \"2\" and so on");
+                         R"(, but without a header the columns are "1", "2" and so on)");
       }
     }
   }

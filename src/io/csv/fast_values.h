@@ -39,6 +39,10 @@ inline Word loadWord(const char* bytes) {
   return word;
 }
 
+inline Word wordAt(std::string_view text, std::size_t offset) {
+  return loadWord(text.data() + offset);
+}
+
 /// By count: a mask of the last bytes of a word. A load is cheaper than a variable shift.
 inline constexpr std::array<Word, 9> lastBytes = [] {
   std::array<Word, 9> masks{};
@@ -78,9 +82,8 @@ inline bool readDigits(std::string_view text, std::uint64_t& value) {
   if (text.empty() || text.size() > 19) return false;
   Word wrong = 0;
   value = 0;
-  for (std::size_t count = text.size() % 8; !text.empty(); count = 8) {
-    text.remove_prefix(count);
-    const Word digits = digitsBefore(text.data(), count);
+  for (std::size_t end = text.size() % 8; end <= text.size(); end += 8) {
+    const Word digits = digitsBefore(text.data() + end, std::min<std::size_t>(end, 8));
     wrong |= nonDigits(digits);
     value = value * 100'000'000 + valueOfDigits(digits);
   }
@@ -164,9 +167,8 @@ class ShortDecimal {
   bool readLong(std::string_view text, Float& value) const {
     if (notation_ != Notation::Point && notation_ != Notation::LikelyPoint) return false;
     if (text.empty() || !isDigit(text.back())) return false;
-    const char* end = text.data() + text.size();
-    const std::from_chars_result result = std::from_chars(text.data(), end, value);
-    return result.ec == std::errc() && result.ptr == end;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size();
   }
 
   Notation notation_;
@@ -188,7 +190,7 @@ struct BareString {
     }
     std::string& value = *static_cast<std::string*>(member);
     if (text.size() <= shortBytes) [[likely]] {
-      value.assign(text.data(), shortBytes).erase(text.size());
+      value.assign(&text.front(), shortBytes).erase(text.size());
     } else {
       value.assign(text);
     }
@@ -208,12 +210,12 @@ class IsoTime {
       if (!learnShape(text)) return false;
     }
     constexpr Word limits = 0x767676767F767A7F;  // ":59.9999"
-    const Word seconds = (loadWord(text.data() + 16) ^ loadWord(":00.0000")) & shape_.secondsMask;
+    const Word seconds = (wordAt(text, 16) ^ loadWord(":00.0000")) & shape_.secondsMask;
     if (beyond(limits, seconds) != 0) return false;
     std::uint64_t nanoseconds =
         valueOfDigits((seconds & lastBytes[4]) | ((seconds & ~lastBytes[4]) << 8)) * 100'000;
     if (shape_.lateMask != 0) {
-      const Word late = (loadWord(text.data() + 21) ^ inEachByte('0')) & shape_.lateMask;
+      const Word late = (wordAt(text, 21) ^ inEachByte('0')) & shape_.lateMask;
       if (nonDigits(late) != 0) return false;
       nanoseconds += valueOfDigits(late);
     }
@@ -232,23 +234,23 @@ class IsoTime {
   };
 
   bool fitsShape(std::string_view text) const {
-    return text.size() == shape_.size && loadWord(text.data()) == shape_.date &&
-           loadWord(text.data() + 8) == shape_.clock &&
-           (loadWord(text.data() + text.size() - 8) & shape_.zoneMask) == shape_.zone;
+    return text.size() == shape_.size && wordAt(text, 0) == shape_.date &&
+           wordAt(text, 8) == shape_.clock &&
+           (wordAt(text, text.size() - 8) & shape_.zoneMask) == shape_.zone;
   }
 
   [[gnu::noinline]] bool learnShape(std::string_view text) {
     if (text.size() < 19) return false;
     std::string_view fraction = text.substr(19);
     std::int64_t minute = 0, offset = 0;
-    if (!readMinute(text.data(), minute) || !removeZone(fraction, offset)) return false;
+    if (!readMinute(text, minute) || !removeZone(fraction, offset)) return false;
     if (fraction.size() == 1 || fraction.size() > 10) return false;
     const std::size_t early = std::min<std::size_t>(fraction.size(), 5);
     const Word zoneMask = lastBytes[text.size() - 19 - fraction.size()];
     shape_ = {.size = text.size(),
-              .date = loadWord(text.data()),
-              .clock = loadWord(text.data() + 8),
-              .zone = loadWord(text.data() + text.size() - 8) & zoneMask,
+              .date = wordAt(text, 0),
+              .clock = wordAt(text, 8),
+              .zone = wordAt(text, text.size() - 8) & zoneMask,
               .zoneMask = zoneMask,
               .secondsMask = ~lastBytes[5 - early],
               .lateMask = lastBytes[5] & ~lastBytes[5 - (fraction.size() - early)],
@@ -262,11 +264,11 @@ class IsoTime {
   }
 
   /// Leaves years near the ends of a `Timestamp`'s range to the plain path.
-  static bool readMinute(const char* text, std::int64_t& seconds) {
-    const int century = twoDigits(text), year = twoDigits(text + 2);
-    const int hour = twoDigits(text + 11), minute = twoDigits(text + 14);
+  static bool readMinute(std::string_view text, std::int64_t& seconds) {
+    const int century = twoDigits(&text[0]), year = twoDigits(&text[2]);
+    const int hour = twoDigits(&text[11]), minute = twoDigits(&text[14]);
     const std::chrono::year_month_day day =
-        std::chrono::year(century * 100 + year) / twoDigits(text + 5) / twoDigits(text + 8);
+        std::chrono::year(century * 100 + year) / twoDigits(&text[5]) / twoDigits(&text[8]);
     if (text[4] != '-' || text[7] != '-' || (text[10] != 'T' && text[10] != ' ') ||
         text[13] != ':' || century < 17 || century > 21 || year > 99 || !day.ok() || hour > 23 ||
         minute > 59) {

@@ -226,15 +226,16 @@ class HeaderReader {
 
   // With no names to go by, the separator is the only one that gives enough fields.
   Candidate firstWideEnough(std::size_t width) {
-    std::vector<Candidate> all = candidates();
-    std::ranges::stable_sort(all, std::greater(), &Candidate::width);
-    if (width > 1 && all.size() > 1 && all[1].width() >= width) {
-      throw errorAt(cutter_.name(), all[0].line,
+    const std::vector<Candidate> all = candidates();
+    const Candidate& widest = *std::ranges::max_element(all, {}, &Candidate::width);
+    for (const Candidate& other : all) {
+      if (width == 1 || &other == &widest || other.width() < width) continue;
+      throw errorAt(cutter_.name(), widest.line,
                     "the separator is ambiguous, as both " +
-                        excerpt({&all[0].dialect.separator, 1}) + " and " +
-                        excerpt({&all[1].dialect.separator, 1}) + " fit: set the option separator");
+                        excerpt({&widest.dialect.separator, 1}) + " and " +
+                        excerpt({&other.dialect.separator, 1}) + " fit: set the option separator");
     }
-    return all.front();
+    return widest;
   }
 
   // In a lone column of floats, a comma is a decimal mark or groups digits.

@@ -131,7 +131,7 @@ HWY_INLINE void passUnquotedRecords(std::string_view text, const Dialect& dialec
   if (rest.empty()) return;
   cut.size = cut.scanned += rest.size();
   for (; rest.size() >= blockBytes; rest.remove_prefix(blockBytes)) {
-    const Bits crs = bitsOf(rest.data(), '\r'), lfs = bitsOf(rest.data(), '\n');
+    const Bits crs = bitsOf(&rest.front(), '\r'), lfs = bitsOf(&rest.front(), '\n');
     cut.lineBreaksScanned += std::popcount(lineBreaksOf(crs, lfs, cut.afterCr));
     cut.afterCr = atLastByte(crs);
   }
