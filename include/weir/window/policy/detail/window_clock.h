@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+
+#include "weir/core/time.h"
+
+namespace weir::detail::policy {
+
+/// The wall-clock time that a window has been told, and its ticks.
+class WindowClock {
+ public:
+  /// A period of zero has no ticks.
+  explicit WindowClock(Duration period) : period_(period) {}
+
+  /// `minTime` until it has started.
+  Timestamp now() const { return now_; }
+  Timestamp nextTick() const { return nextTick_; }
+
+  /// The first call starts the ticks.
+  void start(Timestamp time) {
+    if (now_ != minTime) return;
+    now_ = time;
+    alignTo(phase_ == minTime ? time : phase_);
+  }
+
+  void moveTo(Timestamp time) { now_ = std::max(now_, time); }
+
+  /// Moves to the next tick, if it is at or before `limit`.
+  bool takeTick(Timestamp limit) {
+    if (nextTick_ > limit || nextTick_ == maxTime) return false;
+    moveTo(nextTick_);
+    nextTick_ = saturatingAdd(nextTick_, period_);
+    return true;
+  }
+
+  /// An instant from which ticks are counted, or `minTime` if there is none yet.
+  Timestamp phase() const { return phase_; }
+
+  /// Counts the ticks after `now` from another clock's `phase`.
+  void alignTo(Timestamp phase);
+
+ private:
+  Duration period_;
+  Timestamp now_ = minTime;
+  Timestamp phase_ = minTime;
+  Timestamp nextTick_ = maxTime;
+};
+
+}  // namespace weir::detail::policy
