@@ -29,6 +29,7 @@ struct Vwap {
   static constexpr auto name = "vwap";
   struct State {
     double turnover = 0, volume = 0;
+    friend WEIR_FIELDS(State, turnover, volume);  // Lets a checkpoint hold it.
   };
   void add(State& state, const Tick& trade) const {
     const auto volume = static_cast<double>(*trade.volume);

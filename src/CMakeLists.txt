@@ -17,6 +17,8 @@ weir_layer(runtime PUBLIC weir_window)
 weir_layer(operators PUBLIC weir_runtime)
 weir_layer(io PUBLIC weir_runtime PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd)
 weir_layer(pipeline PUBLIC weir_operators weir_io)
+weir_layer(testing PUBLIC weir_pipeline)
+add_library(Weir::testing ALIAS weir_testing)
 
 add_library(weir INTERFACE)
 target_link_libraries(weir INTERFACE weir_pipeline)

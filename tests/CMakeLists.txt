@@ -6,7 +6,7 @@ add_custom_target(tests-thread)
 
 # One test program per folder, built from every .cc file in it.
 function(weir_tests folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;LABELS;ARGS")
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
   string(REPLACE "/" "-" name test-${folder})
   add_executable(${name} ${sources})
@@ -15,7 +15,7 @@ function(weir_tests folder)
   # Tests are compiled far more often than they are run for long.
   target_compile_options(${name} PRIVATE -O0 -UNDEBUG)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_test(NAME ${folder} COMMAND ${name} --gtest_brief=1)
+  add_test(NAME ${folder} COMMAND ${name} --gtest_brief=1 ${arg_ARGS})
   set_tests_properties(${folder} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
   foreach(label ${arg_LABELS})
     add_dependencies(tests-${label} ${name})
@@ -24,16 +24,25 @@ endfunction()
 
 weir_tests(core LINK weir_core LABELS address)
 weir_tests(window LINK weir_window LABELS address)
+weir_tests(window/policy LINK weir_window LABELS address)
 weir_tests(runtime LINK weir_runtime LABELS address thread)
 weir_tests(io/csv LINK weir_io LABELS address)
 weir_tests(io/json LINK weir_io LABELS address)
 weir_tests(io/text LINK weir_io LABELS address)
 weir_tests(io/transport LINK weir_io LABELS address thread)
-weir_tests(pipeline LINK Weir::weir LABELS address thread)
+weir_tests(pipeline LINK Weir::testing LABELS address thread)
+weir_tests(testing LINK Weir::testing LABELS address)
 
 if(WEIR_BUILD_PROGRAMS)
-  weir_tests(project)
+  foreach(family spl flink)
+    add_test(NAME conformance/${family} COMMAND weir-conformance ${family}
+             ${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases/${family}-windows.jsonl)
+  endforeach()
+  weir_tests(project ARGS --gtest_filter=-RealData/*)
   add_dependencies(test-project programs)
-  set_tests_properties(project PROPERTIES ENVIRONMENT
+  # A test of its own, so that CTest shows when the data is absent.
+  add_test(NAME real-data COMMAND test-project --gtest_filter=RealData/*)
+  set_tests_properties(real-data PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
+  set_tests_properties(project real-data PROPERTIES ENVIRONMENT
                        "WEIR_SOURCE=${PROJECT_SOURCE_DIR};WEIR_BIN=${PROJECT_BINARY_DIR}/bin")
 endif()

@@ -4,6 +4,7 @@
 
 #include "runtime/execution.h"
 #include "runtime/feed.h"
+#include "runtime/topology.h"
 #include "weir/runtime/chunk_source.h"
 
 namespace weir::detail {
@@ -205,6 +206,13 @@ std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput&
     Chain chain = chainFrom(node, true);
     if (!chain.links.empty() && chain.links.back().node->outputs[0].timed) {
       return std::make_unique<MergePump>(std::move(chain), input, skipped);
+    }
+    if (nearestTimedOutput(node) != nullptr) {
+      node.execution().warn(
+          node.name +
+          ": its files are read in turn, not merged by time, so one that overlaps "
+          "an earlier one has late rows; to merge them, let only pure map, filter "
+          "and flatMap steps, with no second consumer, come before eventTime");
     }
   }
   return std::make_unique<SequencePump>(chainFrom(node, false), input, skipped);

@@ -95,8 +95,25 @@ void Execution::launch(std::function<void()> body) {
 /// The bottom of every thread's stack. Operators hear of a stop from here, where the thread holds
 /// none of their locks.
 void Execution::runToEnd(const std::function<void()>& body) {
+  const std::thread::id self = std::this_thread::get_id();
+  std::unique_lock lock(mutex_);
+  running_.push_back(self);
+  lock.unlock();
   attempt("the runtime", body);
+  lock.lock();
+  std::erase(running_, self);
+  lock.unlock();
   if (stopping()) shutDownOperators();
+}
+
+bool Execution::isLane() const {
+  return std::any_of(lanes_.begin(), lanes_.end(),
+                     [](const Lane& lane) { return lane.isCurrent(); });
+}
+
+bool Execution::ownsThisThread() {
+  const std::lock_guard lock(mutex_);
+  return std::find(running_.begin(), running_.end(), std::this_thread::get_id()) != running_.end();
 }
 
 void Execution::joinThreads() {
@@ -158,6 +175,25 @@ void Execution::fail(const std::string& operatorName, std::exception_ptr cause) 
   halt();
 }
 
+bool Execution::hasOneThread() const {
+  return lanes_.size() == 1 && std::none_of(order_.begin(), order_.end(), [](const Node* node) {
+           return node->submitsFromThreads();
+         });
+}
+
+void Execution::checkpoint(Checkpoint& checkpoint) {
+  if (!hasOneThread()) throw UsageError("a job whose operators have threads cannot be restored");
+  for (Node* node : order_) {
+    node->drain();
+    firstLane().settle();
+  }
+  for (Node* node : order_) node->checkpoint(checkpoint);
+}
+
+void Execution::reset(Checkpoint& checkpoint) {
+  for (Node* node : order_) node->reset(checkpoint);
+}
+
 void Execution::warn(std::string message) {
   const std::lock_guard lock(mutex_);
   warnings_.push_back(std::move(message));
@@ -168,6 +204,12 @@ void Execution::conclude(Report& report) {
   if (failure_) std::rethrow_exception(failure_);
   report.warnings.insert(report.warnings.end(), warnings_.begin(), warnings_.end());
   report.stopped = stoppedEarly_;
+  for (const Node* node : order_) {
+    if (stoppedEarly_ || !node->stillWaiting()) continue;
+    report.warnings.push_back(node->name +
+                              ": no final marker came, so what it holds was never flushed; after a "
+                              "loop, narrow the finalPunctuationPortScope of the loop's output");
+  }
 }
 
 }  // namespace weir::detail

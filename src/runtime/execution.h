@@ -64,6 +64,18 @@ class Execution final : public Activity {
 
   void warn(std::string message);
 
+  /// Whether the calling thread is a lane's; or any that the job runs on, and may unwind.
+  bool isLane() const;
+  bool ownsThisThread();
+
+  Lane& firstLane() { return lanes_.front(); }
+  /// Whether all operators run on the first lane, and none has threads.
+  bool hasOneThread() const;
+
+  /// For such a job, from its lane: the state of all its operators.
+  void checkpoint(Checkpoint& checkpoint);
+  void reset(Checkpoint& checkpoint);
+
   /// After `run`. Adds the warnings and how the job ended, or throws what made it fail.
   void conclude(Report& report);
 
@@ -105,6 +117,8 @@ class Execution final : public Activity {
   std::mutex mutex_;
   std::condition_variable stopped_;
   std::vector<std::thread> threads_;
+  /// Of those that are in `runToEnd`.
+  std::vector<std::thread::id> running_;
   std::vector<std::string> warnings_;
   std::exception_ptr failure_;
   bool stoppedEarly_ = false;

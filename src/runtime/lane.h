@@ -9,6 +9,7 @@
 namespace weir::detail {
 
 class Execution;
+struct Output;
 
 /// A thread and the operators that it owns. Within a lane, an operator calls the next directly.
 class Lane {
@@ -23,7 +24,11 @@ class Lane {
   /// Delivers mail, fires timers and polls sources until the job is over.
   void run();
 
-  void addSource(Node& node) { sources_.push_back(&node); }
+  /// Delivers mail and fires timers until there is none and none is due.
+  void settle();
+  Timestamp nextTimer() const;
+
+  void addSource(Node& node);
   void addTimed(Node& node) { timed_.push_back(&node); }
 
   Mailbox& mailbox() { return mailbox_; }
@@ -34,14 +39,24 @@ class Lane {
   }
 
  private:
+  struct Source {
+    Node* node;
+    /// Where its progress in event time shows, if anywhere.
+    const Output* timed;
+  };
+
+  void pollSources();
   void fireTimers();
   std::optional<Duration> untilNextTimer() const;
 
   Execution& execution_;
   Mailbox mailbox_;
   std::atomic<std::thread::id> owner_;
-  /// Those that still produce, and those that have ever set a timer.
-  std::vector<Node*> sources_, timed_;
+  /// Those that still produce.
+  std::vector<Source> sources_;
+  std::size_t rounds_ = 0;
+  /// Those that have ever set a timer.
+  std::vector<Node*> timed_;
 };
 
 }  // namespace weir::detail

@@ -67,7 +67,7 @@ std::unique_ptr<TupleBuffer> Mailbox::emptyBuffer(const TupleType& type) {
   return buffer;
 }
 
-void Mailbox::deliver() {
+bool Mailbox::deliver() {
   {
     const std::lock_guard lock(mutex_);
     for (Message& message : taken_) {
@@ -86,6 +86,7 @@ void Mailbox::deliver() {
       message.to->receive(message.punctuation);
     }
   }
+  return !taken_.empty();
 }
 
 void Mailbox::sleep(std::optional<Duration> timeout) {

@@ -37,8 +37,8 @@ class Mailbox {
   void post(Receiver& to, Punctuation punctuation, WhenFull whenFull);
   void post(std::function<void()> task);
 
-  /// Delivers what has been posted so far.
-  void deliver();
+  /// Delivers what has been posted so far, and returns whether there was anything.
+  bool deliver();
 
   /// Sleeps until something is posted, `wake` is called, or `timeout` has passed. With no timeout
   /// the thread stops counting as active.

@@ -22,14 +22,10 @@ Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
   for (const auto& port : op_->ports_) outputs.emplace_back(port.buffer.type());
 }
 
-/// Calls into the operator on its lane, and sends on what it has submitted.
-template <class Hook>
-void Node::call(const Hook& hook) {
+void Node::call(Hook hook) {
   if (execution_->stopping()) throw Stopped{};
   const bool succeeded = execution_->attempt(name, [&] {
-    if (op_->outputWatermark_ != maxTime) {
-      op_->time_ = std::max(op_->time_, op_->outputWatermark_ + tick);
-    }
+    op_->time_ = std::max(op_->time_, op_->outputWatermark_ + tick);
     hook();
     for (std::size_t port = 0; port < outputs.size(); ++port) flush(port);
   });
@@ -64,8 +60,13 @@ void Node::prepareToShutdown() {
 }
 
 void Node::close() {
-  for (auto& port : op_->ports_) port.limit = 0;
+  for (auto& port : op_->ports_) {
+    if (!submitsFromThreads_) port.limit = 0;
+  }
+  lane->claim();
+  closing_ = true;
   execution_->attempt(name, [&] { op_->close(); });
+  closing_ = false;
 }
 
 OperatorReport Node::report() const {

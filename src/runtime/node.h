@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/mailbox.h"
 #include "runtime/ports.h"
 #include "weir/runtime/report.h"
 #include "weir/window/watermark_valve.h"
@@ -18,7 +19,8 @@ namespace weir::detail {
 class Execution;
 
 /// An operator in a graph: it calls the operator's hooks, and applies the rules of watermarks and
-/// final markers around them. node.cc has the way in, node_output.cc the way out.
+/// final markers around them. node.cc has the way in, node_output.cc the way out, and node_state.cc
+/// checkpoints.
 class Node {
  public:
   Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
@@ -39,6 +41,8 @@ class Node {
   void prepareToShutdown();
   void close();
   OperatorReport report() const;
+  /// Whether it has state, and an input other than a control port that has not closed.
+  bool stillWaiting() const;
 
   // From the lane.
   void receive(const Edge& edge, const RawBatch& batch, bool exclusive);
@@ -46,6 +50,11 @@ class Node {
   bool produce();
   void fireTimerIfDue();
   Timestamp timer() const { return timer_; }
+
+  // From the lane, while no tuple is on its way.
+  void drain();
+  void checkpoint(Checkpoint& checkpoint);
+  void reset(Checkpoint& checkpoint);
 
   // From the operator.
   void submit(std::size_t port, const void* tuple, std::optional<Timestamp> time);
@@ -64,8 +73,22 @@ class Node {
   Lane* outputLane = nullptr;
 
  private:
-  template <class Hook>
-  void call(const Hook& hook);
+  /// A reference to a lambda, which unlike `std::function` never allocates.
+  class Hook {
+   public:
+    template <class Lambda>
+    Hook(const Lambda& lambda)
+        : lambda_(&lambda), run_([](const void* self) { (*static_cast<const Lambda*>(self))(); }) {}
+    void operator()() const { run_(lambda_); }
+
+   private:
+    const void* lambda_;
+    void (*run_)(const void*);
+  };
+
+  /// Calls into the operator on its lane, and sends on what it has submitted.
+  void call(Hook hook);
+  std::vector<StateHandler*> stateHandlers() const;
   void runThread(std::size_t index);
 
   Timeline joinWatermarks(const Edge& edge, const RawBatch& batch);
@@ -76,6 +99,7 @@ class Node {
   bool maySubmit() const;
   void flush(std::size_t port);
   void post(std::size_t port, const RawBatch& batch);
+  Mailbox::WhenFull whenFull() const;
   void noteFinalSubmitted();
 
   std::unique_ptr<OperatorBase> op_;
@@ -89,6 +113,7 @@ class Node {
   Timestamp timer_ = maxTime;
   bool everSetTimer_ = false;
   bool producing_ = false;
+  std::atomic<bool> closing_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;
 
   /// Guards the operator's counters and its count of threads.

@@ -9,7 +9,10 @@ namespace weir::detail {
 /// False if the output is to be dropped. A thread that Weir started is unwound instead.
 bool Node::maySubmit() const {
   if (execution_->stopping()) {
-    if (model().submitters == Submitters::AnyThread) return false;
+    if (closing_ && lane->isCurrent()) {
+      throw UsageError("close cannot submit: do that in the handler of the final marker");
+    }
+    if (!execution_->ownsThisThread()) return false;
     throw Stopped{};
   }
   if (!submitsFromThreads_ && !lane->isCurrent()) {
@@ -26,6 +29,10 @@ void Node::submit(std::size_t port, const void* tuple, std::optional<Timestamp> 
     if (!outputs[port].timed) return post(port, {tuple, 1});
     if (!time) throw UsageError("an operator with threads gives each tuple its time, by submitAt");
     return post(port, {tuple, 1, {&*time, &minTime}});
+  }
+  if (outputs[port].timed && !time && op_->timeUnknown_) {
+    throw UsageError(
+        "a tuple submitted for a batch has no event time: take each input with select(batch, i)");
   }
   auto& [buffer, limit] = op_->ports_[port];
   const Timestamp stamp = time.value_or(op_->time_);
@@ -62,7 +69,7 @@ void Node::submit(std::size_t port, Punctuation punctuation) {
   const bool final = punctuation == Punctuation::FinalMarker;
   if (final ? output.finalSubmitted.exchange(true) : output.finalSubmitted.load()) return;
   if (submitsFromThreads_) {
-    outputLane->mailbox().post(output, punctuation, outputLane->whenFull());
+    outputLane->mailbox().post(output, punctuation, whenFull());
   } else {
     flush(port);
     output.receive(punctuation);
@@ -94,7 +101,8 @@ void Node::flush(std::size_t port) {
   if (submitsFromThreads_) return;
   auto& [buffer, limit] = op_->ports_[port];
   Output& output = outputs[port];
-  if (buffer.size == 0 && (!output.timed || op_->outputWatermark_ <= output.watermark)) return;
+  if (buffer.size == 0 && (!output.timed || op_->outputWatermark_ <= output.watermark.load()))
+    return;
   buffer.after = op_->outputWatermark_;
   const RawBatch batch = buffer.view();
   buffer.clear();
@@ -102,8 +110,16 @@ void Node::flush(std::size_t port) {
   output.receive(batch, true);
 }
 
+Mailbox::WhenFull Node::whenFull() const {
+  // A sink's callback may push into an inlet, and must not wait for the lanes that wait for it.
+  if (model().submitters == Submitters::AnyThread && execution_->isLane()) {
+    return Mailbox::WhenFull::Overfill;
+  }
+  return outputLane->whenFull();
+}
+
 void Node::post(std::size_t port, const RawBatch& batch) {
-  outputLane->mailbox().post(outputs[port], *outputs[port].type, batch, outputLane->whenFull());
+  outputLane->mailbox().post(outputs[port], *outputs[port].type, batch, whenFull());
 }
 
 }  // namespace weir::detail

@@ -29,14 +29,15 @@ void Edge::receive(Punctuation punctuation) { to->receive(*this, punctuation); }
 void Output::receive(const RawBatch& batch, bool exclusive) {
   if (closed) return;
   RawBatch whole = batch;
+  const Timestamp before = watermark;
   if (timed) {
-    whole.timeline.floor = std::max(whole.timeline.floor, watermark);
+    whole.timeline.floor = std::max(whole.timeline.floor, before);
     whole.timeline.after = std::max(whole.timeline.after, whole.timeline.floor);
   } else {
     whole.timeline = {};
   }
-  if (whole.size == 0 && whole.timeline.after == watermark) return;
-  watermark = whole.timeline.after;
+  if (whole.size == 0 && whole.timeline.after == before) return;
+  watermark.store(whole.timeline.after, std::memory_order_relaxed);
   tuples.add(static_cast<std::int64_t>(whole.size));
 
   std::size_t begin = 0;

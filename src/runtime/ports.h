@@ -64,7 +64,8 @@ struct Output final : Receiver {
   /// The final marker has been submitted. It may still be in a queue on its way here.
   std::atomic<bool> finalSubmitted = false;
   bool closed = false;
-  Timestamp watermark = minTime;
+  /// Atomic so that a source's lane can watch it.
+  std::atomic<Timestamp> watermark = minTime;
 };
 
 }  // namespace weir::detail

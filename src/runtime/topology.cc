@@ -102,6 +102,20 @@ std::vector<Node*> arrange(const Nodes& nodes) {
   return order;
 }
 
+const Output* nearestTimedOutput(const Node& node) {
+  std::vector<const Node*> found{&node};
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    for (const Output& output : found[i]->outputs) {
+      if (output.timed) return &output;
+      for (const auto& edge : output.edges) {
+        if (std::find(found.begin(), found.end(), edge->to) == found.end())
+          found.push_back(edge->to);
+      }
+    }
+  }
+  return nullptr;
+}
+
 std::vector<const Node*> uncontrolledLoops(const Nodes& nodes) {
   std::vector<const Node*> found;
   for (const auto& node : nodes) {

@@ -75,6 +75,13 @@ Window TimeWindows::sliceAt(Timestamp time) const {
           timeOf(std::min(lastStart + slide_.count(), firstEnd))};
 }
 
+std::string TimeWindows::describe() const {
+  std::string text = "windows of " + toString(size_);
+  if (slide_ != size_) text += " every " + toString(slide_);
+  if (offset_ != 0s) text += " offset by " + toString(offset_);
+  return zone_ ? text + " in " + zone_->name() : text;
+}
+
 TimeWindows sliding(Duration size, Duration slide, Duration offset) {
   checkPositive("size", size);
   checkPositive("slide", slide);

@@ -18,6 +18,12 @@ struct Route {
 };
 WEIR_FIELDS(Route, from, length);
 
+struct Viewing {
+  std::vector<std::string_view> words;
+};
+WEIR_FIELDS(Viewing, words);
+static_assert(detail::hidesView<std::optional<Viewing>>() && !detail::hidesView<Route>());
+
 TEST(Fields, AreNamedByTheirMemberPointers) {
   EXPECT_EQ(fieldName<Route>(&Route::length), "length");
   EXPECT_EQ(fieldName<Route>([](const Route& route) { return route.from; }), "");

@@ -79,6 +79,17 @@ TEST(Files, OfAGlobFollowEachOtherWithoutEventTime) {
   EXPECT_THAT(seconds, ElementsAre(5, 2, 1));
 }
 
+TEST(Files, OfAGlobThatCannotBeMergedAreWarnedOf) {
+  const TempDir dir;
+  dir.write("a.csv", salesAt({1}));
+  dir.write("b.csv", salesAt({1}));
+  Job job;
+  const auto sales = job.read(csv<Sale>(dir.path("*.csv")));
+  sales.forEach([](const Sale&) {});
+  sales.eventTime(timeOf);
+  EXPECT_THAT(job.run().warnings, ElementsAre(HasSubstr("not merged by time")));
+}
+
 TEST(Files, OfAGlobAreMergedByTimeSoThatNoneMakesAnotherLate) {
   const TempDir dir;
   dir.write("a.csv", salesAt({21, 22, 31, 23}));

@@ -8,6 +8,7 @@
 #include "support/errors.h"
 #include "support/rows.h"
 #include "support/temp_dir.h"
+#include "weir/testing/script.h"
 
 namespace weir::test {
 namespace {
@@ -46,6 +47,69 @@ TEST(Pitfall, LateRowsAreInTheSummaryWithNoSetup) {
   Job job;
   textOf(countByTens(job.from({8, 3, 12, 4})));
   EXPECT_EQ(job.run().summary(), "4 rows in, 2 out, 1 late, 0 skipped");
+}
+
+TEST(Pitfall, EarlyResultsKeepTheirTail) {
+  Job job;
+  std::vector<WindowResult<NoKey, std::int64_t>> results;
+  job.from({1, 2, 3, 4, 12})
+      .eventTime(atSecond)
+      .window(tumbling(10s))
+      .trigger(flushOnCleanup(purging(CountTrigger(3))))
+      .aggregate(count())
+      .into(results);
+  job.run();
+  const Window first{atSecond(0), atSecond(10)}, second{atSecond(10), atSecond(20)};
+  EXPECT_EQ(results, (decltype(results){{first, {}, 3, Timing::Early, false, 0},
+                                        {first, {}, 1, Timing::OnTime, true, 1},
+                                        {second, {}, 1, Timing::OnTime, true, 0}}));
+}
+
+TEST(Pitfall, EmptyWindowsComeOnRequest) {
+  for (const RunOptions& way : everyWay()) {
+    Job job;
+    const auto windows = job.from({1, 25}).eventTime(atSecond).window(tumbling(10s));
+    const std::string& without = textOf(windows.aggregate(count()));
+    const std::string& with = textOf(windows.emitEmpty().aggregate(count()));
+    job.run(way);
+    EXPECT_EQ(without, "[0,10)=1 [20,30)=1 F");
+    EXPECT_EQ(with, "[0,10)=1 [10,20)=0 [20,30)=1 F");
+  }
+}
+
+TEST(Pitfall, AFastClockMakesRowsLateAndTheWarningNamesItsRow) {
+  for (const RunOptions& way : everyWay()) {
+    Job job;
+    const std::string& results = textOf(countByTens(job.from({1, 2, 1000000, 3, 12})));
+    EXPECT_THAT(
+        job.run(way).warnings,
+        ElementsAre(HasSubstr("2 tuples were late behind tuple 3 of its input, whose time is "
+                              "1970-01-12T13:46:40Z")));
+    EXPECT_EQ(results, "[0,10)=2 [1000000,1000010)=1 F");
+  }
+}
+
+/// The results, each after the number of the row that caused it.
+std::string withJumpLimit(std::initializer_list<int> rows) {
+  Script<int> script;
+  for (const int row : rows) script.tuple(row);
+  const auto transcript = script.verify([](const Stream<int>& in) {
+    return in.eventTime(atSecond, {.jumpLimit = 100s}).window(tumbling(10s)).aggregate(count());
+  });
+  EXPECT_EQ(transcript.report.late(), 0);
+  std::string text;
+  for (const auto& [step, result, time, marker] : transcript.entries) {
+    text += std::to_string(step + 1) + ": " + toText(result->window) + "=" +
+            std::to_string(result->value) + " ";
+  }
+  return text;
+}
+
+TEST(Pitfall, AJumpLimitIgnoresAFastClockButFollowsARealGap) {
+  EXPECT_EQ(withJumpLimit({1, 2, 1000000, 3, 12}), "5: [0,10)=3 ");
+  EXPECT_EQ(withJumpLimit({1, 500, 501, 502, 510}), "4: [0,10)=1 5: [500,510)=3 ");
+  EXPECT_EQ(withJumpLimit({1, 500, 500, 2, 500, 500}), "");
+  EXPECT_EQ(withJumpLimit({1, 500, 1000000, 501, 502, 510}), "4: [0,10)=1 6: [500,510)=3 ");
 }
 
 struct Reading {

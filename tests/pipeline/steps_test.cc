@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <future>
+#include <latch>
 #include <list>
 #include <stdexcept>
 #include <thread>
@@ -42,6 +43,51 @@ TEST(Steps, AMutableLambdaSeesEveryTupleInOrderOnManyThreads) {
       .forEach([&](bool right) { inOrder += right; });
   job.run({.threads = 3});
   EXPECT_EQ(inOrder, 100'000U);
+}
+
+TEST(Steps, AFunctionWrapperIsNotTakenForPure) {
+  const std::function<int(int)> counting = [n = 0](int) mutable { return ++n; };
+  EXPECT_FALSE((Map<int, std::function<int(int)>>(counting).pure()));
+}
+
+TEST(Sources, ARangeIsReadWhenTheJobRuns) {
+  Job job;
+  std::vector<int> in, out;
+  job.from(in).into(out);
+  std::vector<std::string> words;
+  job.from({"a", "b"}).into(words);
+  in = {1, 2};
+  job.run();
+  EXPECT_EQ(out, in);
+  EXPECT_THAT(words, ElementsAre("a", "b"));
+}
+
+TEST(Sources, OneThatWaitsHearsOfAFailureAndItsHelpersAreNotUnwound) {
+  Job job;
+  job.source<int>([](const Emit<int>& emit, const std::stop_token& stop) {
+       emit(1);
+       std::latch stopped(1);
+       const std::stop_callback wake(stop, [&] { stopped.count_down(); });
+       stopped.wait();
+       std::thread([&] { emit(2); }).join();
+     })
+      .forEach([](int) { throw std::runtime_error("no"); });
+  EXPECT_THROW(job.run(), OperatorError);
+}
+
+TEST(Sources, KeepAbreastInEventTime) {
+  Job job;
+  const auto seconds = [&](int step) {
+    return job.generate(40'000 / step, [step](auto i) { return static_cast<int>(i) * step; })
+        .eventTime(atSecond);
+  };
+  int newest = 0, skew = 0;
+  seconds(1).merge(seconds(4)).forEach([&](int second) {
+    newest = std::max(newest, second);
+    skew = std::max(skew, newest - second);
+  });
+  job.run();
+  EXPECT_LT(skew, 5'000);
 }
 
 TEST(Steps, SplitMergeAndPunctuate) {
@@ -133,6 +179,20 @@ TEST(Inlet, CanBeFilledAndClosedBeforeTheRun) {
   inlet.close();
   job.run();
   EXPECT_EQ(sink->seen, "1 2 F");
+}
+
+TEST(Inlet, TakesPushesFromTheJobsOwnSinks) {
+  constexpr int count = 100'000;
+  Job job;
+  const auto inlet = job.inlet<int>();
+  int seen = 0;
+  inlet.through<Relay>("queue", OperatorModel{.inputs = {{.threaded = true}}}).forEach([&](int n) {
+    for (int i = 0; n == 0 && i < count; ++i) inlet.push(1);
+    if (seen++ == count) inlet.close();
+  });
+  inlet.push(0);
+  job.run();
+  EXPECT_EQ(seen, count + 1);
 }
 
 TEST(Inlet, RefusesTuplesOnceTheJobHasFailed) {

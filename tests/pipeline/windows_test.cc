@@ -2,6 +2,7 @@
 
 #include "support/errors.h"
 #include "support/rows.h"
+#include "support/script.h"
 
 namespace weir::test {
 namespace {
@@ -27,7 +28,8 @@ TEST(Windows, TakeATupleThatIsLateForOnlySomeOfThem) {
   Job job;
   const std::string& results = textOf(job.from({1, 12, 7, 2})
                                           .eventTime(atSecond)
-                                          .window(sliding(10s, 5s), {.punctuate = true})
+                                          .window(sliding(10s, 5s))
+                                          .punctuate()
                                           .aggregate(last()));
   EXPECT_EQ(job.run().late(), 1);
   EXPECT_EQ(results, "[-5,5)=1 W [0,10)=1 W [5,15)=7 W [10,20)=12 W F");
@@ -79,11 +81,23 @@ TEST(Windows, Chain) {
   EXPECT_EQ(results, "[0,20)=19 [20,40)=25 F");
 }
 
+TEST(Windows, ThatNoFinalMarkerReachesAreWarnedOf) {
+  Job job;
+  const OperatorModel endless{
+      .outputs = {{.finalPunctuationPortScope = std::vector<std::size_t>{}}}};
+  job.from({1})
+      .eventTime(atSecond)
+      .through<Relay>("loop", endless)
+      .window(tumbling(10s))
+      .aggregate(count());
+  EXPECT_THAT(job.run().warnings, ElementsAre(HasSubstr("window: no final marker came")));
+}
+
 TEST(Windows, NeedEventTimeAndTimesInRange) {
   Job job;
   job.from({1}).map([](int n) { return n; }).window(tumbling(1s)).aggregate(count());
   EXPECT_EQ(messageOf<UsageError>([&] { job.run(); }),
-            "input 0 of \"window\" needs event time, but the stream from \"generate\" has none: "
+            "input 0 of \"window\" needs event time, but the stream from \"from\" has none: "
             "add eventTime between them");
   EXPECT_THROW(job.from({1}).eventTime(atSecond, {.lag = -1s}), UsageError);
 

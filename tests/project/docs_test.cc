@@ -35,6 +35,8 @@ TEST(Docs, QuoteCodeThatTheBuildCompiles) {
 TEST(Docs, ExamplesPrintWhatTheySay) {
   EXPECT_EQ(runProgram("example-operator", {}).text, "3\n7\n5\n");
   EXPECT_EQ(runProgram("example-embedded", {}).text, "/cart: 2 requests, slowest 31 ms\n");
+  EXPECT_EQ(runProgram("example-event-time-window", {}).text, "ann 2\nbob 1\n");
+  EXPECT_EQ(runProgram("example-trigger", {}).text, "110\n115\n");
   EXPECT_THAT(runProgram("example-demo", {}).text,
               testing::EndsWith("1770 rows in, 9 out, 0 late, 0 skipped\n"));
 }

@@ -74,9 +74,13 @@ TEST_P(Examples, ReproduceTheExpectedFileByteForByteAlikeInEveryWay) {
 
 INSTANTIATE_TEST_SUITE_P(
     RealData, Examples,
-    testing::Values(Example{"trades-ohlc", "TradesAndQuotes.csv.gz", "2371 out, 0 late"},
-                    Example{"flights-sliding", "flights-2013-03.csv.gz", "1849 out, 282 late"},
-                    Example{"flights-daily", "flights-2013-03.csv.gz", "93 out, 0 late"}));
+    testing::Values(
+        Example{"trades-ohlc", "TradesAndQuotes.csv.gz", "2371 out, 0 late"},
+        Example{"flights-sliding", "flights-2013-03.csv.gz", "1849 out, 282 late"},
+        Example{"flights-daily", "flights-2013-03.csv.gz", "93 out, 0 late"},
+        Example{"trades-vwap4", "TradesAndQuotes.csv.gz", "3445 out", 1},
+        Example{"coffee-sessions", "elasticoffee-data.bulk", "532 out, 149 late, 1369 skipped"},
+        Example{"coffee-batches", "elasticoffee-data.bulk", "168 out, 29 late, 1369 skipped", 4}));
 
 TEST(Example, ReadsAndWritesTheStandardStreamsAndHasAnExitStatusForEachFault) {
   const TempDir dir;

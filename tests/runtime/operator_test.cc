@@ -37,6 +37,13 @@ TEST(LifeCycle, SubmitThrowsUntilPortsAreConnected) {
   EXPECT_THAT(messageOf<UsageError>([&] { source.submit(1); }), HasSubstr("not connected"));
 }
 
+TEST(LifeCycle, SubmitThrowsInClose) {
+  Graph graph;
+  const auto source = graph.add<Source>("source");
+  source->closed = [&] { source->submit(1); };
+  EXPECT_THAT(failureOf(graph), HasSubstr("close cannot submit"));
+}
+
 TEST(LifeCycle, ThreadsAreNumberedOverAllCalls) {
   Graph graph;
   const auto source = graph.add<Source>("source");
@@ -160,6 +167,14 @@ TEST(Batches, AreNotShrunkByAWatermarkAfterEveryTuple) {
   EXPECT_THAT(sizes->sizes, ElementsAre(3, 3, 1));
 }
 
+class BatchRelay : public Operator<Inputs<Batch<int>>, Outputs<int>> {
+ public:
+  bool selects = true;
+  void process(const Batch<int>& batch, std::size_t) override {
+    for (std::size_t i = 0; i < batch.size(); ++i) submit(selects ? select(batch, i) : batch[i]);
+  }
+};
+
 void noteWatermarks(const OperatorRef<Recorder>& sink) {
   sink->watermarkRose = [sink](Timestamp time) {
     sink->note(time == maxTime ? "wMAX" : "w" + std::to_string(time.time_since_epoch() / 1s));
@@ -178,6 +193,23 @@ TEST(Watermarks, KeepTheirPlaceAmongTuplesThroughOperatorsAndQueues) {
     noteWatermarks(sink);
     graph.run({.batchSize = batchSize});
     EXPECT_EQ(sink->seen, "5 w5 3 8 w8 0 wMAX F");
+  }
+}
+
+TEST(Watermarks, PassAHandlerOfBatchesThatSelectsItsTuples) {
+  for (const bool selects : {true, false}) {
+    Graph graph;
+    const auto relay = graph.add<BatchRelay>("relay");
+    relay->selects = selects;
+    graph.connect(addTimedSource(graph, {5, 3, 8}).out(), relay.in());
+    const auto sink = addRecorder(graph, relay.out());
+    noteWatermarks(sink);
+    if (selects) {
+      graph.run();
+      EXPECT_EQ(sink->seen, "5 w5 3 8 w8 wMAX F");
+    } else {
+      EXPECT_THAT(failureOf(graph), HasSubstr("select(batch, i)"));
+    }
   }
 }
 

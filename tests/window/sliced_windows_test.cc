@@ -51,15 +51,23 @@ struct PlainIds {
   State result(const State& state) const { return state; }
 };
 
+/// Does not say that it grows, so it goes through both stacks.
+struct StackedIds : PlainIds {
+  void merge(State& state, const State& other) const {
+    state.insert(state.end(), other.begin(), other.end());
+    std::sort(state.begin(), state.end());
+  }
+};
+
 struct Recorder {
   Outcome outcome;
   std::span<const Event> batch;
-  std::pair<std::int64_t, Arrival> lastRank{INT64_MIN, 0};
+  detail::Rank lastRank;
 
-  void result(Window window, int key, std::vector<int>&& ids, decltype(lastRank) rank) {
-    EXPECT_LT(std::exchange(lastRank, rank), rank);
-    const auto start = window.start.time_since_epoch().count();
-    EXPECT_TRUE(outcome.windows.emplace(std::pair(start, key), std::move(ids)).second);
+  void result(WindowResult<int, std::vector<int>>&& result, const detail::Rank& rank) {
+    EXPECT_TRUE(std::exchange(lastRank, rank) < rank);
+    const auto start = result.window.start.time_since_epoch().count();
+    EXPECT_TRUE(outcome.windows.emplace(std::pair(start, result.key), result.value).second);
   }
   void late(std::size_t index) { outcome.late.push_back(batch[index].id); }
 };
@@ -77,8 +85,8 @@ Outcome run(const std::vector<Event>& events, const Shape& shape, Aggregate aggr
   for (std::size_t share = 0; share < shares; ++share) {
     detail::SlicedWindows<Event, int Event::*, Aggregate> windows(
         sliding(Duration(shape.size), Duration(shape.slide), Duration(shape.offset)), &Event::key,
-        aggregate, {share, shares});
-    out.lastRank = {INT64_MIN, 0};
+        aggregate, {share, shares}, false);
+    out.lastRank = {.step = INT64_MIN};
     for (std::size_t begin = 0; begin < events.size(); begin += batchSize) {
       const std::size_t end = std::min(begin + batchSize, events.size());
       out.batch = std::span(events).subspan(begin, end - begin);
@@ -109,6 +117,7 @@ TEST(SlicedWindows, AgreeWithTheRulesOnRandomStreams) {
     const auto ids = aggregateOf<Event>(collect(&Event::id));
     ASSERT_EQ(run(events, shape, ids, 1 + upTo(50), 1), expected);
     ASSERT_EQ(run(events, shape, ids, 1000, 3), expected);
+    ASSERT_EQ(run(events, shape, StackedIds(), 13, 2), expected);
     ASSERT_EQ(run(events, shape, PlainIds(), 7, 1), expected);
   }
 }

@@ -22,6 +22,12 @@ class DataError : public Error {
   using Error::Error;
 };
 
+/// Saved state is damaged, or is not what its reader expects.
+class StateError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The operating system refused a read or a write.
 class IoError : public Error {
  public:

@@ -47,6 +47,34 @@ struct Storage<Template<Parts...>> {
   using Type = Template<Stored<Parts>...>;
 };
 
+/// Whether a view of text lies within a `T`, where `Stored` cannot replace it.
+template <class T, int Depth = 0>
+constexpr bool hidesView() {
+  bool found = std::is_same_v<T, std::string_view>;
+  if constexpr (Depth > 8) {
+    return false;
+  } else if constexpr (Optional<T> || Vector<T>) {
+    found = hidesView<typename T::value_type, Depth + 1>();
+  } else {
+    forEachPartType<T>([&]<class Part>(std::string_view, std::type_identity<Part>) {
+      found = found || hidesView<Part, Depth + 1>();
+    });
+  }
+  return found;
+}
+
+template <class T>
+struct Keeping {
+  static_assert(!hidesView<T>(),
+                "a window outlives its tuples, so a struct or vector that it keeps cannot hold a "
+                "std::string_view: use std::string");
+  using Type = T;
+};
+
+/// `Stored`, for a value that a window keeps.
+template <class T>
+using Kept = typename Keeping<Stored<T>>::Type;
+
 inline std::uint64_t foldedProduct(std::uint64_t a, std::uint64_t b) {
   const auto product = static_cast<__uint128_t>(a) * b;
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
@@ -119,7 +147,9 @@ std::uint64_t hashKey(const Key& key) {
   } else if constexpr (HasFields<Key>) {
     forEachField<Key>([&](std::string_view, auto member) { add(key.*member); });
   } else {
-    static_assert(never<Key>, "this type cannot be a key: give it a WEIR_FIELDS list");
+    static_assert(never<Key>,
+                  "a key is a number, enum, time or string, or an optional, vector, tuple or "
+                  "WEIR_FIELDS struct of those");
   }
   return hash;
 }

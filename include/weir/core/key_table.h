@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "weir/core/checkpoint.h"
 #include "weir/core/detail/slots.h"
 #include "weir/core/key.h"
 
@@ -51,6 +52,26 @@ class KeyTable {
     return true;
   }
 
+  friend Checkpoint& operator<<(Checkpoint& out, const KeyTable& table) {
+    out << table.size_;
+    table.slots_.forEach(
+        [&](const Key& key, const Value& value) { detail::save(out, key, value); });
+    return out;
+  }
+
+  friend Checkpoint& operator>>(Checkpoint& in, KeyTable& table) {
+    table = {};
+    for (auto left = in.take<std::size_t>(); left > 0; --left) {
+      Key key{};
+      detail::load(in, key);
+      detail::load(in, table[key]);
+    }
+    return in;
+  }
+
+ protected:
+  const detail::Slots<Key, Value>& slots() const { return slots_; }
+
  private:
   void grow() {
     detail::Slots<Key, Value> larger(slots_.capacity() * 2);
@@ -64,4 +85,15 @@ class KeyTable {
   std::size_t size_ = 0;
 };
 
+namespace detail {
+
+/// A `KeyTable` for the engine, which takes care that hash order reaches no result.
+template <class Key, class Value>
+class KeyIndex : public KeyTable<Key, Value> {
+ public:
+  void prefetch(const auto& key) const { this->slots().prefetch(hashKey(key)); }
+  void forEach(const auto& visit) const { this->slots().forEach(visit); }
+};
+
+}  // namespace detail
 }  // namespace weir

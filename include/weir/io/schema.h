@@ -126,9 +126,9 @@ constexpr Schema::Kind kindOf() {
     return Kind::List;
   } else {
     static_assert(HasFields<T> || TupleLike<T>,
-                  "this type cannot be read or written: give it a WEIR_FIELDS list, and members "
-                  "that are numbers, std::string, weir::Timestamp, or optionals, vectors and "
-                  "structs of those");
+                  "a file holds numbers, enums, std::string and weir::Timestamp, and optionals, "
+                  "vectors, tuples and WEIR_FIELDS structs of those: list this type's fields, or "
+                  "map it to one of them (a duration to its count, a date to a Timestamp)");
     return Kind::Struct;
   }
 }

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <stop_token>
+#include <type_traits>
 #include <utility>
 
 #include "weir/runtime/chunk_source.h"
@@ -19,7 +21,8 @@ namespace weir {
 template <class T>
 using Emit = std::function<void(const T&)>;
 
-/// Runs `body(emit)` on a thread of its own, where it may wait. The stream ends when it returns.
+/// Runs `body(emit)` on a thread of its own. The stream ends when it returns. A body that waits
+/// takes a `std::stop_token` too, which tells it when the job stops.
 template <class T, class Body>
 class CallbackSource final : public Operator<Inputs<>, Outputs<T>> {
  public:
@@ -27,11 +30,18 @@ class CallbackSource final : public Operator<Inputs<>, Outputs<T>> {
 
   void process(std::size_t) override {
     Emit<T> emit = [this](const T& tuple) { this->submit(tuple); };
-    body_(emit);
+    if constexpr (std::is_invocable_v<Body&, Emit<T>&, std::stop_token>) {
+      body_(emit, stop_.get_token());
+    } else {
+      body_(emit);
+    }
   }
+
+  void prepareToShutdown() override { stop_.request_stop(); }
 
  private:
   Body body_;
+  std::stop_source stop_;
 };
 
 template <class T, class Callback>
@@ -93,13 +103,13 @@ class Generator final : public ChunkReader {
 
 }  // namespace detail
 
-/// The input of a `ChunkSource<T>` whose tuples are `function(0)` to `function(count - 1)`. The
-/// function must be pure: it runs on several threads at once.
-template <class T, class Function>
-ChunkInput generatedInput(std::uint64_t count, Function function) {
+/// The input of a `ChunkSource<T>` whose tuples are `function(0)` to `function(count() - 1)`, with
+/// `count` called when the job runs. The function must be pure: it runs on several threads at once.
+template <class T, class Count, class Function>
+ChunkInput generatedInput(Count count, Function function) {
   return {
       .open = [count, shared = std::make_shared<const Function>(std::move(function))](std::size_t) {
-        return std::make_unique<detail::Generator<T, Function>>(*shared, count);
+        return std::make_unique<detail::Generator<T, Function>>(*shared, count());
       }};
 }
 

@@ -4,17 +4,24 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
 #include "weir/core/time.h"
 #include "weir/operators/stages.h"
+#include "weir/window/jump_guard.h"
 
 namespace weir {
 
 struct EventTimeOptions {
   /// How far a tuple may be behind the greatest time so far and still be on time.
   Duration lag{};
+  /// If set, a tuple more than this ahead of the greatest time joins its windows but does not move
+  /// the watermark, unless `jumpConfirmations` such tuples come in a row.
+  std::optional<Duration> jumpLimit;
+  std::int64_t jumpConfirmations = 3;
 };
 
 namespace detail {
@@ -45,10 +52,22 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
       : AssignTime::FunctionStage(std::move(selector), OutputTime::Assigned) {
     detail::checkEventTimeOptions(options);
     behind_ = options.lag + tick;
+    if (options.jumpLimit) {
+      this->declareState(guard_.emplace(*options.jumpLimit, options.jumpConfirmations));
+    }
   }
+
+  bool pure() const override { return !guard_ && AssignTime::FunctionStage::pure(); }
 
   // Looks at this batch alone. The output port raises its watermarks to that of earlier batches.
   Batch<T> apply(const Batch<T>& batch, Scratch<T> scratch) const override {
+    if (!guard_) return stamp(batch, scratch, std::identity());
+    return stamp(batch, scratch, [this](Timestamp time) { return guard_->add(time); });
+  }
+
+ private:
+  template <class Believe>
+  Batch<T> stamp(const Batch<T>& batch, Scratch<T> scratch, Believe believe) const {
     scratch.reserve(batch.size());
     Timestamp* times = scratch.times();
     Timestamp* watermarks = scratch.watermarks();
@@ -61,13 +80,13 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
       }
       *times++ = time;
       *watermarks++ = greatest - behind;
-      greatest = std::max(greatest, time);
+      greatest = std::max<Timestamp>(greatest, believe(time));
     }
     return {batch.tuples, {scratch.times(), scratch.watermarks(), minTime, greatest - behind}};
   }
 
- private:
   Duration behind_{};
+  mutable std::optional<JumpGuard> guard_;
 };
 
 }  // namespace weir

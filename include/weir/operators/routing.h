@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -19,7 +21,12 @@ class Split final : public Operator<Inputs<T>, Outputs<T>> {
         choose_(std::move(choose)) {}
 
   void process(const T& tuple, std::size_t) override {
-    this->submit(tuple, static_cast<std::size_t>(std::invoke(choose_, tuple)));
+    const auto port = static_cast<std::int64_t>(std::invoke(choose_, tuple));
+    if (port < 0 || port >= std::ssize(this->model().outputs)) {
+      throw UsageError("stream " + std::to_string(port) + " was chosen, but they count from 0 to " +
+                       std::to_string(this->model().outputs.size() - 1));
+    }
+    this->submit(tuple, static_cast<std::size_t>(port));
   }
   void process(Punctuation punctuation, std::size_t) override {
     this->forwardWindowPunctuation(punctuation);

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <iterator>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -22,7 +24,11 @@ class FunctionStage : public Stage<In, Out> {
   explicit FunctionStage(Function function, OutputTime time = OutputTime::Inherited)
       : Stage<In, Out>(time), function_(std::move(function)) {}
 
-  bool pure() const override { return std::is_invocable_v<const Function&, const In&>; }
+  /// These two wrappers can be called when const whatever they hold.
+  bool pure() const override {
+    return std::is_invocable_v<const Function&, const In&> &&
+           !isInstance<Function, std::function> && !isInstance<Function, std::reference_wrapper>;
+  }
 
  protected:
   decltype(auto) call(const In& tuple) const { return std::invoke(function_, tuple); }
@@ -32,11 +38,24 @@ class FunctionStage : public Stage<In, Out> {
 };
 
 template <class Function, class T>
+concept Returns = std::is_invocable_v<Function, const T&> &&
+                  !std::is_void_v<std::invoke_result_t<Function, const T&>>;
+
+template <class Function, class T>
 using Mapped = Stored<std::invoke_result_t<Function&, const T&>>;
+
+template <class Results>
+struct ElementType {
+  using Type = std::iter_value_t<decltype(std::begin(std::declval<Results&>()))>;
+};
+template <class T>
+struct ElementType<std::optional<T>> {
+  using Type = T;
+};
 
 template <class Function, class T>
 using FlatMapped =
-    Stored<typename std::decay_t<std::invoke_result_t<Function&, const T&>>::value_type>;
+    Stored<typename ElementType<std::decay_t<std::invoke_result_t<Function&, const T&>>>::Type>;
 
 /// The timeline of tuples picked from a batch into `scratch`.
 template <class T>

@@ -79,8 +79,8 @@ class Job : public Graph {
     static_assert(std::is_invocable_v<const Function&, std::uint64_t>,
                   "generate takes a pure function of the index; for one with state, use source");
     using T = detail::Stored<std::invoke_result_t<const Function&, std::uint64_t>>;
-    return stream(
-        add<ChunkSource<T>>("generate", generatedInput<T>(count, std::move(function))).out());
+    ChunkInput input = generatedInput<T>([count] { return count; }, std::move(function));
+    return stream(add<ChunkSource<T>>("generate", std::move(input)).out());
   }
 
   /// The elements of a range. A temporary is moved into the job; anything else must outlive the
@@ -97,9 +97,11 @@ class Job : public Graph {
     using Iterator = decltype(std::begin(*held));
     using T = detail::Stored<std::iter_value_t<Iterator>>;
     if constexpr (std::random_access_iterator<Iterator> && requires { std::size(*held); }) {
-      return generate(std::size(*held), [held, first = std::begin(*held)](std::uint64_t i) {
-        return T(first[static_cast<std::iter_difference_t<Iterator>>(i)]);
-      });
+      const auto element = [held](std::uint64_t i) {
+        return T(std::begin(*held)[static_cast<std::iter_difference_t<Iterator>>(i)]);
+      };
+      ChunkInput input = generatedInput<T>([held] { return std::size(*held); }, element);
+      return stream(add<ChunkSource<T>>("from", std::move(input)).out());
     } else {
       return source<T>([held](const Emit<T>& emit) {
         for (auto&& element : *held) emit(T(element));
@@ -108,12 +110,12 @@ class Job : public Graph {
   }
 
   template <class T>
-  Stream<T> from(std::initializer_list<T> tuples) {
+  auto from(std::initializer_list<T> tuples) {
     return from(std::vector<T>(tuples));
   }
 
-  /// Runs `body(emit)` on a thread of its own, where it may wait for its tuples. The stream ends
-  /// when it returns.
+  /// Runs `body(emit)` on a thread of its own. The stream ends when it returns. A body that waits
+  /// for its tuples takes a `std::stop_token` too, which tells it when the job stops.
   template <class T, class Body>
   Stream<T> source(Body body) {
     return stream(add<CallbackSource<T, Body>>("source", std::move(body)).out());

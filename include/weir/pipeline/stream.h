@@ -14,37 +14,12 @@
 #include "weir/pipeline/detail/result_schema.h"
 #include "weir/pipeline/formats.h"
 #include "weir/runtime/graph.h"
+#include "weir/window/detail/key_of.h"
 
 namespace weir {
 
 template <class T, class KeyOf>
-class KeyedStream;
-
-namespace detail {
-
-struct Unkeyed {
-  NoKey operator()(const auto&) const { return {}; }
-};
-
-/// Several selectors as one key. It refers to the tuple's members, so a lookup copies nothing.
-template <class... Selectors>
-struct CompoundKey {
-  std::tuple<Selectors...> selectors;
-
-  template <class T>
-  auto operator()(const T& tuple) const {
-    using Key = std::tuple<std::invoke_result_t<const Selectors&, const T&>...>;
-    return std::apply([&](const auto&... each) { return Key(std::invoke(each, tuple)...); },
-                      selectors);
-  }
-};
-
-}  // namespace detail
-
-struct WindowOptions {
-  /// Sends a window marker after the results of each window.
-  bool punctuate = false;
-};
+struct KeyedStream;
 
 /// A stream of a job that is being built. Each step adds an operator and returns its output; a
 /// stream may be used any number of times, and each consumer sees every tuple.
@@ -69,11 +44,13 @@ class Stream {
 
   template <class Function>
   auto map(Function function) const {
+    static_assert(detail::Returns<Function&, T>, "map takes a function of const T& with a result");
     return through<Map<T, Function>>("map", std::move(function));
   }
 
   template <class Predicate>
   Stream filter(Predicate predicate) const {
+    static_assert(detail::Returns<Predicate&, T>, "filter takes a predicate of const T&");
     return through<Filter<T, Predicate>>("filter", std::move(predicate));
   }
 
@@ -125,20 +102,17 @@ class Stream {
   /// Gives each key windows of its own. Several selectors make a `std::tuple`.
   template <class... Selectors>
   auto keyBy(Selectors... selectors) const {
-    static_assert(sizeof...(Selectors) > 0, "name at least one part of the key");
+    static_assert((detail::Returns<const Selectors&, T> && ...),
+                  "keyBy takes members, or functions of const T& that are not mutable");
     std::vector<std::string> names{std::string(fieldName<T>(selectors))...};
-    if constexpr (sizeof...(Selectors) == 1) {
-      return KeyedStream<T, Selectors...>(*this, std::move(selectors)..., std::move(names));
-    } else {
-      using KeyOf = detail::CompoundKey<Selectors...>;
-      return KeyedStream<T, KeyOf>(*this, KeyOf{{std::move(selectors)...}}, std::move(names));
-    }
+    auto keyOf = detail::keyOf(std::move(selectors)...);
+    return KeyedStream<T, decltype(keyOf)>{*this, std::move(keyOf), std::move(names)};
   }
 
   /// Windows over all tuples, with no key.
   template <class Windows>
-  auto window(Windows windows, const WindowOptions& options = {}) const {
-    return KeyedStream<T, detail::Unkeyed>(*this, {}, {}).window(std::move(windows), options);
+  auto window(Windows windows) const {
+    return KeyedStream<T, detail::Unkeyed>{*this, {}, {}}.window(std::move(windows));
   }
 
   /// Constructs an `Operator` of your own and feeds its first input. Returns its output stream, a
@@ -198,6 +172,30 @@ class Stream {
   Graph* graph_;
   std::vector<OutputPort<T>> ports_;
   detail::ResultNames names_;
+};
+
+namespace detail {
+
+/// Each family of windows specializes this with `static auto apply(KeyedStream, Windows)`.
+template <class Windows>
+struct Windowing {
+  static_assert(never<Windows>, "window takes tumbling(...), sliding(...) or the like");
+};
+
+}  // namespace detail
+
+/// A stream whose windows will be kept apart by key.
+template <class T, class KeyOf>
+struct KeyedStream {
+  Stream<T> stream;
+  KeyOf keyOf;
+  /// One for each selector; empty where it is not a listed member.
+  std::vector<std::string> keyNames;
+
+  template <class Windows>
+  auto window(Windows windows) const {
+    return detail::Windowing<Windows>::apply(*this, std::move(windows));
+  }
 };
 
 }  // namespace weir

@@ -1,14 +1,15 @@
 #pragma once
 
+// Event-time windows as a step of a pipeline.
+
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "weir/operators/detail/window_operator.h"
 #include "weir/pipeline/stream.h"
-#include "weir/window/aggregate.h"
-#include "weir/window/detail/sliced_windows.h"
-#include "weir/window/time_windows.h"
+#include "weir/window/window_builder.h"
 
 namespace weir {
 
@@ -29,53 +30,32 @@ class ResultStream : public Stream<Result> {
   Stream<T> late_;
 };
 
-template <class T, class KeyOf>
-class WindowedStream {
- public:
-  WindowedStream(KeyedStream<T, KeyOf> keyed, TimeWindows windows, const WindowOptions& options)
-      : keyed_(std::move(keyed)), windows_(std::move(windows)), options_(options) {}
+namespace detail {
 
-  /// A `WindowResult` for each window and key that has had a tuple, once the watermark reaches the
-  /// window's last instant. The end of the stream fires the rest.
-  template <class... Aggregates>
-  auto aggregate(Aggregates... aggregates) const {
-    const detail::ResultNames names{keyed_.keyNames_,
-                                    {detail::nameOf(detail::bindAggregate<T>(aggregates))...}};
-    auto all = aggregateOf<T>(std::move(aggregates)...);
-    using Partition = detail::SlicedWindows<T, KeyOf, decltype(all)>;
-    const auto make = [windows = windows_, keyOf = keyed_.keyOf_, all](KeyShare share) {
-      return Partition(windows, keyOf, all, share);
-    };
-    Graph& graph = keyed_.stream_.graph();
-    const auto op =
-        graph.add<detail::WindowOperator<Partition>>("window", make, options_.punctuate);
-    keyed_.stream_.to(op.in());
-    return ResultStream(Stream(graph, op.out(), names), Stream(graph, op.template out<1>()));
+template <class T>
+struct StreamHost {
+  Stream<T> stream;
+  std::vector<std::string> keyNames;
+
+  template <class Make>
+  auto complete(Make make, std::vector<std::string> valueNames, bool punctuate) const {
+    using Op = WindowOperator<std::invoke_result_t<Make, KeyShare>>;
+    Graph& graph = stream.graph();
+    const auto op = graph.add<Op>("window", std::move(make), punctuate);
+    stream.to(op.in());
+    return ResultStream(Stream(graph, op.out(), {keyNames, std::move(valueNames)}),
+                        Stream(graph, op.template out<1>()));
   }
-
- private:
-  KeyedStream<T, KeyOf> keyed_;
-  TimeWindows windows_;
-  WindowOptions options_;
 };
 
-template <class T, class KeyOf>
-class KeyedStream {
- public:
-  KeyedStream(Stream<T> stream, KeyOf keyOf, std::vector<std::string> keyNames)
-      : stream_(std::move(stream)), keyOf_(std::move(keyOf)), keyNames_(std::move(keyNames)) {}
-
-  /// Takes `tumbling`, `sliding` or `calendarDays`. The stream must have event time.
-  WindowedStream<T, KeyOf> window(TimeWindows windows, const WindowOptions& options = {}) const {
-    return {*this, std::move(windows), options};
+template <Assigner Windows>
+struct Windowing<Windows> {
+  template <class T, class KeyOf>
+  static auto apply(const KeyedStream<T, KeyOf>& keyed, Windows windows) {
+    return WindowBuilder<T, StreamHost<T>, KeyOf, Windows>({keyed.stream, keyed.keyNames},
+                                                           keyed.keyOf, std::move(windows));
   }
-
- private:
-  friend class WindowedStream<T, KeyOf>;
-
-  Stream<T> stream_;
-  KeyOf keyOf_;
-  std::vector<std::string> keyNames_;
 };
 
+}  // namespace detail
 }  // namespace weir

@@ -6,10 +6,12 @@
 #include <functional>
 #include <initializer_list>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "weir/core/checkpoint.h"
 #include "weir/core/time.h"
 #include "weir/runtime/detail/tuple_buffer.h"
 #include "weir/runtime/operator_model.h"
@@ -19,6 +21,24 @@ namespace weir {
 namespace detail {
 class Node;
 struct Dispatch;
+
+template <class T>
+class SavedValue final : public StateHandler {
+ public:
+  explicit SavedValue(T& value) : value_(value) { initial_ << value; }
+
+  void checkpoint(Checkpoint& checkpoint) override { checkpoint << value_; }
+  void reset(Checkpoint& checkpoint) override { checkpoint >> value_; }
+  void resetToInitialState() override {
+    initial_.rewind();
+    reset(initial_);
+  }
+
+ private:
+  T& value_;
+  Checkpoint initial_;
+};
+
 }  // namespace detail
 
 enum class Punctuation {
@@ -92,6 +112,18 @@ class OperatorBase {
   /// handler it is the last tuple's, or just after the watermark if that is later.
   Timestamp eventTime() const { return time_; }
 
+  /// For a handler of batches: takes one of its tuples in hand, with its time and the watermark in
+  /// force at it, as the runtime does before a handler of tuples. Go through a batch in order.
+  template <class T>
+  const T& select(const Batch<T>& batch, std::size_t index) {
+    if (batch.timeline.times != nullptr) {
+      advanceWatermark(batch.timeline.watermarkAt(index));
+      time_ = batch.timeline.times[index];
+      timeUnknown_ = false;
+    }
+    return batch[index];
+  }
+
   /// The least watermark of the input streams.
   Timestamp watermark() const { return inputWatermark_; }
 
@@ -119,6 +151,19 @@ class OperatorBase {
 
   /// How many tuples a source should submit in one `produce`.
   std::size_t batchSize() const;
+
+  /// Has the engine save and restore a member: a window or other `StateHandler`, or any
+  /// `Checkpointable` value, whose initial state is the one it has now. Call it in the constructor.
+  /// An operator that is itself a `StateHandler` needs no call for that.
+  template <class State>
+  void declareState(State& state) {
+    if constexpr (std::is_base_of_v<StateHandler, State>) {
+      handlers_.push_back(&state);
+    } else {
+      handlers_.push_back(
+          &*values_.emplace_back(std::make_unique<detail::SavedValue<State>>(state)));
+    }
+  }
 
   /// The counter of this name, made on first use. Keep the reference.
   Counter& counter(const std::string& name);
@@ -164,10 +209,14 @@ class OperatorBase {
   detail::Node* node_ = nullptr;
   std::size_t threadsWanted_ = 0;
   std::map<std::string, Counter> counters_;
+  std::vector<StateHandler*> handlers_;
+  std::vector<std::unique_ptr<StateHandler>> values_;
 
   Timestamp time_ = minTime + tick;
   Timestamp inputWatermark_ = minTime;
   Timestamp outputWatermark_ = minTime;
+  /// A batch is in hand, but none of its tuples.
+  bool timeUnknown_ = false;
   bool hearsWatermarks_ = true;
   bool forwardsWatermarks_ = true;
 };

@@ -22,6 +22,7 @@ using Arrival = std::uint64_t;
 ///       void merge(State& state, const State& other) const;  // optional
 ///       double result(const State& state) const;
 ///       static constexpr auto name = "range";  // optional: the column's name
+///       static constexpr bool grows = false;  // optional: the state grows with the tuples
 ///     };
 ///
 /// With `merge`, overlapping windows share their work. It is called in an order that is the same on
@@ -44,6 +45,9 @@ concept Mergeable = requires(const A& aggregate, typename A::State& state) {
 };
 
 template <class A>
+concept Grows = A::grows;
+
+template <class A>
 using ResultOf =
     std::decay_t<decltype(std::declval<const A&>().result(std::declval<typename A::State&>()))>;
 
@@ -57,10 +61,10 @@ void addTo(const A& aggregate, typename A::State& state, const T& tuple, Arrival
 }
 
 /// A built-in aggregate learns the type of its tuples here; a user's own already knows it.
-template <class T, class A>
+template <class T, bool MayBeEmpty = false, class A>
 auto bindAggregate(A aggregate) {
-  if constexpr (requires { aggregate.template bind<T>(); }) {
-    return aggregate.template bind<T>();
+  if constexpr (requires { aggregate.template bind<T, MayBeEmpty>(); }) {
+    return aggregate.template bind<T, MayBeEmpty>();
   } else {
     static_assert(Aggregate<A, T>,
                   "an aggregate needs a type State and the const functions add(State&, const "
@@ -82,6 +86,7 @@ std::string nameOf(const A& aggregate) {
 template <class... Parts>
 struct AllOf {
   using State = std::tuple<typename Parts::State...>;
+  static constexpr bool grows = (Grows<Parts> || ...);
   std::tuple<Parts...> parts;
 
   template <class T>
@@ -113,15 +118,15 @@ struct AllOf {
 }  // namespace detail
 
 /// Makes one aggregate over tuples of type `T` from one or more. The result of several is a
-/// `std::tuple`.
-template <class T, class... Aggregates>
+/// `std::tuple`. With `MayBeEmpty`, those that have no answer for no tuples give an optional.
+template <class T, bool MayBeEmpty = false, class... Aggregates>
 auto aggregateOf(Aggregates... aggregates) {
   static_assert(sizeof...(Aggregates) > 0, "name at least one aggregate");
   if constexpr (sizeof...(Aggregates) == 1) {
-    return detail::bindAggregate<T>(std::move(aggregates)...);
+    return detail::bindAggregate<T, MayBeEmpty>(std::move(aggregates)...);
   } else {
-    return detail::AllOf<decltype(detail::bindAggregate<T>(aggregates))...>{
-        {detail::bindAggregate<T>(std::move(aggregates))...}};
+    return detail::AllOf<decltype(detail::bindAggregate<T, MayBeEmpty>(aggregates))...>{
+        {detail::bindAggregate<T, MayBeEmpty>(std::move(aggregates))...}};
   }
 }
 

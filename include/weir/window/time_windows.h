@@ -14,8 +14,9 @@ namespace weir {
 struct Window {
   Timestamp start, end;
 
-  /// The window's last instant: it is complete when the watermark gets there.
-  Timestamp last() const { return end - tick; }
+  /// The window's last instant: it is complete when the watermark gets there. A window without end
+  /// is complete only when the stream is.
+  constexpr Timestamp last() const { return end == maxTime ? end : end - tick; }
   auto operator<=>(const Window&) const = default;
 };
 WEIR_FIELDS(Window, start, end);
@@ -36,6 +37,9 @@ class TimeWindows {
 
   /// The longest stretch around `time` in which no window starts or ends.
   Window sliceAt(Timestamp time) const;
+
+  /// Such as "windows of 1h every 10min".
+  std::string describe() const;
 
   bool overlap() const { return size_ > slide_; }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "weir/core/fields.h"
 #include "weir/core/time.h"
 
 namespace weir {
@@ -35,12 +36,15 @@ class WatermarkValve {
     bool active = true;
     bool counted = true;
     bool ended = false;
+    friend WEIR_FIELDS(Input, watermark, active, counted, ended);
   };
 
   void recompute();
 
   std::vector<Input> inputs_;
   Timestamp watermark_ = minTime;
+
+  friend WEIR_FIELDS(WatermarkValve, inputs_, watermark_);
 };
 
 }  // namespace weir

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -41,6 +42,20 @@ class OrderedTable {
       slots_.vacate(slot);
     }
     log_.clear();
+  }
+
+  /// Like `drain`, but leaves the table as it is.
+  template <class Visit>
+  void forEach(const Visit& visit) const {
+    for (const Entry& entry : log_) {
+      visit(slots_.keyOf(slots_[entry.slot]), std::as_const(slots_[entry.slot].value), entry.birth);
+    }
+  }
+
+  /// After keys have been added in two runs, each in order of birth, the first of `size`.
+  void mergeRuns(std::size_t size) {
+    std::inplace_merge(log_.begin(), log_.begin() + size, log_.end(),
+                       [](const Entry& a, const Entry& b) { return a.birth < b.birth; });
   }
 
  private:

@@ -85,6 +85,14 @@ class Slots {
     }
   }
 
+  /// Calls `visit(key, value)` in hash order, which must not reach a result.
+  template <class Visit>
+  void forEach(const Visit& visit) const {
+    for (std::size_t i = 0; i <= capacity(); ++i) {
+      if ((*this)[i].used()) visit(keyOf((*this)[i]), (*this)[i].value);
+    }
+  }
+
   /// Moves a used slot of `other` here.
   Slot& adopt(const Slots& other, Slot& slot) {
     Slot& place = find(other.keyOf(slot), other.hashOf(slot));

@@ -4,13 +4,16 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "weir/core/key.h"
+#include "weir/operators/detail/late_blame.h"
 #include "weir/runtime/operator.h"
+#include "weir/window/detail/partition.h"
 #include "weir/window/window_result.h"
 
 namespace weir::detail {
@@ -22,9 +25,10 @@ namespace weir::detail {
 /// that a single partition gives.
 template <class Partition, class T = typename Partition::Tuple,
           class Result = WindowResult<typename Partition::Key, typename Partition::Value>>
-class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T>> {
+class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T>>,
+                             public StateHandler {
  public:
-  /// With `punctuate`, a window marker follows the results of each window.
+  /// With `punctuate`, a window marker follows the results that fire together.
   WindowOperator(std::function<Partition(KeyShare)> makePartition, bool punctuate)
       : WindowOperator::Operator(
             {.inputs = {{.needsEventTime = true}},
@@ -32,31 +36,68 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
                               punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free},
                          {.time = OutputTime::None}}}),
         makePartition_(std::move(makePartition)),
-        punctuate_(punctuate) {}
-
-  void allPortsReady() override {
-    const std::size_t count = std::is_same_v<Key, NoKey> ? 1 : this->threads();
-    for (std::size_t i = 0; i < count; ++i) shares_.push_back({makePartition_({i, count})});
+        punctuate_(punctuate) {
+    this->declareState(blame_);
   }
 
+  void allPortsReady() override { resetToInitialState(); }
+
   void process(const Batch<T>& batch, std::size_t) override {
+    advanceClock();
     run(batch.size(), [&](Partition& partition, auto& out) { partition.insert(batch, out); });
     submitLate(batch);
+    watermark_ = batch.timeline.after;
+  }
+
+  void process(Punctuation punctuation, std::size_t) override {
+    if (punctuation != Punctuation::FinalMarker) return;
+    if (const std::string warning = blame_.warning(); !warning.empty()) this->warn(warning);
+  }
+
+  void onTimer(Timestamp) override { advanceClock(); }
+
+  void checkpoint(Checkpoint& checkpoint) override {
+    checkpoint << shares_.front().partition.describe() << shares_.size();
+    for (const Share& share : shares_) {
+      Checkpoint part;
+      share.partition.save(part);
+      checkpoint << part.bytes();
+    }
+  }
+
+  /// The state may come from any number of partitions.
+  void reset(Checkpoint& checkpoint) override {
+    resetToInitialState();
+    expectWindows(checkpoint, shares_.front().partition.describe());
+    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+      Checkpoint part(checkpoint.take<std::string>());
+      for (Share& share : shares_) {
+        part.rewind();
+        share.partition.absorb(part);
+      }
+    }
+    setNextTimer();
+  }
+
+  void resetToInitialState() override {
+    shares_.clear();
+    const std::size_t count = std::is_same_v<typename Partition::Key, NoKey> ? 1 : this->threads();
+    for (std::size_t i = 0; i < count; ++i) shares_.push_back({makePartition_({i, count})});
+    watermark_ = minTime;
   }
 
  private:
-  using Key = typename Partition::Key;
-  using Value = typename Partition::Value;
-  using Rank = typename Partition::Rank;
+  static constexpr bool usesClock = !std::is_base_of_v<WithoutClock, Partition>;
+  using Ranked = std::pair<Rank, Result>;
 
   /// A partition and what it has produced from the batch in hand.
   struct alignas(64) Share {
     Partition partition;
-    std::vector<std::pair<Rank, Result>> results;
+    std::vector<Ranked> results;
     std::vector<std::size_t> lateIndexes;
 
-    void result(Window window, const Key& key, Value&& value, Rank rank) {
-      results.emplace_back(rank, Result{window, key, std::move(value)});
+    void result(Result&& result, const Rank& rank) {
+      results.emplace_back(rank, std::move(result));
     }
     void late(std::size_t index) { lateIndexes.push_back(index); }
   };
@@ -65,18 +106,32 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
   struct Direct {
     WindowOperator& op;
 
-    void result(Window window, const Key& key, Value&& value, Rank) {
-      op.submitResult({window, key, std::move(value)});
-    }
+    void result(Result&& result, const Rank& rank) { op.submitResult(std::move(result), rank); }
     void late(std::size_t index) { op.shares_.front().late(index); }
   };
 
   void onWatermark(Timestamp watermark) override {
-    const auto due = [&](const Share& share) { return share.partition.due(watermark); };
-    if (std::none_of(shares_.begin(), shares_.end(), due)) return;
+    if (watermark <= std::exchange(watermark_, watermark)) return;
+    advanceClock();
     // Only the end of the stream is sure to fire enough to be worth sharing.
     run(watermark == maxTime ? SIZE_MAX : 0,
         [&](Partition& partition, auto& out) { partition.advance(watermark, out); });
+  }
+
+  void advanceClock() {
+    if constexpr (usesClock) {
+      run(0, [now = this->now()](Partition& partition, auto& out) {
+        partition.advanceClock(now, out);
+      });
+    }
+  }
+
+  void setNextTimer() {
+    if constexpr (usesClock) {
+      Timestamp next = maxTime;
+      for (const Share& share : shares_) next = std::min(next, share.partition.nextTimer());
+      this->setTimer(next);
+    }
   }
 
   template <class Step>
@@ -89,43 +144,41 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
                         [&](std::size_t i) { step(shares_[i].partition, shares_[i]); });
       mergeResults();
     }
-    endWindow();
+    endFiring();
+    setNextTimer();
   }
 
   void mergeResults() {
-    using Entry = std::pair<Rank, Result>;
-    std::vector<std::span<Entry>>& runs = runs_;
     for (Share& share : shares_) {
-      if (!share.results.empty()) runs.emplace_back(share.results);
+      if (!share.results.empty()) runs_.emplace_back(share.results);
     }
-    while (!runs.empty()) {
+    while (!runs_.empty()) {
       std::size_t least = 0;
-      for (std::size_t i = 1; i < runs.size(); ++i) {
-        least = runs[i].front().first < runs[least].front().first ? i : least;
+      for (std::size_t i = 1; i < runs_.size(); ++i) {
+        least = runs_[i].front().first < runs_[least].front().first ? i : least;
       }
-      submitResult(std::move(runs[least].front().second));
-      runs[least] = runs[least].subspan(1);
-      if (runs[least].empty()) runs.erase(runs.begin() + least);
+      auto& [rank, result] = runs_[least].front();
+      submitResult(std::move(result), rank);
+      runs_[least] = runs_[least].subspan(1);
+      if (runs_[least].empty()) runs_.erase(runs_.begin() + least);
     }
     for (Share& share : shares_) share.results.clear();
   }
 
-  void submitResult(Result&& result) {
-    const Timestamp time = result.window.last();
-    if (result.window != firing_) [[unlikely]] {
-      endWindow();
-      firing_ = result.window;
-      // Every earlier window has fired. Saying so here, and not where a batch happens to end, gives
-      // the next stage the same watermarks at any batch size.
-      this->submitWatermark(time - tick);
+  void submitResult(Result&& result, const Rank& rank) {
+    if (!firing_ || !firing_->firesWith(rank)) [[unlikely]] {
+      endFiring();
+      firing_ = rank;
+      this->submitWatermark(rank.watermark);
     }
+    // A global window's last instant is `maxTime`, which no tuple may have.
+    const Timestamp time = std::min(result.window.last(), maxTime - tick);
     this->submitAt(time, std::move(result));
   }
 
-  void endWindow() {
-    if (std::exchange(firing_, {}) != Window{} && punctuate_) {
-      this->submit(Punctuation::WindowMarker);
-    }
+  void endFiring() {
+    if (firing_ && punctuate_) this->submit(Punctuation::WindowMarker);
+    firing_.reset();
   }
 
   void submitLate(const Batch<T>& batch) {
@@ -135,8 +188,8 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
       indexes.insert(indexes.end(), more.begin(), more.end());
       more.clear();
     }
-    if (indexes.empty()) return;
     std::sort(indexes.begin(), indexes.end());
+    blame_.note(batch.timeline, batch.size(), indexes);
     late_.add(std::ssize(indexes));
     for (const std::size_t index : indexes) this->template submit<1>(batch[index]);
     indexes.clear();
@@ -145,10 +198,14 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
   std::function<Partition(KeyShare)> makePartition_;
   bool punctuate_;
   Counter& late_ = this->counter("late");
+  LateBlame blame_;
+
   std::deque<Share> shares_;
-  std::vector<std::span<std::pair<Rank, Result>>> runs_;
-  /// The window whose results are being submitted; empty between windows.
-  Window firing_{};
+  /// What the partitions have been told.
+  Timestamp watermark_ = minTime;
+  std::vector<std::span<Ranked>> runs_;
+  /// Of the results that are being submitted.
+  std::optional<Rank> firing_;
 };
 
 }  // namespace weir::detail

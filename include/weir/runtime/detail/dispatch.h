@@ -44,7 +44,9 @@ struct Dispatch {
     };
     const Batch<T> batch = raw.as<T>();
     if constexpr (isInstance<Port, Batch>) {
+      base.timeUnknown_ = batch.timeline.times != nullptr;
       call(batch);
+      base.timeUnknown_ = false;
     } else if constexpr (std::is_reference_v<Port>) {
       T copy{};
       forEach(base, batch,
@@ -55,15 +57,8 @@ struct Dispatch {
   }
 
   template <class T, class Call>
-  static void forEach(OperatorBase& op, const Batch<T>& batch, const Call& call) {
-    const Timeline timeline = batch.timeline;
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (timeline.times != nullptr) {
-        op.advanceWatermark(timeline.watermarkAt(i));
-        op.time_ = timeline.times[i];
-      }
-      call(batch[i]);
-    }
+  static void forEach(OperatorBase& op, const Batch<T> batch, const Call& call) {
+    for (std::size_t i = 0; i < batch.size(); ++i) call(op.select(batch, i));
   }
 };
 

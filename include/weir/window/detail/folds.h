@@ -58,6 +58,7 @@ struct Mean {
   struct State {
     std::conditional_t<std::is_integral_v<V>, __int128_t, double> sum = 0;
     std::int64_t count = 0;
+    friend WEIR_FIELDS(State, sum, count);
   };
   static void add(State& state, V value, Arrival) { merge(state, {value, 1}); }
   static void merge(State& state, const State& other) {
@@ -75,6 +76,7 @@ struct Moments {
   static_assert(std::is_arithmetic_v<V>, "a standard deviation needs numbers");
   struct State {
     double count = 0, mean = 0, squares = 0;
+    friend WEIR_FIELDS(State, count, mean, squares);
   };
   static void add(State& state, V value, Arrival) {
     const auto number = static_cast<double>(value);
@@ -147,6 +149,7 @@ struct Extreme<V, Greatest> {
   }
   struct State {
     V value = start();
+    friend WEIR_FIELDS(State, value);
   };
   static void add(State& state, V value, Arrival) {
     state.value = Greatest ? std::max(state.value, value) : std::min(state.value, value);
@@ -171,6 +174,7 @@ struct Edge {
     /// One more than the value's arrival, so that zero means none.
     Arrival place = 0;
     V value{};
+    friend WEIR_FIELDS(State, place, value);
   };
   static void add(State& state, const auto& value, Arrival arrival) {
     if (state.place == 0 || beats<Latest>(arrival + 1, state.place)) {
@@ -192,14 +196,17 @@ using Last = Edge<V, true>;
 template <class V>
 struct Collect {
   static constexpr bool total = true;
+  static constexpr bool grows = true;
   using State = std::vector<std::pair<Arrival, V>>;
   static void add(State& state, const auto& value, Arrival arrival) {
     state.emplace_back(arrival, value);
   }
   static void merge(State& state, const State& other) {
+    if (other.empty()) return;
+    const auto earlier = [](const auto& a, const auto& b) { return a.first < b.first; };
     const auto middle = state.insert(state.end(), other.begin(), other.end());
-    std::inplace_merge(state.begin(), middle, state.end(),
-                       [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::inplace_merge(std::upper_bound(state.begin(), middle, *middle, earlier), middle,
+                       state.end(), earlier);
   }
   static std::vector<V> result(const State& state) {
     std::vector<V> values;
@@ -212,11 +219,13 @@ struct Collect {
 template <class V>
 struct DistinctCount {
   static constexpr bool total = true;
+  static constexpr bool grows = true;
   /// A set: the values, and an open-addressing index of their positions from 1. Unlike a
   /// `KeyTable` it can be copied, and costs nothing while empty.
   struct State {
     std::vector<V> values;
     std::vector<std::size_t> index;
+    friend WEIR_FIELDS(State, values, index);
   };
   static void add(State& state, const auto& value, Arrival) {
     if (state.values.size() * 2 >= state.index.size()) grow(state);

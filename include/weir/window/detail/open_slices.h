@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "weir/core/checkpoint.h"
 #include "weir/core/detail/ordered_table.h"
 #include "weir/window/time_windows.h"
 
@@ -26,6 +27,9 @@ class OpenSlices {
     /// The index of the first window that the slice is part of.
     std::int64_t firstWindow = 0;
 
+    Timestamp end() const {
+      return Timestamp(Duration(static_cast<std::int64_t>(bitsOf(start) + ticks)));
+    }
     bool holds(Timestamp time) const { return bitsOf(time) - bitsOf(start) < ticks; }
   };
 
@@ -46,9 +50,8 @@ class OpenSlices {
 
   void remember(Timestamp time, Slice& slice) {
     const bool startsWithin = bitsOf(slice.start) >> shift_ == bitsOf(time) >> shift_;
-    const Timestamp end{Duration(static_cast<std::int64_t>(bitsOf(slice.start) + slice.ticks))};
     Bucket& bucket = buckets_[bucketOf(time)];
-    bucket.boundary = startsWithin ? slice.start : end;
+    bucket.boundary = startsWithin ? slice.start : slice.end();
     bucket.slices[startsWithin] = &slice;
   }
 
@@ -78,6 +81,34 @@ class OpenSlices {
     if (spare_.size() > sparesMax) {
       spare_.resize(sparesMax / 2);
       forgetBuckets();
+    }
+  }
+
+  void save(Checkpoint& checkpoint) const {
+    checkpoint << open_.size();
+    for (const auto& [place, slice] : open_) {
+      checkpoint << Window{slice->start, slice->end()} << slice->firstWindow << slice->table.size();
+      slice->table.forEach([&](const Key& key, const State& state, std::uint64_t birth) {
+        detail::save(checkpoint, key, state, birth);
+      });
+    }
+  }
+
+  void absorb(Checkpoint& checkpoint, KeyShare share) {
+    for (auto slices = checkpoint.take<std::size_t>(); slices > 0; --slices) {
+      const auto bounds = checkpoint.take<Window>();
+      const auto firstWindow = checkpoint.take<std::int64_t>();
+      OrderedTable<Key, State>& table = at(bounds, firstWindow).table;
+      const std::size_t before = table.size();
+      for (auto keys = checkpoint.take<std::size_t>(); keys > 0; --keys) {
+        Key key{};
+        State state{};
+        std::uint64_t birth = 0;
+        load(checkpoint, key, state, birth);
+        const std::uint64_t hash = hashKey(key);
+        if (share.owns(hash)) table.at(key, hash, birth) = std::move(state);
+      }
+      table.mergeRuns(before);
     }
   }
 

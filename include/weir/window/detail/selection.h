@@ -16,7 +16,7 @@
 namespace weir::detail {
 
 template <class Selector, class T>
-using Selected = Stored<std::invoke_result_t<const Selector&, const T&>>;
+using Selected = Kept<std::invoke_result_t<const Selector&, const T&>>;
 
 template <class V>
 struct Unwrap {
@@ -38,6 +38,8 @@ void ifPresent(const V& value, const Use& use) {
     if (value) ifPresent(*value, use);
   } else if constexpr (std::is_pointer_v<V> && Text<V>) {
     use(std::string_view(value));
+  } else if constexpr (TupleLike<V> && !std::is_same_v<V, Stored<V>>) {
+    use(Stored<V>(value));
   } else {
     use(value);
   }
@@ -88,17 +90,17 @@ struct UnboundFold {
   /// Names the result's column.
   UnboundFold as(std::string column) const { return {function, selector, std::move(column)}; }
 
-  template <class T>
+  template <class T, bool MayBeEmpty>
   auto bind() const {
     using V = Selected<Selector, T>;
     using Plain = Fold<Present<V>>;
-    using Whole =
-        std::conditional_t<Optional<V> && !TotalFold<Plain>, MissingIfEmpty<Plain>, Plain>;
+    using Whole = std::conditional_t<(Optional<V> || MayBeEmpty) && !TotalFold<Plain>,
+                                     MissingIfEmpty<Plain>, Plain>;
     return BoundFold<T, Selector, Whole>{{}, selector, columnName<T>(name, function, selector)};
   }
 };
 
-template <class T, class By, class Pick, bool Greatest>
+template <class T, class By, class Pick, bool Greatest, bool MayBeEmpty>
 struct BoundArgExtreme {
   using Score = Present<Selected<By, T>>;
   using Picked = Selected<Pick, T>;
@@ -106,6 +108,7 @@ struct BoundArgExtreme {
     std::optional<Score> score;
     Arrival arrival = 0;
     Picked picked{};
+    friend WEIR_FIELDS(State, score, arrival, picked);
   };
 
   By by;
@@ -125,7 +128,7 @@ struct BoundArgExtreme {
   }
 
   auto result(const State& state) const {
-    if constexpr (Optional<Selected<By, T>> && !Optional<Picked>) {
+    if constexpr ((Optional<Selected<By, T>> || MayBeEmpty) && !Optional<Picked>) {
       return state.score ? std::optional(state.picked) : std::nullopt;
     } else {
       return state.picked;
@@ -147,8 +150,8 @@ struct UnboundArgExtreme {
   /// Names the result's column.
   UnboundArgExtreme as(std::string column) const { return {by, pick, std::move(column)}; }
 
-  template <class T>
-  BoundArgExtreme<T, By, Pick, Greatest> bind() const {
+  template <class T, bool MayBeEmpty>
+  BoundArgExtreme<T, By, Pick, Greatest, MayBeEmpty> bind() const {
     return {by, pick, columnName<T>(name, Greatest ? "arg_max" : "arg_min", by)};
   }
 };

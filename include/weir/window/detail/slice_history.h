@@ -22,12 +22,7 @@ class SliceHistory {
 
   void add(const Aggregate& aggregate, const Key& key, Timestamp slice, State&& state,
            std::uint64_t birth) {
-    std::size_t& number = numbers_[key];
-    if (number == 0) {
-      number = newEntry(key);
-      order_.push_back({birth, number});
-    }
-    entries_[number - 1].slices.insert(aggregate, slice, std::move(state));
+    entryOf(key, birth).slices.insert(aggregate, slice, std::move(state));
   }
 
   /// Calls `emit(key, state, birth)` with each key's merged slices, in order of birth. Then drops
@@ -56,11 +51,37 @@ class SliceHistory {
     order_.resize(sorted_);
   }
 
+  void save(Checkpoint& checkpoint) const {
+    checkpoint << order_.size();
+    for (const auto& [birth, number] : order_) {
+      detail::save(checkpoint, entries_[number - 1].key, entries_[number - 1].slices, birth);
+    }
+  }
+
+  void absorb(Checkpoint& checkpoint, KeyShare share) {
+    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+      Entry entry{};
+      std::uint64_t birth = 0;
+      load(checkpoint, entry.key, entry.slices, birth);
+      if (share.owns(hashKey(entry.key)))
+        entryOf(entry.key, birth).slices = std::move(entry.slices);
+    }
+  }
+
  private:
   struct Entry {
     Key key;
     TwoStacks<Timestamp, Aggregate> slices;
   };
+
+  Entry& entryOf(const Key& key, std::uint64_t birth) {
+    std::size_t& number = numbers_[key];
+    if (number == 0) {
+      number = newEntry(key);
+      order_.emplace_back(birth, number);
+    }
+    return entries_[number - 1];
+  }
 
   std::size_t newEntry(const Key& key) {
     if (spare_.empty()) {

@@ -5,42 +5,38 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <utility>
 
 #include "weir/core/batch.h"
 #include "weir/core/key.h"
 #include "weir/window/aggregate.h"
+#include "weir/window/detail/key_of.h"
 #include "weir/window/detail/open_slices.h"
+#include "weir/window/detail/partition.h"
 #include "weir/window/detail/slice_history.h"
-#include "weir/window/time_windows.h"
+#include "weir/window/window_result.h"
 
 namespace weir::detail {
 
-/// Aggregates one share of a stream's keys in time windows that fire once, when the watermark
-/// reaches their last instant. It has no thread, clock or I/O: its host hands it every batch of
-/// the stream, and it takes the tuples whose keys it owns. The host's `Out` has
-///
-///     void result(Window, const Key&, Value&&, Rank);
-///     void late(std::size_t indexInBatch);
-///
+/// The partition for time windows that fire once, when the watermark reaches their last instant.
 /// A tuple is folded into one slice, however many windows hold it. If the windows overlap and the
 /// aggregate cannot merge, each window is a slice of its own and takes the tuple separately.
 template <class T, class KeyOf, class Aggregate>
-class SlicedWindows {
+class SlicedWindows : public WithoutClock {
  public:
-  using Key = Stored<std::invoke_result_t<const KeyOf&, const T&>>;
+  using Key = KeyFrom<KeyOf, T>;
   using Tuple = T;
   using Value = ResultOf<Aggregate>;
 
-  /// Results come in order of rank, and a result's rank does not depend on how keys are shared out:
-  /// the window's index, then the arrival of a tuple of that key.
-  using Rank = std::pair<std::int64_t, Arrival>;
-
-  SlicedWindows(TimeWindows windows, KeyOf keyOf, Aggregate aggregate, KeyShare share = {})
+  /// `emitEmpty` is for a stream without keys.
+  SlicedWindows(TimeWindows windows, KeyOf keyOf, Aggregate aggregate, KeyShare share,
+                bool emitEmpty)
       : windows_(std::move(windows)),
         keyOf_(std::move(keyOf)),
         aggregate_(std::move(aggregate)),
         share_(share),
+        emitEmpty_(emitEmpty),
         slices_(windows_.slide()) {
     openFrom(windows_.firstIndex(minTime + tick));
   }
@@ -65,12 +61,24 @@ class SlicedWindows {
     advance(timeline.after, out);
   }
 
-  /// Whether `advance` might fire a window.
-  bool due(Timestamp watermark) const { return watermark >= deadline_; }
-
   template <class Out>
   void advance(Timestamp watermark, Out& out) {
-    if (due(watermark)) fireUpTo(watermark, out);
+    if (watermark >= deadline_) fireUpTo(watermark, out);
+  }
+
+  std::string describe() const { return windows_.describe(); }
+
+  void save(Checkpoint& checkpoint) const {
+    checkpoint << firstOpen_ << arrivals_ << hasFired_;
+    slices_.save(checkpoint);
+    history_.save(checkpoint);
+  }
+
+  void absorb(Checkpoint& checkpoint) {
+    openFrom(checkpoint.take<std::int64_t>());
+    checkpoint >> arrivals_ >> hasFired_;
+    slices_.absorb(checkpoint, share_);
+    history_.absorb(checkpoint, share_);
   }
 
  private:
@@ -151,20 +159,37 @@ class SlicedWindows {
   template <class Out>
   [[gnu::noinline]] void fireUpTo(Timestamp watermark, Out& out) {
     const std::int64_t firstOpen =
-        watermark >= maxTime - tick ? INT64_MAX : windows_.firstIndex(watermark + tick);
-    for (std::int64_t index = firstOpen_; !slices_.empty() || !history_.empty(); ++index) {
-      if (history_.empty()) index = std::max(index, slices_.earliest().firstWindow);
+        watermark == maxTime ? INT64_MAX : windows_.firstIndex(watermark + tick);
+    for (std::int64_t index = firstOpen_; index < firstOpen; ++index) {
+      const std::int64_t next = !history_.empty() ? index
+                                : slices_.empty() ? INT64_MAX
+                                                  : std::max(index, slices_.earliest().firstWindow);
+      // Empty windows are emitted as time passes them, but not from here to the end of time.
+      const bool filling = emitEmpty_ && hasFired_ && (watermark < maxTime || next < INT64_MAX);
+      for (; filling && index < std::min(next, firstOpen); ++index) {
+        emit(index, windows_[index], Key{}, State{}, 0, out);
+      }
+      index = next;
       if (index >= firstOpen) break;
       fire(index, out);
+      hasFired_ = true;
     }
     openFrom(firstOpen);
   }
 
   template <class Out>
+  void emit(std::int64_t index, Window window, const Key& key, const State& state, Arrival birth,
+            Out& out) const {
+    // Every earlier window has fired, so no result will have an earlier time.
+    const Timestamp watermark = saturatingAdd(window.end, -2 * tick);
+    out.result({window, key, aggregate_.result(state)}, {index, {}, birth, watermark});
+  }
+
+  template <class Out>
   void fire(std::int64_t index, Out& out) {
-    const Window window = windows_[index];
-    const auto emit = [&](const Key& key, const State& state, Arrival birth) {
-      out.result(window, key, aggregate_.result(state), Rank{index, birth});
+    const auto emitKey = [&, window = windows_[index]](const Key& key, const State& state,
+                                                       Arrival birth) {
+      emit(index, window, key, state, birth, out);
     };
     if constexpr (mergeable) {
       if (windows_.overlap()) {
@@ -175,11 +200,11 @@ class SlicedWindows {
             history_.add(aggregate_, key, start, std::move(state), birth);
           });
         }
-        history_.fire(aggregate_, windows_[index + 1].start, emit);
+        history_.fire(aggregate_, windows_[index + 1].start, emitKey);
         return;
       }
     }
-    slices_.closeEarliest(emit);
+    slices_.closeEarliest(emitKey);
   }
 
   void openFrom(std::int64_t index) {
@@ -191,6 +216,7 @@ class SlicedWindows {
   KeyOf keyOf_;
   Aggregate aggregate_;
   KeyShare share_;
+  bool emitEmpty_;
 
   OpenSlices<Key, State> slices_;
   SliceHistory<Key, Aggregate> history_;
@@ -198,6 +224,7 @@ class SlicedWindows {
   std::int64_t firstOpen_ = 0;
   Timestamp deadline_;
   Arrival arrivals_ = 0;
+  bool hasFired_ = false;
 };
 
 }  // namespace weir::detail

@@ -1,0 +1,197 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "weir/core/detail/saved_type.h"
+#include "weir/core/error.h"
+
+namespace weir {
+
+/// A type that a `Checkpoint` can hold: a number, enum, time or string; an optional, pair, tuple,
+/// standard container or `WEIR_FIELDS` struct of such types; an empty struct; or a type with its
+/// own `operator<<(Checkpoint&, const T&)` and `operator>>(Checkpoint&, T&)` in its namespace.
+template <class T>
+concept Checkpointable = detail::isSavable<T>();
+
+/// Saved state: values are read back in the order in which they were written. Each carries its
+/// type, so reading another type, or past the end, throws `StateError`.
+class Checkpoint {
+ public:
+  Checkpoint() = default;
+
+  /// To read what another checkpoint's `bytes` returned.
+  explicit Checkpoint(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  const std::string& bytes() const { return bytes_; }
+  bool atEnd() const { return position_ == bytes_.size(); }
+
+  /// Starts reading again from the first value.
+  void rewind();
+
+  template <class T>
+    requires(!detail::SavesItself<T>)
+  Checkpoint& operator<<(const T& value) {
+    if constexpr (std::is_convertible_v<T, std::string_view> && !std::is_same_v<T, std::string>) {
+      return *this << std::string(value);
+    } else {
+      static_assert(Checkpointable<T>, "this type cannot be saved: give it a WEIR_FIELDS list");
+      writeType(&detail::describeSaved<T>);
+      write(value);
+      return *this;
+    }
+  }
+
+  template <class T>
+    requires(!detail::SavesItself<T>)
+  Checkpoint& operator>>(T& value) {
+    static_assert(Checkpointable<T>, "this type cannot be saved: give it a WEIR_FIELDS list");
+    expectType(&detail::describeSaved<T>);
+    read(value);
+    return *this;
+  }
+
+  /// Reads the next value.
+  template <class T>
+  T take() {
+    T value{};
+    *this >> value;
+    return value;
+  }
+
+ private:
+  using Describe = std::string (*)();
+
+  // A type is spelled out where it is first written, and is a number from then on.
+  void writeType(Describe type);
+  void expectType(Describe type);
+
+  void writeCount(std::uint64_t count);
+  std::uint64_t readNumber();
+  /// A count of things that take a byte or more each, so it cannot exceed what is left.
+  std::size_t readCount();
+  bool readFlag();
+  const char* consume(std::size_t size);
+
+  template <class T>
+  void write(const T& value) {
+    using namespace detail;
+    if constexpr (SavesItself<T>) {
+      writeCount(0);
+      *this << value;
+    } else if constexpr (SavedAsBytes<T>) {
+      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      writeCount(value.size());
+      bytes_ += value;
+    } else if constexpr (Optional<T>) {
+      write(value.has_value());
+      if (value) write(*value);
+    } else if constexpr (Container<T>) {
+      writeCount(value.size());
+      for (const typename T::value_type& element : value) write(element);
+    } else if (forEachPart(value, [this](auto, const auto& part) { this->write(part); }) == 0) {
+      writeCount(0);
+    }
+  }
+
+  template <class T>
+  void read(T& value) {
+    using namespace detail;
+    if constexpr (SavesItself<T>) {
+      readCount();
+      *this >> value;
+    } else if constexpr (std::is_same_v<T, bool>) {
+      value = readFlag();
+    } else if constexpr (SavedAsBytes<T>) {
+      std::memcpy(static_cast<void*>(&value), consume(sizeof value), sizeof value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      const std::size_t size = readCount();
+      value.assign(consume(size), size);
+    } else if constexpr (Optional<T>) {
+      value.reset();
+      if (readFlag()) read(value.emplace());
+    } else if constexpr (Container<T>) {
+      readElements(value);
+    } else if (forEachPart(value, [this](auto, auto& part) { this->read(part); }) == 0) {
+      readCount();
+    }
+  }
+
+  template <class T>
+  void readElements(T& container) {
+    const std::size_t count = readCount();
+    if constexpr (requires { container.clear(); }) {
+      container.clear();
+      for (std::size_t i = 0; i < count; ++i) {
+        detail::ElementOf<T> element{};
+        read(element);
+        container.insert(container.end(), std::move(element));
+      }
+    } else {
+      if (count != container.size())
+        throw StateError("the checkpoint has an array of another size");
+      for (auto& element : container) read(element);
+    }
+  }
+
+  struct ReadType {
+    std::string description;
+    /// The C++ type that it was last found to match.
+    Describe matched = nullptr;
+  };
+
+  std::string bytes_;
+  std::size_t position_ = 0;
+  std::vector<Describe> written_;
+  std::vector<ReadType> read_;
+};
+
+/// State that can be saved and brought back. Every window is one, and an operator may be.
+class StateHandler {
+ public:
+  virtual ~StateHandler() = default;
+
+  /// Before a checkpoint: does the work that is due. An operator may submit here.
+  virtual void drain() {}
+
+  virtual void checkpoint(Checkpoint& checkpoint) = 0;
+
+  /// Replaces the state with what `checkpoint` wrote, perhaps in another process.
+  virtual void reset(Checkpoint& checkpoint) = 0;
+
+  virtual void resetToInitialState() = 0;
+};
+
+namespace detail {
+
+[[noreturn]] void throwUnsavable();
+
+/// For code that is compiled whether or not the job ever saves its state: a type that cannot be
+/// saved is an error only when it is.
+template <class... T>
+void save(Checkpoint& checkpoint, const T&... values) {
+  if constexpr ((Checkpointable<T> && ...)) {
+    (checkpoint << ... << values);
+  } else {
+    throwUnsavable();
+  }
+}
+
+template <class... T>
+void load(Checkpoint& checkpoint, T&... values) {
+  if constexpr ((Checkpointable<T> && ...)) {
+    (checkpoint >> ... >> values);
+  } else {
+    throwUnsavable();
+  }
+}
+
+}  // namespace detail
+}  // namespace weir

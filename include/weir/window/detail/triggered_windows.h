@@ -1,0 +1,381 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "weir/core/batch.h"
+#include "weir/core/key_table.h"
+#include "weir/window/assigners.h"
+#include "weir/window/detail/key_of.h"
+#include "weir/window/detail/partition.h"
+#include "weir/window/detail/timer_wheel.h"
+#include "weir/window/trigger.h"
+#include "weir/window/window_result.h"
+
+namespace weir::detail {
+
+/// The partition that follows the rules one tuple and one window at a time, for any trigger,
+/// evictor and allowed lateness. One key's share of one window is a *pane*.
+template <class T, class KeyOf, class Assigner, class Trigger, class Contents>
+class TriggeredWindows {
+ public:
+  using Tuple = T;
+  using Key = KeyFrom<KeyOf, T>;
+  using Value = ResultOf<decltype(Contents::aggregate)>;
+
+  TriggeredWindows(Assigner assigner, KeyOf keyOf, Trigger trigger, Contents contents,
+                   Duration lateness, KeyShare share)
+      : assigner_(std::move(assigner)),
+        keyOf_(std::move(keyOf)),
+        trigger_(std::move(trigger)),
+        contents_(std::move(contents)),
+        lateness_(lateness),
+        share_(share) {}
+
+  template <class Out>
+  void insert(const Batch<T>& batch, Out& out) {
+    for (std::size_t i = 0; i < batch.size(); ++i, ++arrivals_) {
+      advance(batch.timeline.watermarkAt(i), out);
+      const auto& key = std::invoke(keyOf_, batch[i]);
+      if (share_.count > 1 && !share_.owns(hashKey(key))) continue;
+      const Timestamp time = batch.timeline.times[i];
+      if (!assign(key, batch[i], time, out) && saturatingAdd(time, lateness_) <= watermark_) {
+        out.late(i);
+      }
+    }
+    advance(batch.timeline.after, out);
+  }
+
+  template <class Out>
+  void advance(Timestamp watermark, Out& out) {
+    if (watermark <= watermark_) return;
+    const Timestamp before = std::exchange(watermark_, watermark);
+    if (eventAlarms_.earliest() <= watermark) ring(eventAlarms_, watermark, before, out);
+  }
+
+  template <class Out>
+  void advanceClock(Timestamp now, Out& out) {
+    now_ = std::max(now_, now);
+    ring(clockAlarms_, now_, watermark_, out);
+  }
+
+  Timestamp nextTimer() const { return clockAlarms_.earliest(); }
+
+  std::string describe() const {
+    return assigner_.describe() + " with a trigger and a lateness of " + toString(lateness_);
+  }
+
+  void save(Checkpoint& checkpoint) const {
+    checkpoint << watermark_ << arrivals_ << panes_.size() - spare_.size();
+    for (const Pane& pane : panes_) {
+      if (pane.live) detail::save(checkpoint, pane);
+    }
+  }
+
+  void absorb(Checkpoint& checkpoint) {
+    checkpoint >> watermark_ >> arrivals_;
+    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+      Pane saved;
+      load(checkpoint, saved);
+      if (!share_.owns(hashKey(saved.key))) continue;
+      const PaneId id = paneFor(saved.key, saved.window);
+      Pane& pane = panes_[id];
+      saved.live = true;
+      saved.serial = pane.serial;
+      pane = std::move(saved);
+      setAlarms(id);
+    }
+  }
+
+ private:
+  using PaneId = std::uint32_t;
+  using State = typename Trigger::State;
+  static constexpr bool merging = isInstance<Assigner, Sessions>;
+
+  /// The cleanup time is the window's own, and not a timer that a trigger could delete.
+  enum Deadline : std::uint8_t { EventTimer, Cleanup, ProcessingTimer };
+
+  struct Pane {
+    Key key{};
+    Window window;
+    /// The arrival of the tuple that gave the window its bounds. It orders tied timers.
+    Arrival birth = 0;
+    typename Contents::Data data{};
+    State state{};
+    WindowTimers timers;
+    std::int64_t firings = 0;
+
+    /// The time of the alarm that is set for each deadline. When a deadline moves later the alarm
+    /// stays, and is set again when it rings.
+    std::array<std::optional<Timestamp>, 3> alarms;
+    /// Tells this pane from earlier ones in the same place.
+    std::uint32_t serial = 0;
+    bool live = false;
+
+    friend WEIR_FIELDS(Pane, key, window, birth, data, state, timers, firings);
+  };
+
+  struct Alarm {
+    Timestamp time;
+    Arrival birth;
+    Timestamp start;
+    PaneId pane;
+    std::uint32_t serial;
+    Deadline deadline;
+
+    bool operator<(const Alarm& other) const {
+      return std::tie(time, birth, start) < std::tie(other.time, other.birth, other.start);
+    }
+  };
+
+  /// Returns whether any window took the tuple.
+  template <class Out>
+  bool assign(const auto& key, const T& tuple, Timestamp time, Out& out) {
+    bool taken = false;
+    const auto add = [&](PaneId id) {
+      Pane& pane = panes_[id];
+      contents_.add(pane.data, tuple, time, arrivals_);
+      auto context = contextOf(pane);
+      const Rank rank{step() + 1, {}, 0, watermark_};
+      act(trigger_.onElement(tuple, time, pane.window, context), pane, timingNow(pane), rank, out);
+      setAlarms(id);
+      taken = true;
+    };
+    if constexpr (merging) {
+      if (const auto id = sessionFor(key, assigner_.windowOf(tuple, time))) add(*id);
+    } else if constexpr (std::is_same_v<Assigner, GlobalWindow>) {
+      if (!expired(GlobalWindow::bounds)) add(paneFor(key, GlobalWindow::bounds));
+    } else {
+      for (const Window window : windowsAt(time)) {
+        if (!expired(window)) add(paneFor(key, window));
+      }
+    }
+    return taken;
+  }
+
+  /// Latest first. Tuples of one slice have the same windows, so the last answer is kept.
+  const std::vector<Window>& windowsAt(Timestamp time) {
+    if (time >= slice_.start && time < slice_.end) return sliceWindows_;
+    slice_ = assigner_.sliceAt(time);
+    sliceWindows_.clear();
+    const std::int64_t first = assigner_.firstIndex(time);
+    for (std::int64_t index = assigner_.lastIndex(time); index >= first; --index) {
+      sliceWindows_.push_back(assigner_[index]);
+    }
+    return sliceWindows_;
+  }
+
+  Timestamp cleanupTime(Window window) const { return saturatingAdd(window.last(), lateness_); }
+  bool expired(Window window) const { return cleanupTime(window) <= watermark_; }
+
+  /// The first of a key's panes whose window is not before this one.
+  auto placeOf(std::vector<PaneId>& ids, Window window) const {
+    return std::partition_point(ids.begin(), ids.end(),
+                                [&](PaneId id) { return panes_[id].window < window; });
+  }
+
+  PaneId paneFor(const auto& key, Window window) {
+    std::vector<PaneId>& ids = panesByKey_[key];
+    const auto place = placeOf(ids, window);
+    if (place != ids.end() && panes_[*place].window == window) return *place;
+    if (spare_.empty()) {
+      spare_.push_back(static_cast<PaneId>(panes_.size()));
+      panes_.emplace_back();
+    }
+    const PaneId id = spare_.back();
+    spare_.pop_back();
+    ids.insert(place, id);
+    Pane& pane = panes_[id];
+    pane.key = key;
+    pane.window = window;
+    pane.birth = arrivals_;
+    pane.live = true;
+    return id;
+  }
+
+  /// The session that a tuple with this window of its own belongs to, unless that has expired.
+  std::optional<PaneId> sessionFor(const auto& key, Window own) {
+    if (std::vector<PaneId>* ids = panesByKey_.find(key)) {
+      const auto first = std::partition_point(
+          ids->begin(), ids->end(), [&](PaneId id) { return panes_[id].window.end < own.start; });
+      auto end = first;
+      while (end != ids->end() && panes_[*end].window.start <= own.end) ++end;
+      if (first != end) {
+        const Window cover{std::min(own.start, panes_[*first].window.start),
+                           std::max(own.end, panes_[*(end - 1)].window.end)};
+        const PaneId survivor = *first;
+        if (cover != panes_[survivor].window) merge({first, end}, cover);
+        ids->erase(first + 1, end);
+        return survivor;
+      }
+    }
+    if (expired(own)) return std::nullopt;
+    return paneFor(key, own);
+  }
+
+  /// The first pane takes the place of them all.
+  void merge(std::span<const PaneId> ids, Window cover) {
+    const auto states =
+        absorbed_.assign(ids.size(), [&](std::size_t i) { return panes_[ids[i]].state; });
+    State state{};
+    spareTimers_.event.clear();
+    spareTimers_.processing.clear();
+    TriggerContext<State> merged(state, {&spareTimers_, watermark_, now_});
+    trigger_.onMerge(cover, states, merged);
+
+    Pane& survivor = panes_[ids.front()];
+    for (const PaneId id : ids) {
+      auto context = contextOf(panes_[id]);
+      trigger_.clear(panes_[id].window, context);
+      if (id == ids.front()) continue;
+      contents_.merge(survivor.data, std::move(panes_[id].data));
+      survivor.firings += panes_[id].firings;
+      release(id);
+    }
+    survivor.window = cover;
+    survivor.birth = arrivals_;
+    survivor.state = std::move(state);
+    std::swap(survivor.timers, spareTimers_);
+  }
+
+  void release(PaneId id) {
+    Pane& pane = panes_[id];
+    pane.data = {};
+    pane.state = {};
+    pane.timers.event.clear();
+    pane.timers.processing.clear();
+    pane.firings = 0;
+    pane.alarms = {};
+    pane.live = false;
+    ++pane.serial;
+    spare_.push_back(id);
+  }
+
+  TriggerContext<State> contextOf(Pane& pane, TimerOwners due = 0) const {
+    return {pane.state, {.timers = &pane.timers, .watermark = watermark_, .now = now_, .due = due}};
+  }
+
+  Timing timingNow(const Pane& pane) const {
+    return pane.window.last() <= watermark_ ? Timing::Late : Timing::Early;
+  }
+
+  /// Even for a rise of the watermark, odd for the tuple after it.
+  std::int64_t step() const { return static_cast<std::int64_t>(2 * arrivals_); }
+
+  template <class Out>
+  void act(TriggerResult result, Pane& pane, Timing timing, const Rank& rank, Out& out) {
+    if (fires(result)) emit(pane, timing, false, rank, out);
+    if (purges(result)) contents_.clear(pane.data);
+  }
+
+  template <class Out>
+  void emit(Pane& pane, Timing timing, bool isFinal, const Rank& rank, Out& out) {
+    if (contents_.empty(pane.data)) return;
+    out.result({pane.window, pane.key, contents_.result(pane.data, pane.window), timing, isFinal,
+                pane.firings++},
+               rank);
+    auto context = contextOf(pane);
+    trigger_.onFire(pane.window, context);
+  }
+
+  std::optional<Timestamp> timeOf(const Pane& pane, Deadline deadline) const {
+    if (deadline == Cleanup) return cleanupTime(pane.window);
+    const TimerSet& timers = deadline == EventTimer ? pane.timers.event : pane.timers.processing;
+    if (timers.empty() ||
+        (deadline == EventTimer && timers.earliest() >= cleanupTime(pane.window))) {
+      return std::nullopt;
+    }
+    return timers.earliest();
+  }
+
+  void setAlarms(PaneId id) {
+    Pane& pane = panes_[id];
+    for (const Deadline deadline : {EventTimer, Cleanup, ProcessingTimer}) {
+      const std::optional<Timestamp> time = timeOf(pane, deadline);
+      std::optional<Timestamp>& alarm = pane.alarms[deadline];
+      if (!time || (alarm && *alarm <= *time)) continue;
+      alarm = time;
+      (deadline == ProcessingTimer ? clockAlarms_ : eventAlarms_)
+          .push({*time, pane.birth, pane.window.start, id, pane.serial, deadline});
+    }
+  }
+
+  /// Handles every alarm up to `limit`, those set meanwhile too. `before` is the watermark before.
+  template <class Out>
+  [[gnu::noinline]] void ring(TimerWheel<Alarm>& alarms, Timestamp limit, Timestamp before,
+                              Out& out) {
+    Rank rank{step(), minTime, 0, before};
+    while (alarms.peek(limit) != nullptr) {
+      const Alarm alarm = alarms.pop();
+      Pane& pane = panes_[alarm.pane];
+      if (pane.serial != alarm.serial || pane.alarms[alarm.deadline] != alarm.time) continue;
+      pane.alarms[alarm.deadline].reset();
+      if (timeOf(pane, alarm.deadline) == alarm.time && pane.birth == alarm.birth) {
+        // A timer that was set in the past follows straight on from the one that set it.
+        rank = std::max(rank, Rank{rank.step, alarm.time, alarm.birth, before});
+        handle(alarm, rank, out);
+      }
+      if (pane.live) setAlarms(alarm.pane);
+    }
+  }
+
+  template <class Out>
+  void handle(const Alarm& alarm, Rank rank, Out& out) {
+    Pane& pane = panes_[alarm.pane];
+    const Timestamp time = alarm.time, last = pane.window.last();
+    constexpr TimerOwners everyone = ~TimerOwners{0};
+    if (alarm.deadline == ProcessingTimer) {
+      auto context = contextOf(pane, pane.timers.processing.remove(time, everyone));
+      return act(trigger_.onProcessingTime(time, pane.window, context), pane, timingNow(pane), rank,
+                 out);
+    }
+    const bool wasComplete = last <= rank.watermark;
+    const Timing timing = wasComplete || rank.time > last ? Timing::Late
+                          : time == last                  ? Timing::OnTime
+                                                          : Timing::Early;
+    rank.watermark =
+        std::max(rank.watermark, saturatingAdd(std::min(rank.time, maxTime - tick), -tick));
+
+    TimerOwners due = pane.timers.event.remove(time, everyone);
+    if (alarm.deadline == Cleanup && time != maxTime) due = everyone;
+    auto context = contextOf(pane, due);
+    if (due != 0) act(trigger_.onEventTime(time, pane.window, context), pane, timing, rank, out);
+    if (alarm.deadline != Cleanup) return;
+
+    if (trigger_.onCleanup(pane.window, context)) emit(pane, timing, true, rank, out);
+    std::vector<PaneId>& ids = *panesByKey_.find(pane.key);
+    ids.erase(placeOf(ids, pane.window));
+    if (ids.empty()) panesByKey_.erase(pane.key);
+    release(alarm.pane);
+  }
+
+  Assigner assigner_;
+  KeyOf keyOf_;
+  Trigger trigger_;
+  Contents contents_;
+  Duration lateness_;
+  KeyShare share_;
+
+  std::vector<Pane> panes_;
+  std::vector<PaneId> spare_;
+  /// In order of window.
+  KeyTable<Key, std::vector<PaneId>> panesByKey_;
+  TimerWheel<Alarm> eventAlarms_, clockAlarms_;
+  Timestamp watermark_ = minTime, now_ = minTime;
+  Arrival arrivals_ = 0;
+
+  Window slice_;
+  std::vector<Window> sliceWindows_;
+  StateList<State> absorbed_;
+  WindowTimers spareTimers_;
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "weir/core/batch.h"
+#include "weir/core/checkpoint.h"
+#include "weir/window/detail/key_of.h"
+#include "weir/window/window_builder.h"
+#include "weir/window/window_result.h"
+
+namespace weir {
+
+namespace detail {
+struct StandaloneHost;
+void checkEventTime(Timestamp time);
+}  // namespace detail
+
+/// Event-time windows on their own, with no job, thread or clock. Made by `eventTimeWindow`.
+/// Its listeners are called from within `insert` and the two `advance` functions, and may not call
+/// back into it.
+template <class T, class Key, class Value>
+class EventTimeWindow final : public StateHandler {
+ public:
+  using Result = WindowResult<Key, Value>;
+
+  void onResult(std::function<void(const Result&)> listener) {
+    out_.onResult = std::move(listener);
+  }
+
+  /// For a tuple that came after all its windows had closed.
+  void onLate(std::function<void(const T&)> listener) { out_.onLate = std::move(listener); }
+  std::int64_t lateCount() const { return out_.lateCount; }
+
+  void insert(const T& tuple, Timestamp time) {
+    detail::checkEventTime(time);
+    insert(Batch<T>{{std::addressof(tuple), 1}, {&time, &minTime}});
+  }
+
+  /// Takes the batch's watermarks too.
+  void insert(Batch<T> batch) {
+    if (batch.size() > 0 && batch.timeline.times == nullptr) {
+      throw UsageError("an event-time window was given tuples without event time");
+    }
+    batch.timeline.floor = std::max(batch.timeline.floor, watermark_);
+    watermark_ = batch.timeline.after = std::max(batch.timeline.after, batch.timeline.floor);
+    out_.tuples = batch.tuples.data();
+    engine_->insert(batch, out_);
+  }
+
+  /// Promises no more tuples at or before `watermark`. `maxTime` ends the stream.
+  void advanceWatermark(Timestamp watermark) { insert(Batch<T>{.timeline = {.after = watermark}}); }
+  Timestamp watermark() const { return watermark_; }
+
+  /// Tells the wall-clock time, and runs the triggers' timers that are due. A trigger that uses the
+  /// wall clock needs this before each tuple, and again at `nextTimer`.
+  void advanceClock(Timestamp now) { engine_->advanceClock(now, out_); }
+  Timestamp nextTimer() const { return engine_->nextTimer(); }
+
+  void checkpoint(Checkpoint& checkpoint) override {
+    checkpoint << engine_->describe() << watermark_ << out_.lateCount;
+    engine_->save(checkpoint);
+  }
+
+  void reset(Checkpoint& checkpoint) override {
+    detail::expectWindows(checkpoint, engine_->describe());
+    const auto watermark = checkpoint.take<Timestamp>();
+    const auto lateCount = checkpoint.take<std::int64_t>();
+    // Nothing changes unless all of it can be read.
+    std::unique_ptr<Engine> engine = makeEngine_();
+    engine->absorb(checkpoint);
+    engine_ = std::move(engine);
+    watermark_ = watermark;
+    out_.lateCount = lateCount;
+  }
+
+  void resetToInitialState() override {
+    engine_ = makeEngine_();
+    watermark_ = minTime;
+    out_.lateCount = 0;
+  }
+
+ private:
+  friend struct detail::StandaloneHost;
+
+  struct Out {
+    std::function<void(const Result&)> onResult;
+    std::function<void(const T&)> onLate;
+    std::int64_t lateCount = 0;
+    const T* tuples = nullptr;
+
+    void result(Result&& result, const detail::Rank&) const {
+      if (onResult) onResult(result);
+    }
+    void late(std::size_t index) {
+      ++lateCount;
+      if (onLate) onLate(tuples[index]);
+    }
+  };
+
+  /// Hides the kind of partition, so that this type is easy to name.
+  struct Engine {
+    virtual ~Engine() = default;
+    virtual void insert(const Batch<T>& batch, Out& out) = 0;
+    virtual void advanceClock(Timestamp now, Out& out) = 0;
+    virtual Timestamp nextTimer() const = 0;
+    virtual std::string describe() const = 0;
+    virtual void save(Checkpoint& checkpoint) const = 0;
+    virtual void absorb(Checkpoint& checkpoint) = 0;
+  };
+
+  template <class Partition>
+  struct EngineOf final : Engine {
+    explicit EngineOf(Partition made) : partition(std::move(made)) {}
+    void insert(const Batch<T>& batch, Out& out) override { partition.insert(batch, out); }
+    void advanceClock(Timestamp now, Out& out) override { partition.advanceClock(now, out); }
+    Timestamp nextTimer() const override { return partition.nextTimer(); }
+    std::string describe() const override { return partition.describe(); }
+    void save(Checkpoint& checkpoint) const override { partition.save(checkpoint); }
+    void absorb(Checkpoint& checkpoint) override { partition.absorb(checkpoint); }
+    Partition partition;
+  };
+
+  template <class Make>
+  EventTimeWindow(std::in_place_t, Make make)
+      : makeEngine_([make] { return std::make_unique<EngineOf<decltype(make({}))>>(make({})); }),
+        engine_(makeEngine_()) {}
+
+  std::function<std::unique_ptr<Engine>()> makeEngine_;
+  std::unique_ptr<Engine> engine_;
+  Out out_;
+  Timestamp watermark_ = minTime;
+};
+
+namespace detail {
+
+struct StandaloneHost {
+  template <class Make, class Partition = std::invoke_result_t<Make, KeyShare>>
+  auto complete(Make make, const std::vector<std::string>&, bool) const {
+    return EventTimeWindow<typename Partition::Tuple, typename Partition::Key,
+                           typename Partition::Value>(std::in_place, std::move(make));
+  }
+};
+
+}  // namespace detail
+
+/// Starts to describe an `EventTimeWindow` over tuples of type `T`, keyed by the selectors, if any.
+///
+///     auto window = weir::eventTimeWindow<Trade>(weir::tumbling(1min), &Trade::symbol)
+///                       .lateness(5s)
+///                       .aggregate(weir::sum(&Trade::volume));
+template <class T, detail::Assigner Assigner, class... Selectors>
+auto eventTimeWindow(Assigner assigner, Selectors... key) {
+  auto keyOf = [&] {
+    if constexpr (sizeof...(Selectors) == 0) {
+      return detail::Unkeyed();
+    } else {
+      return detail::keyOf(std::move(key)...);
+    }
+  }();
+  return WindowBuilder<T, detail::StandaloneHost, decltype(keyOf), Assigner>({}, std::move(keyOf),
+                                                                             std::move(assigner));
+}
+
+}  // namespace weir

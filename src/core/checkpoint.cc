@@ -1,0 +1,91 @@
+#include "weir/core/checkpoint.h"
+
+#include <algorithm>
+
+namespace weir {
+namespace {
+
+[[noreturn]] void throwDamaged() {
+  throw StateError("the checkpoint is damaged: it ends within a value, or holds an impossible one");
+}
+
+}  // namespace
+
+void Checkpoint::rewind() {
+  position_ = 0;
+  read_.clear();
+}
+
+// A type is 0 followed by its description, or the number of an earlier one, from 1.
+void Checkpoint::writeType(Describe type) {
+  const auto known = std::find(written_.begin(), written_.end(), type);
+  if (known != written_.end()) return writeCount(known - written_.begin() + 1);
+  if (written_.empty() && !bytes_.empty()) {
+    throw UsageError("a checkpoint that was made from bytes can only be read");
+  }
+  written_.push_back(type);
+  writeCount(0);
+  write(type());
+}
+
+void Checkpoint::expectType(Describe type) {
+  if (atEnd()) throw StateError("expected " + type() + ", but the checkpoint has no more values");
+  const std::size_t start = position_, typesBefore = read_.size();
+  std::uint64_t number = readNumber();
+  if (number == 0) {
+    read(read_.emplace_back().description);
+    number = read_.size();
+  }
+  if (number > read_.size()) throwDamaged();
+  ReadType& found = read_[number - 1];
+  if (found.matched == type) return;
+  if (found.description != type()) {
+    const std::string message =
+        "expected " + type() + ", but the checkpoint has " + found.description;
+    position_ = start;
+    read_.resize(typesBefore);
+    throw StateError(message);
+  }
+  found.matched = type;
+}
+
+// Seven bits a byte, least first; the top bit says that more follow.
+void Checkpoint::writeCount(std::uint64_t count) {
+  for (; count >= 0x80; count >>= 7) bytes_ += static_cast<char>(count | 0x80);
+  bytes_ += static_cast<char>(count);
+}
+
+std::uint64_t Checkpoint::readNumber() {
+  std::uint64_t number = 0;
+  for (int shift = 0; shift < 64; shift += 7) {
+    const auto byte = static_cast<unsigned char>(*consume(1));
+    number |= std::uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return number;
+  }
+  throwDamaged();
+}
+
+std::size_t Checkpoint::readCount() {
+  const std::uint64_t count = readNumber();
+  if (count > bytes_.size() - position_) throwDamaged();
+  return count;
+}
+
+bool Checkpoint::readFlag() {
+  const char byte = *consume(1);
+  if (byte != 0 && byte != 1) throwDamaged();
+  return byte == 1;
+}
+
+const char* Checkpoint::consume(std::size_t size) {
+  if (size > bytes_.size() - position_) throwDamaged();
+  return bytes_.data() + std::exchange(position_, position_ + size);
+}
+
+void detail::throwUnsavable() {
+  throw UsageError(
+      "the state cannot be saved: give a WEIR_FIELDS list to each struct in it, be it a key, a "
+      "stored tuple, or the State of an aggregate or trigger");
+}
+
+}  // namespace weir

@@ -1,0 +1,45 @@
+// The errors that the window templates throw, kept out of line.
+
+#include "weir/core/error.h"
+#include "weir/window/detail/folds.h"
+#include "weir/window/event_time_window.h"
+
+namespace weir::detail {
+
+void throwSumOverflow() {
+  throw DataError("a sum does not fit in 64 bits: select the values as double");
+}
+
+void checkGap(Duration gap) {
+  if (gap <= Duration{}) throw UsageError("a session's gap must be positive, not " + toString(gap));
+}
+
+void throwBadGap(Duration gap) {
+  throw DataError("a tuple's session gap must be positive, not " + toString(gap));
+}
+
+void checkThreshold(bool notNegative) {
+  if (!notNegative) throw UsageError("a threshold or span must be zero or more");
+}
+
+void checkLateness(Duration lateness) {
+  if (lateness >= Duration{}) return;
+  throw UsageError("the allowed lateness must be zero or more, not " + toString(lateness));
+}
+
+void checkTriggerMerges(bool canMerge) {
+  if (canMerge) return;
+  throw UsageError("sessions need a trigger that can merge: override canMerge and onMerge");
+}
+
+void checkEventTime(Timestamp time) {
+  if (time == minTime || time == maxTime) throw DataError("minTime and maxTime are no event times");
+}
+
+void expectWindows(Checkpoint& checkpoint, const std::string& description) {
+  const auto saved = checkpoint.take<std::string>();
+  if (saved == description) return;
+  throw StateError("the checkpoint holds " + saved + ", not " + description);
+}
+
+}  // namespace weir::detail
