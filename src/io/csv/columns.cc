@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "io/csv/fast_values.h"
+#include "io/text/fast_values.h"
 
 namespace weir::csv_text {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "io/csv/columns.h"
-#include "io/csv/messages.h"
+#include "io/text/problem.h"
 #include "io/text/ascii.h"
 
 namespace weir::csv_text {
@@ -12,11 +12,10 @@ namespace {
 
 class CsvChunk final : public Chunk {
  public:
-  CsvChunk(const Plan& plan, Position start, std::unique_ptr<ChunkMemory> memory, MemoryPool& pool)
-      : plan_(plan), pool_(pool), memory_(std::move(memory)), index_(memory_->index) {
+  CsvChunk(const Plan& plan, Position start, Pool<ChunkMemory>::Loan memory)
+      : plan_(plan), memory_(std::move(memory)), index_(memory_->index) {
     index_.reset(memory_->buffer.text(), start);
   }
-  ~CsvChunk() override { pool_.giveBack(std::move(memory_)); }
 
   // An error that follows tuples is left where it is, for the next call to meet again.
   std::size_t read(void* tuples, std::size_t capacity) override {
@@ -80,8 +79,7 @@ class CsvChunk final : public Chunk {
   }
 
   const Plan& plan_;
-  MemoryPool& pool_;
-  std::unique_ptr<ChunkMemory> memory_;
+  Pool<ChunkMemory>::Loan memory_;
   RowIndex& index_;
   /// The next of each in the index's slice.
   std::size_t row_ = 0, flaw_ = 0;
@@ -90,25 +88,9 @@ class CsvChunk final : public Chunk {
 
 }  // namespace
 
-std::unique_ptr<ChunkMemory> MemoryPool::take() {
-  const std::scoped_lock lock(mutex_);
-  if (spare_.empty()) return std::make_unique<ChunkMemory>();
-  std::unique_ptr<ChunkMemory> memory = std::move(spare_.back());
-  spare_.pop_back();
-  return memory;
-}
-
-void MemoryPool::giveBack(std::unique_ptr<ChunkMemory> memory) {
-  // What a huge record needed is not kept for the rest of the file.
-  constexpr std::size_t keptBytesMax = std::size_t{1} << 20;
-  if (memory->buffer.text().size() > keptBytesMax) return;
-  const std::scoped_lock lock(mutex_);
-  spare_.push_back(std::move(memory));
-}
-
 std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start,
-                                 std::unique_ptr<ChunkMemory> memory, MemoryPool& pool) {
-  return std::make_unique<CsvChunk>(plan, start, std::move(memory), pool);
+                                 Pool<ChunkMemory>::Loan memory) {
+  return std::make_unique<CsvChunk>(plan, start, std::move(memory));
 }
 
 }  // namespace weir::csv_text

@@ -57,9 +57,9 @@ class CsvReader final : public ChunkReader {
       plan_.emplace(Plan{cutter_.name(), options_, members_, std::move(*layout)});
     }
     const Position start = cutter_.position();
-    std::unique_ptr<ChunkMemory> memory = pool_.take();
+    Pool<ChunkMemory>::Loan memory = pool_.take();
     if (!cutter_.cut(plan_->layout.dialect, memory->buffer)) return nullptr;
-    return makeChunk(*plan_, start, std::move(memory), pool_);
+    return makeChunk(*plan_, start, std::move(memory));
   }
 
  private:
@@ -67,7 +67,7 @@ class CsvReader final : public ChunkReader {
   Members members_;
   Cutter cutter_;
   std::optional<Plan> plan_;
-  MemoryPool pool_;
+  Pool<ChunkMemory> pool_{[] { return std::make_unique<ChunkMemory>(); }, [](const ChunkMemory& memory) { return memory.buffer.worthKeeping(); }};
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/csv/messages.h"
+#include "io/text/problem.h"
 #include "io/csv/scanner.h"
 
 namespace weir::csv_text {

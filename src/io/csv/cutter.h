@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "io/csv/syntax.h"
-#include "io/csv/text_buffer.h"
+#include "io/text/text_buffer.h"
 #include "weir/io/bytes.h"
 
 namespace weir::csv_text {

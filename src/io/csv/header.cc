@@ -4,7 +4,7 @@
 #include <functional>
 #include <utility>
 
-#include "io/csv/messages.h"
+#include "io/text/problem.h"
 #include "io/text/ascii.h"
 #include "io/text/calendar_text.h"
 #include "io/text/names.h"

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/csv/messages.h"
+#include "io/text/problem.h"
 #include "io/json/layout.h"
 #include "io/json/line_cutter.h"
 #include "io/json/record_parser.h"
-#include "io/pool.h"
+#include "io/text/pool.h"
 #include "io/text/ascii.h"
 #include "io/text/decode.h"
 
@@ -15,15 +15,12 @@ namespace weir {
 namespace detail {
 namespace {
 
-using csv_text::errorAt;
-using csv_text::TextBuffer;
-
 /// What the chunks of one file share.
 struct JsonFile {
   std::string name;
   Schema schema;
   JsonReadOptions options;
-  Pool<TextBuffer> buffers{[] { return std::make_unique<TextBuffer>(); }};
+  Pool<TextBuffer> buffers{[] { return std::make_unique<TextBuffer>(); }, [](const TextBuffer& buffer) { return buffer.worthKeeping(); }};
   Pool<JsonRecordParser> parsers{[this] { return jsonRecordParser(schema, options); }};
 };
 

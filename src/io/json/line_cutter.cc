@@ -16,7 +16,7 @@ constexpr std::size_t npos = std::string_view::npos;
 LineCutter::LineCutter(std::unique_ptr<ByteSource> source, std::size_t lineBytesMax)
     : source_(std::move(source)), lineBytesMax_(lineBytesMax) {}
 
-bool LineCutter::cut(csv_text::TextBuffer& piece) {
+bool LineCutter::cut(TextBuffer& piece) {
   piece.clear();
   piece.append(unfinished_);
   std::size_t size = fill(piece);
@@ -32,7 +32,7 @@ bool LineCutter::cut(csv_text::TextBuffer& piece) {
 }
 
 /// Returns the size of the whole lines in `piece`.
-std::size_t LineCutter::fill(csv_text::TextBuffer& piece) {
+std::size_t LineCutter::fill(TextBuffer& piece) {
   std::size_t whole = 0;
   while (!ended_) {
     const std::size_t size = piece.text().size();
@@ -46,7 +46,7 @@ std::size_t LineCutter::fill(csv_text::TextBuffer& piece) {
   return whole;
 }
 
-std::string_view LineCutter::readMore(csv_text::TextBuffer& piece) {
+std::string_view LineCutter::readMore(TextBuffer& piece) {
   const std::span<char> room = piece.room(pieceBytes - piece.text().size() % pieceBytes);
   std::size_t count = 0;
   try {

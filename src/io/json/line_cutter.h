@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "io/csv/text_buffer.h"
+#include "io/text/text_buffer.h"
 #include "weir/io/bytes.h"
 
 namespace weir::detail {
@@ -29,11 +29,11 @@ class LineCutter {
   /// Replaces the text of `piece`. False at the end. A line that is seen to be too long is not
   /// read to its end: its start is the last piece. If the source fails, the whole lines before
   /// the failure are given out before it is thrown.
-  bool cut(csv_text::TextBuffer& piece);
+  bool cut(TextBuffer& piece);
 
  private:
-  std::size_t fill(csv_text::TextBuffer& piece);
-  std::string_view readMore(csv_text::TextBuffer& piece);
+  std::size_t fill(TextBuffer& piece);
+  std::string_view readMore(TextBuffer& piece);
   void advance(std::string_view lines);
 
   std::unique_ptr<ByteSource> source_;

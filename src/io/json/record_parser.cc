@@ -12,7 +12,7 @@
 #include <new>
 #include <utility>
 
-#include "io/csv/fast_values.h"
+#include "io/text/fast_values.h"
 #include "io/json/bindings.h"
 #include "io/json/number_literals.h"
 #include "io/record_schema.h"
@@ -110,7 +110,7 @@ class CommonTimes {
 
   bool read(std::string_view text, void* value) {
     if (!enabled_ || text.size() > textBytesMax) return false;
-    char* start = padded_.data() + csv_text::paddingBytes;
+    char* start = padded_.data() + paddingBytes;
     const std::string_view copy(start, text.copy(start, text.size()));
     return iso_(copy, value) || epoch_(copy, value);
   }
@@ -119,9 +119,9 @@ class CommonTimes {
   static constexpr std::size_t textBytesMax = 40;
 
   bool enabled_;
-  csv_text::IsoTime iso_;
-  csv_text::EpochTime epoch_;
-  std::array<char, textBytesMax + 2 * csv_text::paddingBytes> padded_{};
+  IsoTime iso_;
+  EpochTime epoch_;
+  std::array<char, textBytesMax + 2 * paddingBytes> padded_{};
 };
 
 // Each `read` function returns false after it has set `fault_` or `needsDigits_`.

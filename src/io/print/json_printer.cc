@@ -1,29 +1,12 @@
 #include "io/print/json_printer.h"
 
-#include <algorithm>
 #include <cmath>
 #include <string_view>
 
+#include "io/text/utf8.h"
+
 namespace weir::detail {
 namespace {
-
-/// The length of the well-formed UTF-8 sequence of two or more bytes that starts `text`, or 0.
-std::size_t sequenceLength(std::string_view text) {
-  const auto inRange = [text](std::size_t i, int low, int high) {
-    return i < text.size() && static_cast<unsigned char>(text[i]) >= low &&
-           static_cast<unsigned char>(text[i]) <= high;
-  };
-  if (!inRange(0, 0xc2, 0xf4)) return 0;
-  const auto lead = static_cast<unsigned char>(text[0]);
-  // These bounds on the second byte rule out overlong forms, surrogates and values past U+10FFFF.
-  const int low = lead == 0xe0 ? 0xa0 : (lead == 0xf0 ? 0x90 : 0x80);
-  const int high = lead == 0xed ? 0x9f : (lead == 0xf4 ? 0x8f : 0xbf);
-  if (!inRange(1, low, high)) return 0;
-  if (lead < 0xe0) return 2;
-  if (!inRange(2, 0x80, 0xbf)) return 0;
-  if (lead < 0xf0) return 3;
-  return inRange(3, 0x80, 0xbf) ? 4 : 0;
-}
 
 bool isPlain(unsigned char byte) {
   return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
@@ -36,9 +19,10 @@ std::size_t appendSpecial(std::string_view rest, std::string& text) {
   constexpr std::string_view hexDigits = "0123456789abcdef";
   const auto byte = static_cast<unsigned char>(rest[0]);
   if (byte >= 0x80) {
-    const std::size_t length = sequenceLength(rest);
-    text += length > 0 ? rest.substr(0, length) : "\\ufffd";
-    return std::max<std::size_t>(length, 1);
+    const std::size_t length = utf8SequenceLength(rest);
+    const bool whole = length > 0 && length <= rest.size();
+    text += whole ? rest.substr(0, length) : "\\ufffd";
+    return whole ? length : 1;
   }
   if (const std::size_t index = escaped.find(rest[0]); index != std::string_view::npos) {
     text += {'\\', letters[index]};

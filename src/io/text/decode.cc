@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "io/text/utf8.h"
+
 namespace weir {
 namespace {
 
@@ -45,23 +47,6 @@ std::size_t asciiPrefix(std::string_view bytes) {
   }
   while (size < bytes.size() && byteAt(bytes, size) < 0x80) ++size;
   return size;
-}
-
-// The length of the multi-byte character that `bytes` starts with, which exceeds `bytes.size()` if
-// it is right so far but cut short. 0 if it is not UTF-8.
-std::size_t sequenceLength(std::string_view bytes) {
-  const unsigned lead = byteAt(bytes, 0);
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  // The second byte's range rules out overlong forms, surrogates and codes beyond U+10FFFF.
-  unsigned least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  unsigned greatest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  for (std::size_t i = 1; i < length && i < bytes.size(); ++i) {
-    if (byteAt(bytes, i) < least || byteAt(bytes, i) > greatest) return 0;
-    least = 0x80;
-    greatest = 0xBF;
-  }
-  return length;
 }
 
 class Decoder final : public ByteSource {
@@ -148,7 +133,7 @@ class Decoder final : public ByteSource {
     if (isUtf16()) return 0;
     std::size_t size = asciiPrefix(bytes);
     while (encoding_ == Encoding::Detect && size < bytes.size()) {
-      const std::size_t length = sequenceLength(bytes.substr(size));
+      const std::size_t length = utf8SequenceLength(bytes.substr(size));
       if (length == 0 || size + length > bytes.size()) break;
       sawUtf8_ = true;
       size += length;
@@ -163,7 +148,7 @@ class Decoder final : public ByteSource {
   std::size_t decodeBytes(std::string_view bytes) {
     std::string_view rest = bytes;
     while (!rest.empty()) {
-      if (encoding_ == Encoding::Detect && !ended_ && sequenceLength(rest) > rest.size()) break;
+      if (encoding_ == Encoding::Detect && !ended_ && utf8SequenceLength(rest) > rest.size()) break;
       if (!sawUtf8_) encoding_ = Encoding::Windows1252;
       appendUtf8(decoded_, fromWindows1252(byteAt(rest, 0)));
       const std::size_t unchanged = unchangedPrefix(rest.substr(1));

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+
+#include "weir/core/error.h"
 
 namespace weir {
 
@@ -16,5 +19,9 @@ struct Problem {
 
 /// Empty on success.
 using Outcome = std::optional<Problem>;
+
+inline DataError errorAt(const std::string& file, std::uint64_t line, const std::string& what) {
+  return DataError(file + ":" + std::to_string(line) + ": " + what);
+}
 
 }  // namespace weir

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "io/csv/fast_values.h"
+#include "io/text/fast_values.h"
 #include "io/csv/scanner.h"
 #include "io/text/value_parser.h"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace weir::csv_text {
+namespace weir {
 
 /// How far before and after any field a fast path may read.
 inline constexpr std::size_t paddingBytes = 16;
@@ -28,9 +28,12 @@ class TextBuffer {
   void truncate(std::size_t size) { end_ = begin_ + size; }
   void clear() { begin_ = end_ = paddingBytes; }
 
+  /// What a huge record needed is not kept for the rest of the file.
+  bool worthKeeping() const { return text().size() <= std::size_t{1} << 20; }
+
  private:
   std::vector<char> bytes_ = std::vector<char>(2 * paddingBytes);
   std::size_t begin_ = paddingBytes, end_ = paddingBytes;
 };
 
-}  // namespace weir::csv_text
+}  // namespace weir

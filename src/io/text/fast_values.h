@@ -15,14 +15,14 @@
 #include <string_view>
 #include <type_traits>
 
-#include "io/csv/text_buffer.h"
+#include "io/text/text_buffer.h"
 #include "io/text/ascii.h"
 #include "io/text/numbers.h"
 #include "io/text/time_parser.h"
 #include "weir/core/time.h"
 #include "weir/io/read_options.h"
 
-namespace weir::csv_text {
+namespace weir {
 
 /// Eight bytes of text, the first one lowest.
 using Word = std::uint64_t;
@@ -314,4 +314,4 @@ struct EpochTime {
   }
 };
 
-}  // namespace weir::csv_text
+}  // namespace weir
