@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "io/csv/columns.h"
-#include "io/text/problem.h"
 #include "io/text/ascii.h"
+#include "io/text/problem.h"
 
 namespace weir::csv_text {
 namespace {
@@ -88,8 +88,7 @@ class CsvChunk final : public Chunk {
 
 }  // namespace
 
-std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start,
-                                 Pool<ChunkMemory>::Loan memory) {
+std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start, Pool<ChunkMemory>::Loan memory) {
   return std::make_unique<CsvChunk>(plan, start, std::move(memory));
 }
 

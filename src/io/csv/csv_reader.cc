@@ -67,7 +67,8 @@ class CsvReader final : public ChunkReader {
   Members members_;
   Cutter cutter_;
   std::optional<Plan> plan_;
-  Pool<ChunkMemory> pool_{[] { return std::make_unique<ChunkMemory>(); }, [](const ChunkMemory& memory) { return memory.buffer.worthKeeping(); }};
+  Pool<ChunkMemory> pool_{[] { return std::make_unique<ChunkMemory>(); },
+                          [](const ChunkMemory& memory) { return memory.buffer.worthKeeping(); }};
 };
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "io/csv/messages.h"
-#include "io/text/problem.h"
 #include "io/csv/scanner.h"
+#include "io/text/problem.h"
 
 namespace weir::csv_text {
 

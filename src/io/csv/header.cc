@@ -4,10 +4,10 @@
 #include <functional>
 #include <utility>
 
-#include "io/text/problem.h"
 #include "io/text/ascii.h"
 #include "io/text/calendar_text.h"
 #include "io/text/names.h"
+#include "io/text/problem.h"
 
 namespace weir::csv_text {
 namespace {

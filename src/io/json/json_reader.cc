@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/text/problem.h"
 #include "io/json/layout.h"
 #include "io/json/line_cutter.h"
 #include "io/json/record_parser.h"
-#include "io/text/pool.h"
 #include "io/text/ascii.h"
 #include "io/text/decode.h"
+#include "io/text/pool.h"
+#include "io/text/problem.h"
 
 namespace weir {
 namespace detail {
@@ -20,7 +20,8 @@ struct JsonFile {
   std::string name;
   Schema schema;
   JsonReadOptions options;
-  Pool<TextBuffer> buffers{[] { return std::make_unique<TextBuffer>(); }, [](const TextBuffer& buffer) { return buffer.worthKeeping(); }};
+  Pool<TextBuffer> buffers{[] { return std::make_unique<TextBuffer>(); },
+                           [](const TextBuffer& buffer) { return buffer.worthKeeping(); }};
   Pool<JsonRecordParser> parsers{[this] { return jsonRecordParser(schema, options); }};
 };
 

@@ -12,11 +12,11 @@
 #include <new>
 #include <utility>
 
-#include "io/text/fast_values.h"
 #include "io/json/bindings.h"
 #include "io/json/number_literals.h"
 #include "io/record_schema.h"
 #include "io/text/ascii.h"
+#include "io/text/fast_values.h"
 #include "io/text/value_parser.h"
 
 namespace weir::detail {

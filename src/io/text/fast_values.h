@@ -15,9 +15,9 @@
 #include <string_view>
 #include <type_traits>
 
-#include "io/text/text_buffer.h"
 #include "io/text/ascii.h"
 #include "io/text/numbers.h"
+#include "io/text/text_buffer.h"
 #include "io/text/time_parser.h"
 #include "weir/core/time.h"
 #include "weir/io/read_options.h"

@@ -8,7 +8,9 @@ namespace weir {
 /// The length of the multi-byte character that `bytes` starts with, which exceeds `bytes.size()` if
 /// it is right so far but cut short. 0 if it is not UTF-8.
 inline std::size_t utf8SequenceLength(std::string_view bytes) {
-  const auto byteAt = [bytes](std::size_t i) -> unsigned { return static_cast<unsigned char>(bytes[i]); };
+  const auto byteAt = [bytes](std::size_t i) -> unsigned {
+    return static_cast<unsigned char>(bytes[i]);
+  };
   const unsigned lead = byteAt(0);
   if (lead < 0xC2 || lead > 0xF4) return 0;
   const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "io/text/fast_values.h"
 #include "io/csv/scanner.h"
+#include "io/text/fast_values.h"
 #include "io/text/value_parser.h"
 
 namespace weir::csv_text {
