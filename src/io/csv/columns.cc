@@ -147,9 +147,15 @@ class ColumnParser {
   bool parsePlainly(const Row& row, std::string_view text, void* member) {
     Outcome problem = plan_.values.parse(text, member_.schema, member);
     if (!problem) return true;
-    std::string name;
+    std::string name, headerText;
     for (const std::size_t column : columns_) {
       name += (name.empty() ? "" : " + ") + plan_.layout.names[column];
+      headerText += (headerText.empty() ? "" : " ") + plan_.layout.names[column];
+    }
+    if (plan_.options.header && !text.empty() && text == headerText) {
+      problem = {
+          "repeats the header, as where files were joined: read them with a glob, or set badRows "
+          "to BadRows::Skip"};
     }
     bad_ = {static_cast<std::size_t>(&row - rows_.data()), std::move(name), std::string(text),
             std::move(*problem)};

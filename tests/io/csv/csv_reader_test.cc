@@ -204,6 +204,17 @@ TEST(CsvReader, BadRowStopsAfterTheRowsBeforeIt) {
   EXPECT_THAT(read<Item>("```\nname,unitPrice\n```\n").error, HasSubstr("code fence"));
 }
 
+TEST(CsvReader, ARepeatedHeaderIsNamed) {
+  const std::string file = "name,unitPrice\na,5\n";
+  EXPECT_THAT(read<Item>(file + file).error,
+              AllOf(StartsWith("memory:3:"), HasSubstr("repeats the header")));
+  EXPECT_THAT(rowsOf<Item>(file + file, skipping), ElementsAre(Item{"a", 5}, Item{"a", 5}));
+}
+
+TEST(CsvReader, JsonLinesAreNamed) {
+  EXPECT_THAT(read<Item>(R"({"name":"a","unitPrice":5})").error, HasSubstr("jsonLines"));
+}
+
 TEST(CsvReader, BadRowsCanBeSkipped) {
   const Result<Item> result = read<Item>(
       "name,unitPrice\r\na,5\r\nb,abc\r\nc\r\nd,1,\r\n\"e\"e,1\r\nf,7\r\n\"g,1\r\n", skipping);
