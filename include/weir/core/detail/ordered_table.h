@@ -21,7 +21,7 @@ class OrderedTable {
 
   /// The key's value. A new key gets `Value{}`, and `birth` is noted for it.
   template <class Probe>
-  Value& at(const Probe& key, std::uint64_t hash, std::uint64_t birth) {
+  [[gnu::always_inline]] Value& at(const Probe& key, std::uint64_t hash, std::uint64_t birth) {
     auto& slot = slots_.find(key, hash);
     if (slot.used()) [[likely]] {
       return slot.value;
@@ -66,7 +66,8 @@ class OrderedTable {
   };
 
   template <class Probe>
-  Value& add(Slot& empty, const Probe& key, std::uint64_t hash, std::uint64_t birth) {
+  [[gnu::noinline]] Value& add(Slot& empty, const Probe& key, std::uint64_t hash,
+                               std::uint64_t birth) {
     Slot* slot = &empty;
     if (log_.size() >= limit_) [[unlikely]] {
       grow();

@@ -51,11 +51,17 @@ class Slots {
 
   Slot& operator[](std::size_t index) const { return slots_.get()[index]; }
   std::size_t indexOf(const Slot& slot) const { return &slot - slots_.get(); }
-  void prefetch(std::uint64_t hash) const { __builtin_prefetch(&(*this)[hash >> shift_], 1); }
+
+  /// Fetches the key's first slot and the start of the next, where a collision leads.
+  void prefetch(std::uint64_t hash) const {
+    const Slot* slot = &(*this)[hash >> shift_];
+    __builtin_prefetch(slot, 1);
+    __builtin_prefetch(slot + 1, 1);
+  }
 
   /// The key's slot, or the empty one where it belongs.
   template <class Probe>
-  Slot& find(const Probe& key, std::uint64_t hash) const {
+  [[gnu::always_inline]] Slot& find(const Probe& key, std::uint64_t hash) const {
     const std::uint64_t tag = tagOf(key, hash);
     if (wordKey && tag == 0) [[unlikely]] {
       return (*this)[capacity()];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -35,9 +36,9 @@ class SessionWindows : public WithoutClock {
 
   template <class Out>
   void insert(const Batch<T>& batch, Out& out) {
-    constexpr std::size_t ahead = 16;
     for (std::size_t i = 0; i < batch.size(); ++i, ++arrivals_) {
-      if (i + ahead < batch.size()) keys_.prefetch(std::invoke(keyOf_, batch[i + ahead]));
+      if (i + prefetchDistance < batch.size())
+        keys_.prefetch(std::invoke(keyOf_, batch[i + prefetchDistance]));
       advance(batch.timeline.watermarkAt(i), out);
       const auto& key = std::invoke(keyOf_, batch[i]);
       if (share_.count > 1 && !share_.owns(hashKey(key))) continue;
@@ -58,8 +59,9 @@ class SessionWindows : public WithoutClock {
 
   void save(Checkpoint& checkpoint) const {
     checkpoint << watermark_ << arrivals_ << keys_.size();
+    const SessionList none;
     keys_.forEach([&](const Key& key, const Open& open) {
-      detail::save(checkpoint, key, open.latest, open.earlier);
+      detail::save(checkpoint, key, open.latest, open.earlier ? *open.earlier : none);
     });
   }
 
@@ -68,7 +70,8 @@ class SessionWindows : public WithoutClock {
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
       Key key{};
       Open open;
-      load(checkpoint, key, open.latest, open.earlier);
+      load(checkpoint, key, open.latest, earlierOf(open));
+      releaseIfEmpty(open);
       if (share_.owns(hashKey(key))) setAlarm(key, keys_[key] = std::move(open));
     }
   }
@@ -81,34 +84,40 @@ class SessionWindows : public WithoutClock {
     typename Aggregate::State state{};
     friend WEIR_FIELDS(Session, window, birth, state);
   };
+  using SessionList = std::vector<Session>;
 
   struct Open {
     Session latest;
-    /// In order of time.
-    std::vector<Session> earlier;
+    /// In order of time; null if there are none.
+    std::unique_ptr<SessionList> earlier;
     /// An alarm for any other time has been superseded.
     Timestamp alarm;
 
-    Session& earliest() { return earlier.empty() ? latest : earlier.front(); }
+    Session& earliest() { return earlier ? earlier->front() : latest; }
   };
 
   struct Alarm {
     Timestamp time;
     Arrival birth;
     Key key;
+    bool reviewed = false;
 
     bool operator<(const Alarm& other) const {
       return std::tie(time, birth) < std::tie(other.time, other.birth);
     }
   };
 
+  static constexpr std::size_t prefetchDistance = 16;
+
   /// False if the tuple is late.
-  bool add(const auto& key, const T& tuple, Window own) {
+  [[gnu::always_inline]] bool add(const auto& key, const T& tuple, Window own) {
     Open* open = keys_.find(key);
     if (open != nullptr && own.start <= open->latest.window.end &&
         own.start >= open->latest.window.start) [[likely]] {
       Session& session = open->latest;
-      session.birth = own.end > session.window.end ? arrivals_ : session.birth;
+      // Whether a tuple extends its session is unpredictable, so this has no branch.
+      const Arrival extends = -static_cast<Arrival>(own.end > session.window.end);
+      session.birth = std::max(session.birth, arrivals_ & extends);
       session.window.end = std::max(session.window.end, own.end);
       addTo(aggregate_, session.state, tuple, arrivals_);
       return true;
@@ -116,13 +125,16 @@ class SessionWindows : public WithoutClock {
     return addSlowly(key, open, tuple, own);
   }
 
-  bool addSlowly(const auto& key, Open* open, const T& tuple, Window own) {
+  [[gnu::noinline]] bool addSlowly(const auto& key, Open* open, const T& tuple, Window own) {
     Session* session = nullptr;
     if (open == nullptr) {
       if (own.last() <= watermark_) return false;
       open = &keys_[key];
       session = &(open->latest = {own, arrivals_});
       setAlarm(key, *open);
+    } else if (own.start > open->latest.window.end) {
+      earlierOf(*open).push_back(std::exchange(open->latest, {own, arrivals_}));
+      session = &open->latest;
     } else {
       session = join(*open, own);
       if (session == nullptr) return false;
@@ -134,8 +146,7 @@ class SessionWindows : public WithoutClock {
 
   /// Merges a tuple's window into a key's sessions. Null if it meets none and has expired.
   Session* join(Open& open, Window own) {
-    std::vector<Session>& all = scratch_;
-    all.swap(open.earlier);
+    SessionList& all = earlierOf(open);
     all.push_back(std::move(open.latest));
     auto first = std::partition_point(all.begin(), all.end(),
                                       [&](const Session& s) { return s.window.end < own.start; });
@@ -152,13 +163,24 @@ class SessionWindows : public WithoutClock {
     } else if (!late) {
       first = all.insert(first, {own, arrivals_});
     }
-    const std::size_t index = first - all.begin();
+    Session* joined = late ? nullptr : first + 1 == all.end() ? &open.latest : &*first;
     open.latest = std::move(all.back());
     all.pop_back();
-    // The memory stays here unless the key needs it.
-    if (!all.empty()) all.swap(open.earlier);
-    if (late) return nullptr;
-    return index == open.earlier.size() ? &open.latest : &open.earlier[index];
+    releaseIfEmpty(open);
+    return joined;
+  }
+
+  SessionList& earlierOf(Open& open) {
+    if (!open.earlier) {
+      if (spare_.empty()) spare_.push_back(std::make_unique<SessionList>());
+      open.earlier = std::move(spare_.back());
+      spare_.pop_back();
+    }
+    return *open.earlier;
+  }
+
+  void releaseIfEmpty(Open& open) {
+    if (open.earlier->empty()) spare_.push_back(std::move(open.earlier));
   }
 
   void setAlarm(const auto& key, Open& open) {
@@ -168,24 +190,36 @@ class SessionWindows : public WithoutClock {
     alarms_.push({open.alarm, session.birth, Key(key)});
   }
 
+  /// Puts off, once each, the alarms of sessions that have grown. Most have.
+  void review(std::vector<Alarm>& alarms) {
+    for (std::size_t i = 0; i < alarms.size(); ++i) {
+      if (i + prefetchDistance < alarms.size()) keys_.prefetch(alarms[i + prefetchDistance].key);
+      Alarm& alarm = alarms[i];
+      Open* open = alarm.reviewed ? nullptr : keys_.find(alarm.key);
+      if (open == nullptr || open->alarm != alarm.time) continue;
+      const Session& session = open->earliest();
+      alarm.reviewed = session.window.last() == alarm.time;
+      open->alarm = alarm.time = session.window.last();
+      alarm.birth = session.birth;
+    }
+  }
+
   template <class Out>
   [[gnu::noinline]] void ring(Out& out) {
-    for (Timestamp prefetched = minTime; alarms_.peek(watermark_) != nullptr;) {
+    while (alarms_.peek(watermark_, [this](auto& alarms) { review(alarms); }) != nullptr) {
       const Alarm alarm = alarms_.pop();
-      if (std::exchange(prefetched, alarm.time) != alarm.time) {
-        for (const Alarm& next : alarms_.upcoming()) keys_.prefetch(next.key);
-      }
       Open* open = keys_.find(alarm.key);
       if (open == nullptr || open->alarm != alarm.time) continue;
       Session& session = open->earliest();
       if (session.window.last() == alarm.time && session.birth == alarm.birth) {
         out.result({session.window, alarm.key, aggregate_.result(session.state)},
                    {0, alarm.time, alarm.birth, saturatingAdd(session.window.end, -2 * tick)});
-        if (open->earlier.empty()) {
+        if (!open->earlier) {
           keys_.erase(alarm.key);
           continue;
         }
-        open->earlier.erase(open->earlier.begin());
+        open->earlier->erase(open->earlier->begin());
+        releaseIfEmpty(*open);
       }
       setAlarm(alarm.key, *open);
     }
@@ -201,7 +235,7 @@ class SessionWindows : public WithoutClock {
   TimerWheel<Alarm> alarms_;
   Timestamp watermark_ = minTime, deadline_ = maxTime;
   Arrival arrivals_ = 0;
-  std::vector<Session> scratch_;
+  std::vector<std::unique_ptr<SessionList>> spare_;
 };
 
 }  // namespace weir::detail

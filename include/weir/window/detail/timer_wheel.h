@@ -33,7 +33,14 @@ class TimerWheel {
 
   /// The least entry, if its time is at or before `limit`. It stays until `pop`.
   const Entry* peek(Timestamp limit) {
-    if (due_.empty() && overdue_.empty() && earliestFiled_ <= limit && filed_ > 0) turn();
+    return peek(limit, [](std::vector<Entry>&) {});
+  }
+
+  /// Also calls `review(entries)` on each slot that comes near, which may drop entries or put them
+  /// off. That is the cheap moment to find out that a timer has moved: many at once, and unsorted.
+  template <class Review>
+  const Entry* peek(Timestamp limit, const Review& review) {
+    while (due_.empty() && overdue_.empty() && earliestFiled_ <= limit && filed_ > 0) turn(review);
     const Entry* entry = nextDue();
     return entry != nullptr && entry->time <= limit ? entry : nullptr;
   }
@@ -47,13 +54,13 @@ class TimerWheel {
     return entry;
   }
 
-  /// The entries that come next, least last, for a caller that wants to prefetch.
-  const std::vector<Entry>& upcoming() const { return due_; }
-
  private:
   static constexpr int digitBits = 6;
   static constexpr std::size_t slotsPerLevel = 1 << digitBits;
   static constexpr std::size_t levels = (64 + digitBits - 1) / digitBits;
+
+  /// A slot with more is taken to be far off still.
+  static constexpr std::size_t nearEntriesMax = 4096;
 
   struct Slot {
     std::vector<Entry> entries;
@@ -93,12 +100,14 @@ class TimerWheel {
   }
 
   /// Moves the wheel to its earliest entry.
-  void turn() {
+  template <class Review>
+  void turn(const Review& review) {
     const std::size_t index = firstSlot();
     Slot& slot = slots_[index];
     occupied_[index / slotsPerLevel] &= occupied_[index / slotsPerLevel] - 1;
     now_ = std::exchange(slot.earliest, maxTime);
     filed_ -= slot.entries.size();
+    if (slot.entries.size() <= nearEntriesMax) review(slot.entries);
     for (Entry& entry : slot.entries) {
       if (entry.time == now_) {
         due_.push_back(std::move(entry));

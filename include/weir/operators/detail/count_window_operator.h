@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "weir/runtime/operator.h"
+#include "weir/window/detail/partition.h"
+#include "weir/window/policy/detail/count_windows.h"
+
+namespace weir::detail::policy {
+
+/// Runs `CountWindows` in a job. It gives what a `PolicyOperator` would, a batch at a time.
+template <class T, class Windows, class Result>
+class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result>>,
+                                  public StateHandler {
+ public:
+  CountWindowOperator(Windows windows, const std::string& description)
+      : windows_(std::move(windows)), description_(description + ", in batches") {}
+
+  void process(const Batch<T>& batch, std::size_t /*port*/) override {
+    if (results_.size() < batch.size()) {
+      results_.resize(batch.size());
+      causes_.resize(batch.size());
+    }
+    const std::size_t count = windows_.insert(batch.tuples, results_.data(), causes_.data());
+    if (count > 0) this->submit(Batch<Result>{{results_.data(), count}, timelineOf(batch, count)});
+  }
+
+  void process(Punctuation punctuation, std::size_t /*port*/) override {
+    if (punctuation != Punctuation::FinalMarker) return;
+    unflushed_.add(static_cast<std::int64_t>(windows_.uncovered()));
+    windows_.clear();
+  }
+
+  void checkpoint(Checkpoint& checkpoint) override { windows_.save(checkpoint << description_); }
+
+  void reset(Checkpoint& checkpoint) override {
+    expectWindows(checkpoint, description_);
+    windows_.load(checkpoint);
+  }
+
+  void resetToInitialState() override { windows_.clear(); }
+
+ private:
+  /// Each result has the time and watermark of the tuple that caused it.
+  Timeline timelineOf(const Batch<T>& batch, std::size_t count) {
+    const Timeline& input = batch.timeline;
+    if (input.times == nullptr || count == batch.size()) return input;
+    times_.resize(count);
+    watermarks_.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      times_[i] = input.times[causes_[i]];
+      watermarks_[i] = input.watermarks[causes_[i]];
+    }
+    return {times_.data(), watermarks_.data(), input.floor, input.after};
+  }
+
+  Windows windows_;
+  std::string description_;
+  Counter& unflushed_ = this->counter("unflushed");
+  std::vector<Result> results_;
+  std::vector<std::size_t> causes_;
+  std::vector<Timestamp> times_, watermarks_;
+};
+
+}  // namespace weir::detail::policy
