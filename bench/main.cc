@@ -1,6 +1,7 @@
 #include <charconv>
 #include <cinttypes>
 #include <cstdio>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -11,7 +12,8 @@
 namespace {
 
 constexpr const char* usage =
-    "usage: weir-bench ysb|keys|hop [--events N] [--threads T]\n"
+    "usage: weir-bench ysb|keys|hop|session [--events N] [--threads T]\n"
+    "       weir-bench slide [--events N] [--threads T] [--window N]\n"
     "       weir-bench csv --input FILE --output FILE [--threads T]";
 
 /// The `--name value` pairs of the command line.
@@ -47,7 +49,7 @@ class Flags {
 };
 
 struct Generated {
-  bench::Checksum (*run)(std::uint64_t events, const weir::RunOptions& options);
+  std::function<bench::Checksum(std::uint64_t events, const weir::RunOptions& options)> run;
   std::uint64_t events;
 };
 
@@ -58,9 +60,16 @@ void run(const std::string& workload, Flags flags) {
     flags.checkAllUsed();
     return bench::csv(input, output, options);
   }
+  const auto window =
+      static_cast<std::int64_t>(workload == "slide" ? flags.number("--window", 1000) : 0);
+  const auto slide = [window](std::uint64_t events, const weir::RunOptions& with) {
+    return bench::slide(events, with, window);
+  };
   const std::map<std::string, Generated> generated{{"ysb", {bench::ysb, 50'000'000}},
                                                    {"keys", {bench::keys, 20'000'000}},
-                                                   {"hop", {bench::hop, 50'000'000}}};
+                                                   {"hop", {bench::hop, 50'000'000}},
+                                                   {"session", {bench::session, 20'000'000}},
+                                                   {"slide", {slide, 50'000'000}}};
   const auto found = generated.find(workload);
   if (found == generated.end()) throw weir::UsageError("unknown workload " + workload);
   const std::uint64_t events = flags.number("--events", found->second.events);

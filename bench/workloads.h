@@ -61,6 +61,8 @@ inline std::int64_t millisecondsOf(weir::Timestamp time) {
 Checksum ysb(std::uint64_t events, const weir::RunOptions& options);
 Checksum keys(std::uint64_t events, const weir::RunOptions& options);
 Checksum hop(std::uint64_t events, const weir::RunOptions& options);
+Checksum session(std::uint64_t events, const weir::RunOptions& options);
+Checksum slide(std::uint64_t events, const weir::RunOptions& options, std::int64_t window);
 void csv(const std::string& input, const std::string& output, const weir::RunOptions& options);
 
 }  // namespace bench

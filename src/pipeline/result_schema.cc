@@ -44,9 +44,9 @@ class Row {
 Schema flattenResult(std::size_t size, const std::vector<Schema::Field>& parts,
                      const ResultNames& names) {
   Row row(size);
-  row.addPart(parts[0], {"window_start", "window_end"});
-  row.addPart(parts[1], names.keys);
-  row.addPart(parts[2], names.values);
+  if (parts.size() == 3) row.addPart(parts.front(), {"window_start", "window_end"});
+  row.addPart(parts[parts.size() - 2], names.keys);
+  row.addPart(parts.back(), names.values);
   return row.schema();
 }
 

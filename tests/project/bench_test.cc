@@ -12,13 +12,21 @@ TEST(Bench, GeneratedWorkloadsGiveTheirChecksums) {
   for (const auto& [workload, answer] :
        {std::pair{"ysb", "rows=200 checksum=1d012a41e6863978\n"},
         std::pair{"keys", "rows=1247389 checksum=51b114aace61d2fd\n"},
-        std::pair{"hop", "rows=185004 checksum=41ea3abde19644d8\n"}}) {
+        std::pair{"hop", "rows=185004 checksum=41ea3abde19644d8\n"},
+        std::pair{"session", "rows=228659 checksum=5259e5f9714c58c4\n"},
+        std::pair{"slide", "rows=1900100 checksum=b8fb54214af97d1d\n"}}) {
     for (const char* threads : {"1", "2"}) {
       EXPECT_EQ(
           runProgram("weir-bench", {workload, "--events", "2000000", "--threads", threads}).text,
           answer);
     }
   }
+}
+
+TEST(Bench, SlideTakesTheLengthOfItsWindow) {
+  // The first 9 events of each of the 100 keys give no row.
+  const auto run = runProgram("weir-bench", {"slide", "--events", "100000", "--window", "10"});
+  EXPECT_TRUE(run.text.starts_with("rows=99100 ")) << run.text;
 }
 
 TEST(Bench, TheCsvWorkloadGivesItsChecksum) {

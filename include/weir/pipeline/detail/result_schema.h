@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "weir/io/schema.h"
+#include "weir/window/policy/policy_result.h"
 #include "weir/window/window_result.h"
 
 namespace weir::detail {
@@ -15,7 +16,7 @@ struct ResultNames {
   std::vector<std::string> keys, values;
 };
 
-/// `parts` are the window, the key and the value.
+/// `parts` are the window, if the result has one, the key and the value.
 Schema flattenResult(std::size_t size, const std::vector<Schema::Field>& parts,
                      const ResultNames& names);
 
@@ -27,6 +28,10 @@ Schema rowSchema(const ResultNames& names) {
                          {fieldOf("window", row, row.window), fieldOf("key", row, row.key),
                           fieldOf("value", row, row.value)},
                          names);
+  } else if constexpr (isInstance<T, PolicyResult>) {
+    const T row{};
+    return flattenResult(sizeof(T),
+                         {fieldOf("key", row, row.key), fieldOf("value", row, row.value)}, names);
   } else {
     return schemaOf<T>();
   }

@@ -92,6 +92,11 @@ struct TimeInterval {
 /// next watermark after each late tuple.
 TimeInterval timeInterval(Duration intervalDuration, const TimeIntervalOptions& options = {});
 
+/// What `tumbling` and `sliding` make of policies, or what `timeInterval` returns.
+template <class W>
+concept PolicyWindows = detail::isInstance<W, Tumbling> || detail::isInstance<W, Sliding> ||
+                        std::is_same_v<W, TimeInterval>;
+
 /// When whole partitions are dropped, least recently written first. By default, never.
 struct PartitionEviction {
   std::size_t partitionsMax = SIZE_MAX;

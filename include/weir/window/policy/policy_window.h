@@ -36,10 +36,8 @@ class PolicyWindow final : public StateHandler {
   using Listener = std::function<void(const Partition&)>;
   using TupleListener = std::function<void(const Partition&, const T&)>;
 
-  /// Takes what `tumbling`, `sliding` or `timeInterval` returns. The last has no `eviction`.
-  template <class Windows>
-    requires detail::isInstance<Windows, Tumbling> || detail::isInstance<Windows, Sliding> ||
-                 std::is_same_v<Windows, TimeInterval>
+  /// A `timeInterval` window can have no `eviction`.
+  template <PolicyWindows Windows>
   explicit PolicyWindow(const Windows& windows, const PartitionEviction& eviction = {})
       : guard_(detail::policy::describeWindow<T>(windows) + detail::policy::describe(eviction),
                traitsOf<Windows>(eviction), eviction != PartitionEviction{}),
