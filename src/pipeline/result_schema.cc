@@ -39,7 +39,21 @@ class Row {
   Schema schema_;
 };
 
+std::string listed(const std::vector<std::string>& names, const std::string& type) {
+  std::string text;
+  for (const std::string& name : names) {
+    text += (text.empty() ? "" : ", ") + (name.empty() ? "a function" : name);
+  }
+  return text + " (" + type + ")";
+}
+
 }  // namespace
+
+std::string describeResults(const ResultNames& names, const std::string& keyType,
+                            const std::string& valueType) {
+  const std::string keys = names.keys.empty() ? "" : "by " + listed(names.keys, keyType) + ", ";
+  return keys + "of " + listed(names.values, valueType);
+}
 
 Schema flattenResult(std::size_t size, const std::vector<Schema::Field>& parts,
                      const ResultNames& names) {

@@ -22,9 +22,9 @@ struct Graph::State {
     if (execution) throw UsageError("the job has already been started: a job runs once");
   }
 
-  detail::Node& nodeOf(PortId port) const {
-    if (port.node >= nodes.size()) throw UsageError("the port belongs to another graph");
-    return *nodes[port.node];
+  detail::Node& nodeOf(OperatorId op) const {
+    if (op.node >= nodes.size()) throw UsageError("the operator belongs to another graph");
+    return *nodes[op.node];
   }
 
   void prepare(const RunOptions& options) {
@@ -98,9 +98,9 @@ void Graph::connectPorts(PortId from, PortId to) {
   consumer.inputs[to.index].edges.push_back(edges.back().get());
 }
 
-void Graph::rename(PortId port, const std::string& name) {
+void Graph::rename(OperatorId op, const std::string& name) {
   state_->checkNotStarted();
-  detail::Node& node = state_->nodeOf(port);
+  detail::Node& node = state_->nodeOf(op);
   if (node.name != name && state_->taken(name)) {
     throw UsageError("there is already an operator named \"" + name + "\"");
   }

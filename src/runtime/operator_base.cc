@@ -93,6 +93,8 @@ void OperatorBase::parallelFor(std::size_t count, std::size_t tuples,
 
 std::size_t OperatorBase::batchSize() const { return node().execution().batchSize(); }
 
+ConsistentRegionContext* OperatorBase::consistentRegion() const { return nullptr; }
+
 Counter& OperatorBase::counter(const std::string& name) {
   return node_ != nullptr ? node_->counter(name) : counters_[name];
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -13,6 +14,10 @@
 #include "weir/core/error.h"
 
 namespace weir {
+
+namespace detail {
+struct Together;
+}
 
 /// A type that a `Checkpoint` can hold: a number, enum, time or string; an optional, pair, tuple,
 /// standard container or `WEIR_FIELDS` struct of such types; an empty struct; or a type with its
@@ -29,7 +34,8 @@ class Checkpoint {
   /// To read what another checkpoint's `bytes` returned.
   explicit Checkpoint(std::string bytes) : bytes_(std::move(bytes)) {}
 
-  const std::string& bytes() const { return bytes_; }
+  const std::string& bytes() const& { return bytes_; }
+  std::string bytes() && { return std::move(bytes_); }
   bool atEnd() const { return position_ == bytes_.size(); }
 
   /// Starts reading again from the first value.
@@ -66,6 +72,7 @@ class Checkpoint {
   }
 
  private:
+  friend struct detail::Together;
   using Describe = std::string (*)();
 
   // A type is spelled out where it is first written, and is a number from then on.
@@ -158,6 +165,10 @@ class StateHandler {
  public:
   virtual ~StateHandler() = default;
 
+  /// What the state is the state of, in words. A job does not resume from a checkpoint in which
+  /// this differs. It is asked before `allPortsReady`.
+  virtual std::string describeState() const { return {}; }
+
   /// Before a checkpoint: does the work that is due. An operator may submit here.
   virtual void drain() {}
 
@@ -167,18 +178,44 @@ class StateHandler {
   virtual void reset(Checkpoint& checkpoint) = 0;
 
   virtual void resetToInitialState() = 0;
+
+  /// After `drain`. To return true is to have set the state aside: `checkpoint` then writes that on
+  /// another thread, beside new tuples. If a reset abandons the cut, that call may never come.
+  virtual bool prepareForNonBlockingCheckpoint(std::int64_t /*cut*/) { return false; }
+
+  /// The cut is durable, so what it holds may be published. It comes before the next cut, and again
+  /// after each reset to this one.
+  virtual void regionCheckpointed(std::int64_t /*cut*/) {}
+
+  /// No reset will return to this cut or an earlier one.
+  virtual void retireCheckpoint(std::int64_t /*cut*/) {}
 };
 
 namespace detail {
 
 [[noreturn]] void throwUnsavable();
 
+/// Several values under one type, as a `std::tuple` of them would be.
+struct Together {
+  template <class... T>
+  static void write(Checkpoint& checkpoint, const T&... values) {
+    checkpoint.writeType(&describeSaved<std::tuple<T...>>);
+    (checkpoint.write(values), ...);
+  }
+
+  template <class... T>
+  static void read(Checkpoint& checkpoint, T&... values) {
+    checkpoint.expectType(&describeSaved<std::tuple<T...>>);
+    (checkpoint.read(values), ...);
+  }
+};
+
 /// For code that is compiled whether or not the job ever saves its state: a type that cannot be
-/// saved is an error only when it is.
+/// saved is an error only when it is. One `load` reads what one `save` wrote.
 template <class... T>
 void save(Checkpoint& checkpoint, const T&... values) {
   if constexpr ((Checkpointable<T> && ...)) {
-    (checkpoint << ... << values);
+    Together::write(checkpoint, values...);
   } else {
     throwUnsavable();
   }
@@ -187,7 +224,7 @@ void save(Checkpoint& checkpoint, const T&... values) {
 template <class... T>
 void load(Checkpoint& checkpoint, T&... values) {
   if constexpr ((Checkpointable<T> && ...)) {
-    (checkpoint >> ... >> values);
+    Together::read(checkpoint, values...);
   } else {
     throwUnsavable();
   }

@@ -54,8 +54,10 @@ class KeyTable {
 
   friend Checkpoint& operator<<(Checkpoint& out, const KeyTable& table) {
     out << table.size_;
-    table.slots_.forEach(
-        [&](const Key& key, const Value& value) { detail::save(out, key, value); });
+    table.slots_.forEach([&](const Key& key, const Value& value) {
+      detail::save(out, key);
+      detail::save(out, value);
+    });
     return out;
   }
 

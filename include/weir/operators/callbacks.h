@@ -51,6 +51,10 @@ class CallbackSink final : public Operator<Inputs<T>, Outputs<>> {
 
   void process(const T& tuple, std::size_t) override { std::invoke(callback_, tuple); }
 
+  std::string caveat() const override {
+    return "a callback gets tuples before they are committed, and again when they are replayed";
+  }
+
  private:
   Callback callback_;
 };

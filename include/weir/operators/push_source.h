@@ -40,11 +40,13 @@ class PushSource final : public Operator<Inputs<>, Outputs<T>> {
     if (running_) this->submit(Punctuation::FinalMarker);
   }
 
-  void allPortsReady() override {
+  bool produce() override {
+    if (running_) return false;
     const std::lock_guard lock(mutex_);
     for (const T& tuple : std::exchange(early_, {})) this->submit(tuple);
     if (ended_) this->submit(Punctuation::FinalMarker);
     running_ = true;
+    return false;
   }
 
   void close() override {

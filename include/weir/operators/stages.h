@@ -8,6 +8,7 @@
 #include <functional>
 #include <iterator>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -28,6 +29,10 @@ class FunctionStage : public Stage<In, Out> {
   bool pure() const override {
     return std::is_invocable_v<const Function&, const In&> &&
            !isInstance<Function, std::function> && !isInstance<Function, std::reference_wrapper>;
+  }
+
+  std::string caveat() const override {
+    return FunctionStage::pure() ? "" : "any state that its function keeps is not saved";
   }
 
  protected:

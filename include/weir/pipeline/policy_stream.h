@@ -104,7 +104,8 @@ class PolicyStream {
   template <class Op, class... Arguments>
   auto attach(const std::vector<std::string>& names, Arguments&&... arguments) const {
     Graph& graph = keyed_.stream.graph();
-    const auto op = graph.add<Op>("window", std::forward<Arguments>(arguments)..., describe(names));
+    const auto op = graph.add<Op>("window", std::forward<Arguments>(arguments)...,
+                                  describe<decltype(Op::template OutputTuple<0>::value)>(names));
     keyed_.stream.to(op.in());
     Stream results(graph, op.out(), {keyed_.keyNames, names});
     if constexpr (hasPanes) {
@@ -115,10 +116,11 @@ class PolicyStream {
   }
 
   /// What must be the same for a checkpoint to be restored.
+  template <class Value>
   std::string describe(const std::vector<std::string>& names) const {
-    std::string text = "a window (" + detail::policy::describeWindow<T>(windows_) +
-                       detail::policy::describe(options_.eviction) + ") of";
-    for (const std::string& name : names) text += " " + name;
+    const std::string text = "a window (" + detail::policy::describeWindow<T>(windows_) +
+                             detail::policy::describe(options_.eviction) + ") " +
+                             detail::describeContents<Key, Value>({keyed_.keyNames, names});
     return options_.incompleteWindows ? text + ", complete or not" : text;
   }
 

@@ -42,6 +42,18 @@ class Stream {
     return *this;
   }
 
+  /// Starts a consistent region at the operators that produce this stream.
+  Stream consistent(const RegionOptions& options = {}) const {
+    for (const OutputPort<T>& port : ports_) graph_->consistent(port, options);
+    return *this;
+  }
+
+  /// Keeps the operators that produce this stream out of regions.
+  Stream autonomous() const {
+    for (const OutputPort<T>& port : ports_) graph_->autonomous(port);
+    return *this;
+  }
+
   template <class Function>
   auto map(Function function) const {
     static_assert(detail::Returns<Function&, T>, "map takes a function of const T& with a result");
@@ -138,18 +150,18 @@ class Stream {
 
   /// Calls `callback(tuple)` for each tuple, in order.
   template <class Callback>
-  void forEach(Callback callback) const {
-    attach<CallbackSink<T, Callback>>("forEach", std::move(callback));
+  OperatorId forEach(Callback callback) const {
+    return attach<CallbackSink<T, Callback>>("forEach", std::move(callback));
   }
 
   /// Appends each tuple to a container, which must outlive the run.
   template <class Container>
-  void into(Container& container) const {
-    forEach([&container](const T& tuple) { container.insert(container.end(), tuple); });
+  OperatorId into(Container& container) const {
+    return forEach([&container](const T& tuple) { container.insert(container.end(), tuple); });
   }
 
-  void write(const OutputFile& file) const {
-    attach<FileSink<T>>("write", file.path, file.format(detail::rowSchema<T>(names_)));
+  OperatorId write(const OutputFile& file) const {
+    return attach<FileSink<T>>("write", file.path, file.format(detail::rowSchema<T>(names_)));
   }
 
   Graph& graph() const { return *graph_; }

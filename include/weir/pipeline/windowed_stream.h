@@ -39,9 +39,12 @@ struct StreamHost {
 
   template <class Make>
   auto complete(Make make, std::vector<std::string> valueNames, bool punctuate) const {
-    using Op = WindowOperator<std::invoke_result_t<Make, KeyShare>>;
+    using Partition = std::invoke_result_t<Make, KeyShare>;
     Graph& graph = stream.graph();
-    const auto op = graph.add<Op>("window", std::move(make), punctuate);
+    const auto op = graph.add<WindowOperator<Partition>>(
+        "window", std::move(make), punctuate,
+        describeContents<typename Partition::Key, typename Partition::Value>(
+            {keyNames, valueNames}));
     stream.to(op.in());
     return ResultStream(Stream(graph, op.out(), {keyNames, std::move(valueNames)}),
                         Stream(graph, op.template out<1>()));

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -22,12 +24,38 @@ struct RunOptions {
   std::size_t batchSize = 0;
   /// The clock for timers, which must outlive the run. Null is the machine's.
   Clock* clock = nullptr;
+
+  /// Where checkpoints are kept, and from where the job resumes. With it, a job that declares no
+  /// region is one periodic region. Without it, a region's checkpoints last for the run.
+  std::string stateDirectory;
+  /// The period of that one region.
+  Duration period = std::chrono::seconds(1);
+  /// Discards what the directory holds, and starts from the beginning.
+  bool fresh = false;
+  /// Operators whose state may be dropped if they have been changed, added or removed.
+  std::vector<std::string> mayDropState;
+
+  /// Hears each warning of the report as it arises, on any of the job's threads, one at a time.
+  std::function<void(const std::string&)> onWarning;
+
+  /// For checkpoints and what sinks publish. It must outlive the run. Null is the machine's.
+  FileSystem* fileSystem = nullptr;
+  /// Runs the tasks that write and read checkpoints, at once or later, on any thread. If empty, the
+  /// job has a thread for them.
+  std::function<void(std::function<void()>)> runInBackground;
+};
+
+/// An operator of a graph.
+struct OperatorId {
+  std::size_t node = 0;
 };
 
 /// A port of an operator in a graph.
 struct PortId {
   std::size_t node = 0;
   std::size_t index = 0;
+
+  operator OperatorId() const { return {node}; }
 };
 
 template <class T>
@@ -43,6 +71,7 @@ class OperatorRef {
 
   Op& operator*() const { return *op_; }
   Op* operator->() const { return op_; }
+  operator OperatorId() const { return {node_}; }
 
   /// Port `Index`. Where a type has many ports, `further` counts on from it.
   template <std::size_t Index = 0>
@@ -84,8 +113,18 @@ class Graph {
     connectPorts(from, to);
   }
 
-  /// Renames the operator that has this port. Throws `UsageError` if the name is taken.
-  void rename(PortId port, const std::string& name);
+  /// Saved state belongs to a name. Throws `UsageError` if the name is taken.
+  void rename(OperatorId op, const std::string& name);
+
+  /// Starts a consistent region at the operator. It takes in everything downstream, up to an
+  /// autonomous operator or another start. Regions that share an operator merge.
+  void consistent(OperatorId op, const RegionOptions& options = {});
+
+  /// Keeps the operator, and what only it leads to, out of every region.
+  void autonomous(OperatorId op);
+
+  /// For an operator outside regions: saves its state this often, on its own. Nothing is replayed.
+  void checkpointEvery(OperatorId op, Duration period);
 
   /// Throws one `UsageError` that lists every broken rule, or returns the warnings.
   std::vector<std::string> check();
@@ -98,8 +137,9 @@ class Graph {
   void start(const RunOptions& options = {});
   Report wait();
 
-  /// Ends the job early. No final marker is sent, so open windows do not fire, and tuples on their
-  /// way are dropped. Any thread may call it, but not a signal handler.
+  /// Ends the job early. No final marker is sent, so open windows do not fire. With a state
+  /// directory, periodic regions first make a last cut, unless it is called again. Otherwise tuples
+  /// on their way are dropped. Any thread may call it, but not a signal handler.
   void stop();
 
  private:

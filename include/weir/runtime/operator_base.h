@@ -15,6 +15,7 @@
 #include "weir/core/time.h"
 #include "weir/runtime/detail/tuple_buffer.h"
 #include "weir/runtime/operator_model.h"
+#include "weir/runtime/region.h"
 
 namespace weir {
 
@@ -27,6 +28,7 @@ class SavedValue final : public StateHandler {
  public:
   explicit SavedValue(T& value) : value_(value) { initial_ << value; }
 
+  std::string describeState() const override { return describeSaved<T>(); }
   void checkpoint(Checkpoint& checkpoint) override { checkpoint << value_; }
   void reset(Checkpoint& checkpoint) override { checkpoint >> value_; }
   void resetToInitialState() override {
@@ -60,7 +62,7 @@ class Counter {
 ///
 /// One thread owns an operator and calls its hooks one at a time, so its state needs no lock. The
 /// exceptions are `process(thread)` and `prepareToShutdown`. An exception from any hook stops the
-/// job, and reaches the caller of `run` as an `OperatorError`.
+/// job, and reaches the caller of `run` as an `OperatorError`, unless a consistent region recovers.
 class OperatorBase {
  public:
   OperatorBase(const OperatorBase&) = delete;
@@ -92,6 +94,14 @@ class OperatorBase {
 
   /// Once, last, when all threads have ended. The place to complete output; it cannot submit.
   virtual void close() {}
+
+  /// Why the operator cannot be exactly once in a region, as a warning for the start of the job.
+  /// Empty if it can. A failure stops a region whose source has a caveat, since no replay is whole.
+  virtual std::string caveat() const { return {}; }
+
+  /// After a `reset` to an older checkpoint because the latest is damaged: whether the operator is
+  /// sure to have published nothing since. Only if all are does the job go on.
+  virtual bool canRollBack() const { return !model_.outputs.empty() && caveat().empty(); }
 
   const OperatorModel& model() const { return model_; }
 
@@ -164,6 +174,9 @@ class OperatorBase {
           &*values_.emplace_back(std::make_unique<detail::SavedValue<State>>(state)));
     }
   }
+
+  /// Null if the operator is in no region. Known from `allPortsReady` on.
+  ConsistentRegionContext* consistentRegion() const;
 
   /// The counter of this name, made on first use. Keep the reference.
   Counter& counter(const std::string& name);

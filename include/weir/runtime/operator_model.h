@@ -57,6 +57,9 @@ enum class Submitters {
   AnyThread,
 };
 
+/// What an operator may be in a consistent region.
+enum class RegionRole { StartOrMember, Member, None };
+
 /// A file that an operator uses. No file may be written twice, or both read and written.
 struct FileUse {
   std::string path;
@@ -72,6 +75,7 @@ struct OperatorModel {
   std::vector<OutputModel> outputs;
   Submitters submitters = Submitters::None;
   std::vector<FileUse> files;
+  RegionRole regionRole = RegionRole::StartOrMember;
 };
 
 }  // namespace weir

@@ -24,6 +24,12 @@ struct Report {
   std::vector<std::string> warnings;
   /// The job was asked to stop before its streams had ended.
   bool stopped = false;
+  /// It went on from a checkpoint. The counts then include those of earlier runs.
+  bool resumed = false;
+  /// An earlier run had finished the job, so this one did nothing.
+  bool alreadyFinished = false;
+  /// Of all regions, in this run.
+  std::int64_t cuts = 0, resets = 0;
 
   /// Throws `UsageError` if there is no operator of that name.
   const OperatorReport& operator[](const std::string& name) const;

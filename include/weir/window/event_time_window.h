@@ -62,6 +62,8 @@ class EventTimeWindow final : public StateHandler {
   void advanceClock(Timestamp now) { engine_->advanceClock(now, out_); }
   Timestamp nextTimer() const { return engine_->nextTimer(); }
 
+  std::string describeState() const override { return engine_->describe(); }
+
   void checkpoint(Checkpoint& checkpoint) override {
     checkpoint << engine_->describe() << watermark_ << out_.lateCount;
     engine_->save(checkpoint);

@@ -33,7 +33,6 @@ class OrderedTable {
   /// keeps its memory.
   template <class Visit>
   void drain(Visit&& visit) {
-    constexpr std::size_t ahead = 16;
     const std::size_t count = log_.size();
     for (std::size_t i = 0; i < count; ++i) {
       if (i + ahead < count) __builtin_prefetch(&slots_[log_[i + ahead].slot], 1);
@@ -47,7 +46,9 @@ class OrderedTable {
   /// Like `drain`, but leaves the table as it is.
   template <class Visit>
   void forEach(const Visit& visit) const {
-    for (const Entry& entry : log_) {
+    for (std::size_t i = 0; i < log_.size(); ++i) {
+      if (i + ahead < log_.size()) __builtin_prefetch(&slots_[log_[i + ahead].slot]);
+      const Entry& entry = log_[i];
       visit(slots_.keyOf(slots_[entry.slot]), std::as_const(slots_[entry.slot].value), entry.birth);
     }
   }
@@ -59,6 +60,8 @@ class OrderedTable {
   }
 
  private:
+  static constexpr std::size_t ahead = 16;
+
   using Slot = typename Slots<Key, Value>::Slot;
   struct Entry {
     std::size_t slot;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "weir/runtime/operator.h"
-#include "weir/window/detail/partition.h"
 #include "weir/window/policy/detail/count_windows.h"
 
 namespace weir::detail::policy {
@@ -35,13 +34,9 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
     windows_.clear();
   }
 
-  void checkpoint(Checkpoint& checkpoint) override { windows_.save(checkpoint << description_); }
-
-  void reset(Checkpoint& checkpoint) override {
-    expectWindows(checkpoint, description_);
-    windows_.load(checkpoint);
-  }
-
+  std::string describeState() const override { return description_; }
+  void checkpoint(Checkpoint& checkpoint) override { windows_.save(checkpoint); }
+  void reset(Checkpoint& checkpoint) override { windows_.load(checkpoint); }
   void resetToInitialState() override { windows_.clear(); }
 
  private:

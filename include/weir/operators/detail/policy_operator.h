@@ -9,7 +9,6 @@
 
 #include "weir/operators/detail/aggregate_keeper.h"
 #include "weir/runtime/operator.h"
-#include "weir/window/detail/partition.h"
 #include "weir/window/policy/detail/interval_engine.h"
 #include "weir/window/policy/detail/key_for.h"
 #include "weir/window/policy/detail/sliding_engine.h"
@@ -73,15 +72,15 @@ class PolicyOperator final
     State(PolicyOperator& op, std::string description)
         : op_(op), description_(std::move(description)) {}
 
+    std::string describeState() const override { return description_; }
     void drain() override { op_.advanceClock(); }
 
     void checkpoint(Checkpoint& checkpoint) override {
-      checkpoint << description_ << op_.keeper_.arrival;
+      checkpoint << op_.keeper_.arrival;
       op_.engine_.save(checkpoint);
     }
 
     void reset(Checkpoint& checkpoint) override {
-      expectWindows(checkpoint, description_);
       const auto arrival = checkpoint.take<Arrival>();
       op_.engine_.load(checkpoint);
       op_.keeper_.arrival = arrival;

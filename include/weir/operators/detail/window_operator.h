@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -28,15 +29,18 @@ template <class Partition, class T = typename Partition::Tuple,
 class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T>>,
                              public StateHandler {
  public:
-  /// With `punctuate`, a window marker follows the results that fire together.
-  WindowOperator(std::function<Partition(KeyShare)> makePartition, bool punctuate)
+  /// With `punctuate`, a window marker follows the results that fire together. `contents` describes
+  /// the keys and aggregates.
+  WindowOperator(std::function<Partition(KeyShare)> makePartition, bool punctuate,
+                 std::string contents)
       : WindowOperator::Operator(
             {.inputs = {{.needsEventTime = true}},
              .outputs = {{.punctuation =
                               punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free},
                          {.time = OutputTime::None}}}),
         makePartition_(std::move(makePartition)),
-        punctuate_(punctuate) {
+        punctuate_(punctuate),
+        contents_(std::move(contents)) {
     this->declareState(blame_);
   }
 
@@ -56,24 +60,22 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
 
   void onTimer(Timestamp) override { advanceClock(); }
 
+  std::string describeState() const override {
+    return makePartition_({}).describe() + " " + contents_;
+  }
+
   void checkpoint(Checkpoint& checkpoint) override {
-    checkpoint << shares_.front().partition.describe() << shares_.size();
-    for (const Share& share : shares_) {
-      Checkpoint part;
-      share.partition.save(part);
-      checkpoint << part.bytes();
-    }
+    checkpoint << shares_.size();
+    for (const Share& share : shares_) share.partition.save(checkpoint);
   }
 
   /// The state may come from any number of partitions.
   void reset(Checkpoint& checkpoint) override {
     resetToInitialState();
-    expectWindows(checkpoint, shares_.front().partition.describe());
-    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
-      Checkpoint part(checkpoint.take<std::string>());
-      for (Share& share : shares_) {
-        part.rewind();
-        share.partition.absorb(part);
+    for (Share& share : shares_) {
+      checkpoint.rewind();
+      for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+        share.partition.absorb(checkpoint);
       }
     }
     setNextTimer();
@@ -197,6 +199,7 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
 
   std::function<Partition(KeyShare)> makePartition_;
   bool punctuate_;
+  std::string contents_;
   Counter& late_ = this->counter("late");
   LateBlame blame_;
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "weir/core/detail/saved_type.h"
 #include "weir/io/schema.h"
 #include "weir/window/policy/policy_result.h"
 #include "weir/window/window_result.h"
@@ -15,6 +16,15 @@ namespace weir::detail {
 struct ResultNames {
   std::vector<std::string> keys, values;
 };
+
+/// Such as "by symbol (string), of max, sum ({float64, int64})".
+std::string describeResults(const ResultNames& names, const std::string& keyType,
+                            const std::string& valueType);
+
+template <class Key, class Value>
+std::string describeContents(const ResultNames& names) {
+  return describeResults(names, describeSaved<Key>(), describeSaved<Value>());
+}
 
 /// `parts` are the window, if the result has one, the key and the value.
 Schema flattenResult(std::size_t size, const std::vector<Schema::Field>& parts,

@@ -156,10 +156,16 @@ class PolicyWindow final : public StateHandler {
   /// window.
   void forEachPartition(const Listener& visit) { engine_->forEach(visit); }
 
+  std::string describeState() const override {
+    return "a window (" + guard_.description() + ")" +
+           (keeper().makeSummarizer ? " with a summarizer" : "") +
+           (handler_.onCheckpointEvent ? " with a serialization handler" : "");
+  }
+
   /// Saves all but the listeners and the time. `drain` has nothing to do, and stops no timer.
   void checkpoint(Checkpoint& checkpoint) override {
     guard_.checkIdle();
-    checkpoint << describe();
+    checkpoint << describeState();
     engine_->save(checkpoint);
     if (handler_.onCheckpointEvent) handler_.onCheckpointEvent(checkpoint);
   }
@@ -167,7 +173,7 @@ class PolicyWindow final : public StateHandler {
   /// Throws `StateError`, and changes nothing, unless a window like this one wrote the checkpoint.
   void reset(Checkpoint& checkpoint) override {
     guard_.checkResettable();
-    detail::expectWindows(checkpoint, describe());
+    detail::expectWindows(checkpoint, describeState());
     engine_->load(checkpoint);
     guard_.noteReset();
     if (handler_.onResetEvent) handler_.onResetEvent(checkpoint);
@@ -206,12 +212,6 @@ class PolicyWindow final : public StateHandler {
     bool taken = false;
     guard_.change([&] { taken = engine_->insert(tuple, key, time.value_or(minTime)); });
     return taken;
-  }
-
-  std::string describe() const {
-    return "a window (" + guard_.description() + ")" +
-           (keeper().makeSummarizer ? " with a summarizer" : "") +
-           (handler_.onCheckpointEvent ? " with a serialization handler" : "");
   }
 
   detail::policy::UsageGuard guard_;

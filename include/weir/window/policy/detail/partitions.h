@@ -96,7 +96,8 @@ class Partitions {
     checkpoint << live_.size() + dormant_.size();
     for (const auto* list : {&live_, &dormant_}) {
       for (const Partition& each : *list) {
-        detail::save(checkpoint, each.key, each.size, each.state, each.dormant, each.lastInsert);
+        detail::save(checkpoint, each.key, each.size);
+        detail::save(checkpoint, each.state, each.dormant, each.lastInsert);
         keeper_->save(checkpoint, each.contents);
       }
     }
