@@ -9,14 +9,6 @@
 namespace weir::detail {
 namespace {
 
-using Problems = std::vector<std::string>;
-
-std::string quoted(const Node& node) { return '"' + node.name + '"'; }
-
-std::string inputName(const Node& node, std::size_t port) {
-  return "input " + std::to_string(port) + " of " + quoted(node);
-}
-
 std::string outputName(const Node& node, std::size_t port) {
   return "output " + std::to_string(port) + " of " + quoted(node);
 }
@@ -129,14 +121,20 @@ void checkFiles(const Nodes& nodes, Problems& problems) {
   }
 }
 
+}  // namespace
+
+std::string quoted(const Node& node) { return '"' + node.name + '"'; }
+
+std::string inputName(const Node& node, std::size_t port) {
+  return "input " + std::to_string(port) + " of " + quoted(node);
+}
+
 void throwIfAny(const Problems& problems) {
   if (problems.empty()) return;
   std::string message;
   for (const std::string& problem : problems) message += (message.empty() ? "" : "\n") + problem;
   throw UsageError(message);
 }
-
-}  // namespace
 
 std::vector<std::string> checkGraph(const Nodes& nodes) {
   Problems problems;

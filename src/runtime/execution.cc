@@ -4,15 +4,35 @@
 #include <map>
 #include <utility>
 
+#include "runtime/region/recovery.h"
+
 namespace weir::detail {
 
-Execution::Execution(std::vector<Node*> order, const RunOptions& options)
+Execution::Execution(std::vector<Node*> order, RunOptions options)
     : order_(std::move(order)),
-      options_(options),
-      clock_(options.clock != nullptr ? options.clock : &systemClock_) {
+      options_(std::move(options)),
+      clock_(options_.clock != nullptr ? options_.clock : &systemClock_) {
   assignLanes();
   active_ = lanes_.size();
   for (Node* node : order_) node->attach(*this);
+}
+
+Execution::~Execution() = default;
+
+void Execution::prepareRecovery() {
+  const bool durable = !options_.stateDirectory.empty();
+  const std::vector<RegionPlan> plans = planRegions(
+      order_, durable ? std::optional(RegionOptions{.period = options_.period}) : std::nullopt);
+  const auto savesItself = [](const Node* node) {
+    return node->placement.checkpointPeriod.has_value();
+  };
+  if (!durable && plans.empty() && std::none_of(order_.begin(), order_.end(), savesItself)) return;
+  try {
+    recovery_ = std::make_unique<Recovery>(*this, order_, plans, options_);
+  } catch (...) {
+    for (Node* node : order_) node->member = nullptr;
+    throw;
+  }
 }
 
 /// Sources share the first lane, and an operator joins the latest lane that feeds it. So bounded
@@ -62,7 +82,9 @@ void Execution::run() {
   ready_ = true;
   shutDownOperators();
   joinThreads();
+  if (recovery_) recovery_->settle();
   for (Node* node : order_) node->close();
+  if (recovery_) recovery_->close(!failure_ && !stoppedEarly_);
   workers_.reset();
   clock_->unwatch(this);
 }
@@ -70,7 +92,13 @@ void Execution::run() {
 void Execution::start() {
   workers_.emplace(options_.threads);
   for (Lane& lane : lanes_) lane.claim();
+  if (recovery_ && recovery_->alreadyFinished()) {
+    recovery_->checkInput();
+    return halt();
+  }
+  if (recovery_) recovery_->warnOfGaps();
   std::for_each(order_.rbegin(), order_.rend(), [](Node* node) { node->allPortsReady(); });
+  if (recovery_) recovery_->start();
   ready_ = true;
   for (Node* node : order_) node->startThreads();
   for (auto lane = std::next(lanes_.begin()); lane != lanes_.end(); ++lane) {
@@ -129,7 +157,9 @@ void Execution::joinThreads() {
 }
 
 void Execution::end() {
-  if (--active_ == 0) halt();
+  const std::size_t left = --active_;
+  if (left == 0) halt();
+  if (left == 1 && recovery_) firstLane().mailbox().wake();
 }
 
 void Execution::halt() {
@@ -139,6 +169,7 @@ void Execution::halt() {
   }
   stopped_.notify_all();
   for (Lane& lane : lanes_) lane.mailbox().close();
+  if (recovery_) recovery_->abandon();
 }
 
 void Execution::requestStop() {
@@ -149,9 +180,14 @@ void Execution::requestStop() {
   halt();
 }
 
-void Execution::stop() {
-  requestStop();
-  shutDownOperators();
+void Execution::stopAtCut() {
+  if (!recovery_ || !recovery_->isDurable()) return requestStop();
+  if (!stopAsked_.exchange(true)) firstLane().mailbox().post([this] { recovery_->stop(); });
+}
+
+void Execution::stop(bool atCut) {
+  atCut && !stopAsked() ? stopAtCut() : requestStop();
+  if (stopping()) shutDownOperators();
 }
 
 void Execution::awaitStop() {
@@ -167,10 +203,10 @@ void Execution::shutDownOperators() {
   });
 }
 
-void Execution::fail(const std::string& operatorName, std::exception_ptr cause) {
+void Execution::fail(std::exception_ptr error) {
   {
     const std::lock_guard lock(mutex_);
-    if (!failure_) failure_ = std::make_exception_ptr(OperatorError(operatorName, cause));
+    if (!failure_) failure_ = std::move(error);
   }
   halt();
 }
@@ -181,31 +217,50 @@ bool Execution::hasOneThread() const {
          });
 }
 
-void Execution::checkpoint(Checkpoint& checkpoint) {
+std::vector<OperatorState> Execution::checkpoint() {
   if (!hasOneThread()) throw UsageError("a job whose operators have threads cannot be restored");
   for (Node* node : order_) {
     node->drain();
     firstLane().settle();
   }
-  for (Node* node : order_) node->checkpoint(checkpoint);
+  std::vector<OperatorState> states;
+  for (Node* node : order_) {
+    NodeRecord record;
+    node->recordOutputs(record);
+    node->recordOperator(record);
+    Snapshot snapshot = node->snapshot(record, 1);
+    if (!node->completeSnapshot(snapshot)) throw Stopped{};
+    states.push_back(std::move(snapshot.state));
+  }
+  return states;
 }
 
-void Execution::reset(Checkpoint& checkpoint) {
-  for (Node* node : order_) node->reset(checkpoint);
+void Execution::reset(const std::vector<OperatorState>& states) {
+  for (std::size_t i = 0; i < order_.size(); ++i) {
+    Node& node = *order_[i];
+    const NodeRecord record = recordOf(states.at(i));
+    node.restoreOutputs(record);
+    node.restoreOperator(record);
+    node.call([&] { node.resetHandlers(states[i]); });
+  }
+  for (Node* node : order_) node->announce();
 }
 
-void Execution::warn(std::string message) {
-  const std::lock_guard lock(mutex_);
-  warnings_.push_back(std::move(message));
+void Execution::warn(const std::string& message) {
+  const std::lock_guard lock(warning_);
+  if (std::find(warnings_.begin(), warnings_.end(), message) != warnings_.end()) return;
+  warnings_.push_back(message);
+  if (options_.onWarning) options_.onWarning(message);
 }
 
 void Execution::conclude(Report& report) {
   const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
-  report.warnings.insert(report.warnings.end(), warnings_.begin(), warnings_.end());
+  report.warnings = warnings_;
   report.stopped = stoppedEarly_;
+  if (recovery_) recovery_->describe(report);
   for (const Node* node : order_) {
-    if (stoppedEarly_ || !node->stillWaiting()) continue;
+    if (stoppedEarly_ || report.alreadyFinished || !node->stillWaiting()) continue;
     report.warnings.push_back(node->name +
                               ": no final marker came, so what it holds was never flushed; after a "
                               "loop, narrow the finalPunctuationPortScope of the loop's output");

@@ -5,6 +5,7 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -19,25 +20,33 @@
 
 namespace weir::detail {
 
-/// An exception that belongs to another operator than the one whose hook it leaves.
-struct Blamed {
-  std::string operatorName;
-  std::exception_ptr cause;
-};
+class Recovery;
 
 /// One run of a graph: its threads, and how it ends.
 class Execution final : public Activity {
  public:
   /// `order` has the checked graph's nodes, producers first.
-  Execution(std::vector<Node*> order, const RunOptions& options);
+  Execution(std::vector<Node*> order, RunOptions options);
+  ~Execution();
+
+  /// Works out the regions and opens the state directory, or throws why not.
+  void prepareRecovery();
+  /// Null if the job saves no state.
+  Recovery* recovery() const { return recovery_.get(); }
 
   /// Returns when every thread has ended and every operator is closed.
   void run();
 
   /// Marks the job as stopping and wakes its threads. Each stops at its next call into the runtime.
   void requestStop();
-  /// Also lets the operators wake what they have blocked.
-  void stop();
+  /// Likewise, but after a last cut if there is a state directory.
+  void stopAtCut();
+  bool stopAsked() const { return stopAsked_.load(std::memory_order_relaxed); }
+  /// `stopAtCut` the first time, if `atCut`. A job that does stop lets its operators wake what they
+  /// have blocked.
+  void stop(bool atCut);
+  /// Ends the job as if all were done.
+  void halt();
   bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
   void awaitStop();
 
@@ -49,20 +58,26 @@ class Execution final : public Activity {
       return true;
     } catch (const Stopped&) {
       return false;
-    } catch (const Blamed& blamed) {
-      fail(blamed.operatorName, blamed.cause);
     } catch (...) {
       fail(operatorName, std::current_exception());
     }
     return false;
   }
 
+  /// Stops the job. The first failure is what `conclude` throws.
+  void fail(std::exception_ptr error);
+  void fail(const std::string& operatorName, std::exception_ptr cause) {
+    fail(std::make_exception_ptr(OperatorError(operatorName, std::move(cause))));
+  }
+
   /// Starts a thread that keeps the job alive.
   void spawn(std::function<void()> body);
   void begin() override { ++active_; }
   void end() override;
+  bool aloneActive() const { return active_ == 1; }
 
-  void warn(std::string message);
+  /// A replay may give a warning again, so each counts once.
+  void warn(const std::string& message);
 
   /// Whether the calling thread is a lane's; or any that the job runs on, and may unwind.
   bool isLane() const;
@@ -73,8 +88,8 @@ class Execution final : public Activity {
   bool hasOneThread() const;
 
   /// For such a job, from its lane: the state of all its operators.
-  void checkpoint(Checkpoint& checkpoint);
-  void reset(Checkpoint& checkpoint);
+  std::vector<OperatorState> checkpoint();
+  void reset(const std::vector<OperatorState>& states);
 
   /// After `run`. Adds the warnings and how the job ended, or throws what made it fail.
   void conclude(Report& report);
@@ -99,9 +114,7 @@ class Execution final : public Activity {
   void launch(std::function<void()> body);
   void runToEnd(const std::function<void()>& body);
   void joinThreads();
-  void halt();
   void shutDownOperators();
-  void fail(const std::string& operatorName, std::exception_ptr cause);
 
   const std::vector<Node*> order_;
   const RunOptions options_;
@@ -109,9 +122,10 @@ class Execution final : public Activity {
   Clock* clock_;
   std::optional<Workers> workers_;
   std::deque<Lane> lanes_;
+  std::unique_ptr<Recovery> recovery_;
 
   std::atomic<std::size_t> active_ = 0;
-  std::atomic<bool> stopping_ = false, ready_ = false;
+  std::atomic<bool> stopping_ = false, stopAsked_ = false, ready_ = false;
   std::once_flag shutdown_;
 
   std::mutex mutex_;
@@ -119,9 +133,11 @@ class Execution final : public Activity {
   std::vector<std::thread> threads_;
   /// Of those that are in `runToEnd`.
   std::vector<std::thread::id> running_;
-  std::vector<std::string> warnings_;
   std::exception_ptr failure_;
   bool stoppedEarly_ = false;
+
+  std::mutex warning_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace weir::detail

@@ -7,6 +7,7 @@
 #include "runtime/checks.h"
 #include "runtime/execution.h"
 #include "runtime/node.h"
+#include "runtime/region/plan.h"
 #include "runtime/topology.h"
 #include "weir/core/key.h"
 
@@ -34,14 +35,25 @@ struct Graph::State {
                        std::to_string(options.threads));
     }
     std::vector<detail::Node*> order = detail::arrange(nodes);
-    warnings = detail::checkGraph(nodes);
-    const std::lock_guard lock(mutex);
+    const std::vector<std::string> warnings = detail::checkGraph(nodes);
+    std::unique_lock lock(mutex);
     execution = std::make_unique<detail::Execution>(std::move(order), options);
+    execution->prepareRecovery();
     if (stopRequested) execution->requestStop();
+    lock.unlock();
+    for (const std::string& warning : warnings) execution->warn(warning);
+  }
+
+  void stop(bool atCut) {
+    std::unique_lock lock(mutex);
+    stopRequested = true;
+    detail::Execution* running = execution.get();
+    lock.unlock();
+    if (running != nullptr) running->stop(atCut);
   }
 
   Report report() const {
-    Report result{.warnings = warnings};
+    Report result;
     for (const auto& node : nodes) result.operators.push_back(node->report());
     execution->conclude(result);
     return result;
@@ -54,7 +66,6 @@ struct Graph::State {
 
   /// After the execution, so that an operator's destructor may still use it.
   detail::Nodes nodes;
-  std::vector<std::string> warnings;
   std::thread background;
 };
 
@@ -62,7 +73,7 @@ Graph::Graph() : state_(std::make_unique<State>()) {}
 
 Graph::~Graph() {
   if (!state_->background.joinable()) return;
-  stop();
+  state_->stop(false);
   state_->background.join();
 }
 
@@ -107,10 +118,28 @@ void Graph::rename(OperatorId op, const std::string& name) {
   node.name = name;
 }
 
+void Graph::consistent(OperatorId op, const RegionOptions& options) {
+  state_->checkNotStarted();
+  state_->nodeOf(op).placement.start = options;
+}
+
+void Graph::autonomous(OperatorId op) {
+  state_->checkNotStarted();
+  state_->nodeOf(op).placement.autonomous = true;
+}
+
+void Graph::checkpointEvery(OperatorId op, Duration period) {
+  state_->checkNotStarted();
+  if (period <= Duration{}) throw UsageError("the period of checkpointEvery must be more than 0");
+  state_->nodeOf(op).placement.checkpointPeriod = period;
+}
+
 std::vector<std::string> Graph::check() {
   state_->checkNotStarted();
-  detail::arrange(state_->nodes);
-  return detail::checkGraph(state_->nodes);
+  const std::vector<detail::Node*> order = detail::arrange(state_->nodes);
+  std::vector<std::string> warnings = detail::checkGraph(state_->nodes);
+  detail::planRegions(order, std::nullopt);
+  return warnings;
 }
 
 Report Graph::run(const RunOptions& options) {
@@ -130,12 +159,6 @@ Report Graph::wait() {
   return state_->report();
 }
 
-void Graph::stop() {
-  std::unique_lock lock(state_->mutex);
-  state_->stopRequested = true;
-  detail::Execution* execution = state_->execution.get();
-  lock.unlock();
-  if (execution != nullptr) execution->stop();
-}
+void Graph::stop() { state_->stop(true); }
 
 }  // namespace weir

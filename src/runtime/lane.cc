@@ -2,6 +2,7 @@
 
 #include "runtime/execution.h"
 #include "runtime/node.h"
+#include "runtime/region/recovery.h"
 #include "runtime/topology.h"
 
 namespace weir::detail {
@@ -11,30 +12,58 @@ Lane::Lane(Execution& execution)
 
 void Lane::run() {
   claim();
+  Recovery* const recovery = this == &execution_.firstLane() ? execution_.recovery() : nullptr;
   while (!execution_.stopping()) {
+    if (recovery != nullptr) recovery->poll();
     mailbox_.deliver();
     fireTimers();
-    pollSources();
-    if (sources_.empty()) mailbox_.sleep(untilNextTimer());
+    if (pollSources()) continue;
+    if (recovery != nullptr) {
+      rest(*recovery);
+    } else {
+      mailbox_.sleep(until(nextTimer()));
+    }
   }
+}
+
+/// The lane that leads the regions stays active, so that it can see when all else is done. A
+/// region's period does not keep the job alive.
+void Lane::rest(Recovery& recovery) {
+  const Timestamp timer = nextTimer();
+  const bool spent = std::none_of(sources_.begin(), sources_.end(),
+                                  [](const Source& source) { return source.node->producing(); });
+  // Whoever posts is active until it has, so the order of the two looks matters.
+  if (spent && timer == maxTime && execution_.aloneActive() && mailbox_.empty() &&
+      recovery.finish()) {
+    return execution_.halt();
+  }
+  mailbox_.sleep(until(std::min(timer, recovery.nextTime())).value_or(Duration::max()));
 }
 
 void Lane::addSource(Node& node) { sources_.push_back({&node, nearestTimedOutput(node)}); }
 
 /// A source that is ahead in event time mostly sits out, or the windows that it shares with a
 /// slower one would pile up. It still has a turn now and then, since the slower one may be endless.
-void Lane::pollSources() {
+bool Lane::pollSources() {
+  if (execution_.stopAsked()) return false;
+  const auto ready = [](const Source& source) {
+    return source.node->producing() && source.node->running();
+  };
   constexpr std::size_t roundsPerFullRound = 256;
   Timestamp least = maxTime;
   if (rounds_++ % roundsPerFullRound != 0) {
     for (const Source& source : sources_) {
-      if (source.timed != nullptr) least = std::min(least, source.timed->watermark.load());
+      if (source.timed != nullptr && ready(source))
+        least = std::min(least, source.timed->watermark.load());
     }
   }
-  std::erase_if(sources_, [&](const Source& source) {
-    const bool ahead = source.timed != nullptr && source.timed->watermark.load() > least;
-    return !ahead && !source.node->produce();
-  });
+  bool any = false;
+  for (const Source& source : sources_) {
+    if (!ready(source)) continue;
+    any = true;
+    if (source.timed == nullptr || source.timed->watermark.load() <= least) source.node->produce();
+  }
+  return any;
 }
 
 void Lane::fireTimers() {
@@ -43,7 +72,7 @@ void Lane::fireTimers() {
 }
 
 void Lane::settle() {
-  while (mailbox_.deliver() || untilNextTimer() == Duration{}) fireTimers();
+  while (mailbox_.deliver() || until(nextTimer()) == Duration{}) fireTimers();
 }
 
 Timestamp Lane::nextTimer() const {
@@ -52,8 +81,7 @@ Timestamp Lane::nextTimer() const {
   return next;
 }
 
-std::optional<Duration> Lane::untilNextTimer() const {
-  const Timestamp next = nextTimer();
+std::optional<Duration> Lane::until(Timestamp next) const {
   if (next == maxTime) return std::nullopt;
   const Timestamp now = execution_.clock().now();
   return next > now ? next - now : Duration{};

@@ -9,6 +9,7 @@
 namespace weir::detail {
 
 class Execution;
+class Recovery;
 struct Output;
 
 /// A thread and the operators that it owns. Within a lane, an operator calls the next directly.
@@ -45,14 +46,15 @@ class Lane {
     const Output* timed;
   };
 
-  void pollSources();
+  /// False if none is ready.
+  bool pollSources();
+  void rest(Recovery& recovery);
   void fireTimers();
-  std::optional<Duration> untilNextTimer() const;
+  std::optional<Duration> until(Timestamp next) const;
 
   Execution& execution_;
   Mailbox mailbox_;
   std::atomic<std::thread::id> owner_;
-  /// Those that still produce.
   std::vector<Source> sources_;
   std::size_t rounds_ = 0;
   /// Those that have ever set a timer.

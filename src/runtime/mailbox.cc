@@ -89,6 +89,11 @@ bool Mailbox::deliver() {
   return !taken_.empty();
 }
 
+bool Mailbox::empty() {
+  const std::lock_guard lock(mutex_);
+  return messages_.empty();
+}
+
 void Mailbox::sleep(std::optional<Duration> timeout) {
   std::unique_lock lock(mutex_);
   const auto ready = [&] { return !messages_.empty() || woken_ || closed_; };

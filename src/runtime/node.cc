@@ -5,6 +5,7 @@
 
 #include "runtime/execution.h"
 #include "runtime/lane.h"
+#include "runtime/region/region.h"
 
 namespace weir::detail {
 
@@ -14,6 +15,7 @@ Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
     : name(std::move(nodeName)),
       op_(std::move(op)),
       submitsFromThreads_(model().submitters != Submitters::None || op_->threadsWanted_ > 0),
+      stateless_(stateHandlers().empty()),
       threadsRunning_(op_->threadsWanted_) {
   for (std::size_t port = 0; port < model().inputs.size(); ++port) {
     const std::size_t listed = std::min(port, types.size() - 1);
@@ -24,12 +26,31 @@ Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
 
 void Node::call(Hook hook) {
   if (execution_->stopping()) throw Stopped{};
-  const bool succeeded = execution_->attempt(name, [&] {
-    op_->time_ = std::max(op_->time_, op_->outputWatermark_ + tick);
-    hook();
-    for (std::size_t port = 0; port < outputs.size(); ++port) flush(port);
-  });
-  if (!succeeded) throw Stopped{};
+  if (member != nullptr && member->doomed()) return;
+  const bool succeeded = attempt(
+      [&] {
+        op_->time_ = std::max(op_->time_, op_->outputWatermark_ + tick);
+        hook();
+        for (std::size_t port = 0; port < outputs.size(); ++port) flush(port);
+      },
+      [this] { return member->lastReset(); });
+  if (!succeeded && execution_->stopping()) throw Stopped{};
+}
+
+void Node::fail(const Blamed& blamed, const std::function<std::int64_t()>& lastReset) {
+  if (member == nullptr) return execution_->fail(blamed.operatorName, blamed.cause);
+  member->region().fail(blamed.operatorName, blamed.cause, lastReset());
+}
+
+bool Node::running() const { return member == nullptr || member->running(); }
+
+void Node::noteChanged() const {
+  if (member != nullptr) member->noteChanged();
+}
+
+bool Node::fusesWith(const Node& next) const {
+  if (member == nullptr || next.member == nullptr) return member == next.member;
+  return &member->region() == &next.member->region();
 }
 
 void Node::attach(Execution& execution) {
@@ -84,6 +105,8 @@ Counter& Node::counter(const std::string& counterName) {
 }
 
 void Node::receive(const Edge& edge, const RawBatch& batch, bool exclusive) {
+  if (edge.ended) return;
+  noteChanged();
   fireTimerIfDue();
   const Input& input = inputs[edge.input];
   input.tuples->add(static_cast<std::int64_t>(batch.size));
@@ -97,11 +120,15 @@ void Node::receive(const Edge& edge, const RawBatch& batch, bool exclusive) {
 /// Restates a batch's timeline in the operator's watermark, which all its streams have a say in.
 Timeline Node::joinWatermarks(const Edge& edge, const RawBatch& batch) {
   if (!inputs[edge.input].timed) return {};
+  // After a reset, the streams may be behind the operator.
+  const Timestamp floor = op_->inputWatermark_;
   const Timeline& own = batch.timeline;
-  if (edge.valveInput && valveInputs_ == 1) return own;
+  if (edge.valveInput && valveInputs_ == 1) {
+    return {own.times, own.watermarks, std::max(own.floor, floor), std::max(own.after, floor)};
+  }
 
   const auto join = [&](Timestamp watermark) {
-    return edge.valveInput ? valve_.advance(*edge.valveInput, watermark) : op_->inputWatermark_;
+    return edge.valveInput ? std::max(floor, valve_.advance(*edge.valveInput, watermark)) : floor;
   };
   Timeline joined{.times = own.times};
   if (own.times == nullptr) {
@@ -118,15 +145,16 @@ Timeline Node::joinWatermarks(const Edge& edge, const RawBatch& batch) {
   return joined;
 }
 
-void Node::receive(const Edge& edge, Punctuation punctuation) {
+void Node::receive(Edge& edge, Punctuation punctuation) {
+  if (edge.ended) return;
+  noteChanged();
   fireTimerIfDue();
   if (punctuation == Punctuation::WindowMarker) {
     return call([&] { op_->process(punctuation, edge.input); });
   }
   if (edge.valveInput) call([&] { op_->advanceWatermark(valve_.end(*edge.valveInput)); });
-  Input& input = inputs[edge.input];
-  ++input.ended;
-  if (input.closed()) closeInput(edge.input);
+  edge.ended = true;
+  if (inputs[edge.input].closed()) closeInput(edge.input);
 }
 
 void Node::closeInput(std::size_t port) {
@@ -142,29 +170,35 @@ void Node::closeInput(std::size_t port) {
       if (due) submit(output, Punctuation::FinalMarker);
     }
   });
-  if (finished()) timer_ = maxTime;
+  noteIfFinished();
 }
 
-/// Whether every port has closed.
+void Node::noteIfFinished() {
+  if (!finished()) return;
+  timer_ = maxTime;
+  if (member != nullptr) member->noteFinished();
+}
+
 bool Node::finished() const {
   return finalsSubmitted_ == outputs.size() && !(isSource() && outputs.empty()) &&
          std::all_of(inputs.begin(), inputs.end(), [](const Input& in) { return in.closed(); });
 }
 
-bool Node::produce() {
+void Node::produce() {
+  noteChanged();
   call([&] { producing_ = !finished() && op_->produce(); });
   endSourceIfSpent();
-  return producing_;
 }
 
 void Node::endSourceIfSpent() {
   if (!isSource() || producing_ || threadsRunning_ > 0 || timer_ != maxTime) return;
-  if (model().submitters == Submitters::AnyThread) return;
+  if (model().submitters == Submitters::AnyThread || !running() || execution_->stopAsked()) return;
   call([&] {
     for (std::size_t port = 0; port < outputs.size(); ++port) {
-      submit(port, Punctuation::FinalMarker);
+      if (!outputs[port].finalSubmitted) submit(port, Punctuation::FinalMarker);
     }
   });
+  noteIfFinished();
 }
 
 void Node::setTimer(Timestamp time) {
@@ -174,56 +208,15 @@ void Node::setTimer(Timestamp time) {
 }
 
 void Node::fireTimerIfDue() {
-  if (timer_ == maxTime) return;
+  if (timer() == maxTime) return;
   if (finished()) timer_ = maxTime;
   const Timestamp now = execution_->clock().now();
   if (now < timer_) return;
   timer_ = maxTime;
+  noteChanged();
   call([&] { op_->onTimer(now); });
-  if (finished()) timer_ = maxTime;
+  noteIfFinished();
   endSourceIfSpent();
-}
-
-std::size_t Node::createThreads(std::size_t count) {
-  if (!submitsFromThreads_) {
-    if (!isSource() && !outputs.empty()) {
-      throw UsageError(
-          "an operator with inputs calls createThreads in its constructor, or declares "
-          "Submitters::OwnThreads in its model");
-    }
-    for (std::size_t port = 0; port < outputs.size(); ++port) flush(port);
-    submitsFromThreads_ = true;
-  }
-  const std::lock_guard lock(mutex_);
-  const std::size_t first = std::exchange(op_->threadsWanted_, op_->threadsWanted_ + count);
-  threadsRunning_ += count;
-  for (std::size_t index = first; threadsStarted_ && index < first + count; ++index) {
-    execution_->spawn([this, index] { runThread(index); });
-  }
-  return first;
-}
-
-void Node::startThreads() {
-  const std::lock_guard lock(mutex_);
-  threadsStarted_ = true;
-  for (std::size_t index = 0; index < op_->threadsWanted_; ++index) {
-    execution_->spawn([this, index] { runThread(index); });
-  }
-}
-
-void Node::runThread(std::size_t index) {
-  if (!isSource()) {
-    execution_->attempt(name, [&] { op_->process(index); });
-    return;
-  }
-  // A source's end, or its failure, queues behind its tuples, so none of them is lost.
-  try {
-    op_->process(index);
-    if (--threadsRunning_ == 0) lane->mailbox().post([this] { endSourceIfSpent(); });
-  } catch (...) {
-    lane->mailbox().post(
-        [this, error = std::current_exception()] { call([&] { std::rethrow_exception(error); }); });
-  }
 }
 
 }  // namespace weir::detail

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "runtime/mailbox.h"
+#include "runtime/node_record.h"
 #include "runtime/ports.h"
 #include "weir/runtime/report.h"
 #include "weir/window/watermark_valve.h"
@@ -17,12 +19,39 @@
 namespace weir::detail {
 
 class Execution;
+class Member;
+
+/// An exception that belongs to another operator than the one whose hook it leaves.
+struct Blamed {
+  std::string operatorName;
+  std::exception_ptr cause;
+};
+
+/// What the graph says of an operator and regions.
+struct Placement {
+  std::optional<RegionOptions> start;
+  bool autonomous = false;
+  std::optional<Duration> checkpointPeriod;
+};
 
 /// An operator in a graph: it calls the operator's hooks, and applies the rules of watermarks and
-/// final markers around them. node.cc has the way in, node_output.cc the way out, and node_state.cc
-/// checkpoints.
+/// final markers around them. node.cc has the way in, node_output.cc the way out, node_threads.cc
+/// the operator's threads and node_state.cc checkpoints.
 class Node {
  public:
+  /// A reference to a lambda, which unlike `std::function` never allocates.
+  class Hook {
+   public:
+    template <class Lambda>
+    Hook(const Lambda& lambda)
+        : lambda_(&lambda), run_([](const void* self) { (*static_cast<const Lambda*>(self))(); }) {}
+    void operator()() const { run_(lambda_); }
+
+   private:
+    const void* lambda_;
+    void (*run_)(const void*);
+  };
+
   Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
        const std::vector<const TupleType*>& types, const std::vector<Dispatch::Deliver>& handlers);
 
@@ -33,6 +62,22 @@ class Node {
 
   /// Whether threads other than its lane's may submit. Its output then goes through a mailbox.
   bool submitsFromThreads() const { return submitsFromThreads_; }
+
+  /// Whether the next node may run with this one, as if they were one.
+  bool fusesWith(const Node& next) const;
+
+  template <class Visit>
+  void forEachInputEdge(const Visit& visit) const {
+    for (const Input& input : inputs) {
+      for (Edge* edge : input.edges) visit(*edge);
+    }
+  }
+  template <class Visit>
+  void forEachOutputEdge(const Visit& visit) const {
+    for (const Output& output : outputs) {
+      for (const auto& edge : output.edges) visit(*edge);
+    }
+  }
 
   // The life cycle, in order.
   void attach(Execution& execution);
@@ -46,15 +91,41 @@ class Node {
 
   // From the lane.
   void receive(const Edge& edge, const RawBatch& batch, bool exclusive);
-  void receive(const Edge& edge, Punctuation punctuation);
-  bool produce();
+  void receive(Edge& edge, Punctuation punctuation);
+  /// False while its region holds it still.
+  bool running() const;
+  bool producing() const { return producing_; }
+  void produce();
+  void endSourceIfSpent();
+  void noteIfFinished();
   void fireTimerIfDue();
-  Timestamp timer() const { return timer_; }
+  Timestamp timer() const { return timer_ != maxTime && running() ? timer_ : maxTime; }
+  /// Calls into the operator, and sends on what it has submitted.
+  void call(Hook hook);
 
-  // From the lane, while no tuple is on its way.
+  // Checkpoints. What concerns outputs belongs to the output lane, and the rest to the lane.
+  std::vector<StateHandler*> stateHandlers() const;
+  /// Empty if it keeps nothing that its neighbours do not know.
+  std::string describeState() const;
   void drain();
-  void checkpoint(Checkpoint& checkpoint);
-  void reset(Checkpoint& checkpoint);
+  void recordOutputs(NodeRecord& record) const;
+  void recordOperator(NodeRecord& record) const;
+  Snapshot snapshot(const NodeRecord& record, std::int64_t cut);
+  /// From the background. False if the operator failed.
+  bool completeSnapshot(Snapshot& snapshot);
+  void tellDurable(std::int64_t cut, std::int64_t retired);
+  void restoreOutputs(const NodeRecord& record);
+  void restoreOperator(const NodeRecord& record);
+  void restoreCounts(const NodeRecord& record);
+  void resetHandlers(const OperatorState& state);
+  /// Starts again the threads that have ended, unless the operator has finished.
+  void restartThreads();
+  /// After a reset: repeats each output's watermark and final marker.
+  void announce();
+
+  /// Runs a task on the output lane, behind all that has been submitted; and on the lane.
+  void afterOutput(std::function<void()> task);
+  void onLane(std::function<void()> task);
 
   // From the operator.
   void submit(std::size_t port, const void* tuple, std::optional<Timestamp> time);
@@ -71,32 +142,42 @@ class Node {
   Lane* lane = nullptr;
   /// The lane that hands its output on: its own, unless it has inputs and submits from threads.
   Lane* outputLane = nullptr;
+  Placement placement;
+  /// Null outside a region.
+  Member* member = nullptr;
 
  private:
-  /// A reference to a lambda, which unlike `std::function` never allocates.
-  class Hook {
-   public:
-    template <class Lambda>
-    Hook(const Lambda& lambda)
-        : lambda_(&lambda), run_([](const void* self) { (*static_cast<const Lambda*>(self))(); }) {}
-    void operator()() const { run_(lambda_); }
+  /// Runs the operator's code. If that throws, resets its region or stops the job, and returns
+  /// false. `lastReset` gives the latest reset that the code can have known of.
+  template <class Action, class LastReset>
+  bool attempt(const Action& action, const LastReset& lastReset) {
+    try {
+      action();
+      return true;
+    } catch (const Stopped&) {
+      return false;
+    } catch (const Blamed& blamed) {
+      fail(blamed, lastReset);
+    } catch (...) {
+      fail({name, std::current_exception()}, lastReset);
+    }
+    return false;
+  }
+  void fail(const Blamed& blamed, const std::function<std::int64_t()>& lastReset);
 
-   private:
-    const void* lambda_;
-    void (*run_)(const void*);
-  };
-
-  /// Calls into the operator on its lane, and sends on what it has submitted.
-  void call(Hook hook);
-  std::vector<StateHandler*> stateHandlers() const;
+  void spawn(std::size_t index);
+  void runInRegion(std::size_t index);
   void runThread(std::size_t index);
 
   Timeline joinWatermarks(const Edge& edge, const RawBatch& batch);
   void closeInput(std::size_t port);
-  void endSourceIfSpent();
+  /// Whether every port has closed.
   bool finished() const;
+  void noteChanged() const;
+  void restoreOwnCounts(const NodeRecord& record);
 
   bool maySubmit() const;
+  ConsistentRegionContext* implicitPermit() const;
   void flush(std::size_t port);
   void post(std::size_t port, const RawBatch& batch);
   Mailbox::WhenFull whenFull() const;
@@ -105,6 +186,7 @@ class Node {
   std::unique_ptr<OperatorBase> op_;
   Execution* execution_ = nullptr;
   bool submitsFromThreads_;
+  const bool stateless_;
 
   WatermarkValve valve_{0};
   std::size_t valveInputs_ = 0;
@@ -120,6 +202,8 @@ class Node {
   mutable std::mutex mutex_;
   bool threadsStarted_ = false;
   std::atomic<std::size_t> threadsRunning_ = 0;
+  /// In a region, where a reset may bring them back.
+  std::vector<std::size_t> endedThreads_;
 };
 
 using Nodes = std::vector<std::unique_ptr<Node>>;

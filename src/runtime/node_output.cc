@@ -3,6 +3,7 @@
 #include "runtime/execution.h"
 #include "runtime/lane.h"
 #include "runtime/node.h"
+#include "runtime/region/member.h"
 
 namespace weir::detail {
 
@@ -20,8 +21,12 @@ bool Node::maySubmit() const {
         "submit was called on a thread that does not own the operator: start the thread with "
         "createThreads, or declare Submitters::AnyThread in the operator's model");
   }
-  return true;
+  return member == nullptr || member->maySubmit();
 }
+
+/// A region holds back an operator's threads by their permits. Those of one with no state need not
+/// know of that, and hold no lock that a checkpoint would want.
+ConsistentRegionContext* Node::implicitPermit() const { return stateless_ ? member : nullptr; }
 
 void Node::submit(std::size_t port, const void* tuple, std::optional<Timestamp> time) {
   if (!maySubmit() || outputs[port].finalSubmitted) return;
@@ -65,6 +70,7 @@ void Node::submit(std::size_t port, const RawBatch& batch) {
 
 void Node::submit(std::size_t port, Punctuation punctuation) {
   if (!maySubmit()) return;
+  const ConsistentRegionPermit permit(submitsFromThreads_ ? implicitPermit() : nullptr);
   Output& output = outputs[port];
   const bool final = punctuation == Punctuation::FinalMarker;
   if (final ? output.finalSubmitted.exchange(true) : output.finalSubmitted.load()) return;
@@ -119,6 +125,7 @@ Mailbox::WhenFull Node::whenFull() const {
 }
 
 void Node::post(std::size_t port, const RawBatch& batch) {
+  const ConsistentRegionPermit permit(implicitPermit());
   outputLane->mailbox().post(outputs[port], *outputs[port].type, batch, whenFull());
 }
 

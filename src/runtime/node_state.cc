@@ -1,14 +1,50 @@
 // Saving and restoring a node: the runtime's own state for it, then the operator's.
 
+#include <algorithm>
+
 #include "runtime/execution.h"
 #include "runtime/node.h"
+#include "runtime/region/member.h"
 
 namespace weir::detail {
+namespace {
+
+/// An operator may have gained ports since it was saved.
+PortRecord portOf(const std::vector<PortRecord>& ports, std::size_t index) {
+  return index < ports.size() ? ports[index] : PortRecord{};
+}
+
+void set(Counter& counter, std::int64_t value) { counter.add(value - counter.value()); }
+
+/// Each handler has a checkpoint to itself, so one that misreads cannot mislead the next.
+std::string partOf(StateHandler& handler) {
+  Checkpoint checkpoint;
+  handler.checkpoint(checkpoint);
+  return std::move(checkpoint).bytes();
+}
+
+}  // namespace
+
+NodeRecord recordOf(const OperatorState& state) {
+  if (state.parts.empty()) throw StateError('"' + state.name + "\" has an empty checkpoint");
+  return Checkpoint(state.parts.front()).take<NodeRecord>();
+}
 
 std::vector<StateHandler*> Node::stateHandlers() const {
   std::vector<StateHandler*> handlers = op_->handlers_;
   if (auto* own = dynamic_cast<StateHandler*>(op_.get())) handlers.push_back(own);
   return handlers;
+}
+
+std::string Node::describeState() const {
+  std::string text;
+  const auto add = [&](const std::string& part) { text += (text.empty() ? "" : "; ") + part; };
+  if (!op_->forwardsWatermarks_) add("a watermark");
+  for (const StateHandler* handler : stateHandlers()) {
+    const std::string own = handler->describeState();
+    add(own.empty() ? "state of its own" : own);
+  }
+  return text.empty() && isSource() ? "whether it has ended" : text;
 }
 
 bool Node::stillWaiting() const {
@@ -25,38 +61,145 @@ void Node::drain() {
   });
 }
 
-void Node::checkpoint(Checkpoint& checkpoint) {
+void Node::recordOutputs(NodeRecord& record) const {
+  record.outputs.clear();
+  for (const Output& output : outputs) {
+    record.outputs.push_back({output.closed, output.tuples.value(), output.watermark});
+  }
+}
+
+void Node::recordOperator(NodeRecord& record) const {
+  record.time = op_->time_;
+  record.inputWatermark = op_->inputWatermark_;
+  record.outputWatermark = op_->outputWatermark_;
+  record.timer = timer_;
+  record.inputs.clear();
+  for (const Input& input : inputs)
+    record.inputs.push_back({input.closed(), input.tuples->value()});
+  record.counters = report().counters;
+}
+
+Snapshot Node::snapshot(const NodeRecord& record, std::int64_t cut) {
+  Snapshot snapshot{this, {.name = name, .cut = cut}};
+  if (member != nullptr) snapshot.lastReset = member->lastReset();
+  std::vector<std::string>& parts = snapshot.state.parts;
+  parts.push_back((Checkpoint() << record).bytes());
   call([&] {
-    checkpoint << op_->time_ << op_->inputWatermark_ << op_->outputWatermark_ << valve_ << timer_;
-    for (const Input& input : inputs) checkpoint << input.ended;
-    for (const Output& output : outputs) checkpoint << output.closed << output.watermark.load();
-    // Each handler has a checkpoint to itself, so one that misreads cannot mislead the next.
+    snapshot.state.description = describeState();
     for (StateHandler* handler : stateHandlers()) {
-      Checkpoint own;
-      handler->checkpoint(own);
-      checkpoint << own.bytes();
+      const bool deferred = handler->prepareForNonBlockingCheckpoint(cut);
+      if (deferred) snapshot.deferred.emplace_back(parts.size(), handler);
+      parts.push_back(deferred ? "" : partOf(*handler));
+    }
+  });
+  return snapshot;
+}
+
+bool Node::completeSnapshot(Snapshot& snapshot) {
+  return attempt(
+      [&] {
+        for (const auto& [part, handler] : snapshot.deferred) {
+          snapshot.state.parts[part] = partOf(*handler);
+        }
+      },
+      [&] { return snapshot.lastReset; });
+}
+
+void Node::tellDurable(std::int64_t cut, std::int64_t retired) {
+  call([&] {
+    for (StateHandler* handler : stateHandlers()) {
+      handler->regionCheckpointed(cut);
+      if (retired > 0) handler->retireCheckpoint(retired);
     }
   });
 }
 
-void Node::reset(Checkpoint& checkpoint) {
-  call([&] {
-    checkpoint >> op_->time_ >> op_->inputWatermark_ >> op_->outputWatermark_ >> valve_;
-    setTimer(checkpoint.take<Timestamp>());
-    for (Input& input : inputs) checkpoint >> input.ended;
-    finalsSubmitted_ = 0;
-    for (Output& output : outputs) {
-      checkpoint >> output.closed;
-      output.watermark = checkpoint.take<Timestamp>();
-      output.finalSubmitted = output.closed;
-      finalsSubmitted_ += output.closed;
+void Node::restoreOutputs(const NodeRecord& record) {
+  const bool wasOpen = finalsSubmitted_ < outputs.size();
+  std::size_t finals = 0;
+  for (std::size_t port = 0; port < outputs.size(); ++port) {
+    const PortRecord saved = portOf(record.outputs, port);
+    Output& output = outputs[port];
+    output.finalSubmitted = output.closed = saved.closed;
+    output.watermark = saved.watermark;
+    set(output.tuples, saved.tuples);
+    finals += saved.closed;
+  }
+  finalsSubmitted_ = finals;
+  if (model().submitters != Submitters::AnyThread || wasOpen == (finals < outputs.size())) return;
+  wasOpen ? execution_->end() : execution_->begin();
+}
+
+void Node::restoreCounts(const NodeRecord& record) {
+  for (std::size_t port = 0; port < outputs.size(); ++port) {
+    set(outputs[port].tuples, portOf(record.outputs, port).tuples);
+  }
+  restoreOwnCounts(record);
+}
+
+void Node::restoreOwnCounts(const NodeRecord& record) {
+  for (std::size_t port = 0; port < inputs.size(); ++port) {
+    set(*inputs[port].tuples, portOf(record.inputs, port).tuples);
+  }
+  const std::lock_guard lock(mutex_);
+  for (auto& [key, counter] : op_->counters_) set(counter, 0);
+  for (const auto& [key, value] : record.counters) set(op_->counters_[key], value);
+}
+
+/// What each stream into an open port had said is forgotten. Its producer will `announce` it.
+void Node::restoreOperator(const NodeRecord& record) {
+  op_->time_ = record.time;
+  op_->inputWatermark_ = record.inputWatermark;
+  op_->outputWatermark_ = record.outputWatermark;
+  op_->timeUnknown_ = false;
+  setTimer(record.timer);
+  producing_ = isSource();
+  for (auto& [buffer, limit] : op_->ports_) {
+    if (submitsFromThreads_) break;
+    buffer.clear();
+    limit = 0;
+  }
+  valve_ = WatermarkValve(valveInputs_);
+  for (std::size_t port = 0; port < inputs.size(); ++port) {
+    for (Edge* edge : inputs[port].edges) {
+      edge->ended = portOf(record.inputs, port).closed;
+      if (edge->ended && edge->valveInput) valve_.end(*edge->valveInput);
     }
-    for (StateHandler* handler : stateHandlers()) {
-      Checkpoint own(checkpoint.take<std::string>());
-      handler->reset(own);
-      if (!own.atEnd()) throw StateError("reset read less than checkpoint wrote");
-    }
+  }
+  restoreOwnCounts(record);
+}
+
+void Node::resetHandlers(const OperatorState& state) {
+  const std::vector<StateHandler*> handlers = stateHandlers();
+  if (state.parts.size() != handlers.size() + 1) {
+    throw StateError("it has another number of state handlers than it had");
+  }
+  for (std::size_t i = 0; i < handlers.size(); ++i) {
+    Checkpoint part(state.parts[i + 1]);
+    handlers[i]->reset(part);
+    if (!part.atEnd()) throw StateError("reset read less than checkpoint wrote");
+  }
+}
+
+void Node::announce() {
+  afterOutput([this] {
+    forEachOutputEdge([&](Edge& edge) {
+      const Output& output = outputs[edge.output];
+      const Timestamp watermark = output.watermark;
+      if (watermark != minTime) edge.send({.timeline = {.after = watermark}}, false);
+      if (output.closed) edge.send(Punctuation::FinalMarker);
+    });
   });
+}
+
+void Node::afterOutput(std::function<void()> task) {
+  if (!submitsFromThreads_) return task();
+  outputLane->mailbox().post(std::move(task));
+}
+
+void Node::onLane(std::function<void()> task) {
+  if (lane->isCurrent()) return task();
+  lane->mailbox().post(std::move(task));
 }
 
 }  // namespace weir::detail

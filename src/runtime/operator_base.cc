@@ -4,6 +4,7 @@
 
 #include "runtime/execution.h"
 #include "runtime/node.h"
+#include "runtime/region/member.h"
 
 namespace weir {
 
@@ -69,10 +70,10 @@ void OperatorBase::setTimer(Timestamp time) { node().setTimer(time); }
 
 Timestamp OperatorBase::now() const { return node().execution().clock().now(); }
 
-void OperatorBase::requestShutdown() { node().execution().requestStop(); }
+void OperatorBase::requestShutdown() { node().execution().stopAtCut(); }
 
 bool OperatorBase::shutdownRequested() const {
-  return node_ != nullptr && node_->execution().stopping();
+  return node_ != nullptr && (node_->execution().stopping() || node_->execution().stopAsked());
 }
 
 void OperatorBase::blockUntilShutdownRequest() const { node().execution().awaitStop(); }
@@ -93,7 +94,7 @@ void OperatorBase::parallelFor(std::size_t count, std::size_t tuples,
 
 std::size_t OperatorBase::batchSize() const { return node().execution().batchSize(); }
 
-ConsistentRegionContext* OperatorBase::consistentRegion() const { return nullptr; }
+ConsistentRegionContext* OperatorBase::consistentRegion() const { return node().member; }
 
 Counter& OperatorBase::counter(const std::string& name) {
   return node_ != nullptr ? node_->counter(name) : counters_[name];

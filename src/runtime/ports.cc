@@ -2,6 +2,7 @@
 
 #include "runtime/lane.h"
 #include "runtime/node.h"
+#include "runtime/region/member.h"
 
 namespace weir::detail {
 namespace {
@@ -18,13 +19,29 @@ void Edge::send(const RawBatch& batch, bool exclusive) {
 }
 
 void Edge::send(Punctuation punctuation) {
+  // A reset may yet undo it. `Member::publish` passes it on once it is in a durable cut.
+  if (!leavesRegion || punctuation != Punctuation::FinalMarker) pass(punctuation);
+}
+
+void Edge::send(const Marker& sent) {
+  if (!queued) return to->member->receive(*this, sent);
+  to->lane->mailbox().post([this, sent] { to->member->receive(*this, sent); });
+}
+
+void Edge::pass(Punctuation punctuation) {
   if (!queued) return receive(punctuation);
   to->lane->mailbox().post(*this, punctuation, whenFull(*this));
 }
 
-void Edge::receive(const RawBatch& batch, bool exclusive) { to->receive(*this, batch, exclusive); }
+void Edge::receive(const RawBatch& batch, bool exclusive) {
+  if (to->member == nullptr || to->member->admit(*this, batch))
+    to->receive(*this, batch, exclusive);
+}
 
-void Edge::receive(Punctuation punctuation) { to->receive(*this, punctuation); }
+void Edge::receive(Punctuation punctuation) {
+  if (to->member == nullptr || to->member->admit(*this, punctuation))
+    to->receive(*this, punctuation);
+}
 
 void Output::receive(const RawBatch& batch, bool exclusive) {
   if (closed) return;

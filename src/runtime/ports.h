@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,6 +14,7 @@
 namespace weir::detail {
 
 class Lane;
+struct Marker;
 
 /// A stream from an output port to an input port.
 struct Edge final : Receiver {
@@ -21,6 +24,9 @@ struct Edge final : Receiver {
   /// From the producer's side: calls `receive`, or has the consumer's lane call it.
   void send(const RawBatch& batch, bool exclusive);
   void send(Punctuation punctuation);
+  void send(const Marker& sent);
+  /// Unlike `send`, lets a final marker leave a region.
+  void pass(Punctuation punctuation);
 
   void receive(const RawBatch& batch, bool exclusive) override;
   void receive(Punctuation punctuation) override;
@@ -33,6 +39,15 @@ struct Edge final : Receiver {
   bool queued = false;
   /// Set if the stream has a say in the consumer's watermark.
   std::optional<std::size_t> valveInput;
+  /// It lies within one region, or leads out of one.
+  bool consistent = false, leavesRegion = false;
+
+  // The consumer's side.
+  /// Its final marker has come.
+  bool ended = false;
+  /// The last region marker that has come, and how many items a `HeldInput` has from it.
+  std::int64_t marker = 0;
+  std::size_t held = 0;
 };
 
 struct Input {
@@ -40,11 +55,11 @@ struct Input {
   Dispatch::Deliver deliver;
   std::vector<Edge*> edges;
   bool timed = false;
-  /// Streams that have sent their final marker.
-  std::size_t ended = 0;
   std::unique_ptr<Counter> tuples = std::make_unique<Counter>();
 
-  bool closed() const { return ended == edges.size(); }
+  bool closed() const {
+    return std::all_of(edges.begin(), edges.end(), [](const Edge* edge) { return edge->ended; });
+  }
 };
 
 /// Hands what an operator submits on one port to each of its consumers.

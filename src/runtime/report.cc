@@ -4,9 +4,8 @@
 #include <utility>
 
 namespace weir {
-namespace {
 
-std::string describe(const std::exception_ptr& error) {
+std::string detail::messageOf(const std::exception_ptr& error) {
   try {
     std::rethrow_exception(error);
   } catch (const std::exception& exception) {
@@ -16,10 +15,9 @@ std::string describe(const std::exception_ptr& error) {
   }
 }
 
-}  // namespace
-
-OperatorError::OperatorError(std::string operatorName, std::exception_ptr cause)
-    : Error("operator \"" + operatorName + "\": " + describe(cause)),
+OperatorError::OperatorError(std::string operatorName, std::exception_ptr cause,
+                             const std::string& note)
+    : Error("operator \"" + operatorName + "\": " + detail::messageOf(cause) + note),
       operatorName_(std::move(operatorName)) {
   cause_ = std::move(cause);
 }
@@ -52,6 +50,8 @@ std::string Report::summary() const {
   if (const std::int64_t left = total("unflushed"); left > 0) {
     text += ", " + std::to_string(left) + " left in windows";
   }
+  if (alreadyFinished) text += "; an earlier run finished this job, so nothing was done";
+  if (resumed) text += "; resumed from a checkpoint";
   if (stopped) text += "; stopped before the end";
   for (const std::string& warning : warnings) text += "\nwarning: " + warning;
   return text;

@@ -42,13 +42,13 @@ class Walk {
   std::map<const Node*, Mark> marks_;
 };
 
-bool reaches(const Node& from, const Node& goal, std::vector<const Node*>& seen) {
+bool reaches(const Node& from, const Node& goal, bool byBackEdges, std::vector<const Node*>& seen) {
   if (&from == &goal) return true;
   if (std::find(seen.begin(), seen.end(), &from) != seen.end()) return false;
   seen.push_back(&from);
   for (const Output& output : from.outputs) {
     for (const auto& edge : output.edges) {
-      if (!edge->back && reaches(*edge->to, goal, seen)) return true;
+      if ((byBackEdges || !edge->back) && reaches(*edge->to, goal, byBackEdges, seen)) return true;
     }
   }
   return false;
@@ -65,7 +65,7 @@ void markBackEdges(const Nodes& nodes) {
   for (Edge* edge : edges) edge->back = false;
   for (Edge* edge : edges) {
     std::vector<const Node*> seen;
-    edge->back = entersControlPort(*edge) && reaches(*edge->to, *edge->from, seen);
+    edge->back = entersControlPort(*edge) && reaches(*edge->to, *edge->from, false, seen);
   }
   const Walk walk(nodes);
   for (Edge* edge : walk.backEdges) edge->back = true;
@@ -114,6 +114,14 @@ const Output* nearestTimedOutput(const Node& node) {
     }
   }
   return nullptr;
+}
+
+bool isOnLoop(const Node& node) {
+  std::vector<const Node*> seen;
+  bool found = false;
+  node.forEachOutputEdge(
+      [&](const Edge& edge) { found = found || reaches(*edge.to, node, true, seen); });
+  return found;
 }
 
 std::vector<const Node*> uncontrolledLoops(const Nodes& nodes) {

@@ -13,6 +13,9 @@ std::vector<Node*> arrange(const Nodes& nodes);
 /// After `arrange`: the nearest output with event time, at the node or downstream. Null if none.
 const Output* nearestTimedOutput(const Node& node);
 
+/// Whether any stream leads from the node back to it.
+bool isOnLoop(const Node& node);
+
 /// After `arrange`: the nodes at which a loop closes without having passed a control port.
 std::vector<const Node*> uncontrolledLoops(const Nodes& nodes);
 

@@ -22,6 +22,10 @@ std::vector<Playback> otherPlaybacks() {
           {.threads = 3, .restore = true}};
 }
 
+struct Player::Saved {
+  std::vector<OperatorState> operators;
+};
+
 /// Plays the script from within the job, on the thread that owns the operators.
 class Player::Driver final : public Operator<Inputs<>, Outputs<>> {
  public:
@@ -64,18 +68,14 @@ Report Player::run(Graph& graph) {
 
 void Player::play(Execution& execution) {
   if (saved_) {
-    Checkpoint saved(saved_->bytes());
-    execution.reset(saved);
-    saved_.reset();
+    execution.reset(std::exchange(saved_, nullptr)->operators);
   }
   execution.firstLane().settle();
   while (next_ < steps_.size()) {
     playNext(execution);
     execution.firstLane().settle();
     if (playback_.restore && next_ < steps_.size()) {
-      Checkpoint saved;
-      execution.checkpoint(saved);
-      saved_ = std::move(saved);
+      saved_ = std::make_shared<const Saved>(Saved{execution.checkpoint()});
       return execution.requestStop();
     }
   }

@@ -186,7 +186,7 @@ TEST(State, IsRefusedByOtherWindowsAndLeavesThemAsTheyWere) {
   const std::size_t bytes = bytesOf(byId);
   checkpoint.rewind();
   EXPECT_EQ(messageOf<StateError>([&] { byId.reset(checkpoint); }),
-            "expected int32, but the checkpoint has string");
+            "expected {int32, int64, uint64}, but the checkpoint has {string, int64, uint64}");
   EXPECT_EQ(bytesOf(byId), bytes);
 }
 

@@ -49,7 +49,7 @@ struct Report {
 /// The first exception that left an operator, which stopped the job.
 class OperatorError : public Error {
  public:
-  OperatorError(std::string operatorName, std::exception_ptr cause);
+  OperatorError(std::string operatorName, std::exception_ptr cause, const std::string& note = {});
 
   const std::string& operatorName() const { return operatorName_; }
   std::exception_ptr cause() const { return cause_; }
@@ -58,5 +58,9 @@ class OperatorError : public Error {
   std::string operatorName_;
   std::exception_ptr cause_;
 };
+
+namespace detail {
+std::string messageOf(const std::exception_ptr& error);
+}
 
 }  // namespace weir

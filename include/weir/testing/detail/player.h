@@ -72,6 +72,7 @@ class Player {
     const Player& player_;
   };
   class Driver;
+  struct Saved;
 
   OperatorModel modelOf(std::size_t input) const;
   void play(Execution& execution);
@@ -83,7 +84,7 @@ class Player {
   Playback playback_;
   ManualClock clock_;
   std::vector<OperatorBase*> sources_;
-  std::optional<Checkpoint> saved_;
+  std::shared_ptr<const Saved> saved_;
   std::size_t next_ = 0;
   std::atomic<std::size_t> step_ = 0;
   bool done_ = false;

@@ -1,0 +1,79 @@
+// The threads that an operator has asked for.
+
+#include <utility>
+
+#include "runtime/execution.h"
+#include "runtime/node.h"
+#include "runtime/region/member.h"
+
+namespace weir::detail {
+
+std::size_t Node::createThreads(std::size_t count) {
+  if (!submitsFromThreads_) {
+    if (!isSource() && !outputs.empty()) {
+      throw UsageError(
+          "an operator with inputs calls createThreads in its constructor, or declares "
+          "Submitters::OwnThreads in its model");
+    }
+    for (std::size_t port = 0; port < outputs.size(); ++port) flush(port);
+    submitsFromThreads_ = true;
+  }
+  const std::lock_guard lock(mutex_);
+  const std::size_t first = std::exchange(op_->threadsWanted_, op_->threadsWanted_ + count);
+  threadsRunning_ += count;
+  for (std::size_t index = first; threadsStarted_ && index < first + count; ++index) spawn(index);
+  return first;
+}
+
+void Node::startThreads() {
+  const std::lock_guard lock(mutex_);
+  threadsStarted_ = true;
+  for (std::size_t index = 0; index < op_->threadsWanted_; ++index) {
+    if (member != nullptr && finished()) {
+      --threadsRunning_;
+      endedThreads_.push_back(index);
+    } else {
+      spawn(index);
+    }
+  }
+}
+
+void Node::restartThreads() {
+  if (finished()) return;
+  threadsRunning_ += endedThreads_.size();
+  for (const std::size_t index : std::exchange(endedThreads_, {})) spawn(index);
+}
+
+void Node::spawn(std::size_t index) {
+  execution_->spawn([this, index] { member != nullptr ? runInRegion(index) : runThread(index); });
+}
+
+void Node::runThread(std::size_t index) {
+  if (!isSource()) {
+    execution_->attempt(name, [&] { op_->process(index); });
+    return;
+  }
+  // A source's end, or its failure, queues behind its tuples, so none of them is lost.
+  try {
+    op_->process(index);
+    if (--threadsRunning_ == 0) lane->mailbox().post([this] { endSourceIfSpent(); });
+  } catch (...) {
+    lane->mailbox().post(
+        [this, error = std::current_exception()] { call([&] { std::rethrow_exception(error); }); });
+  }
+}
+
+void Node::runInRegion(std::size_t index) {
+  Gate& gate = member->gate();
+  gate.enlist();
+  attempt([&] { op_->process(index); }, [&] { return gate.resetKnown(); });
+  lane->mailbox().post([this, index, resetKnown = gate.retire()] {
+    // It ended for reasons that a reset has since undone.
+    if (resetKnown < member->lastReset() && !finished()) return spawn(index);
+    --threadsRunning_;
+    endedThreads_.push_back(index);
+    endSourceIfSpent();
+  });
+}
+
+}  // namespace weir::detail

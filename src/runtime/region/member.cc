@@ -1,0 +1,228 @@
+#include "runtime/region/member.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/execution.h"
+#include "runtime/region/region.h"
+
+namespace weir::detail {
+
+Member::Member(Node& node, Region& region)
+    : node_(node),
+      region_(region),
+      gate_([this] { node_.lane->mailbox().post([this] { advance(); }); }) {
+  node.forEachInputEdge([&](const Edge& edge) { isStart_ &= !edge.consistent || edge.back; });
+}
+
+void Member::noteInitialState() {
+  node_.recordOutputs(initial_);
+  node_.recordOperator(initial_);
+  record_ = initial_;
+}
+
+void Member::restore(const Restoration& restoration) {
+  const Restoration::Entry* saved = restoration.find(node_);
+  if (saved == nullptr) return;
+  attempt_ = 0;
+  record_ = saved->record;
+  node_.restoreOutputs(record_);
+  node_.restoreOperator(record_);
+  node_.resetHandlers(saved->state);
+}
+
+void Member::start() {
+  started_ = true;
+  if (frozen_) node_.announce();
+  thaw();
+}
+
+bool Member::doomed() const { return lastReset_ < region_.resetId(); }
+
+bool Member::superseded() const { return marker_.id < region_.resetId(); }
+
+bool Member::maySubmit() {
+  noteChanged();
+  if (!node_.lane->isCurrent()) return true;
+  if (!started_) {
+    submittedEarly_ = true;
+    return !frozen_;
+  }
+  if (frozen_ && node_.model().submitters != Submitters::AnyThread) {
+    throw UsageError(
+        "in a consistent region, an operator cannot submit from checkpoint, from a reset, or for "
+        "a tuple that came round a loop");
+  }
+  return true;
+}
+
+Member::Verdict Member::judge(const Edge& edge, std::int64_t marker, bool isFinal) const {
+  if (edge.consistent && marker < region_.resetId()) return Verdict::Drop;
+  // A loop's final marker may cause output. If it misses this checkpoint, a reset repeats it.
+  const bool due = edge.consistent ? marker <= done_ && !(isFinal && frozen_) : running();
+  return due && edge.held == 0 ? Verdict::Deliver : Verdict::Hold;
+}
+
+bool Member::admit(Edge& edge, const RawBatch& batch) {
+  const Verdict verdict = judge(edge, edge.marker, false);
+  if (verdict == Verdict::Hold) {
+    auto copy = std::make_unique<TupleBuffer>(*node_.inputs[edge.input].type);
+    copy->append(batch);
+    hold({&edge, edge.marker, std::move(copy)});
+  }
+  return verdict == Verdict::Deliver;
+}
+
+bool Member::admit(Edge& edge, Punctuation punctuation) {
+  const Verdict verdict = judge(edge, edge.marker, punctuation == Punctuation::FinalMarker);
+  if (verdict == Verdict::Hold) hold({&edge, edge.marker, nullptr, punctuation});
+  return verdict == Verdict::Deliver;
+}
+
+void Member::hold(HeldInput::Item item) {
+  held_.add(std::move(item));
+  if (held_.isMuch() && std::exchange(throttled_, marker_.id) != marker_.id) {
+    region_.throttle(marker_.id);
+  }
+}
+
+void Member::receive(Edge& edge, const Marker& marker) {
+  edge.marker = marker.id;
+  begin(marker);
+}
+
+void Member::begin(const Marker& marker) {
+  if (marker.id > marker_.id) {
+    marker_ = marker;
+    step_ = Step::Aligning;
+  }
+  advance();
+}
+
+bool Member::hasPassed(bool loopsToo) const {
+  bool passed = true;
+  node_.forEachInputEdge([&](const Edge& edge) {
+    passed &= !edge.consistent || (edge.back && !loopsToo) || edge.marker == marker_.id;
+  });
+  return passed;
+}
+
+void Member::advance() {
+  if (step_ == Step::Aligning && !superseded() && hasPassed(false)) {
+    if (!marker_.restoration) {
+      attempt_ = -1;
+      node_.drain();
+    }
+    frozen_ = true;
+    step_ = Step::AwaitingPermits;
+  }
+  if (step_ == Step::AwaitingPermits && gate_.close() && !superseded()) forward();
+  if (step_ == Step::AwaitingLoops && !superseded() && hasPassed(true)) complete();
+}
+
+void Member::forward() {
+  step_ = Step::Forwarding;
+  const Restoration::Entry* saved =
+      marker_.restoration ? marker_.restoration->find(node_) : nullptr;
+  record_ = saved != nullptr ? saved->record : initial_;
+  node_.afterOutput([this, marker = marker_, record = record_]() mutable {
+    if (marker.restoration) {
+      node_.restoreOutputs(record);
+    } else {
+      node_.recordOutputs(record);
+    }
+    node_.forEachOutputEdge([&](Edge& edge) {
+      if (edge.consistent) edge.send(marker);
+    });
+    node_.onLane([this, id = marker.id, outputs = std::move(record.outputs)] {
+      if (id != marker_.id) return;
+      record_.outputs = outputs;
+      step_ = Step::AwaitingLoops;
+      advance();
+    });
+  });
+}
+
+void Member::complete() {
+  step_ = Step::Done;
+  const Marker marker = std::exchange(marker_, {marker_.id});
+  std::shared_ptr<Snapshot> snapshot;
+  if (marker.restoration) {
+    attempt_ = marker.attempt;
+    lastReset_ = marker.id;
+    applyReset(*marker.restoration);
+  } else {
+    record_.shape = region_.shape();
+    node_.recordOperator(record_);
+    snapshot = std::make_shared<Snapshot>(node_.snapshot(record_, marker.id));
+  }
+  if (superseded()) return;
+  changed_ = !snapshot;
+  done_ = marker.id;
+  awaitsCut_ = false;
+  if (snapshot) {
+    gate_.noteTaken(done_);
+  } else {
+    gate_.noteReset(done_);
+    node_.restartThreads();
+    node_.announce();
+  }
+  region_.passed(done_, std::move(snapshot));
+  thaw();
+}
+
+void Member::applyReset(const Restoration& restoration) {
+  // No one outside the region will send its final marker again.
+  node_.forEachInputEdge([&](Edge& edge) {
+    if (!edge.consistent && edge.ended) hold({&edge, 0, nullptr, Punctuation::FinalMarker});
+  });
+  node_.restoreOperator(record_);
+  const Restoration::Entry* saved = restoration.find(node_);
+  node_.call([&] {
+    if (saved != nullptr) return node_.resetHandlers(saved->state);
+    for (StateHandler* handler : node_.stateHandlers()) handler->resetToInitialState();
+  });
+}
+
+void Member::thaw() {
+  frozen_ = false;
+  if (done_ < pauseAfter_) gate_.open();
+  for (HeldInput::Item& item : held_.takeAll()) {
+    const bool isFinal = !item.batch && item.punctuation == Punctuation::FinalMarker;
+    const Verdict verdict = judge(*item.edge, item.marker, isFinal);
+    if (verdict == Verdict::Hold) held_.add(std::move(item));
+    if (verdict != Verdict::Deliver) continue;
+    if (item.batch) {  // NOLINT(bugprone-use-after-move): only what is held again was moved.
+      node_.receive(*item.edge, item.batch->view(), true);
+    } else {
+      node_.receive(*item.edge, item.punctuation);
+    }
+  }
+  node_.endSourceIfSpent();
+  node_.noteIfFinished();
+}
+
+void Member::pauseAfter(std::int64_t marker) {
+  pauseAfter_ = marker;
+  if (done_ >= pauseAfter_) {
+    gate_.close();
+  } else if (!frozen_) {
+    thaw();
+  }
+}
+
+void Member::noteFinished() { region_.noteFinished(*this); }
+
+void Member::publish(std::int64_t cut, std::int64_t retired) {
+  node_.tellDurable(cut, retired);
+  if (doomed()) return;
+  gate_.noteDurable(cut);
+  node_.afterOutput([this, outputs = record_.outputs] {
+    node_.forEachOutputEdge([&](Edge& edge) {
+      const bool closed = edge.output < outputs.size() && outputs[edge.output].closed;
+      if (edge.leavesRegion && closed) edge.pass(Punctuation::FinalMarker);
+    });
+  });
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,251 @@
+#include "runtime/region/region.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/execution.h"
+#include "runtime/region/archive.h"
+
+namespace weir::detail {
+namespace {
+
+/// Whether a replay would only meet the same error again.
+bool isIncurable(const std::exception_ptr& cause) {
+  try {
+    std::rethrow_exception(cause);
+  } catch (const DataError&) {
+    return true;
+  } catch (const UsageError&) {
+    return true;
+  } catch (const StateError&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Region::Region(const RegionPlan& plan, std::size_t index, Execution& execution, Archive& archive)
+    : options_(plan.options),
+      index_(index),
+      nodes_(plan.members),
+      shape_(shapeOf(nodes_)),
+      execution_(execution),
+      archive_(archive) {
+  for (const Node* node : nodes_) {
+    node->forEachOutputEdge([&](Edge& edge) {
+      edge.consistent = std::find(nodes_.begin(), nodes_.end(), edge.to) != nodes_.end();
+      edge.leavesRegion = !edge.consistent;
+    });
+  }
+  for (Node* node : nodes_) node->member = &members_.emplace_back(*node, *this);
+}
+
+FileSystem& Region::fileSystem() const { return archive_.fileSystem(); }
+
+void Region::post(std::function<void()> task) {
+  execution_.firstLane().mailbox().post(std::move(task));
+}
+
+void Region::enter(Phase phase, Duration limit) {
+  phase_ = phase;
+  deadline_ = saturatingAdd(execution_.clock().now(), limit);
+}
+
+void Region::start(std::int64_t cut) {
+  durable_ = current_ = lastId_ = cut;
+  started_ = true;
+  // What `allPortsReady` submitted is safe only once it is in a checkpoint.
+  requested_ = cut == 0 && std::any_of(members_.begin(), members_.end(), [](const Member& member) {
+                 return member.submittedEarly();
+               });
+  publish(0);
+  std::for_each(members_.rbegin(), members_.rend(), [](Member& member) { member.start(); });
+}
+
+bool Region::changed() const {
+  return std::any_of(members_.begin(), members_.end(),
+                     [](const Member& member) { return member.changed(); });
+}
+
+Timestamp Region::nextTime() const {
+  if (phase_ != Phase::Idle) return deadline_;
+  if (requested_) return minTime;
+  const bool over = stopping_ || (finished_.size() == members_.size() && !changed());
+  return over || options_.trigger != RegionTrigger::Periodic ? maxTime : deadline_;
+}
+
+void Region::poll(Timestamp now) {
+  if (now < nextTime()) return;
+  if (phase_ == Phase::Idle) return beginCut();
+  timeOut();
+}
+
+bool Region::finish() {
+  if (atRest() && changed()) requested_ = true;
+  return atRest();
+}
+
+void Region::stop() {
+  stopping_ = true;
+  if (options_.trigger == RegionTrigger::Periodic) requested_ = true;
+}
+
+void Region::requestCut(std::int64_t lastReset) {
+  post([this, lastReset] { requested_ = requested_ || (lastReset == resetId_ && !stopping_); });
+}
+
+void Region::noteFinished(const Member& member) {
+  post([this, &member, lastReset = member.lastReset()] {
+    if (lastReset != resetId_ || !finished_.insert(&member).second) return;
+    if (finished_.size() == members_.size()) requested_ = true;
+  });
+}
+
+void Region::send(const Marker& marker) {
+  awaited_ = members_.size();
+  for (Member& member : members_) {
+    if (!member.isStartOfRegion()) continue;
+    member.node().lane->mailbox().post([&member, marker] { member.begin(marker); });
+  }
+}
+
+void Region::pauseStarts(std::int64_t marker) {
+  if (!std::exchange(paused_, marker != Member::never) && !paused_) return;
+  for (Member& member : members_) {
+    if (!member.isStartOfRegion()) continue;
+    member.node().lane->mailbox().post([&member, marker] { member.pauseAfter(marker); });
+  }
+}
+
+void Region::throttle(std::int64_t marker) {
+  post([this, marker] {
+    if (phase_ == Phase::Cutting && marker == current_) pauseStarts(marker);
+  });
+}
+
+void Region::beginCut() {
+  {
+    const std::lock_guard lock(mutex_);
+    if (resetId_ != resetBegun_) return;
+    sequenceId_ = current_ = ++lastId_;
+  }
+  requested_ = false;
+  enter(Phase::Cutting, options_.drainTimeout);
+  if (stopping_) pauseStarts(current_);
+  send({current_});
+}
+
+void Region::passed(std::int64_t marker, std::shared_ptr<Snapshot> snapshot) {
+  post([this, marker, snapshot = std::move(snapshot)] {
+    if (marker != current_) return;
+    if (snapshot) snapshots_.push_back(std::move(*snapshot));
+    if (--awaited_ > 0) return;
+    if (phase_ == Phase::Cutting) {
+      write();
+    } else {
+      publish(0);
+    }
+    if (!stopping_ || requested_) pauseStarts(Member::never);
+  });
+}
+
+void Region::write() {
+  phase_ = Phase::Writing;
+  archive_.commit(std::exchange(snapshots_, {}), [this, cut = current_] {
+    const std::int64_t retired = std::exchange(durable_, cut);
+    ++cuts_;
+    if (cut != current_) return;
+    attempts_ = 0;
+    publish(retired);
+  });
+}
+
+/// Tells every member of the durable cut, and goes idle when all have heard.
+void Region::publish(std::int64_t retired) {
+  sequenceId_ = current_ + 1;
+  if (durable_ == 0) return enter(Phase::Idle, options_.period);
+  phase_ = Phase::Publishing;
+  deadline_ = maxTime;
+  awaited_ = members_.size();
+  for (Member& member : members_) {
+    member.node().lane->mailbox().post([=, this, &member, cut = durable_, marker = current_] {
+      member.publish(cut, retired);
+      post([this, marker] {
+        if (marker == current_ && --awaited_ == 0) enter(Phase::Idle, options_.period);
+      });
+    });
+  }
+}
+
+void Region::fail(const std::string& operatorName, std::exception_ptr cause,
+                  std::int64_t lastReset) {
+  if (cause && (!started_ || isIncurable(cause))) return execution_.fail(operatorName, cause);
+  const std::lock_guard lock(mutex_);
+  const bool covered = lastReset != resetId_;
+  if (!covered || !cause_) {
+    culprit_ = operatorName;
+    cause_ = cause;
+  }
+  if (covered) return;
+  resetId_ = ++lastId_;
+  post([this, id = lastId_] { beginReset(id); });
+}
+
+void Region::timeOut() {
+  const bool resetting = phase_ == Phase::Resetting;
+  const std::string what = resetting ? "a reset of its region took longer than the resetTimeout of "
+                                     : "a cut of its region took longer than the drainTimeout of ";
+  const Duration limit = resetting ? options_.resetTimeout : options_.drainTimeout;
+  deadline_ = maxTime;
+  fail(nodes_.front()->name, std::make_exception_ptr(Error(what + toString(limit))), resetBegun_);
+}
+
+Blamed Region::lastFailure() {
+  const std::lock_guard lock(mutex_);
+  return {culprit_, cause_ ? cause_ : std::make_exception_ptr(Error("it asked for a reset"))};
+}
+
+void Region::giveUp(const std::string& why) {
+  const auto [culprit, cause] = lastFailure();
+  execution_.fail(std::make_exception_ptr(
+      OperatorError(culprit, cause, " (the region is not reset, since " + why + ")")));
+}
+
+void Region::beginReset(std::int64_t id) {
+  current_ = resetBegun_ = id;
+  for (const Node* node : nodes_) {
+    if (node->isSource() && !caveatOf(*node).empty()) {
+      return giveUp('"' + node->name + "\" cannot replay");
+    }
+  }
+  if (attempts_ == options_.maxConsecutiveResetAttempts) {
+    return giveUp(std::to_string(attempts_) + " resets in a row have not helped");
+  }
+  ++attempts_;
+  ++resets_;
+  snapshots_.clear();
+  finished_.clear();
+  requested_ = stopping_ && options_.trigger == RegionTrigger::Periodic;
+  enter(Phase::Resetting, options_.resetTimeout);
+  // This waits for a cut that is being written, which is then the one to return to.
+  archive_.load(nodes_, [this, id](const std::shared_ptr<const Restoration>& restoration) {
+    if (id == current_) sendReset(restoration);
+  });
+}
+
+void Region::sendReset(const std::shared_ptr<const Restoration>& restoration) {
+  for (const Member& member : members_) {
+    if (durable_ == 0 && member.submittedEarly()) {
+      return giveUp("what \"" + member.node().name + "\" submitted at its start would be lost");
+    }
+  }
+  const auto [culprit, cause] = lastFailure();
+  execution_.warn(culprit + ": its region was reset, because: " + messageOf(cause));
+  sequenceId_ = durable_;
+  pauseStarts(current_);
+  send({current_, restoration, attempts_ - 1});
+}
+
+}  // namespace weir::detail
