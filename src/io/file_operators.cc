@@ -8,11 +8,9 @@
 namespace weir {
 namespace {
 
-FileUse useOf(const std::string& path, bool written) {
-  // The shell may have redirected a standard stream to a file that the job also names.
-  const char* standard = written ? "/dev/stdout" : "/dev/stdin";
-  const bool shared = path == "-" && written;
-  return {path, shared ? "" : fileIdentity(path == "-" ? standard : path), written};
+FileUse useOf(const std::string& path) {
+  // The shell may have redirected standard input from a file that the job also names.
+  return {path, fileIdentity(path == "-" ? "/dev/stdin" : path), false};
 }
 
 /// Lends out a source that someone else may interrupt at any time.
@@ -38,7 +36,7 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
   // A pipe can be opened only once, so those are kept. Files are opened when their turn comes.
   std::vector<std::shared_ptr<ByteSource>> pipes(paths.size());
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    input.files.push_back(useOf(paths[i], false));
+    input.files.push_back(useOf(paths[i]));
     if (std::unique_ptr<ByteSource> source = openFile(paths[i]); source->live()) {
       pipes[i] = std::move(source);
     }
@@ -56,30 +54,4 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
   return input;
 }
 
-namespace detail {
-
-FileOutput::FileOutput(std::string path, std::unique_ptr<RecordWriter> writer)
-    : path_(std::move(path)), writer_(std::move(writer)) {
-  checkWritable(path_);
-}
-
-OperatorModel FileOutput::model(const std::string& path) { return {.files = {useOf(path, true)}}; }
-
-void FileOutput::write(const void* tuples, std::size_t count) {
-  bytes_.clear();
-  if (!sink_) {
-    sink_ = createFile(path_);
-    writer_->appendHeader(bytes_);
-  }
-  writer_->append(tuples, count, bytes_);
-  sink_->write(bytes_);
-}
-
-void FileOutput::close(bool evenIfEmpty) {
-  if (std::exchange(closed_, true)) return;
-  if (!sink_ && evenIfEmpty) write(nullptr, 0);
-  if (sink_) sink_->close();
-}
-
-}  // namespace detail
 }  // namespace weir
