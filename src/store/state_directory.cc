@@ -1,0 +1,96 @@
+#include "weir/store/state_directory.h"
+
+#include <algorithm>
+#include <set>
+
+#include "store/layout.h"
+
+namespace weir {
+namespace {
+
+using detail::Damage;
+using detail::Layout;
+using detail::Manifest;
+using Listing = std::vector<detail::StoreFile>;
+
+bool sameNames(const Listing& a, const Listing& b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](const auto& x, const auto& y) { return x.path == y.path; });
+}
+
+/// A running job retires files under a reader, which looks like damage. So what `read` finds wrong
+/// counts only if the directory stood still meanwhile.
+template <class Read, class IsWhole>
+auto readSteadily(const Layout& layout, const Read& read, const IsWhole& isWhole) {
+  constexpr int attemptsMax = 100;
+  for (int attempt = 0; attempt < attemptsMax; ++attempt) {
+    const Listing listing = layout.list();
+    try {
+      auto result = read(layout, listing);
+      if (isWhole(result) || sameNames(listing, layout.list())) return result;
+    } catch (const Error&) {
+      if (sameNames(listing, layout.list())) throw;
+    }
+  }
+  throw IoError("cannot read " + layout.directory() + ": a job changes it too fast");
+}
+
+SavedCheckpoint summarize(const Manifest& manifest) {
+  SavedCheckpoint checkpoint{manifest.number, manifest.finished};
+  for (const Manifest::Operator& op : manifest.operators) {
+    std::uint64_t bytes = 0;
+    for (const Manifest::Part& part : op.parts) bytes += part.bytes.size() + part.blob.size;
+    checkpoint.operators.push_back({op.name, op.description, op.cut, bytes});
+  }
+  return checkpoint;
+}
+
+std::vector<SavedCheckpoint> list(const Layout& layout, const Listing& listing) {
+  std::vector<SavedCheckpoint> checkpoints;
+  for (const std::uint64_t number : layout.checkpointsIn(listing)) {
+    try {
+      checkpoints.push_back(summarize(layout.readManifest(number)));
+    } catch (const Damage& damage) {
+      checkpoints.push_back({.number = number, .damage = damage.what()});
+    }
+  }
+  return checkpoints;
+}
+
+std::vector<std::string> verify(const Layout& layout, const Listing& listing) {
+  std::vector<std::string> found;
+  const auto check = [&](const auto& read) {
+    try {
+      read();
+    } catch (const Damage& damage) {
+      found.emplace_back(damage.what());
+    }
+  };
+  std::vector<std::uint64_t> numbers;
+  check([&] { numbers = layout.checkpointsIn(listing); });
+  std::set<std::string> seen;
+  for (const std::uint64_t number : numbers) {
+    Manifest manifest;
+    check([&] { manifest = layout.readManifest(number); });
+    for (const detail::Blob& blob : manifest.blobs()) {
+      if (seen.insert(layout.blobPath(blob)).second) check([&] { layout.readBlob(blob); });
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<SavedCheckpoint> listCheckpoints(const std::string& directory, FileSystem& files) {
+  return readSteadily(Layout(files, directory), list, [](const auto& checkpoints) {
+    return std::all_of(checkpoints.begin(), checkpoints.end(),
+                       [](const SavedCheckpoint& checkpoint) { return checkpoint.damage.empty(); });
+  });
+}
+
+std::vector<std::string> verifyCheckpoints(const std::string& directory, FileSystem& files) {
+  return readSteadily(Layout(files, directory), verify,
+                      [](const auto& damage) { return damage.empty(); });
+}
+
+}  // namespace weir
