@@ -1,44 +1,11 @@
 #include "runtime/feed.h"
 
-#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <mutex>
 #include <utility>
 
-#include "runtime/execution.h"
-
 namespace weir::detail {
-
-Piece::Piece(const Chain& chain) : counts(chain.links.size()) {
-  buffers.emplace_back(*chain.source->outputs[0].type);
-  for (const Chain::Link& link : chain.links) buffers.emplace_back(*link.node->outputs[0].type);
-}
-
-void Piece::fill(Chunk& chunk, const Chain& chain, std::size_t limit) {
-  constexpr std::size_t growth = 512;
-  TupleBuffer& read = buffers.front();
-  read.clear();
-  try {
-    for (std::size_t count = 1; count > 0 && read.size < limit; read.size += count) {
-      if (read.size == read.capacity()) read.reserve(std::min(limit, read.size + growth));
-      count = chunk.read(read.at(read.size), std::min(limit, read.capacity()) - read.size);
-    }
-  } catch (...) {
-    error = std::current_exception();
-  }
-  badRows = std::exchange(chunk.badRows, {});
-
-  result = read.view();
-  for (std::size_t i = 0; i < chain.links.size(); ++i) {
-    counts[i] = result.size;
-    try {
-      result = chain.links[i].stage->applyRaw(result, buffers[i + 1]);
-    } catch (...) {
-      error = std::make_exception_ptr(Blamed{chain.links[i].node->name, std::current_exception()});
-      result = {};
-      return;
-    }
-  }
-}
-
 namespace {
 
 class SerialFeed final : public Feed {
@@ -47,16 +14,21 @@ class SerialFeed final : public Feed {
       : reader_(std::move(reader)), chain_(chain), batchSize_(batchSize), piece_(chain) {}
 
   Piece* next() override {
-    if (!chunk_) chunk_ = reader_->next();
-    if (!chunk_) return nullptr;
-    piece_.fill(*chunk_, chain_, batchSize_);
-    if (piece_.buffers.front().size < batchSize_) chunk_.reset();
+    piece_.recordsBefore += piece_.records();
+    if (piece_.tuples() < batchSize_) {
+      piece_.chunk.reset();
+      piece_.chunk = reader_->next();
+      piece_.recordsBefore = 0;
+    }
+    if (!piece_.chunk) return nullptr;
+    piece_.fill(chain_, batchSize_);
     return &piece_;
   }
 
+  const ChunkReader& reader() const override { return *reader_; }
+
  private:
   std::unique_ptr<ChunkReader> reader_;
-  std::unique_ptr<Chunk> chunk_;
   const Chain& chain_;
   std::size_t batchSize_;
   Piece piece_;
@@ -65,8 +37,8 @@ class SerialFeed final : public Feed {
 class ParallelFeed final : public Feed {
  public:
   ParallelFeed(std::unique_ptr<ChunkReader> reader, const Chain& chain, Workers& workers,
-               std::size_t ahead)
-      : reader_(std::move(reader)), chain_(chain), workers_(workers) {
+               std::size_t ahead, bool keepChunks)
+      : reader_(std::move(reader)), chain_(chain), workers_(workers), keepChunks_(keepChunks) {
     for (std::size_t i = 0; i < ahead; ++i) slots_.emplace_back(chain);
     for (std::size_t i = 0; i < ahead; ++i) request();
   }
@@ -78,6 +50,7 @@ class ParallelFeed final : public Feed {
 
   Piece* next() override {
     if (taken_ > 0) {
+      slotOf(taken_ - 1).piece.chunk.reset();
       slotOf(taken_ - 1).state = State::Pending;
       request();
     }
@@ -85,6 +58,8 @@ class ParallelFeed final : public Feed {
     workers_.helpUntil([&slot] { return slot.state != State::Pending; });
     return slot.state == State::Filled ? &slot.piece : nullptr;
   }
+
+  const ChunkReader& reader() const override { return *reader_; }
 
  private:
   enum class State { Pending, Filled, PastEnd };
@@ -110,11 +85,13 @@ class ParallelFeed final : public Feed {
     Slot& slot = slotOf(cut_++);
     State state = State::Filled;
     try {
-      const std::unique_ptr<Chunk> chunk = ended_ ? nullptr : reader_->next();
+      std::unique_ptr<Chunk>& chunk = slot.piece.chunk;
+      chunk = ended_ ? nullptr : reader_->next();
       if (!chunk) ended_ = true;
       lock.unlock();
       if (chunk) {
-        slot.piece.fill(*chunk, chain_, SIZE_MAX);
+        slot.piece.fill(chain_, SIZE_MAX);
+        if (!keepChunks_) chunk.reset();
       } else {
         state = State::PastEnd;
       }
@@ -129,6 +106,7 @@ class ParallelFeed final : public Feed {
   std::unique_ptr<ChunkReader> reader_;
   const Chain& chain_;
   Workers& workers_;
+  bool keepChunks_;
   std::deque<Slot> slots_;
   std::size_t taken_ = 0;
 
@@ -146,8 +124,8 @@ std::unique_ptr<Feed> makeSerialFeed(std::unique_ptr<ChunkReader> reader, const 
 }
 
 std::unique_ptr<Feed> makeParallelFeed(std::unique_ptr<ChunkReader> reader, const Chain& chain,
-                                       Workers& workers, std::size_t ahead) {
-  return std::make_unique<ParallelFeed>(std::move(reader), chain, workers, ahead);
+                                       Workers& workers, std::size_t ahead, bool keepChunks) {
+  return std::make_unique<ParallelFeed>(std::move(reader), chain, workers, ahead, keepChunks);
 }
 
 }  // namespace weir::detail

@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <stop_token>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -61,11 +62,15 @@ class CallbackSink final : public Operator<Inputs<T>, Outputs<>> {
 
 namespace detail {
 
+/// A generator's position is its next index, in decimal. Throws `StateError` if that is past
+/// `count`.
+std::uint64_t generatorIndex(const std::string& position, std::uint64_t count);
+
 template <class T, class Function>
 class GeneratedChunk final : public Chunk {
  public:
   GeneratedChunk(const Function& function, std::uint64_t begin, std::uint64_t end)
-      : function_(function), next_(begin), end_(end) {}
+      : function_(function), begin_(begin), next_(begin), end_(end) {}
 
   std::size_t read(void* tuples, std::size_t capacity) override {
     if (error_) std::rethrow_exception(error_);
@@ -82,9 +87,13 @@ class GeneratedChunk final : public Chunk {
     return made;
   }
 
+  std::string positionAfter(std::size_t records) const override {
+    return std::to_string(begin_ + records);
+  }
+
  private:
   const Function& function_;
-  std::uint64_t next_, end_;
+  std::uint64_t begin_, next_, end_;
   std::exception_ptr error_;
 };
 
@@ -100,6 +109,13 @@ class Generator final : public ChunkReader {
     return std::make_unique<GeneratedChunk<T, Function>>(function_, begin, next_);
   }
 
+  bool resume(const std::string& position) override {
+    next_ = generatorIndex(position, count_);
+    return true;
+  }
+
+  std::string position() const override { return std::to_string(next_); }
+
  private:
   const Function& function_;
   std::uint64_t count_, next_ = 0;
@@ -109,6 +125,7 @@ class Generator final : public ChunkReader {
 
 /// The input of a `ChunkSource<T>` whose tuples are `function(0)` to `function(count() - 1)`, with
 /// `count` called when the job runs. The function must be pure: it runs on several threads at once.
+/// A resumed job goes on from its index, and trusts that the tuples before it are the same.
 template <class T, class Count, class Function>
 ChunkInput generatedInput(Count count, Function function) {
   return {

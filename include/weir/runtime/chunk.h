@@ -34,11 +34,19 @@ class Chunk {
   /// An error is thrown only by a call that has no tuple to return, so none before it is lost.
   virtual std::size_t read(void* tuples, std::size_t capacity) = 0;
 
-  /// What `read` has skipped, in order. The caller may empty it between calls.
+  /// For a reader that resumes: the position after the chunk's first `records`, all of which `read`
+  /// has passed. A record is a tuple or a bad row.
+  virtual std::string positionAfter(std::size_t /*records*/) const { return {}; }
+
+  /// What `read` has skipped, in order. The caller may empty it between calls. The rows that a call
+  /// skips precede the tuples that it returns.
   std::vector<BadRow> badRows;
 };
 
 /// Cuts one file, or other partition of a source, into chunks. It outlives them.
+///
+/// A reader that can resume overrides `resume`, `position` and its chunks' `positionAfter`. A
+/// position is any bytes that it chooses, and is empty at the beginning.
 class ChunkReader {
  public:
   virtual ~ChunkReader() = default;
@@ -46,6 +54,17 @@ class ChunkReader {
   /// The next chunk, or null at the end. Calls never overlap each other, though they overlap the
   /// reading and destruction of earlier chunks. On live input it waits for one record, no more.
   virtual std::unique_ptr<Chunk> next() = 0;
+
+  /// Goes to `position`, which may be from another process, or throws `StateError` if the input
+  /// before it has changed. False if the reader cannot resume. It precedes the first `next`, unless
+  /// no position will be asked for.
+  virtual bool resume(const std::string& /*position*/) { return false; }
+
+  /// Where the next chunk starts.
+  virtual std::string position() const { return {}; }
+
+  /// Differs whenever the input does, or is empty. It spares a resumed merge a look at the input.
+  virtual std::string version() { return {}; }
 };
 
 }  // namespace weir

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -13,27 +15,32 @@ namespace weir {
 
 /// What a `ChunkSource` reads.
 struct ChunkInput {
-  /// Starts to read a partition from its beginning. It may be called twice for one.
+  /// Starts to read a partition from its beginning. It may be called often for one.
   std::function<std::unique_ptr<ChunkReader>(std::size_t partition)> open;
   std::size_t partitions = 1;
   /// Set for live input, which can keep a reader waiting: makes it stop. Any thread may call it.
   std::function<void()> interrupt;
   std::vector<FileUse> files;
+  /// One for each partition, to find its saved position by. Without them, its number serves.
+  std::vector<std::string> names;
+  /// Set if the input cannot be read a second time: says why.
+  std::string caveat;
 };
 
 namespace detail {
 
 /// The untyped workings of a `ChunkSource`.
-class ChunkPump {
+class ChunkPump : public StateHandler {
  public:
-  virtual ~ChunkPump() = default;
-
   /// Submits the next batch. False at the end.
   virtual bool step() = 0;
 };
 
 std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
-                                         Counter& skipped);
+                                         Counter& skipped, bool inRegion);
+
+/// Why the input cannot resume. Empty if it can.
+std::string caveatOf(const ChunkInput& input);
 
 }  // namespace detail
 
@@ -43,8 +50,10 @@ std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput&
 /// Partitions follow one another, unless stages lead straight from the source to one that assigns
 /// event time. Then they are merged, always taking from the one with the least watermark, so that
 /// no tuple is late that would not be late in its partition alone.
+///
+/// Its state is a position in each partition. With a caveat it has none.
 template <class T>
-class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>> {
+class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateHandler {
  public:
   explicit ChunkSource(ChunkInput input)
       : ChunkSource::Operator({.files = input.files}), input_(std::move(input)) {
@@ -52,7 +61,8 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>> {
   }
 
   void allPortsReady() override {
-    pump_ = detail::makeChunkPump(*this, input_, this->counter("skipped"));
+    pump_ = detail::makeChunkPump(*this, input_, this->counter("skipped"),
+                                  this->consistentRegion() != nullptr);
   }
 
   bool produce() override { return !input_.interrupt && pump_->step(); }
@@ -68,8 +78,36 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>> {
 
   void close() override { pump_.reset(); }
 
+  std::string caveat() const override { return inputCaveat(); }
+
+  std::string describeState() const override {
+    if (!resumes()) return "no position";
+    return input_.names.empty() ? "a position in one input" : "a position in each named input";
+  }
+
+  void drain() override {
+    if (resumes()) pump_->drain();
+  }
+  void checkpoint(Checkpoint& checkpoint) override {
+    if (resumes()) pump_->checkpoint(checkpoint);
+  }
+  void reset(Checkpoint& checkpoint) override {
+    if (resumes()) pump_->reset(checkpoint);
+  }
+  void resetToInitialState() override {
+    if (resumes()) pump_->resetToInitialState();
+  }
+
  private:
+  bool resumes() const { return inputCaveat().empty(); }
+
+  const std::string& inputCaveat() const {
+    if (!caveat_) caveat_ = detail::caveatOf(input_);
+    return *caveat_;
+  }
+
   ChunkInput input_;
+  mutable std::optional<std::string> caveat_;
   std::unique_ptr<detail::ChunkPump> pump_;
 };
 

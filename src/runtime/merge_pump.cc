@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "runtime/execution.h"
+#include "runtime/piece_trace.h"
+#include "runtime/pump.h"
+
+namespace weir::detail {
+namespace {
+
+/// How far the merge has come in one partition.
+struct Cursor {
+  const Piece* piece = nullptr;
+  /// The next of the piece's results, and of its bad rows.
+  std::size_t index = 0, badRow = 0;
+  /// How many results precede each bad row.
+  std::vector<std::size_t> badRowPlaces;
+  /// The partition's own watermark.
+  Timestamp watermark = minTime;
+
+  bool spent() const { return piece == nullptr || index == piece->result.size; }
+
+  /// The watermark after the next tuple, as far as it is known.
+  Timestamp nextWatermark() const {
+    if (spent()) return watermark;
+    const RawBatch& batch = piece->result;
+    return std::max(watermark, batch.timeline.slice(index, index + 1, batch.size).after);
+  }
+};
+
+/// Always takes the tuple that leaves its partition with the least watermark. A partition is open
+/// only from its first tuple's turn to its last, so files that follow each other are read singly.
+///
+/// A bad row leaves as soon as the tuple before it has. So a position divides bad rows as it does
+/// tuples, and their order does not depend on where pieces end.
+class MergePump final : public Pump {
+ public:
+  explicit MergePump(const Parts& parts)
+      : Pump(parts),
+        cursors_(partitions().size()),
+        merged_(*chain().links.back().output().type),
+        trace_(chain()),
+        uncounted_(chain().links.size()) {}
+
+  bool step() override {
+    if (enqueued_ < partitions().size()) {
+      enqueue(enqueued_++);
+      return true;
+    }
+    countAgain();
+    merged_.clear();
+    std::exception_ptr error;
+    // Each new piece ends a step too, or a long run of filtered rows would hold the lane.
+    for (bool more = true; more && !queue_.empty() && merged_.size < batchSize();) {
+      const std::size_t partition = queue_.extract(queue_.begin()).value().second;
+      Cursor& cursor = cursors_[partition];
+      if (cursor.spent()) {
+        more = false;
+        error = refill(partition);
+      } else {
+        takeRun(partition);
+      }
+      if (partitions()[partition].isOpen()) queue_.emplace(cursor.nextWatermark(), partition);
+    }
+    chain().submit(merged_.view());
+    if (error) std::rethrow_exception(error);
+    return !queue_.empty();
+  }
+
+  void mark() override {
+    countAgain();
+    for (std::size_t partition = 0; partition < enqueued_; ++partition) {
+      const Cursor& cursor = cursors_[partition];
+      partitions()[partition].progress().watermark = cursor.watermark;
+      if (cursor.piece == nullptr) continue;
+      const PieceTrace::Prefix done = trace_.prefixWithin(*cursor.piece, cursor.index);
+      partitions()[partition].mark(done.tuples + cursor.badRow, cursor.index - done.results);
+      for (std::size_t i = 0; i < uncounted_.size(); ++i) {
+        const auto surplus = static_cast<std::int64_t>(cursor.piece->counts[i] - done.counts[i]);
+        chain().count(i, -surplus);
+        uncounted_[i] += surplus;
+      }
+    }
+  }
+
+ private:
+  std::size_t batchSize() const { return chain().source->execution().batchSize(); }
+
+  /// A piece is counted whole when it is read, and `mark` takes back what has not left yet.
+  void countAgain() {
+    for (std::size_t i = 0; i < uncounted_.size(); ++i) {
+      if (uncounted_[i] != 0) chain().count(i, std::exchange(uncounted_[i], 0));
+    }
+  }
+
+  void enqueue(std::size_t partition) {
+    const Progress& progress = partitions()[partition].progress();
+    cursors_[partition].watermark = progress.watermark;
+    if (progress.ended) return;
+    queue_.emplace(progress.started() ? progress.watermark : firstWatermark(partition), partition);
+  }
+
+  /// What was saved spares a probe, once one probe has shown that the stages still agree with it.
+  Timestamp firstWatermark(std::size_t partition) {
+    Progress& progress = partitions()[partition].progress();
+    std::unique_ptr<ChunkReader> reader = partitions()[partition].openReader();
+    std::string version = reader->version();
+    const bool known = !version.empty() && version == progress.version;
+    if (known && saved_ == Saved::Agrees) return progress.firstWatermark;
+    const Timestamp first = probe(std::move(reader));
+    if (known && saved_ == Saved::Untried) {
+      saved_ = first == progress.firstWatermark ? Saved::Agrees : Saved::Differs;
+    }
+    // A probe that met an error has learnt nothing that would outlast a change of options.
+    progress.version = first == minTime ? "" : std::move(version);
+    progress.firstWatermark = first;
+    return first;
+  }
+
+  Timestamp probe(std::unique_ptr<ChunkReader> reader) const {
+    const std::unique_ptr<Feed> feed = makeSerialFeed(std::move(reader), chain(), batchSize());
+    while (const Piece* piece = feed->next()) {
+      if (piece->result.size > 0) return Cursor{.piece = piece}.nextWatermark();
+      if (piece->error) break;
+    }
+    return minTime;
+  }
+
+  std::exception_ptr refill(std::size_t index) {
+    Cursor& cursor = cursors_[index];
+    Partition& partition = partitions()[index];
+    if (cursor.piece != nullptr && cursor.piece->error) return cursor.piece->error;
+    try {
+      // Many open partitions would each hold their chunks in memory.
+      if (!partition.isOpen()) partition.open(++open_ <= 4 ? 2 : 0);
+      cursor.piece = partition.next();
+    } catch (...) {
+      return std::current_exception();
+    }
+    if (cursor.piece == nullptr) {
+      --open_;
+      return nullptr;
+    }
+    const Piece& piece = *cursor.piece;
+    cursor.index = std::min(partition.takeRemainder(piece), piece.result.size);
+    cursor.badRow = 0;
+    cursor.badRowPlaces = trace_.placeBadRows(piece);
+    count(piece);
+    rejectPassed(cursor);
+    // Thrown before a checkpoint can come, which would take the lost tuples for passed.
+    return cursor.spent() ? piece.error : nullptr;
+  }
+
+  /// Takes tuples from one partition until it is another's turn.
+  void takeRun(std::size_t partition) {
+    Cursor& cursor = cursors_[partition];
+    const std::size_t begin = cursor.index;
+    do {
+      cursor.watermark = cursor.nextWatermark();
+      ++cursor.index;
+    } while (!cursor.spent() &&
+             (queue_.empty() || std::pair(cursor.nextWatermark(), partition) < *queue_.begin()));
+    merged_.append(cursor.piece->result.slice(merged_.type(), begin, cursor.index));
+    rejectPassed(cursor);
+  }
+
+  void rejectPassed(Cursor& cursor) const {
+    const std::size_t begin = cursor.badRow;
+    const std::vector<std::size_t>& places = cursor.badRowPlaces;
+    while (cursor.badRow < places.size() && places[cursor.badRow] <= cursor.index) ++cursor.badRow;
+    reject(std::span(cursor.piece->badRows).subspan(begin, cursor.badRow - begin));
+  }
+
+  enum class Saved { Untried, Agrees, Differs };
+
+  std::vector<Cursor> cursors_;
+  std::set<std::pair<Timestamp, std::size_t>> queue_;
+  std::size_t enqueued_ = 0, open_ = 0;
+  Saved saved_ = Saved::Untried;
+  TupleBuffer merged_;
+  PieceTrace trace_;
+  std::vector<std::int64_t> uncounted_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pump> makeMergePump(const Pump::Parts& parts) {
+  return std::make_unique<MergePump>(parts);
+}
+
+}  // namespace weir::detail

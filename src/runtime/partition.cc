@@ -1,0 +1,113 @@
+#include "runtime/partition.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/execution.h"
+
+namespace weir::detail {
+
+Partition::Partition(const Chain& chain, const ChunkInput& input, std::size_t index,
+                     Progress& progress, bool tracked)
+    : chain_(chain),
+      input_(input),
+      index_(index),
+      progress_(progress),
+      tracked_(tracked),
+      remainder_(progress.remainder) {}
+
+std::unique_ptr<ChunkReader> Partition::resumeReader() const {
+  std::unique_ptr<ChunkReader> reader = openReader();
+  if (!reader->resume(progress_.position) && !progress_.position.empty()) {
+    throw StateError("the reader of partition " + progress_.name + " cannot resume");
+  }
+  return reader;
+}
+
+void Partition::verify() {
+  if (progress_.position.empty() && !progress_.ended) return;
+  std::unique_ptr<ChunkReader> reader = resumeReader();
+  // Taken anew, since it may say how to tell cheaply that the input is unchanged.
+  if (!progress_.position.empty()) progress_.position = reader->position();
+  if (!progress_.ended) {
+    verified_ = std::move(reader);
+    return;
+  }
+  try {
+    progress_.ended = reader->next() == nullptr;
+  } catch (const DataError&) {
+    // What was appended is at fault, and will be again when its turn comes.
+    progress_.ended = false;
+  }
+}
+
+void Partition::open(std::size_t chunksPerThread) {
+  std::unique_ptr<ChunkReader> reader = std::move(verified_);
+  if (!reader) reader = tracked_ ? resumeReader() : openReader();
+  Execution& execution = chain_.source->execution();
+  if (chunksPerThread == 0 || execution.threads() == 1 || input_.interrupt) {
+    feed_ = makeSerialFeed(std::move(reader), chain_, execution.batchSize());
+  } else {
+    feed_ = makeParallelFeed(std::move(reader), chain_, execution.workers(),
+                             chunksPerThread * execution.threads(), tracked_);
+  }
+}
+
+Piece* Partition::next() {
+  if (piece_ != nullptr) passed_ += std::exchange(piece_, nullptr)->records();
+  Piece* piece = feed_->next();
+  piece_ = piece;
+  if (piece != nullptr) return piece;
+  if (tracked_ && passed_ > 0) progress_.position = feed_->reader().position();
+  progress_.ended = true;
+  progress_.remainder = 0;
+  marked_ = passed_;
+  feed_.reset();
+  return nullptr;
+}
+
+std::size_t Partition::takeRemainder(const Piece& piece) {
+  if (remainder_ == 0 || piece.records() == 0) return 0;
+  const std::size_t remainder = std::exchange(remainder_, 0);
+  std::size_t results = 0;
+  if (piece.badRowPlaces.empty() || piece.badRowPlaces.front() > 0) {
+    Piece first(chain_);
+    first.apply(chain_, piece.read(0, 1));
+    if (first.error) return 0;
+    const std::size_t links = chain_.linksUntilTimed();
+    results = links == chain_.links.size() ? first.result.size : first.counts[links];
+  }
+  if (results <= remainder) {
+    chain_.source->execution().warn(
+        chain_.source->name + ": the job stopped among the tuples that a flatMap made of one " +
+        "record of " + progress_.name +
+        ", and has changed since, so the rest of them are left out");
+  }
+  return std::min(results, remainder);
+}
+
+void Partition::mark(std::size_t records, std::size_t remainder) {
+  if (piece_ == nullptr) return;
+  marked_ = passed_ + records;
+  progress_.remainder = remainder_ + remainder;
+  // Until a record has been passed on, even the header may be changed.
+  if (tracked_ && marked_ > 0) {
+    progress_.position = piece_->chunk->positionAfter(piece_->recordsBefore + records);
+  }
+}
+
+void Partition::locate() {
+  if (marked_ == 0) return;
+  const Chain bare{chain_.source};
+  const std::unique_ptr<Feed> feed = makeSerialFeed(resumeReader(), bare, 512);
+  for (std::uint64_t left = marked_; const Piece* piece = feed->next(); left -= piece->records()) {
+    if (left <= piece->records()) {
+      progress_.position = piece->chunk->positionAfter(piece->recordsBefore + left);
+      return;
+    }
+    if (piece->error) std::rethrow_exception(piece->error);
+  }
+  throw StateError("partition " + progress_.name + " of the input shrank while it was being read");
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "runtime/feed.h"
+#include "runtime/source_state.h"
+
+namespace weir::detail {
+
+/// Reads one partition of a source from where its `Progress` says, and keeps that up to date.
+class Partition {
+ public:
+  /// Unless `tracked`, it only counts records, which spares a file's reader its hashing.
+  Partition(const Chain& chain, const ChunkInput& input, std::size_t index, Progress& progress,
+            bool tracked);
+
+  Progress& progress() const { return progress_; }
+  bool isOpen() const { return feed_ != nullptr; }
+
+  /// Throws `StateError` unless the input is what the position was taken in. A partition that had
+  /// ended and has grown since is no longer at its end.
+  void verify();
+
+  /// Reads ahead on the job's threads, or with 0 chunks a thread not at all.
+  void open(std::size_t chunksPerThread);
+
+  /// Passes the piece in hand and returns the next. At the end it closes, and returns null.
+  Piece* next();
+
+  /// For a piece that `next` has just returned: how many tuples its first record had already given
+  /// before the resume. They come out of `Chain::linksUntilTimed` stages.
+  std::size_t takeRemainder(const Piece& piece);
+
+  /// Sets the progress to just after `records` of the piece in hand, and `remainder` tuples more.
+  void mark(std::size_t records, std::size_t remainder);
+
+  /// After `mark`, for one that is not tracked: finds its position, by reading up to it again.
+  void locate();
+
+  /// A reader of its own, at the beginning.
+  std::unique_ptr<ChunkReader> openReader() const { return input_.open(index_); }
+
+ private:
+  std::unique_ptr<ChunkReader> resumeReader() const;
+
+  const Chain& chain_;
+  const ChunkInput& input_;
+  std::size_t index_;
+  Progress& progress_;
+  bool tracked_;
+
+  /// Left at the position by `verify`, which may have had to read far for that.
+  std::unique_ptr<ChunkReader> verified_;
+  std::unique_ptr<Feed> feed_;
+  const Piece* piece_ = nullptr;
+  /// Since it was opened: the records before the piece in hand, and before the mark.
+  std::uint64_t passed_ = 0, marked_ = 0;
+  /// The saved remainder, until its record comes.
+  std::size_t remainder_;
+};
+
+}  // namespace weir::detail
