@@ -3,6 +3,7 @@
 // Where transports and formats meet: a transport moves bytes, a format gives them meaning.
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,13 @@ class ByteSource {
 
   /// Makes a waiting `read`, and each later one, throw `IoError`. Any thread may call it.
   virtual void interrupt() = 0;
+
+  /// Differs whenever the bytes do, or is empty. It is asked before the first `read`. A resumed
+  /// reader that finds it the same need not check what it had read.
+  virtual std::string version() { return {}; }
+
+  /// Has `read` go on from `offset`. False if it cannot, and nothing has changed.
+  virtual bool seek(std::uint64_t /*offset*/) { return false; }
 };
 
 class ByteSink {

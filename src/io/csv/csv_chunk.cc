@@ -12,12 +12,16 @@ namespace {
 
 class CsvChunk final : public Chunk {
  public:
-  CsvChunk(const Plan& plan, Position start, Pool<ChunkMemory>::Loan memory)
-      : plan_(plan), memory_(std::move(memory)), index_(memory_->index) {
+  CsvChunk(const Plan& plan, Position start, TextTrail trail, Pool<ChunkMemory>::Loan memory)
+      : plan_(plan),
+        start_(start),
+        trail_(std::move(trail)),
+        memory_(std::move(memory)),
+        index_(memory_->index) {
     index_.reset(memory_->buffer.text(), start);
   }
 
-  // An error that follows tuples is left where it is, for the next call to meet again.
+  // A bad row that follows tuples is left where it is, for the next call to meet again.
   std::size_t read(void* tuples, std::size_t capacity) override {
     std::size_t count = 0;
     while (count < capacity) {
@@ -30,9 +34,11 @@ class CsvChunk final : public Chunk {
             parseRows(plan_, index_.text(), rows,
                       static_cast<char*>(tuples) + count * plan_.members.tupleBytes);
         count += pass(bad ? bad->row : rows.size(), !bad);
-        if (bad && !skip(*bad, count == 0)) break;
+        if (bad && count > 0) break;
+        if (bad) skip(*bad);
       } else if (!flaws.empty()) {
-        if (!skip(flaws.front(), count == 0)) break;
+        if (count > 0) break;
+        skip(flaws.front());
       } else {
         row_ = flaw_ = 0;
         if (!index_.advance(plan_)) break;
@@ -41,8 +47,39 @@ class CsvChunk final : public Chunk {
     return count;
   }
 
+  // The position is before the record's line end, which a file's last record may lack.
+  std::string positionAfter(std::size_t records) const override {
+    TextTrail trail = trail_;
+    Position position = start_;
+    if (records > 0) {
+      const std::string_view text = memory_->buffer.text();
+      const std::string_view passed(text.data(), endOfRecord(records - 1));
+      trail.add(passed);
+      position = {start_.line + countLineBreaks(passed, start_.afterCr)};
+    }
+    return positionOf(trail, position, plan_.layout.notation).save();
+  }
+
  private:
   static constexpr std::size_t rowsAtOnceMax = 1024;
+
+  const char* endOfRecord(std::size_t number) const {
+    RowIndex index;
+    index.reset(memory_->buffer.text(), start_);
+    while (index.advance(plan_)) {
+      const std::size_t records = index.rows().size() + index.flaws().size();
+      if (number >= records) {
+        number -= records;
+        continue;
+      }
+      for (const Flaw& flaw : index.flaws()) {
+        if (number < flaw.rowsBefore) break;
+        if (number-- == flaw.rowsBefore) return std::to_address(flaw.record.end());
+      }
+      return std::to_address(index.record(index.rows()[number]).end());
+    }
+    throw UsageError("positionAfter was asked about more records than the chunk has");
+  }
 
   // The columns before a bad one were parsed in vain for the rows after it. Going on in short runs
   // bounds that waste where bad rows are many.
@@ -52,10 +89,9 @@ class CsvChunk final : public Chunk {
     return rows;
   }
 
-  bool skip(const BadField& bad, bool mayThrow) {
+  void skip(const BadField& bad) {
     const Row& row = index_.rows()[row_];
     if (bad.problem.ambiguous || plan_.options.badRows == BadRows::Fail) {
-      if (!mayThrow) return false;
       throw errorAt(
           plan_.file, row.line,
           "column " + excerpt(bad.column) + ": " + excerpt(bad.text) + " " + bad.problem.reason);
@@ -63,22 +99,21 @@ class CsvChunk final : public Chunk {
     badRows.push_back({plan_.file, row.line, bad.column, bad.text, bad.problem.reason,
                        std::string(index_.record(row))});
     ++row_;
-    return true;
   }
 
-  bool skip(const Flaw& flaw, bool mayThrow) {
+  void skip(const Flaw& flaw) {
     if (flaw.fatal || plan_.options.badRows == BadRows::Fail) {
-      if (!mayThrow) return false;
       const std::string subject =
           flaw.record.empty() ? "" : "the row " + excerpt(flaw.record) + " ";
       throw errorAt(plan_.file, flaw.line, subject + flaw.reason);
     }
     badRows.push_back({plan_.file, flaw.line, "", "", flaw.reason, std::string(flaw.record)});
     ++flaw_;
-    return true;
   }
 
   const Plan& plan_;
+  Position start_;
+  TextTrail trail_;
   Pool<ChunkMemory>::Loan memory_;
   RowIndex& index_;
   /// The next of each in the index's slice.
@@ -88,8 +123,16 @@ class CsvChunk final : public Chunk {
 
 }  // namespace
 
-std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start, Pool<ChunkMemory>::Loan memory) {
-  return std::make_unique<CsvChunk>(plan, start, std::move(memory));
+std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start, TextTrail trail,
+                                 Pool<ChunkMemory>::Loan memory) {
+  return std::make_unique<CsvChunk>(plan, start, std::move(trail), std::move(memory));
+}
+
+TextPosition positionOf(const TextTrail& trail, Position position, Notation notation) {
+  TextPosition end = trail.end(TextFormat::Csv, position.line);
+  end.afterCr = position.afterCr;
+  end.notation = notation;
+  return end;
 }
 
 }  // namespace weir::csv_text

@@ -6,6 +6,7 @@
 #include "io/csv/row_index.h"
 #include "io/text/pool.h"
 #include "io/text/text_buffer.h"
+#include "io/text/text_position.h"
 #include "weir/runtime/chunk.h"
 
 namespace weir::csv_text {
@@ -15,7 +16,11 @@ struct ChunkMemory {
   RowIndex index;
 };
 
-/// Parses the text in `memory`, which starts at `start`.
-std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start, Pool<ChunkMemory>::Loan memory);
+/// Parses the text in `memory`, which starts at `start`, after `trail`.
+std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start, TextTrail trail,
+                                 Pool<ChunkMemory>::Loan memory);
+
+/// Where `trail` ends, which is at `position`.
+TextPosition positionOf(const TextTrail& trail, Position position, Notation notation);
 
 }  // namespace weir::csv_text

@@ -8,7 +8,6 @@
 #include "io/csv/cutter.h"
 #include "io/csv/plan.h"
 #include "io/text/ascii.h"
-#include "io/text/decode.h"
 #include "weir/core/error.h"
 
 namespace weir {
@@ -47,26 +46,67 @@ class CsvReader final : public ChunkReader {
             const CsvReadOptions& options)
       : options_(options),
         members_(membersOf(schema, options.columns)),
-        cutter_(decodeText(std::move(source), options.encoding), options.recordBytesMax,
-                chunkBytes) {}
+        input_(std::move(source), options.encoding),
+        cutter_(input_, options.recordBytesMax, chunkBytes) {}
 
   std::unique_ptr<Chunk> next() override {
-    if (!plan_) {
-      std::optional<Layout> layout = readLayout(cutter_, members_, options_);
-      if (!layout) return nullptr;
-      plan_.emplace(Plan{cutter_.name(), options_, members_, std::move(*layout)});
-    }
+    if (finished_ || (!plan_ && !makePlan(Notation::Unknown))) return nullptr;
     const Position start = cutter_.position();
+    TextTrail trail = input_.trail();
     Pool<ChunkMemory>::Loan memory = pool_.take();
     if (!cutter_.cut(plan_->layout.dialect, memory->buffer)) return nullptr;
-    return makeChunk(*plan_, start, std::move(memory));
+    trail.findings = input_.findings();
+    return makeChunk(*plan_, start, std::move(trail), std::move(memory));
   }
 
+  // The header is read again, since the job may want other columns of it now.
+  bool resume(const std::string& position) override {
+    if (input_.live()) return false;
+    const std::optional<TextPosition> saved = input_.expect(position, TextFormat::Csv);
+    if (!saved) return true;
+    if (input_.unchangedAndFinished()) {
+      finished_ = position;
+      return true;
+    }
+    try {
+      makePlan(saved->notation);
+    } catch (const DataError&) {
+      // If the file was replaced, that is the cause to name.
+      if (!input_.passedExpected()) cutter_.forward(*saved);
+      throw;
+    }
+    cutter_.forward(*saved);
+    return true;
+  }
+
+  std::string position() const override {
+    if (!plan_) return finished_.value_or("");
+    TextPosition end = positionOf(input_.trail(), cutter_.position(), plan_->layout.notation);
+    end.finished = cutter_.spent();
+    return end.save();
+  }
+
+  std::string version() override { return input_.version(); }
+
  private:
+  /// Rows that have been mended or appended do not overturn how earlier numbers were read.
+  bool makePlan(Notation earlier) {
+    std::optional<Layout> layout = readLayout(cutter_, members_, options_);
+    if (!layout) return false;
+    if (options_.decimalMark == DecimalMark::Detect && earlier != Notation::Unknown) {
+      layout->notation = earlier;
+    }
+    plan_.emplace(Plan{cutter_.name(), options_, members_, std::move(*layout)});
+    return true;
+  }
+
   CsvReadOptions options_;
   Members members_;
+  TextInput input_;
   Cutter cutter_;
   std::optional<Plan> plan_;
+  /// The position, if it is the end of a file that need not be read at all.
+  std::optional<std::string> finished_;
   Pool<ChunkMemory> pool_{[] { return std::make_unique<ChunkMemory>(); },
                           [](const ChunkMemory& memory) { return memory.buffer.worthKeeping(); }};
 };

@@ -9,25 +9,10 @@
 
 namespace weir::csv_text {
 
-Cutter::Cutter(std::unique_ptr<ByteSource> source, std::size_t recordBytesMax,
-               std::size_t chunkBytes)
-    : source_(std::move(source)),
-      name_(source_->name()),
-      recordBytesMax_(recordBytesMax),
-      chunkBytes_(chunkBytes) {}
+Cutter::Cutter(TextInput& input, std::size_t recordBytesMax, std::size_t chunkBytes)
+    : input_(input), recordBytesMax_(recordBytesMax), chunkBytes_(chunkBytes) {}
 
-bool Cutter::readMore() {
-  if (ended_) return false;
-  std::size_t count = 0;
-  try {
-    count = source_->read(ahead_.room(chunkBytes_ - ahead_.text().size() % chunkBytes_));
-  } catch (const Error&) {
-    failure_ = std::current_exception();
-  }
-  ahead_.grow(count);
-  ended_ = count == 0;
-  return !ended_;
-}
+bool Cutter::readMore() { return !input_.readInto(ahead_, chunkBytes_).empty(); }
 
 bool Cutter::reaches(std::size_t offset) {
   while (offset >= ahead_.text().size()) {
@@ -36,13 +21,14 @@ bool Cutter::reaches(std::size_t offset) {
   return true;
 }
 
-void Cutter::throwIfFailed() const {
-  if (failure_) std::rethrow_exception(failure_);
+void Cutter::forward(const TextPosition& position) {
+  input_.forward(ahead_);
+  position_ = {position.line, position.afterCr};
 }
 
 bool Cutter::atEnd() {
   if (reaches(0)) return false;
-  throwIfFailed();
+  input_.throwIfFailed();
   return true;
 }
 
@@ -53,7 +39,7 @@ std::optional<PeekedRecord> Cutter::peek(std::size_t offset, const Dialect& dial
   Place place = Place::FieldStart;
   for (std::size_t at = offset, field = offset; at - offset <= recordBytesMax_; ++at) {
     const bool last = !reaches(at);
-    if (last && failure_) break;
+    if (last && input_.failed()) break;
     const std::string_view text = ahead_.text();
     if (last || endsField(place, text[at], dialect)) {
       const std::string_view raw = text.substr(field, at - field);
@@ -73,13 +59,14 @@ std::optional<PeekedRecord> Cutter::peek(std::size_t offset, const Dialect& dial
 
 PeekedRecord Cutter::peekFirst(const Dialect& dialect) {
   if (std::optional<PeekedRecord> record = peek(0, dialect)) return std::move(*record);
-  throwIfFailed();
-  throw errorAt(name_, position_.line, tooLong(recordBytesMax_));
+  input_.throwIfFailed();
+  throw errorAt(name(), position_.line, tooLong(recordBytesMax_));
 }
 
 void Cutter::skip(std::size_t size) {
   const std::string_view taken = ahead_.text().substr(0, size);
   position_ = {position_.line + countLineBreaks(taken, position_.afterCr), taken.ends_with('\r')};
+  input_.take(taken);
   ahead_.removePrefix(size);
   if (ahead_.text().empty()) ahead_.clear();
 }
@@ -99,11 +86,14 @@ bool Cutter::cut(const Dialect& dialect, TextBuffer& into) {
   } while (cut.size == 0 && cut.scanned <= recordBytesMax_ && readMore());
 
   if (cut.size == 0) {
-    throwIfFailed();
+    input_.throwIfFailed();
     if (cut.scanned == 0) return false;
+    input_.take(ahead_.text());
     if (cut.place != Place::Quoted) ahead_.append("\n");
     cut.size = ahead_.text().size();
-    ended_ = true;
+    input_.stop();
+  } else {
+    input_.take(ahead_.text().substr(0, cut.size));
   }
   std::swap(ahead_, into);
   ahead_.clear();

@@ -2,15 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "io/csv/syntax.h"
 #include "io/text/text_buffer.h"
-#include "weir/io/bytes.h"
+#include "io/text/text_input.h"
 
 namespace weir::csv_text {
 
@@ -34,13 +32,19 @@ struct PeekedRecord {
 /// If the source fails, the whole records before the failure are given out before it is thrown.
 class Cutter {
  public:
-  Cutter(std::unique_ptr<ByteSource> source, std::size_t recordBytesMax, std::size_t chunkBytes);
+  Cutter(TextInput& input, std::size_t recordBytesMax, std::size_t chunkBytes);
 
-  const std::string& name() const { return name_; }
-  bool live() const { return source_->live(); }
+  const std::string& name() const { return input_.name(); }
+  bool live() const { return input_.live(); }
   Position position() const { return position_; }
 
   bool atEnd();
+
+  /// True if it is known, without reading, that all the text has been taken.
+  bool spent() const { return ahead_.text().empty() && input_.endedWell(); }
+
+  /// Takes all up to the position that the input expects.
+  void forward(const TextPosition& position);
 
   /// The record that starts `offset` bytes ahead. Empty if there is none, it is too long, or a
   /// failure cut it short.
@@ -62,15 +66,11 @@ class Cutter {
  private:
   bool readMore();
   bool reaches(std::size_t offset);
-  void throwIfFailed() const;
 
-  std::unique_ptr<ByteSource> source_;
-  std::string name_;
+  TextInput& input_;
   std::size_t recordBytesMax_, chunkBytes_;
   TextBuffer ahead_;
   Position position_;
-  bool ended_ = false;
-  std::exception_ptr failure_;
 };
 
 }  // namespace weir::csv_text

@@ -7,7 +7,6 @@
 #include "io/json/line_cutter.h"
 #include "io/json/record_parser.h"
 #include "io/text/ascii.h"
-#include "io/text/decode.h"
 #include "io/text/pool.h"
 #include "io/text/problem.h"
 
@@ -25,6 +24,13 @@ struct JsonFile {
   Pool<JsonRecordParser> parsers{[this] { return jsonRecordParser(schema, options); }};
 };
 
+/// Without its line end.
+std::string_view firstLineOf(std::string_view text) {
+  std::string_view line = text.substr(0, text.find('\n'));
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
 /// `line` without what may stand around a record.
 std::string_view recordIn(std::string_view line) {
   // Files that were joined with cat each bring their byte order mark.
@@ -41,10 +47,20 @@ std::string describe(const JsonFault& fault, std::string_view line) {
   return "key " + excerpt(fault.path) + text + " " + fault.problem.reason;
 }
 
+TextPosition positionOf(const TextTrail& trail, LinePosition position) {
+  TextPosition end = trail.end(TextFormat::JsonLines, position.line);
+  end.beforeFirstRecord = position.beforeFirstRecord;
+  return end;
+}
+
 class JsonChunk final : public Chunk {
  public:
-  JsonChunk(JsonFile& file, Pool<TextBuffer>::Loan buffer, LinePosition start)
-      : file_(file), buffer_(std::move(buffer)), position_(start) {
+  JsonChunk(JsonFile& file, Pool<TextBuffer>::Loan buffer, LinePosition start, TextTrail trail)
+      : file_(file),
+        buffer_(std::move(buffer)),
+        trail_(std::move(trail)),
+        start_(start),
+        position_(start) {
     buffer_->room(jsonPaddingBytes);
     rest_ = buffer_->text();
   }
@@ -55,7 +71,10 @@ class JsonChunk final : public Chunk {
     std::size_t count = 0;
     try {
       while (count < capacity && !rest_.empty()) {
-        if (readLine(static_cast<char*>(tuples) + count * file_.schema.size)) ++count;
+        const Line line =
+            readLine(static_cast<char*>(tuples) + count * file_.schema.size, count == 0);
+        if (line == Line::Left) break;
+        if (line == Line::Stored) ++count;
       }
     } catch (const DataError&) {
       // The line is still ahead, so the next call meets the same error.
@@ -65,18 +84,50 @@ class JsonChunk final : public Chunk {
     return count;
   }
 
+  // The position is before the record's line end, which a file's last record may lack.
+  std::string positionAfter(std::size_t records) const override {
+    const std::string_view text = buffer_->text();
+    LinePosition position = start_;
+    std::size_t end = 0;
+    for (std::size_t begin = 0; records > 0; ++position.line) {
+      const std::string_view line = firstLineOf(text.substr(begin));
+      if (!recordIn(line).empty() && --records == 0) {
+        end = begin + line.size();
+        position.beforeFirstRecord = false;
+        break;
+      }
+      begin = text.find('\n', begin) + 1;
+      if (begin == 0)
+        throw UsageError("positionAfter was asked about more records than the chunk has");
+    }
+    TextTrail trail = trail_;
+    trail.add(text.substr(0, end));
+    return positionOf(trail, position).save();
+  }
+
  private:
-  /// False if the line is blank or skipped. Moves past it unless it throws.
-  bool readLine(void* tuple) {
-    const std::size_t end = std::min(rest_.find('\n'), rest_.size());
-    std::string_view line = rest_.substr(0, end);
-    if (line.ends_with('\r')) line.remove_suffix(1);
+  enum class Line { Stored, Passed, Left };
+
+  /// Moves past the line unless it throws, or is bad and may not be skipped yet.
+  Line readLine(void* tuple, bool maySkip) {
+    const std::string_view line = firstLineOf(rest_);
     const std::string_view record = recordIn(line);
     checkShape(line, record);
-    const bool stored = !record.empty() && parse(line, record, tuple);
+    Line outcome = Line::Passed;
+    if (!record.empty()) {
+      const std::optional<JsonFault> fault = parser_->parse(record, position_.line, tuple);
+      if (fault && !maySkip) return Line::Left;
+      if (fault) {
+        skip(line, *fault);
+      } else {
+        outcome = Line::Stored;
+      }
+    }
     position_ = {position_.line + 1, position_.beforeFirstRecord && record.empty()};
-    rest_.remove_prefix(std::min(end + 1, rest_.size()));
-    return stored;
+    rest_.remove_prefix(line.size());
+    consume(rest_, "\r");
+    consume(rest_, "\n");
+    return outcome;
   }
 
   void checkShape(std::string_view line, std::string_view record) const {
@@ -92,15 +143,12 @@ class JsonChunk final : public Chunk {
                       " bytes: raise the option recordBytesMax if it is one record");
   }
 
-  bool parse(std::string_view line, std::string_view record, void* tuple) {
-    const std::optional<JsonFault> fault = parser_->parse(record, position_.line, tuple);
-    if (!fault) return true;
-    if (fault->problem.ambiguous || file_.options.badRows == BadRows::Fail) {
-      throw errorAt(file_.name, position_.line, describe(*fault, line));
+  void skip(std::string_view line, const JsonFault& fault) {
+    if (fault.problem.ambiguous || file_.options.badRows == BadRows::Fail) {
+      throw errorAt(file_.name, position_.line, describe(fault, line));
     }
-    badRows.push_back({file_.name, position_.line, fault->path, fault->text.value_or(""),
-                       fault->problem.reason, std::string(line)});
-    return false;
+    badRows.push_back({file_.name, position_.line, fault.path, fault.text.value_or(""),
+                       fault.problem.reason, std::string(line)});
   }
 
   JsonFile& file_;
@@ -108,7 +156,8 @@ class JsonChunk final : public Chunk {
   /// Held only while the chunk is being read, so that waiting chunks need none.
   Pool<JsonRecordParser>::Loan parser_{nullptr, {}};
   std::string_view rest_;
-  LinePosition position_;
+  TextTrail trail_;
+  LinePosition start_, position_;
 };
 
 class JsonLinesReader final : public ChunkReader {
@@ -116,18 +165,45 @@ class JsonLinesReader final : public ChunkReader {
   JsonLinesReader(std::unique_ptr<ByteSource> source, const Schema& schema,
                   const JsonReadOptions& options)
       : file_{source->name(), schema, options},
-        cutter_(decodeText(std::move(source), options.encoding), options.recordBytesMax) {}
+        input_(std::move(source), options.encoding),
+        cutter_(input_, options.recordBytesMax) {}
 
   std::unique_ptr<Chunk> next() override {
+    if (finished_) return nullptr;
     const LinePosition start = cutter_.position();
+    TextTrail trail = input_.trail();
     Pool<TextBuffer>::Loan buffer = file_.buffers.take();
     if (!cutter_.cut(*buffer)) return nullptr;
-    return std::make_unique<JsonChunk>(file_, std::move(buffer), start);
+    trail.findings = input_.findings();
+    return std::make_unique<JsonChunk>(file_, std::move(buffer), start, std::move(trail));
   }
+
+  bool resume(const std::string& position) override {
+    if (input_.live()) return false;
+    const std::optional<TextPosition> saved = input_.expect(position, TextFormat::JsonLines);
+    if (input_.unchangedAndFinished()) {
+      finished_ = position;
+    } else if (saved) {
+      cutter_.forward(*saved);
+    }
+    return true;
+  }
+
+  std::string position() const override {
+    if (finished_) return *finished_;
+    TextPosition end = positionOf(input_.trail(), cutter_.position());
+    end.finished = cutter_.spent();
+    return end.save();
+  }
+
+  std::string version() override { return input_.version(); }
 
  private:
   JsonFile file_;
+  TextInput input_;
   LineCutter cutter_;
+  /// The position, if it is the end of a file that need not be read at all.
+  std::optional<std::string> finished_;
 };
 
 }  // namespace

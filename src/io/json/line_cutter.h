@@ -2,12 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <memory>
 #include <string>
 
 #include "io/text/text_buffer.h"
-#include "weir/io/bytes.h"
+#include "io/text/text_input.h"
 
 namespace weir::detail {
 
@@ -21,10 +19,16 @@ struct LinePosition {
 /// Gives out a source's text in pieces that end where a line does.
 class LineCutter {
  public:
-  LineCutter(std::unique_ptr<ByteSource> source, std::size_t lineBytesMax);
+  LineCutter(TextInput& input, std::size_t lineBytesMax);
 
   /// Where the next piece starts.
   LinePosition position() const { return position_; }
+
+  /// True if it is known, without reading, that all the text has been given out.
+  bool spent() const { return ahead_.empty() && input_.endedWell(); }
+
+  /// Passes over all up to the position that the input expects.
+  void forward(const TextPosition& position);
 
   /// Replaces the text of `piece`. False at the end. A line that is seen to be too long is not
   /// read to its end: its start is the last piece. If the source fails, the whole lines before
@@ -33,16 +37,13 @@ class LineCutter {
 
  private:
   std::size_t fill(TextBuffer& piece);
-  std::string_view readMore(TextBuffer& piece);
   void advance(std::string_view lines);
 
-  std::unique_ptr<ByteSource> source_;
+  TextInput& input_;
   std::size_t lineBytesMax_;
   LinePosition position_;
-  /// The start of a line that the last piece did not take.
-  std::string unfinished_;
-  bool ended_ = false;
-  std::exception_ptr failure_;
+  /// What has been read and not given out: mostly the start of a line.
+  std::string ahead_;
 };
 
 }  // namespace weir::detail

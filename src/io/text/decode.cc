@@ -1,5 +1,6 @@
 #include "io/text/decode.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string>
@@ -49,7 +50,7 @@ std::size_t asciiPrefix(std::string_view bytes) {
   return size;
 }
 
-class Decoder final : public ByteSource {
+class Decoder final : public TextSource {
  public:
   Decoder(std::unique_ptr<ByteSource> source, Encoding encoding)
       : source_(std::move(source)), encoding_(encoding) {}
@@ -74,6 +75,21 @@ class Decoder final : public ByteSource {
     return count;
   }
 
+  std::string version() override { return source_->version(); }
+  Findings findings() const override { return {verbatimBytes_, sawUtf8_}; }
+
+  bool jump(std::uint64_t offset, std::span<char> into, bool sawUtf8) override {
+    if (!started_ || ended_ || !source_->seek(markBytes_ + offset)) return false;
+    bytesRead_ = markBytes_ + offset + into.size();
+    sawUtf8_ = sawUtf8_ || sawUtf8;
+    held_.clear();
+    delivered_ = decoded_.size();
+    for (std::size_t count = 1; count > 0 && !into.empty(); into = into.subspan(count)) {
+      count = source_->read(into);
+    }
+    return true;
+  }
+
  private:
   // Reads once. Returns how many bytes of `buffer` are right as they are; what follows them goes to
   // `decoded_`, and an unfinished character to `held_`.
@@ -81,6 +97,7 @@ class Decoder final : public ByteSource {
     const std::size_t held = held_.copy(buffer.data(), held_.size());
     const std::size_t count = source_->read(buffer.subspan(held));
     ended_ = count == 0;
+    bytesRead_ += count;
     std::string_view bytes(buffer.data(), held + count);
     if (!started_) {
       if (!ended_ && !showsEncoding(bytes)) return holdStart(bytes);
@@ -91,6 +108,11 @@ class Decoder final : public ByteSource {
     const std::size_t unchanged = unchangedPrefix(bytes);
     bytes.remove_prefix(unchanged);
     held_ = bytes.substr(isUtf16() ? decodeUtf16(bytes) : decodeBytes(bytes));
+    if (isUtf16()) {
+      verbatimBytes_ = 0;
+    } else if (held_.size() < bytes.size()) {
+      verbatimBytes_ = std::min(verbatimBytes_, bytesRead_ - bytes.size() - markBytes_);
+    }
     return unchanged;
   }
 
@@ -111,7 +133,8 @@ class Decoder final : public ByteSource {
     if (first.starts_with("\xEF\xBB\xBF")) {
       if (encoding_ != Encoding::Utf8) encoding_ = Encoding::Detect;
       sawUtf8_ = true;
-      return 3;
+      markBytes_ = 3;
+      return markBytes_;
     }
     if (first.starts_with("\xFF\xFE") || first.starts_with("\xFE\xFF")) {
       encoding_ = first[0] == '\xFF' ? Encoding::Utf16LittleEndian : Encoding::Utf16BigEndian;
@@ -184,11 +207,14 @@ class Decoder final : public ByteSource {
   bool started_ = false, firstDelivered_ = false, sawUtf8_ = false, ended_ = false;
   std::string held_, decoded_;
   std::size_t delivered_ = 0;
+  /// Of UTF-8's byte order mark.
+  std::size_t markBytes_ = 0;
+  std::uint64_t bytesRead_ = 0, verbatimBytes_ = UINT64_MAX;
 };
 
 }  // namespace
 
-std::unique_ptr<ByteSource> decodeText(std::unique_ptr<ByteSource> source, Encoding encoding) {
+std::unique_ptr<TextSource> decodeText(std::unique_ptr<ByteSource> source, Encoding encoding) {
   return std::make_unique<Decoder>(std::move(source), encoding);
 }
 

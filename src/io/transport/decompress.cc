@@ -82,6 +82,14 @@ class DecompressingSource final : public ByteSource {
     interrupted_ = true;
   }
 
+  std::string version() override { return source_->version(); }
+
+  bool seek(std::uint64_t offset) override {
+    if (!sniffed_ || !format_.empty() || !source_->seek(offset)) return false;
+    release();
+    return true;
+  }
+
  private:
   void sniff() {
     buffer_.resize(bufferBytes);

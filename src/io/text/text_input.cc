@@ -1,0 +1,133 @@
+#include "io/text/text_input.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "weir/core/error.h"
+
+namespace weir {
+namespace {
+
+constexpr std::size_t forwardBytes = std::size_t{64} << 10;
+
+bool endsLine(char c) { return c == '\n' || c == '\r'; }
+
+}  // namespace
+
+TextInput::TextInput(std::unique_ptr<ByteSource> source, Encoding encoding)
+    : source_(decodeText(std::move(source), encoding)),
+      name_(source_->name()),
+      encoding_(encoding) {}
+
+std::string TextInput::version() {
+  const std::string ofBytes = source_->version();
+  return ofBytes.empty() ? "" : ofBytes + " " + std::to_string(static_cast<int>(encoding_));
+}
+
+std::string_view TextInput::readInto(TextBuffer& buffer, std::size_t stepBytes) {
+  if (ended_) return {};
+  const std::span<char> room = buffer.room(stepBytes - buffer.text().size() % stepBytes);
+  std::size_t count = 0;
+  try {
+    count = source_->read(room);
+  } catch (const Error&) {
+    failure_ = std::current_exception();
+  }
+  buffer.grow(count);
+  ended_ = count == 0;
+  return {room.data(), count};
+}
+
+void TextInput::throwIfFailed() const {
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+std::optional<TextPosition> TextInput::expect(const std::string& position, TextFormat format) {
+  keepsTrail_ = true;
+  trail_.version = version();
+  if (position.empty()) return std::nullopt;
+  expected_ = TextPosition::load(position);
+  if (!expected_ || expected_->format != format) {
+    throw StateError("cannot resume " + name_ + ": the saved position is not one in " +
+                     (format == TextFormat::Csv ? "CSV" : "JSON Lines"));
+  }
+  return expected_;
+}
+
+bool TextInput::unchanged() const {
+  return expected_ && !trail_.version.empty() && trail_.version == expected_->version;
+}
+
+void TextInput::take(std::string_view text) {
+  if (!keepsTrail_ || text.empty()) return;
+  afterLineEnd_ = endsLine(text.back());
+  if (expected_ && trail_.offset < expected_->offset &&
+      trail_.offset + text.size() >= expected_->offset) {
+    const std::size_t size = expected_->offset - trail_.offset;
+    trail_.add(text.substr(0, size));
+    checkHash();
+    text.remove_prefix(size);
+  }
+  trail_.add(text);
+}
+
+TextTrail TextInput::trail() const {
+  TextTrail trail = trail_;
+  trail.findings = findings();
+  return trail;
+}
+
+void TextInput::forward(TextBuffer& ahead) {
+  const std::uint64_t offset = expected_->offset;
+  if (passedExpected()) refuse("is within what the options now take for its header");
+  // The first bytes say whether the file is compressed, or has a byte order mark.
+  if (ahead.text().empty()) readInto(ahead, forwardBytes);
+  jumpIfUnchanged(ahead);
+  while (trail_.offset < offset) {
+    if (ahead.text().empty()) {
+      ahead.clear();
+      if (readInto(ahead, forwardBytes).empty()) refuseShortText();
+    }
+    const std::string_view passed = ahead.text().substr(0, offset - trail_.offset);
+    take(passed);
+    ahead.removePrefix(passed.size());
+  }
+  if (ahead.text().empty()) readInto(ahead, forwardBytes);
+  if (!afterLineEnd_ && !ahead.text().empty() && !endsLine(ahead.text().front())) {
+    refuse("has grown longer since it was read");
+  }
+}
+
+void TextInput::jumpIfUnchanged(TextBuffer& ahead) {
+  const TextPosition& goal = *expected_;
+  const std::uint64_t block = goal.offset - goal.offset % TextTrail::blockBytes;
+  if (!unchanged() || !goal.verbatim || block <= trail_.offset + ahead.text().size()) return;
+  std::string rest(goal.offset - block, '\0');
+  if (ended_ || !source_->jump(block, rest, goal.sawUtf8)) return;
+  ahead.clear();
+  trail_.offset = goal.offset;
+  trail_.blocksHash = goal.blocksHash;
+  trail_.rest = std::move(rest);
+  afterLineEnd_ = true;
+  checkHash();
+}
+
+void TextInput::checkHash() const {
+  if (trail_.hash() != expected_->hash) refuse("or one before it has changed since it was read");
+}
+
+void TextInput::refuse(const std::string& what) const {
+  throw StateError("cannot resume " + name_ + ": the job had come to line " +
+                   std::to_string(expected_->line) + ", and that line " + what);
+}
+
+void TextInput::refuseShortText() const {
+  try {
+    throwIfFailed();
+  } catch (const DataError& damage) {
+    refuse(std::string("can no longer be reached: ") + damage.what());
+  }
+  refuse("is no longer reached: the file has been truncated or replaced");
+}
+
+}  // namespace weir
