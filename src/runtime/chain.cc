@@ -17,6 +17,7 @@ Chain chainFrom(Node& source) {
     Node* next = node->outputs[0].edges[0]->to;
     const auto* stage = dynamic_cast<const RawStage*>(&next->op());
     if (stage == nullptr || !stage->pure() || next->inputs[0].edges.size() != 1) break;
+    if (!source.fusesWith(*next)) break;
     chain.links.push_back({next, stage});
     node = next;
   }
