@@ -21,13 +21,16 @@ ReadFormat detail::jsonFormat(Schema schema, JsonReadOptions options) {
 }
 
 OutputFile csv(std::string path, CsvWriteOptions options) {
-  return {std::move(path), [options = std::move(options)](const Schema& schema) {
-            return writeCsv(schema, options);
-          }};
+  std::string name = "CSV";
+  if (!options.header) name += ", no header";
+  if (options.separator != ',') name += std::string(", separator '") + options.separator + "'";
+  if (!options.missing.empty()) name += ", missing '" + options.missing + "'";
+  if (options.guardFormulas) name += ", formulas guarded";
+  return {std::move(path),
+          [options = std::move(options)](const Schema& schema) { return writeCsv(schema, options); },
+          std::move(name)};
 }
 
-OutputFile jsonLines(std::string path) {
-  return {std::move(path), [](const Schema& schema) { return writeJsonLines(schema); }};
-}
+OutputFile jsonLines(std::string path) { return {std::move(path), writeJsonLines, "JSON Lines"}; }
 
 }  // namespace weir

@@ -1,51 +1,95 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
-#include <utility>
 
 #include "weir/io/bytes.h"
+#include "weir/io/schema.h"
 #include "weir/runtime/operator.h"
 
 namespace weir {
+
+/// When a rolling file ends: at whichever comes first. A limit of 0 is none.
+struct Rolling {
+  std::uint64_t rows = 0;
+  /// With the row that brings it to this size, header included, before compression.
+  std::uint64_t bytes = 0;
+  /// At each window marker that follows a row.
+  bool atWindowMarker = false;
+};
+
+/// A file, or a series of files, to write any tuples to.
+struct OutputFile {
+  std::string path;
+  std::function<std::unique_ptr<RecordWriter>(const Schema&)> format;
+  /// The format and its options, in words. A job does not resume if this has changed.
+  std::string formatName;
+  std::optional<Rolling> roll;
+
+  /// A series instead of one file. `{}` in the file's name stands for 000000, 000001 and so on.
+  OutputFile rolling(Rolling when) const { return {path, format, formatName, when}; }
+};
+
 namespace detail {
 
 /// The untyped workings of a `FileSink`.
-class FileOutput {
+class FileOutput final : public StateHandler {
  public:
-  FileOutput(std::string path, std::unique_ptr<RecordWriter> writer);
+  /// `region` is first asked when there is something to write, save or restore.
+  FileOutput(const OutputFile& file, const Schema& schema,
+             std::function<ConsistentRegionContext*()> region);
+  ~FileOutput() override;
 
-  static OperatorModel model(const std::string& path);
+  static OperatorModel model(const OutputFile& file);
+
   void write(const void* tuples, std::size_t count);
-  /// Completes the file. Unless `evenIfEmpty`, one that has had no tuple is left untouched.
-  void close(bool evenIfEmpty);
+  void process(Punctuation punctuation);
+  void close();
+  std::string caveat() const;
+  bool canRollBack() const;
+
+  std::string describeState() const override;
+  bool prepareForNonBlockingCheckpoint(std::int64_t cut) override;
+  void checkpoint(Checkpoint& checkpoint) override;
+  void regionCheckpointed(std::int64_t cut) override;
+  void reset(Checkpoint& checkpoint) override;
+  void resetToInitialState() override;
 
  private:
-  std::string path_;
-  std::unique_ptr<RecordWriter> writer_;
-  std::unique_ptr<ByteSink> sink_;
-  std::string bytes_;
-  bool closed_ = false;
+  struct Parts;
+  /// Chooses between writing directly and staging, once. True if it stages.
+  bool inRegion();
+  void passOn();
+
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace detail
 
-/// Writes each batch as it comes. The file is replaced only at the first tuple or the final marker,
-/// so a job that fails before it has a result leaves an earlier file as it was.
+/// Outside a consistent region it writes each batch as it comes. In one, it writes rows only once
+/// the cut after them is durable. Either way an earlier file is replaced only when there is a row
+/// or the stream has ended, so a job that fails before then leaves it as it was.
 template <class T>
 class FileSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
  public:
-  FileSink(const std::string& path, std::unique_ptr<RecordWriter> writer)
-      : FileSink::Operator(detail::FileOutput::model(path)), output_(path, std::move(writer)) {}
+  /// Throws `IoError` if the path cannot be written, and `UsageError` for a bad option.
+  explicit FileSink(const OutputFile& file, const Schema& schema = schemaOf<T>())
+      : FileSink::Operator(detail::FileOutput::model(file)),
+        output_(file, schema, [this] { return this->consistentRegion(); }) {
+    this->declareState(output_);
+  }
 
   void process(const Batch<T>& batch, std::size_t) override {
     output_.write(batch.tuples.data(), batch.size());
   }
-  void process(Punctuation punctuation, std::size_t) override {
-    if (punctuation == Punctuation::FinalMarker) output_.close(true);
-  }
-  void close() override { output_.close(false); }
+  void process(Punctuation punctuation, std::size_t) override { output_.process(punctuation); }
+  void close() override { output_.close(); }
+  std::string caveat() const override { return output_.caveat(); }
+  bool canRollBack() const override { return output_.canRollBack(); }
 
  private:
   detail::FileOutput output_;

@@ -22,12 +22,6 @@ struct FilesOf {
   ReadFormat format;
 };
 
-/// A file to write any tuples to.
-struct OutputFile {
-  std::string path;
-  std::function<std::unique_ptr<RecordWriter>(const Schema&)> format;
-};
-
 namespace detail {
 ReadFormat csvFormat(Schema schema, CsvReadOptions options);
 ReadFormat jsonFormat(Schema schema, JsonReadOptions options);

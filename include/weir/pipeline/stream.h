@@ -161,7 +161,7 @@ class Stream {
   }
 
   OperatorId write(const OutputFile& file) const {
-    return attach<FileSink<T>>("write", file.path, file.format(detail::rowSchema<T>(names_)));
+    return attach<FileSink<T>>("write", file, detail::rowSchema<T>(names_));
   }
 
   Graph& graph() const { return *graph_; }

@@ -1,31 +1,160 @@
+#include <utility>
+
+#include "io/sink/describe_output.h"
+#include "io/sink/direct_output.h"
+#include "io/sink/publisher.h"
 #include "weir/io/file_sink.h"
 #include "weir/io/files.h"
 
 namespace weir::detail {
+namespace {
 
-FileOutput::FileOutput(std::string path, std::unique_ptr<RecordWriter> writer)
-    : path_(std::move(path)), writer_(std::move(writer)) {
-  checkWritable(path_);
+constexpr std::size_t stagedBytesMax = std::size_t{64} << 20;
+
+std::optional<FileSeries> seriesOf(const OutputFile& file) {
+  if (!file.roll) return std::nullopt;
+  if (file.roll->rows == 0 && file.roll->bytes == 0 && !file.roll->atWindowMarker) {
+    throw UsageError("cannot roll " + file.path + ": set rows, bytes or atWindowMarker");
+  }
+  return FileSeries(file.path);
 }
 
-OperatorModel FileOutput::model(const std::string& path) {
-  return {.files = {{path, fileIdentity(path), true}}};
+std::string firstPath(const OutputFile& file) {
+  const std::optional<FileSeries> series = seriesOf(file);
+  return series ? series->path(0) : file.path;
+}
+
+/// An inherited descriptor counts even if it leads to a file, which the shell opens anew each run.
+bool isStream(const std::string& path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/") || fileIdentity(path).empty();
+}
+
+}  // namespace
+
+struct FileOutput::Parts {
+  std::string path;
+  std::optional<FileSeries> series;
+  bool isStream;
+  std::string description;
+  std::function<ConsistentRegionContext*()> findRegion;
+  Stager stager;
+
+  std::optional<DirectOutput> direct;
+
+  ConsistentRegionContext* region = nullptr;
+  bool askedForCut = false;
+  // From `prepareForNonBlockingCheckpoint` until the cut ends, `checkpoint` has these to itself.
+  std::unique_ptr<Publisher> publisher;
+  Staged setAside;
+  FileProgress progressAtCut;
+
+  void resetStaging(const FileProgress& progress) {
+    stager.resetTo(progress);
+    setAside = {};
+    askedForCut = false;
+  }
+};
+
+FileOutput::FileOutput(const OutputFile& file, const Schema& schema,
+                       std::function<ConsistentRegionContext*()> region)
+    : parts_(new Parts{file.path, seriesOf(file), !file.roll && isStream(file.path),
+                       describeOutput(file, schema), std::move(region), Stager(file, schema)}) {
+  checkWritable(firstPath(file));
+}
+
+FileOutput::~FileOutput() = default;
+
+OperatorModel FileOutput::model(const OutputFile& file) {
+  return {.files = {{file.path, fileIdentity(firstPath(file)), true}}};
+}
+
+bool FileOutput::inRegion() {
+  Parts& my = *parts_;
+  if (my.publisher || my.direct) return !my.direct;
+  my.region = my.findRegion();
+  if (my.region == nullptr) {
+    my.direct.emplace(my.path, my.series);
+  } else if (my.isStream) {
+    my.publisher = publishToStream(my.path);
+  } else if (my.series) {
+    my.publisher = publishToSeries(my.region->fileSystem(), *my.series);
+  } else {
+    my.publisher = publishToFile(my.region->fileSystem(), my.path);
+  }
+  return !my.direct;
 }
 
 void FileOutput::write(const void* tuples, std::size_t count) {
-  bytes_.clear();
-  if (!sink_) {
-    sink_ = createFile(path_);
-    writer_->appendHeader(bytes_);
-  }
-  writer_->append(tuples, count, bytes_);
-  sink_->write(bytes_);
+  parts_->stager.add(tuples, count);
+  passOn();
 }
 
-void FileOutput::close(bool evenIfEmpty) {
-  if (std::exchange(closed_, true)) return;
-  if (!sink_ && evenIfEmpty) write(nullptr, 0);
-  if (sink_) sink_->close();
+void FileOutput::process(Punctuation punctuation) {
+  parts_->stager.add(punctuation);
+  passOn();
+}
+
+void FileOutput::passOn() {
+  Parts& my = *parts_;
+  if (!inRegion()) {
+    Staged staged = my.stager.take();
+    my.direct->write(staged);
+    my.stager.recycle(std::move(staged));
+  } else if (my.stager.stagedBytes() >= stagedBytesMax && !std::exchange(my.askedForCut, true)) {
+    my.region->cutSoon();
+  }
+}
+
+void FileOutput::close() {
+  if (parts_->direct) parts_->direct->close();
+  if (parts_->publisher) parts_->publisher->close();
+}
+
+std::string FileOutput::caveat() const {
+  if (!parts_->isStream) return {};
+  return (parts_->path == "-" ? "standard output" : parts_->path) +
+         " is not a file that can be checked, so rows may repeat or be lost after a crash";
+}
+
+bool FileOutput::canRollBack() const {
+  return parts_->publisher && parts_->publisher->canRollBack();
+}
+
+std::string FileOutput::describeState() const { return parts_->description; }
+
+bool FileOutput::prepareForNonBlockingCheckpoint(std::int64_t /*cut*/) {
+  if (!inRegion()) return false;
+  parts_->setAside = parts_->stager.take();
+  parts_->progressAtCut = parts_->stager.progress();
+  parts_->askedForCut = false;
+  return true;
+}
+
+void FileOutput::checkpoint(Checkpoint& checkpoint) {
+  if (!inRegion()) return;
+  checkpoint << parts_->progressAtCut;
+  parts_->publisher->save(std::exchange(parts_->setAside, {}), checkpoint);
+}
+
+void FileOutput::regionCheckpointed(std::int64_t /*cut*/) {
+  if (inRegion()) parts_->publisher->publish();
+}
+
+void FileOutput::reset(Checkpoint& checkpoint) {
+  if (!inRegion()) return;
+  if (checkpoint.atEnd()) {
+    throw StateError("cannot go on writing " + parts_->path +
+                     ": it was written outside a consistent region");
+  }
+  parts_->resetStaging(checkpoint.take<FileProgress>());
+  parts_->publisher->restore(checkpoint);
+}
+
+void FileOutput::resetToInitialState() {
+  if (!inRegion()) return;
+  parts_->resetStaging({});
+  parts_->publisher->restoreInitialState();
 }
 
 }  // namespace weir::detail

@@ -104,14 +104,35 @@ class CompressingSink final : public ByteSink {
   bool ended_ = false;
 };
 
+class StringSink final : public ByteSink {
+ public:
+  explicit StringSink(std::string& bytes) : bytes_(bytes) {}
+
+  void write(std::string_view bytes) override { bytes_ += bytes; }
+  void close() override {}
+
+ private:
+  std::string& bytes_;
+};
+
+bool isGzip(const std::string& path) { return path.ends_with(".gz"); }
+bool isZstd(const std::string& path) { return path.ends_with(".zst"); }
+
 }  // namespace
 
-std::unique_ptr<ByteSink> compressGzip(std::unique_ptr<ByteSink> sink) {
-  return std::make_unique<CompressingSink<GzipEncoder>>(std::move(sink));
+std::unique_ptr<ByteSink> compressFor(const std::string& path, std::unique_ptr<ByteSink> sink) {
+  if (isGzip(path)) return std::make_unique<CompressingSink<GzipEncoder>>(std::move(sink));
+  if (isZstd(path)) return std::make_unique<CompressingSink<ZstdEncoder>>(std::move(sink));
+  return sink;
 }
 
-std::unique_ptr<ByteSink> compressZstd(std::unique_ptr<ByteSink> sink) {
-  return std::make_unique<CompressingSink<ZstdEncoder>>(std::move(sink));
+std::string compressedFor(const std::string& path, std::string bytes) {
+  if (!isGzip(path) && !isZstd(path)) return bytes;
+  std::string compressed;
+  const auto sink = compressFor(path, std::make_unique<StringSink>(compressed));
+  sink->write(bytes);
+  sink->close();
+  return compressed;
 }
 
 }  // namespace weir::detail

@@ -94,10 +94,7 @@ class FileSink final : public ByteSink {
 
 std::unique_ptr<ByteSink> createFile(const std::string& path) {
   checkWritable(path);
-  auto file = std::make_unique<FileSink>(path);
-  if (path.ends_with(".gz")) return detail::compressGzip(std::move(file));
-  if (path.ends_with(".zst")) return detail::compressZstd(std::move(file));
-  return file;
+  return detail::compressFor(path, std::make_unique<FileSink>(path));
 }
 
 }  // namespace weir
