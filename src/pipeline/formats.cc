@@ -26,9 +26,10 @@ OutputFile csv(std::string path, CsvWriteOptions options) {
   if (options.separator != ',') name += std::string(", separator '") + options.separator + "'";
   if (!options.missing.empty()) name += ", missing '" + options.missing + "'";
   if (options.guardFormulas) name += ", formulas guarded";
-  return {std::move(path),
-          [options = std::move(options)](const Schema& schema) { return writeCsv(schema, options); },
-          std::move(name)};
+  return {
+      std::move(path),
+      [options = std::move(options)](const Schema& schema) { return writeCsv(schema, options); },
+      std::move(name)};
 }
 
 OutputFile jsonLines(std::string path) { return {std::move(path), writeJsonLines, "JSON Lines"}; }

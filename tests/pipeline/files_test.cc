@@ -52,6 +52,31 @@ TEST(Files, ResultsAreWrittenFlatUnderTheNamesOfTheirParts) {
                                    "\n");
 }
 
+TEST(Files, RollAtEachFiringWhateverTheBatchSize) {
+  for (const std::size_t batchSize : {1, 2, 100}) {
+    const TempDir dir;
+    Job job;
+    job.read(csv<Sale>(dir.write("in.csv", salesAt({1, 2, 11, 25, 26, 27}))))
+        .eventTime(timeOf)
+        .window(tumbling(10s))
+        .punctuate()
+        .aggregate(count())
+        .map([](const auto& result) { return result.value; })
+        .write(csv(dir.path("out-{}.csv")).rolling({.atWindowMarker = true}));
+    job.run({.batchSize = batchSize});
+    EXPECT_EQ(dir.read("out-000000.csv"), "value\n2\n");
+    EXPECT_EQ(dir.read("out-000001.csv"), "value\n1\n");
+    EXPECT_EQ(dir.read("out-000002.csv"), "value\n3\n");
+  }
+}
+
+TEST(Files, EveryOptionThatChangesTheBytesIsInTheFormatsName) {
+  EXPECT_EQ(csv("out").formatName, "CSV");
+  EXPECT_EQ(csv("out", {false, ';', "NA", true}).formatName,
+            "CSV, no header, separator ';', missing 'NA', formulas guarded");
+  EXPECT_EQ(jsonLines("out").formatName, "JSON Lines");
+}
+
 TEST(Files, ManyChunksArriveInOrderThroughCompression) {
   const TempDir dir;
   Job writer;

@@ -117,10 +117,10 @@ std::string checkpointFile(std::uint64_t version, const std::string& content) {
 TEST(Format, Version1IsAsDocumented) {
   const std::string part = large('x');
   const XXH128_hash_t hash = XXH3_128bits(part.data(), part.size());
-  const std::string documented = checkpointFile(
-      1, number(1) + number(0) + number(1) + text("a") + text("sum") + number(9) + number(2) +
-             number(0) + text("small") + number(1) + number(0) + number(part.size()) +
-             number(hash.low64) + number(hash.high64));
+  const std::string documented =
+      checkpointFile(1, number(1) + number(0) + number(1) + text("a") + text("sum") + number(9) +
+                            number(2) + number(0) + text("small") + number(1) + number(0) +
+                            number(part.size()) + number(hash.low64) + number(hash.high64));
   const OperatorState state{"a", "sum", 9, {"small", part}};
 
   SimulatedFileSystem files;

@@ -16,7 +16,8 @@ class Publisher {
  public:
   virtual ~Publisher() = default;
 
-  /// Makes what was published durable, since this checkpoint no longer holds it, and saves `staged`.
+  /// Makes what was published durable, since this checkpoint no longer holds it, and saves
+  /// `staged`.
   virtual void save(Staged staged, Checkpoint& checkpoint) = 0;
 
   /// Publishes what was last saved or restored, unless that is done.

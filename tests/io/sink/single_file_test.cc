@@ -222,7 +222,8 @@ TEST(Pipe, GetsEachCommittedRowOnceAcrossResetsAndHasACaveat) {
 
 TEST(OutsideARegion, ACheckpointHoldsNothingAndAResetDoesNothing) {
   const TempDir dir;
-  detail::FileOutput output(numbersTo(dir.path("out.csv")), schemaOf<int>(), [] { return nullptr; });
+  detail::FileOutput output(numbersTo(dir.path("out.csv")), schemaOf<int>(),
+                            [] { return nullptr; });
   const int number = 1;
   output.write(&number, 1);
   EXPECT_EQ(dir.read("out.csv"), "value\n1\n");
