@@ -15,9 +15,7 @@ WEIR_FIELDS(Trade, ts, symbol, price, volume);
 
 }  // namespace
 
-void bench::csv(const std::string& input, const std::string& output,
-                const weir::RunOptions& options) {
-  weir::Job job;
+void bench::csv(weir::Job& job, const std::string& input, const std::string& output) {
   job.read(weir::csv<Trade>(input))
       .eventTime(&Trade::ts, {.lag = lag})
       .keyBy(&Trade::symbol)
@@ -26,5 +24,4 @@ void bench::csv(const std::string& input, const std::string& output,
                  weir::sum(&Trade::volume))
       .map([](const auto& r) { return std::tuple(r.window.start, r.key, r.value); })
       .write(weir::csv(output, {.header = false}));
-  job.run(options);
 }

@@ -12,9 +12,10 @@
 namespace {
 
 constexpr const char* usage =
-    "usage: weir-bench ysb|keys|hop|session [--events N] [--threads T]\n"
-    "       weir-bench slide [--events N] [--threads T] [--window N]\n"
-    "       weir-bench csv --input FILE --output FILE [--threads T]";
+    "usage: weir-bench ysb|keys|hop|session [--events N]\n"
+    "       weir-bench slide [--events N] [--window N]\n"
+    "       weir-bench csv --input FILE --output FILE\n"
+    "each with [--threads T] [--state DIR] [--period SECONDS]";
 
 /// The `--name value` pairs of the command line.
 class Flags {
@@ -30,12 +31,16 @@ class Flags {
     return found.mapped();
   }
 
-  std::uint64_t number(const std::string& name, std::uint64_t value) {
-    if (!values_.contains(name)) return value;
+  bool has(const std::string& name) const { return values_.contains(name); }
+
+  template <class Number>
+  Number number(const std::string& name, Number value) {
+    if (!has(name)) return value;
     const std::string digits = text(name);
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error != std::errc() || end != digits.data() + digits.size()) {
-      throw weir::UsageError(name + " takes a whole number, not " + digits);
+      throw weir::UsageError(name + " takes a " + (std::is_integral_v<Number> ? "whole " : "") +
+                             "number, not " + digits);
     }
     return value;
   }
@@ -49,21 +54,14 @@ class Flags {
 };
 
 struct Generated {
-  std::function<bench::Checksum(std::uint64_t events, const weir::RunOptions& options)> run;
+  std::function<void(weir::Job& job, std::uint64_t events)> build;
   std::uint64_t events;
 };
 
-void run(const std::string& workload, Flags flags) {
-  const weir::RunOptions options{.threads = flags.number("--threads", 1)};
-  if (workload == "csv") {
-    const std::string input = flags.text("--input"), output = flags.text("--output");
-    flags.checkAllUsed();
-    return bench::csv(input, output, options);
-  }
-  const auto window =
-      static_cast<std::int64_t>(workload == "slide" ? flags.number("--window", 1000) : 0);
-  const auto slide = [window](std::uint64_t events, const weir::RunOptions& with) {
-    return bench::slide(events, with, window);
+void build(weir::Job& job, const std::string& workload, Flags& flags) {
+  if (workload == "csv") return bench::csv(job, flags.text("--input"), flags.text("--output"));
+  const auto slide = [&flags](weir::Job& to, std::uint64_t events) {
+    bench::slide(to, events, flags.number<std::int64_t>("--window", 1000));
   };
   const std::map<std::string, Generated> generated{{"ysb", {bench::ysb, 50'000'000}},
                                                    {"keys", {bench::keys, 20'000'000}},
@@ -72,10 +70,27 @@ void run(const std::string& workload, Flags flags) {
                                                    {"slide", {slide, 50'000'000}}};
   const auto found = generated.find(workload);
   if (found == generated.end()) throw weir::UsageError("unknown workload " + workload);
-  const std::uint64_t events = flags.number("--events", found->second.events);
+  found->second.build(job, flags.number("--events", found->second.events));
+}
+
+void run(const std::string& workload, Flags flags) {
+  const double period = flags.number("--period", 1.0);
+  if (!(period > 0 && period < 1e9))
+    throw weir::UsageError("--period takes a positive number of seconds");
+  const weir::RunOptions options{
+      .threads = flags.number<std::size_t>("--threads", 1),
+      .stateDirectory = flags.has("--state") ? flags.text("--state") : "",
+      .period = std::chrono::ceil<weir::Duration>(std::chrono::duration<double>(period))};
+  weir::Job job;
+  build(job, workload, flags);
   flags.checkAllUsed();
-  const bench::Checksum checksum = found->second.run(events, options);
-  std::printf("rows=%" PRIu64 " checksum=%016" PRIx64 "\n", checksum.rows, checksum.sum);
+  const weir::Report report = job.run(options);
+  if (!options.stateDirectory.empty()) {
+    std::fprintf(stderr, "%" PRId64 " cuts; %s\n", report.cuts, report.summary().c_str());
+  }
+  if (workload == "csv") return;
+  std::printf("rows=%" PRId64 " checksum=%016" PRIx64 "\n", report["checksum"].in.front(),
+              static_cast<std::uint64_t>(report.total("checksum")));
 }
 
 }  // namespace

@@ -1,18 +1,12 @@
-#include "weir/weir.h"
-#include "workloads.h"
+#include "checksum.h"
 
-bench::Checksum bench::slide(std::uint64_t events, const weir::RunOptions& options,
-                             std::int64_t window) {
-  Checksum checksum;
-  weir::Job job;
-  job.generate(events, event<100, 7>)
-      .keyBy(&Event::key)
-      .window(weir::sliding(weir::Count(window)))
-      .aggregate(weir::last(&Event::value), weir::max(&Event::value))
-      .forEach([&](const auto& r) {
-        const auto [value, max] = r.value;
-        checksum.add(r.key, value, max);
-      });
-  job.run(options);
-  return checksum;
+void bench::slide(weir::Job& job, std::uint64_t events, std::int64_t window) {
+  const auto results = job.generate(events, event<100, 7>)
+                           .keyBy(&Event::key)
+                           .window(weir::sliding(weir::Count(window)))
+                           .aggregate(weir::last(&Event::value), weir::max(&Event::value));
+  checksum(results, [](const auto& r) {
+    const auto [value, max] = r.value;
+    return hashOf(r.key, value, max);
+  });
 }

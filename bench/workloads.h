@@ -7,7 +7,7 @@
 #include <string>
 
 #include "weir/core/time.h"
-#include "weir/runtime/graph.h"
+#include "weir/pipeline/job.h"
 
 namespace bench {
 
@@ -42,27 +42,16 @@ inline constexpr auto event = [](std::uint64_t i) {
                static_cast<std::uint32_t>(r >> 12) & 0xFFFFF};
 };
 
-/// Does not depend on the order of the rows.
-struct Checksum {
-  std::uint64_t rows = 0, sum = 0;
-
-  void add(auto... fields) {
-    std::uint64_t hash = 0;
-    ((hash = hash * golden + static_cast<std::uint64_t>(fields)), ...);
-    sum += mix(hash);
-    ++rows;
-  }
-};
-
 inline std::int64_t millisecondsOf(weir::Timestamp time) {
   return time.time_since_epoch() / std::chrono::milliseconds(1);
 }
 
-Checksum ysb(std::uint64_t events, const weir::RunOptions& options);
-Checksum keys(std::uint64_t events, const weir::RunOptions& options);
-Checksum hop(std::uint64_t events, const weir::RunOptions& options);
-Checksum session(std::uint64_t events, const weir::RunOptions& options);
-Checksum slide(std::uint64_t events, const weir::RunOptions& options, std::int64_t window);
-void csv(const std::string& input, const std::string& output, const weir::RunOptions& options);
+// Each adds its pipeline to the job.
+void ysb(weir::Job& job, std::uint64_t events);
+void keys(weir::Job& job, std::uint64_t events);
+void hop(weir::Job& job, std::uint64_t events);
+void session(weir::Job& job, std::uint64_t events);
+void slide(weir::Job& job, std::uint64_t events, std::int64_t window);
+void csv(weir::Job& job, const std::string& input, const std::string& output);
 
 }  // namespace bench

@@ -16,13 +16,18 @@ int runExample(int argc, char** argv, Build build) {
   bool valid = argc >= 3 && argc % 2 == 1;
   for (int i = 3; valid && i < argc; i += 2) {
     const std::string flag = argv[i];
+    if (flag == "--state") {
+      options.stateDirectory = argv[i + 1];
+      continue;
+    }
     char* end = nullptr;
     (flag == "--threads" ? options.threads : options.batchSize) =
         std::strtoul(argv[i + 1], &end, 10);
     valid = (flag == "--threads" || flag == "--batch-size") && end != argv[i + 1] && *end == '\0';
   }
   if (!valid) {
-    std::fprintf(stderr, "usage: %s INPUT OUTPUT [--threads N] [--batch-size N]\n", argv[0]);
+    std::fprintf(stderr, "usage: %s INPUT OUTPUT [--threads N] [--batch-size N] [--state DIR]\n",
+                 argv[0]);
     return 2;
   }
   try {

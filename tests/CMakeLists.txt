@@ -38,7 +38,7 @@ weir_tests(io/resume LINK weir_pipeline LABELS address thread)
 weir_tests(io/sink LINK weir_io simulated_file_system LABELS address thread)
 weir_tests(io/text LINK weir_io LABELS address)
 weir_tests(io/transport LINK weir_io LABELS address thread)
-weir_tests(pipeline LINK Weir::testing LABELS address thread)
+weir_tests(pipeline LINK Weir::testing simulated_file_system LABELS address thread)
 weir_tests(testing LINK Weir::testing LABELS address)
 weir_tests(simulation LINK Weir::weir simulated_file_system LABELS address)
 

@@ -45,9 +45,10 @@ void Lane::addSource(Node& node) { sources_.push_back({&node, nearestTimedOutput
 /// A source that is ahead in event time mostly sits out, or the windows that it shares with a
 /// slower one would pile up. It still has a turn now and then, since the slower one may be endless.
 bool Lane::pollSources() {
-  if (execution_.stopAsked()) return false;
-  const auto ready = [](const Source& source) {
-    return source.node->producing() && source.node->running();
+  // What a host has handed to a source before a stop belongs in the last cut.
+  const auto ready = [stopAsked = execution_.stopAsked()](const Source& source) {
+    return source.node->producing() && source.node->running() &&
+           (!stopAsked || source.node->model().submitters == Submitters::AnyThread);
   };
   constexpr std::size_t roundsPerFullRound = 256;
   Timestamp least = maxTime;

@@ -14,7 +14,11 @@ PortRecord portOf(const std::vector<PortRecord>& ports, std::size_t index) {
   return index < ports.size() ? ports[index] : PortRecord{};
 }
 
-void set(Counter& counter, std::int64_t value) { counter.add(value - counter.value()); }
+/// A counter wraps round.
+void set(Counter& counter, std::int64_t value) {
+  counter.add(static_cast<std::int64_t>(static_cast<std::uint64_t>(value) -
+                                        static_cast<std::uint64_t>(counter.value())));
+}
 
 /// Each handler has a checkpoint to itself, so one that misreads cannot mislead the next.
 std::string partOf(StateHandler& handler) {

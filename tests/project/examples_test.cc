@@ -82,6 +82,15 @@ INSTANTIATE_TEST_SUITE_P(
         Example{"coffee-sessions", "elasticoffee-data.bulk", "532 out, 149 late, 1369 skipped"},
         Example{"coffee-batches", "elasticoffee-data.bulk", "168 out, 29 late, 1369 skipped", 4}));
 
+TEST(Example, APrimitiveOperatorInARegionIsExactThroughAFailure) {
+  const Outcome run = runProgram("example-consistent-operator", {});
+  EXPECT_THAT(
+      run.text,
+      testing::StartsWith(
+          "north,0,50000\nsouth,0,50000\nnorth,1,50000\nsouth,1,50000\n400000 rows in, 4 out"));
+  EXPECT_THAT(run.text, HasSubstr("reset, because: a passing fault"));
+}
+
 TEST(Example, ReadsAndWritesTheStandardStreamsAndHasAnExitStatusForEachFault) {
   const TempDir dir;
   const std::string flights =

@@ -30,10 +30,7 @@ class Resume : public testing::Test {
     return run(line.graph);
   }
 
-  void damageLatest() {
-    const std::string path = "state/" + files.peekNames("state").back();
-    files.put(path, files.peek(path)->substr(0, 20));
-  }
+  void damage(const std::string& path) { files.put(path, files.peek(path)->substr(0, 20)); }
 
   SimulatedFileSystem files;
   ManualClock clock;
@@ -147,7 +144,7 @@ TEST_F(Resume, AFullDiskStopsTheJobWithTheLastCheckpointWhole) {
 TEST_F(Resume, FallsBackFromADamagedCheckpointOnlyIfNothingOfItWasPublished) {
   stopAfter(3);
   stopAfter(6);
-  damageLatest();
+  damage("state/checkpoint-2.weir");
   EXPECT_THAT(messageOf<StateError>([&] { stopAfter(0); }),
               AllOf(HasSubstr("state/"), HasSubstr("\"sink\" cannot resume: it might repeat")));
   EXPECT_EQ(published, triangles(6));
