@@ -57,7 +57,7 @@ void countBy(const Stream<int>& rows, Duration size) {
       .window(tumbling(size))
       .aggregate(count())
       .map([](const auto& r) { return toText(r.window) + "=" + std::to_string(r.value); })
-      .write(csv("out", {.separator = ';', .header = false}));
+      .write(csv("out", {.header = false, .separator = ';'}));
 }
 
 void countByTens(const Stream<int>& rows) { countBy(rows, 10s); }
