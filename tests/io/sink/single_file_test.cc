@@ -168,7 +168,7 @@ TEST(RealFile, IsCompressedSoThatGzipAndZstdReadItAfterEveryCut) {
     const TempDir dir;
     const std::string path = dir.path(program == "gzip" ? "out.gz" : "out.zst");
     const auto plain = [&] {
-      const std::string command = program + " -dc <" + path + " >" + dir.path("plain");
+      const std::string command = (program + " -dc <").append(path) + " >" + dir.path("plain");
       return std::system(command.c_str()) == 0 ? dir.read("plain") : "failed";
     };
     DrivenSink first(systemFileSystem(), numbersTo(path));
