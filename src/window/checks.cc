@@ -22,6 +22,11 @@ void checkThreshold(bool notNegative) {
   if (!notNegative) throw UsageError("a threshold or span must be zero or more");
 }
 
+std::size_t checkedEvictorCount(std::int64_t count) {
+  if (count >= 0) return count;
+  throw UsageError("an evictor's count must be zero or more, not " + std::to_string(count));
+}
+
 void checkLateness(Duration lateness) {
   if (lateness >= Duration{}) return;
   throw UsageError("the allowed lateness must be zero or more, not " + toString(lateness));

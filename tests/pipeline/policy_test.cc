@@ -157,6 +157,20 @@ TEST(PolicyStream, ALateTupleOfAKeyThatWasInNoPaneHasAResult) {
               ElementsAre(testing::Field(&Sale::shop, "c")));
 }
 
+TEST(PolicyStream, APaneCountsTheFiringsOfEachKey) {
+  Script<Sale> script;
+  script.tupleAt(second(1), {"a", 1}).watermark(second(10));
+  script.tupleAt(second(9), {"a", 2}).tupleAt(second(9), {"b", 4}).end();
+  const auto out = script.verify([](const Sales& in) {
+    return byShop(in, timeInterval(10s, {.discardAge = 5s})).aggregate(total);
+  });
+  using Result = WindowResult<std::string, std::int64_t>;
+  const Window pane{second(0), second(10)};
+  EXPECT_THAT(out.tuples(),
+              ElementsAre(Result{pane, "a", 1}, Result{pane, "a", 3, Timing::Late, false, 1},
+                          Result{pane, "b", 4, Timing::Late, false, 0}));
+}
+
 template <class Aggregate>
 std::vector<double> ofTheLast(int length, Aggregate aggregate, std::vector<double> values) {
   std::vector<double> results;

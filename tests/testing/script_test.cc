@@ -78,6 +78,36 @@ TEST(Script, FiresEachTimerAtItsOwnTimeAcrossRestores) {
   EXPECT_THAT(out.tuples(), ElementsAre(-1s, 10s, 20s, 30s));
 }
 
+/// Submits its total a second after the last tuple, or at the end, but loses its timer in a reset.
+class Debounce : public Operator<Inputs<int>, Outputs<int>>, public StateHandler {
+ public:
+  void process(const int& value, std::size_t) override {
+    total_ += value;
+    setTimer(now() + 1s);
+  }
+  void process(Punctuation, std::size_t) override { onTimer(now()); }
+  void onTimer(Timestamp) override {
+    if (total_ != 0) submit(std::exchange(total_, 0));
+  }
+  void checkpoint(Checkpoint& checkpoint) override { checkpoint << total_; }
+  void reset(Checkpoint& checkpoint) override {
+    checkpoint >> total_;
+    setTimer(maxTime);
+  }
+  void resetToInitialState() override { total_ = 0; }
+
+ private:
+  int total_ = 0;
+};
+
+TEST(Script, CatchesOutputThatARestoreOnlyDelays) {
+  EXPECT_EQ(messageOf<ScriptMismatch>([] {
+              Script<int>().tuple(1).advanceClock(2s).end().verify(
+                  [](const Stream<int>& in) { return in.through<Debounce>("debounce"); });
+            }),
+            "a checkpoint and a restore after every step delay entry 0 from step 1 to step 2");
+}
+
 class Async : public Operator<Inputs<int>, Outputs<int>> {
  public:
   Async() : Operator({.submitters = Submitters::OwnThreads}) {}
@@ -130,6 +160,51 @@ TEST(Script, RestoresAWindowInsideAnOperator) {
   const auto out = Script<int>().tuple(1).tuple(2).tuple(20).tuple(3).end().verify(
       [](const Stream<int>& in) { return in.eventTime(at).through<Host>("host"); });
   EXPECT_THAT(out.tuples(), ElementsAre(3, 20));
+}
+
+struct Till {
+  std::string shop;
+  int number = 0;
+};
+WEIR_FIELDS(Till, shop, number);
+
+struct Takings : TumblingWindowSummarizer<int, Till> {
+  int sum = 0;
+  void onTupleInsertionEvent(const int& amount) override { sum += amount; }
+  void onCheckpointEvent(Checkpoint& checkpoint) const override { checkpoint << sum; }
+  void onResetEvent(Checkpoint& checkpoint) override { checkpoint >> sum; }
+};
+
+/// Sums odd and even amounts apart. Only its tuples and its timer tell the window the time.
+class PolicyHost : public Operator<Inputs<int>, Outputs<int>> {
+ public:
+  PolicyHost() {
+    window_.registerWindowSummarizer<Takings>();
+    window_.beforeWindowFlushEvent(
+        [this](const auto& partition) { submit(partition.template summary<Takings>().sum); });
+    window_.registerSerializationHandler(
+        {.onResetEvent = [this](Checkpoint&) { setTimer(window_.nextTimer()); }});
+    declareState(window_);
+  }
+  void process(const int& amount, std::size_t) override {
+    onTimer(now());
+    window_.insert(amount, {"Oslo", amount % 2});
+  }
+  void onTimer(Timestamp time) override {
+    window_.advanceClock(time);
+    setTimer(window_.nextTimer());
+  }
+
+ private:
+  PolicyWindow<int, Till> window_{tumbling(Time(10s))};
+};
+
+TEST(Script, RestoresTheTicksOfAPolicyWindowInsideAnOperator) {
+  Script<int> script;
+  script.tuple(5).tuple(2).tuple(1).advanceClock(10s).tuple(9).advanceClock(10s).end();
+  const auto out =
+      script.verify([](const Stream<int>& in) { return in.through<PolicyHost>("host"); });
+  EXPECT_THAT(out.tuples(), ElementsAre(6, 2, 9));
 }
 
 struct Event {

@@ -171,6 +171,57 @@ TEST(Evictors, MayBeAnyFunctionAndDeltasMayBeTimesOrExtremes) {
                                    ElementsAre(1000, INT64_MAX, INT64_MIN)));
 }
 
+TEST(Evictors, RefuseNegativeSettings) {
+  EXPECT_THROW(CountEvictor(-1), UsageError);
+  EXPECT_THROW(TimeEvictor(-1s), UsageError);
+  EXPECT_THROW(DeltaEvictor(&Event::id, -1), UsageError);
+}
+
+TEST(Listeners, CannotCallBackAndOneThatThrowsLeavesOnlyAReset) {
+  auto windows = eventTimeWindow<int>(tumbling(10ns)).aggregate(sum());
+  windows.insert(5, at(1));
+  Checkpoint checkpoint;
+  windows.checkpoint(checkpoint);
+  windows.onResult([&](const auto&) { windows.insert(1, at(25)); });
+  EXPECT_THAT(messageOf<UsageError>([&] { windows.advanceWatermark(at(9)); }),
+              HasSubstr("its own listeners"));
+  EXPECT_THAT(messageOf<UsageError>([&] { windows.insert(1, at(25)); }),
+              HasSubstr("must be reset"));
+  EXPECT_THROW(bytesOf(windows), UsageError);
+
+  std::vector<std::int64_t> sums;
+  windows.onResult([&](const auto& result) { sums.push_back(result.value); });
+  windows.reset(checkpoint);
+  windows.advanceWatermark(at(9));
+  EXPECT_THAT(sums, ElementsAre(5));
+  windows.onLate([&](int) { windows.resetToInitialState(); });
+  EXPECT_THROW(windows.insert(1, at(1)), UsageError);
+}
+
+TEST(State, HasOneSerializationHandlerWhichFollowsTheWindow) {
+  const auto builder = eventTimeWindow<int>(tumbling(10ns));
+  auto windows = builder.aggregate(count()), plain = builder.aggregate(count());
+  int beside = 7;
+  Timestamp seen;
+  windows.registerSerializationHandler({[&](Checkpoint& out) { out << beside; },
+                                        [&](Checkpoint& in) {
+                                          in >> beside;
+                                          seen = windows.watermark();
+                                        },
+                                        [&] { beside = 0; }});
+  EXPECT_THROW(windows.registerSerializationHandler({}), UsageError);
+  windows.advanceWatermark(at(4));
+  Checkpoint checkpoint;
+  windows.checkpoint(checkpoint);
+  windows.resetToInitialState();
+  EXPECT_EQ(beside, 0);
+  windows.reset(checkpoint);
+  EXPECT_EQ(beside, 7);
+  EXPECT_EQ(seen, at(4));
+  checkpoint.rewind();
+  EXPECT_THROW(plain.reset(checkpoint), StateError);
+}
+
 TEST(State, IsRefusedByOtherWindowsAndLeavesThemAsTheyWere) {
   auto tens = eventTimeWindow<Event>(tumbling(10s), &Event::key).aggregate(count());
   tens.insert({}, at(1));

@@ -160,6 +160,15 @@ struct DelayedByFive final : Trigger<std::vector<Timestamp>> {
   void clear(Window, Context&) const override {}
 };
 
+/// Would count the tuples of all windows together, where no checkpoint sees them.
+struct CountsInAMember final : Trigger<> {
+  int seen = 0;
+  TriggerResult onElement(const Event&, Timestamp, Window, Context&) { return fireIf(++seen > 1); }
+  void clear(Window, Context&) const override {}
+};
+static_assert(detail::HasHooks<DropTwo, Event> && !detail::HasHooks<DropTwo, std::string> &&
+              !detail::HasHooks<CountsInAMember, Event>);
+
 const TimeWindows tens = tumbling(10ns);
 
 TEST(Hooks, KeepThePartialCountWindow) {

@@ -1,9 +1,9 @@
 // Replays a case that was recorded from Flink. Times are ticks.
 //
-//   window    assigner, trigger, lateness and perhaps evictor; each part has a type and its
-//   settings steps     {id, key, ts, v?, gap?} | {wm, input?} | {idle} | {active} | {end} expected
-//   for each step: {key, start?, end?, ids, at?} | {late} | {wm} rejected  in place of expected, if
-//   the window cannot be built
+// - window: an assigner, trigger, lateness and perhaps evictor. Each part has a type and settings.
+// - steps: {id, key, ts, v?, gap?} | {wm, input?} | {idle} | {active} | {end}
+// - expected: for each step, a list of {key, start?, end?, ids, at?} | {late} | {wm}
+// - rejected: in place of expected, if the window cannot be built
 //
 // Adjacent results with the same `at`, the time of the timer that caused them, may be in any order.
 // Each case runs on every algorithm that can run it, and again on each with a restore into a new
@@ -67,7 +67,7 @@ Windows withContents(const Builder& builder, Json window, Algorithm algorithm) {
 template <class... Triggers>
 class OneOf final : public CompositeTrigger<Stateless, Triggers...> {
  public:
-  OneOf(std::size_t chosen, Triggers... triggers)
+  OneOf(std::size_t chosen, const Triggers&... triggers)
       : OneOf::CompositeTrigger(triggers...), chosen_(chosen), merges_{triggers.canMerge()...} {}
 
   bool canMerge() const override { return merges_[chosen_]; }
@@ -189,7 +189,8 @@ Lines play(Json step, Windows& windows, WatermarkValve& valve) {
 Lines run(Json testCase, Algorithm algorithm, bool restore) {
   const std::array names{"fastest", "incremental", "stored"};
   Windows windows = build(testCase["window"], algorithm);
-  WatermarkValve valve(optional<std::int64_t>(testCase, "inputs", 1));
+  const auto inputs = optional<std::int64_t>(testCase, "inputs", 1);
+  WatermarkValve valve(inputs);
   Lines all;
   std::size_t index = 0;
   for (const Json step : testCase["steps"].get_array()) {
@@ -203,9 +204,12 @@ Lines run(Json testCase, Algorithm algorithm, bool restore) {
     Checkpoint written;
     windows.drain();
     windows.checkpoint(written);
+    written << valve;
     Checkpoint read(written.bytes());
     windows = build(testCase["window"], algorithm);
     windows.reset(read);
+    valve = WatermarkValve(inputs);
+    read >> valve;
   }
   return all;
 }
@@ -220,6 +224,9 @@ void replayFlink(Json testCase) {
       return;
     }
     throw Mismatch("the window was not rejected");
+  }
+  if (testCase["steps"].get_array().size() != testCase["expected"].get_array().size()) {
+    throw Mismatch("\"expected\" must have one list for each step");
   }
   for (const Algorithm algorithm :
        {Algorithm::Fastest, Algorithm::Incremental, Algorithm::Stored}) {

@@ -13,7 +13,8 @@
 // call, and ["at", ms] precedes the events due at that instant. In place of an event,
 // {"anyOrder": [block, ...]} holds lists of events that may come in any order but not interleave.
 //
-// Each case is replayed twice: as it is, and with a new window restored after every step.
+// Each case is replayed as it is, and twice with a new window restored after every step: one that
+// has been told the time before the restore, and one that is told it afterwards.
 
 #include <algorithm>
 #include <memory>
@@ -40,7 +41,8 @@ std::optional<Events> matchAnyOrder(const std::vector<Json>& blocks, Events actu
     if (!rest) continue;
     std::vector<Json> others = blocks;
     others.erase(others.begin() + std::ptrdiff_t(i));
-    if ((rest = matchAnyOrder(others, *rest))) return rest;
+    rest = matchAnyOrder(others, *rest);
+    if (rest) return rest;
   }
   return std::nullopt;
 }
@@ -63,9 +65,13 @@ std::optional<Events> match(Json expected, Events actual) {
   return rest;
 }
 
+enum class Restore { Never, AfterTheClock, BeforeTheClock };
+
 class Replay {
  public:
-  explicit Replay(Json settings) : settings_(settings), subject_(build()) {}
+  explicit Replay(Json settings) : settings_(settings), subject_(build()) {
+    subject_->window.advanceClock(now_);
+  }
 
   std::vector<std::string> apply(Json input) {
     log_.events.clear();
@@ -78,21 +84,19 @@ class Replay {
   }
 
   /// Swaps the window for a new one with its state.
-  void restore() {
+  void restore(Restore when) {
     weir::Checkpoint saved;
     subject_->window.checkpoint(saved);
     subject_ = build();
+    if (when == Restore::AfterTheClock) subject_->window.advanceClock(now_);
     weir::Checkpoint copy(saved.bytes());
     subject_->window.reset(copy);
     if (!copy.atEnd()) throw Mismatch("a reset left part of the checkpoint unread");
+    subject_->window.advanceClock(now_);
   }
 
  private:
-  std::unique_ptr<SplSubject> build() {
-    auto subject = std::make_unique<SplSubject>(settings_, log_);
-    subject->window.advanceClock(now_);
-    return subject;
-  }
+  std::unique_ptr<SplSubject> build() { return std::make_unique<SplSubject>(settings_, log_); }
 
   void dispatch(std::string_view name, Json input) {
     SplWindow& window = subject_->window;
@@ -146,7 +150,8 @@ class Replay {
   std::unique_ptr<SplSubject> subject_;
 };
 
-void replay(Json testCase, bool restoring) {
+void replay(Json testCase, Restore restore) {
+  const bool restoring = restore != Restore::Never;
   Replay run(testCase["window"]);
   int number = 0;
   for (const Json step : testCase["steps"]) {
@@ -160,15 +165,16 @@ void replay(Json testCase, bool restoring) {
                      simdjson::minify(step["in"].value()) + ": expected " +
                      simdjson::minify(step["out"].value()) + ", got [" + came + "]");
     }
-    if (restoring) run.restore();
+    if (restoring) run.restore(restore);
   }
 }
 
 }  // namespace
 
 void replaySpl(Json testCase) {
-  replay(testCase, false);
-  replay(testCase, true);
+  for (const Restore restore : {Restore::Never, Restore::AfterTheClock, Restore::BeforeTheClock}) {
+    replay(testCase, restore);
+  }
 }
 
 }  // namespace conformance

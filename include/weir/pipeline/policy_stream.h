@@ -65,9 +65,9 @@ class PolicyStream {
   /// A `PolicyResult` each time that a partition with tuples fires. For `timeInterval` it is a
   /// `WindowResult`, and the stream has `late()`.
   template <class... Aggregates>
-  auto aggregate(Aggregates... aggregates) const {
+  auto aggregate(const Aggregates&... aggregates) const {
     static_assert(sizeof...(Aggregates) > 0, "name at least one aggregate");
-    return complete(detail::bindAggregate<T>(std::move(aggregates))...);
+    return complete(detail::bindAggregate<T>(aggregates)...);
   }
 
  private:

@@ -98,7 +98,7 @@ class Script {
 
   /// Like `run`, then plays the script again in batches of other sizes, on more threads, and with a
   /// checkpoint and a restore into a new job after every step. Throws `ScriptMismatch` if any of
-  /// those gives other output.
+  /// those gives other output, or if a restore delays any.
   template <class Pipeline>
   auto verify(const Pipeline& pipeline) const {
     const auto expected = run(pipeline);
@@ -106,7 +106,10 @@ class Script {
       const auto actual = play(pipeline, playback).entries;
       const auto [wanted, got] = std::mismatch(expected.entries.begin(), expected.entries.end(),
                                                actual.begin(), actual.end(), sameEntry);
-      if (wanted == expected.entries.end() && got == actual.end()) continue;
+      if (wanted == expected.entries.end() && got == actual.end()) {
+        if (playback.restore) checkNotDelayed(expected.entries, actual);
+        continue;
+      }
       std::string message = "the output differs " + playback.describe() + ": entry " +
                             std::to_string(wanted - expected.entries.begin());
       if (wanted == expected.entries.end()) throw ScriptMismatch(message + " is extra");
@@ -154,6 +157,16 @@ class Script {
     return a.punctuation == b.punctuation && a.time == b.time &&
            (!a.tuple || sameTuple(*a.tuple, *b.tuple));
   };
+
+  /// A lost timer may show only so. An earlier step is no fault, since `drain` may submit.
+  static void checkNotDelayed(const auto& expected, const auto& actual) {
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      if (actual[i].step <= expected[i].step) continue;
+      throw ScriptMismatch("a checkpoint and a restore after every step delay entry " +
+                           std::to_string(i) + " from step " + std::to_string(expected[i].step) +
+                           " to step " + std::to_string(actual[i].step));
+    }
+  }
 
   Script& add(detail::Step step) {
     steps_.push_back(std::move(step));

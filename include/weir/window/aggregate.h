@@ -62,7 +62,7 @@ void addTo(const A& aggregate, typename A::State& state, const T& tuple, Arrival
 
 /// A built-in aggregate learns the type of its tuples here; a user's own already knows it.
 template <class T, bool MayBeEmpty = false, class A>
-auto bindAggregate(A aggregate) {
+auto bindAggregate(const A& aggregate) {
   if constexpr (requires { aggregate.template bind<T, MayBeEmpty>(); }) {
     return aggregate.template bind<T, MayBeEmpty>();
   } else {
@@ -120,13 +120,13 @@ struct AllOf {
 /// Makes one aggregate over tuples of type `T` from one or more. The result of several is a
 /// `std::tuple`. With `MayBeEmpty`, those that have no answer for no tuples give an optional.
 template <class T, bool MayBeEmpty = false, class... Aggregates>
-auto aggregateOf(Aggregates... aggregates) {
+auto aggregateOf(const Aggregates&... aggregates) {
   static_assert(sizeof...(Aggregates) > 0, "name at least one aggregate");
   if constexpr (sizeof...(Aggregates) == 1) {
-    return detail::bindAggregate<T, MayBeEmpty>(std::move(aggregates)...);
+    return detail::bindAggregate<T, MayBeEmpty>(aggregates...);
   } else {
     return detail::AllOf<decltype(detail::bindAggregate<T, MayBeEmpty>(aggregates))...>{
-        {detail::bindAggregate<T, MayBeEmpty>(std::move(aggregates))...}};
+        {detail::bindAggregate<T, MayBeEmpty>(aggregates)...}};
   }
 }
 

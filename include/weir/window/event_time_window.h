@@ -11,6 +11,8 @@
 #include "weir/core/batch.h"
 #include "weir/core/checkpoint.h"
 #include "weir/window/detail/key_of.h"
+#include "weir/window/detail/listener_guard.h"
+#include "weir/window/serialization_handler.h"
 #include "weir/window/window_builder.h"
 #include "weir/window/window_result.h"
 
@@ -22,8 +24,8 @@ void checkEventTime(Timestamp time);
 }  // namespace detail
 
 /// Event-time windows on their own, with no job, thread or clock. Made by `eventTimeWindow`.
-/// Its listeners are called from within `insert` and the two `advance` functions, and may not call
-/// back into it.
+/// Its listeners are called from within `insert` and the two `advance` functions, and may not
+/// change or save it. If one throws, the window refuses all but a reset.
 template <class T, class Key, class Value>
 class EventTimeWindow final : public StateHandler {
  public:
@@ -37,6 +39,12 @@ class EventTimeWindow final : public StateHandler {
   void onLate(std::function<void(const T&)> listener) { out_.onLate = std::move(listener); }
   std::int64_t lateCount() const { return out_.lateCount; }
 
+  /// The one listener to the three events of saving and restoring.
+  void registerSerializationHandler(SerializationHandler handler) {
+    detail::ListenerGuard::checkVacant(std::exchange(hasHandler_, true), "serialization");
+    handler_ = std::move(handler);
+  }
+
   void insert(const T& tuple, Timestamp time) {
     detail::checkEventTime(time);
     insert(Batch<T>{{std::addressof(tuple), 1}, {&time, &minTime}});
@@ -44,6 +52,7 @@ class EventTimeWindow final : public StateHandler {
 
   /// Takes the batch's watermarks too.
   void insert(Batch<T> batch) {
+    out_.listeners.checkIdle();
     if (batch.size() > 0 && batch.timeline.times == nullptr) {
       throw UsageError("an event-time window was given tuples without event time");
     }
@@ -59,18 +68,27 @@ class EventTimeWindow final : public StateHandler {
 
   /// Tells the wall-clock time, and runs the triggers' timers that are due. A trigger that uses the
   /// wall clock needs this before each tuple, and again at `nextTimer`.
-  void advanceClock(Timestamp now) { engine_->advanceClock(now, out_); }
+  void advanceClock(Timestamp now) {
+    out_.listeners.checkIdle();
+    engine_->advanceClock(now, out_);
+  }
   Timestamp nextTimer() const { return engine_->nextTimer(); }
 
-  std::string describeState() const override { return engine_->describe(); }
+  std::string describeState() const override {
+    return engine_->describe() +
+           (handler_.onCheckpointEvent ? " with a serialization handler" : "");
+  }
 
   void checkpoint(Checkpoint& checkpoint) override {
-    checkpoint << engine_->describe() << watermark_ << out_.lateCount;
+    out_.listeners.checkIdle();
+    checkpoint << describeState() << watermark_ << out_.lateCount;
     engine_->save(checkpoint);
+    if (handler_.onCheckpointEvent) handler_.onCheckpointEvent(checkpoint);
   }
 
   void reset(Checkpoint& checkpoint) override {
-    detail::expectWindows(checkpoint, engine_->describe());
+    out_.listeners.checkResettable();
+    detail::expectWindows(checkpoint, describeState());
     const auto watermark = checkpoint.take<Timestamp>();
     const auto lateCount = checkpoint.take<std::int64_t>();
     // Nothing changes unless all of it can be read.
@@ -79,12 +97,17 @@ class EventTimeWindow final : public StateHandler {
     engine_ = std::move(engine);
     watermark_ = watermark;
     out_.lateCount = lateCount;
+    out_.listeners.noteReset();
+    if (handler_.onResetEvent) handler_.onResetEvent(checkpoint);
   }
 
   void resetToInitialState() override {
+    out_.listeners.checkResettable();
     engine_ = makeEngine_();
     watermark_ = minTime;
     out_.lateCount = 0;
+    out_.listeners.noteReset();
+    if (handler_.onResetToInitialStateEvent) handler_.onResetToInitialStateEvent();
   }
 
  private:
@@ -95,13 +118,14 @@ class EventTimeWindow final : public StateHandler {
     std::function<void(const T&)> onLate;
     std::int64_t lateCount = 0;
     const T* tuples = nullptr;
+    detail::ListenerGuard listeners;
 
-    void result(Result&& result, const detail::Rank&) const {
-      if (onResult) onResult(result);
+    void result(Result&& result, const detail::Rank&) {
+      if (onResult) listeners.run([&] { onResult(result); });
     }
     void late(std::size_t index) {
       ++lateCount;
-      if (onLate) onLate(tuples[index]);
+      if (onLate) listeners.run([&] { onLate(tuples[index]); });
     }
   };
 
@@ -129,7 +153,7 @@ class EventTimeWindow final : public StateHandler {
   };
 
   template <class Make>
-  EventTimeWindow(std::in_place_t, Make make)
+  EventTimeWindow(std::in_place_t, const Make& make)
       : makeEngine_([make] { return std::make_unique<EngineOf<decltype(make({}))>>(make({})); }),
         engine_(makeEngine_()) {}
 
@@ -137,15 +161,17 @@ class EventTimeWindow final : public StateHandler {
   std::unique_ptr<Engine> engine_;
   Out out_;
   Timestamp watermark_ = minTime;
+  SerializationHandler handler_;
+  bool hasHandler_ = false;
 };
 
 namespace detail {
 
 struct StandaloneHost {
   template <class Make, class Partition = std::invoke_result_t<Make, KeyShare>>
-  auto complete(Make make, const std::vector<std::string>&, bool) const {
+  auto complete(const Make& make, const std::vector<std::string>&, bool) const {
     return EventTimeWindow<typename Partition::Tuple, typename Partition::Key,
-                           typename Partition::Value>(std::in_place, std::move(make));
+                           typename Partition::Value>(std::in_place, make);
   }
 };
 

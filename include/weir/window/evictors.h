@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <utility>
 #include <vector>
@@ -17,6 +18,10 @@
 #include "weir/window/time_windows.h"
 
 namespace weir {
+
+namespace detail {
+std::size_t checkedEvictorCount(std::int64_t count);
+}
 
 /// A tuple in a window. A window's elements are in order of arrival.
 template <class T>
@@ -31,7 +36,7 @@ enum class Evict { BeforeResult, AfterResult };
 
 /// Keeps the last `count` tuples.
 struct CountEvictor {
-  explicit CountEvictor(std::size_t kept) : count(kept) {}
+  explicit CountEvictor(std::int64_t kept) : count(detail::checkedEvictorCount(kept)) {}
   std::size_t count;
 
   void operator()(auto& elements, Window) const {

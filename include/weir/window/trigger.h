@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -64,8 +65,7 @@ struct Stateless {};
 /// Besides the hooks below, a trigger has one that knows the tuple's type. It is called after the
 /// tuple has been added to the window:
 ///
-///     TriggerResult onElement(const T& tuple, Timestamp time, Window window, Context& context)
-///     const;
+///     TriggerResult onElement(const T& tuple, Timestamp time, Window, Context&) const;
 template <class StateType = Stateless>
 class Trigger {
  public:
@@ -118,4 +118,23 @@ class FlinkTrigger : public Trigger<State> {
   void onFire(Window, TriggerContext<State>&) const override {}
 };
 
+namespace detail {
+
+template <class Chosen>
+concept IsTrigger = std::derived_from<Chosen, Trigger<typename Chosen::State>>;
+
+/// A hook that is not const hides the base's, and could keep what no checkpoint saves.
+template <class Chosen, class T>
+concept HasHooks = requires(const Chosen& trigger, const T& tuple, Timestamp time, Window window,
+                            std::span<const typename Chosen::State> absorbed,
+                            TriggerContext<typename Chosen::State>& context) {
+  { trigger.onElement(tuple, time, window, context) } -> std::same_as<TriggerResult>;
+  trigger.onEventTime(time, window, context);
+  trigger.onProcessingTime(time, window, context);
+  trigger.onMerge(window, absorbed, context);
+  trigger.onFire(window, context);
+  trigger.onCleanup(window, context);
+};
+
+}  // namespace detail
 }  // namespace weir

@@ -61,8 +61,12 @@ class WindowBuilder {
   /// In place of `EventTimeTrigger`.
   template <class Chosen>
   auto trigger(Chosen chosen) const {
-    static_assert(std::is_base_of_v<weir::Trigger<typename Chosen::State>, Chosen>,
-                  "a trigger derives from weir::Trigger");
+    static_assert(detail::IsTrigger<Chosen>,
+                  "a trigger derives from weir::Trigger, as CountTrigger does; Count, Delta and "
+                  "Time are for policy windows");
+    static_assert(!detail::IsTrigger<Chosen> || detail::HasHooks<Chosen, T>,
+                  "a trigger needs TriggerResult onElement(const Tuple&, Timestamp, Window, "
+                  "Context&) const, and every hook is const: keep what changes in context.state()");
     if (merging) detail::checkTriggerMerges(chosen.canMerge());
     return with(std::move(chosen), evictor_, settings_);
   }
@@ -98,7 +102,7 @@ class WindowBuilder {
 
   /// A `WindowResult` each time that a window of a key fires.
   template <class... Aggregates>
-  auto aggregate(Aggregates... aggregates) const {
+  auto aggregate(const Aggregates&... aggregates) const {
     std::vector<std::string> names{detail::nameOf(detail::bindAggregate<T>(aggregates))...};
     const auto make = [self = withoutHost(), all = aggregateOf<T, withEmpty>(aggregates...)](
                           KeyShare share) { return self.partition(all, share); };

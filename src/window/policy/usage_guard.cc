@@ -41,19 +41,6 @@ void UsageGuard::checkSummarizer(bool empty) const {
   if (!empty) refuse("has tuples already: register the summarizer first");
 }
 
-void UsageGuard::checkVacant(bool taken, const char* event) {
-  if (taken) throw UsageError(std::string("the window has a listener already, for ") + event);
-}
-
-void UsageGuard::checkIdle() const {
-  checkResettable();
-  if (status_ == Status::Failed) refuse("must be reset, as one of its listeners has thrown");
-}
-
-void UsageGuard::checkResettable() const {
-  if (status_ == Status::Busy) refuse("cannot be changed or saved from one of its own listeners");
-}
-
 void throwSummarizerUnsavable() {
   throw UsageError("the summarizer cannot be saved: override onCheckpointEvent and onResetEvent");
 }

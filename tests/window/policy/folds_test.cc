@@ -86,6 +86,15 @@ TEST(Folds, MergeThreeTimesATupleHoweverLongTheWindow) {
   run(foldFor<int>(sliding(Time(1s)), CountsMerges{&merges}));
 }
 
+/// Its state looks as bounded as that of `max` over text.
+struct Joined {
+  using State = std::string;
+  static constexpr bool grows = true;
+  static void add(State& state, const std::string& tuple) { state += tuple; }
+  static void merge(State& state, const State& other) { state += other; }
+  static State result(const State& state) { return state; }
+};
+
 TEST(Folds, StoreTuplesOnlyForASlidingStateThatCanGrow) {
   const auto rescans = [](const auto& window, auto aggregate) {
     using Fold =
@@ -96,6 +105,7 @@ TEST(Folds, StoreTuplesOnlyForASlidingStateThatCanGrow) {
   EXPECT_FALSE(rescans(tumbling(Count(9)), collect()));
   EXPECT_TRUE(rescans(sliding(Count(9)), collect()));
   EXPECT_TRUE(rescans(sliding(Count(9)), distinctCount()));
+  EXPECT_TRUE(rescans(sliding(Count(9)), Joined()));
 }
 
 }  // namespace

@@ -122,6 +122,31 @@ TEST(PolicyWindow, TimeIntervalDropsExactlyWhatIsTooOld) {
   EXPECT_TRUE(window.insertAt(at(0s), 4));
 }
 
+// A listener to onWindowInitialFullEvent makes the window keep every key, as IBM's does.
+TEST(PolicyWindow, ForgettingEmptiedKeysChangesNoFiring) {
+  const auto firings = [](const auto& windows, unsigned seed, bool keepsKeys) {
+    IntWindow window(windows, seed % 2 == 0 ? PartitionEviction{} : partitionCount(3));
+    Journal journal(window);
+    if (keepsKeys) window.onWindowInitialFullEvent([](const auto&) {});
+    std::mt19937 random(seed);
+    Timestamp now;
+    for (int i = 0; i < 200; ++i) {
+      window.advanceClock(now += 100ms * static_cast<int>(random() % 8));
+      window.insert(i, static_cast<int>(random() % 5));
+    }
+    return journal.take();
+  };
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const auto check = [&](const auto& windows) {
+      const std::string expected = firings(windows, seed, true);
+      EXPECT_THAT(expected, HasSubstr("trigger"));
+      EXPECT_EQ(firings(windows, seed, false), expected) << seed;
+    };
+    check(sliding(Time(1s), Count(1 + seed % 3)));
+    check(sliding(Time(1s), Time(700ms)));
+  }
+}
+
 TEST(PolicyWindowState, IsRefusedByAnotherWindowWhichStaysAsItWas) {
   IntWindow original(tumbling(Count(3)));
   original.insert(1);
@@ -155,6 +180,33 @@ TEST(PolicyWindowState, KeepsThePhaseOfTheTicksAndDrainStopsNone) {
   first.advanceClock(at(3s));
   first.drain();
   EXPECT_EQ(first.nextTimer(), at(13s));
+  restore(second, saved(first));
+  second.advanceClock(at(47s));
+  EXPECT_EQ(second.nextTimer(), at(53s));
+}
+
+TEST(PolicyWindowState, RestoredBeforeTheClockIsToldLosesNoTick) {
+  const auto check = [](const auto& windows, const std::string& event) {
+    IntWindow first(windows);
+    first.advanceClock(at(3s));
+    first.insert(7);
+    for (const Duration woken : {13'000ms, 13'001ms, 47'000ms}) {
+      IntWindow second(windows);
+      Journal journal(second);
+      restore(second, saved(first));
+      EXPECT_EQ(second.nextTimer(), at(13s));
+      second.advanceClock(at(woken));
+      EXPECT_EQ(journal.take(), event);
+      EXPECT_EQ(second.nextTimer(), at(woken < 23s ? 23s : 53s));
+    }
+  };
+  check(tumbling(Time(10s)), "flush 0[7]; ");
+  check(sliding(Count(2), Time(10s)), "trigger 0[7]; ");
+}
+
+TEST(PolicyWindowState, TicksWithinAPeriodIfTheClockHasGoneBack) {
+  IntWindow first(tumbling(Time(10s))), second(tumbling(Time(10s)));
+  first.advanceClock(at(103s));
   restore(second, saved(first));
   second.advanceClock(at(47s));
   EXPECT_EQ(second.nextTimer(), at(53s));

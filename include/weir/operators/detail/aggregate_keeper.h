@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <type_traits>
@@ -26,7 +27,8 @@ struct AggregateOptions {
 };
 
 /// The keeper of SPL's Aggregate: it has a `Summary` of each partition, and tells `out` of each
-/// `result(key, value, pane)`, each `endFiring()`, and the tuples that eviction makes it `lose`.
+/// `result(key, value, pane, firing)`, each `endFiring()`, and the tuples that eviction makes it
+/// `lose`.
 template <class T, class PartitionKey, class Summary, class Out>
 class AggregateKeeper {
  public:
@@ -36,8 +38,10 @@ class AggregateKeeper {
   struct Contents {
     /// The newest tuples, which no result has covered. It may count some that have been evicted.
     std::size_t fresh = 0;
+    /// How many results it has had.
+    std::int64_t firings = 0;
     typename Summary::State summary{};
-    friend WEIR_FIELDS(Contents, fresh, summary);
+    friend WEIR_FIELDS(Contents, fresh, firings, summary);
   };
   using At = Place<Key, Contents>;
 
@@ -68,7 +72,9 @@ class AggregateKeeper {
 
   /// An empty partition has no result, only the marker.
   void fire(const At& at) const {
-    if (at.size > 0) out_.result(at.key, summary_.result(at.contents.summary), at.pane);
+    if (at.size > 0) {
+      out_.result(at.key, summary_.result(at.contents.summary), at.pane, at.contents.firings++);
+    }
     at.contents.fresh = 0;
     out_.endFiring();
   }

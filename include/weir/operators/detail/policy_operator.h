@@ -90,6 +90,7 @@ class PolicyOperator final
     void resetToInitialState() override {
       op_.engine_.clear();
       op_.keeper_.arrival = 0;
+      op_.setNextTimer();
     }
 
    private:
@@ -138,12 +139,13 @@ class PolicyOperator final
     engine_.clear();
   }
 
-  void result(const Key& key, ValueOf<Summary>&& value, [[maybe_unused]] const Pane* pane) {
+  void result(const Key& key, ValueOf<Summary>&& value, [[maybe_unused]] const Pane* pane,
+              [[maybe_unused]] std::int64_t firing) {
     if constexpr (hasPanes) {
       const Timestamp time = std::min(pane->interval.last(), maxTime - tick);
       // Otherwise the watermark in force would depend on where the batches end.
       this->submitWatermark(saturatingAdd(time, -tick));
-      this->submitAt(time, {pane->interval, key, std::move(value), pane->timing()});
+      this->submitAt(time, {pane->interval, key, std::move(value), pane->timing(), false, firing});
     } else {
       this->submit(PolicyResult<Key, ValueOf<Summary>>{key, std::move(value)});
     }

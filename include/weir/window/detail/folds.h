@@ -117,7 +117,7 @@ template <bool Greatest>
 bool beats(const auto& a, const auto& b) {
   const bool ahead = Greatest ? b < a : a < b;
   if constexpr (std::is_floating_point_v<std::decay_t<decltype(a)>>) {
-    return ahead || (a != a && b == b);
+    return ahead || (std::isnan(a) && !std::isnan(b));
   } else {
     return ahead;
   }
@@ -154,7 +154,7 @@ struct Extreme<V, Greatest> {
   static void add(State& state, V value, Arrival) {
     state.value = Greatest ? std::max(state.value, value) : std::min(state.value, value);
     if constexpr (std::is_floating_point_v<V>) {
-      if (value != value) [[unlikely]] {
+      if (std::isnan(value)) [[unlikely]] {
         state.value = value;
       }
     }

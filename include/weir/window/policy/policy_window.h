@@ -9,12 +9,14 @@
 #include <utility>
 
 #include "weir/core/checkpoint.h"
+#include "weir/window/detail/listener_guard.h"
 #include "weir/window/detail/partition.h"
 #include "weir/window/policy/detail/any_engine.h"
 #include "weir/window/policy/detail/describe.h"
 #include "weir/window/policy/detail/usage_guard.h"
 #include "weir/window/policy/policies.h"
 #include "weir/window/policy/window_events.h"
+#include "weir/window/serialization_handler.h"
 
 namespace weir {
 
@@ -30,6 +32,8 @@ namespace weir {
 /// nothing.
 template <class T, class Key = NoKey>
 class PolicyWindow final : public StateHandler {
+  static_assert(!std::is_same_v<T, bool>, "a window cannot store bool: put it in a struct");
+
  public:
   using Partition = WindowPartition<T, Key>;
   using Summarizer = TumblingWindowSummarizer<T, Key>;
@@ -96,7 +100,7 @@ class PolicyWindow final : public StateHandler {
 
   /// The one listener to the three events of saving and restoring.
   void registerSerializationHandler(SerializationHandler handler) {
-    detail::policy::UsageGuard::checkVacant(std::exchange(hasHandler_, true), "serialization");
+    detail::ListenerGuard::checkVacant(std::exchange(hasHandler_, true), "serialization");
     handler_ = std::move(handler);
   }
 
@@ -104,6 +108,9 @@ class PolicyWindow final : public StateHandler {
   /// The arguments are copied; `std::ref` passes one by reference.
   template <class Chosen, class... Arguments>
   void registerWindowSummarizer(Arguments... arguments) {
+    static_assert(std::is_base_of_v<Summarizer, Chosen>,
+                  "a summarizer derives from TumblingWindowSummarizer, with the window's own tuple "
+                  "and key types");
     bool empty = true;
     forEachPartition([&](const Partition&) { empty = false; });
     guard_.checkSummarizer(empty);
@@ -123,20 +130,20 @@ class PolicyWindow final : public StateHandler {
   /// A marker, which flushes a `Punct` window. `timeInterval` ignores it, and the others refuse it.
   void punctuate() {
     guard_.checkPunctuation();
-    guard_.change([&] { engine_->punctuate(); });
+    listeners_.run([&] { engine_->punctuate(); });
   }
 
   /// Promises no more tuples at or before `watermark`, which is one tick less than SPL's number.
   /// It fires `timeInterval` panes. A `Punct` window ignores it, and the others refuse it.
   void advanceWatermark(Timestamp watermark) {
     guard_.checkPunctuation();
-    guard_.change([&] { engine_->advanceWatermark(watermark); });
+    listeners_.run([&] { engine_->advanceWatermark(watermark); });
   }
 
   /// Tells the wall-clock time, and runs the ticks and evictions that are due; the first call
   /// starts the ticks. `Time` and `partitionAge` need it before each input, and at `nextTimer`.
   void advanceClock(Timestamp time) {
-    guard_.change([&] { engine_->advanceClock(time); });
+    listeners_.run([&] { engine_->advanceClock(time); });
   }
 
   /// When there is next something for `advanceClock` to do, or `maxTime`. Any call that changes the
@@ -164,7 +171,7 @@ class PolicyWindow final : public StateHandler {
 
   /// Saves all but the listeners and the time. `drain` has nothing to do, and stops no timer.
   void checkpoint(Checkpoint& checkpoint) override {
-    guard_.checkIdle();
+    listeners_.checkIdle();
     checkpoint << describeState();
     engine_->save(checkpoint);
     if (handler_.onCheckpointEvent) handler_.onCheckpointEvent(checkpoint);
@@ -172,18 +179,18 @@ class PolicyWindow final : public StateHandler {
 
   /// Throws `StateError`, and changes nothing, unless a window like this one wrote the checkpoint.
   void reset(Checkpoint& checkpoint) override {
-    guard_.checkResettable();
+    listeners_.checkResettable();
     detail::expectWindows(checkpoint, describeState());
     engine_->load(checkpoint);
-    guard_.noteReset();
+    listeners_.noteReset();
     if (handler_.onResetEvent) handler_.onResetEvent(checkpoint);
   }
 
   /// The clock and its ticks run on.
   void resetToInitialState() override {
-    guard_.checkResettable();
+    listeners_.checkResettable();
     engine_->clear();
-    guard_.noteReset();
+    listeners_.noteReset();
     if (handler_.onResetToInitialStateEvent) handler_.onResetToInitialStateEvent();
   }
 
@@ -203,18 +210,19 @@ class PolicyWindow final : public StateHandler {
   detail::policy::TupleKeeper<T, Key>& keeper() const { return engine_->keeper; }
 
   static void set(auto& slot, auto& listener, const char* event) {
-    detail::policy::UsageGuard::checkVacant(static_cast<bool>(slot), event);
+    detail::ListenerGuard::checkVacant(static_cast<bool>(slot), event);
     slot = std::move(listener);
   }
 
   bool add(const T& tuple, const Key& key, std::optional<Timestamp> time) {
     guard_.checkInsert(time, now());
     bool taken = false;
-    guard_.change([&] { taken = engine_->insert(tuple, key, time.value_or(minTime)); });
+    listeners_.run([&] { taken = engine_->insert(tuple, key, time.value_or(minTime)); });
     return taken;
   }
 
   detail::policy::UsageGuard guard_;
+  detail::ListenerGuard listeners_;
   std::unique_ptr<detail::policy::AnyEngine<T, Key>> engine_;
   SerializationHandler handler_;
   bool hasHandler_ = false;

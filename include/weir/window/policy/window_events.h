@@ -1,9 +1,8 @@
 #pragma once
 
-// What the listeners of a `PolicyWindow` see, and the two kinds that have several events.
+// What the listeners of a `PolicyWindow` see, and the summarizer that may stand in for its tuples.
 
 #include <cstdint>
-#include <functional>
 #include <span>
 
 #include "weir/core/checkpoint.h"
@@ -69,14 +68,6 @@ struct WindowPartition {
     if (found == nullptr) detail::policy::throwNoSuchSummarizer();
     return *found;
   }
-};
-
-/// Saves and restores what a window's listeners keep beside it. Each function runs after the window
-/// has done its own part, and any may be left out.
-struct SerializationHandler {
-  std::function<void(Checkpoint&)> onCheckpointEvent;
-  std::function<void(Checkpoint&)> onResetEvent;
-  std::function<void()> onResetToInitialStateEvent;
 };
 
 }  // namespace weir

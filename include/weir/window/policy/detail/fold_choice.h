@@ -123,7 +123,7 @@ template <class T, class Windows, class A>
 auto foldFor([[maybe_unused]] const Windows& windows, A aggregate) {
   if constexpr (!isInstance<Windows, Sliding>) {
     return RunningFold<A>{std::move(aggregate)};
-  } else if constexpr (!Mergeable<A> || !isBounded<typename A::State>()) {
+  } else if constexpr (!Mergeable<A> || Grows<A> || !isBounded<typename A::State>()) {
     return RescanFold<T, A>{std::move(aggregate)};
   } else if constexpr (std::is_same_v<decltype(windows.eviction), weir::Count>) {
     return RingFold<A>{std::move(aggregate), windows.eviction.tuples};

@@ -71,7 +71,7 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
   }
 
   void save(Checkpoint& checkpoint) const {
-    checkpoint << clock_.phase() << births_;
+    checkpoint << clock_.nextTick() << births_;
     partitions_.save(checkpoint);
   }
 

@@ -68,7 +68,7 @@ class Engine<Tumbling<Policy>, Keeper> {
   void clear() { partitions_.clear(); }
 
   void save(Checkpoint& checkpoint) const {
-    checkpoint << clock_.phase();
+    checkpoint << clock_.nextTick();
     partitions_.save(checkpoint);
   }
 

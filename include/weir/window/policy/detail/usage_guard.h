@@ -25,37 +25,12 @@ class UsageGuard {
   void checkPunctuation() const;
   void checkLookup() const;
   void checkSummarizer(bool empty) const;
-  static void checkVacant(bool taken, const char* event);
-
-  /// Not from within a listener, nor after one has thrown.
-  void checkIdle() const;
-
-  /// Not from within a listener.
-  void checkResettable() const;
-  void noteReset() { status_ = Status::Idle; }
-
-  /// Runs a step that calls listeners. If one throws, the step is half done, so nothing but a reset
-  /// is safe afterwards.
-  void change(const auto& step) {
-    checkIdle();
-    status_ = Status::Busy;
-    try {
-      step();
-    } catch (...) {
-      status_ = Status::Failed;
-      throw;
-    }
-    status_ = Status::Idle;
-  }
 
  private:
-  enum class Status { Idle, Busy, Failed };
-
   [[noreturn]] void refuse(const std::string& reason) const;
 
   std::string description_;
   Traits traits_;
-  Status status_ = Status::Idle;
 };
 
 }  // namespace weir::detail::policy

@@ -16,11 +16,10 @@ class WindowClock {
   Timestamp now() const { return now_; }
   Timestamp nextTick() const { return nextTick_; }
 
-  /// The first call starts the ticks.
+  /// The first call starts the ticks. If they were restored before it and some have fallen since,
+  /// the latest is due.
   void start(Timestamp time) {
-    if (now_ != minTime) return;
-    now_ = time;
-    alignTo(phase_ == minTime ? time : phase_);
+    if (now_ == minTime) begin(time);
   }
 
   void moveTo(Timestamp time) { now_ = std::max(now_, time); }
@@ -33,16 +32,14 @@ class WindowClock {
     return true;
   }
 
-  /// An instant from which ticks are counted, or `minTime` if there is none yet.
-  Timestamp phase() const { return phase_; }
-
-  /// Counts the ticks after `now` from another clock's `phase`.
+  /// Keeps step with the clock whose `nextTick` was `phase`, and which has the same period.
   void alignTo(Timestamp phase);
 
  private:
+  void begin(Timestamp time);
+
   Duration period_;
   Timestamp now_ = minTime;
-  Timestamp phase_ = minTime;
   Timestamp nextTick_ = maxTime;
 };
 
