@@ -35,7 +35,7 @@ Script<Sale> scriptOf(std::initializer_list<Sale> sales) {
 }
 
 template <class Windows>
-auto byShop(const Sales& sales, Windows windows) {
+auto byShop(const Sales& sales, const Windows& windows) {
   return sales.keyBy(&Sale::shop).window(windows);
 }
 
@@ -172,7 +172,7 @@ TEST(PolicyStream, APaneCountsTheFiringsOfEachKey) {
 }
 
 template <class Aggregate>
-std::vector<double> ofTheLast(int length, Aggregate aggregate, std::vector<double> values) {
+std::vector<double> ofTheLast(int length, const Aggregate& aggregate, std::vector<double> values) {
   std::vector<double> results;
   Job job;
   job.from(values)

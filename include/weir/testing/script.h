@@ -101,7 +101,7 @@ class Script {
   /// those gives other output, or if a restore delays any.
   template <class Pipeline>
   auto verify(const Pipeline& pipeline) const {
-    const auto expected = run(pipeline);
+    auto expected = run(pipeline);
     for (const detail::Playback& playback : detail::otherPlaybacks()) {
       const auto actual = play(pipeline, playback).entries;
       const auto [wanted, got] = std::mismatch(expected.entries.begin(), expected.entries.end(),

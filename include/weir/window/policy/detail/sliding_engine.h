@@ -153,8 +153,8 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
   void schedule(Ref partition) { schedule_.emplace(dueOf(*partition), partition); }
 
   auto unscheduler() {
-    return [this]([[maybe_unused]] const auto& partition) {
-      if constexpr (expires) this->schedule_.erase(dueOf(partition));
+    return [&]([[maybe_unused]] const auto& partition) {
+      if constexpr (expires) schedule_.erase(dueOf(partition));
     };
   }
 
