@@ -71,7 +71,7 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
   }
 
   void save(Checkpoint& checkpoint) const {
-    checkpoint << clock_.phase() << births_;
+    checkpoint << clock_.nextTick() << births_;
     partitions_.save(checkpoint);
   }
 
@@ -153,8 +153,8 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
   void schedule(Ref partition) { schedule_.emplace(dueOf(*partition), partition); }
 
   auto unscheduler() {
-    return [this]([[maybe_unused]] const auto& partition) {
-      if constexpr (expires) this->schedule_.erase(dueOf(partition));
+    return [&]([[maybe_unused]] const auto& partition) {
+      if constexpr (expires) schedule_.erase(dueOf(partition));
     };
   }
 
