@@ -22,11 +22,18 @@ class ResumingPump final : public ChunkPump {
     startFrom(state_);
   }
 
-  bool step() override { return pump_->step(); }
+  bool step() override {
+    marked_ = false;
+    return pump_->step();
+  }
 
-  void drain() override { pump_->mark(); }
+  void drain() override {
+    if (!std::exchange(marked_, true)) pump_->mark();
+  }
 
   void checkpoint(Checkpoint& checkpoint) override {
+    // Outside a region, nothing drains first.
+    drain();
     if (!tracked_) {
       for (Partition& partition : partitions_) partition.locate();
       tracked_ = true;
@@ -72,8 +79,8 @@ class ResumingPump final : public ChunkPump {
   Chain chain_;
   const ChunkInput& input_;
   Counter& skipped_;
-  bool merges_ = false;
-  /// Whether the readers keep positions. Outside a region they begin to at the first checkpoint.
+  bool merges_ = false, marked_ = false;
+  /// Whether the readers keep positions. If no checkpoint is planned, they begin at the first.
   bool tracked_;
   SourceState state_;
   std::deque<Partition> partitions_;
@@ -83,9 +90,10 @@ class ResumingPump final : public ChunkPump {
 }  // namespace
 
 std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
-                                         Counter& skipped, bool inRegion) {
-  return std::make_unique<ResumingPump>(Dispatch::nodeOf(source), input, skipped,
-                                        inRegion && caveatOf(input).empty());
+                                         Counter& skipped) {
+  Node& node = Dispatch::nodeOf(source);
+  const bool saved = node.member != nullptr || node.placement.checkpointPeriod;
+  return std::make_unique<ResumingPump>(node, input, skipped, saved && caveatOf(input).empty());
 }
 
 std::string caveatOf(const ChunkInput& input) {

@@ -1,4 +1,5 @@
 #include "runtime/pump.h"
+#include "runtime/region/member.h"
 
 namespace weir::detail {
 namespace {
@@ -18,10 +19,7 @@ class SequencePump final : public Pump {
       piece->apply(chain(), piece->read(0, piece->tuples()), chain().linksUntilTimed(), remainder);
     }
     records_ = piece->records();
-    count(*piece);
-    reject(piece->badRows);
-    raiseWatermarks(*piece);
-    chain().submit(piece->result);
+    submit(*piece);
     if (piece->error) std::rethrow_exception(piece->error);
     return true;
   }
@@ -37,6 +35,16 @@ class SequencePump final : public Pump {
     current_ = &partitions()[next_++];
     current_->open(4);
     return true;
+  }
+
+  void submit(const Piece& piece) const {
+    // Live input holds a permit only now: a cut must not wait for its next row.
+    const Node& source = *chain().source;
+    const ConsistentRegionPermit permit(source.submitsFromThreads() ? source.member : nullptr);
+    count(piece);
+    reject(piece.badRows);
+    raiseWatermarks(piece);
+    chain().submit(piece.result);
   }
 
   /// Of the ports that the tuples bypass. They are saved, and the next job may fuse other stages.

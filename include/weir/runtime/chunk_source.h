@@ -37,7 +37,7 @@ class ChunkPump : public StateHandler {
 };
 
 std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
-                                         Counter& skipped, bool inRegion);
+                                         Counter& skipped);
 
 /// Why the input cannot resume. Empty if it can.
 std::string caveatOf(const ChunkInput& input);
@@ -61,8 +61,7 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateH
   }
 
   void allPortsReady() override {
-    pump_ = detail::makeChunkPump(*this, input_, this->counter("skipped"),
-                                  this->consistentRegion() != nullptr);
+    pump_ = detail::makeChunkPump(*this, input_, this->counter("skipped"));
   }
 
   bool produce() override { return !input_.interrupt && pump_->step(); }
