@@ -42,7 +42,7 @@ class SourceInJob : public ::testing::Test {
   template <class T>
   Report run(Job& job, const Stream<T>& rows, std::function<void(std::int64_t)> onId = {}) {
     const auto collector = job.add<Collector>("collector", std::move(onId));
-    job.connect(rows.map([](const T& row) { return row.id; }).port(), collector.in());
+    rows.map([](const T& row) { return row.id; }).to(collector.in());
     Report report = job.run({.threads = threads,
                              .batchSize = 10,
                              .stateDirectory = dir.path("state"),

@@ -3,12 +3,15 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <fstream>
+
 #include "io/csv/chunk_size.h"
 #include "io/resume/samples.h"
 #include "io/text/text_position.h"
 #include "io/transport/decompress.h"
 #include "support/errors.h"
 #include "support/memory_source.h"
+#include "weir/io/files.h"
 #include "weir/io/json_reader.h"
 
 namespace weir::test {
@@ -177,6 +180,21 @@ TEST(Readers, RefuseThePositionOfAnotherFormat) {
         messageOf<StateError>([&] { readerOf(Format::Json, memorySource("{}"))->resume(wrong); }),
         HasSubstr("not one in JSON Lines"));
   }
+}
+
+TEST(FileSource, HasAVersionAndSeeks) {
+  // A file that has only just been written has no version yet.
+  const std::string path = "/bin/sh";
+  const std::unique_ptr<ByteSource> file = openFile(path);
+  EXPECT_NE(file->version(), "");
+  EXPECT_EQ(file->version(), openFile(path)->version());
+
+  std::string found(16, '\0'), expected = found;
+  file->read(found);
+  ASSERT_TRUE(file->seek(1000));
+  file->read(found);
+  std::ifstream(path, std::ios::binary).seekg(1000).read(expected.data(), 16);
+  EXPECT_EQ(found, expected);
 }
 
 TEST(Readers, HashAsTheFormatSays) {
