@@ -58,7 +58,9 @@ Piece* Partition::next() {
   Piece* piece = feed_->next();
   piece_ = piece;
   if (piece != nullptr) return piece;
-  if (tracked_ && passed_ > 0) progress_.position = feed_->reader().position();
+  if (tracked_ && (passed_ > 0 || progress_.started())) {
+    progress_.position = feed_->reader().position();
+  }
   progress_.ended = true;
   progress_.remainder = 0;
   marked_ = passed_;

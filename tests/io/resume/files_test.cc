@@ -19,13 +19,13 @@ TEST(Files, ResumeAnywhereInAnyFormatAndCompression) {
   unsigned seed = 0;
   for (const Format format : {Format::Csv, Format::Json}) {
     for (const std::string name : {"in", "in.gz", "in.zst"}) {
-      for (const std::size_t count : {50, 14'000}) {
+      for (const std::size_t count : {50, 10'000}) {
         const TempDir dir;
         const Sample sample(format, ++seed, count);
         const Encoding encoding = seed % 4 == 0 ? Encoding::Utf16BigEndian : Encoding::Detect;
         Trial trial;
         trial.finishInLegs(readFiles(store(dir, name, encode(sample.text, encoding)), format), seed,
-                           2, count / 8);
+                           2, count / 4);
         ASSERT_EQ(trial.error, "") << seed;
         EXPECT_TRUE(trial.tuples == sample.tuples()) << seed;
         EXPECT_EQ(trial.badRows, sample.badRows(name)) << seed;

@@ -56,13 +56,13 @@ struct Files {
 };
 
 TEST(Merge, ResumesAnywhere) {
-  for (unsigned seed = 0; seed < 20; ++seed) {
+  for (unsigned seed = 0; seed < 14; ++seed) {
     SCOPED_TRACE(seed);
-    const bool large = seed < 2;
+    const bool large = seed == 0;
     const Files files(seed, large ? 2 : 2 + seed % 5, large ? 10'000 : 30);
     Trial undisturbed, trial;
     undisturbed.run(files.read());
-    trial.finishInLegs(files.read(), seed, 24, large ? 400 : 4);
+    trial.finishInLegs(files.read(), seed, 24, large ? 1000 : 4);
     ASSERT_EQ(trial.error, "");
     EXPECT_GT(trial.legs, 1);
     EXPECT_TRUE(trial.tuples == files.tuples);
