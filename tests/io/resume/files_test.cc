@@ -67,7 +67,8 @@ class ChangedFile : public ::testing::TestWithParam<std::string> {
   std::string text = plainRows(0, 3000);
 };
 
-INSTANTIATE_TEST_SUITE_P(Files, ChangedFile, ::testing::Values("in.csv", "in.csv.gz", "in.csv.zst"));
+INSTANTIATE_TEST_SUITE_P(Files, ChangedFile,
+                         ::testing::Values("in.csv", "in.csv.gz", "in.csv.zst"));
 
 TEST_P(ChangedFile, IsRefusedIfEditedBeforeThePosition) {
   for (const auto& [from, to] : {std::pair{"\n7,7,", "\n7,8,"},

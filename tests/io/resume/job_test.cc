@@ -93,9 +93,8 @@ TEST_F(SourceInJob, IsResetInPlaceInTheMiddleOfAMerge) {
   threads = 2;
   Job job;
   const auto rows =
-      job.read(csv<Row>(dir.path("*.csv*"), {.badRows = BadRows::Skip})).eventTime([](const Row& row) {
-        return Timestamp(std::chrono::seconds(row.second));
-      });
+      job.read(csv<Row>(dir.path("*.csv*"), {.badRows = BadRows::Skip}))
+          .eventTime([](const Row& row) { return Timestamp(std::chrono::seconds(row.second)); });
   std::vector<std::int64_t> failures{999, 555, 3};
   const Report report = run<Row>(job, rows, [&](std::int64_t id) {
     if (failures.empty() || id != failures.back()) return;

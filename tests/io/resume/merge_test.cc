@@ -93,7 +93,8 @@ TEST(Merge, MayGiveWayToReadingInTurnAndBack) {
     const Files files(seed, 3, 40);
     Trial trial;
     for (bool ended = false; !ended;) {
-      Leg leg = trial.legs % 2 == 0 ? files.read() : files.read({Step::Copy, Step::Spoil, Step::Time});
+      Leg leg =
+          trial.legs % 2 == 0 ? files.read() : files.read({Step::Copy, Step::Spoil, Step::Time});
       leg.batchSize = 1 + seed;
       leg.stopAfter = trial.legs % 2 == 0 ? 12 : 1;
       ended = trial.run(leg);

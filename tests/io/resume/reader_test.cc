@@ -198,8 +198,10 @@ TEST(FileSource, HasAVersionAndSeeks) {
 }
 
 TEST(Readers, HashAsTheFormatSays) {
-  const Reading reading = readFrom(*readerOf(Format::Csv, memorySource(plainRows(0, 3000))), "", 2500);
-  const TextPosition position = TextPosition::load(reading.positions.front()).value_or(TextPosition{});
+  const Reading reading =
+      readFrom(*readerOf(Format::Csv, memorySource(plainRows(0, 3000))), "", 2500);
+  const TextPosition position =
+      TextPosition::load(reading.positions.front()).value_or(TextPosition{});
   // Computed with Python's xxhash.
   EXPECT_EQ(position.offset, 42801);
   EXPECT_EQ(position.line, 2501);

@@ -40,8 +40,8 @@ std::string encode(const std::string& text, Encoding encoding);
 /// Compresses if the name asks for it. Returns the path.
 std::string store(const TempDir& dir, const std::string& name, const std::string& bytes);
 
-Leg readFiles(const std::string& pattern, Format format = Format::Csv,
-              std::vector<Step> steps = {}, BadRows badRows = BadRows::Skip);
+Leg readFiles(const std::string& pattern, Format format = Format::Csv, std::vector<Step> steps = {},
+              BadRows badRows = BadRows::Skip);
 
 /// A CSV line for each id from `begin` up to `end`, after a header if `begin` is 0.
 std::string plainRows(std::int64_t begin, std::int64_t end);
