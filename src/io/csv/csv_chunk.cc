@@ -53,7 +53,7 @@ class CsvChunk final : public Chunk {
     Position position = start_;
     if (records > 0) {
       const std::string_view text = memory_->buffer.text();
-      const std::string_view passed(text.data(), endOfRecord(records - 1));
+      const std::string_view passed = text.substr(0, endOfRecord(records - 1) - text.data());
       trail.add(passed);
       position = {start_.line + countLineBreaks(passed, start_.afterCr)};
     }
