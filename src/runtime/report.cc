@@ -50,6 +50,9 @@ std::string Report::summary() const {
   if (const std::int64_t left = total("unflushed"); left > 0) {
     text += ", " + std::to_string(left) + " left in windows";
   }
+  if (const std::int64_t evicted = total("evicted"); evicted > 0) {
+    text += ", " + std::to_string(evicted) + " evicted with their partitions";
+  }
   if (alreadyFinished) text += "; an earlier run finished this job, so nothing was done";
   if (resumed) text += "; resumed from a checkpoint";
   if (stopped) text += "; stopped before the end";

@@ -140,6 +140,23 @@ TEST_F(State, AChangedJobResumesOnlyIfItsStateStillFits) {
   EXPECT_EQ(output(), "[0,10)=3\n[10,20)=1\n");
 }
 
+TEST_F(State, AnotherTriggerOrEvictorIsRefused) {
+  const auto with = [](std::int64_t every, std::int64_t kept) {
+    return [=](const Stream<int>& rows) {
+      textOf(rows.eventTime(atSecond)
+                 .window(tumbling(10s))
+                 .trigger(purging(CountTrigger(every)))
+                 .evictor(CountEvictor(kept))
+                 .aggregate(count()));
+    };
+  };
+  run({1, stop}, with(2, 5));
+  EXPECT_THAT(messageOf<StateError>([&] { run({1}, with(3, 5)); }),
+              AllOf(HasSubstr("purging(CountTrigger(2))"), HasSubstr("purging(CountTrigger(3))")));
+  EXPECT_THAT(messageOf<StateError>([&] { run({1}, with(2, 6)); }), HasSubstr("CountEvictor(6)"));
+  EXPECT_TRUE(run({1}, with(2, 5)).resumed);
+}
+
 TEST_F(State, DamageToAnyFileGivesTheRightResultOrAClearRefusal) {
   int refused = 0, resumed = 0;
   // In the first, the latest checkpoint has published nothing, so the one before it will do.
@@ -183,17 +200,22 @@ TEST_F(State, WhatCannotBeExactlyOnceSaysSoBeforeAnyTuple) {
   std::vector<std::string> events;
   Job job;
   const auto inlet = job.inlet<int>();
-  inlet.map([count = 0](int) mutable { return ++count; }).forEach([&](int) {
-    events.emplace_back("a tuple");
-  });
+  const auto counting = [count = 0](int) mutable { return ++count; };
+  inlet.map(counting)
+      .punctuate(counting)
+      .split(counting)
+      .first.split([](int) { return true; })
+      .first.forEach([&](int) { events.emplace_back("a tuple"); });
   inlet.push(1);
   inlet.close();
   job.run({.stateDirectory = "state",
            .onWarning = [&](const std::string& warning) { events.push_back(warning); },
            .fileSystem = files.get()});
-  EXPECT_THAT(events,
-              ElementsAre(HasSubstr("inlet: not exactly once"), HasSubstr("map: not exactly once"),
-                          HasSubstr("forEach: not exactly once"), "a tuple"));
+  EXPECT_THAT(
+      events,
+      ElementsAre(HasSubstr("inlet: not exactly once"), HasSubstr("map: not exactly once"),
+                  HasSubstr("punctuate: not exactly once"), HasSubstr("split: not exactly once"),
+                  HasSubstr("forEach: not exactly once"), "a tuple"));
 }
 
 TEST_F(State, WhatAnInletTookBeforeAStopIsInTheCheckpoint) {

@@ -160,7 +160,7 @@ template <class Key, class Probe>
 bool sameKey(const Key& key, const Probe& probe) {
   using namespace detail;
   if constexpr (std::is_floating_point_v<Key>) {
-    return key == probe || (key != key && probe != probe);
+    return key == probe || (__builtin_isnan(key) && __builtin_isnan(probe));
   } else if constexpr (Text<Key>) {
     const std::string_view a = key, b = probe;
     if (a.size() != b.size()) return false;

@@ -7,12 +7,14 @@
 #include <utility>
 #include <vector>
 
+#include "weir/operators/stages.h"
 #include "weir/runtime/operator.h"
 
 namespace weir {
 
-/// Sends each tuple to the output port that `choose` names, and window markers to all.
-template <class T, class Choose>
+/// Sends each tuple to the output port that `choose` names, and window markers to all. With
+/// `ByTruth`, true names the first port and false the second.
+template <class T, class Choose, bool ByTruth = false>
 class Split final : public Operator<Inputs<T>, Outputs<T>> {
  public:
   Split(std::size_t ports, Choose choose)
@@ -21,7 +23,12 @@ class Split final : public Operator<Inputs<T>, Outputs<T>> {
         choose_(std::move(choose)) {}
 
   void process(const T& tuple, std::size_t) override {
-    const auto port = static_cast<std::int64_t>(std::invoke(choose_, tuple));
+    std::int64_t port = 0;
+    if constexpr (ByTruth) {
+      port = std::invoke(choose_, tuple) ? 0 : 1;
+    } else {
+      port = static_cast<std::int64_t>(std::invoke(choose_, tuple));
+    }
     if (port < 0 || port >= std::ssize(this->model().outputs)) {
       throw UsageError("stream " + std::to_string(port) + " was chosen, but they count from 0 to " +
                        std::to_string(this->model().outputs.size() - 1));
@@ -31,6 +38,8 @@ class Split final : public Operator<Inputs<T>, Outputs<T>> {
   void process(Punctuation punctuation, std::size_t) override {
     this->forwardWindowPunctuation(punctuation);
   }
+
+  std::string caveat() const override { return detail::functionCaveat<Choose, T>; }
 
  private:
   Choose choose_;
@@ -53,6 +62,8 @@ class Punctor final : public Operator<Inputs<T>, Outputs<T>> {
     this->submit(tuple);
     if (marked && position_ == MarkerPosition::After) this->submit(Punctuation::WindowMarker);
   }
+
+  std::string caveat() const override { return detail::functionCaveat<Predicate, T>; }
 
  private:
   Predicate predicate_;

@@ -19,21 +19,24 @@
 namespace weir {
 namespace detail {
 
+/// These two wrappers can be called when const whatever they hold.
+template <class Function, class T>
+inline constexpr bool isPure =
+    std::is_invocable_v<const Function&, const T&> && !isInstance<Function, std::function> &&
+    !isInstance<Function, std::reference_wrapper>;
+
+template <class Function, class T>
+inline constexpr const char* functionCaveat =
+    isPure<Function, T> ? "" : "any state that its function keeps is not saved";
+
 template <class In, class Out, class Function>
 class FunctionStage : public Stage<In, Out> {
  public:
   explicit FunctionStage(Function function, OutputTime time = OutputTime::Inherited)
       : Stage<In, Out>(time), function_(std::move(function)) {}
 
-  /// These two wrappers can be called when const whatever they hold.
-  bool pure() const override {
-    return std::is_invocable_v<const Function&, const In&> &&
-           !isInstance<Function, std::function> && !isInstance<Function, std::reference_wrapper>;
-  }
-
-  std::string caveat() const override {
-    return FunctionStage::pure() ? "" : "any state that its function keeps is not saved";
-  }
+  bool pure() const override { return isPure<Function, In>; }
+  std::string caveat() const override { return functionCaveat<Function, In>; }
 
  protected:
   decltype(auto) call(const In& tuple) const { return std::invoke(function_, tuple); }

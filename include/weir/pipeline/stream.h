@@ -85,10 +85,8 @@ class Stream {
   /// The tuples for which `predicate` is true, and the others.
   template <class Predicate>
   std::pair<Stream, Stream> split(Predicate predicate) const {
-    const auto streams = split(2, [predicate = std::move(predicate)](const T& tuple) mutable {
-      return std::invoke(predicate, tuple) ? 0 : 1;
-    });
-    return {streams[0], streams[1]};
+    const auto op = attach<Split<T, Predicate, true>>("split", 2U, std::move(predicate));
+    return {follow(op.out(0)), follow(op.out(1))};
   }
 
   /// The tuples of both, each stream's in order. The watermark is the lesser of theirs.

@@ -49,6 +49,17 @@ class CompositeTrigger : public Trigger<CompositeState<Own, typename Children::S
     });
   }
 
+  /// Its children, in brackets.
+  std::string describe() const override {
+    std::string text;
+    std::apply(
+        [&](const auto&... child) {
+          ((text += (text.empty() ? "" : ", ") + child.describe()), ...);
+        },
+        children_);
+    return "(" + text + ")";
+  }
+
   bool canMerge() const override {
     return std::apply([](const auto&... child) { return (child.canMerge() && ...); }, children_);
   }

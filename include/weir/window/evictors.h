@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct CountEvictor {
   explicit CountEvictor(std::int64_t kept) : count(detail::checkedEvictorCount(kept)) {}
   std::size_t count;
 
+  std::string describe() const { return "CountEvictor(" + std::to_string(count) + ")"; }
+
   void operator()(auto& elements, Window) const {
     elements.erase(elements.begin(), elements.end() - std::min(count, elements.size()));
   }
@@ -48,6 +51,8 @@ struct CountEvictor {
 struct TimeEvictor {
   explicit TimeEvictor(Duration kept) : span(kept) { detail::checkThreshold(kept >= Duration{}); }
   Duration span;
+
+  std::string describe() const { return "TimeEvictor(" + toString(span) + ")"; }
 
   void operator()(auto& elements, Window) const {
     Timestamp greatest = minTime;
@@ -65,6 +70,10 @@ struct DeltaEvictor {
   }
   Selector selector;
   Threshold threshold;
+
+  std::string describe() const {
+    return "DeltaEvictor(" + detail::describeThreshold(threshold) + ")";
+  }
 
   void operator()(auto& elements, Window) const {
     const auto last = std::invoke(selector, elements.back().tuple);

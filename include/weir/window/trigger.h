@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 
+#include "weir/core/detail/saved_type.h"
 #include "weir/core/time.h"
 #include "weir/window/detail/timer_set.h"
 #include "weir/window/time_windows.h"
@@ -85,6 +87,11 @@ class Trigger {
 
   virtual TriggerResult onProcessingTime(Timestamp /*time*/, Window, Context&) const {
     return TriggerResult::Continue;
+  }
+
+  /// The trigger and its settings, in words. A checkpoint is refused if this has changed.
+  virtual std::string describe() const {
+    return "a trigger with the state " + detail::describeSaved<State>();
   }
 
   /// Sessions refuse a trigger that says no.

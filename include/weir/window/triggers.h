@@ -19,6 +19,7 @@ namespace weir {
 /// Fires when the watermark reaches the window's last instant, and for each tuple after that.
 class EventTimeTrigger final : public FlinkTrigger<> {
  public:
+  std::string describe() const override { return "EventTimeTrigger()"; }
   TriggerResult onElement(const auto&, Timestamp, Window window, Context& context) const {
     if (window.last() <= context.watermark()) return TriggerResult::Fire;
     context.setEventTimer(window.last());
@@ -38,6 +39,7 @@ class EventTimeTrigger final : public FlinkTrigger<> {
 
 class NeverTrigger final : public Trigger<> {
  public:
+  std::string describe() const override { return "NeverTrigger()"; }
   TriggerResult onElement(const auto&, Timestamp, Window, Context&) const {
     return TriggerResult::Continue;
   }
@@ -49,6 +51,7 @@ class NeverTrigger final : public Trigger<> {
 class CountTrigger final : public Trigger<std::int64_t> {
  public:
   explicit CountTrigger(std::int64_t count);
+  std::string describe() const override { return "CountTrigger(" + std::to_string(count_) + ")"; }
 
   TriggerResult onElement(const auto&, Timestamp, Window, Context& context) const {
     return fireIf(++context.state() >= count_);
@@ -68,6 +71,9 @@ class CountTrigger final : public Trigger<std::int64_t> {
 class ContinuousEventTimeTrigger final : public FlinkTrigger<std::optional<Timestamp>> {
  public:
   explicit ContinuousEventTimeTrigger(Duration interval);
+  std::string describe() const override {
+    return "ContinuousEventTimeTrigger(" + toString(interval_) + ")";
+  }
 
   TriggerResult onElement(const auto&, Timestamp time, Window window, Context& context) const {
     if (window.last() <= context.watermark()) return TriggerResult::Fire;
@@ -91,6 +97,9 @@ class ContinuousEventTimeTrigger final : public FlinkTrigger<std::optional<Times
 class ContinuousProcessingTimeTrigger final : public FlinkTrigger<std::optional<Timestamp>> {
  public:
   explicit ContinuousProcessingTimeTrigger(Duration interval);
+  std::string describe() const override {
+    return "ContinuousProcessingTimeTrigger(" + toString(interval_) + ")";
+  }
 
   TriggerResult onElement(const auto&, Timestamp, Window, Context& context) const {
     if (!context.state()) arm(context);
@@ -119,6 +128,9 @@ class DeltaTrigger final : public FlinkTrigger<std::optional<Value>> {
       : selector_(std::move(selector)), threshold_(threshold) {
     detail::checkThreshold(threshold >= Threshold{});
   }
+  std::string describe() const override {
+    return "DeltaTrigger(" + detail::describeThreshold(threshold_) + ")";
+  }
 
   TriggerResult onElement(const auto& tuple, Timestamp, Window, Context& context) const {
     const Value value = std::invoke(selector_, tuple);
@@ -142,6 +154,7 @@ class Purging final : public CompositeTrigger<Stateless, Inner> {
 
  public:
   explicit Purging(Inner inner) : Base(std::move(inner)) {}
+  std::string describe() const override { return "purging" + Base::describe(); }
 
  private:
   TriggerResult decide(typename Base::Votes votes, Window, typename Base::Context&) const override {
@@ -157,6 +170,7 @@ class FlushOnCleanup final : public CompositeTrigger<bool, Inner> {
  public:
   using typename Base::Context, typename Base::State;
   explicit FlushOnCleanup(Inner inner) : Base(std::move(inner)) {}
+  std::string describe() const override { return "flushOnCleanup" + Base::describe(); }
 
   TriggerResult onElement(const auto& tuple, Timestamp time, Window window,
                           Context& context) const {
@@ -181,6 +195,7 @@ class AllTriggers final
  public:
   using typename Base::Context;
   explicit AllTriggers(Children... children) : Base(std::move(children)...) {}
+  std::string describe() const override { return "allOf" + Base::describe(); }
 
   void onFire(Window window, Context& context) const override {
     context.state().own = {};
@@ -207,6 +222,7 @@ class EarlyAndLate final : public CompositeTrigger<Stateless, Early, Late> {
  public:
   using typename Base::Context;
   EarlyAndLate(Early early, Late late) : Base(std::move(early), std::move(late)) {}
+  std::string describe() const override { return "earlyAndLate" + Base::describe(); }
 
   TriggerResult onElement(const auto& tuple, Timestamp time, Window window,
                           Context& context) const {

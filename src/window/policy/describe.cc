@@ -1,8 +1,5 @@
 #include "weir/window/policy/detail/describe.h"
 
-#include <charconv>
-#include <iterator>
-
 namespace weir::detail::policy {
 
 std::string describe(weir::Count count) { return "count(" + std::to_string(count.tuples) + ")"; }
@@ -22,11 +19,6 @@ std::string describe(const PartitionEviction& eviction) {
   }
   if (eviction.ageMax != never.ageMax) text += ", partitionAge(" + toString(eviction.ageMax) + ")";
   return text;
-}
-
-std::string exactText(double number) {
-  char text[32];
-  return {text, std::to_chars(text, std::end(text), number).ptr};
 }
 
 }  // namespace weir::detail::policy

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
+#include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -23,6 +25,7 @@ struct FoldedContents {
   using Data = std::optional<typename Aggregate::State>;
   Aggregate aggregate;
 
+  static std::string describe() { return ""; }
   static bool empty(const Data& data) { return !data; }
   static void clear(Data& data) { data.reset(); }
 
@@ -47,6 +50,13 @@ struct StoredContents {
   Aggregate aggregate;
   Evictor evictor;
   Evict when;
+
+  std::string describe() const {
+    if (std::is_same_v<Evictor, NoEvictor>) return "";
+    std::string name = "an evictor";
+    if constexpr (requires { evictor.describe(); }) name = evictor.describe();
+    return ", " + name + (when == Evict::BeforeResult ? " before" : " after") + " each result,";
+  }
 
   static bool empty(const Data& data) { return data.empty(); }
   static void clear(Data& data) { data.clear(); }

@@ -3,11 +3,28 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <type_traits>
+
+#include "weir/core/time.h"
 
 namespace weir::detail {
 
 void checkThreshold(bool notNegative);
+
+/// The shortest text that reads back as the same number.
+std::string exactText(double number);
+
+template <class Threshold>
+std::string describeThreshold(const Threshold& threshold) {
+  if constexpr (std::is_integral_v<Threshold>) {
+    return std::to_string(threshold);
+  } else if constexpr (std::is_floating_point_v<Threshold>) {
+    return exactText(static_cast<double>(threshold));
+  } else {
+    return toString(std::chrono::duration_cast<Duration>(threshold));
+  }
+}
 
 /// Compares `abs(a - b)` with `threshold`, for numbers or times, without overflow.
 template <class Value, class Threshold>

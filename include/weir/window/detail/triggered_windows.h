@@ -70,7 +70,8 @@ class TriggeredWindows {
   Timestamp nextTimer() const { return clockAlarms_.earliest(); }
 
   std::string describe() const {
-    return assigner_.describe() + " with a trigger and a lateness of " + toString(lateness_);
+    return assigner_.describe() + " with " + trigger_.describe() + contents_.describe() +
+           " and a lateness of " + toString(lateness_);
   }
 
   void save(Checkpoint& checkpoint) const {

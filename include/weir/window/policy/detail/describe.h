@@ -3,10 +3,9 @@
 // Windows in words, as SPL spells them. A checkpoint starts with these, so that another window
 // refuses it.
 
-#include <chrono>
 #include <string>
-#include <type_traits>
 
+#include "weir/window/detail/distance.h"
 #include "weir/window/policy/policies.h"
 
 namespace weir::detail::policy {
@@ -17,22 +16,12 @@ std::string describe(Punct punct);
 /// Empty, or such as ", partitionCount(10)".
 std::string describe(const PartitionEviction& eviction);
 
-/// The shortest text that reads back as the same number.
-std::string exactText(double number);
-
 template <class T, class Policy>
 std::string describePolicy(const Policy& policy) {
   if constexpr (isInstance<Policy, Delta>) {
-    using Threshold = decltype(policy.threshold);
     std::string text = "delta(" + std::string(fieldName<T>(policy.selector));
     if (text.back() != '(') text += ", ";
-    if constexpr (std::is_integral_v<Threshold>) {
-      return text + std::to_string(policy.threshold) + ")";
-    } else if constexpr (std::is_floating_point_v<Threshold>) {
-      return text + exactText(static_cast<double>(policy.threshold)) + ")";
-    } else {
-      return text + toString(std::chrono::duration_cast<Duration>(policy.threshold)) + ")";
-    }
+    return text + describeThreshold(policy.threshold) + ")";
   } else {
     return describe(policy);
   }
