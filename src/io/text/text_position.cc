@@ -1,18 +1,20 @@
 #include "io/text/text_position.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "weir/core/checkpoint.h"
-#include "weir/core/key.h"
 
 namespace weir {
 namespace {
 
 std::uint64_t fold(std::uint64_t hash, std::string_view bytes) {
-  const std::array<std::uint64_t, 2> both{hash, detail::hashLongText(bytes)};
-  return detail::hashLongText({reinterpret_cast<const char*>(both.data()), sizeof both});
+  const std::array<std::uint64_t, 2> both{hash, XXH3_64bits(bytes.data(), bytes.size())};
+  return XXH3_64bits(both.data(), sizeof both);
 }
 
 constexpr std::array<std::pair<Notation, char>, 4> notationCodes{{{Notation::Point, '.'},
