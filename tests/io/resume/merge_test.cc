@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <tuple>
+#include <map>
 
 #include "io/resume/samples.h"
 #include "weir/io/file_operators.h"
@@ -22,7 +22,7 @@ using ::testing::UnorderedElementsAreArray;
 struct Files {
   Files(unsigned seed, std::size_t files, std::size_t count)
       : format(seed % 2 == 0 ? Format::Csv : Format::Json) {
-    std::vector<std::pair<std::int64_t, Seen>> keyed;
+    std::multimap<std::int64_t, Seen> keyed;
     for (unsigned file = 0; file < files; ++file) {
       const Sample sample(format, seed * 10 + file, count, std::int64_t{100'000} * file);
       const std::string name = std::to_string(file) + (file == 1 ? ".gz" : "");
@@ -33,11 +33,10 @@ struct Files {
         rows += bad ? 0 : 1;
         for (std::int64_t copy = 0; !bad && copy < row.copies; ++copy) {
           greatest = std::max(greatest, row.second + copy);
-          keyed.push_back({greatest, {row.id, row.second + copy, -1, row.text}});
+          keyed.emplace(greatest, Seen{row.id, row.second + copy, -1, row.text});
         }
       }
     }
-    std::ranges::stable_sort(keyed, {}, [](const auto& each) { return each.first; });
     for (std::int64_t watermark = -1; auto& [greatest, seen] : keyed) {
       seen.watermark = std::exchange(watermark, greatest);
       tuples.push_back(seen);
