@@ -2,8 +2,10 @@
 
 // The sink of the generated workloads.
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <utility>
 
 #include "weir/weir.h"
@@ -20,7 +22,8 @@ inline std::uint64_t hashOf(auto... fields) {
 /// Adds up the rows' hashes, so their order does not matter. Counters are saved with a job's state,
 /// and are in its report even if an earlier run finished it.
 template <class Row, class Hash>
-class Checksum final : public weir::Operator<weir::Inputs<weir::Batch<Row>>, weir::Outputs<>> {
+class Checksum final : public weir::Operator<weir::Inputs<weir::Batch<Row>>, weir::Outputs<>>,
+                       public weir::StateHandler {
  public:
   explicit Checksum(Hash hash) : hash_(std::move(hash)) {}
 
@@ -30,7 +33,18 @@ class Checksum final : public weir::Operator<weir::Inputs<weir::Batch<Row>>, wei
     sum_.add(static_cast<std::int64_t>(sum));
   }
 
+  void checkpoint(weir::Checkpoint&) override {}
+  void resetToInitialState() override {}
+
+  /// The sink is the last operator to be restored.
+  void reset(weir::Checkpoint&) override {
+    const std::chrono::duration<double, std::milli> taken =
+        std::chrono::steady_clock::now() - built_;
+    std::fprintf(stderr, "resumed in %.1f ms\n", taken.count());
+  }
+
  private:
+  std::chrono::steady_clock::time_point built_ = std::chrono::steady_clock::now();
   Hash hash_;
   weir::Counter& sum_ = this->counter("checksum");
 };

@@ -106,7 +106,7 @@ TEST(PolicyStream, AnEvictedPartitionIsCountedOrAggregated) {
     return triples(in).partitionEviction(partitionCount(2)).aggregate(total);
   });
   EXPECT_EQ(textOf(lost), "");
-  EXPECT_EQ(lost.report.total("evicted"), 2);
+  EXPECT_THAT(lost.report.summary(), testing::HasSubstr(", 2 evicted with their partitions"));
   const auto chosen = script.verify([&](const Sales& in) {
     return triples(in)
         .partitionEviction(partitionCount(2), [](auto candidates) { candidates[1].evict = true; })

@@ -31,7 +31,7 @@ std::string trades(std::mt19937& random) {
 
 class Kill : public testing::Test {
  protected:
-  pid_t start(unsigned threads) const {
+  pid_t start(std::uint64_t threads) const {
     std::vector<std::string> words{folderNamedBy("WEIR_BIN") / "weir-bench",
                                    "csv",
                                    "--input",
