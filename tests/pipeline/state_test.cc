@@ -24,26 +24,23 @@ class Rows final : public Operator<Inputs<>, Outputs<int>> {
   explicit Rows(std::vector<int> script) : script_(std::move(script)) { declareState(submitted_); }
 
   bool produce() override {
-    std::size_t rows = 0;
-    for (const int step : script_) {
-      if (step >= 0 && rows++ == submitted_) {
-        submit(step);
-        ++submitted_;
-        obey(&step + 1);
-        return true;
-      }
+    auto step = script_.begin();
+    for (std::size_t rows = 0; step != script_.end(); ++step) {
+      if (*step >= 0 && rows++ == submitted_) break;
     }
-    return false;
+    if (step == script_.end()) return false;
+    submit(*step);
+    ++submitted_;
+    const int next = ++step == script_.end() ? 0 : *step;
+    if (next == stop) requestShutdown();
+    if (next == cut) {
+      consistentRegion()->cutSoon();
+      consistentRegion()->makeConsistentNonBlocking();
+    }
+    return true;
   }
 
  private:
-  void obey(const int* step) {
-    if (step == script_.data() + script_.size()) return;
-    if (*step == cut)
-      consistentRegion()->cutSoon(), consistentRegion()->makeConsistentNonBlocking();
-    if (*step == stop) requestShutdown();
-  }
-
   std::vector<int> script_;
   std::size_t submitted_ = 0;
 };
@@ -95,7 +92,7 @@ TEST_F(State, AKillAtAnyInstantLosesAndDoublesNothingThoughTheRerunCutsElsewhere
       files = std::make_unique<SimulatedFileSystem>(call);
       files->killAt(call);
       try {
-        run({1, 12, cut, 3, 25});
+        EXPECT_EQ(run({1, 12, cut, 3, 25}).cuts, 2);
       } catch (const Error&) {
         ASSERT_TRUE(files->killed());
       }
