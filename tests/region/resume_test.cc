@@ -53,6 +53,18 @@ TEST_F(Resume, AStopMakesACutFromWhichTheNextRunGoesOn) {
   EXPECT_EQ(second.summary(), "10 rows in, 10 out, 0 late, 0 skipped; resumed from a checkpoint");
 }
 
+TEST_F(Resume, TheFirstCutsOfARunComeEarly) {
+  options.period = 3200s;
+  Line line(published, 13'000);
+  line.source->submitted = [&](int) { clock.advance(1s); };
+  std::vector<std::int64_t> hundreds;
+  line.sum->called = [&](const std::string& call) {
+    if (call == "drain") hundreds.push_back(clock.now().time_since_epoch() / 100s);
+  };
+  run(line.graph);
+  EXPECT_THAT(hundreds, ElementsAre(1, 3, 7, 15, 31, 63, 95, 127, 130));
+}
+
 TEST_F(Resume, ASecondStopDoesNotWaitForACut) {
   Line line(published, 10);
   line.source->submitted = [&](int) {

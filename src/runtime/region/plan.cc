@@ -148,7 +148,9 @@ std::vector<RegionPlan> planRegions(const std::vector<Node*>& order,
 
   std::vector<RegionPlan> plans;
   for (const Extent& extent : extents) {
-    RegionPlan& plan = plans.emplace_back(RegionPlan{extent.options});
+    // Early cuts let a job get on even if it is always killed within its period.
+    const Duration firstPeriod = extent.options.period / (declared ? 1 : 32);
+    RegionPlan& plan = plans.emplace_back(RegionPlan{extent.options, std::max(firstPeriod, tick)});
     std::copy_if(order.begin(), order.end(), std::back_inserter(plan.members),
                  [&](const Node* node) { return extent.members.contains(node); });
     for (const Node* node : plan.members) {

@@ -10,6 +10,8 @@ namespace weir::detail {
 
 struct RegionPlan {
   RegionOptions options;
+  /// The first period of a run. It doubles with each cut, up to that of the options.
+  Duration firstPeriod;
   /// Producers first.
   std::vector<Node*> members;
 };

@@ -32,7 +32,8 @@ Region::Region(const RegionPlan& plan, std::size_t index, Execution& execution, 
       nodes_(plan.members),
       shape_(shapeOf(nodes_)),
       execution_(execution),
-      archive_(archive) {
+      archive_(archive),
+      period_(plan.firstPeriod) {
   for (const Node* node : nodes_) {
     node->forEachOutputEdge([&](Edge& edge) {
       edge.consistent = std::find(nodes_.begin(), nodes_.end(), edge.to) != nodes_.end();
@@ -156,6 +157,7 @@ void Region::write() {
   archive_.commit(std::exchange(snapshots_, {}), [this, cut = current_] {
     const std::int64_t retired = std::exchange(durable_, cut);
     ++cuts_;
+    period_ += std::min(period_, options_.period - period_);
     if (cut != current_) return;
     attempts_ = 0;
     publish(retired);
@@ -165,7 +167,7 @@ void Region::write() {
 /// Tells every member of the durable cut, and goes idle when all have heard.
 void Region::publish(std::int64_t retired) {
   sequenceId_ = current_ + 1;
-  if (durable_ == 0) return enter(Phase::Idle, options_.period);
+  if (durable_ == 0) return enter(Phase::Idle, period_);
   phase_ = Phase::Publishing;
   deadline_ = maxTime;
   awaited_ = members_.size();
@@ -173,7 +175,7 @@ void Region::publish(std::int64_t retired) {
     member.node().lane->mailbox().post([=, this, &member, cut = durable_, marker = current_] {
       member.publish(cut, retired);
       post([this, marker] {
-        if (marker == current_ && --awaited_ == 0) enter(Phase::Idle, options_.period);
+        if (marker == current_ && --awaited_ == 0) enter(Phase::Idle, period_);
       });
     });
   }

@@ -84,6 +84,7 @@ class Region {
   Archive& archive_;
   std::deque<Member> members_;
 
+  Duration period_;
   Phase phase_ = Phase::Idle;
   /// When the phase times out or, if it is `Idle`, the next cut is due.
   Timestamp deadline_ = maxTime;
