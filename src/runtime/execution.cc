@@ -211,6 +211,11 @@ void Execution::fail(std::exception_ptr error) {
   halt();
 }
 
+void Execution::amendFailure(const std::exception_ptr& error, std::exception_ptr better) {
+  const std::lock_guard lock(mutex_);
+  if (failure_ == error) failure_ = std::move(better);
+}
+
 bool Execution::hasOneThread() const {
   return lanes_.size() == 1 && std::none_of(order_.begin(), order_.end(), [](const Node* node) {
            return node->submitsFromThreads();

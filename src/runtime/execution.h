@@ -70,6 +70,9 @@ class Execution final : public Activity {
     fail(std::make_exception_ptr(OperatorError(operatorName, std::move(cause))));
   }
 
+  /// If `error` is that failure, puts a better account of it in its place.
+  void amendFailure(const std::exception_ptr& error, std::exception_ptr better);
+
   /// Starts a thread that keeps the job alive.
   void spawn(std::function<void()> body);
   void begin() override { ++active_; }

@@ -27,6 +27,7 @@ Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
 void Node::call(Hook hook) {
   if (execution_->stopping()) throw Stopped{};
   if (member != nullptr && member->doomed()) return;
+  inHook_.store(true, std::memory_order_relaxed);
   const bool succeeded = attempt(
       [&] {
         op_->time_ = std::max(op_->time_, op_->outputWatermark_ + tick);
@@ -34,6 +35,7 @@ void Node::call(Hook hook) {
         for (std::size_t port = 0; port < outputs.size(); ++port) flush(port);
       },
       [this] { return member->lastReset(); });
+  inHook_.store(false, std::memory_order_relaxed);
   if (!succeeded && execution_->stopping()) throw Stopped{};
 }
 

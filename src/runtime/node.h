@@ -119,7 +119,7 @@ class Node {
   void restoreCounts(const NodeRecord& record);
   void resetHandlers(const OperatorState& state);
   /// Starts again the threads that have ended, unless the operator has finished.
-  void restartThreads();
+  void restartThreads(std::int64_t reset);
   /// After a reset: repeats each output's watermark and final marker.
   void announce();
 
@@ -167,6 +167,8 @@ class Node {
 
   void spawn(std::size_t index);
   void runInRegion(std::size_t index);
+  bool endThread(std::size_t index, std::int64_t resetKnown);
+  void watchReset(std::int64_t resetKnown);
   void runThread(std::size_t index);
 
   Timeline joinWatermarks(const Edge& edge, const RawBatch& batch);
@@ -195,7 +197,7 @@ class Node {
   Timestamp timer_ = maxTime;
   bool everSetTimer_ = false;
   bool producing_ = false;
-  std::atomic<bool> closing_ = false;
+  std::atomic<bool> inHook_ = false, closing_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;
 
   /// Guards the operator's counters and its count of threads.
@@ -204,6 +206,8 @@ class Node {
   std::atomic<std::size_t> threadsRunning_ = 0;
   /// In a region, where a reset may bring them back.
   std::vector<std::size_t> endedThreads_;
+  /// The latest reset, if that left the operator with work to do, and otherwise 0.
+  std::int64_t restartedBy_ = 0;
 };
 
 using Nodes = std::vector<std::unique_ptr<Node>>;

@@ -21,7 +21,9 @@ bool Node::maySubmit() const {
         "submit was called on a thread that does not own the operator: start the thread with "
         "createThreads, or declare Submitters::AnyThread in the operator's model");
   }
-  return member == nullptr || member->maySubmit();
+  if (member == nullptr) return true;
+  if (finalsSubmitted_ < outputs.size()) member->noteChanged();
+  return member->maySubmit();
 }
 
 /// A region holds back an operator's threads by their permits. Those of one with no state need not
@@ -70,9 +72,11 @@ void Node::submit(std::size_t port, const RawBatch& batch) {
 
 void Node::submit(std::size_t port, Punctuation punctuation) {
   if (!maySubmit()) return;
+  const bool final = punctuation == Punctuation::FinalMarker;
+  // A thread or host that leaves its loop because of a stop has not come to the end of its stream.
+  if (final && isSource() && execution_->stopAsked() && !lane->isCurrent()) return;
   const ConsistentRegionPermit permit(submitsFromThreads_ ? implicitPermit() : nullptr);
   Output& output = outputs[port];
-  const bool final = punctuation == Punctuation::FinalMarker;
   if (final ? output.finalSubmitted.exchange(true) : output.finalSubmitted.load()) return;
   if (submitsFromThreads_) {
     outputLane->mailbox().post(output, punctuation, whenFull());

@@ -4,7 +4,7 @@
 
 #include "runtime/execution.h"
 #include "runtime/node.h"
-#include "runtime/region/member.h"
+#include "runtime/region/region.h"
 
 namespace weir::detail {
 
@@ -38,8 +38,10 @@ void Node::startThreads() {
   }
 }
 
-void Node::restartThreads() {
-  if (finished()) return;
+void Node::restartThreads(std::int64_t reset) {
+  const std::lock_guard lock(mutex_);
+  restartedBy_ = finished() ? 0 : reset;
+  if (restartedBy_ == 0) return;
   threadsRunning_ += endedThreads_.size();
   for (const std::size_t index : std::exchange(endedThreads_, {})) spawn(index);
 }
@@ -63,17 +65,39 @@ void Node::runThread(std::size_t index) {
   }
 }
 
+/// A hook may be waiting for this thread, so nothing here waits for the lane.
 void Node::runInRegion(std::size_t index) {
   Gate& gate = member->gate();
-  gate.enlist();
-  attempt([&] { op_->process(index); }, [&] { return gate.resetKnown(); });
-  lane->mailbox().post([this, index, resetKnown = gate.retire()] {
-    // It ended for reasons that a reset has since undone.
-    if (resetKnown < member->lastReset() && !finished()) return spawn(index);
-    --threadsRunning_;
-    endedThreads_.push_back(index);
-    endSourceIfSpent();
-  });
+  for (;;) {
+    gate.enlist();
+    const bool succeeded = attempt([&] { op_->process(index); }, [&] { return gate.resetKnown(); });
+    const std::int64_t resetKnown = gate.retire();
+    if (!endThread(index, resetKnown)) continue;
+    if (!succeeded) watchReset(resetKnown);
+    return;
+  }
+}
+
+/// False if it ended for reasons that a reset has since undone.
+bool Node::endThread(std::size_t index, std::int64_t resetKnown) {
+  const std::lock_guard lock(mutex_);
+  if (resetKnown < restartedBy_ && !execution_->stopping()) return false;
+  --threadsRunning_;
+  endedThreads_.push_back(index);
+  lane->mailbox().post([this] { endSourceIfSpent(); });
+  return true;
+}
+
+/// No reset gets past a hook that waits for the thread that failed, and the lane that would notice
+/// may be that hook's. Only `prepareToShutdown` can wake it.
+void Node::watchReset(std::int64_t resetKnown) {
+  Region& region = member->region();
+  const Duration limit = region.options().resetTimeout;
+  while (!member->gate().awaitReset(resetKnown, limit)) {
+    if (!inHook_.load(std::memory_order_relaxed)) continue;
+    return region.giveUp("a hook of \"" + name + "\" has not returned within the resetTimeout of " +
+                         toString(limit) + ", and may be waiting for its thread");
+  }
 }
 
 }  // namespace weir::detail

@@ -73,7 +73,9 @@ Timestamp OperatorBase::now() const { return node().execution().clock().now(); }
 void OperatorBase::requestShutdown() { node().execution().stopAtCut(); }
 
 bool OperatorBase::shutdownRequested() const {
-  return node_ != nullptr && (node_->execution().stopping() || node_->execution().stopAsked());
+  if (node_ == nullptr) return false;
+  // Only a source may give up before the last cut, which vouches for all that the others were sent.
+  return node_->execution().stopping() || (node_->isSource() && node_->execution().stopAsked());
 }
 
 void OperatorBase::blockUntilShutdownRequest() const { node().execution().awaitStop(); }

@@ -377,5 +377,23 @@ TEST_F(Protocol, AMemberMayEndThePeriod) {
   EXPECT_EQ(run(line.graph).cuts, 1);
 }
 
+TEST_F(Protocol, SubmittingToAClosedPortAtEachNoticeDoesNotKeepTheJobAlive) {
+  Line line(published, 2);
+  line.graph.consistent(line.source, driven);
+  line.sum->called = [&](const std::string& call) {
+    if (call.starts_with("durable")) line.sum->submit(0);
+    if (call == "durable 9") line.graph.stop();
+  };
+  EXPECT_EQ(run(line.graph).cuts, 1);
+}
+
+TEST_F(Protocol, AskingForAResetBeforeTheStartStopsTheJob) {
+  Line line(published, 2);
+  line.graph.consistent(line.source, {.period = 1h});
+  line.sink->ready = [&] { line.sink->consistentRegion()->resetRegion(); };
+  line.source->submitted = [&](int) { line.graph.stop(); };
+  EXPECT_THAT(failure(line.graph), HasSubstr("\"sink\": it asked for a reset before"));
+}
+
 }  // namespace
 }  // namespace weir::test

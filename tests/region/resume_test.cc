@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
+#include <latch>
+
 #include "region/operators.h"
 #include "support/errors.h"
 #include "support/simulated_file_system.h"
@@ -170,9 +173,11 @@ TEST_F(Resume, ListsEveryDifferenceAndDropsStateOnlyOnRequest) {
   };
   EXPECT_EQ(messageOf<StateError>(attempt),
             "the job differs from its checkpoint:\n"
-            "  \"sum\" has changed: it kept state of its own, and now keeps a product\n"
-            "  \"added\" is new, and has no saved state: it keeps state of its own\n"
-            "  \"sink\" is gone, or no longer saved: it kept state of its own\n"
+            "  \"sum\" has changed\n"
+            "    before: state of its own\n"
+            "    now:    a product\n"
+            "  \"added\" is new, and has no saved state: state of its own\n"
+            "  \"sink\" is gone, or no longer saved: state of its own\n"
             "undo the change, name those operators in mayDropState, or start fresh");
   options.mayDropState = {"sum", "added"};
   EXPECT_THAT(messageOf<StateError>(attempt), HasSubstr("\"sink\" is gone"));
@@ -184,6 +189,22 @@ TEST_F(Resume, ListsEveryDifferenceAndDropsStateOnlyOnRequest) {
   append<Summing>(same, "added",
                   append<Other>(same, "sum", same.add<Counting>("source", 5).out()).out());
   EXPECT_TRUE(run(same).alreadyFinished);
+}
+
+TEST_F(Resume, ARefusalLeavesOutWhatHasNotChanged) {
+  struct Described : Summing {
+    explicit Described(std::string words) : text(std::move(words)) {}
+    std::string describeState() const override { return text; }
+    std::string text;
+  };
+  const auto attempt = [&](const std::string& description) {
+    Graph graph;
+    append<Described>(graph, "sum", graph.add<Counting>("source", 1).out(), description);
+    run(graph);
+  };
+  attempt("a count; windows of 1min; a key");
+  EXPECT_THAT(messageOf<StateError>([&] { attempt("a count; windows of 20s; a key"); }),
+              HasSubstr("changed\n    before: windows of 1min\n    now:    windows of 20s\nundo"));
 }
 
 TEST_F(Resume, ANewStatelessOperatorLearnsThatItsInputHasEnded) {
@@ -244,6 +265,89 @@ TEST_F(Resume, AnAutonomousOperatorIsSavedOnItsOwnWithNoDrainOrReplay) {
   };
   EXPECT_THROW(attempt(6), OperatorError);
   attempt(0);
+}
+
+TEST_F(Resume, TheFirstMakeConsistentAfterAResumeWaitsForACutOfItsOwn) {
+  stopAfter(3);
+  Line<CountingThread> line(published, 5);
+  line.graph.consistent(line.source, driven);
+  std::atomic<std::int64_t> saved = 0;
+  std::latch resumed(1);
+  line.sum->called = [&](const std::string& call) {
+    if (call == "durable 1") resumed.count_down();
+    if (call == "checkpoint 10") saved = line.sum->consistentRegion()->sequenceId();
+  };
+  line.source->submitted = [&](int n) {
+    if (n != 4) return;
+    resumed.wait();
+    EXPECT_TRUE(line.source->consistentRegion()->makeConsistent());
+    EXPECT_EQ(saved, 2);
+  };
+  run(line.graph);
+  EXPECT_EQ(published, triangles(5));
+}
+
+TEST_F(Resume, AFinalMarkerThatAThreadSendsBecauseOfAStopDoesNotEndItsStream) {
+  Line<CountingThread> first(published, 10);
+  first.source->submitted = [&](int n) {
+    if (n != 3) return;
+    first.graph.stop();
+    first.source->submit(Punctuation::FinalMarker);
+  };
+  run(first.graph);
+  stopAfter(0);
+  EXPECT_EQ(published, triangles(10));
+}
+
+TEST_F(Resume, AnOperatorWithInputsHearsOfAStopOnlyAfterTheLastCut) {
+  struct Obedient : Summing {
+    void process(const int& value, std::size_t) override {
+      if (!shutdownRequested()) add(value);
+    }
+  };
+  Graph graph;
+  const auto source = graph.add<Counting>("source", 10);
+  append<Publishing>(graph, "sink", append<Obedient>(graph, "sum", source.out()).out(), published);
+  source->submitted = [&](int n) {
+    if (n == 3) graph.stop();
+  };
+  run(graph);
+  EXPECT_EQ(published, triangles(3));
+}
+
+TEST_F(Resume, ANewRegionIsNotTakenForFinished) {
+  stopAfter(0);
+  Line line(published, 10);
+  line.graph.consistent(line.source);
+  line.graph.consistent(line.graph.add<Counting>("other", 3));
+  EXPECT_THAT(messageOf<StateError>([&] { run(line.graph); }), HasSubstr("\"other\" is new"));
+}
+
+TEST_F(Resume, WhatStatelessOperatorsRememberGoesWithTheStateThatIsDropped) {
+  struct Other : Counting, StateHandler {
+    using Counting::Counting;
+    void checkpoint(Checkpoint&) override {}
+    void reset(Checkpoint&) override {}
+    void resetToInitialState() override {}
+  };
+  // The first run ends the stream. The second drops its source, but only the other region cuts.
+  std::string seen;
+  for (const int turn : {1, 2, 3}) {
+    Graph graph;
+    const auto source =
+        turn == 1 ? graph.add<Counting>("source", 50).out() : graph.add<Other>("source", 50).out();
+    const auto recorder = addRecorder(graph, source);
+    const auto timing = graph.add<Counting>("timing", -1);
+    graph.consistent(source, driven);
+    graph.consistent(timing);
+    timing->submitted = [&, count = 0](int) mutable {
+      if (++count == (turn == 2 ? 1 : 100)) graph.stop();
+    };
+    options.mayDropState = {"source"};
+    run(graph);
+    seen = recorder->seen;
+  }
+  EXPECT_THAT(seen, testing::EndsWith("49 50 F"));
 }
 
 }  // namespace

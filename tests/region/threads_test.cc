@@ -89,6 +89,70 @@ TEST(Threads, AThreadThatFailedIsStartedAgain) {
   EXPECT_EQ(published, triangles(50));
 }
 
+TEST(Threads, TheErrorOfAThreadIsReportedThoughItsPermitAskedForTheResetFirst) {
+  std::vector<int> published;
+  Line<CountingThread> line(published, 1);
+  line.graph.consistent(line.source, {.maxConsecutiveResetAttempts = 0});
+  line.source->thread = [&](std::size_t) {
+    try {
+      const ConsistentRegionPermit permit(line.source->consistentRegion());
+      Fault()();
+    } catch (...) {
+      line.source->blockUntilShutdownRequest();
+      throw;
+    }
+  };
+  EXPECT_THAT(messageOf<OperatorError>([&] { line.graph.run(); }),
+              HasSubstr("\"source\": boom (the region is not reset"));
+}
+
+TEST(Threads, AThreadThatEndsLateIsStartedAgainThoughAHookWaitsForIt) {
+  std::vector<int> published;
+  Graph graph;
+  const auto source = graph.add<Counting>("source", 1);
+  const auto sum = append<Summing>(graph, "sum", source.out(),
+                                   OperatorModel{.submitters = Submitters::OwnThreads});
+  graph.consistent(source, driven);
+  std::latch begun(1), replayed(1), again(1);
+  std::atomic<int> turns = 0;
+  sum->ready = [&] { sum->createThreads(1); };
+  sum->thread = [&](std::size_t) {
+    if (++turns > 1) return again.count_down();
+    begun.count_down();
+    replayed.wait();
+  };
+  Fault fault;
+  sum->punctuation = [&](Punctuation, std::size_t) {
+    begun.wait();
+    fault();
+    replayed.count_down();
+    again.wait();
+  };
+  EXPECT_EQ(graph.run().resets, 1);
+  EXPECT_EQ(turns, 2);
+}
+
+TEST(Threads, AHookThatWaitsForAFailedThreadStopsTheJob) {
+  Graph graph;
+  const auto source = graph.add<Counting>("source", 1);
+  const auto sum = append<Summing>(graph, "sum", source.out(),
+                                   OperatorModel{.submitters = Submitters::OwnThreads});
+  graph.consistent(source, {.resetTimeout = 1ns});
+  std::latch waiting(1), woken(1);
+  sum->ready = [&] { sum->createThreads(1); };
+  sum->thread = [&](std::size_t) {
+    waiting.wait();
+    Fault()();
+  };
+  sum->punctuation = [&](Punctuation, std::size_t) {
+    waiting.count_down();
+    woken.wait();
+  };
+  sum->shutdown = [&] { woken.count_down(); };
+  EXPECT_THAT(messageOf<OperatorError>([&] { graph.run(); }),
+              HasSubstr("boom (the region is not reset, since a hook of \"sum\" has not returned"));
+}
+
 TEST(Threads, AThreadThatHasEndedIsStartedAgain) {
   std::vector<int> published;
   Line<CountingThread> line(published, 5);

@@ -23,7 +23,7 @@ Archive::Found Archive::open(const std::vector<std::vector<Node*>>& groups,
   } else if (store_) {
     contents = store_->load();
   }
-  dropped_ = compareWithJob(contents.operators, groups, options.mayDropState);
+  dropped_ = compareWithJob(contents, groups, options.mayDropState);
   damage_ = contents.damage;
   Found found{.finished = contents.finished, .damage = damage_};
   for (const OperatorState& state : contents.operators) {

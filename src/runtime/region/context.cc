@@ -42,7 +42,12 @@ void Member::releasePermit() {
   if (!inHook()) gate_.release();
 }
 
-void Member::resetRegion() { region_.fail(node_.name, nullptr, lastReset_); }
+void Member::resetRegion() {
+  if (region_.started()) return region_.fail(node_.name, nullptr, lastReset_);
+  // An exception that is passing through a permit will stop the job, and says more.
+  if (std::uncaught_exceptions() > 0) return;
+  throw UsageError("it asked for a reset before its region had started");
+}
 
 void Member::cutSoon() {
   if (options().trigger == RegionTrigger::Periodic) region_.requestCut(lastReset_);

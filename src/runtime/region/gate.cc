@@ -1,5 +1,7 @@
 #include "runtime/region/gate.h"
 
+#include <algorithm>
+
 #include "weir/core/error.h"
 
 namespace weir::detail {
@@ -64,6 +66,12 @@ std::int64_t Gate::retire() {
   const Holder holder = holders_.extract(std::this_thread::get_id()).mapped();
   if (holder.permits > 0) leave();
   return holder.resetKnown;
+}
+
+bool Gate::awaitReset(std::int64_t known, Duration limit) {
+  std::unique_lock lock(mutex_);
+  return changed_.wait_for(lock, std::min<Duration>(limit, std::chrono::days(1)),
+                           [&] { return reset_ > known || abandoned_; });
 }
 
 bool Gate::close() {

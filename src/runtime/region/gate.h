@@ -33,6 +33,9 @@ class Gate {
   std::int64_t resetKnown();
   std::int64_t retire();
 
+  /// Waits for a reset after `known`, or the end of the job. False if `limit` passes first.
+  bool awaitReset(std::int64_t known, Duration limit);
+
   // From the lane.
   /// Returns whether no permit is out.
   bool close();

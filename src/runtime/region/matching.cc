@@ -9,11 +9,34 @@
 namespace weir::detail {
 namespace {
 
+std::vector<std::string> clausesOf(const std::string& description) {
+  std::vector<std::string> clauses;
+  for (std::size_t begin = 0; begin < description.size();) {
+    const std::size_t end = std::min(description.find("; ", begin), description.size());
+    clauses.push_back(description.substr(begin, end - begin));
+    begin = end + 2;
+  }
+  return clauses;
+}
+
+/// Leaves out the clauses that the two descriptions share, if they have as many.
+std::string changeBetween(const std::string& before, const std::string& now) {
+  const std::vector<std::string> was = clausesOf(before), is = clausesOf(now);
+  if (was.size() != is.size()) {
+    return "\n    before: " + before + "\n    now:    " + (now.empty() ? "no state" : now);
+  }
+  std::string text;
+  for (std::size_t i = 0; i < was.size(); ++i) {
+    if (was[i] != is[i]) text += "\n    before: " + was[i] + "\n    now:    " + is[i];
+  }
+  return text;
+}
+
 class Comparison {
  public:
-  Comparison(const std::vector<OperatorState>& saved, const std::vector<std::string>& mayDrop)
-      : mayDrop_(mayDrop) {
-    for (const OperatorState& state : saved) unclaimed_[state.name] = &state;
+  Comparison(const StoreContents& saved, const std::vector<std::string>& mayDrop)
+      : mayDrop_(mayDrop), finished_(saved.finished) {
+    for (const OperatorState& state : saved.operators) unclaimed_[state.name] = &state;
   }
 
   void add(const std::vector<Node*>& group) {
@@ -26,8 +49,7 @@ class Comparison {
       if (state == nullptr || state->description.empty()) {
         if (!description.empty()) added.push_back(node);
       } else if (state->description != description) {
-        drop(node->name, "has changed: it kept " + state->description + ", and now keeps " +
-                             (description.empty() ? "nothing" : description));
+        drop(node->name, "has changed" + changeBetween(state->description, description));
       } else if (first == nullptr) {
         first = state;
       } else if (state->cut != first->cut || recordOf(*state).shape != recordOf(*first).shape) {
@@ -36,9 +58,15 @@ class Comparison {
       }
     }
     // A region may not have had its first cut yet, though another has.
-    if (first == nullptr) return;
+    const bool hadCut = first != nullptr || (finished_ && group.front()->member != nullptr);
     for (const Node* node : added) {
-      drop(node->name, "is new, and has no saved state: it keeps " + node->describeState());
+      if (hadCut) drop(node->name, "is new, and has no saved state: " + node->describeState());
+    }
+    // With state dropped, what the stateless operators remember may not fit the rest.
+    const auto isDropped = [&](const Node* node) { return dropped_.contains(node->name); };
+    if (std::none_of(group.begin(), group.end(), isDropped)) return;
+    for (const Node* node : group) {
+      if (node->describeState().empty()) dropped_.insert(node->name);
     }
   }
 
@@ -47,7 +75,7 @@ class Comparison {
       if (state->description.empty()) {
         dropped_.insert(name);
       } else {
-        drop(name, "is gone, or no longer saved: it kept " + state->description);
+        drop(name, "is gone, or no longer saved: " + state->description);
       }
     }
     if (differences_.empty()) return dropped_;
@@ -63,6 +91,7 @@ class Comparison {
   }
 
   const std::vector<std::string>& mayDrop_;
+  const bool finished_;
   std::map<std::string, const OperatorState*> unclaimed_;
   std::set<std::string> dropped_;
   std::string differences_;
@@ -81,7 +110,7 @@ std::uint64_t shapeOf(const std::vector<Node*>& members) {
   return hashKey(text);
 }
 
-std::set<std::string> compareWithJob(const std::vector<OperatorState>& saved,
+std::set<std::string> compareWithJob(const StoreContents& saved,
                                      const std::vector<std::vector<Node*>>& groups,
                                      const std::vector<std::string>& mayDrop) {
   Comparison comparison(saved, mayDrop);
@@ -92,9 +121,6 @@ std::set<std::string> compareWithJob(const std::vector<OperatorState>& saved,
 Restoration takeRestoration(std::vector<OperatorState>& saved, const std::vector<Node*>& group,
                             const std::set<std::string>& dropped) {
   Restoration restoration;
-  // With state dropped, what the stateless operators remember may not fit the rest.
-  const bool whole = std::none_of(group.begin(), group.end(),
-                                  [&](const Node* node) { return dropped.contains(node->name); });
   const std::uint64_t shape = shapeOf(group);
   for (const Node* node : group) {
     const auto state = std::find_if(saved.begin(), saved.end(),
@@ -103,7 +129,7 @@ Restoration takeRestoration(std::vector<OperatorState>& saved, const std::vector
     NodeRecord record = recordOf(*state);
     // Numbered names shift when the graph changes. Such an operator learns its watermark, and that
     // its input has ended, from those upstream.
-    if (state->description.empty() && (!whole || record.shape != shape)) continue;
+    if (state->description.empty() && record.shape != shape) continue;
     restoration.cut = std::max(restoration.cut, state->cut);
     restoration.entries[node] = {std::move(record), std::move(*state)};
     saved.erase(state);

@@ -35,7 +35,7 @@ std::uint64_t shapeOf(const std::vector<Node*>& members);
 /// Compares a checkpoint with the job, whose nodes are saved in `groups`: each region, and each
 /// operator with checkpoints of its own. Returns the names of the states that are of no more use.
 /// Throws one `StateError` that lists each difference which `mayDrop` does not allow.
-std::set<std::string> compareWithJob(const std::vector<OperatorState>& saved,
+std::set<std::string> compareWithJob(const StoreContents& saved,
                                      const std::vector<std::vector<Node*>>& groups,
                                      const std::vector<std::string>& mayDrop);
 

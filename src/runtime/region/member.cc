@@ -15,6 +15,11 @@ Member::Member(Node& node, Region& region)
   node.forEachInputEdge([&](const Edge& edge) { isStart_ &= !edge.consistent || edge.back; });
 }
 
+void Member::expectRestoration(std::int64_t cut) {
+  frozen_ = true;
+  gate_.noteTaken(cut);
+}
+
 void Member::noteInitialState() {
   node_.recordOutputs(initial_);
   node_.recordOperator(initial_);
@@ -42,7 +47,6 @@ bool Member::doomed() const { return lastReset_ < region_.resetId(); }
 bool Member::superseded() const { return marker_.id < region_.resetId(); }
 
 bool Member::maySubmit() {
-  noteChanged();
   if (!node_.lane->isCurrent()) return true;
   if (!started_) {
     submittedEarly_ = true;
@@ -164,7 +168,7 @@ void Member::complete() {
     gate_.noteTaken(done_);
   } else {
     gate_.noteReset(done_);
-    node_.restartThreads();
+    node_.restartThreads(done_);
     node_.announce();
   }
   region_.passed(done_, std::move(snapshot));

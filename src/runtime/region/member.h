@@ -38,7 +38,7 @@ class Member final : public ConsistentRegionContext {
 
   // The start of the job, in order.
   /// Has the operator's submissions dropped, and its input held, until `start`.
-  void expectRestoration() { frozen_ = true; }
+  void expectRestoration(std::int64_t cut);
   void noteInitialState();
   void restore(const Restoration& restoration);
   void start();

@@ -26,7 +26,7 @@ Recovery::Recovery(Execution& execution, const std::vector<Node*>& order,
     if (found_.restorations[i].cut == 0) continue;
     resumed_ = true;
     for (const Node* node : groups[i]) {
-      if (node->member != nullptr) node->member->expectRestoration();
+      if (node->member != nullptr) node->member->expectRestoration(found_.restorations[i].cut);
     }
   }
 }
@@ -54,8 +54,9 @@ void Recovery::resume(const Node& node, const Action& action) const {
     } catch (const StateError& error) {
       const std::string older =
           found_.damage.empty() ? "" : found_.damage + "; and from the checkpoint before it, ";
-      execution_.fail(std::make_exception_ptr(
-          StateError(older + quoted(node) + " cannot resume: " + error.what())));
+      const std::string why = error.what();
+      const std::string verb = why.starts_with("cannot ") ? " " : " cannot resume: ";
+      execution_.fail(std::make_exception_ptr(StateError(older + quoted(node) + verb + why)));
       throw Stopped{};
     }
   });

@@ -181,16 +181,23 @@ void Region::publish(std::int64_t retired) {
 
 void Region::fail(const std::string& operatorName, std::exception_ptr cause,
                   std::int64_t lastReset) {
-  if (cause && (!started_ || isIncurable(cause))) return execution_.fail(operatorName, cause);
-  const std::lock_guard lock(mutex_);
-  const bool covered = lastReset != resetId_;
-  if (!covered || !cause_) {
+  const bool fatal = cause && (!started_ || isIncurable(cause));
+  if (fatal) execution_.fail(operatorName, cause);
+  std::unique_lock lock(mutex_);
+  if (lastReset == resetId_ && !execution_.stopping()) {
     culprit_ = operatorName;
-    cause_ = cause;
+    cause_ = std::move(cause);
+    warned_ = false;
+    resetId_ = ++lastId_;
+    return post([this, id = lastId_] { beginReset(id); });
   }
-  if (covered) return;
-  resetId_ = ++lastId_;
-  post([this, id = lastId_] { beginReset(id); });
+  if (cause_ || !cause) return;
+  culprit_ = operatorName;
+  cause_ = std::move(cause);
+  if (gaveUpWith_) return execution_.amendFailure(gaveUpWith_, refusal());
+  if (!warned_ || execution_.stopping()) return;
+  lock.unlock();
+  warnOfReset();
 }
 
 void Region::timeOut() {
@@ -202,15 +209,29 @@ void Region::timeOut() {
   fail(nodes_.front()->name, std::make_exception_ptr(Error(what + toString(limit))), resetBegun_);
 }
 
-Blamed Region::lastFailure() {
-  const std::lock_guard lock(mutex_);
-  return {culprit_, cause_ ? cause_ : std::make_exception_ptr(Error("it asked for a reset"))};
+std::exception_ptr Region::lastCause() const {
+  return cause_ ? cause_ : std::make_exception_ptr(Error("it asked for a reset"));
+}
+
+std::exception_ptr Region::refusal() const {
+  return std::make_exception_ptr(
+      OperatorError(culprit_, lastCause(), " (the region is not reset, since " + whyGaveUp_ + ")"));
 }
 
 void Region::giveUp(const std::string& why) {
-  const auto [culprit, cause] = lastFailure();
-  execution_.fail(std::make_exception_ptr(
-      OperatorError(culprit, cause, " (the region is not reset, since " + why + ")")));
+  const std::lock_guard lock(mutex_);
+  if (gaveUpWith_) return;
+  whyGaveUp_ = why;
+  gaveUpWith_ = refusal();
+  execution_.fail(gaveUpWith_);
+}
+
+void Region::warnOfReset() {
+  std::unique_lock lock(mutex_);
+  warned_ = true;
+  const std::string text = culprit_ + ": its region was reset, because: " + messageOf(lastCause());
+  lock.unlock();
+  execution_.warn(text);
 }
 
 void Region::beginReset(std::int64_t id) {
@@ -241,8 +262,7 @@ void Region::sendReset(const std::shared_ptr<const Restoration>& restoration) {
       return giveUp("what \"" + member.node().name + "\" submitted at its start would be lost");
     }
   }
-  const auto [culprit, cause] = lastFailure();
-  execution_.warn(culprit + ": its region was reset, because: " + messageOf(cause));
+  warnOfReset();
   sequenceId_ = durable_;
   pauseStarts(current_);
   send({current_, restoration, attempts_ - 1});

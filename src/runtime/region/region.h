@@ -43,6 +43,7 @@ class Region {
   std::int64_t resets() const { return resets_; }
 
   // From any thread.
+  bool started() const { return started_; }
   /// The number of the latest reset, from the moment of the failure.
   std::int64_t resetId() const { return resetId_; }
   std::int64_t sequenceId() const { return sequenceId_; }
@@ -51,6 +52,8 @@ class Region {
   /// caller knows of: a failure that a later reset already covers needs no other. A null `cause`
   /// stands for the operator's own wish.
   void fail(const std::string& operatorName, std::exception_ptr cause, std::int64_t lastReset);
+  /// Stops the job with the latest failure, and says why no reset cures that.
+  void giveUp(const std::string& why);
   void requestCut(std::int64_t lastReset);
   /// A member holds much input while it waits for this marker, so the starts should wait too.
   void throttle(std::int64_t marker);
@@ -72,8 +75,9 @@ class Region {
   void publish(std::int64_t retired);
   void beginReset(std::int64_t id);
   void sendReset(const std::shared_ptr<const Restoration>& restoration);
-  Blamed lastFailure();
-  void giveUp(const std::string& why);
+  void warnOfReset();
+  std::exception_ptr lastCause() const;
+  std::exception_ptr refusal() const;
   void timeOut();
 
   const RegionOptions options_;
@@ -101,7 +105,11 @@ class Region {
   std::mutex mutex_;
   std::int64_t lastId_ = 0;
   std::string culprit_;
-  std::exception_ptr cause_;
+  /// A permit asks for a reset before the exception that passes through it is caught. So a cause
+  /// may come after the warning, or after the error with which the region gave up.
+  std::exception_ptr cause_, gaveUpWith_;
+  std::string whyGaveUp_;
+  bool warned_ = false;
 };
 
 }  // namespace weir::detail
