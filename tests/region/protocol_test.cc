@@ -275,6 +275,17 @@ TEST_F(Protocol, AnAutonomousPortIsNotReplayedButStaysEnded) {
   EXPECT_TRUE(ended);
 }
 
+TEST_F(Protocol, AStreamFromOneRegionIntoAnotherIsWarnedOf) {
+  Line line(published, 3);
+  line.graph.consistent(line.source);
+  line.graph.consistent(line.sum);
+  EXPECT_THAT(
+      run(line.graph).warnings,
+      ElementsAre("sum: not exactly once: its input from \"source\", outside its region, is "
+                  "not replayed"));
+  EXPECT_EQ(published, triangles(3));
+}
+
 TEST_F(Protocol, WhatIsOnItsWayRoundALoopEntersTheCheckpoint) {
   for (const bool narrowScope : {false, true}) {
     published.clear();

@@ -39,6 +39,11 @@ void Recovery::warnOfGaps() const {
     if (node->member != nullptr) {
       const std::string caveat = caveatOf(*node);
       if (!caveat.empty()) execution_.warn(node->name + ": not exactly once: " + caveat);
+      node->forEachInputEdge([&](const Edge& edge) {
+        if (edge.consistent) return;
+        execution_.warn(node->name + ": not exactly once: its input from " + quoted(*edge.from) +
+                        ", outside its region, is not replayed");
+      });
     } else if (isDurable() && (node->outputs.empty() || !node->describeState().empty())) {
       execution_.warn(node->name + ": not exactly once: it is in no consistent region");
     }
