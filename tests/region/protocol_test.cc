@@ -275,6 +275,17 @@ TEST_F(Protocol, AnAutonomousPortIsNotReplayedButStaysEnded) {
   EXPECT_TRUE(ended);
 }
 
+TEST_F(Protocol, AStreamFromOneRegionIntoAnotherIsWarnedOf) {
+  Line line(published, 3);
+  line.graph.consistent(line.source);
+  line.graph.consistent(line.sum);
+  EXPECT_THAT(
+      run(line.graph).warnings,
+      ElementsAre("sum: not exactly once: its input from \"source\", outside its region, is "
+                  "not replayed"));
+  EXPECT_EQ(published, triangles(3));
+}
+
 TEST_F(Protocol, WhatIsOnItsWayRoundALoopEntersTheCheckpoint) {
   for (const bool narrowScope : {false, true}) {
     published.clear();
@@ -375,6 +386,24 @@ TEST_F(Protocol, AMemberMayEndThePeriod) {
     if (!published.empty()) line.sink->requestShutdown();
   };
   EXPECT_EQ(run(line.graph).cuts, 1);
+}
+
+TEST_F(Protocol, SubmittingToAClosedPortAtEachNoticeDoesNotKeepTheJobAlive) {
+  Line line(published, 2);
+  line.graph.consistent(line.source, driven);
+  line.sum->called = [&](const std::string& call) {
+    if (call.starts_with("durable")) line.sum->submit(0);
+    if (call == "durable 9") line.graph.stop();
+  };
+  EXPECT_EQ(run(line.graph).cuts, 1);
+}
+
+TEST_F(Protocol, AskingForAResetBeforeTheStartStopsTheJob) {
+  Line line(published, 2);
+  line.graph.consistent(line.source, {.period = 1h});
+  line.sink->ready = [&] { line.sink->consistentRegion()->resetRegion(); };
+  line.source->submitted = [&](int) { line.graph.stop(); };
+  EXPECT_THAT(failure(line.graph), HasSubstr("\"sink\": it asked for a reset before"));
 }
 
 }  // namespace

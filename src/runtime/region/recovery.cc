@@ -26,7 +26,7 @@ Recovery::Recovery(Execution& execution, const std::vector<Node*>& order,
     if (found_.restorations[i].cut == 0) continue;
     resumed_ = true;
     for (const Node* node : groups[i]) {
-      if (node->member != nullptr) node->member->expectRestoration();
+      if (node->member != nullptr) node->member->expectRestoration(found_.restorations[i].cut);
     }
   }
 }
@@ -39,6 +39,11 @@ void Recovery::warnOfGaps() const {
     if (node->member != nullptr) {
       const std::string caveat = caveatOf(*node);
       if (!caveat.empty()) execution_.warn(node->name + ": not exactly once: " + caveat);
+      node->forEachInputEdge([&](const Edge& edge) {
+        if (edge.consistent) return;
+        execution_.warn(node->name + ": not exactly once: its input from " + quoted(*edge.from) +
+                        ", outside its region, is not replayed");
+      });
     } else if (isDurable() && (node->outputs.empty() || !node->describeState().empty())) {
       execution_.warn(node->name + ": not exactly once: it is in no consistent region");
     }
@@ -54,8 +59,9 @@ void Recovery::resume(const Node& node, const Action& action) const {
     } catch (const StateError& error) {
       const std::string older =
           found_.damage.empty() ? "" : found_.damage + "; and from the checkpoint before it, ";
-      execution_.fail(std::make_exception_ptr(
-          StateError(older + quoted(node) + " cannot resume: " + error.what())));
+      const std::string why = error.what();
+      const std::string verb = why.starts_with("cannot ") ? " " : " cannot resume: ";
+      execution_.fail(std::make_exception_ptr(StateError(older + quoted(node) + verb + why)));
       throw Stopped{};
     }
   });
