@@ -23,7 +23,7 @@ std::string producersOf(const Input& input) {
 void checkOutputModel(const Node& node, std::size_t port, Problems& problems) {
   const OutputModel& model = node.model().outputs[port];
   const auto complain = [&](const std::string& text) {
-    problems.push_back(outputName(node, port) + " " + text);
+    problems.push_back({node.name, outputName(node, port) + " " + text});
   };
   const auto checkRange = [&](const char* field, std::size_t input) {
     if (input < node.inputs.size()) return;
@@ -56,8 +56,9 @@ void checkMarkersReach(const Node& consumer, std::size_t port, Problems& problem
     const Input& input = node->inputs[port];
     if (input.edges.size() > 1) {
       const std::string place = node == &consumer ? "it" : inputName(*node, port);
-      problems.push_back(expects + "the streams of " + producersOf(input) + " meet at " + place +
-                         ", which mixes their markers: punctuate the stream after they meet");
+      problems.push_back(
+          {consumer.name, expects + "the streams of " + producersOf(input) + " meet at " + place +
+                              ", which mixes their markers: punctuate the stream after they meet"});
       return;
     }
     const Edge& edge = *input.edges.front();
@@ -65,14 +66,17 @@ void checkMarkersReach(const Node& consumer, std::size_t port, Problems& problem
     const OutputModel& output = node->model().outputs[edge.output];
     if (output.punctuation == OutputPunctuation::Generating) return;
     if (output.punctuation == OutputPunctuation::Free) {
-      problems.push_back(expects + outputName(*node, edge.output) +
-                         " carries none: punctuate the stream between them, or declare that output "
-                         "Generating or Preserving");
+      problems.push_back(
+          {consumer.name,
+           expects + outputName(*node, edge.output) +
+               " carries none: punctuate the stream between them, or declare that output "
+               "Generating or Preserving"});
       return;
     }
     if (!visited.insert(node).second) {
-      problems.push_back(expects + "its markers would only go round the loop through " +
-                         quoted(*node) + ": punctuate the stream within the loop");
+      problems.push_back(
+          {consumer.name, expects + "its markers would only go round the loop through " +
+                              quoted(*node) + ": punctuate the stream within the loop"});
       return;
     }
     port = output.windowPunctuationInputPort.value_or(0);
@@ -98,9 +102,10 @@ void checkInput(const Node& node, std::size_t port, Problems& problems) {
     checkMarkersReach(node, port, problems);
   }
   if (model.needsEventTime && !node.inputs[port].timed) {
-    problems.push_back(inputName(node, port) + " needs event time, but the stream from " +
-                       quoted(whereTimeIsLost(node, port)) +
-                       " has none: add eventTime between them");
+    problems.push_back({node.name, inputName(node, port) +
+                                       " needs event time, but the stream from " +
+                                       quoted(whereTimeIsLost(node, port)) +
+                                       " has none: add eventTime between them"});
   }
 }
 
@@ -115,8 +120,9 @@ void checkFiles(const Nodes& nodes, Problems& problems) {
       const auto [known, isNew] = users.try_emplace(use.identity, node.get(), &use);
       const auto [otherNode, otherUse] = known->second;
       if (isNew || !(use.written || otherUse->written)) continue;
-      problems.push_back(describe(*otherNode, *otherUse) + " and " + describe(*node, use) +
-                         ", which is the same file: write to another");
+      problems.push_back({node->name, describe(*otherNode, *otherUse) + " and " +
+                                          describe(*node, use) +
+                                          ", which is the same file: write to another"});
     }
   }
 }
@@ -130,10 +136,7 @@ std::string inputName(const Node& node, std::size_t port) {
 }
 
 void throwIfAny(const Problems& problems) {
-  if (problems.empty()) return;
-  std::string message;
-  for (const std::string& problem : problems) message += (message.empty() ? "" : "\n") + problem;
-  throw UsageError(message);
+  if (!problems.empty()) throw GraphError(problems);
 }
 
 std::vector<std::string> checkGraph(const Nodes& nodes) {
@@ -144,7 +147,7 @@ std::vector<std::string> checkGraph(const Nodes& nodes) {
     }
     for (std::size_t port = 0; port < node->inputs.size(); ++port) {
       if (!node->inputs[port].edges.empty()) continue;
-      problems.push_back(inputName(*node, port) + " has no stream: connect one");
+      problems.push_back({node->name, inputName(*node, port) + " has no stream: connect one"});
     }
   }
   // The remaining checks follow what the models say along the streams.

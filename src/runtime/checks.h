@@ -7,16 +7,16 @@
 
 namespace weir::detail {
 
-using Problems = std::vector<std::string>;
+using Problems = std::vector<GraphError::Problem>;
 
 // How messages call them.
 std::string quoted(const Node& node);
 std::string inputName(const Node& node, std::size_t port);
 
-/// Throws one `UsageError` with a line for each.
+/// Throws one `GraphError`.
 void throwIfAny(const Problems& problems);
 
-/// Checks an arranged graph against its operators' models. Throws one `UsageError` that lists every
+/// Checks an arranged graph against its operators' models. Throws one `GraphError` that lists every
 /// broken rule, or returns the warnings.
 std::vector<std::string> checkGraph(const Nodes& nodes);
 

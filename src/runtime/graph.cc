@@ -52,9 +52,14 @@ struct Graph::State {
     if (running != nullptr) running->stop(atCut);
   }
 
-  Report report() const {
+  Report progress() const {
     Report result;
     for (const auto& node : nodes) result.operators.push_back(node->report());
+    return result;
+  }
+
+  Report report() const {
+    Report result = progress();
     execution->conclude(result);
     return result;
   }
@@ -109,6 +114,16 @@ void Graph::connectPorts(PortId from, PortId to) {
   consumer.inputs[to.index].edges.push_back(edges.back().get());
 }
 
+void Graph::threaded(PortId input) {
+  state_->checkNotStarted();
+  state_->nodeOf(input).makeThreaded(input.index);
+}
+
+void Graph::attach(OperatorId op, OperatorLogic& logic) {
+  state_->checkNotStarted();
+  state_->nodeOf(op).setLogic(logic);
+}
+
 void Graph::rename(OperatorId op, const std::string& name) {
   state_->checkNotStarted();
   detail::Node& node = state_->nodeOf(op);
@@ -137,8 +152,18 @@ void Graph::checkpointEvery(OperatorId op, Duration period) {
 std::vector<std::string> Graph::check() {
   state_->checkNotStarted();
   const std::vector<detail::Node*> order = detail::arrange(state_->nodes);
-  std::vector<std::string> warnings = detail::checkGraph(state_->nodes);
-  detail::planRegions(order, std::nullopt);
+  std::vector<std::string> warnings;
+  detail::Problems problems;
+  const auto collect = [&](const auto& step) {
+    try {
+      step();
+    } catch (const GraphError& error) {
+      problems.insert(problems.end(), error.problems().begin(), error.problems().end());
+    }
+  };
+  collect([&] { warnings = detail::checkGraph(state_->nodes); });
+  collect([&] { detail::planRegions(order, std::nullopt); });
+  detail::throwIfAny(problems);
   return warnings;
 }
 
@@ -158,6 +183,8 @@ Report Graph::wait() {
   state_->background.join();
   return state_->report();
 }
+
+Report Graph::progress() const { return state_->progress(); }
 
 void Graph::stop() { state_->stop(true); }
 

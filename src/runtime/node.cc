@@ -6,6 +6,7 @@
 #include "runtime/execution.h"
 #include "runtime/lane.h"
 #include "runtime/region/region.h"
+#include "weir/runtime/operator_logic.h"
 
 namespace weir::detail {
 
@@ -24,6 +25,23 @@ Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
   for (const auto& port : op_->ports_) outputs.emplace_back(port.buffer.type());
 }
 
+void Node::makeThreaded(std::size_t port) {
+  if (port >= inputs.size()) {
+    throw UsageError('"' + name + "\" has no input " + std::to_string(port));
+  }
+  op_->model_.inputs[port].threaded = true;
+}
+
+void Node::setLogic(OperatorLogic& logic) {
+  if (hasLogic()) throw UsageError('"' + name + "\" already has logic");
+  logic_ = &logic;
+  logic.operator_ = op_.get();
+  if (StateHandler* state = logic.state()) {
+    op_->handlers_.push_back(state);
+    stateless_ = false;
+  }
+}
+
 void Node::call(Hook hook) {
   if (execution_->stopping()) throw Stopped{};
   if (member != nullptr && member->doomed()) return;
@@ -32,7 +50,7 @@ void Node::call(Hook hook) {
       [&] {
         op_->time_ = std::max(op_->time_, op_->outputWatermark_ + tick);
         hook();
-        for (std::size_t port = 0; port < outputs.size(); ++port) flush(port);
+        flush();
       },
       [this] { return member->lastReset(); });
   inHook_.store(false, std::memory_order_relaxed);
@@ -51,6 +69,7 @@ void Node::noteChanged() const {
 }
 
 bool Node::fusesWith(const Node& next) const {
+  if (next.hasLogic()) return false;
   if (member == nullptr || next.member == nullptr) return member == next.member;
   return &member->region() == &next.member->region();
 }
@@ -96,6 +115,7 @@ OperatorReport Node::report() const {
   OperatorReport report{.name = name};
   for (const Input& input : inputs) report.in.push_back(input.tuples->value());
   for (const Output& output : outputs) report.out.push_back(output.tuples.value());
+  if (!outputs.empty()) report.watermark = outputs.front().watermark;
   const std::lock_guard lock(mutex_);
   for (const auto& [key, counter] : op_->counters_) report.counters[key] = counter.value();
   return report;
@@ -114,9 +134,32 @@ void Node::receive(const Edge& edge, const RawBatch& batch, bool exclusive) {
   input.tuples->add(static_cast<std::int64_t>(batch.size));
   call([&] {
     const RawBatch joined{batch.tuples, batch.size, joinWatermarks(edge, batch)};
-    if (joined.size > 0) input.deliver(*op_, joined, edge.input, exclusive);
+    if (hasLogic() && logic_->hearsTuples()) {
+      deliverSingly(joined, edge.input, exclusive);
+    } else if (joined.size > 0) {
+      input.deliver(*op_, joined, edge.input, exclusive);
+    }
     op_->advanceWatermark(joined.timeline.after);
   });
+}
+
+void Node::deliverSingly(const RawBatch& batch, std::size_t port, bool exclusive) {
+  const Input& input = inputs[port];
+  for (std::size_t i = 0; i < batch.size; ++i) {
+    const RawBatch one = batch.slice(*input.type, i, i + 1);
+    try {
+      logic_->onTuple(one.tuples, port);
+      input.deliver(*op_, one, port, exclusive);
+    } catch (const std::exception& error) {
+      if (!logic_->survives(error)) throw;
+      op_->timeUnknown_ = false;
+    }
+  }
+}
+
+void Node::deliver(Punctuation punctuation, std::size_t port) {
+  if (hasLogic()) logic_->onPunct(punctuation, port);
+  op_->process(punctuation, port);
 }
 
 /// Restates a batch's timeline in the operator's watermark, which all its streams have a say in.
@@ -152,7 +195,7 @@ void Node::receive(Edge& edge, Punctuation punctuation) {
   noteChanged();
   fireTimerIfDue();
   if (punctuation == Punctuation::WindowMarker) {
-    return call([&] { op_->process(punctuation, edge.input); });
+    return call([&] { deliver(punctuation, edge.input); });
   }
   if (edge.valveInput) call([&] { op_->advanceWatermark(valve_.end(*edge.valveInput)); });
   edge.ended = true;
@@ -164,7 +207,7 @@ void Node::closeInput(std::size_t port) {
   const bool allClosed =
       std::all_of(inputs.begin(), inputs.end(), [](const Input& input) { return input.closed(); });
   call([&] {
-    op_->process(Punctuation::FinalMarker, port);
+    deliver(Punctuation::FinalMarker, port);
     for (std::size_t output = 0; output < outputs.size(); ++output) {
       const auto& scope = model().outputs[output].finalPunctuationPortScope;
       const bool due =

@@ -79,6 +79,10 @@ class Node {
     }
   }
 
+  void makeThreaded(std::size_t port);
+  void setLogic(OperatorLogic& logic);
+  bool hasLogic() const { return logic_ != nullptr; }
+
   // The life cycle, in order.
   void attach(Execution& execution);
   void allPortsReady();
@@ -132,6 +136,7 @@ class Node {
   void submit(std::size_t port, const RawBatch& batch);
   void submit(std::size_t port, Punctuation punctuation);
   void submitWatermark(Timestamp watermark);
+  void flush();
   void setTimer(Timestamp time);
   std::size_t createThreads(std::size_t count);
   Counter& counter(const std::string& counterName);
@@ -172,6 +177,8 @@ class Node {
   void runThread(std::size_t index);
 
   Timeline joinWatermarks(const Edge& edge, const RawBatch& batch);
+  void deliverSingly(const RawBatch& batch, std::size_t port, bool exclusive);
+  void deliver(Punctuation punctuation, std::size_t port);
   void closeInput(std::size_t port);
   /// Whether every port has closed.
   bool finished() const;
@@ -186,9 +193,10 @@ class Node {
   void noteFinalSubmitted();
 
   std::unique_ptr<OperatorBase> op_;
+  OperatorLogic* logic_ = nullptr;
   Execution* execution_ = nullptr;
   bool submitsFromThreads_;
-  const bool stateless_;
+  bool stateless_;
 
   WatermarkValve valve_{0};
   std::size_t valveInputs_ = 0;

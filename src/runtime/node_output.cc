@@ -107,6 +107,10 @@ void Node::submitWatermark(Timestamp watermark) {
   }
 }
 
+void Node::flush() {
+  for (std::size_t port = 0; port < outputs.size(); ++port) flush(port);
+}
+
 void Node::flush(std::size_t port) {
   if (submitsFromThreads_) return;
   auto& [buffer, limit] = op_->ports_[port];

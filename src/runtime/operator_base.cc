@@ -59,6 +59,8 @@ void OperatorBase::forwardWindowPunctuation(Punctuation punctuation) {
   for (std::size_t port = 0; port < ports_.size(); ++port) submit(punctuation, port);
 }
 
+void OperatorBase::flush() { node().flush(); }
+
 void OperatorBase::submitWatermark(Timestamp watermark) { node().submitWatermark(watermark); }
 
 std::size_t OperatorBase::createThreads(std::size_t count) {
@@ -80,7 +82,9 @@ bool OperatorBase::shutdownRequested() const {
 
 void OperatorBase::blockUntilShutdownRequest() const { node().execution().awaitStop(); }
 
-std::size_t OperatorBase::threads() const { return node().execution().threads(); }
+std::size_t OperatorBase::threads() const {
+  return node().hasLogic() ? 1 : node().execution().threads();
+}
 
 void OperatorBase::parallelFor(std::size_t count, std::size_t tuples,
                                const std::function<void(std::size_t)>& task) const {

@@ -15,6 +15,14 @@ std::string detail::messageOf(const std::exception_ptr& error) {
   }
 }
 
+GraphError::GraphError(std::vector<Problem> problems)
+    : UsageError([&] {
+        std::string lines;
+        for (const Problem& problem : problems) lines += (lines.empty() ? "" : "\n") + problem.text;
+        return lines;
+      }()),
+      problems_(std::move(problems)) {}
+
 OperatorError::OperatorError(std::string operatorName, std::exception_ptr cause,
                              const std::string& note)
     : Error("operator \"" + operatorName + "\": " + detail::messageOf(cause) + note),

@@ -113,6 +113,15 @@ class Graph {
     connectPorts(from, to);
   }
 
+  /// For ports that are chosen at run time. Throws `UsageError` if their types differ.
+  void connectPorts(PortId from, PortId to);
+
+  /// Has the port's operator run on a new thread, behind a bounded queue.
+  void threaded(PortId input);
+
+  /// Puts `logic`, which must outlive the run, in front of the operator.
+  void attach(OperatorId op, OperatorLogic& logic);
+
   /// Saved state belongs to a name. Throws `UsageError` if the name is taken.
   void rename(OperatorId op, const std::string& name);
 
@@ -126,7 +135,7 @@ class Graph {
   /// For an operator outside regions: saves its state this often, on its own. Nothing is replayed.
   void checkpointEvery(OperatorId op, Duration period);
 
-  /// Throws one `UsageError` that lists every broken rule, or returns the warnings.
+  /// Throws one `GraphError` that lists every broken rule, or returns the warnings.
   std::vector<std::string> check();
 
   /// Checks the graph and runs it, with the calling thread as its first, until nothing is left to
@@ -136,6 +145,9 @@ class Graph {
   /// `run` in two halves, with a new thread as the first.
   void start(const RunOptions& options = {});
   Report wait();
+
+  /// The operators' counts so far. Any thread may ask at any time once the graph is built.
+  Report progress() const;
 
   /// Ends the job early. No final marker is sent, so open windows do not fire. With a state
   /// directory, periodic regions first make a last cut, unless it is called again. Otherwise tuples
@@ -151,7 +163,6 @@ class Graph {
   std::size_t addNode(const std::string& name, std::unique_ptr<OperatorBase> op,
                       const std::vector<const detail::TupleType*>& types,
                       const std::vector<detail::Dispatch::Deliver>& handlers);
-  void connectPorts(PortId from, PortId to);
 
   struct State;
   std::unique_ptr<State> state_;

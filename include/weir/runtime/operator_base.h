@@ -19,6 +19,8 @@
 
 namespace weir {
 
+class OperatorLogic;
+
 namespace detail {
 class Node;
 struct Dispatch;
@@ -115,6 +117,9 @@ class OperatorBase {
   /// Submits a window marker on every output port, and ignores a final marker.
   void forwardWindowPunctuation(Punctuation punctuation);
 
+  /// Sends on what has been submitted, for a hook that is about to wait or to take long.
+  void flush();
+
   /// Promises that nothing submitted from now on has a time at or before `watermark`.
   void submitWatermark(Timestamp watermark);
 
@@ -185,6 +190,7 @@ class OperatorBase {
   void warn(const std::string& message);
 
  private:
+  friend class OperatorLogic;
   friend class detail::Node;
   friend struct detail::Dispatch;
   template <class, class>

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "weir/core/error.h"
+#include "weir/core/time.h"
 
 namespace weir {
 
@@ -15,6 +16,8 @@ struct OperatorReport {
   /// Tuples, by port.
   std::vector<std::int64_t> in, out;
   std::map<std::string, std::int64_t> counters;
+  /// Of its first output.
+  Timestamp watermark = minTime;
 };
 
 /// What a job did.
@@ -44,6 +47,22 @@ struct Report {
 
   /// "1200 rows in, 31 out, 2 late, 0 skipped", then a line for each warning.
   std::string summary() const;
+};
+
+/// The rules that a graph breaks. The message has a line for each.
+class GraphError : public UsageError {
+ public:
+  struct Problem {
+    /// Where to mend it. Empty for the job as a whole.
+    std::string operatorName;
+    std::string text;
+  };
+
+  explicit GraphError(std::vector<Problem> problems);
+  const std::vector<Problem>& problems() const { return problems_; }
+
+ private:
+  std::vector<Problem> problems_;
 };
 
 /// The first exception that left an operator, which stopped the job.

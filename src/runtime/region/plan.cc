@@ -31,16 +31,18 @@ void spread(const Node& node, std::set<const Node*>& members) {
   }
 }
 
-void checkOptions(const RegionOptions& options, const std::string& subject, Problems& problems) {
+void checkOptions(const RegionOptions& options, const std::string& start, Problems& problems) {
+  const std::string subject = start.empty() ? "the job" : "the region of \"" + start + '"';
   const auto checkPositive = [&](const std::string& name, Duration value) {
     if (value > Duration{}) return;
-    problems.push_back("the " + name + " of " + subject + " must be more than 0");
+    problems.push_back({start, "the " + name + " of " + subject + " must be more than 0"});
   };
   if (options.trigger == RegionTrigger::Periodic) checkPositive("period", options.period);
   checkPositive("drainTimeout", options.drainTimeout);
   checkPositive("resetTimeout", options.resetTimeout);
   if (options.maxConsecutiveResetAttempts < 0) {
-    problems.push_back("the maxConsecutiveResetAttempts of " + subject + " must be 0 or more");
+    problems.push_back(
+        {start, "the maxConsecutiveResetAttempts of " + subject + " must be 0 or more"});
   }
 }
 
@@ -48,9 +50,11 @@ void merge(Extent& into, Extent& other, const Node& shared, Problems& problems) 
   RegionOptions& options = into.options;
   if (options.trigger == RegionTrigger::OperatorDriven ||
       other.options.trigger == RegionTrigger::OperatorDriven) {
-    problems.push_back("the regions of " + quoted(*other.starts.front()) + " and " +
-                       quoted(*into.starts.front()) + " meet at " + quoted(shared) +
-                       ", but an operator-driven region has only one start: make both periodic");
+    problems.push_back(
+        {shared.name,
+         "the regions of " + quoted(*other.starts.front()) + " and " +
+             quoted(*into.starts.front()) + " meet at " + quoted(shared) +
+             ", but an operator-driven region has only one start: make both periodic"});
   }
   options.period = std::max(options.period, other.options.period);
   options.drainTimeout = std::max(options.drainTimeout, other.options.drainTimeout);
@@ -66,7 +70,7 @@ std::vector<Extent> declaredExtents(const std::vector<Node*>& order, Problems& p
   for (const Node* start : order) {
     if (!start->placement.start) continue;
     Extent extent{*start->placement.start, {start}};
-    checkOptions(extent.options, "the region of " + quoted(*start), problems);
+    checkOptions(extent.options, start->name, problems);
     spread(*start, extent.members);
     for (auto other = extents.begin(); other != extents.end();) {
       const auto shared = std::find_if(order.begin(), order.end(), [&](const Node* node) {
@@ -97,13 +101,14 @@ Extent wholeJob(const std::vector<Node*>& order, const RegionOptions& options) {
 void checkRole(const Node& node, const Extent& extent, Problems& problems) {
   const RegionRole role = node.model().regionRole;
   if (role == RegionRole::None) {
-    problems.push_back(quoted(node) + " cannot be in a consistent region: make it autonomous");
+    problems.push_back(
+        {node.name, quoted(node) + " cannot be in a consistent region: make it autonomous"});
   } else if (role == RegionRole::Member && extent.startsAt(node)) {
-    problems.push_back(quoted(node) + " cannot start a consistent region");
+    problems.push_back({node.name, quoted(node) + " cannot start a consistent region"});
   }
   if (extent.startsAt(node) && isOnLoop(node)) {
-    problems.push_back(quoted(node) +
-                       " starts a consistent region, so no loop may pass through it");
+    problems.push_back(
+        {node.name, quoted(node) + " starts a consistent region, so no loop may pass through it"});
   }
 }
 
@@ -116,21 +121,24 @@ void checkInputs(const Node& node, const Extent& extent, Problems& problems) {
     if (within == edges.end()) continue;
     if (const auto without = std::find_if_not(edges.begin(), edges.end(), inside);
         without != edges.end()) {
-      problems.push_back(inputName(node, port) + " is fed by " + quoted(*(*within)->from) +
-                         " in its consistent region and by " + quoted(*(*without)->from) +
-                         " outside it: give each a port of its own, or put both in the region");
+      problems.push_back(
+          {node.name, inputName(node, port) + " is fed by " + quoted(*(*within)->from) +
+                          " in its consistent region and by " + quoted(*(*without)->from) +
+                          " outside it: give each a port of its own, or put both in the region"});
     }
     if (node.model().inputs[port].control) continue;
     takesData = true;
     if (std::any_of(edges.begin(), edges.end(), [](const Edge* edge) { return edge->back; })) {
-      problems.push_back("a loop in a consistent region must close at a control port, which " +
-                         inputName(node, port) + " is not");
+      problems.push_back(
+          {node.name, "a loop in a consistent region must close at a control port, which " +
+                          inputName(node, port) + " is not"});
     }
   }
   if (!takesData && !node.outputs.empty() && !extent.startsAt(node)) {
-    problems.push_back(quoted(node) +
-                       " has outputs, but its consistent region reaches only its control ports: "
-                       "make it autonomous");
+    problems.push_back(
+        {node.name, quoted(node) +
+                        " has outputs, but its consistent region reaches only its control ports: "
+                        "make it autonomous"});
   }
 }
 
@@ -142,7 +150,7 @@ std::vector<RegionPlan> planRegions(const std::vector<Node*>& order,
   std::vector<Extent> extents = declaredExtents(order, problems);
   const bool declared = !extents.empty();
   if (!declared && otherwise) {
-    checkOptions(*otherwise, "the job", problems);
+    checkOptions(*otherwise, "", problems);
     if (Extent all = wholeJob(order, *otherwise); !all.starts.empty()) extents.push_back(all);
   }
 
@@ -155,12 +163,14 @@ std::vector<RegionPlan> planRegions(const std::vector<Node*>& order,
                  [&](const Node* node) { return extent.members.contains(node); });
     for (const Node* node : plan.members) {
       if (node->placement.autonomous) {
-        problems.push_back(quoted(*node) + " cannot both start a region and be autonomous");
+        problems.push_back(
+            {node->name, quoted(*node) + " cannot both start a region and be autonomous"});
       }
       if (declared && node->placement.checkpointPeriod) {
-        problems.push_back(quoted(*node) +
-                           " is saved with its consistent region: drop its checkpointEvery, or "
-                           "make it autonomous");
+        problems.push_back(
+            {node->name, quoted(*node) +
+                             " is saved with its consistent region: drop its checkpointEvery, or "
+                             "make it autonomous"});
       }
       checkRole(*node, extent, problems);
       checkInputs(*node, extent, problems);

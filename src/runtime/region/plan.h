@@ -17,7 +17,7 @@ struct RegionPlan {
 };
 
 /// Works out the regions of a checked graph, whose nodes are in `order`. If it declares none, all
-/// its sources start one with the options `otherwise`. Throws one `UsageError` that lists every
+/// its sources start one with the options `otherwise`. Throws one `GraphError` that lists every
 /// broken rule.
 std::vector<RegionPlan> planRegions(const std::vector<Node*>& order,
                                     const std::optional<RegionOptions>& otherwise);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <exception>
+#include <string>
+
+#include "weir/runtime/operator_base.h"
+
+namespace weir {
+
+/// Code and state that stand in front of any operator, as SPL's `logic` clause does. The operator's
+/// functions may use that state, so the engine calls them in order and on one thread.
+class OperatorLogic {
+ public:
+  virtual ~OperatorLogic() = default;
+
+  /// If true, the operator is given its tuples one at a time, each after `onTuple` has seen it.
+  virtual bool hearsTuples() const { return false; }
+  virtual void onTuple(const void* /*tuple*/, std::size_t /*port*/) {}
+
+  /// Whether to go on with the next tuple after `onTuple` or the operator has thrown this.
+  virtual bool survives(const std::exception& /*error*/) { return false; }
+
+  /// Before the operator's own handler.
+  virtual void onPunct(Punctuation /*punctuation*/, std::size_t /*port*/) {}
+
+  /// What is saved and restored with the operator, if anything.
+  virtual StateHandler* state() { return nullptr; }
+
+  // The operator's functions of these names. They need `Graph::attach` to have been called.
+  Counter& counter(const std::string& name) const { return operator_->counter(name); }
+  void warn(const std::string& message) const { operator_->warn(message); }
+  void flush() const { operator_->flush(); }
+  void requestShutdown() const { operator_->requestShutdown(); }
+  bool shutdownRequested() const { return operator_->shutdownRequested(); }
+
+ protected:
+  /// Whether the operator's job has started.
+  bool running() const { return operator_ != nullptr && operator_->node_ != nullptr; }
+  bool attached() const { return operator_ != nullptr; }
+
+ private:
+  friend class detail::Node;
+  OperatorBase* operator_ = nullptr;
+};
+
+}  // namespace weir
