@@ -25,3 +25,8 @@ add_library(Weir::testing ALIAS weir_testing)
 add_library(weir INTERFACE)
 target_link_libraries(weir INTERFACE weir_pipeline)
 add_library(Weir::weir ALIAS weir)
+
+weir_layer(spl PUBLIC weir_pipeline)
+weir_layer(compiler PUBLIC weir_runtime)
+# It handles little text, so this builds sooner and runs as fast as users can tell.
+target_compile_options(weir_compiler PRIVATE -O1)

@@ -1,0 +1,73 @@
+#pragma once
+
+// The SPL compiler: text in, text out.
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/diagnostics.h"
+#include "compiler/program.h"
+#include "weir/runtime/operator_model.h"
+
+namespace weir::compiler {
+
+struct CompileOptions {
+  /// "Main" or "ns::Main". If empty, the one composite without ports that nothing invokes.
+  std::string main;
+  /// If set, the path of the source in which to look for that composite first.
+  std::string mainSource;
+  /// For `getCompileTimeValue`.
+  std::map<std::string, std::string> values;
+  /// Absolute. Sources with this `toolkitFolder` are the application's.
+  std::string applicationFolder;
+  /// Operators that toolkits declare but that cannot be built, by "ns::Name", each with what it is,
+  /// as "a Java operator". Likewise composites in mixed-mode files.
+  std::map<std::string, std::string> unsupported;
+};
+
+/// Owns all that a `Program` points to. Only what the main composite uses need be right.
+class Compilation {
+ public:
+  Compilation(std::vector<Source> sources, const CompileOptions& options);
+  Compilation(const Compilation&) = delete;
+  Compilation& operator=(const Compilation&) = delete;
+
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+  /// Empty if there was an error.
+  const std::optional<Program>& program() const { return program_; }
+
+ private:
+  std::vector<Source> sources_;
+  Types types_;
+  std::deque<Function> functions_;
+  Diagnostics diagnostics_;
+  std::optional<Program> program_;
+};
+
+/// C++ for a program. A translation unit is the prelude followed by any of the pieces, each of
+/// which goes into exactly one. The prelude starts by including "weir/spl/job.h".
+struct GeneratedCode {
+  struct Piece {
+    std::string text;
+    /// Roughly what it takes to compile, where a plain operator is 1.
+    int cost = 1;
+  };
+
+  std::string prelude;
+  std::vector<Piece> pieces;
+};
+
+GeneratedCode emit(const Program& program);
+
+/// By invocation: its model with an entry for every port, and the consistent region that it is in.
+struct Layout {
+  std::vector<OperatorModel> models;
+  std::vector<std::optional<std::size_t>> regions;
+};
+
+Layout layoutOf(const Program& program);
+
+}  // namespace weir::compiler

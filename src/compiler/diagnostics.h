@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/source.h"
+
+namespace weir::compiler {
+
+struct Diagnostic {
+  bool isError = true;
+  Position position;
+  /// What was found, and the likely fix.
+  std::string message, fix;
+};
+
+class Diagnostics {
+ public:
+  /// One that has been reported before, as from another instance of a composite, is dropped.
+  void error(const Position& position, std::string message, std::string fix = {});
+  void warning(const Position& position, std::string message, std::string fix = {});
+
+  /// Counts repeats too, so that a step can tell whether it has failed.
+  std::size_t errorCount() const { return errorCount_; }
+  const std::vector<Diagnostic>& all() const { return all_; }
+
+  /// In order of position, each with its source line and a caret.
+  std::string render() const;
+
+ private:
+  void add(Diagnostic diagnostic);
+
+  std::vector<Diagnostic> all_;
+  std::size_t errorCount_ = 0;
+};
+
+/// In double quotes, as messages show a name.
+std::string quote(std::string_view name);
+
+/// "a, b or c"
+std::string listOf(std::span<const std::string> words, std::string_view conjunction = "or");
+
+/// `did you mean "x"?` if one of the candidates is close to `name`, and otherwise empty.
+std::string didYouMean(std::string_view name, std::span<const std::string> candidates);
+
+}  // namespace weir::compiler

@@ -1,0 +1,83 @@
+#pragma once
+
+// What the compiler knows of a primitive operator: how it may be invoked, and what C++ that makes.
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "compiler/diagnostics.h"
+#include "compiler/program.h"
+#include "weir/runtime/operator_model.h"
+
+namespace weir::compiler {
+
+class OperatorCode;
+
+inline constexpr std::size_t unlimited = SIZE_MAX;
+
+struct Range {
+  std::size_t least = 0, most = 0;
+};
+
+struct ParameterSpec {
+  enum class Mode {
+    Constant,    ///< Known at compile time, so `Expression::constant` is set.
+    Setting,     ///< Reads no tuple. It is worked out once, when the job starts.
+    Expression,  ///< May read the tuples in hand, and the operator's state.
+    Attribute,   ///< An attribute of an input tuple, or of a tuple within it.
+    Word,        ///< One of `words`.
+  };
+
+  std::string name;
+  /// An SPL type, or several with " | " between. Empty for any. A number literal is converted to
+  /// the first that holds it exactly.
+  std::string type;
+  Mode mode = Mode::Setting;
+  bool required = false;
+  /// How many values it may have.
+  std::size_t most = 1;
+  std::vector<std::string> words;
+  /// The one input port that it may read, where a bare attribute name is looked up. Otherwise any.
+  std::optional<std::size_t> port;
+};
+
+/// What may be said of an output's attributes, and what becomes of the others.
+enum class Assignments {
+  /// No `output` clause.
+  None,
+  /// Those that are left out stay null.
+  Partial,
+  /// Those that are left out take an input's attribute of their name and type, or else stay null.
+  Automatic,
+  /// Likewise, but it is an error if one stays null.
+  Complete,
+};
+
+struct OperatorSpec {
+  /// Such as "spl.relational". Those of `spl` and `weir` are in scope everywhere.
+  std::string space, name;
+  Range inputs, outputs;
+  std::vector<ParameterSpec> parameters;
+  /// By output port. The last stands for any further.
+  std::vector<Assignments> assignments{Assignments::None};
+  /// Prototypes, as "<ordered T> T Max(T value);". `output` clauses may call them anywhere but
+  /// within another's arguments.
+  std::string outputFunctions;
+  /// Every input needs a `window` clause. Otherwise none may have one.
+  bool windowed = false;
+
+  /// The model of the C++ operator, without its files. Ports that it leaves out have the defaults.
+  std::function<OperatorModel(const Invocation&)> model;
+  /// Reports what else is wrong. It is called only if all that the above demands is right.
+  std::function<void(const Invocation&, Diagnostics&)> check;
+  /// Called only if the whole program is right.
+  std::function<void(const Invocation&, OperatorCode&)> emit;
+};
+
+/// The operators of the namespaces `spl.*` and `weir`.
+const std::vector<OperatorSpec>& standardOperators();
+
+}  // namespace weir::compiler

@@ -1,0 +1,170 @@
+#pragma once
+
+// A checked program, with its composites expanded: what `check` gives and `emit` takes.
+
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/code.h"
+
+namespace weir::compiler {
+
+struct OperatorSpec;
+
+struct WindowPolicy {
+  enum class Kind { Count, Delta, Time, Punct };
+
+  Kind kind = Kind::Count;
+  /// An integer for `Count`; float64 seconds for `Time`; and for `Delta` the attribute's type, or
+  /// float64 seconds if that is a timestamp. It reads no tuple.
+  ExpressionPtr size;
+  /// Of `Delta`: a number or timestamp of the port's tuple.
+  ExpressionPtr attribute;
+};
+
+struct WindowClause {
+  enum class Kind { Tumbling, Sliding, TimeInterval };
+
+  Kind kind = Kind::Tumbling;
+  Position position;
+  WindowPolicy eviction;
+  /// Of a sliding window: count(1) if the program gives none.
+  WindowPolicy trigger;
+  bool partitioned = false;
+  /// Those that are given of partitionCount and tupleCount, which are integers, and partitionAge,
+  /// intervalDuration, creationPeriod, discardAge and intervalOffset, which are float64 seconds.
+  std::map<std::string, ExpressionPtr> settings;
+};
+
+/// An operator's port.
+struct Endpoint {
+  std::size_t invocation = 0, port = 0;
+  auto operator<=>(const Endpoint&) const = default;
+};
+
+struct InputPort {
+  std::string name;
+  Position position;
+  const Type* type = nullptr;
+  std::optional<WindowClause> window;
+  std::optional<Statement> onTuple, onPunct;
+  /// How many earlier tuples expressions look back at.
+  std::size_t history = 0;
+  bool threaded = false;
+};
+
+struct OutputPort {
+  std::string name;
+  Position position;
+  const Type* type = nullptr;
+  /// One for each attribute, of that attribute's type. Null where nothing is assigned.
+  std::vector<ExpressionPtr> assignments;
+  /// The attributes that the `output` clause names, in its order. The others are automatic.
+  std::vector<std::size_t> written;
+};
+
+struct Parameter {
+  Position position;
+  /// Never empty.
+  std::vector<ExpressionPtr> values;
+};
+
+struct ConsistentAnnotation {
+  bool operatorDriven = false;
+  /// Null where the default holds.
+  ExpressionPtr period, drainTimeout, resetTimeout, maxConsecutiveResetAttempts;
+};
+
+struct EventTimeAnnotation {
+  std::string attribute;
+  /// What an integer attribute counts.
+  std::int64_t unitNanoseconds = 1'000'000;
+  /// float64 seconds, or null.
+  ExpressionPtr lag, minimumGap;
+};
+
+/// One use of a primitive operator.
+struct Invocation {
+  /// With the names of the composite instances around it: "Outer.Inner.Name".
+  std::string name;
+  /// Of the operator's name.
+  Position position;
+  const OperatorSpec* spec = nullptr;
+  std::vector<InputPort> inputs;
+  std::vector<OutputPort> outputs;
+  std::map<std::string, Parameter> parameters;
+  std::vector<std::shared_ptr<const Variable>> state;
+  std::optional<Statement> onProcess;
+
+  /// Set if it starts a consistent region.
+  std::optional<ConsistentAnnotation> consistent;
+  bool autonomous = false;
+  /// `config checkpoint : periodic`, in float64 seconds.
+  ExpressionPtr checkpointPeriod;
+  /// Set if it gives its output event time.
+  std::optional<EventTimeAnnotation> eventTime;
+  /// The nearest such annotation upstream.
+  std::optional<EventTimeAnnotation> inputEventTime;
+  /// What `@catch` names: "none", "streams", "std" or "all".
+  std::string catches = "none";
+  /// The innermost parallel region around it.
+  std::optional<std::size_t> parallel;
+
+  bool has(const std::string& parameter) const { return parameters.contains(parameter); }
+  /// A parameter's first value. Null if it is not given.
+  ExpressionPtr value(const std::string& parameter) const;
+  /// Empty if it is not given.
+  std::vector<ExpressionPtr> values(const std::string& parameter) const;
+  /// Of a parameter that takes one of several words.
+  std::string word(const std::string& parameter, const std::string& otherwise) const;
+  /// Of a boolean parameter whose mode is `Constant`.
+  bool flag(const std::string& parameter, bool otherwise = false) const;
+};
+
+struct ParallelRegion {
+  std::string name;
+  Position position;
+  std::optional<std::size_t> parent;
+  ExpressionPtr width;
+};
+
+/// How tuples that enter a parallel region choose their channel.
+struct Routing {
+  std::size_t region = 0;
+  /// Tells apart the region's input ports.
+  std::size_t port = 0;
+  bool broadcast = false;
+  /// Empty for round robin.
+  std::vector<std::string> attributes;
+};
+
+struct Connection {
+  Endpoint from, to;
+  /// The parallel regions that it enters, outermost first.
+  std::vector<Routing> enters;
+};
+
+struct SubmissionValue {
+  std::string name;
+  bool required = false;
+};
+
+struct Program {
+  /// The main composite, as "ns::Main".
+  std::string name;
+  std::string applicationFolder;
+  std::vector<Invocation> invocations;
+  std::vector<Connection> connections;
+  std::vector<ParallelRegion> parallelRegions;
+  /// Those with a body that the program may call.
+  std::vector<const Function*> functions;
+  std::vector<SubmissionValue> submissionValues;
+  /// From the main composite's `config`: "error", "warn", "info", "debug", "trace" or empty.
+  std::string traceLevel;
+};
+
+}  // namespace weir::compiler

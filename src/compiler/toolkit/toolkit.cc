@@ -1,0 +1,18 @@
+#include "compiler/toolkit/toolkit.h"
+
+namespace weir::compiler {
+
+const std::vector<OperatorSpec>& standardOperators() {
+  static const toolkit::Specs all = [] {
+    toolkit::Specs specs;
+    toolkit::addCustom(specs);
+    toolkit::addUtilityOperators(specs);
+    toolkit::addWindowOperators(specs);
+    toolkit::addFileOperators(specs);
+    toolkit::addTableOperators(specs);
+    return specs;
+  }();
+  return all;
+}
+
+}  // namespace weir::compiler
