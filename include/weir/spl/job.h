@@ -2,6 +2,8 @@
 
 // All that generated code uses.
 
+#include "weir/spl/collections.h"
 #include "weir/spl/error.h"
 #include "weir/spl/program.h"
 #include "weir/spl/site.h"
+#include "weir/spl/values.h"

@@ -4,8 +4,10 @@
 // an rstring `std::string`, a list `std::vector` and an optional `std::optional`. A tuple is a
 // struct with a field list, and an enum has `weirEnumerators`. A bound changes no C++ type.
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "weir/core/fields.h"
 #include "weir/core/time.h"
@@ -18,6 +20,16 @@ struct Ustring {
   auto operator<=>(const Ustring&) const = default;
 };
 WEIR_FIELDS(Ustring, utf8);
+
+/// Each run of bytes that starts a character but does not finish it, and each other byte that is
+/// not UTF-8, becomes U+FFFD.
+Ustring toUstring(std::string_view bytes);
+
+/// In code points.
+std::size_t lengthOf(const Ustring& text);
+
+/// The code points from `from` up to `to`, as far as there are any.
+Ustring sliceOf(const Ustring& text, std::size_t from, std::size_t to);
 
 struct Blob {
   std::string bytes;
@@ -33,5 +45,25 @@ struct Instant {
   auto operator<=>(const Instant&) const = default;
 };
 WEIR_FIELDS(Instant, seconds, nanoseconds, machineId);
+
+inline constexpr std::int64_t nanosecondsPerSecond = 1'000'000'000;
+
+[[noreturn]] void throwBeyondEventTime(const Instant& instant);
+
+/// Throws `RuntimeError` unless it lies between `minTime` and `maxTime`.
+inline Timestamp toTimestamp(const Instant& instant) {
+  const __int128_t ticks = __int128_t{instant.seconds} * nanosecondsPerSecond + instant.nanoseconds;
+  if (ticks <= INT64_MIN || ticks >= INT64_MAX) [[unlikely]] {
+    throwBeyondEventTime(instant);
+  }
+  return Timestamp(Duration(static_cast<std::int64_t>(ticks)));
+}
+
+inline Instant toInstant(Timestamp time) {
+  const std::int64_t ticks = time.time_since_epoch().count();
+  const std::int64_t seconds = ticks / nanosecondsPerSecond, rest = ticks % nanosecondsPerSecond;
+  if (rest < 0) return {seconds - 1, static_cast<std::uint32_t>(rest + nanosecondsPerSecond), 0};
+  return {seconds, static_cast<std::uint32_t>(rest), 0};
+}
 
 }  // namespace weir::spl
