@@ -5,14 +5,22 @@
 #include <utility>
 
 #include "runtime/region/recovery.h"
+#include "runtime/topology.h"
 
 namespace weir::detail {
+namespace {
+
+/// A mailbox takes this many without making the sender wait.
+constexpr std::size_t queueSizeMax = 4096;
+
+}  // namespace
 
 Execution::Execution(std::vector<Node*> order, RunOptions options)
     : order_(std::move(order)),
       options_(std::move(options)),
       clock_(options_.clock != nullptr ? options_.clock : &systemClock_) {
   assignLanes();
+  linkRooms(order_);
   active_ = lanes_.size();
   for (Node* node : order_) node->attach(*this);
 }
@@ -45,12 +53,13 @@ void Execution::assignLanes() {
     return lane;
   };
   Lane* const first = newLane();
+  std::map<const Edge*, Lane*> leadsInto;
   for (Node* node : order_) {
     node->lane = first;
     for (const Input& input : node->inputs) {
       for (const Edge* edge : input.edges) {
-        if (!edge->back && numbers[edge->from->outputLane] > numbers[node->lane]) {
-          node->lane = edge->from->outputLane;
+        if (!edge->back && numbers[leadsInto[edge]] > numbers[node->lane]) {
+          node->lane = leadsInto[edge];
         }
       }
     }
@@ -61,6 +70,14 @@ void Execution::assignLanes() {
     // A handler may wait for the operator's threads, so another lane must take their output.
     const bool apart = node->submitsFromThreads() && !node->isSource() && !node->outputs.empty();
     node->outputLane = apart ? newLane() : node->lane;
+    for (std::size_t port = 0; port < node->outputs.size(); ++port) {
+      const std::size_t size = std::min(node->model().outputs[port].queueSize, queueSizeMax);
+      Lane* const next = size > 0 ? newLane() : node->outputLane;
+      for (const auto& edge : node->outputs[port].edges) {
+        edge->queueSize = size;
+        leadsInto[edge.get()] = next;
+      }
+    }
   }
   for (Node* node : order_) {
     for (const Input& input : node->inputs) {
@@ -195,6 +212,16 @@ void Execution::awaitStop() {
   stopped_.wait(lock, [this] { return stopping(); });
 }
 
+void Execution::awaitRoom(const Node& node) {
+  std::unique_lock lock(mutex_);
+  stopped_.wait(lock, [&] { return stopping() || node.room() > 0; });
+}
+
+void Execution::noteRoom() {
+  const std::lock_guard lock(mutex_);
+  stopped_.notify_all();
+}
+
 void Execution::shutDownOperators() {
   // While operators are being made ready, it is left to the thread that does that.
   if (!ready_) return;
@@ -264,6 +291,15 @@ void Execution::conclude(Report& report) {
   report.warnings = warnings_;
   report.stopped = stoppedEarly_;
   if (recovery_) recovery_->describe(report);
+  for (const Node* node : order_) {
+    if (stoppedEarly_ || report.alreadyFinished) break;
+    if (node->full()) {
+      report.warnings.push_back(node->name +
+                                ": tuples still wait in it, but nothing is left to let them pass");
+      // It explains the final markers that never came.
+      return;
+    }
+  }
   for (const Node* node : order_) {
     if (stoppedEarly_ || report.alreadyFinished || !node->stillWaiting()) continue;
     report.warnings.push_back(node->name +

@@ -49,6 +49,9 @@ class Execution final : public Activity {
   void halt();
   bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
   void awaitStop();
+  /// Waits until the node has room or the job stops. `noteRoom` has it look again.
+  void awaitRoom(const Node& node);
+  void noteRoom();
 
   /// Runs an operator's code. If that throws, notes the failure, stops the job and returns false.
   template <class Action>

@@ -40,7 +40,9 @@ void Lane::rest(Recovery& recovery) {
   mailbox_.sleep(until(std::min(timer, recovery.nextTime())).value_or(Duration::max()));
 }
 
-void Lane::addSource(Node& node) { sources_.push_back({&node, nearestTimedOutput(node)}); }
+void Lane::addSource(Node& node) {
+  sources_.push_back({&node, node.isSource() ? nearestTimedOutput(node) : nullptr});
+}
 
 /// A source that is ahead in event time mostly sits out, or the windows that it shares with a
 /// slower one would pile up. It still has a turn now and then, since the slower one may be endless.
@@ -59,7 +61,9 @@ bool Lane::pollSources() {
     }
   }
   bool any = false;
-  for (const Source& source : sources_) {
+  // NOLINTNEXTLINE(modernize-loop-convert): a hook may add to the list.
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    const Source source = sources_[i];
     if (!ready(source)) continue;
     any = true;
     if (source.timed == nullptr || source.timed->watermark.load() <= least) source.node->produce();

@@ -88,8 +88,7 @@ void Node::attach(Execution& execution) {
     }
   }
   valve_ = WatermarkValve(valveInputs_);
-  producing_ = isSource();
-  if (producing_) lane->addSource(*this);
+  if (isSource()) produceAgain();
   if (model().submitters == Submitters::AnyThread && !outputs.empty()) execution.begin();
 }
 
@@ -232,7 +231,7 @@ bool Node::finished() const {
 void Node::produce() {
   noteChanged();
   call([&] { producing_ = !finished() && op_->produce(); });
-  endSourceIfSpent();
+  isSource() ? endSourceIfSpent() : noteIfFinished();
 }
 
 void Node::endSourceIfSpent() {

@@ -36,7 +36,7 @@ struct Placement {
 
 /// An operator in a graph: it calls the operator's hooks, and applies the rules of watermarks and
 /// final markers around them. node.cc has the way in, node_output.cc the way out, node_threads.cc
-/// the operator's threads and node_state.cc checkpoints.
+/// the operator's threads, node_room.cc pushing back and node_state.cc checkpoints.
 class Node {
  public:
   /// A reference to a lambda, which unlike `std::function` never allocates.
@@ -98,12 +98,15 @@ class Node {
   void receive(Edge& edge, Punctuation punctuation);
   /// False while its region holds it still.
   bool running() const;
-  bool producing() const { return producing_; }
+  /// Whether `produce` is wanted, and has room.
+  bool producing() const { return producing_ && !heldBack(); }
   void produce();
   void endSourceIfSpent();
   void noteIfFinished();
   void fireTimerIfDue();
-  Timestamp timer() const { return timer_ != maxTime && running() ? timer_ : maxTime; }
+  Timestamp timer() const {
+    return timer_ != maxTime && running() && !(isSource() && heldBack()) ? timer_ : maxTime;
+  }
   /// Calls into the operator, and sends on what it has submitted.
   void call(Hook hook);
 
@@ -130,6 +133,17 @@ class Node {
   /// Runs a task on the output lane, behind all that has been submitted; and on the lane.
   void afterOutput(std::function<void()> task);
   void onLane(std::function<void()> task);
+
+  // Pushing back. The first three are for any thread.
+  std::size_t room() const;
+  /// Wakes the operator if it may be waiting for room.
+  void noteRoom();
+  /// Has a source's own thread wait for room, unless a cut would have to wait for that thread.
+  void awaitRoom() const;
+  /// Whether an input of its own has no room.
+  bool full() const;
+  void setRoom(std::size_t port, std::size_t tuples);
+  void produceAgain();
 
   // From the operator.
   void submit(std::size_t port, const void* tuple, std::optional<Timestamp> time);
@@ -185,6 +199,7 @@ class Node {
   void noteChanged() const;
   void restoreOwnCounts(const NodeRecord& record);
 
+  bool heldBack() const { return !submitsFromThreads_ && room() == 0; }
   bool maySubmit() const;
   ConsistentRegionContext* implicitPermit() const;
   void flush(std::size_t port);
@@ -195,7 +210,7 @@ class Node {
   std::unique_ptr<OperatorBase> op_;
   OperatorLogic* logic_ = nullptr;
   Execution* execution_ = nullptr;
-  bool submitsFromThreads_;
+  std::atomic<bool> submitsFromThreads_;
   bool stateless_;
 
   WatermarkValve valve_{0};
@@ -205,6 +220,8 @@ class Node {
   Timestamp timer_ = maxTime;
   bool everSetTimer_ = false;
   bool producing_ = false;
+  /// Its lane polls it.
+  std::atomic<bool> polled_ = false;
   std::atomic<bool> inHook_ = false, closing_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;
 

@@ -133,6 +133,7 @@ Mailbox::WhenFull Node::whenFull() const {
 }
 
 void Node::post(std::size_t port, const RawBatch& batch) {
+  awaitRoom();
   const ConsistentRegionPermit permit(implicitPermit());
   outputLane->mailbox().post(outputs[port], *outputs[port].type, batch, whenFull());
 }

@@ -14,12 +14,6 @@ PortRecord portOf(const std::vector<PortRecord>& ports, std::size_t index) {
   return index < ports.size() ? ports[index] : PortRecord{};
 }
 
-/// A counter wraps round.
-void set(Counter& counter, std::int64_t value) {
-  counter.add(static_cast<std::int64_t>(static_cast<std::uint64_t>(value) -
-                                        static_cast<std::uint64_t>(counter.value())));
-}
-
 /// Each handler has a checkpoint to itself, so one that misreads cannot mislead the next.
 std::string partOf(StateHandler& handler) {
   Checkpoint checkpoint;
@@ -126,7 +120,7 @@ void Node::restoreOutputs(const NodeRecord& record) {
     Output& output = outputs[port];
     output.finalSubmitted = output.closed = saved.closed;
     output.watermark = saved.watermark;
-    set(output.tuples, saved.tuples);
+    output.tuples.set(saved.tuples);
     finals += saved.closed;
   }
   finalsSubmitted_ = finals;
@@ -136,18 +130,18 @@ void Node::restoreOutputs(const NodeRecord& record) {
 
 void Node::restoreCounts(const NodeRecord& record) {
   for (std::size_t port = 0; port < outputs.size(); ++port) {
-    set(outputs[port].tuples, portOf(record.outputs, port).tuples);
+    outputs[port].tuples.set(portOf(record.outputs, port).tuples);
   }
   restoreOwnCounts(record);
 }
 
 void Node::restoreOwnCounts(const NodeRecord& record) {
   for (std::size_t port = 0; port < inputs.size(); ++port) {
-    set(*inputs[port].tuples, portOf(record.inputs, port).tuples);
+    inputs[port].tuples->set(portOf(record.inputs, port).tuples);
   }
   const std::lock_guard lock(mutex_);
-  for (auto& [key, counter] : op_->counters_) set(counter, 0);
-  for (const auto& [key, value] : record.counters) set(op_->counters_[key], value);
+  for (auto& [key, counter] : op_->counters_) counter.set(0);
+  for (const auto& [key, value] : record.counters) op_->counters_[key].set(value);
 }
 
 /// What each stream into an open port had said is forgotten. Its producer will `announce` it.

@@ -100,6 +100,23 @@ void OperatorBase::parallelFor(std::size_t count, std::size_t tuples,
 
 std::size_t OperatorBase::batchSize() const { return node().execution().batchSize(); }
 
+void OperatorBase::produceAgain() { node().produceAgain(); }
+
+void OperatorBase::setRoom(std::size_t port, std::size_t tuples) { node().setRoom(port, tuples); }
+
+std::size_t OperatorBase::room() const { return std::min(node().room(), batchSize()); }
+
+std::size_t OperatorBase::room(std::size_t port) const {
+  checkPort(port, nullptr);
+  const std::size_t wanted = std::min(node().outputs[port].room(), batchSize());
+  return wanted - std::min(wanted, ports_[port].buffer.size);
+}
+
+void OperatorBase::holdWatermark(Timestamp limit) {
+  watermarkLimit_ = limit;
+  forwardWatermark();
+}
+
 ConsistentRegionContext* OperatorBase::consistentRegion() const { return node().member; }
 
 Counter& OperatorBase::counter(const std::string& name) {

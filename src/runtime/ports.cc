@@ -15,6 +15,7 @@ Mailbox::WhenFull whenFull(const Edge& edge) {
 
 void Edge::send(const RawBatch& batch, bool exclusive) {
   if (!queued) return receive(batch, exclusive);
+  if (queueSize > 0) inQueue += batch.size;
   to->lane->mailbox().post(*this, *to->inputs[input].type, batch, whenFull(*this));
 }
 
@@ -36,11 +37,22 @@ void Edge::pass(Punctuation punctuation) {
 void Edge::receive(const RawBatch& batch, bool exclusive) {
   if (to->member == nullptr || to->member->admit(*this, batch))
     to->receive(*this, batch, exclusive);
+  if (queueSize > 0 && inQueue.fetch_sub(batch.size) >= queueSize) from->noteRoom();
 }
 
 void Edge::receive(Punctuation punctuation) {
   if (to->member == nullptr || to->member->admit(*this, punctuation))
     to->receive(*this, punctuation);
+}
+
+std::size_t Output::room() const {
+  std::size_t least = SIZE_MAX;
+  for (const auto& edge : edges) {
+    const std::size_t size = edge->queueSize;
+    if (size > 0) least = std::min(least, size - std::min(size, edge->inQueue.load()));
+  }
+  for (const Room* each : rooms) least = std::min(least, each->tuples.load());
+  return least;
 }
 
 void Output::receive(const RawBatch& batch, bool exclusive) {

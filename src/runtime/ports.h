@@ -37,6 +37,9 @@ struct Edge final : Receiver {
   /// It closes a loop. Such an edge is queued without bound, or the loop could wait for itself.
   bool back = false;
   bool queued = false;
+  /// If its output has a `queueSize`: that, and how many tuples are on their way.
+  std::size_t queueSize = 0;
+  std::atomic<std::size_t> inQueue = 0;
   /// Set if the stream has a say in the consumer's watermark.
   std::optional<std::size_t> valveInput;
   /// It lies within one region, or leads out of one.
@@ -50,12 +53,21 @@ struct Edge final : Receiver {
   std::size_t held = 0;
 };
 
+/// How many more tuples an input that pushes back wants.
+struct Room {
+  std::atomic<std::size_t> tuples = SIZE_MAX;
+  /// The operators upstream that heed it.
+  std::vector<Node*> feeders;
+};
+
 struct Input {
   const TupleType* type;
   Dispatch::Deliver deliver;
   std::vector<Edge*> edges;
   bool timed = false;
   std::unique_ptr<Counter> tuples = std::make_unique<Counter>();
+  /// Null unless it pushes back.
+  std::unique_ptr<Room> room;
 
   bool closed() const {
     return std::all_of(edges.begin(), edges.end(), [](const Edge* edge) { return edge->ended; });
@@ -69,8 +81,13 @@ struct Output final : Receiver {
   void receive(const RawBatch& batch, bool exclusive) override;
   void receive(Punctuation punctuation) override;
 
+  /// The least that its queue and `rooms` have. From any thread.
+  std::size_t room() const;
+
   const TupleType* type;
   std::vector<std::unique_ptr<Edge>> edges;
+  /// Those downstream that it heeds.
+  std::vector<const Room*> rooms;
   bool timed = false;
   /// Larger batches are cut up.
   std::size_t batchSizeMax = 0;

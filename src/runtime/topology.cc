@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace weir::detail {
 namespace {
@@ -92,6 +93,37 @@ void markEventTime(Node& node) {
   }
 }
 
+/// Calls `visit` once for each edge upstream of the input, loops aside, and goes on from those for
+/// which it returns true.
+template <class Visit>
+void walkUpstream(const Input& input, const Visit& visit) {
+  std::vector<Edge*> edges = input.edges;
+  std::set<const Node*> seen;
+  while (!edges.empty()) {
+    Edge& edge = *edges.back();
+    edges.pop_back();
+    if (edge.back || !visit(edge) || !seen.insert(edge.from).second) continue;
+    edge.from->forEachInputEdge([&](Edge& earlier) { edges.push_back(&earlier); });
+  }
+}
+
+void linkRoom(const Node& node, Input& input) {
+  std::set<const Node*> needed;
+  for (const Input& other : node.inputs) {
+    if (&other == &input) continue;
+    walkUpstream(other, [&](const Edge& edge) { return needed.insert(edge.from).second; });
+  }
+  input.room = std::make_unique<Room>();
+  std::set<Node*> feeders;
+  walkUpstream(input, [&](const Edge& edge) {
+    if (needed.contains(edge.from)) return false;
+    edge.from->outputs[edge.output].rooms.push_back(input.room.get());
+    feeders.insert(edge.from);
+    return edge.queueSize == 0;
+  });
+  input.room->feeders.assign(feeders.begin(), feeders.end());
+}
+
 }  // namespace
 
 std::vector<Node*> arrange(const Nodes& nodes) {
@@ -114,6 +146,14 @@ const Output* nearestTimedOutput(const Node& node) {
     }
   }
   return nullptr;
+}
+
+void linkRooms(const std::vector<Node*>& nodes) {
+  for (Node* node : nodes) {
+    for (std::size_t port = 0; port < node->inputs.size(); ++port) {
+      if (node->model().inputs[port].pushesBack) linkRoom(*node, node->inputs[port]);
+    }
+  }
 }
 
 bool isOnLoop(const Node& node) {

@@ -13,6 +13,10 @@ std::vector<Node*> arrange(const Nodes& nodes);
 /// After `arrange`: the nearest output with event time, at the node or downstream. Null if none.
 const Output* nearestTimedOutput(const Node& node);
 
+/// After `arrange`: gives each input that pushes back its `Room`, and has the outputs upstream heed
+/// it. An operator that also feeds another input does not, as it may be needed to make room.
+void linkRooms(const std::vector<Node*>& nodes);
+
 /// Whether any stream leads from the node back to it.
 bool isOnLoop(const Node& node);
 

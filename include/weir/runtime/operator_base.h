@@ -54,6 +54,7 @@ enum class Punctuation {
 class Counter {
  public:
   void add(std::int64_t amount = 1) { value_.fetch_add(amount, std::memory_order_relaxed); }
+  void set(std::int64_t value) { value_.store(value, std::memory_order_relaxed); }
   std::int64_t value() const { return value_.load(std::memory_order_relaxed); }
 
  private:
@@ -167,6 +168,22 @@ class OperatorBase {
   /// How many tuples a source should submit in one `produce`.
   std::size_t batchSize() const;
 
+  /// Has `produce` called again, once there is room downstream. An operator with inputs may ask
+  /// too, to submit much output a little at a time.
+  void produceAgain();
+
+  /// For an input that `pushesBack`. At 0, the sources upstream wait, except those that also feed
+  /// another of the operator's inputs. What they have sent still arrives, and so does every cut.
+  void setRoom(std::size_t port, std::size_t tuples);
+
+  /// How many more tuples are wanted downstream, up to a batch: of all outputs, or of one.
+  std::size_t room() const;
+  std::size_t room(std::size_t port) const;
+
+  /// For an operator that keeps tuples waiting: forwards no watermark beyond `limit` until it is
+  /// called again. It is not saved.
+  void holdWatermark(Timestamp limit);
+
   /// Has the engine save and restore a member: a window or other `StateHandler`, or any
   /// `Checkpointable` value, whose initial state is the one it has now. Call it in the constructor.
   /// An operator that is itself a `StateHandler` needs no call for that.
@@ -217,6 +234,11 @@ class OperatorBase {
     if (watermark <= inputWatermark_) return;
     inputWatermark_ = watermark;
     if (hearsWatermarks_) onWatermark(watermark);
+    forwardWatermark();
+  }
+
+  void forwardWatermark() {
+    const Timestamp watermark = std::min(inputWatermark_, watermarkLimit_);
     // The final marker stands for the last watermark, and its handler may yet submit.
     if (forwardsWatermarks_ && watermark != maxTime) {
       outputWatermark_ = std::max(outputWatermark_, watermark);
@@ -234,6 +256,7 @@ class OperatorBase {
   Timestamp time_ = minTime + tick;
   Timestamp inputWatermark_ = minTime;
   Timestamp outputWatermark_ = minTime;
+  Timestamp watermarkLimit_ = maxTime;
   /// A batch is in hand, but none of its tuples.
   bool timeUnknown_ = false;
   bool hearsWatermarks_ = true;

@@ -36,6 +36,8 @@ struct InputModel {
   bool needsEventTime = false;
   /// The operator runs on a new thread, behind a bounded queue.
   bool threaded = false;
+  /// The operator keeps tuples of this port waiting, and says by `setRoom` how many more it wants.
+  bool pushesBack = false;
 };
 
 struct OutputModel {
@@ -46,6 +48,9 @@ struct OutputModel {
   /// them, control ports too; empty means only when the operator submits it.
   std::optional<std::vector<std::size_t>> finalPunctuationPortScope;
   OutputTime time = OutputTime::Inherited;
+  /// If not 0, its consumers run on a new thread, behind a queue for this many tuples. No source is
+  /// held back for them: the operator heeds `room(port)` itself.
+  std::size_t queueSize = 0;
 };
 
 /// Who submits the operator's output, other than its own handlers.

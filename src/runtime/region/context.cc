@@ -34,6 +34,7 @@ bool Member::inHook() const { return node_.execution().isLane(); }
 
 void Member::acquirePermit() {
   if (inHook()) return;
+  node_.awaitRoom();
   gate_.acquire();
   noteChanged();
 }
