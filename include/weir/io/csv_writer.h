@@ -18,9 +18,9 @@ struct CsvWriteOptions {
   bool guardFormulas = false;
 };
 
-/// Writes RFC 4180 with LF line ends. A nested struct becomes the columns `outer.inner`, a list a
-/// JSON array in one field, and a type that is no struct the column `value`.
-/// Throws `UsageError` for options that would make the output ambiguous.
+/// Writes RFC 4180 with LF line ends. A nested struct becomes the columns `outer.inner`, a
+/// collection JSON in one field, and a type that is no struct the column `value`. Throws
+/// `UsageError` for options that would make the output ambiguous.
 std::unique_ptr<RecordWriter> writeCsv(const Schema& schema, const CsvWriteOptions& options);
 
 }  // namespace weir

@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -22,6 +24,9 @@ struct LineNumber {
   auto operator<=>(const LineNumber&) const = default;
 };
 
+/// An enum is a number, unless argument-dependent lookup finds the names of its values 0, 1, 2...
+/// as `std::span<const std::string_view> weirEnumerators(E)`. A type that has the layout of a
+/// `String`, `Bytes` or `Time` says so likewise, by `void weirDescribe(const T*, Schema&)`.
 struct Schema {
   enum class Kind {
     Bool,
@@ -29,30 +34,57 @@ struct Schema {
     Unsigned,  ///< Likewise.
     Float,     ///< `float` or `double`, by `size`.
     String,
-    Time,
+    Bytes,  ///< A `std::string` that is no text.
+    Time,   ///< `Timestamp` or `SplitTime`, by `size`.
+    Enum,   ///< An index into `enumerators`, of `size` bytes.
     Line,
     Optional,
     List,
+    Set,
+    Map,
     Struct,
   };
   struct Field;
 
-  /// An `Optional` or a `List` as a sequence; an `Optional` has no element or one.
+  struct SplitTime {
+    std::int64_t seconds;
+    std::uint32_t nanoseconds;
+    std::int32_t machineId;
+  };
+
+  /// An `Optional` as a sequence of no element or one.
   struct Sequence {
     std::size_t (*length)(const void* sequence) = nullptr;
-    /// The first of `length` adjacent elements.
     const void* (*data)(const void* sequence) = nullptr;
-    /// Sets the length and returns the first element. Those that stay keep their values.
+    /// Sets the length and returns the element. One that stays keeps its value.
     void* (*resize)(void* sequence, std::size_t length) = nullptr;
   };
+
+  /// A `List`, `Set` or `Map`. Only a `Map` has `mapped` values.
+  struct Collection {
+    using Visit = void(void* context, const void* element, const void* mapped);
+    /// Overwrites its arguments with the next entry, or returns false.
+    using Next = bool(void* context, void* element, void* mapped);
+
+    std::size_t (*length)(const void* collection) = nullptr;
+    void (*forEach)(const void* collection, Visit* visit, void* context) = nullptr;
+    /// Replaces the content with what `next` gives.
+    void (*fill)(void* collection, Next* next, void* context) = nullptr;
+  };
+
+  bool isCollection() const { return kind >= Kind::List && kind <= Kind::Map; }
 
   Kind kind = Kind::Struct;
   std::size_t size = 0;
   /// Of a `Struct`.
   std::vector<Field> fields;
-  /// Of an `Optional` or a `List`.
-  std::shared_ptr<const Schema> element;
+  /// Of an `Optional` or a collection. A `Map`'s elements are its keys.
+  std::shared_ptr<const Schema> element, mapped;
   Sequence sequence;
+  Collection collection;
+  std::span<const std::string_view> enumerators;
+  /// Of a `String` that must hold valid UTF-8.
+  bool unicode = false;
 };
 
 struct Schema::Field {
@@ -61,21 +93,22 @@ struct Schema::Field {
   Schema schema;
 };
 
-template <class T>
-Schema schemaOf();
-
 namespace detail {
 
-/// Describes `member`, which lies within `object`.
-template <class Object, class Member>
-Schema::Field fieldOf(std::string_view name, const Object& object, const Member& member) {
-  const auto offset =
-      reinterpret_cast<const char*>(&member) - reinterpret_cast<const char*>(&object);
-  return {std::string(name), static_cast<std::size_t>(offset), schemaOf<Member>()};
-}
+// These do the allocating, so that a type's own code is a few calls. Each returns the new part.
+
+/// `member` lies within `object`. Without a name it is called by its number, from 1.
+Schema& addField(Schema& schema, std::string_view name, const void* object, const void* member);
+Schema& addElement(Schema& schema);
+Schema& addMapped(Schema& schema);
+
+template <class T>
+concept SetOrMap = requires { typename T::key_type; };
+template <class T>
+concept MapLike = SetOrMap<T> && requires { typename T::mapped_type; };
 
 template <Optional T>
-Schema::Sequence sequenceOf() {
+constexpr Schema::Sequence sequenceOf() {
   return {[](const void* self) -> std::size_t { return static_cast<const T*>(self)->has_value(); },
           [](const void* self) -> const void* {
             const T& value = *static_cast<const T*>(self);
@@ -91,16 +124,37 @@ Schema::Sequence sequenceOf() {
           }};
 }
 
-template <Vector T>
-Schema::Sequence sequenceOf() {
-  static_assert(!std::is_same_v<typename T::value_type, bool>,
-                "std::vector<bool> has no addressable elements: use std::vector<std::uint8_t>");
-  return {[](const void* self) { return static_cast<const T*>(self)->size(); },
-          [](const void* self) -> const void* { return static_cast<const T*>(self)->data(); },
-          [](void* self, std::size_t length) -> void* {
-            static_cast<T*>(self)->resize(length);
-            return static_cast<T*>(self)->data();
-          }};
+template <class T>
+void visitEntries(const void* self, Schema::Collection::Visit* visit, void* context) {
+  for (const auto& entry : *static_cast<const T*>(self)) {
+    if constexpr (MapLike<T>) {
+      visit(context, &entry.first, &entry.second);
+    } else {
+      visit(context, &entry, nullptr);
+    }
+  }
+}
+
+template <class T>
+void fillEntries(void* self, Schema::Collection::Next* next, void* context) {
+  T& all = *static_cast<T*>(self);
+  all.clear();
+  for (;;) {
+    if constexpr (MapLike<T>) {
+      typename T::key_type key{};
+      typename T::mapped_type mapped{};
+      if (!next(context, &key, &mapped)) return;
+      all[std::move(key)] = std::move(mapped);
+    } else {
+      typename T::value_type element{};
+      if (!next(context, &element, nullptr)) return;
+      if constexpr (SetOrMap<T>) {
+        all.insert(std::move(element));
+      } else {
+        all.push_back(std::move(element));
+      }
+    }
+  }
 }
 
 template <class T>
@@ -109,6 +163,7 @@ constexpr Schema::Kind kindOf() {
   if constexpr (std::is_same_v<T, bool>) {
     return Kind::Bool;
   } else if constexpr (std::is_enum_v<T>) {
+    if constexpr (requires { weirEnumerators(T{}); }) return Kind::Enum;
     return kindOf<std::underlying_type_t<T>>();
   } else if constexpr (std::is_integral_v<T>) {
     return std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned;
@@ -124,38 +179,74 @@ constexpr Schema::Kind kindOf() {
     return Kind::Optional;
   } else if constexpr (Vector<T>) {
     return Kind::List;
+  } else if constexpr (SetOrMap<T>) {
+    return MapLike<T> ? Kind::Map : Kind::Set;
   } else {
     static_assert(HasFields<T> || TupleLike<T>,
                   "a file holds numbers, enums, std::string and weir::Timestamp, and optionals, "
-                  "vectors, tuples and WEIR_FIELDS structs of those: list this type's fields, or "
-                  "map it to one of them (a duration to its count, a date to a Timestamp)");
+                  "vectors, sets, maps, tuples and WEIR_FIELDS structs of those: list this type's "
+                  "fields, or map it to one of them (a duration to its count, a date to a "
+                  "Timestamp)");
     return Kind::Struct;
   }
 }
+
+template <class T>
+[[gnu::cold, gnu::noinline]] void describe(Schema& schema);
+
+template <class T>
+void describeParts(Schema& schema) {
+  using Kind = Schema::Kind;
+  constexpr Kind kind = kindOf<T>();
+  schema.kind = kind;
+  if constexpr (kind == Kind::Enum) {
+    schema.enumerators = weirEnumerators(T{});
+  } else if constexpr (kind == Kind::Optional) {
+    describe<typename T::value_type>(addElement(schema));
+    schema.sequence = sequenceOf<T>();
+  } else if constexpr (kind >= Kind::List && kind <= Kind::Map) {
+    if constexpr (kind == Kind::Map) {
+      describe<typename T::key_type>(addElement(schema));
+      describe<typename T::mapped_type>(addMapped(schema));
+    } else {
+      describe<typename T::value_type>(addElement(schema));
+    }
+    schema.collection = {
+        [](const void* self) -> std::size_t { return static_cast<const T*>(self)->size(); },
+        visitEntries<T>, fillEntries<T>};
+  } else if constexpr (kind == Kind::Struct) {
+    const T object{};
+    const auto add = [&]<class Member>(std::string_view name, const Member& member) {
+      describe<Member>(addField(schema, name, &object, &member));
+    };
+    if constexpr (HasFields<T>) {
+      forEachField<T>([&](std::string_view name, auto member) { add(name, object.*member); });
+    } else {
+      std::apply([&](const auto&... members) { (add({}, members), ...); }, object);
+    }
+  }
+}
+
+template <class T>
+void describe(Schema& schema) {
+  schema.size = sizeof(T);
+  if constexpr (requires(const T* type) { weirDescribe(type, schema); }) {
+    weirDescribe(static_cast<const T*>(nullptr), schema);
+  } else {
+    describeParts<T>(schema);
+  }
+}
+
+/// The schema that `describe` makes. Unlike a `Schema`, it takes no time to compile its copies.
+std::shared_ptr<const Schema> makeSchema(void (*describe)(Schema&));
 
 }  // namespace detail
 
 /// Describes `T`. The members of a `std::tuple` or `std::pair` are named "1", "2" and so on.
 template <class T>
-Schema schemaOf() {
-  Schema schema{.kind = detail::kindOf<T>(), .size = sizeof(T)};
-  if constexpr (detail::Optional<T> || detail::Vector<T>) {
-    schema.element = std::make_shared<const Schema>(schemaOf<typename T::value_type>());
-    schema.sequence = detail::sequenceOf<T>();
-  } else if constexpr (HasFields<T>) {
-    const T object{};
-    forEachField<T>([&](std::string_view name, auto member) {
-      schema.fields.push_back(detail::fieldOf(name, object, object.*member));
-    });
-  } else if constexpr (detail::TupleLike<T>) {
-    const T object{};
-    const auto add = [&](const auto& member) {
-      const std::string name = std::to_string(schema.fields.size() + 1);
-      schema.fields.push_back(detail::fieldOf(name, object, member));
-    };
-    std::apply([&](const auto&... members) { (add(members), ...); }, object);
-  }
-  return schema;
+const Schema& schemaOf() {
+  static const std::shared_ptr<const Schema> schema = detail::makeSchema(detail::describe<T>);
+  return *schema;
 }
 
 }  // namespace weir

@@ -6,4 +6,5 @@
 #include "weir/spl/error.h"
 #include "weir/spl/program.h"
 #include "weir/spl/site.h"
+#include "weir/spl/text.h"
 #include "weir/spl/values.h"

@@ -11,6 +11,7 @@
 
 #include "weir/core/fields.h"
 #include "weir/core/time.h"
+#include "weir/io/schema.h"
 
 namespace weir::spl {
 
@@ -45,6 +46,14 @@ struct Instant {
   auto operator<=>(const Instant&) const = default;
 };
 WEIR_FIELDS(Instant, seconds, nanoseconds, machineId);
+
+// To a file format these three are single values, not structs.
+inline void weirDescribe(const Ustring*, Schema& schema) {
+  schema.kind = Schema::Kind::String;
+  schema.unicode = true;
+}
+inline void weirDescribe(const Blob*, Schema& schema) { schema.kind = Schema::Kind::Bytes; }
+inline void weirDescribe(const Instant*, Schema& schema) { schema.kind = Schema::Kind::Time; }
 
 inline constexpr std::int64_t nanosecondsPerSecond = 1'000'000'000;
 

@@ -3,7 +3,10 @@
 #include <cstdint>
 #include <utility>
 
+#include "io/json/record_parser.h"
+#include "io/schema_access.h"
 #include "io/text/fast_values.h"
+#include "io/text/utf8.h"
 
 namespace weir::csv_text {
 namespace {
@@ -12,6 +15,29 @@ using Kind = Schema::Kind;
 
 struct NoFastPath {
   bool operator()(std::string_view, void*) const { return false; }
+};
+
+/// Has a fast path for a `Timestamp` fill a `SplitTime`.
+template <class Fast>
+struct AsSplitTime {
+  Fast fast;
+
+  bool operator()(std::string_view text, void* member) {
+    Timestamp time;
+    if (!fast(text, &time)) return false;
+    detail::storeSplit(detail::splitTime(time), member);
+    return true;
+  }
+};
+
+struct BareUnicode {
+  BareString bare;
+
+  bool operator()(std::string_view text, void* member) const {
+    if (!bare(text, member)) return false;
+    mendUtf8(*static_cast<std::string*>(member));
+    return true;
+  }
 };
 
 // The inner loop. Returns how many rows `fast` took before it refused one. It has a function of its
@@ -60,8 +86,10 @@ class ColumnParser {
         if (scalar.size == sizeof(float))
           return parseAll(ShortDecimal<float>(plan_.layout.notation));
         return parseAll(ShortDecimal<double>(plan_.layout.notation));
-      case Kind::String:
-        return parseAll(BareString{plan_.layout.dialect.quote.value_or(' ')});
+      case Kind::String: {
+        const BareString bare{plan_.layout.dialect.quote.value_or(' ')};
+        return scalar.unicode ? parseAll(BareUnicode{bare}) : parseAll(bare);
+      }
       case Kind::Time:
         return parseTimes(plan_.options.time);
       default:
@@ -73,9 +101,14 @@ class ColumnParser {
   void parseTimes(const TimeOptions& time) {
     if (!time.format.empty()) return parseAll(NoFastPath());
     if (rows_.front().field(text_, columns_.front()).find(':') == std::string_view::npos) {
-      return parseAll(EpochTime{time.epochUnit});
+      return parseTimesWith(EpochTime{time.epochUnit});
     }
-    parseAll(IsoTime(time.zone == std::string_view("UTC")));
+    parseTimesWith(IsoTime(time.zone == std::string_view("UTC")));
+  }
+
+  template <class Fast>
+  void parseTimesWith(Fast fast) {
+    detail::isSplit(member_.scalar()) ? parseAll(AsSplitTime<Fast>{fast}) : parseAll(fast);
   }
 
   template <class... Integers>
@@ -105,9 +138,8 @@ class ColumnParser {
     const bool optional = schema.kind == Kind::Optional;
     if (plan_.values.isMissing(text)) {
       if (!optional) return parsePlainly(row, text, member);
-      if (isProtected(field)) {
-        *static_cast<std::string*>(schema.sequence.resize(member, 1)) = text;
-      } else {
+      if (!isProtected(field) ||
+          plan_.values.parsePresent(text, *schema.element, schema.sequence.resize(member, 1))) {
         schema.sequence.resize(member, 0);
       }
       return true;
@@ -119,8 +151,9 @@ class ColumnParser {
 
   // Quotes tell the string "NA" from a missing value, unless the file quotes everything.
   bool isProtected(std::string_view field) const {
-    return member_.scalar().kind == Kind::String && !plan_.layout.quotesAll &&
-           opensQuote(field, plan_.layout.dialect);
+    const Kind kind = member_.scalar().kind;
+    return (kind == Kind::String || kind == Kind::Bytes || kind == Kind::Enum) &&
+           !plan_.layout.quotesAll && opensQuote(field, plan_.layout.dialect);
   }
 
   // If a part of a time is missing then so is the time: a date alone would pass for midnight.
@@ -144,8 +177,24 @@ class ColumnParser {
     }
   }
 
+  Outcome parseJson(const Row& row, std::string_view text, void* member) {
+    const Schema& schema = member_.schema;
+    if (!json_) json_ = detail::jsonValueParser(schema, plan_.options.time);
+    padded_.assign(text).append(detail::jsonPaddingBytes, ' ');
+    const auto fault = json_->parse({padded_.data(), text.size()}, row.line, member);
+    if (!fault) return {};
+    if (fault->path.empty() && !fault->text) {
+      return Problem{R"(is not a collection in JSON, such as [1,2] or {"a":1})"};
+    }
+    if (fault->path.empty()) return fault->problem;
+    return Problem{"has a value at " + fault->path + " that " + fault->problem.reason,
+                   fault->problem.ambiguous};
+  }
+
   bool parsePlainly(const Row& row, std::string_view text, void* member) {
-    Outcome problem = plan_.values.parse(text, member_.schema, member);
+    Outcome problem = member_.scalar().isCollection() && !plan_.values.isMissing(text)
+                          ? parseJson(row, text, member)
+                          : plan_.values.parse(text, member_.schema, member);
     if (!problem) return true;
     std::string name, headerText;
     for (const std::size_t column : columns_) {
@@ -168,7 +217,8 @@ class ColumnParser {
   const char* text_;
   std::span<const Row> rows_;
   char* first_;
-  std::string scratch_;
+  std::string scratch_, padded_;
+  std::unique_ptr<detail::JsonRecordParser> json_;
   std::optional<BadField> bad_;
 };
 

@@ -29,7 +29,8 @@ struct Column {
   std::vector<Hop> hops;
   /// From the tuple, or from the content of the last optional.
   std::size_t offset = 0;
-  /// Text has neither printer.
+  Schema schema;
+  /// Text, an enum and bytes have neither printer.
   detail::ScalarPrinter scalar = nullptr;
   std::optional<detail::JsonPrinter> list;
 
@@ -57,7 +58,8 @@ void flatten(const Schema& schema, Column column, std::vector<Column>& columns) 
     }
   } else {
     column.scalar = detail::scalarPrinter(schema);
-    if (schema.kind == Kind::List) column.list.emplace(schema);
+    column.schema = schema;
+    if (schema.isCollection()) column.list.emplace(schema);
     columns.push_back(std::move(column));
   }
 }
@@ -146,6 +148,10 @@ class CsvWriter final : public RecordWriter {
       scratch_.clear();
       column.list->print(value, scratch_);
       appendText(scratch_, false, bytes);
+    } else if (column.schema.kind != Kind::String) {
+      std::string word;
+      detail::appendWord(column.schema, value, word);
+      appendText(word, !column.hops.empty(), bytes);
     } else {
       appendText(*static_cast<const std::string*>(value), !column.hops.empty(), bytes);
     }

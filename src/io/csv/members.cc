@@ -11,7 +11,7 @@ namespace {
 using Kind = Schema::Kind;
 
 bool fitsOneField(Kind kind) {
-  return kind != Kind::Line && kind != Kind::Optional && kind != Kind::List && kind != Kind::Struct;
+  return kind != Kind::Line && kind != Kind::Optional && kind != Kind::Struct;
 }
 
 void flatten(const Schema& schema, const std::string& path, std::size_t offset, Members& members) {
@@ -27,8 +27,8 @@ void flatten(const Schema& schema, const std::string& path, std::size_t offset, 
     const Member& member = members.values.emplace_back(Member{name, offset, schema, {name}});
     if (!fitsOneField(member.scalar().kind)) {
       throw UsageError("the member " + excerpt(name) +
-                       " cannot be read from CSV: a column holds a bool, number, string or time, "
-                       "or an optional one");
+                       " cannot be read from CSV: a column holds a single value or a collection, "
+                       "so make the members of an optional struct optional instead");
     }
   }
 }
@@ -43,6 +43,9 @@ void applyMapping(const std::string& name, const ColumnNames& columns, Members& 
   }
   if (columns.names.empty()) {
     throw UsageError("the option columns gives the member " + excerpt(name) + " no column");
+  }
+  if (columns.names.size() > 1 && member->scalar().isCollection()) {
+    throw UsageError("the member " + excerpt(name) + " is a collection, so it has one column");
   }
   member->columns = columns.names;
   member->mapped = true;

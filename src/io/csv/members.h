@@ -9,7 +9,7 @@
 
 namespace weir::csv_text {
 
-/// A scalar, or an optional one, that is read from a file.
+/// A scalar or a collection, or an optional one, that is read from a file.
 struct Member {
   std::string name;
   /// Within the whole tuple.

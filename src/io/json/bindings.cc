@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/schema_access.h"
 #include "io/text/ascii.h"
 #include "weir/core/error.h"
 
@@ -9,11 +10,6 @@ namespace weir::detail {
 namespace {
 
 using Kind = Schema::Kind;
-
-bool isScalar(const Schema& schema) {
-  const Kind kind = schema.kind == Kind::Optional ? schema.element->kind : schema.kind;
-  return kind != Kind::Struct && kind != Kind::List && kind != Kind::Optional;
-}
 
 void checkPaths(const std::string& member, const Schema& schema,
                 const std::vector<std::string>& paths) {
@@ -23,8 +19,8 @@ void checkPaths(const std::string& member, const Schema& schema,
   if (schema.kind == Kind::Line) refuse(", but a LineNumber is read from no key");
   if (paths.empty() || std::count(paths.begin(), paths.end(), "") > 0)
     refuse(" with an empty path");
-  if (paths.size() > 1 && !isScalar(schema)) {
-    refuse(" with several paths, but a list or a struct cannot be joined from texts");
+  if (paths.size() > 1 && !isScalar(schema.kind == Kind::Optional ? *schema.element : schema)) {
+    refuse(" with several paths, but a collection or a struct cannot be joined from texts");
   }
 }
 
@@ -35,11 +31,11 @@ class Binder {
   /// `prefix` is what the names of members within `schema` begin with in the column map.
   JsonBinding bind(const Schema& schema, const std::string& prefix) {
     JsonBinding binding{.schema = &schema};
-    if (schema.element) {
-      if (schema.element->kind == Kind::Line) {
+    for (const Schema* part : {schema.element.get(), schema.mapped.get()}) {
+      if (part == nullptr) continue;
+      if (part->kind == Kind::Line)
         throw UsageError("a LineNumber cannot be optional or in a list");
-      }
-      binding.parts.push_back(bind(*schema.element, prefix));
+      binding.parts.push_back(bind(*part, prefix));
     }
     for (const Schema::Field& field : schema.fields) {
       binding.parts.push_back(bindMember(field, prefix + field.name, binding.keys));

@@ -17,13 +17,13 @@ struct JsonBinding {
   /// Of a member: where it lies in its struct, and the paths that it is read from.
   std::size_t offset = 0;
   std::vector<JsonPath> paths;
-  /// The members of a struct, or the element of an optional or a list.
+  /// The members of a struct; or the element of an optional or a collection, and a map's value.
   std::vector<JsonBinding> parts;
   /// Of a struct: the keys that its members' paths begin with.
   KeyMatcher keys;
 };
 
-/// `record` is a struct. Throws `UsageError` if `columns` does not fit it.
+/// Throws `UsageError` if `columns` does not fit `record`.
 JsonBinding bindJson(const Schema& record, const ColumnMap& columns);
 
 }  // namespace weir::detail

@@ -15,6 +15,7 @@
 #include "io/json/bindings.h"
 #include "io/json/number_literals.h"
 #include "io/record_schema.h"
+#include "io/schema_access.h"
 #include "io/text/ascii.h"
 #include "io/text/fast_values.h"
 #include "io/text/value_parser.h"
@@ -127,8 +128,8 @@ class CommonTimes {
 // Each `read` function returns false after it has set `fault_` or `needsDigits_`.
 class RecordParser final : public JsonRecordParser {
  public:
-  RecordParser(const Schema& schema, const JsonReadOptions& options)
-      : schema_(asRecord(schema)),
+  RecordParser(Schema schema, const JsonReadOptions& options)
+      : schema_(std::move(schema)),
         root_(bindJson(schema_, options.columns)),
         strings_({.notation = notationOf(options.decimalMark), .time = options.time}),
         literals_({.notation = Notation::Point, .time = options.time}),
@@ -160,6 +161,7 @@ class RecordParser final : public JsonRecordParser {
       needsDigits_ = error == simdjson::NUMBER_ERROR || error == simdjson::TAPE_ERROR;
       return fail({syntaxReason(error, record_)});
     }
+    if (schema_.kind != Kind::Struct) return read(root, root_, tuple);
     if (!root.is_object()) return fail({"is not a JSON object"});
     return readStruct(root, root_, tuple);
   }
@@ -170,15 +172,17 @@ class RecordParser final : public JsonRecordParser {
     if (element.is_null())
       return fail("null", {std::string("is a missing value: ") + allowMissing});
     if (schema.kind == Kind::Struct) return readStruct(element, binding, value);
-    if (schema.kind == Kind::List) return readList(element, binding, value);
+    if (schema.mapped && isScalar(*schema.element)) return readMap(element, binding, value);
+    if (schema.isCollection()) return readList(element, binding, value);
     return readScalar(element, schema, value);
   }
 
   bool readOptional(dom::element element, JsonBinding& binding, void* value) {
     JsonBinding& content = binding.parts.front();
-    const bool missing =
-        element.is_null() || (content.schema->kind != Kind::String && element.is_string() &&
-                              strings_.isMissing(trimBlanks(element)));
+    const Kind kind = content.schema->kind;
+    const bool isText = kind == Kind::String || kind == Kind::Bytes || kind == Kind::Enum;
+    const bool missing = element.is_null() || (!isText && element.is_string() &&
+                                               strings_.isMissing(trimBlanks(element)));
     void* stored = binding.schema->sequence.resize(value, missing ? 0 : 1);
     return missing || read(element, content, stored);
   }
@@ -186,18 +190,43 @@ class RecordParser final : public JsonRecordParser {
   bool readList(dom::element element, JsonBinding& binding, void* value) {
     dom::array array;
     if (element.get(array) != simdjson::SUCCESS) return failAt(element, "is not an array");
-    JsonBinding& item = binding.parts.front();
-    // array.size() stops counting at 2^24.
-    const auto length = static_cast<std::size_t>(std::distance(array.begin(), array.end()));
-    auto* first = static_cast<char*>(binding.schema->sequence.resize(value, length));
+    auto next = array.begin();
     std::size_t index = 0;
-    for (const dom::element each : array) {
-      if (!read(each, item, first + index * item.schema->size)) {
+    fillCollection(*binding.schema, value, [&](void* item, void* mapped) {
+      if (next == array.end()) return false;
+      if (!readEntry(*next, binding, item, mapped))
         return within("[" + std::to_string(index) + "]");
-      }
+      ++next;
       ++index;
+      return true;
+    });
+    return next == array.end();
+  }
+
+  bool readEntry(dom::element element, JsonBinding& binding, void* item, void* mapped) {
+    if (mapped == nullptr) return read(element, binding.parts.front(), item);
+    dom::array pair;
+    if (element.get(pair) != simdjson::SUCCESS || pair.size() != 2) {
+      return failAt(element, "is not an array of a key and a value");
     }
-    return true;
+    return read(*pair.begin(), binding.parts.front(), item) &&
+           read(*++pair.begin(), binding.parts.back(), mapped);
+  }
+
+  bool readMap(dom::element element, JsonBinding& binding, void* value) {
+    dom::object object;
+    if (element.get(object) != simdjson::SUCCESS) return failAt(element, "is not an object");
+    auto next = object.begin();
+    fillCollection(*binding.schema, value, [&](void* key, void* mapped) {
+      if (next == object.end()) return false;
+      if (!readFromText(next.key(), strings_, *binding.schema->element, key) ||
+          !read(next.value(), binding.parts.back(), mapped)) {
+        return within(std::string(next.key()));
+      }
+      ++next;
+      return true;
+    });
+    return next == object.end();
   }
 
   bool readStruct(dom::element element, JsonBinding& binding, void* value) {
@@ -256,7 +285,10 @@ class RecordParser final : public JsonRecordParser {
 
   bool readFromText(std::string_view text, const ValueParser& values, const Schema& schema,
                     void* value) {
-    if (schema.kind == Kind::Time && commonTimes_.read(text, value)) return true;
+    if (Timestamp time; schema.kind == Kind::Time && commonTimes_.read(text, &time)) {
+      storeTime(time, schema, value);
+      return true;
+    }
     Outcome problem = values.parse(text, schema, value);
     return !problem || fail(text, std::move(*problem));
   }
@@ -323,7 +355,11 @@ class RecordParser final : public JsonRecordParser {
 
 std::unique_ptr<JsonRecordParser> jsonRecordParser(const Schema& schema,
                                                    const JsonReadOptions& options) {
-  return std::make_unique<RecordParser>(schema, options);
+  return std::make_unique<RecordParser>(asRecord(schema), options);
+}
+
+std::unique_ptr<JsonRecordParser> jsonValueParser(const Schema& schema, const TimeOptions& time) {
+  return std::make_unique<RecordParser>(schema, JsonReadOptions{.time = time});
 }
 
 }  // namespace weir::detail

@@ -38,4 +38,7 @@ class JsonRecordParser {
 std::unique_ptr<JsonRecordParser> jsonRecordParser(const Schema& schema,
                                                    const JsonReadOptions& options);
 
+/// Likewise for a collection, which is the whole record.
+std::unique_ptr<JsonRecordParser> jsonValueParser(const Schema& schema, const TimeOptions& time);
+
 }  // namespace weir::detail

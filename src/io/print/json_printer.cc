@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "io/schema_access.h"
 #include "io/text/utf8.h"
 
 namespace weir::detail {
@@ -51,12 +52,9 @@ bool isFinite(const void* value, std::size_t size) {
 
 }  // namespace
 
-JsonPrinter::JsonPrinter(const Schema& schema)
-    : kind_(schema.kind),
-      size_(schema.size),
-      sequence_(schema.sequence),
-      scalar_(scalarPrinter(schema)) {
+JsonPrinter::JsonPrinter(const Schema& schema) : schema_(schema), scalar_(scalarPrinter(schema)) {
   if (schema.element) parts_.emplace_back(*schema.element);
+  if (schema.mapped) parts_.emplace_back(*schema.mapped);
   for (const Schema::Field& field : schema.fields) {
     JsonPrinter& member = parts_.emplace_back(field.schema);
     member.offset_ = field.offset;
@@ -68,21 +66,27 @@ JsonPrinter::JsonPrinter(const Schema& schema)
 
 void JsonPrinter::print(const void* value, std::string& text) const {
   using Kind = Schema::Kind;
+  const Kind kind = schema_.kind;
   if (scalar_ != nullptr) {
-    const bool quoted = kind_ == Kind::Time || (kind_ == Kind::Float && !isFinite(value, size_));
+    const bool quoted =
+        kind == Kind::Time || (kind == Kind::Float && !isFinite(value, schema_.size));
     if (quoted) text += '"';
     scalar_(value, text);
     if (quoted) text += '"';
-  } else if (kind_ == Kind::String) {
+  } else if (kind == Kind::String) {
     printString(*static_cast<const std::string*>(value), text);
-  } else if (kind_ == Kind::Struct) {
+  } else if (isScalar(schema_)) {
+    std::string word;
+    appendWord(schema_, value, word);
+    printString(word, text);
+  } else if (kind == Kind::Struct) {
     printStruct(value, text);
-  } else if (kind_ == Kind::List) {
-    printList(value, text);
-  } else if (sequence_.length(value) == 0) {
+  } else if (schema_.isCollection()) {
+    printCollection(value, text);
+  } else if (schema_.sequence.length(value) == 0) {
     text += "null";
   } else {
-    parts_.front().print(sequence_.data(value), text);
+    parts_.front().print(schema_.sequence.data(value), text);
   }
 }
 
@@ -95,15 +99,28 @@ void JsonPrinter::printStruct(const void* value, std::string& text) const {
   text += '}';
 }
 
-void JsonPrinter::printList(const void* value, std::string& text) const {
-  const JsonPrinter& element = parts_.front();
-  const auto* first = static_cast<const char*>(sequence_.data(value));
-  text += '[';
-  for (std::size_t i = 0, length = sequence_.length(value); i < length; ++i) {
-    if (i > 0) text += ',';
-    element.print(first + i * element.size_, text);
-  }
-  text += ']';
+void JsonPrinter::printCollection(const void* value, std::string& text) const {
+  const bool object = schema_.mapped && isScalar(*schema_.element);
+  text += object ? '{' : '[';
+  const std::size_t start = text.size();
+  forEachEntry(schema_, value, [&](const void* element, const void* mapped) {
+    if (text.size() > start) text += ',';
+    if (mapped == nullptr) return parts_.front().print(element, text);
+    if (object) {
+      parts_.front().printKey(element, text);
+    } else {
+      parts_.front().print(element, text += '[');
+    }
+    parts_.back().print(mapped, text += object ? ':' : ',');
+    if (!object) text += ']';
+  });
+  text += object ? '}' : ']';
+}
+
+void JsonPrinter::printKey(const void* value, std::string& text) const {
+  const std::size_t start = text.size();
+  print(value, text);
+  if (text[start] != '"') text.insert(start, 1, '"') += '"';
 }
 
 }  // namespace weir::detail

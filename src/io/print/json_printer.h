@@ -8,7 +8,8 @@
 
 namespace weir::detail {
 
-/// Prints the values of one type as compact JSON, which is valid whatever they hold.
+/// Prints the values of one type as compact JSON, which is valid whatever they hold. A map is
+/// an object, or an array of pairs if its keys have parts.
 class JsonPrinter {
  public:
   explicit JsonPrinter(const Schema& schema);
@@ -17,13 +18,12 @@ class JsonPrinter {
 
  private:
   void printStruct(const void* value, std::string& text) const;
-  void printList(const void* value, std::string& text) const;
+  void printCollection(const void* value, std::string& text) const;
+  void printKey(const void* value, std::string& text) const;
 
-  Schema::Kind kind_;
-  std::size_t size_;
-  Schema::Sequence sequence_;
+  Schema schema_;
   ScalarPrinter scalar_;
-  /// The members of a struct, or the element of an optional or a list.
+  /// The members of a struct; or the element of an optional or a collection, and a map's value.
   std::vector<JsonPrinter> parts_;
   /// Of a member: where it lies in its struct, and the comma and key that precede it.
   std::size_t offset_ = 0;

@@ -3,18 +3,12 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <cstring>
+
+#include "io/schema_access.h"
+#include "io/text/hex.h"
 
 namespace weir::detail {
 namespace {
-
-/// The object may be an enum, or another integer type of the same size.
-template <class T>
-T load(const void* value) {
-  T copy;
-  std::memcpy(&copy, value, sizeof copy);
-  return copy;
-}
 
 template <class... Arguments>
 void appendChars(std::string& text, Arguments... arguments) {
@@ -25,12 +19,12 @@ void appendChars(std::string& text, Arguments... arguments) {
 
 template <class Integer>
 void printInteger(const void* value, std::string& text) {
-  appendChars(text, load<Integer>(value));
+  appendChars(text, loadAs<Integer>(value));
 }
 
 template <class Float>
 void printFloat(const void* value, std::string& text) {
-  const auto number = load<Float>(value);
+  const auto number = loadAs<Float>(value);
   const Float size = std::abs(number);
   // Beyond these bounds plain notation is mostly zeros, or digits that mean nothing.
   if (size >= Float(1e-6) && size < Float(1e16)) {
@@ -48,11 +42,29 @@ void printFloat(const void* value, std::string& text) {
 }
 
 void printBool(const void* value, std::string& text) {
-  text += load<bool>(value) ? "true" : "false";
+  text += loadAs<bool>(value) ? "true" : "false";
 }
 
 void printTime(const void* value, std::string& text) {
   appendTo(text, *static_cast<const Timestamp*>(value));
+}
+
+// The calendar repeats every 400 years, so any year can borrow its days from one near 2000.
+void printSplitTime(const void* value, std::string& text) {
+  constexpr std::int64_t cycleSeconds = std::int64_t{146'097} * 86'400;
+  const auto time = loadAs<Schema::SplitTime>(value);
+  std::int64_t cycles = time.seconds / cycleSeconds, seconds = time.seconds % cycleSeconds;
+  if (std::abs(seconds) > cycleSeconds / 2) {
+    cycles += seconds > 0 ? 1 : -1;
+    seconds -= seconds > 0 ? cycleSeconds : -cycleSeconds;
+  }
+  const std::size_t start = text.size();
+  appendTo(text, Timestamp(Duration(seconds * ticksPerSecond + time.nanoseconds)));
+  if (cycles == 0) return;
+  const std::int64_t year = std::stoi(text.substr(start, 4)) + 400 * cycles;
+  std::string digits = std::to_string(std::abs(year));
+  if (digits.size() < 4) digits.insert(0, 4 - digits.size(), '0');
+  text.replace(start, 4, (year < 0 ? "-" : year > 9999 ? "+" : "") + digits);
 }
 
 template <class... Integers>
@@ -77,10 +89,15 @@ ScalarPrinter scalarPrinter(const Schema& schema) {
     case Kind::Float:
       return schema.size == sizeof(float) ? printFloat<float> : printFloat<double>;
     case Kind::Time:
-      return printTime;
+      return isSplit(schema) ? printSplitTime : printTime;
     default:
       return nullptr;
   }
+}
+
+void appendWord(const Schema& schema, const void* value, std::string& text) {
+  if (schema.kind == Schema::Kind::Enum) return appendEnumerator(schema, value, text);
+  appendHex(*static_cast<const std::string*>(value), text);
 }
 
 }  // namespace weir::detail

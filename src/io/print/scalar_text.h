@@ -13,4 +13,7 @@ using ScalarPrinter = void (*)(const void* value, std::string& text);
 /// fewest digits that read back as the same value, or is NaN, Infinity or -Infinity.
 ScalarPrinter scalarPrinter(const Schema& schema);
 
+/// Appends an `Enum`'s name, or `Bytes` in hexadecimal.
+void appendWord(const Schema& schema, const void* value, std::string& text);
+
 }  // namespace weir::detail

@@ -21,6 +21,15 @@ std::string describeColumns(const Schema& schema) {
       return "string";
     case Time:
       return "time";
+    case Bytes:
+      return "bytes";
+    case Enum:
+      return "enum";
+    case Set:
+      return "set<" + describeColumns(*schema.element) + ">";
+    case Map:
+      return "map<" + describeColumns(*schema.element) + ", " + describeColumns(*schema.mapped) +
+             ">";
     case Optional:
       return "optional<" + describeColumns(*schema.element) + ">";
     case List:

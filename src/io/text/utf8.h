@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace weir {
@@ -24,5 +25,17 @@ inline std::size_t utf8SequenceLength(std::string_view bytes) {
   }
   return length;
 }
+
+inline constexpr char32_t replacementCharacter = 0xFFFD;
+
+void appendUtf8(std::string& text, char32_t code);
+
+/// Appends as UTF-8. Half a surrogate pair becomes U+FFFD.
+void appendUtf16(std::string& text, std::u16string_view units);
+
+std::u16string toUtf16(std::string_view text);
+
+/// Replaces each unfinished character, and each other byte that is not UTF-8, by U+FFFD.
+void mendUtf8(std::string& text);
 
 }  // namespace weir

@@ -2,23 +2,17 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 #include <limits>
 
-#include "io/text/ascii.h"
+#include "io/schema_access.h"
+#include "io/text/hex.h"
+#include "io/text/utf8.h"
 #include "weir/core/error.h"
 
 namespace weir {
 namespace {
 
 using Kind = Schema::Kind;
-
-// The member may be an enum or another type of the same width, so it is written as bytes.
-template <class Integer>
-void storeAs(WideInteger number, void* value) {
-  const auto narrow = static_cast<Integer>(number);
-  std::memcpy(value, &narrow, sizeof narrow);
-}
 
 Outcome parseBool(std::string_view text, bool& value) {
   const auto is = [&](std::string_view word) { return equalIgnoringCase(text, word); };
@@ -70,6 +64,12 @@ Outcome parseFloat(std::string_view text, Notation notation, Float& value) {
   return {};
 }
 
+/// Whether a member that is not optional has a value that is spelled like a missing one.
+bool takesAsItIs(std::string_view text, const Schema& schema, void* value) {
+  if (schema.kind == Kind::Enum) return detail::storeEnumerator(text, schema, value);
+  return schema.kind == Kind::String || (schema.kind == Kind::Bytes && text.empty());
+}
+
 }  // namespace
 
 Outcome storeInteger(WideInteger number, const Schema& schema, void* value) {
@@ -81,10 +81,7 @@ Outcome storeInteger(WideInteger number, const Schema& schema, void* value) {
                    std::to_string(static_cast<std::int64_t>(least)) + " to " +
                    std::to_string(static_cast<std::uint64_t>(greatest))};
   }
-  if (schema.size == 1) storeAs<std::uint8_t>(number, value);
-  if (schema.size == 2) storeAs<std::uint16_t>(number, value);
-  if (schema.size == 4) storeAs<std::uint32_t>(number, value);
-  if (schema.size == 8) storeAs<std::uint64_t>(number, value);
+  detail::storeBits(static_cast<std::uint64_t>(number), value, schema.size);
   return {};
 }
 
@@ -99,7 +96,7 @@ Outcome ValueParser::parse(std::string_view text, const Schema& schema, void* va
   const bool optional = schema.kind == Kind::Optional;
   const Schema& scalar = optional ? *schema.element : schema;
   if (scalar.kind != Kind::String) text = trimBlanks(text);
-  if (schema.kind != Kind::String && isMissing(text)) {
+  if (isMissing(text) && !takesAsItIs(text, schema, value)) {
     if (!optional)
       return Problem{"is a missing value: make the member a std::optional to allow it"};
     schema.sequence.resize(value, 0);
@@ -121,11 +118,22 @@ Outcome ValueParser::parsePresent(std::string_view text, const Schema& schema, v
                  : parseFloat(text, notation_, *static_cast<double*>(value));
     case Kind::String:
       static_cast<std::string*>(value)->assign(text);
+      if (schema.unicode) mendUtf8(*static_cast<std::string*>(value));
       return {};
-    case Kind::Time:
-      return times_.parse(text, *static_cast<Timestamp*>(value));
+    case Kind::Bytes:
+      if (parseHex(text, *static_cast<std::string*>(value))) return {};
+      return Problem{"is not pairs of hexadecimal digits"};
+    case Kind::Enum:
+      if (detail::storeEnumerator(text, schema, value)) return {};
+      return Problem{"is not one of " + detail::enumeratorsOf(schema)};
+    case Kind::Time: {
+      Timestamp time;
+      Outcome problem = times_.parse(text, time);
+      if (!problem) detail::storeTime(time, schema, value);
+      return problem;
+    }
     default:
-      throw UsageError("only a bool, number, string or time can be read from one text");
+      throw UsageError("only a value without parts can be read from one text");
   }
 }
 

@@ -25,9 +25,12 @@ class ValueParser {
   /// Throws `UsageError` for a bad zone or time format.
   explicit ValueParser(const ValueRules& rules);
 
-  /// Stores `text` in `value`, a bool, number, string or time, or an optional one. A string takes
-  /// the text as it is, even a missing-value word; other kinds ignore blanks around it.
+  /// Stores `text` in `value`, a value without parts or an optional one. A string takes the
+  /// text as it is, even a missing-value word; other kinds ignore blanks around it.
   Outcome parse(std::string_view text, const Schema& schema, void* value) const;
+
+  /// For a value that is not optional, and text that stands for no missing value.
+  Outcome parsePresent(std::string_view text, const Schema& schema, void* value) const;
 
   /// True for no text and for the missing-value words.
   bool isMissing(std::string_view text) const;
@@ -35,8 +38,6 @@ class ValueParser {
   const TimeParser& times() const { return times_; }
 
  private:
-  Outcome parsePresent(std::string_view text, const Schema& schema, void* value) const;
-
   Notation notation_;
   std::vector<std::string> missing_;
   TimeParser times_;

@@ -302,7 +302,7 @@ TEST(CsvReader, WrongOptions) {
   EXPECT_THAT(errorOf({.separator = '"'}), HasSubstr("quote"));
   EXPECT_THAT(errorOf({.time = {.zone = "Mars"}}), HasSubstr("Mars"));
   EXPECT_THAT(errorOf({.recordBytesMax = 0}), HasSubstr("recordBytesMax"));
-  EXPECT_THROW(checkCsvOptions(schemaOf<std::vector<int>>(), {}), UsageError);
+  EXPECT_THROW(checkCsvOptions(schemaOf<std::optional<Item>>(), {}), UsageError);
 }
 
 // A file, and what it holds.

@@ -30,18 +30,25 @@ std::string describeContents(const ResultNames& names) {
 Schema flattenResult(std::size_t size, const std::vector<Schema::Field>& parts,
                      const ResultNames& names);
 
+/// Describes `member`, which lies within `object`.
+template <class Member>
+Schema::Field fieldOf(const char* name, const void* object, const Member& member) {
+  const auto offset = reinterpret_cast<const char*>(&member) - static_cast<const char*>(object);
+  return {name, static_cast<std::size_t>(offset), schemaOf<Member>()};
+}
+
 template <class T>
 Schema rowSchema(const ResultNames& names) {
   if constexpr (isInstance<T, WindowResult>) {
     const T row{};
     return flattenResult(sizeof(T),
-                         {fieldOf("window", row, row.window), fieldOf("key", row, row.key),
-                          fieldOf("value", row, row.value)},
+                         {fieldOf("window", &row, row.window), fieldOf("key", &row, row.key),
+                          fieldOf("value", &row, row.value)},
                          names);
   } else if constexpr (isInstance<T, PolicyResult>) {
     const T row{};
     return flattenResult(sizeof(T),
-                         {fieldOf("key", row, row.key), fieldOf("value", row, row.value)}, names);
+                         {fieldOf("key", &row, row.key), fieldOf("value", &row, row.value)}, names);
   } else {
     return schemaOf<T>();
   }
