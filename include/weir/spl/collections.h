@@ -12,7 +12,7 @@
 #include <initializer_list>
 #include <utility>
 
-#include "weir/spl/detail/dense_table.h"
+#include "weir/core/detail/dense_table.h"
 
 namespace weir::spl {
 

@@ -1,4 +1,4 @@
-#include "weir/spl/detail/dense_table.h"
+#include "weir/core/detail/dense_table.h"
 
 #include <bit>
 
