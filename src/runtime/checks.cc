@@ -109,7 +109,9 @@ void checkInput(const Node& node, std::size_t port, Problems& problems) {
   }
 }
 
-void checkFiles(const Nodes& nodes, Problems& problems) {
+/// Returns the warnings.
+std::vector<std::string> checkFiles(const Nodes& nodes, Problems& problems) {
+  std::vector<std::string> warnings;
   std::map<std::string, std::pair<const Node*, const FileUse*>> users;
   const auto describe = [](const Node& node, const FileUse& use) {
     return quoted(node) + (use.written ? " writes " : " reads ") + use.path;
@@ -120,11 +122,16 @@ void checkFiles(const Nodes& nodes, Problems& problems) {
       const auto [known, isNew] = users.try_emplace(use.identity, node.get(), &use);
       const auto [otherNode, otherUse] = known->second;
       if (isNew || !(use.written || otherUse->written)) continue;
-      problems.push_back({node->name, describe(*otherNode, *otherUse) + " and " +
-                                          describe(*node, use) +
-                                          ", which is the same file: write to another"});
+      const std::string both = describe(*otherNode, *otherUse) + " and " + describe(*node, use);
+      if (use.shared && otherUse->shared && node->member == nullptr &&
+          otherNode->member == nullptr) {
+        warnings.push_back(both + ", so their rows are mixed in it");
+      } else {
+        problems.push_back({node->name, both + ", which is the same file: write to another"});
+      }
     }
   }
+  return warnings;
 }
 
 }  // namespace
@@ -137,6 +144,12 @@ std::string inputName(const Node& node, std::size_t port) {
 
 void throwIfAny(const Problems& problems) {
   if (!problems.empty()) throw GraphError(problems);
+}
+
+void checkFilesOfRegions(const Nodes& nodes) {
+  Problems problems;
+  checkFiles(nodes, problems);
+  throwIfAny(problems);
 }
 
 std::vector<std::string> checkGraph(const Nodes& nodes) {
@@ -156,10 +169,9 @@ std::vector<std::string> checkGraph(const Nodes& nodes) {
     for (std::size_t port = 0; port < node->inputs.size(); ++port)
       checkInput(*node, port, problems);
   }
-  checkFiles(nodes, problems);
+  std::vector<std::string> warnings = checkFiles(nodes, problems);
   throwIfAny(problems);
 
-  std::vector<std::string> warnings;
   for (const Node* node : uncontrolledLoops(nodes)) {
     warnings.push_back("the loop through " + quoted(*node) +
                        " passes no control port, so its tuples may multiply without bound");

@@ -20,4 +20,7 @@ void throwIfAny(const Problems& problems);
 /// broken rule, or returns the warnings.
 std::vector<std::string> checkGraph(const Nodes& nodes);
 
+/// Once the regions have their members, which may share no file. Throws `GraphError`.
+void checkFilesOfRegions(const Nodes& nodes);
+
 }  // namespace weir::detail

@@ -39,6 +39,7 @@ struct Graph::State {
     std::unique_lock lock(mutex);
     execution = std::make_unique<detail::Execution>(std::move(order), options);
     execution->prepareRecovery();
+    detail::checkFilesOfRegions(nodes);
     if (stopRequested) execution->requestStop();
     lock.unlock();
     for (const std::string& warning : warnings) execution->warn(warning);

@@ -71,6 +71,8 @@ struct FileUse {
   /// The same for all paths to one file. Empty exempts the file from the check.
   std::string identity;
   bool written = false;
+  /// It only appends whole rows, so outside regions others that do so may write the file too.
+  bool shared = false;
 };
 
 struct OperatorModel {
