@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "weir/spl/error.h"
+#include "weir/core/error.h"
 
 namespace weir::detail {
 
@@ -11,7 +11,7 @@ void PositionIndex::add(std::uint32_t tag, std::size_t position, std::size_t cou
   const std::size_t needed = count * (count <= 4096 ? 4 : 2);
   if (needed > slots_.size()) {
     if (count > (std::size_t{1} << 30)) {
-      throw spl::RuntimeError("a set or map cannot hold more than 2^30 elements");
+      throw DataError("a set or map cannot hold more than 2^30 elements");
     }
     const std::vector<Slot> old = std::move(slots_);
     slots_.assign(std::bit_ceil(needed), Slot{});
