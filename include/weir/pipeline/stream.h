@@ -85,7 +85,7 @@ class Stream {
   /// The tuples for which `predicate` is true, and the others.
   template <class Predicate>
   std::pair<Stream, Stream> split(Predicate predicate) const {
-    const auto op = attach<Split<T, Predicate, true>>("split", 2U, std::move(predicate));
+    const auto op = attach<Split<T, Predicate, SplitBy::Truth>>("split", 2U, std::move(predicate));
     return {follow(op.out(0)), follow(op.out(1))};
   }
 

@@ -7,4 +7,5 @@
 #include "weir/spl/program.h"
 #include "weir/spl/site.h"
 #include "weir/spl/text.h"
+#include "weir/spl/utility.h"
 #include "weir/spl/values.h"

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "weir/operators/detail/functions.h"
+#include "weir/runtime/operator.h"
+
+namespace weir {
+
+struct FoundFile {
+  std::string name;
+  /// Where to read it: one of the next two.
+  std::string path;
+  /// Absolute. They are the same unless files are moved.
+  std::string source, destination;
+  std::uint64_t size = 0;
+  Timestamp accessed, changed, modified;
+};
+WEIR_FIELDS(FoundFile, name, path, source, destination, size, accessed, changed, modified);
+
+struct DirectoryScanOptions {
+  /// A POSIX extended regular expression that must occur in a file's name.
+  std::string pattern;
+  /// From the start of one scan to the start of the next.
+  Duration sleepTime = std::chrono::seconds(5);
+  Duration initDelay{};
+  /// The order of one scan's files: by name, or else by the time of their last change.
+  bool sortByName = false;
+  bool descending = false;
+  /// Where to move each file before it is submitted. The start of an operator-driven region moves
+  /// it afterwards, when the cut that follows it is durable.
+  std::string moveToDirectory;
+  bool ignoreDotFiles = false;
+  bool ignoreExistingFilesAtStartup = false;
+};
+
+namespace detail {
+
+/// The untyped workings of a `DirectoryScan`.
+class DirectoryScanner : public StateHandler {
+ public:
+  virtual void start(ConsistentRegionContext* region) = 0;
+
+  /// Submits up to `room` files, and returns when to be called again.
+  virtual Timestamp step(Timestamp now, std::size_t room,
+                         const std::function<void(const FoundFile&)>& submit) = 0;
+};
+
+/// `wake` asks for a `step` ahead of its time.
+std::unique_ptr<DirectoryScanner> makeDirectoryScanner(const std::string& directory,
+                                                       const DirectoryScanOptions& options,
+                                                       Counter& scans, std::function<void()> wake);
+
+}  // namespace detail
+
+/// An endless source of `make(file)` for each regular file that appears or changes in a directory.
+template <class T = FoundFile, class Make = Unchanged>
+class DirectoryScan final : public Operator<Inputs<>, Outputs<T>> {
+ public:
+  explicit DirectoryScan(const std::string& directory, const DirectoryScanOptions& options = {},
+                         Make make = {})
+      : make_(std::move(make)),
+        scanner_(detail::makeDirectoryScanner(directory, options, this->counter("nScans"),
+                                              [this] { this->produceAgain(); })) {
+    this->declareState(*scanner_);
+  }
+
+  void allPortsReady() override { scanner_->start(this->consistentRegion()); }
+
+  bool produce() override {
+    this->setTimer(scanner_->step(this->now(), this->room(), [this](const FoundFile& file) {
+      this->submit(detail::build<T>(make_, file));
+    }));
+    return false;
+  }
+
+  void onTimer(Timestamp) override { this->produceAgain(); }
+
+ private:
+  Make make_;
+  std::unique_ptr<detail::DirectoryScanner> scanner_;
+};
+
+}  // namespace weir

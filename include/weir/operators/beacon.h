@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "weir/operators/detail/functions.h"
+#include "weir/operators/detail/models.h"
+#include "weir/operators/detail/pacer.h"
+#include "weir/runtime/operator.h"
+
+namespace weir {
+
+struct BeaconOptions {
+  /// Without it, there is no end.
+  std::optional<std::uint64_t> iterations;
+  /// From one tuple to the next.
+  Duration period{};
+  Duration initDelay{};
+  /// As the start of an operator-driven region, it asks for a cut after each so many tuples.
+  std::uint64_t triggerCount = 0;
+};
+
+namespace detail {
+
+/// Which of a beacon's tuples are due when.
+class BeaconSchedule final : public StateHandler {
+ public:
+  /// What to do now, in this order.
+  struct Turn {
+    std::uint64_t begin = 0, end = 0;
+    bool windowMarker = false, cut = false;
+    /// When to ask again, or `maxTime` for never.
+    Timestamp next = maxTime;
+  };
+
+  explicit BeaconSchedule(const BeaconOptions& options);
+
+  Turn take(Timestamp now, std::size_t room);
+
+  std::string describeState() const override { return "a count of iterations"; }
+  void checkpoint(Checkpoint& checkpoint) override;
+  void reset(Checkpoint& checkpoint) override;
+  void resetToInitialState() override;
+
+ private:
+  BeaconOptions options_;
+  Pacer pacer_;
+  std::optional<Timestamp> start_;
+  std::uint64_t next_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace detail
+
+/// A source of `make(0)`, `make(1)` and so on, with a window marker after the last.
+template <class T, class Make>
+class Beacon final : public Operator<Inputs<>, Outputs<T>> {
+ public:
+  explicit Beacon(Make make, const BeaconOptions& options = {})
+      : Beacon::Operator(detail::sourceModel(OutputPunctuation::Generating)),
+        make_(std::move(make)),
+        schedule_(options) {
+    this->declareState(schedule_);
+  }
+
+  bool produce() override {
+    const Timestamp now = this->now();
+    const auto turn = schedule_.take(now, this->room());
+    for (std::uint64_t i = turn.begin; i < turn.end; ++i) this->submit(detail::build<T>(make_, i));
+    if (turn.windowMarker) this->submit(Punctuation::WindowMarker);
+    ConsistentRegionContext* const region = turn.cut ? this->consistentRegion() : nullptr;
+    if (region != nullptr && region->isTriggerOperator()) region->makeConsistentNonBlocking();
+    this->setTimer(turn.next > now ? turn.next : maxTime);
+    return turn.next <= now;
+  }
+
+  void onTimer(Timestamp) override { this->produceAgain(); }
+
+ private:
+  Make make_;
+  detail::BeaconSchedule schedule_;
+};
+
+}  // namespace weir

@@ -1,0 +1,32 @@
+#include "weir/operators/detail/models.h"
+
+namespace weir::detail {
+
+OperatorModel sourceModel(OutputPunctuation punctuation) { return {.outputs = {{punctuation}}}; }
+
+OperatorModel memberModel(std::size_t inputs, std::size_t outputs, OutputPunctuation punctuation) {
+  OutputModel output{punctuation};
+  if (punctuation == OutputPunctuation::Preserving) output.windowPunctuationInputPort = 0;
+  return {.inputs = std::vector<InputModel>(inputs),
+          .outputs = std::vector<OutputModel>(outputs, output),
+          .regionRole = RegionRole::Member};
+}
+
+OperatorModel holderModel(std::size_t inputs, std::size_t outputs, std::size_t queueSize) {
+  OperatorModel model = memberModel(inputs, outputs, OutputPunctuation::Preserving);
+  model.inputs[0].pushesBack = true;
+  if (inputs > 1) model.inputs[1].control = true;
+  for (OutputModel& output : model.outputs) {
+    output.finalPunctuationPortScope.emplace();
+    output.queueSize = queueSize;
+  }
+  return model;
+}
+
+OperatorModel matcherModel(std::size_t inputs, OutputPunctuation punctuation) {
+  OperatorModel model = memberModel(inputs, 1, punctuation);
+  for (InputModel& input : model.inputs) input.pushesBack = true;
+  return model;
+}
+
+}  // namespace weir::detail
