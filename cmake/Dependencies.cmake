@@ -8,6 +8,8 @@ find_package(simdjson REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 
-# cctz ships neither a CMake package nor a pkg-config file.
+# These ship neither a CMake package nor a pkg-config file.
 find_library(CCTZ_LIBRARY cctz REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)

@@ -26,7 +26,7 @@ add_library(weir INTERFACE)
 target_link_libraries(weir INTERFACE weir_pipeline)
 add_library(Weir::weir ALIAS weir)
 
-weir_layer(spl PUBLIC weir_pipeline)
+weir_layer(spl PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY} PkgConfig::pcre2)
 weir_layer(compiler PUBLIC weir_operators)
 # It handles little text, so this builds sooner and runs as fast as users can tell.
 target_compile_options(weir_compiler PRIVATE -O1)

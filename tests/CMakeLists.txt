@@ -40,6 +40,7 @@ weir_tests(io/text LINK weir_io LABELS address)
 weir_tests(io/transport LINK weir_io LABELS address thread)
 weir_tests(pipeline LINK Weir::testing simulated_file_system LABELS address thread)
 weir_tests(testing LINK Weir::testing LABELS address)
+weir_tests(spl LINK weir_spl LABELS address)
 weir_tests(simulation LINK Weir::weir simulated_file_system LABELS address)
 
 if(WEIR_BUILD_PROGRAMS)

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "weir/runtime/operator_base.h"
+#include "weir/runtime/report.h"
 
 namespace weir {
 
@@ -33,6 +34,11 @@ class OperatorLogic {
   void flush() const { operator_->flush(); }
   void requestShutdown() const { operator_->requestShutdown(); }
   bool shutdownRequested() const { return operator_->shutdownRequested(); }
+  const OperatorModel& model() const { return operator_->model(); }
+  ConsistentRegionContext* consistentRegion() const { return operator_->consistentRegion(); }
+
+  /// What the operator has counted so far, while its job runs.
+  OperatorReport report() const;
 
  protected:
   /// Whether the operator's job has started.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "weir/runtime/operator_logic.h"
+#include "weir/spl/collections.h"
 
 namespace weir::spl {
 
@@ -47,6 +48,9 @@ class Context : public OperatorLogic {
 
   /// False while the operator's state and parameters are worked out. `counter` works even then.
   using OperatorLogic::running;
+
+  /// The names of its counters, as far as the built-in functions have met them.
+  Set<std::string> customMetrics;
 
  private:
   friend class Plan;

@@ -4,6 +4,7 @@
 
 #include "weir/spl/collections.h"
 #include "weir/spl/error.h"
+#include "weir/spl/functions.h"
 #include "weir/spl/program.h"
 #include "weir/spl/site.h"
 #include "weir/spl/text.h"

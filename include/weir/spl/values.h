@@ -4,12 +4,14 @@
 // an rstring `std::string`, a list `std::vector` and an optional `std::optional`. A tuple is a
 // struct with a field list, and an enum has `weirEnumerators`. A bound changes no C++ type.
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "weir/core/fields.h"
+#include "weir/core/key.h"
 #include "weir/core/time.h"
 #include "weir/io/schema.h"
 
@@ -38,12 +40,23 @@ struct Blob {
 };
 WEIR_FIELDS(Blob, bytes);
 
-/// SPL's timestamp.
+/// SPL's timestamp. `machineId` takes no part in comparing.
 struct Instant {
   std::int64_t seconds = 0;
   std::uint32_t nanoseconds = 0;
   std::int32_t machineId = 0;
-  auto operator<=>(const Instant&) const = default;
+
+  bool operator==(const Instant& other) const {
+    return seconds == other.seconds && nanoseconds == other.nanoseconds;
+  }
+  std::strong_ordering operator<=>(const Instant& other) const {
+    return seconds != other.seconds ? seconds <=> other.seconds : nanoseconds <=> other.nanoseconds;
+  }
+
+  friend bool sameKey(const Instant& a, const Instant& b) { return a == b; }
+  friend std::uint64_t hashKey(const Instant& instant) {
+    return weir::detail::combineHashes(weir::hashKey(instant.seconds), instant.nanoseconds);
+  }
 };
 WEIR_FIELDS(Instant, seconds, nanoseconds, machineId);
 

@@ -1,0 +1,66 @@
+// Programs route tuples by these numbers, so those of the common types are the ones that IBM
+// Streams gives.
+
+#include <bit>
+#include <string_view>
+
+#include "spl/functions/stored.h"
+#include "weir/spl/functions/any_value.h"
+
+namespace weir::spl::fn {
+namespace {
+
+constexpr std::uint64_t seed = 17, factor = 37;
+
+std::uint64_t fnv1a(std::string_view bytes) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return hash;
+}
+
+}  // namespace
+
+std::uint64_t hashCode(const std::string& text) {
+  std::uint64_t hash = 0;
+  for (const char byte : text) hash = std::rotl(hash, 7) + static_cast<std::int8_t>(byte);
+  return hash;
+}
+
+std::uint64_t hashCodeOf(const Schema& schema, const void* value) {
+  using Kind = Schema::Kind;
+  std::uint64_t hash = seed;
+  switch (schema.kind) {
+    case Kind::Float:
+      return floatAt(schema, value) == 0 ? 0
+                                         : fnv1a({static_cast<const char*>(value), schema.size});
+    case Kind::String:
+    case Kind::Bytes:
+      return hashCode(*static_cast<const std::string*>(value));
+    case Kind::Time: {
+      const auto& time = *static_cast<const Instant*>(value);
+      return (seed * factor + time.seconds) * factor + time.nanoseconds;
+    }
+    case Kind::Optional:
+      if (schema.sequence.length(value) == 0) return factor;
+      return hashCodeOf(*schema.element, schema.sequence.data(value));
+    case Kind::List:
+    case Kind::Set:
+    case Kind::Map:
+      forEachEntry(schema, value, [&](const void* element, const void* mapped) {
+        std::uint64_t entry = hashCodeOf(*schema.element, element);
+        if (mapped != nullptr) entry = factor * entry + hashCodeOf(*schema.mapped, mapped);
+        // Equal sets may differ in order.
+        hash = schema.kind == Kind::List ? factor * hash + entry : hash + hashKey(entry);
+      });
+      return hash;
+    case Kind::Struct:
+      for (const Schema::Field& field : schema.fields) {
+        hash = factor * hash + hashCodeOf(field.schema, fieldAt(field, value));
+      }
+      return hash;
+    default:
+      return static_cast<std::uint64_t>(integerAt(schema, value));
+  }
+}
+
+}  // namespace weir::spl::fn
