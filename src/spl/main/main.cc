@@ -1,0 +1,128 @@
+#include <poll.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <set>
+#include <thread>
+
+#include "spl/main/console.h"
+#include "spl/main/options.h"
+#include "spl/main/supervisor.h"
+#include "weir/spl/program.h"
+
+namespace weir::spl {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A thread that stops the job at a signal, and shows its progress.
+class Watcher {
+ public:
+  Watcher(Graph& graph, bool showsProgress)
+      : thread_([this, &graph, showsProgress] { watch(graph, showsProgress); }) {}
+  Watcher(const Watcher&) = delete;
+  Watcher& operator=(const Watcher&) = delete;
+
+  ~Watcher() {
+    done_ = true;
+    pthread_kill(thread_.native_handle(), SIGINT);
+    thread_.join();
+  }
+
+ private:
+  void watch(Graph& graph, bool showsProgress) const {
+    const sigset_t signals = stopSignals();
+    const timespec interval{.tv_nsec = 250'000'000};
+    ProgressLine progress;
+    for (bool stopped = false;;) {
+      const int signal = sigtimedwait(&signals, nullptr, showsProgress ? &interval : nullptr);
+      if (done_) return;
+      if (signal > 0 && !std::exchange(stopped, true)) graph.stop();
+      if (signal < 0 && showsProgress) progress.show(graph.progress());
+    }
+  }
+
+  std::atomic<bool> done_ = false;
+  std::thread thread_;
+};
+
+/// If `message` comes of the reader of standard output having gone, as `head` does, the process
+/// ends in silence, like any filter.
+void endIfUnread(const std::string& message) {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  if (message.find(std::strerror(EPIPE)) == std::string::npos || poll(&output, 1, 0) != 1) return;
+  std::raise(SIGPIPE);
+}
+
+Settings settingsFor(const Program& program, const JobOptions& options) {
+  BoundValues bound = bindValues(program.submissionValues, options.values);
+  for (const std::string& warning : bound.warnings) say("warning: " + warning);
+  Settings settings{.submissionValues = std::move(bound.values),
+                    .applicationDirectory = program.applicationDirectory,
+                    .jobName = program.name,
+                    .traceLevel = options.traceLevel.value_or(program.traceLevel)};
+  if (options.logLevel) settings.logLevel = *options.logLevel;
+
+  if (!options.dataDirectory.empty()) {
+    settings.dataDirectory = fs::canonical(options.dataDirectory);
+    return settings;
+  }
+  std::error_code ignored;
+  const fs::path own = fs::path(program.applicationDirectory) / "data";
+  settings.dataDirectory = fs::is_directory(own, ignored) ? own : fs::current_path();
+  return settings;
+}
+
+int runOnce(const Program& program, const Settings& settings, const JobOptions& options) {
+  std::set<std::string> warned;
+  RunOptions run = options.run;
+  if (run.batchSize == 0) run.batchSize = program.batchSize;
+  run.onWarning = [&](const std::string& warning) {
+    endIfUnread(warning);
+    if (warned.insert(warning).second) say("warning: " + warning);
+  };
+  try {
+    Job job(program, settings);
+    const Report report = [&] {
+      const Watcher watcher(job.graph(), !options.quiet && ProgressLine::possible());
+      return job.graph().run(run);
+    }();
+    std::for_each(report.warnings.begin(), report.warnings.end(), run.onWarning);
+    if (!options.quiet) say(summaryOf(report));
+    return 0;
+  } catch (...) {
+    endIfUnread(weir::detail::messageOf(std::current_exception()));
+    return reportFailure(std::current_exception());
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv, const Program& program) {
+  const std::string command = argc > 0 ? fs::path(argv[0]).filename() : program.name;
+  // Otherwise `ps` would show the name of a file in the cache.
+  prctl(PR_SET_NAME, command.c_str());
+  const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  const auto asksForHelp = [](const std::string& word) { return word == "-h" || word == "--help"; };
+  if (std::any_of(arguments.begin(), arguments.end(), asksForHelp)) {
+    std::fputs(helpFor(program, command).c_str(), stdout);
+    return 0;
+  }
+  try {
+    const JobOptions given = parseJobOptions(arguments);
+    Settings settings = settingsFor(program, given);
+    return supervise(given, program.recovers, [&](const JobOptions& options, std::uint32_t count) {
+      settings.relaunchCount = count;
+      return runOnce(program, settings, options);
+    });
+  } catch (...) {
+    return reportFailure(std::current_exception());
+  }
+}
+
+}  // namespace weir::spl
