@@ -50,16 +50,6 @@ std::string otherCause(const Candidate& best) {
                            : "; if the file has no header, set header to false";
 }
 
-bool isNumberOrTime(std::string_view text) {
-  std::string plain;
-  ClockReading reading;
-  return !toPlainNumber(text, Notation::Point, plain) ||
-         !toPlainNumber(text, Notation::Comma, plain) ||
-         !parseCalendarText(text, DateOrder::DayFirst, reading) ||
-         !parseCalendarText(text, DateOrder::MonthFirst, reading) ||
-         equalIgnoringCase(text, "true") || equalIgnoringCase(text, "false");
-}
-
 class HeaderReader {
  public:
   HeaderReader(Cutter& cutter, const Members& members, const CsvReadOptions& options)
@@ -258,6 +248,16 @@ class HeaderReader {
 };
 
 }  // namespace
+
+bool isNumberOrTime(std::string_view text) {
+  std::string plain;
+  ClockReading reading;
+  return !toPlainNumber(text, Notation::Point, plain) ||
+         !toPlainNumber(text, Notation::Comma, plain) ||
+         !parseCalendarText(text, DateOrder::DayFirst, reading) ||
+         !parseCalendarText(text, DateOrder::MonthFirst, reading) ||
+         equalIgnoringCase(text, "true") || equalIgnoringCase(text, "false");
+}
 
 std::optional<Layout> readHeader(Cutter& cutter, const Members& members,
                                  const CsvReadOptions& options) {

@@ -1,0 +1,86 @@
+# The `weir` command, and all that it needs to build a job. It finds that beside itself, in
+# ../include and ../lib/weir, so the build folder is laid out as an installation is.
+
+set(job_folder ${PROJECT_BINARY_DIR}/lib/weir)
+set(job_layers spl pipeline io operators runtime store window core)
+list(TRANSFORM job_layers PREPEND weir_)
+set(job_flags -std=c++20 -O2 -ffp-contract=off)
+if(WEIR_SANITIZE)
+  list(APPEND job_flags -fsanitize=${WEIR_SANITIZE})
+endif()
+
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+# `weir build` links the layers' archives, and so needs the files of the libraries that they use.
+function(add_library_files result)
+  foreach(library ${ARGN})
+    if(NOT TARGET ${library})
+      list(APPEND ${result} ${library})
+      continue()
+    endif()
+    get_target_property(imported ${library} IMPORTED)
+    get_target_property(type ${library} TYPE)
+    get_target_property(further ${library} INTERFACE_LINK_LIBRARIES)
+    if(imported AND NOT type STREQUAL INTERFACE_LIBRARY)
+      list(APPEND ${result} $<TARGET_FILE:${library}>)
+    elseif(imported AND further)
+      add_library_files(${result} ${further})
+    endif()
+  endforeach()
+  set(${result} ${${result}} PARENT_SCOPE)
+endfunction()
+
+set_target_properties(${job_layers} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${job_folder})
+list(TRANSFORM job_layers PREPEND -l OUTPUT_VARIABLE job_libraries)
+foreach(layer ${job_layers})
+  get_target_property(libraries ${layer} LINK_LIBRARIES)
+  add_library_files(job_libraries ${libraries})
+endforeach()
+list(REMOVE_DUPLICATES job_libraries)
+
+# `weir run` links this instead, which is many times quicker. It has no soname, so that a job
+# records its path. The archives are named as options because CMake would list them a second time.
+file(CONFIGURE OUTPUT empty.cc CONTENT "")
+add_library(weir-job MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
+list(TRANSFORM job_layers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE job_archives)
+target_link_options(weir-job PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined
+                    LINKER:--whole-archive ${job_archives} LINKER:--no-whole-archive)
+target_link_libraries(weir-job PRIVATE weir_spl)
+set_target_properties(weir-job PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${job_folder})
+
+find_package(CLI11 REQUIRED)
+find_package(pugixml REQUIRED)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_executable(weir-cli ${sources})
+target_include_directories(weir-cli PRIVATE ..)
+target_link_libraries(weir-cli PRIVATE weir_compiler weir_spl CLI11::CLI11 pugixml::pugixml
+                      simdjson::simdjson PkgConfig::xxhash)
+target_compile_options(weir-cli PRIVATE -O1)
+set_target_properties(weir-cli PROPERTIES OUTPUT_NAME weir
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(weir-cli weir-job)
+add_dependencies(programs weir-cli)
+
+# CLI11 takes long to optimize, and reads a few words.
+set_property(SOURCE main.cc PROPERTY COMPILE_OPTIONS -O0)
+set_property(SOURCE main.cc PROPERTY COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
+list(JOIN job_flags " " flags)
+list(JOIN job_libraries " " libraries)
+set_property(SOURCE toolchain.cc PROPERTY COMPILE_DEFINITIONS WEIR_COMPILER="${CMAKE_CXX_COMPILER}"
+             WEIR_JOB_FLAGS="${flags}" WEIR_JOB_LIBRARIES="${libraries}")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(precompiled ${job_folder}/precompiled/weir/spl/job.h.gch)
+  file(MAKE_DIRECTORY ${job_folder}/precompiled/weir/spl)
+  file(CONFIGURE OUTPUT precompiled.h CONTENT "#include \"weir/spl/job.h\"\n")
+  add_custom_command(
+    OUTPUT ${precompiled}
+    COMMAND ${CMAKE_CXX_COMPILER} ${job_flags} -I${PROJECT_SOURCE_DIR}/include -MD -MF precompiled.d
+            -MT ${precompiled} -x c++-header precompiled.h -o ${precompiled}.new
+    COMMAND ${CMAKE_COMMAND} -E rename ${precompiled}.new ${precompiled}
+    DEPFILE precompiled.d
+    COMMENT "Precompiling weir/spl/job.h"
+    VERBATIM)
+  add_custom_target(weir-job-header DEPENDS ${precompiled})
+  add_dependencies(weir-cli weir-job-header)
+endif()

@@ -1,0 +1,158 @@
+// The cache is a folder with these entries, and any others are left alone:
+//
+//   job-KEY          an executable, whose time is that of its last use. It appears by a rename
+//   failed-KEY       the sources and logs of a build that the C++ compiler refused
+//   building-XXXXXX  a build in progress
+//   lock             a build locks one byte of it, chosen by its key
+
+#include "cli/cache.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+
+#include "weir/store/file_system.h"
+
+namespace weir::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using detail::Descriptor;
+
+constexpr std::uintmax_t cacheBytesMax = std::uintmax_t{256} << 20;
+constexpr std::size_t keyDigits = 32;
+
+fs::path folderNamedBy(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value == nullptr ? "" : value;
+}
+
+bool prepare(const fs::path& folder) {
+  std::error_code ignored;
+  fs::create_directories(folder.parent_path(), ignored);
+  mkdir(folder.c_str(), 0700);
+  return isFolder(folder) && access(folder.c_str(), W_OK | X_OK) == 0;
+}
+
+fs::path cacheFolder() {
+  if (const fs::path chosen = folderNamedBy("WEIR_CACHE"); !chosen.empty()) {
+    if (prepare(fs::absolute(chosen))) return fs::absolute(chosen);
+    throw IoError("WEIR_CACHE is " + chosen.string() + ", which is no folder that can be written");
+  }
+  for (const fs::path& base : {folderNamedBy("XDG_CACHE_HOME"), folderNamedBy("HOME") / ".cache"}) {
+    if (base.is_absolute() && prepare(base / "weir/jobs")) return base / "weir/jobs";
+  }
+  // Anyone may have made a folder of this name, and what is in it gets run.
+  fs::path shared = spl::temporaryFolder() + "/weir-cache-" + std::to_string(geteuid());
+  struct stat status{};
+  if (prepare(shared) && lstat(shared.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
+      status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0) {
+    return shared;
+  }
+  throw IoError("there is no folder to build the job in: name one in WEIR_CACHE");
+}
+
+XXH128_hash_t hashOf(const compiler::GeneratedCode& code, const Toolchain& toolchain) {
+  std::string all = toolchain.identity() + '\0' + code.prelude;
+  for (const auto& piece : code.pieces) all.append(1, '\0').append(piece.text);
+  return XXH3_128bits(all.data(), all.size());
+}
+
+std::string keyOf(XXH128_hash_t hash) {
+  std::array<char, keyDigits + 1> text{};
+  std::snprintf(text.data(), text.size(), "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+  return text.data();
+}
+
+/// Whether the executable is there. It then counts as just used.
+bool use(const fs::path& executable) {
+  utimensat(AT_FDCWD, executable.c_str(), nullptr, 0);
+  return access(executable.c_str(), X_OK) == 0;
+}
+
+/// Waits for any other build of the key. Where locks do not work, the work is only done twice.
+Descriptor lockBuild(const fs::path& folder, XXH128_hash_t hash) {
+  Descriptor file(open((folder / "lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  const struct flock byte{
+      .l_type = F_WRLCK, .l_start = static_cast<off_t>(hash.low64 >> 34), .l_len = 1};
+  fcntl(file.get(), F_SETLKW, &byte);
+  return file;
+}
+
+bool isNamed(const fs::path& path, std::string_view prefix, std::size_t further) {
+  const std::string name = path.filename();
+  return name.starts_with(prefix) && name.size() == prefix.size() + further;
+}
+
+std::uintmax_t bytesIn(const fs::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (!error) return size;
+  std::uintmax_t sum = 0;
+  for (const fs::path& file : listFolder(path).files) sum += bytesIn(file);
+  return sum;
+}
+
+/// Removes what was used longest ago, and what a power cut has left behind.
+void trim(const fs::path& folder) {
+  std::error_code ignored;
+  const auto now = fs::file_time_type::clock::now();
+  std::vector<std::pair<fs::file_time_type::duration, fs::path>> byAge;
+  for (const fs::path& path : fs::directory_iterator(folder, ignored)) {
+    std::error_code gone;
+    const fs::file_time_type time = fs::last_write_time(path, gone);
+    if (gone) continue;
+    if (isNamed(path, "building-", 6) && now - time > 24h) fs::remove_all(path, ignored);
+    if (isNamed(path, "job-", keyDigits) || isNamed(path, "failed-", keyDigits)) {
+      byAge.emplace_back(now - time, path);
+    }
+  }
+  std::sort(byAge.begin(), byAge.end());
+  std::uintmax_t kept = 0;
+  for (const auto& [age, path] : byAge) {
+    kept += bytesIn(path);
+    if (kept > cacheBytesMax && age > 1min) fs::remove_all(path, ignored);
+  }
+}
+
+std::string firstLines(const std::string& text) {
+  constexpr std::size_t bytesMax = 3000;
+  return text.size() <= bytesMax ? text : text.substr(0, bytesMax) + "...";
+}
+
+}  // namespace
+
+fs::path cachedExecutable(const compiler::GeneratedCode& code, const BuildOptions& options) {
+  const Toolchain toolchain(options);
+  const fs::path folder = cacheFolder();
+  const XXH128_hash_t hash = hashOf(code, toolchain);
+  fs::path executable = folder / ("job-" + keyOf(hash));
+  if (use(executable)) return executable;
+  const Descriptor lock = lockBuild(folder, hash);
+  if (use(executable)) return executable;
+
+  trim(folder);
+  const spl::ScratchFolder scratch(folder / "building-");
+  try {
+    const fs::path built = toolchain.build(code, scratch);
+    systemFileSystem().openToWrite(built)->sync();
+    fs::rename(built, executable);
+  } catch (const GeneratedCodeError& error) {
+    const fs::path kept = folder / ("failed-" + keyOf(hash));
+    fs::remove_all(kept);
+    fs::rename(scratch.path(), kept);
+    throw Error(
+        "the C++ made of this program does not compile, which is a bug in Weir. Please report "
+        "it, with the sources in " +
+        kept.string() + "\n" + firstLines(error.what()));
+  }
+  return executable;
+}
+
+}  // namespace weir::cli

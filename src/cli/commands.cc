@@ -1,0 +1,152 @@
+// The commands that compile a program.
+
+#include "cli/commands.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "cli/cache.h"
+#include "io/text/ascii.h"
+#include "spl/main/console.h"
+#include "spl/main/options.h"
+#include "weir/io/files.h"
+
+namespace weir::cli {
+namespace {
+
+using spl::say;
+
+constexpr int wrongProgram = 2;
+
+/// A request with its words sorted out, and checked as far as that needs no program.
+struct Arguments {
+  explicit Arguments(const JobRequest& request)
+      : application(request.application), forJob(request.jobFlags) {
+    bool named = false;
+    for (const std::string& word : request.words) {
+      const bool isPath = (word.ends_with(".spl") && isFile(word)) || isFolder(word);
+      if (spl::isValue(word) && (named || !isPath)) {
+        forJob.push_back("--value=" + word);
+      } else if (!std::exchange(named, true)) {
+        application.path = word;
+      } else {
+        throw UsageError("the job is " + excerpt(application.path) + ", so " + excerpt(word) +
+                         " must be an option or of the form name=value");
+      }
+    }
+    options = spl::parseJobOptions(forJob);
+  }
+
+  ApplicationName application;
+  std::vector<std::string> forJob;
+  spl::JobOptions options;
+};
+
+/// Shows the errors and warnings. Null if there was an error.
+std::unique_ptr<compiler::Compilation> compile(const Arguments& arguments) {
+  constexpr std::size_t omissionsShownMax = 5;
+  Application application = load(arguments.application);
+  application.options.values = arguments.options.values;
+  for (const auto& [name, value] : arguments.options.values) {
+    application.options.values.emplace(spl::withoutComposite(name), value);
+  }
+  auto compilation =
+      std::make_unique<compiler::Compilation>(std::move(application.sources), application.options);
+  const std::string report = compilation->diagnostics().render();
+  std::fwrite(report.data(), 1, report.size(), stderr);
+  if (compilation->program()) return compilation;
+  application.omissions.resize(std::min(application.omissions.size(), omissionsShownMax));
+  for (const std::string& omission : application.omissions) say("note: " + omission);
+  return nullptr;
+}
+
+std::vector<spl::SubmissionValue> valuesWantedBy(const compiler::Program& program) {
+  std::vector<spl::SubmissionValue> wanted;
+  wanted.reserve(program.submissionValues.size());
+  for (const auto& value : program.submissionValues) {
+    wanted.push_back({value.name.c_str(), value.required});
+  }
+  return wanted;
+}
+
+/// `sc` takes -t for a toolkit path, and a standalone program for the trace level.
+void takeTraceLevels(JobRequest& request) {
+  std::erase_if(request.application.toolkitPaths, [&](const std::string& word) {
+    const bool isLevel = spl::levelNamed(word) && !isFolder(word);
+    if (isLevel) request.jobFlags.push_back("--trace-level=" + word);
+    return isLevel;
+  });
+}
+
+fs::path pathOf(const Destination& destination, const std::string& main) {
+  if (!destination.file.empty()) return destination.file;
+  if (!destination.folder.empty()) return fs::path(destination.folder) / "bin/standalone";
+  return main.substr(main.rfind(':') + 1);
+}
+
+/// A slip such as `-o job.spl` must not cost a file.
+void checkReplaceable(const fs::path& path) {
+  if (!fs::exists(path)) return;
+  std::string start(4, '\0');
+  if (isFile(path) && (openFile(path)->read(start) == 0 || start == "\177ELF")) return;
+  throw UsageError(path.string() + " exists and is no executable: name another file with -o");
+}
+
+}  // namespace
+
+int run(JobRequest request) {
+  takeTraceLevels(request);
+  Arguments arguments(request);
+  const auto compilation = compile(arguments);
+  if (!compilation) return wrongProgram;
+  compiler::Program program = *compilation->program();
+  // The job is given every value, and must not take those that the compiler used for slips.
+  for (const std::string& name : program.compileTimeValues) {
+    program.submissionValues.push_back({name});
+  }
+  spl::bindValues(valuesWantedBy(program), arguments.options.values);
+
+  const fs::path executable = cachedExecutable(compiler::emit(program), request.build);
+  std::string name = "weir";
+  std::vector<char*> words{name.data()};
+  for (std::string& word : arguments.forJob) words.push_back(word.data());
+  words.push_back(nullptr);
+  execv(executable.c_str(), words.data());
+  throw IoError("cannot run " + executable.string() + ": " + std::strerror(errno) +
+                "; remove it, or name another folder in WEIR_CACHE");
+}
+
+int check(const JobRequest& request) { return compile(Arguments(request)) ? 0 : wrongProgram; }
+
+int build(JobRequest request, const Destination& destination) {
+  const Arguments arguments(request);
+  const auto compilation = compile(arguments);
+  if (!compilation) return wrongProgram;
+  const compiler::Program& program = *compilation->program();
+  const fs::path path = fs::absolute(pathOf(destination, program.name));
+  checkReplaceable(path);
+  if (destination.clean) {
+    fs::remove(path);
+    return 0;
+  }
+  fs::create_directories(path.parent_path());
+  request.build.standalone = true;
+  const fs::path executable = cachedExecutable(compiler::emit(program), request.build);
+  // By a rename, since an earlier build may be running.
+  const spl::ScratchFolder scratch(path.parent_path() / ".weir-");
+  fs::copy_file(executable, scratch.path() + "/job");
+  fs::rename(scratch.path() + "/job", path);
+  return 0;
+}
+
+int graph(const JobRequest& request, DrawingFormat format) {
+  const auto compilation = compile(Arguments(request));
+  if (!compilation) return wrongProgram;
+  writeFile("-", draw(*compilation->program(), format));
+  return 0;
+}
+
+}  // namespace weir::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+// The subcommands. Each returns the exit status, or throws: a `UsageError` stands for 2, and any
+// other for 1.
+
+#include <string>
+#include <vector>
+
+#include "cli/drawing.h"
+#include "cli/loader.h"
+#include "cli/new/sample.h"
+#include "cli/toolchain.h"
+
+namespace weir::cli {
+
+/// What the commands that compile have in common.
+struct JobRequest {
+  /// Its path is among the words.
+  ApplicationName application;
+  /// A file or folder, and name=value.
+  std::vector<std::string> words;
+  /// Those of `spl::jobFlags`, each as "--name" or "--name=value".
+  std::vector<std::string> jobFlags;
+  BuildOptions build;
+};
+
+/// Becomes the job, and so returns only if the program is wrong.
+int run(JobRequest request);
+
+int check(const JobRequest& request);
+
+struct Destination {
+  /// If both are empty, the main composite's name in the current directory.
+  std::string file, folder;
+  /// Removes the executable instead.
+  bool clean = false;
+};
+
+int build(JobRequest request, const Destination& destination);
+
+int graph(const JobRequest& request, DrawingFormat format);
+
+int newJob(const std::string& data, const SampleOptions& options);
+
+int state(const std::string& directory);
+
+}  // namespace weir::cli

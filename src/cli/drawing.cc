@@ -1,0 +1,139 @@
+#include "cli/drawing.h"
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "compiler/compiler.h"
+#include "compiler/operator_spec.h"
+#include "io/text/ascii.h"
+
+namespace weir::cli {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string colourOf(std::size_t region) {
+  constexpr std::array colours{"#cfe8ff", "#d7f5d0", "#ffe9c7", "#f0d9ff", "#ffd9d9", "#fff7b8"};
+  return colours[region % colours.size()];
+}
+
+class Drawing {
+ public:
+  Drawing(const compiler::Program& program, DrawingFormat format)
+      : program_(program),
+        layout_(compiler::layoutOf(program)),
+        dot_(format == DrawingFormat::Dot) {}
+
+  std::string draw() {
+    text_ = dot_ ? "digraph " + label({program_.name}) + " {\n  rankdir=LR\n  node [shape=box]\n"
+                 : "flowchart LR\n";
+    drawWithin(std::nullopt, "  ");
+    for (const compiler::Connection& connection : program_.connections) drawStream(connection);
+    return dot_ ? text_ + "}\n" : text_;
+  }
+
+ private:
+  /// Both languages read numbered entities, so nothing in a name can be taken for their syntax.
+  std::string label(const Lines& lines) const {
+    constexpr std::string_view harmless = " _.,:-";
+    std::string text;
+    for (const std::string& line : lines) {
+      if (!text.empty()) text += dot_ ? "\\n" : "<br/>";
+      for (const char c : line) {
+        const auto code = static_cast<unsigned char>(c);
+        const bool plain =
+            isLetter(c) || isDigit(c) || code > 127 || harmless.find(c) != std::string_view::npos;
+        text += plain ? std::string(1, c) : (dot_ ? "&#" : "#") + std::to_string(code) + ";";
+      }
+    }
+    return '"' + text + '"';
+  }
+
+  static std::string idOf(std::size_t invocation) { return "n" + std::to_string(invocation); }
+
+  void drawWithin(std::optional<std::size_t> frame, const std::string& indent) {
+    for (std::size_t i = 0; i < program_.invocations.size(); ++i) {
+      if (program_.invocations[i].parallel == frame) drawOperator(i, indent);
+    }
+    for (std::size_t i = 0; i < program_.parallelRegions.size(); ++i) {
+      const compiler::ParallelRegion& region = program_.parallelRegions[i];
+      if (region.parent != frame) continue;
+      const std::optional<std::int64_t> width = region.width->integer();
+      const std::string title = label({region.name + ": parallel, width " +
+                                       (width ? std::to_string(*width) : "set at the start")});
+      text_ += indent + "subgraph cluster" + std::to_string(i);
+      text_ += dot_ ? " {\n" + indent + "  label=" + title + "\n" : "[" + title + "]\n";
+      drawWithin(i, indent + "  ");
+      text_ += indent + (dot_ ? "}\n" : "end\n");
+    }
+  }
+
+  void drawOperator(std::size_t index, const std::string& indent) {
+    const compiler::Invocation& invocation = program_.invocations[index];
+    const std::optional<std::size_t> region = layout_.regions[index];
+    Lines lines{invocation.name, invocation.spec->name};
+    if (region) {
+      lines.push_back((invocation.consistent ? "starts consistent region " : "consistent region ") +
+                      std::to_string(*region + 1));
+    }
+    if (invocation.autonomous) lines.emplace_back("autonomous");
+    if (invocation.eventTime) lines.push_back("event time: " + invocation.eventTime->attribute);
+
+    text_ += indent + idOf(index);
+    if (dot_) {
+      const std::string fill = region ? " style=filled fillcolor=\"" + colourOf(*region) + '"' : "";
+      text_ += " [label=" + label(lines) + fill + "]\n";
+      return;
+    }
+    text_ += "[" + label(lines) + "]\n";
+    if (region)
+      text_ += indent + "style " + idOf(index) + " fill:" + colourOf(*region) + ",color:#000\n";
+  }
+
+  void drawStream(const compiler::Connection& connection) {
+    const auto [from, to, enters] = connection;
+    const compiler::Invocation& consumer = program_.invocations[to.invocation];
+    const InputModel& input = layout_.models[to.invocation].inputs[to.port];
+    const auto made = layout_.models[from.invocation].outputs[from.port].punctuation;
+    const bool expected =
+        input.punctuation == InputPunctuation::Expecting ||
+        (input.punctuation == InputPunctuation::WindowBound && input.punctuationWindow);
+
+    Lines lines{program_.invocations[from.invocation].outputs[from.port].name};
+    lines.push_back(std::string(made == OutputPunctuation::Generating   ? "generating"
+                                : made == OutputPunctuation::Preserving ? "preserving"
+                                                                        : "free") +
+                    (expected ? " to expecting" : " to oblivious"));
+    if (consumer.inputs.size() > 1) {
+      lines.push_back((input.control ? "control port " : "port ") + std::to_string(to.port));
+    }
+    for (const compiler::Routing& routing : enters) {
+      lines.push_back(routing.broadcast ? "broadcast"
+                      : routing.attributes.empty()
+                          ? "round robin"
+                          : "by " + compiler::listOf(routing.attributes, "and"));
+    }
+    text_ += "  " + idOf(from.invocation);
+    if (dot_) {
+      text_ += " -> " + idOf(to.invocation) + " [label=" + label(lines) +
+               (input.control ? " style=dashed]\n" : "]\n");
+    } else {
+      text_ +=
+          (input.control ? " -.->|" : " -->|") + label(lines) + "| " + idOf(to.invocation) + "\n";
+    }
+  }
+
+  const compiler::Program& program_;
+  compiler::Layout layout_;
+  bool dot_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string draw(const compiler::Program& program, DrawingFormat format) {
+  return Drawing(program, format).draw();
+}
+
+}  // namespace weir::cli

@@ -1,0 +1,296 @@
+// Writes a first job for a data file.
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "cli/commands.h"
+#include "cli/new/profile.h"
+#include "compiler/syntax/lexer.h"
+#include "io/text/ascii.h"
+#include "io/text/names.h"
+#include "spl/main/console.h"
+
+namespace weir::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = Profile::Kind;
+using Attribute = Profile::Attribute;
+
+std::string literal(std::string_view text) {
+  constexpr std::string_view hex = "0123456789abcdef";
+  std::string quoted = "\"";
+  for (const char c : text) {
+    if (c == '\t') {
+      quoted += "\\t";
+    } else if (static_cast<unsigned char>(c) < ' ' || c == '\x7F') {
+      quoted += {'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]};
+    } else {
+      quoted += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+    }
+  }
+  return quoted + '"';
+}
+
+std::string capitalized(std::string word) {
+  if (!word.empty() && isLetter(word[0])) word[0] = static_cast<char>(toLower(word[0]) - 'a' + 'A');
+  return word;
+}
+
+/// "Bid Price" gives bidPrice, and "#RIC" ric. A name that SPL allows stays as it is.
+std::string identifierFor(std::string_view text) {
+  const auto isPlain = [](char c) { return isLetter(c) || isDigit(c) || c == '_'; };
+  std::string name;
+  if (std::ranges::all_of(text, isPlain)) name = std::exchange(text, {});
+  while (!text.empty()) {
+    std::string word(consumeWhile(text, isPlain));
+    if (std::ranges::none_of(word, [](char c) { return c >= 'a' && c <= 'z'; })) {
+      std::ranges::transform(word, word.begin(), toLower);
+    }
+    if (name.empty() && !word.empty()) word[0] = toLower(word[0]);
+    name += name.empty() ? word : capitalized(word);
+    consumeWhile(text, [&](char c) { return !isPlain(c); });
+  }
+  return name.empty() || isDigit(name[0]) ? "column" + name : name;
+}
+
+/// Hands out names that are no keywords, and differ from each other.
+class Names {
+ public:
+  std::string claim(const std::string& wish) {
+    std::string name = compiler::syntax::isKeyword(wish) ? wish + "_" : wish;
+    for (int number = 2; !taken_.insert(name).second; ++number)
+      name = wish + std::to_string(number);
+    return name;
+  }
+
+ private:
+  // Beside the job's own, words that its parameters take.
+  std::set<std::string> taken_{"Row",      "Rows",       "Summary", "Out",      "Main", "Sys",
+                               "dayFirst", "monthFirst", "skip",    "optional", "comma"};
+};
+
+/// The least of some round durations that is at least `least`, in seconds.
+std::string roundUp(Duration least, std::initializer_list<std::chrono::seconds> choices) {
+  const auto found =
+      std::ranges::find_if(choices, [&](Duration choice) { return choice >= least; });
+  const std::chrono::seconds chosen =
+      found != choices.end() ? *found : std::chrono::ceil<std::chrono::days>(least - 1s);
+  return std::to_string(chosen.count()) + ".0";
+}
+
+class Starter {
+ public:
+  Starter(std::string path, const Sample& sample, const Profile& profile)
+      : path_(std::move(path)), sample_(sample), profile_(profile) {
+    for (const Sample::Column& column : sample.columns) headings_.push_back(column.name);
+    const std::set<std::string> distinct(headings_.begin(), headings_.end());
+    const auto unnamed = std::ranges::count(headings_, "");
+    numbered_ = !sample.hasHeader ||
+                distinct.size() + std::max<std::size_t>(unnamed, 1) - 1 < headings_.size();
+    Names names;
+    for (const Attribute& attribute : profile.attributes) {
+      const bool joined = attribute.columns.size() > 1;
+      names_.push_back(
+          names.claim(joined ? "time" : identifierFor(headings_[attribute.columns[0]])));
+    }
+  }
+
+  std::string write() {
+    line("// A first job for " + excerpt(fs::path(path_).filename().string()) +
+         ". Save it as job.spl, and then:");
+    line("//");
+    line("//   weir run job.spl                           prints the result");
+    line("//   weir run job.spl in=FILE out=result.csv    reads and writes other files");
+    line("");
+    writeType();
+    line("");
+    line("composite Main {");
+    line("  graph");
+    writeSource();
+    line("");
+    writeWindow();
+    line("");
+    line("    () as Out = CsvSink(Summary) {");
+    line("      param file : getSubmissionTimeValue(\"out\", \"-\");");
+    line("    }");
+    line("}");
+    return text_;
+  }
+
+ private:
+  void line(const std::string& text) { text_ += text + '\n'; }
+
+  std::string typeOf(const Attribute& attribute) const {
+    constexpr std::array scalars{"rstring", "boolean", "int64", "float64", "timestamp"};
+    const std::string type = attribute.kind == Kind::List
+                                 ? "list<" + sample_.columns[attribute.columns[0]].elementType + ">"
+                                 : scalars[static_cast<std::size_t>(attribute.kind)];
+    return attribute.optional ? "optional<" + type + ">" : type;
+  }
+
+  void writeType() {
+    line(std::string("// The types fit ") + (sample_.whole ? "all " : "the first ") +
+         std::to_string(sample_.rows.size()) +
+         " rows. Delete what you do not need, and it is not read.");
+    if (std::ranges::any_of(profile_.attributes, &Attribute::optional)) {
+      line(
+          "// Where x is optional, x?? says whether it is there, and x ?: 0.0 stands in for it if "
+          "not.");
+    }
+    for (const Sample::Column& column : sample_.columns) {
+      if (column.unreadable)
+        line("// " + excerpt(column.name) + " is left out: it is no plain value or list.");
+    }
+    line("type Row =");
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      line("  " + typeOf(profile_.attributes[i]) + " " + names_[i] +
+           (i + 1 < names_.size() ? "," : ";"));
+    }
+  }
+
+  /// The entries for the attributes that would not find their columns by name.
+  std::vector<std::string> mappings() const {
+    std::vector<std::string> entries;
+    const bool anyJoined = std::ranges::any_of(profile_.attributes, [](const Attribute& attribute) {
+      return attribute.columns.size() > 1;
+    });
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      const std::vector<std::size_t>& columns = profile_.attributes[i].columns;
+      const NameMatch match = matchName(names_[i], headings_);
+      const bool nested = sample_.isJson && headings_[columns[0]].find('.') != std::string::npos;
+      const bool found = numbered_ ? columns[0] == i : match.index == columns[0] && !match.rival;
+      if (found && !nested && columns.size() == 1) continue;
+      std::string sources;
+      for (const std::size_t column : columns) {
+        sources += (sources.empty() ? "" : ", ") +
+                   literal(numbered_ ? std::to_string(column + 1) : headings_[column]);
+      }
+      entries.push_back(literal(names_[i]) + " : " + (anyJoined ? "[" + sources + "]" : sources));
+    }
+    return entries;
+  }
+
+  void writeSource() {
+    if (profile_.time) {
+      line(
+          "    // A row may be lag seconds older than one before it. One that is older still is "
+          "late.");
+      line("    @eventTime(eventTimeAttribute = " + names_[*profile_.time] + ", lag = " +
+           roundUp(profile_.disorder, {1s, 2s, 5s, 10s, 30s, 1min, 5min, 15min, 1h, 3h, 6h, 12h}) +
+           ")");
+    }
+    line(std::string("    stream<Row> Rows = ") + (sample_.isJson ? "JsonSource" : "CsvSource") +
+         "() {");
+    line("      param");
+    line("        file : getSubmissionTimeValue(\"in\", " + literal(path_) + ");");
+    if (numbered_) {
+      line("        header : false;");
+      line("        separator : " + literal({&sample_.separator, 1}) + ";");
+      if (sample_.linesAbove > 0)
+        line("        skipLines : " + std::to_string(sample_.linesAbove) + ";");
+    }
+    const std::vector<std::string> entries = mappings();
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      line((i == 0 ? "        columns : {" : "                   ") + entries[i] +
+           (i + 1 < entries.size() ? "," : "};"));
+    }
+    if (profile_.dateOrder != DateOrder::Unknown) {
+      line(profile_.dateOrder == DateOrder::DayFirst ? "        dateOrder : dayFirst;"
+                                                     : "        dateOrder : monthFirst;");
+    }
+    if (profile_.decimalMark != DecimalMark::Detect) {
+      line(profile_.decimalMark == DecimalMark::Point ? "        decimalMark : point;"
+                                                      : "        decimalMark : comma;");
+    }
+    if (!sample_.badLines.empty()) {
+      line("        // Line " + std::to_string(sample_.badLines.front()) +
+           " does not fit. Without this, the job would stop there.");
+      line("        badRows : skip;");
+    }
+    line("    }");
+  }
+
+  /// Numbers that every row has, and that name nothing. Fractions are the likelier measurements.
+  std::vector<std::size_t> measures() const {
+    constexpr std::size_t measuresMax = 3;
+    std::vector<std::size_t> found;
+    for (const Kind kind : {Kind::Float, Kind::Integer}) {
+      for (std::size_t i = 0; i < names_.size() && found.size() < measuresMax; ++i) {
+        const std::string name = foldName(names_[i]);
+        const bool isLabel = name == "id" || names_[i].ends_with("Id") ||
+                             names_[i].ends_with("ID") || names_[i].ends_with("_id") ||
+                             name == "year" || name == "month" || name == "day";
+        const Attribute& attribute = profile_.attributes[i];
+        if (attribute.kind == kind && !attribute.optional && !isLabel) found.push_back(i);
+      }
+    }
+    return found;
+  }
+
+  void writeWindow() {
+    Names names;
+    std::vector<std::string> attributes, assignments;
+    const auto add = [&](const std::string& type, const std::string& wish,
+                         const std::string& value) {
+      const std::string name = names.claim(wish);
+      attributes.push_back(type + " " + name);
+      if (value != name) assignments.push_back(name + " = " + value);
+    };
+    const std::string key = profile_.key ? names_[*profile_.key] : "";
+    if (profile_.time) add("timestamp", key == "start" ? "windowStart" : "start", "windowStart()");
+    if (profile_.key) add("rstring", key, key);
+    add("int32", "rows", "Count()");
+    for (const std::size_t i : measures()) {
+      const bool whole = profile_.attributes[i].kind == Kind::Integer;
+      add("float64", "mean" + capitalized(names_[i]),
+          std::string("Average(") + (whole ? "(float64)" : "") + names_[i] + ")");
+    }
+
+    const std::string each = profile_.key ? " and each " + key : "";
+    line(profile_.time ? "    // One result for each window of size seconds" + each + "."
+                       : "    // No column holds times, so there is one result for the whole file" +
+                             each + ".");
+    line(
+        "    // Min, Max, Sum, First, Last, CountDistinct and others work like Count and Average.");
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      line((i == 0 ? "    stream<" : "           ") + attributes[i] +
+           (i + 1 < attributes.size() ? "," : "> Summary = Window(Rows) {"));
+    }
+    if (profile_.time || profile_.key) line("      param");
+    if (profile_.key) line("        partitionBy : " + key + ";");
+    if (profile_.time) line("        size : " + roundUp(profile_.span / 100, {1s, 1min, 1h}) + ";");
+    line("      output Summary :");
+    for (std::size_t i = 0; i < assignments.size(); ++i) {
+      line("        " + assignments[i] + (i + 1 < assignments.size() ? "," : ";"));
+    }
+    line("    }");
+  }
+
+  std::string path_;
+  const Sample& sample_;
+  const Profile& profile_;
+  std::vector<std::string> headings_, names_;
+  /// The columns are known by their numbers, since they have no names or some have the same.
+  bool numbered_ = false;
+  std::string text_;
+};
+
+}  // namespace
+
+int newJob(const std::string& data, const SampleOptions& options) {
+  Sample sample = readSample(data, options);
+  const Profile profile = profileOf(sample, options);
+  if (profile.attributes.empty()) throw DataError(data + " has no column that a job could read");
+  if (!sample.badLines.empty()) {
+    spl::say("warning: the job skips rows that do not fit the others: " +
+             std::to_string(sample.badLines.size()) + " so far, the first on line " +
+             std::to_string(sample.badLines.front()));
+  }
+  const std::string path = data == "-" ? data : fs::absolute(data).lexically_normal().string();
+  writeFile("-", Starter(path, sample, profile).write());
+  return 0;
+}
+
+}  // namespace weir::cli
