@@ -53,6 +53,19 @@ if(WEIR_BUILD_PROGRAMS)
   # A test of its own, so that CTest shows when the data is absent.
   add_test(NAME real-data COMMAND test-project --gtest_filter=RealData/*)
   set_tests_properties(real-data PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
-  set_tests_properties(project real-data PROPERTIES ENVIRONMENT
-                       "WEIR_SOURCE=${PROJECT_SOURCE_DIR};WEIR_BIN=${PROJECT_BINARY_DIR}/bin")
+  weir_tests(cli)
+  add_dependencies(test-cli weir-cli)
+  set(environment WEIR_SOURCE=${PROJECT_SOURCE_DIR} WEIR_BIN=${PROJECT_BINARY_DIR}/bin
+                  WEIR_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
+  set_tests_properties(project real-data cli PROPERTIES ENVIRONMENT "${environment}")
+
+  # Each SPL program that has its expected output beside it.
+  file(GLOB_RECURSE outputs CONFIGURE_DEPENDS programs/*.out ${PROJECT_SOURCE_DIR}/examples/*.out)
+  foreach(output ${outputs})
+    string(REGEX REPLACE "out$" "spl" program ${output})
+    string(REGEX REPLACE "^.*/([^/]+/[^/]+)\\.out$" "\\1" name ${output})
+    add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/run $<TARGET_FILE:weir-cli>
+             ${program})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+  endforeach()
 endif()

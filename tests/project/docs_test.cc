@@ -19,11 +19,11 @@ TEST(Docs, QuoteCodeThatTheBuildCompiles) {
   }
   int quotes = 0;
   for (const auto& page : pages) {
-    const std::string text = contentOf(page), opening = "<!-- ", fence = " -->\n```cpp\n";
+    const std::string text = contentOf(page), opening = "<!-- ", fence = " -->\n```";
     for (std::size_t at = 0; (at = text.find(fence, at)) != std::string::npos; ++quotes) {
       const std::size_t name = text.rfind(opening, at) + opening.size();
       const std::string file = text.substr(name, at - name);
-      at += fence.size();
+      at = text.find('\n', at + fence.size());
       const std::string code = withoutSpace(text.substr(at, text.find("```", at) - at));
       EXPECT_NE(withoutSpace(contentOf(sourceFolder() / file)).find(code), std::string::npos)
           << page << " misquotes " << file;

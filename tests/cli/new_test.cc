@@ -1,0 +1,104 @@
+#include "cli/shell.h"
+
+namespace weir::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class New : public Shell {
+ protected:
+  /// The job for the data, without its blanks and line ends. It must pass `check`.
+  std::string jobFor(const std::string& data, Words options = {}) const {
+    options.insert(options.begin(), {"new", dir.write("the \"data\".txt", data)});
+    Result result = weir(options);
+    EXPECT_EQ(result.status, 0) << result;
+    dir.write("job.spl", result.out);
+    EXPECT_THAT(weir({"check", "job.spl"}), Prints("")) << result.out;
+    std::erase_if(result.out, [](char c) { return c == ' ' || c == '\n'; });
+    return result.out;
+  }
+
+  Result refusalOf(const std::string& data) const { return weir({"new", dir.write("data", data)}); }
+};
+
+TEST_F(New, InfersTypesAndWhatIsOptional) {
+  EXPECT_THAT(jobFor("at,name,n,x,ok,zip,big,some,none\n"
+                     "2024-03-04T10:00:00Z,a,1,1,true,02134,99999999999999999999,NA,\n"
+                     "2024-03-04T10:00:01Z,7,-2,2.5,FALSE,10001,1,3,\n"),
+              HasSubstr("typeRow=timestampat,rstringname,int64n,float64x,booleanok,rstringzip,"
+                        "rstringbig,optional<int64>some,rstringnone;"));
+}
+
+TEST_F(New, TakesANumberForATimeOnlyByItsName) {
+  const std::string data = "phone,ts\n2125550100,1709562600000\n2125550101,1709562601000\n";
+  EXPECT_THAT(jobFor(data), HasSubstr("typeRow=int64phone,timestampts;"));
+  EXPECT_THAT(jobFor(data, {"--time", "phone"}), HasSubstr("eventTimeAttribute=phone"));
+  EXPECT_THAT(jobFor("a,b\nx,1\n"), Not(HasSubstr("@eventTime")));
+}
+
+TEST_F(New, TheLagCoversTheDisorderThatItSees) {
+  EXPECT_THAT(jobFor("t\n2024-03-04 10:00:30\n2024-03-04 10:00:10\n2024-03-04 10:00:40\n"),
+              HasSubstr("(eventTimeAttribute=t,lag=30.0)"));
+}
+
+TEST_F(New, MapsNamesThatSplDoesNotAllow) {
+  const std::string job =
+      jobFor("type,Bid Price,2nd,\"a \"\"b\"\" \\\",Row,\xE6\x97\xA5,\nx,1,2,3,4,5,\n");
+  EXPECT_THAT(
+      job, HasSubstr("rstringtype_,int64bidPrice,int64column2nd,int64aB,int64Row2,int64column;"));
+  EXPECT_THAT(job, HasSubstr(R"("column2nd":"2nd","aB":"a\"b\"\\","Row2":"Row")"));
+}
+
+TEST_F(New, NumbersColumnsThatHaveNoNamesOrTheSame) {
+  EXPECT_THAT(jobFor("a\t1\nb\t2\n"), HasSubstr("header:false;separator:\"\\t\";}"));
+  EXPECT_THAT(jobFor("Title\n\nx,x\n1,2\n"), HasSubstr("separator:\",\";skipLines:3;"));
+  EXPECT_THAT(jobFor("land,2019\nx,1\n", {"--header", "yes"}),
+              HasSubstr("rstringland,int64column2019"));
+}
+
+TEST_F(New, AsksWhereAFileHasTwoReadings) {
+  EXPECT_THAT(refusalOf("day,n\n03/04/2024,1\n"), Ends(1, "--date-order"));
+  EXPECT_THAT(jobFor("day,n\n03/04/2024,1\n", {"--date-order", "dayFirst"}), HasSubstr("dayFirst"));
+  EXPECT_THAT(jobFor("day,n\n03/04/2024,1\n03/14/2024,1\n"), HasSubstr("monthFirst"));
+  EXPECT_THAT(refusalOf("a;n\nx;1,234\n"), Ends(1, "--decimal-mark"));
+  EXPECT_THAT(jobFor("a;n\nx;1,234\n", {"--decimal-mark", "comma"}), HasSubstr("float64n"));
+  EXPECT_THAT(jobFor("a;n\nx;1,234\n", {"--decimal-mark", "point"}), HasSubstr("int64n"));
+}
+
+TEST_F(New, RefusesWhatIsNoTable) {
+  EXPECT_THAT(refusalOf("\n \n"), Ends(1, "no data"));
+  EXPECT_THAT(refusalOf("[\n{\"a\": 1}\n]\n"), Ends(1, "jq -c"));
+  EXPECT_THAT(weir({"new", "absent.csv"}), Ends(1, "absent.csv"));
+}
+
+TEST_F(New, TheJobForASpreadsheetsExportRuns) {
+  jobFor(
+      "\xEF\xBB\xBFSales, March;;;\r\n"
+      ";;;\r\n"
+      "Date;Time;Shop name;Price (EUR)\r\n"
+      "13/03/2024;10:00:05;a;1,5\r\n"
+      "13/03/2024;10:00:05;b;1.000,25\r\n"
+      "13/03/2024;10:00:05;a;2\r\n"
+      "13/03/2024;10:30:00;a;4\r\n"
+      "Total;;;1.007,75\r\n");
+  const Result result = weir({"run", "job.spl"});
+  EXPECT_THAT(result, Prints("start,shopName,rows,meanPriceEur\n"
+                             "2024-03-13T10:00:00Z,a,2,1.75\n"
+                             "2024-03-13T10:00:00Z,b,1,1000.25\n"
+                             "2024-03-13T10:30:00Z,a,1,4\n"));
+  EXPECT_THAT(result.err, HasSubstr("1 skipped"));
+}
+
+TEST_F(New, TheJobForJsonLinesWithNoTimeRuns) {
+  EXPECT_THAT(jobFor(R"({"user": {"city": "Oslo"}, "n": 1, "tags": ["a"], "mix": [{}], "x": NaN}
+{"user": {"city": "Rome"}, "n": 2, "tags": [], "note": null}
+{"user": {"city": "Oslo"}, "n": 4, "tags": [1], "note": "hi"}
+)"),
+              HasSubstr("typeRow=rstringuserCity,int64n,list<rstring>tags,optional<float64>x,"
+                        "optional<rstring>note;"));
+  EXPECT_THAT(weir({"run", "job.spl"}), Prints("userCity,rows,meanN\nOslo,2,2.5\nRome,1,2\n"));
+}
+
+}  // namespace
+}  // namespace weir::test

@@ -1,0 +1,232 @@
+// `weir run` and `weir build` with the real compiler. Each program costs seconds, so there are few.
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "cli/shell.h"
+#include "project/programs.h"
+
+namespace weir::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+class Running : public Shell {
+ protected:
+  static Words with(const std::string& program, Words arguments) {
+    arguments.insert(arguments.begin(), {"run", fixture("probe/" + program)});
+    return arguments;
+  }
+  Result probe(const Words& arguments) const { return weir(with("probe.spl", arguments)); }
+  Result sums(const Words& arguments) const { return weir(with("sums.spl", arguments)); }
+
+  static std::string allSums() {
+    std::string text;
+    for (int n = 0; n < 100; ++n) text += std::to_string(n * (n + 1) / 2) + "\n";
+    return text;
+  }
+
+  static int count(const std::string& text, const std::string& part) {
+    int found = 0;
+    for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; ++at) ++found;
+    return found;
+  }
+};
+
+TEST_F(Running, TakesValuesInEachOfIbmsForms) {
+  EXPECT_THAT(probe({"mode=echo"}), Prints("nothing\n"));
+  EXPECT_THAT(probe({"-P", "mode=echo", "Probe.text=a=b"}), Prints("a=b\n"));
+  EXPECT_THAT(probe({"text=", "mode=echo"}), Prints("\n"));
+  const std::string odd = "--fresh \"$(touch x)\" '\\ \xC3\xA9";
+  EXPECT_THAT(probe({"mode=echo", "text=" + odd}), Prints(odd + "\n"));
+}
+
+TEST_F(Running, WarnsOfAValueThatTheJobDoesNotAskFor) {
+  EXPECT_THAT(probe({"mode=echo", "txet=a"}), Ends(0, R"(no value "txet"; did you mean "text"?)"));
+}
+
+TEST_F(Running, EndsWithASummaryAndTheMetricsUnlessQuiet) {
+  EXPECT_EQ(sums({"out=sums"}).err, "100 rows in, 100 out, 0 late, 0 skipped\n");
+  EXPECT_THAT(probe({"mode=trace"}), Ends(0, "\nAct: answer = 42\n"));
+  EXPECT_EQ(probe({"mode=trace", "--quiet"}).err, "");
+}
+
+TEST_F(Running, ShowsLogsAndTracesFromTheirLevel) {
+  EXPECT_THAT(probe({"mode=trace", "-t", "4"}), Ends(0, "a trace"));
+  EXPECT_THAT(probe({"mode=trace", "--trace-level", "info"}).err, Not(HasSubstr("a trace")));
+  EXPECT_THAT(probe({"mode=trace", "-l", "2"}), Ends(0, "a log"));
+  EXPECT_THAT(probe({"mode=trace", "-l", "1"}).err, Not(HasSubstr("a log")));
+}
+
+TEST_F(Running, ATypedPathIsTheShellsUnlessADataDirectoryIsGiven) {
+  dir.write("mine.txt", "from the shell\n");
+  dir.write("other/mine.txt", "other mine\n");
+  dir.write("other/note.txt", "other note\n");
+  EXPECT_THAT(probe({"mode=read", "text=mine.txt"}),
+              Prints("from the shell, from the application\n"));
+  EXPECT_THAT(probe({"mode=read", "text=mine.txt", "-d", "other"}),
+              Prints("other mine, other note\n"));
+}
+
+TEST_F(Running, AFailureNamesTheOperatorAndLine) {
+  const Result result = probe({"mode=fail"});
+  EXPECT_THAT(result, Ends(1, "\"Act\""));
+  EXPECT_THAT(result.err, HasSubstr("probe.spl:17"));
+}
+
+TEST_F(Running, ACrashWithNoRegionIsNotRelaunched) {
+  const Result result = probe({"mode=crash"});
+  EXPECT_THAT(result, Ends(1, "error: the job crashed (Aborted)"));
+  EXPECT_EQ(result.out, "launched\n");
+}
+
+TEST_F(Running, ACrashedRegionIsRelaunchedForAsLongAsItGetsOn) {
+  const Result result = sums({"out=sums", "crashes=8", "step=10"});
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(count(result.err, "relaunched"), 8);
+  EXPECT_EQ(dir.read("sums"), allSums());
+  EXPECT_THAT(namesIn("tmp"), IsEmpty());
+}
+
+TEST_F(Running, RelaunchesThatGetNowhereEnd) {
+  const Result result = sums({"out=sums", "crashes=1000"});
+  EXPECT_THAT(result, Ends(1, "5 relaunches have got it no further"));
+  EXPECT_EQ(count(result.err, "relaunched"), 5);
+  EXPECT_THAT(namesIn("tmp"), IsEmpty());
+}
+
+TEST_F(Running, StateOutlastsARunAndFreshDiscardsItOnce) {
+  EXPECT_EQ(sums({"out=sums", "crashes=1000", "--state", "state"}).status, 1);
+  EXPECT_THAT(weir({"state", "state"}).out, HasSubstr("(latest): the job has not finished"));
+  EXPECT_THAT(sums({"out=sums", "--state", "state"}), Ends(0, "resumed"));
+  EXPECT_EQ(dir.read("sums"), allSums());
+  EXPECT_THAT(sums({"out=sums", "--state", "state"}), Ends(0, "nothing was done"));
+  EXPECT_THAT(sums({"out=again", "--state", "state", "--fresh", "crashes=1"}), Ends(0, "resumed"));
+  EXPECT_EQ(dir.read("again"), allSums());
+}
+
+TEST_F(Running, StateListsOperatorsAndFindsDamage) {
+  ASSERT_EQ(sums({"out=sums", "--state", "state"}).status, 0);
+  const Result whole = weir({"state", "state"});
+  EXPECT_EQ(whole.status, 0);
+  for (const char* part : {"the job has finished", "Numbers", "Totals", "every file is whole"}) {
+    EXPECT_THAT(whole.out, HasSubstr(part));
+  }
+  const std::string first = namesIn("state").front();
+  dir.write("state/" + first, "damaged");
+  EXPECT_THAT(weir({"state", "state"}), Ends(1, first));
+  EXPECT_THAT(weir({"state", "tmp"}), Prints("no checkpoint\n"));
+  EXPECT_THAT(weir({"state", "absent"}), Ends(2, "absent is no folder"));
+}
+
+TEST_F(Running, ASignalOrTheTimeLimitStopsIt) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    Process job = start(with("probe.spl", {"mode=wait"}));
+    ASSERT_EQ(job.line(), "ready\n");
+    EXPECT_THAT(namesIn("tmp"), IsEmpty()) << "a job with no region needs no state";
+    signal == SIGINT ? job.signalGroup(signal) : job.signal(signal);
+    EXPECT_THAT(job.wait(), Ends(0, "stopped before the end"));
+  }
+  EXPECT_THAT(probe({"mode=wait", "-k", "0.01"}), Ends(0, "stopped before the end"));
+}
+
+TEST_F(Running, FurtherSignalsEndAJobThatWillNotStop) {
+  Process job = start(with("probe.spl", {"mode=hang", "--state", "state"}));
+  ASSERT_EQ(job.line(), "ready\n");
+  for (; !job.hasEnded(); std::this_thread::yield()) job.signal(SIGINT);
+  EXPECT_THAT(job.wait(), Ends(1, "ended before it had stopped"));
+  EXPECT_TRUE(allDescendantsEnd());
+}
+
+TEST_F(Running, AKillLeavesNoProcessAndNoState) {
+  for (const bool wholeGroup : {false, true}) {
+    Process job = start(with("sums.spl", {"out=sums", "hang=yes"}));
+    ASSERT_EQ(job.line(), "ready\n");
+    EXPECT_EQ(namesIn("tmp").size(), 1U);
+    wholeGroup ? job.signalGroup(SIGKILL) : job.signal(SIGKILL);
+    EXPECT_EQ(job.wait().status, -SIGKILL);
+    EXPECT_TRUE(allDescendantsEnd());
+    EXPECT_THAT(namesIn("tmp"), IsEmpty());
+  }
+}
+
+TEST_F(Running, AClosedPipeEndsItQuietly) {
+  Process job = start(with("probe.spl", {"mode=flood"}));
+  ASSERT_EQ(job.line(), "nothing\n");
+  job.closeOutput();
+  const Result result = job.wait();
+  EXPECT_EQ(result.status, -SIGPIPE);
+  EXPECT_EQ(result.err, "");
+}
+
+TEST_F(Running, ShowsProgressOnATerminal) {
+  const int screen = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+  ASSERT_TRUE(screen >= 0 && unlockpt(screen) == 0);
+  const int terminal = open(ptsname(screen), O_RDWR | O_NOCTTY | O_CLOEXEC);
+  Process job(weirWith(with("probe.spl", {"mode=wait"})), dir.path(""), environment, terminal);
+  close(terminal);
+  std::string shown;
+  const auto readUntil = [&](const std::string& end) {
+    for (char c = 0; !shown.ends_with(end) && read(screen, &c, 1) == 1;) shown += c;
+    return shown.ends_with(end);
+  };
+  EXPECT_TRUE(readUntil("0 in (0/s), 0 out")) << shown;
+  job.signal(SIGINT);
+  EXPECT_TRUE(readUntil("\033[r")) << "the terminal gets its last row back";
+  EXPECT_TRUE(readUntil("stopped before the end")) << shown;
+  close(screen);
+}
+
+TEST_F(Running, ABuiltJobNeedsNoneOfWeirsFilesAndIsRelaunchedToo) {
+  const Result built = weir({"build", fixture("probe/sums.spl"), "-o", "made/job"});
+  ASSERT_EQ(built.status, 0) << built;
+  EXPECT_EQ(namesIn("made"), Words{"job"});
+  fs::rename(dir.path("made/job"), dir.path("moved"));
+  const auto moved = [&](Words arguments, const std::map<std::string, std::string>& settings = {}) {
+    arguments.insert(arguments.begin(), dir.path("moved"));
+    return Process(arguments, dir.path(""), settings).wait();
+  };
+  EXPECT_THAT(moved({}, {{"LD_TRACE_LOADED_OBJECTS", "1"}}).out,
+              testing::AllOf(HasSubstr("libc.so"), Not(HasSubstr("libweir"))));
+  EXPECT_THAT(moved({"out=sums", "crashes=1", "--threads=2", "-k60"}), Ends(0, "relaunched"));
+  EXPECT_EQ(dir.read("sums"), allSums());
+  EXPECT_THAT(moved({}), Ends(2, "add out=..."));
+  EXPECT_THAT(moved({"out=a", "--thread", "2"}), Ends(2, R"(did you mean "--threads"?)"));
+  EXPECT_THAT(moved({"out=a", "--state"}), Ends(2, "--state needs DIR"));
+  EXPECT_THAT(moved({"--help"}).out,
+              testing::AllOf(HasSubstr(" out=..."), HasSubstr("[step=...]")));
+}
+
+TEST_F(Running, NoNameOrTextOfAProgramIsTakenForCode) {
+  const std::string name = "-o $(touch x) \"q\" \\ */ \xC3\xA9\n#error";
+  const std::string path = dir.write(name + "/" + name + ".spl", R"(
+    composite main {
+      graph
+        () as weir = Custom() {
+          logic onProcess : {
+            rstring int = "\"); #error ?\?/\n\\";
+            printStringLn(int + getCompileTimeValue("asm"));
+            println([0][1]);
+          }
+        }
+    })");
+  environment["WEIR_CACHE"] = dir.path(name + "/cache");
+  const Result result = weir({"run", path, "asm=\")\n#error", "-v", "--cxx-flags=-H"});
+  EXPECT_EQ(result.out, "\"); #error ?\?/\n\\\")\n#error\n");
+  EXPECT_THAT(result, Ends(1, name + ".spl:8"));
+  EXPECT_THAT(result.err, Not(HasSubstr("warning: the job asks")));
+  EXPECT_EQ(namesIn(""), (Words{name, "tmp"}));
+  // This is how g++ says that it has used a precompiled header.
+  if (fs::exists(folderNamedBy("WEIR_BIN") / "../lib/weir/precompiled")) {
+    EXPECT_THAT(result.err, testing::ContainsRegex("! [^ ]*job.h.gch"));
+  }
+}
+
+}  // namespace
+}  // namespace weir::test
