@@ -231,6 +231,7 @@ bool Node::finished() const {
 void Node::produce() {
   noteChanged();
   call([&] { producing_ = !finished() && op_->produce(); });
+  owedTurn_ = false;
   isSource() ? endSourceIfSpent() : noteIfFinished();
 }
 
@@ -259,6 +260,7 @@ void Node::fireTimerIfDue() {
   timer_ = maxTime;
   noteChanged();
   call([&] { op_->onTimer(now); });
+  owedTurn_ = false;
   noteIfFinished();
   endSourceIfSpent();
 }

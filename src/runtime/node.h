@@ -222,6 +222,8 @@ class Node {
   bool producing_ = false;
   /// Its lane polls it.
   std::atomic<bool> polled_ = false;
+  /// A source has not run since room was made. It may, even if another has taken that room.
+  std::atomic<bool> owedTurn_ = false;
   std::atomic<bool> inHook_ = false, closing_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;
 

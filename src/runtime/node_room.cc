@@ -20,12 +20,13 @@ std::size_t Node::room() const {
       least = std::min(least, outputs[port].room());
     }
   }
-  return std::min(least, most.value_or(SIZE_MAX));
+  return std::max<std::size_t>(std::min(least, most.value_or(SIZE_MAX)), owedTurn_);
 }
 
 void Node::noteRoom() {
   if (!polled_) return;
   if (submitsFromThreads_) return execution_->noteRoom();
+  if (isSource() && room() > 0) owedTurn_ = true;
   // Unlike a bare wake, mail makes the lane count as active before this one rests.
   if (!lane->isCurrent()) lane->mailbox().post([] {});
 }

@@ -79,7 +79,7 @@ class DirectoryScan final : public Operator<Inputs<>, Outputs<T>> {
     return false;
   }
 
-  void onTimer(Timestamp) override { this->produceAgain(); }
+  void onTimer(Timestamp) override { produce(); }
 
  private:
   Make make_;

@@ -77,7 +77,9 @@ class Beacon final : public Operator<Inputs<>, Outputs<T>> {
     return turn.next <= now;
   }
 
-  void onTimer(Timestamp) override { this->produceAgain(); }
+  void onTimer(Timestamp) override {
+    if (produce()) this->produceAgain();
+  }
 
  private:
   Make make_;
