@@ -1,6 +1,7 @@
 # Third-party libraries. Only files under src/ include them.
 
 find_package(Threads REQUIRED)
+find_package(BZip2 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(simdjson REQUIRED)

@@ -17,7 +17,7 @@ weir_layer(store PUBLIC weir_core PRIVATE PkgConfig::xxhash)
 weir_layer(runtime PUBLIC weir_window weir_store)
 weir_layer(operators PUBLIC weir_runtime)
 weir_layer(io PUBLIC weir_runtime PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd
-           PkgConfig::xxhash)
+           BZip2::BZip2 PkgConfig::xxhash)
 weir_layer(pipeline PUBLIC weir_operators weir_io)
 weir_layer(testing PUBLIC weir_pipeline)
 add_library(Weir::testing ALIAS weir_testing)

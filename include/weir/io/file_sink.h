@@ -8,6 +8,7 @@
 #include <string>
 
 #include "weir/io/bytes.h"
+#include "weir/io/compression.h"
 #include "weir/io/schema.h"
 #include "weir/runtime/operator.h"
 
@@ -29,9 +30,11 @@ struct OutputFile {
   /// The format and its options, in words. A job does not resume if this has changed.
   std::string formatName;
   std::optional<Rolling> roll;
+  /// If empty, a path that ends in ".gz" or ".zst" is compressed.
+  std::optional<Compression> compression;
 
   /// A series instead of one file. `{}` in the file's name stands for 000000, 000001 and so on.
-  OutputFile rolling(Rolling when) const { return {path, format, formatName, when}; }
+  OutputFile rolling(Rolling when) const { return {path, format, formatName, when, compression}; }
 };
 
 namespace detail {

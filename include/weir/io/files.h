@@ -17,9 +17,10 @@ namespace weir {
 /// Throws `IoError` if that leaves nothing, or if one of the files cannot be read.
 std::vector<std::string> findFiles(const std::string& pattern);
 
-/// The content of a file, decompressed if it is gzip or zstd, whatever its name. Nothing waits or
-/// is read before the first `read`. That throws `DataError` for an archive or a binary format that
-/// it knows, and for damaged compressed data once the bytes before the damage have been returned.
+/// The content of a file, decompressed if it is gzip, zstd or bzip2, whatever its name. Nothing
+/// waits or is read before the first `read`. That throws `DataError` for an archive or a binary
+/// format that it knows, and for damaged compressed data once the bytes before the damage have been
+/// returned.
 std::unique_ptr<ByteSource> openFile(const std::string& path);
 
 /// Creates or empties a file; for a named pipe, waits for a reader. A name that ends in ".gz" or

@@ -2,6 +2,9 @@
 
 // All that generated code uses.
 
+#include "weir/io/compress_operators.h"
+#include "weir/io/spl_readers.h"
+#include "weir/io/spl_writers.h"
 #include "weir/spl/collections.h"
 #include "weir/spl/error.h"
 #include "weir/spl/functions.h"

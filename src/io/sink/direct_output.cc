@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "io/transport/compress.h"
-#include "weir/io/files.h"
+#include "io/transport/file_sink.h"
 
 namespace weir::detail {
 namespace {
@@ -39,8 +39,9 @@ class WholeFile final : public ByteSink {
 
 }  // namespace
 
-DirectOutput::DirectOutput(std::string path, std::optional<FileSeries> series)
-    : path_(std::move(path)), series_(std::move(series)) {}
+DirectOutput::DirectOutput(std::string path, std::optional<FileSeries> series,
+                           Compression compression)
+    : path_(std::move(path)), series_(std::move(series)), compression_(compression) {}
 
 void DirectOutput::write(const Staged& staged) {
   // Even an empty series must not leave another run's files to pass for its own.
@@ -57,8 +58,8 @@ void DirectOutput::close() {
 }
 
 std::unique_ptr<ByteSink> DirectOutput::open() {
-  if (!series_) return createFile(path_);
-  return compressFor(path_, std::make_unique<WholeFile>(*series_, opened_++));
+  if (!series_) return openOutput(path_, Opening::Empty, compression_);
+  return compress(compression_, std::make_unique<WholeFile>(*series_, opened_++));
 }
 
 }  // namespace weir::detail

@@ -13,7 +13,7 @@ namespace weir::detail {
 /// A sink's output outside a region, written as it comes.
 class DirectOutput {
  public:
-  DirectOutput(std::string path, std::optional<FileSeries> series);
+  DirectOutput(std::string path, std::optional<FileSeries> series, Compression compression);
 
   void write(const Staged& staged);
   /// Completes the open file, if there is one.
@@ -24,6 +24,7 @@ class DirectOutput {
 
   std::string path_;
   std::optional<FileSeries> series_;
+  Compression compression_;
   std::uint64_t opened_ = 0;
   std::unique_ptr<ByteSink> sink_;
 };

@@ -3,6 +3,8 @@
 #include "io/sink/describe_output.h"
 #include "io/sink/direct_output.h"
 #include "io/sink/publisher.h"
+#include "io/transport/compress.h"
+#include "io/transport/paths.h"
 #include "weir/io/file_sink.h"
 #include "weir/io/files.h"
 
@@ -24,17 +26,12 @@ std::string firstPath(const OutputFile& file) {
   return series ? series->path(0) : file.path;
 }
 
-/// An inherited descriptor counts even if it leads to a file, which the shell opens anew each run.
-bool isStream(const std::string& path) {
-  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/") || fileIdentity(path).empty();
-}
-
 }  // namespace
 
 struct FileOutput::Parts {
   std::string path;
   std::optional<FileSeries> series;
+  Compression compression;
   bool isStream;
   std::string description;
   std::function<ConsistentRegionContext*()> findRegion;
@@ -58,8 +55,10 @@ struct FileOutput::Parts {
 
 FileOutput::FileOutput(const OutputFile& file, const Schema& schema,
                        std::function<ConsistentRegionContext*()> region)
-    : parts_(new Parts{file.path, seriesOf(file), !file.roll && isStream(file.path),
-                       describeOutput(file, schema), std::move(region), Stager(file, schema)}) {
+    : parts_(new Parts{file.path, seriesOf(file),
+                       file.compression.value_or(compressionOf(file.path)),
+                       !file.roll && isStream(file.path), describeOutput(file, schema),
+                       std::move(region), Stager(file, schema)}) {
   checkWritable(firstPath(file));
 }
 
@@ -74,13 +73,13 @@ bool FileOutput::inRegion() {
   if (my.publisher || my.direct) return !my.direct;
   my.region = my.findRegion();
   if (my.region == nullptr) {
-    my.direct.emplace(my.path, my.series);
+    my.direct.emplace(my.path, my.series, my.compression);
   } else if (my.isStream) {
-    my.publisher = publishToStream(my.path);
+    my.publisher = publishToStream(my.path, my.compression);
   } else if (my.series) {
-    my.publisher = publishToSeries(my.region->fileSystem(), *my.series);
+    my.publisher = publishToSeries(my.region->fileSystem(), *my.series, my.compression);
   } else {
-    my.publisher = publishToFile(my.region->fileSystem(), my.path);
+    my.publisher = publishToFile(my.region->fileSystem(), my.path, my.compression);
   }
   return !my.direct;
 }
@@ -112,7 +111,7 @@ void FileOutput::close() {
 }
 
 std::string FileOutput::caveat() const {
-  if (!parts_->isStream) return {};
+  if (!parts_->isStream || parts_->path == "/dev/null") return {};
   return (parts_->path == "-" ? "standard output" : parts_->path) +
          " is not a file that can be checked, so rows may repeat or be lost after a crash";
 }

@@ -13,14 +13,14 @@ namespace {
 
 class FilePublisher final : public Publisher {
  public:
-  FilePublisher(FileSystem& files, std::string path)
-      : files_(files), path_(std::move(path)), unsynced_(files) {}
+  FilePublisher(FileSystem& files, std::string path, Compression compression)
+      : files_(files), path_(std::move(path)), compression_(compression), unsynced_(files) {}
 
   void save(Staged staged, Checkpoint& checkpoint) override {
     unsynced_.sync();
     if (!staged.pieces.empty()) {
       std::string& bytes = staged.pieces.front().bytes;
-      if (!bytes.empty() || !published_) pending_ = compressedFor(path_, std::move(bytes));
+      if (!bytes.empty() || !published_) pending_ = compressed(compression_, std::move(bytes));
     }
     checkpoint << published_ << pending_;
   }
@@ -84,6 +84,7 @@ class FilePublisher final : public Publisher {
 
   FileSystem& files_;
   std::string path_;
+  Compression compression_;
   Unsynced unsynced_;
   /// Empty while the file is not yet ours.
   std::optional<Extent> published_;
@@ -93,8 +94,9 @@ class FilePublisher final : public Publisher {
 
 }  // namespace
 
-std::unique_ptr<Publisher> publishToFile(FileSystem& files, const std::string& path) {
-  return std::make_unique<FilePublisher>(files, path);
+std::unique_ptr<Publisher> publishToFile(FileSystem& files, const std::string& path,
+                                         Compression compression) {
+  return std::make_unique<FilePublisher>(files, path, compression);
 }
 
 }  // namespace weir::detail

@@ -34,9 +34,11 @@ class Publisher {
   virtual void close() = 0;
 };
 
-std::unique_ptr<Publisher> publishToFile(FileSystem& files, const std::string& path);
-std::unique_ptr<Publisher> publishToSeries(FileSystem& files, const FileSeries& series);
+std::unique_ptr<Publisher> publishToFile(FileSystem& files, const std::string& path,
+                                         Compression compression);
+std::unique_ptr<Publisher> publishToSeries(FileSystem& files, const FileSeries& series,
+                                           Compression compression);
 /// For standard output, a pipe or a device.
-std::unique_ptr<Publisher> publishToStream(const std::string& path);
+std::unique_ptr<Publisher> publishToStream(const std::string& path, Compression compression);
 
 }  // namespace weir::detail

@@ -15,8 +15,8 @@ namespace {
 
 class SeriesPublisher final : public Publisher {
  public:
-  SeriesPublisher(FileSystem& files, FileSeries series)
-      : files_(files), series_(std::move(series)), unsynced_(files) {}
+  SeriesPublisher(FileSystem& files, FileSeries series, Compression compression)
+      : files_(files), series_(std::move(series)), compression_(compression), unsynced_(files) {}
 
   void save(Staged staged, Checkpoint& checkpoint) override {
     if (!ownsNames_) series_.expectNone(files_);
@@ -24,7 +24,7 @@ class SeriesPublisher final : public Publisher {
     unsynced_.sync();
     for (FilePiece& piece : staged.pieces) {
       if (piece.bytes.empty()) continue;
-      piece.bytes = compressedFor(series_.path(0), std::move(piece.bytes));
+      piece.bytes = compressed(compression_, std::move(piece.bytes));
     }
     pending_ = std::move(staged);
     checkpoint << number_ << published_ << pending_;
@@ -134,6 +134,7 @@ class SeriesPublisher final : public Publisher {
 
   FileSystem& files_;
   FileSeries series_;
+  Compression compression_;
   Unsynced unsynced_;
   /// The open file, and what it has so far.
   std::uint64_t number_ = 0;
@@ -146,8 +147,9 @@ class SeriesPublisher final : public Publisher {
 
 }  // namespace
 
-std::unique_ptr<Publisher> publishToSeries(FileSystem& files, const FileSeries& series) {
-  return std::make_unique<SeriesPublisher>(files, series);
+std::unique_ptr<Publisher> publishToSeries(FileSystem& files, const FileSeries& series,
+                                           Compression compression) {
+  return std::make_unique<SeriesPublisher>(files, series, compression);
 }
 
 }  // namespace weir::detail

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "io/sink/publisher.h"
-#include "weir/io/files.h"
+#include "io/transport/file_sink.h"
 
 namespace weir::detail {
 namespace {
@@ -13,7 +13,8 @@ namespace {
 // even after a clean stop.
 class StreamPublisher final : public Publisher {
  public:
-  explicit StreamPublisher(std::string path) : path_(std::move(path)) {}
+  StreamPublisher(std::string path, Compression compression)
+      : path_(std::move(path)), compression_(compression) {}
 
   void save(Staged staged, Checkpoint& checkpoint) override {
     pending_ = std::move(staged);
@@ -22,7 +23,7 @@ class StreamPublisher final : public Publisher {
 
   void publish() override {
     for (const FilePiece& piece : pending_.pieces) {
-      if (!sink_) sink_ = createFile(path_);
+      if (!sink_) sink_ = openOutput(path_, Opening::Empty, compression_);
       sink_->write(piece.bytes);
     }
     pending_ = {};
@@ -44,6 +45,7 @@ class StreamPublisher final : public Publisher {
 
  private:
   std::string path_;
+  Compression compression_;
   std::unique_ptr<ByteSink> sink_;
   Staged pending_;
   std::uint64_t saves_ = 0;
@@ -51,8 +53,8 @@ class StreamPublisher final : public Publisher {
 
 }  // namespace
 
-std::unique_ptr<Publisher> publishToStream(const std::string& path) {
-  return std::make_unique<StreamPublisher>(path);
+std::unique_ptr<Publisher> publishToStream(const std::string& path, Compression compression) {
+  return std::make_unique<StreamPublisher>(path, compression);
 }
 
 }  // namespace weir::detail

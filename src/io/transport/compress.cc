@@ -1,6 +1,7 @@
 #include "io/transport/compress.h"
 
 #define ZLIB_CONST
+#include <bzlib.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -22,19 +23,20 @@ struct Progress {
 
 // An encoder's `encode` takes bytes off the front of `input` and stores some in `output`.
 
-class GzipEncoder {
+/// 16 more window bits ask for gzip's wrapping, in place of zlib's.
+template <int WindowBits>
+class DeflateEncoder {
  public:
-  GzipEncoder() {
-    constexpr int gzipWindowBits = MAX_WBITS + 16;
+  DeflateEncoder() {
     constexpr int defaultMemoryLevel = 8;
-    if (deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, gzipWindowBits,
-                     defaultMemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK) {
+    if (deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, WindowBits, defaultMemoryLevel,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
       throw std::bad_alloc();
     }
   }
-  GzipEncoder(const GzipEncoder&) = delete;
-  GzipEncoder& operator=(const GzipEncoder&) = delete;
-  ~GzipEncoder() { deflateEnd(&stream_); }
+  DeflateEncoder(const DeflateEncoder&) = delete;
+  DeflateEncoder& operator=(const DeflateEncoder&) = delete;
+  ~DeflateEncoder() { deflateEnd(&stream_); }
 
   Progress encode(std::string_view& input, std::span<char> output, bool finish) {
     // zlib counts in 32 bits.
@@ -44,13 +46,39 @@ class GzipEncoder {
     stream_.next_out = reinterpret_cast<Bytef*>(output.data());
     stream_.avail_out = static_cast<uInt>(output.size());
     const int status = deflate(&stream_, finish ? Z_FINISH : Z_NO_FLUSH);
-    if (status < 0) throw IoError(std::string("gzip compression failed: ") + zError(status));
+    if (status < 0) throw IoError(std::string("compression failed: ") + zError(status));
     input.remove_prefix(piece.size() - stream_.avail_in);
     return {output.size() - stream_.avail_out, status == Z_STREAM_END};
   }
 
  private:
   z_stream stream_{};
+};
+
+class Bzip2Encoder {
+ public:
+  Bzip2Encoder() {
+    constexpr int largestBlocks = 9;
+    if (BZ2_bzCompressInit(&stream_, largestBlocks, 0, 0) != BZ_OK) throw std::bad_alloc();
+  }
+  Bzip2Encoder(const Bzip2Encoder&) = delete;
+  Bzip2Encoder& operator=(const Bzip2Encoder&) = delete;
+  ~Bzip2Encoder() { BZ2_bzCompressEnd(&stream_); }
+
+  Progress encode(std::string_view& input, std::span<char> output, bool finish) {
+    const std::string_view piece = input.substr(0, bufferBytes);
+    stream_.next_in = const_cast<char*>(piece.data());
+    stream_.avail_in = static_cast<unsigned>(piece.size());
+    stream_.next_out = output.data();
+    stream_.avail_out = static_cast<unsigned>(output.size());
+    const int status = BZ2_bzCompress(&stream_, finish ? BZ_FINISH : BZ_RUN);
+    if (status < 0) throw IoError("bzip2 compression failed: code " + std::to_string(status));
+    input.remove_prefix(piece.size() - stream_.avail_in);
+    return {output.size() - stream_.avail_out, status == BZ_STREAM_END};
+  }
+
+ private:
+  bz_stream stream_{};
 };
 
 class ZstdEncoder {
@@ -115,24 +143,40 @@ class StringSink final : public ByteSink {
   std::string& bytes_;
 };
 
-bool isGzip(const std::string& path) { return path.ends_with(".gz"); }
-bool isZstd(const std::string& path) { return path.ends_with(".zst"); }
-
 }  // namespace
 
-std::unique_ptr<ByteSink> compressFor(const std::string& path, std::unique_ptr<ByteSink> sink) {
-  if (isGzip(path)) return std::make_unique<CompressingSink<GzipEncoder>>(std::move(sink));
-  if (isZstd(path)) return std::make_unique<CompressingSink<ZstdEncoder>>(std::move(sink));
+Compression compressionOf(const std::string& path) {
+  if (path.ends_with(".gz")) return Compression::Gzip;
+  return path.ends_with(".zst") ? Compression::Zstd : Compression::None;
+}
+
+std::unique_ptr<ByteSink> compress(Compression compression, std::unique_ptr<ByteSink> sink) {
+  switch (compression) {
+    case Compression::Gzip:
+      return std::make_unique<CompressingSink<DeflateEncoder<MAX_WBITS + 16>>>(std::move(sink));
+    case Compression::Zlib:
+      return std::make_unique<CompressingSink<DeflateEncoder<MAX_WBITS>>>(std::move(sink));
+    case Compression::Bzip2:
+      return std::make_unique<CompressingSink<Bzip2Encoder>>(std::move(sink));
+    case Compression::Zstd:
+      return std::make_unique<CompressingSink<ZstdEncoder>>(std::move(sink));
+    case Compression::None:
+      break;
+  }
   return sink;
 }
 
-std::string compressedFor(const std::string& path, std::string bytes) {
-  if (!isGzip(path) && !isZstd(path)) return bytes;
-  std::string compressed;
-  const auto sink = compressFor(path, std::make_unique<StringSink>(compressed));
+std::unique_ptr<ByteSink> compressInto(Compression compression, std::string& bytes) {
+  return compress(compression, std::make_unique<StringSink>(bytes));
+}
+
+std::string compressed(Compression compression, std::string bytes) {
+  if (compression == Compression::None) return bytes;
+  std::string result;
+  const auto sink = compressInto(compression, result);
   sink->write(bytes);
   sink->close();
-  return compressed;
+  return result;
 }
 
 }  // namespace weir::detail

@@ -4,14 +4,21 @@
 #include <string>
 
 #include "weir/io/bytes.h"
+#include "weir/io/compression.h"
 
 namespace weir::detail {
 
-/// Compresses what it is given into `sink`, if `path` ends in ".gz" or ".zst". Only `close` ends
-/// the stream, so an output that was abandoned cannot pass for a complete one.
-std::unique_ptr<ByteSink> compressFor(const std::string& path, std::unique_ptr<ByteSink> sink);
+/// What a name that ends in ".gz" or ".zst" asks for.
+Compression compressionOf(const std::string& path);
 
-/// Likewise in memory. The result is a whole gzip member or zstd frame, and may follow another.
-std::string compressedFor(const std::string& path, std::string bytes);
+/// Compresses what it is given into `sink`. Only `close` ends the stream, so an output that was
+/// abandoned cannot pass for a complete one.
+std::unique_ptr<ByteSink> compress(Compression compression, std::unique_ptr<ByteSink> sink);
+
+/// Likewise, appending to `bytes`.
+std::unique_ptr<ByteSink> compressInto(Compression compression, std::string& bytes);
+
+/// The result is a whole stream, such as a gzip member or zstd frame, and may follow another.
+std::string compressed(Compression compression, std::string bytes);
 
 }  // namespace weir::detail

@@ -21,7 +21,7 @@ struct Signature {
   std::string_view format;
   /// The least and the greatest value of each byte. `high` is empty if they are the same.
   std::string_view low, high;
-  std::unique_ptr<Decompressor> (*decompressor)() = nullptr;
+  Compression compression = Compression::None;
   /// What to do about a format with no decompressor.
   std::string_view advice;
 
@@ -37,9 +37,10 @@ struct Signature {
 // None holds a line end, so telling them apart never holds back a whole line of live text. Those
 // that begin with letters go on until no header could be taken for them.
 constexpr std::array<Signature, 10> signatures{{
-    {"gzip", "\x1f\x8b", {}, gzipDecompressor},
-    {"zstd", "\x28\xb5\x2f\xfd", {}, zstdDecompressor},
-    {"zstd", "\x50\x2a\x4d\x18", "\x5f\x2a\x4d\x18", zstdDecompressor},  // A skippable frame.
+    {"gzip", "\x1f\x8b", {}, Compression::Gzip},
+    {"zstd", "\x28\xb5\x2f\xfd", {}, Compression::Zstd},
+    {"zstd", "\x50\x2a\x4d\x18", "\x5f\x2a\x4d\x18", Compression::Zstd},  // A skippable frame.
+    {"bzip2", "BZh11AY&SY", "BZh91AY&SY", Compression::Bzip2},
     {.format = "a zip archive or an Excel workbook (.xlsx)",
      .low = "PK\x03\x04",
      .high = "PK\x07\x08",
@@ -47,10 +48,6 @@ constexpr std::array<Signature, 10> signatures{{
     {.format = "an Excel workbook (.xls)",
      .low = "\xd0\xcf\x11\xe0",
      .advice = "save the sheet as CSV"},
-    {.format = "compressed with bzip2",
-     .low = "BZh11AY&SY",
-     .high = "BZh91AY&SY",
-     .advice = "pipe it through bzcat, or use gzip or zstd"},
     {.format = "compressed with xz",
      .low = "\xfd\x37zXZ\0"sv,
      .advice = "pipe it through xzcat, or use gzip or zstd"},
@@ -97,9 +94,8 @@ class DecompressingSource final : public ByteSource {
     sniffed_ = true;
     if (signature == nullptr) return;
     format_ = signature->format;
-    if (signature->decompressor != nullptr) {
-      decompressor_ = signature->decompressor();
-    } else {
+    decompressor_ = decompressorFor(signature->compression);
+    if (!decompressor_) {
       failure_ = name() + " is " + format_ +
                  ", which Weir does not read: " + std::string(signature->advice);
     }
@@ -172,6 +168,13 @@ class DecompressingSource final : public ByteSource {
 };
 
 }  // namespace
+
+Compression compressionShownBy(std::string_view head) {
+  for (const Signature& signature : signatures) {
+    if (head.size() >= signature.low.size() && signature.admits(head)) return signature.compression;
+  }
+  return Compression::None;
+}
 
 std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source) {
   return std::make_unique<DecompressingSource>(std::move(source));

@@ -3,11 +3,15 @@
 #include <memory>
 
 #include "weir/io/bytes.h"
+#include "weir/io/compression.h"
 
 namespace weir::detail {
 
-/// The bytes of `source`, decompressed if they begin as gzip or zstd do. Other compressed or
-/// binary formats that it knows are refused by name. The first `read` decides.
+/// By the first bytes of a file.
+Compression compressionShownBy(std::string_view head);
+
+/// The bytes of `source`, decompressed if they begin as gzip, zstd or bzip2 do. Other compressed
+/// or binary formats that it knows are refused by name. The first `read` decides.
 std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source);
 
 }  // namespace weir::detail

@@ -1,10 +1,12 @@
 #include "io/transport/decompressors.h"
 
 #define ZLIB_CONST
+#include <bzlib.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <new>
 
@@ -15,15 +17,15 @@ uInt clampToZlib(std::size_t size) {
   return static_cast<uInt>(std::min<std::size_t>(size, std::numeric_limits<uInt>::max()));
 }
 
-class GzipDecompressor final : public Decompressor {
+class Inflater final : public Decompressor {
  public:
-  GzipDecompressor() {
-    constexpr int gzipWindowBits = MAX_WBITS + 16;
-    if (inflateInit2(&stream_, gzipWindowBits) != Z_OK) throw std::bad_alloc();
+  /// 16 more window bits ask for gzip's wrapping, in place of zlib's.
+  explicit Inflater(int windowBits) {
+    if (inflateInit2(&stream_, windowBits) != Z_OK) throw std::bad_alloc();
   }
-  GzipDecompressor(const GzipDecompressor&) = delete;
-  GzipDecompressor& operator=(const GzipDecompressor&) = delete;
-  ~GzipDecompressor() override { inflateEnd(&stream_); }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+  ~Inflater() override { inflateEnd(&stream_); }
 
   Progress decode(std::string_view& input, std::span<char> output) override {
     if (memberEnded_ && !startMember(input)) return {};
@@ -57,6 +59,46 @@ class GzipDecompressor final : public Decompressor {
 
   z_stream stream_{};
   bool memberEnded_ = false;
+};
+
+class Bzip2Decompressor final : public Decompressor {
+ public:
+  Bzip2Decompressor() { start(); }
+  Bzip2Decompressor(const Bzip2Decompressor&) = delete;
+  Bzip2Decompressor& operator=(const Bzip2Decompressor&) = delete;
+  ~Bzip2Decompressor() override { BZ2_bzDecompressEnd(&stream_); }
+
+  Progress decode(std::string_view& input, std::span<char> output) override {
+    if (streamEnded_) {
+      if (input.empty()) return {};
+      BZ2_bzDecompressEnd(&stream_);
+      start();
+    }
+    const uInt offered = clampToZlib(input.size());
+    const uInt room = clampToZlib(output.size());
+    stream_.next_in = const_cast<char*>(input.data());
+    stream_.avail_in = offered;
+    stream_.next_out = output.data();
+    stream_.avail_out = room;
+    const int status = BZ2_bzDecompress(&stream_);
+    if (status == BZ_MEM_ERROR) throw std::bad_alloc();
+    input.remove_prefix(offered - stream_.avail_in);
+    streamEnded_ = status == BZ_STREAM_END;
+    Progress progress{.produced = room - stream_.avail_out};
+    if (status < 0) progress.damage = status == BZ_DATA_ERROR_MAGIC ? "wrong header" : "damaged";
+    return progress;
+  }
+
+  bool complete() const override { return streamEnded_; }
+
+ private:
+  void start() {
+    stream_ = {};
+    if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
+  }
+
+  bz_stream stream_{};
+  bool streamEnded_ = false;
 };
 
 class ZstdDecompressor final : public Decompressor {
@@ -95,7 +137,25 @@ class ZstdDecompressor final : public Decompressor {
 
 }  // namespace
 
-std::unique_ptr<Decompressor> gzipDecompressor() { return std::make_unique<GzipDecompressor>(); }
-std::unique_ptr<Decompressor> zstdDecompressor() { return std::make_unique<ZstdDecompressor>(); }
+std::unique_ptr<Decompressor> decompressorFor(Compression compression) {
+  switch (compression) {
+    case Compression::Gzip:
+      return std::make_unique<Inflater>(MAX_WBITS + 16);
+    case Compression::Zlib:
+      return std::make_unique<Inflater>(MAX_WBITS);
+    case Compression::Bzip2:
+      return std::make_unique<Bzip2Decompressor>();
+    case Compression::Zstd:
+      return std::make_unique<ZstdDecompressor>();
+    case Compression::None:
+      break;
+  }
+  return nullptr;
+}
+
+std::string nameOf(Compression compression) {
+  constexpr std::array names{"plain", "gzip", "zlib", "bzip2", "zstd"};
+  return names[static_cast<std::size_t>(compression)];
+}
 
 }  // namespace weir::detail

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "weir/io/compression.h"
+
 namespace weir::detail {
 
 /// Decodes any number of compressed streams that follow one another.
@@ -27,7 +29,10 @@ class Decompressor {
   virtual bool complete() const = 0;
 };
 
-std::unique_ptr<Decompressor> gzipDecompressor();
-std::unique_ptr<Decompressor> zstdDecompressor();
+/// Null for `None`.
+std::unique_ptr<Decompressor> decompressorFor(Compression compression);
+
+/// "gzip"
+std::string nameOf(Compression compression);
 
 }  // namespace weir::detail

@@ -1,3 +1,5 @@
+#include "io/transport/file_sink.h"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -45,15 +47,21 @@ class PipeSignalGuard {
   bool wasPending_ = false;
 };
 
-Descriptor openForWriting(const std::string& path) {
-  if (path == "-") return Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
-  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_CLOEXEC, 0666));
+Descriptor openForWriting(const std::string& path, detail::Opening opening) {
+  // Opened anew, a redirected stream would have a second offset, and overwrite what is printed.
+  if (path == "-" || path == "/dev/stdout" || path == "/dev/stderr") {
+    const int stream = path == "/dev/stderr" ? STDERR_FILENO : STDOUT_FILENO;
+    return Descriptor(fcntl(stream, F_DUPFD_CLOEXEC, 0));
+  }
+  const int flags = O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY | O_CLOEXEC;
+  return Descriptor(
+      open(path.c_str(), opening == detail::Opening::Empty ? flags | O_TRUNC : flags, 0666));
 }
 
 class FileSink final : public ByteSink {
  public:
-  explicit FileSink(const std::string& path)
-      : name_(path == "-" ? "standard output" : path), file_(openForWriting(path)) {
+  FileSink(const std::string& path, detail::Opening opening)
+      : name_(path == "-" ? "standard output" : path), file_(openForWriting(path, opening)) {
     struct stat status{};
     if (!file_ || fstat(file_.get(), &status) != 0) throw writeError(name_, errno);
     isPipe_ = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
@@ -92,9 +100,14 @@ class FileSink final : public ByteSink {
 
 }  // namespace
 
-std::unique_ptr<ByteSink> createFile(const std::string& path) {
+std::unique_ptr<ByteSink> detail::openOutput(const std::string& path, Opening opening,
+                                             Compression compression) {
   checkWritable(path);
-  return detail::compressFor(path, std::make_unique<FileSink>(path));
+  return compress(compression, std::make_unique<FileSink>(path, opening));
+}
+
+std::unique_ptr<ByteSink> createFile(const std::string& path) {
+  return detail::openOutput(path, detail::Opening::Empty, detail::compressionOf(path));
 }
 
 }  // namespace weir

@@ -1,4 +1,4 @@
-// What can be learnt about a path without opening it.
+// What can be learnt about a path, and done with it, without opening it.
 
 #include "io/transport/paths.h"
 
@@ -87,6 +87,32 @@ std::string identityOf(const struct stat& status) {
 void detail::checkReadable(const std::string& path) {
   if (isDirectory(path)) throw readError(path, EISDIR);
   if (!permits(path, R_OK)) throw readError(path, errno);
+}
+
+bool detail::isStream(const std::string& path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/") || fileIdentity(path).empty();
+}
+
+std::string detail::pathWithin(const std::string& directory, const std::string& path) {
+  return path == "-" || path.empty() ? path : (fs::path(directory) / path).string();
+}
+
+std::string detail::placeIn(const std::string& directory, const std::string& path) {
+  return fs::path(directory) / fs::path(path).filename();
+}
+
+void detail::moveFile(const std::string& from, const std::string& to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  if (error == std::errc::cross_device_link) {
+    const fs::path target = to;
+    const fs::path hidden = target.parent_path() / ('.' + target.filename().string() + ".weir-tmp");
+    fs::copy_file(from, hidden, fs::copy_options::overwrite_existing, error);
+    if (!error) fs::rename(hidden, target, error);
+    if (!error) fs::remove(from, error);
+  }
+  if (error) throw IoError("cannot move " + from + " to " + to + ": " + error.message());
 }
 
 std::vector<std::string> findFiles(const std::string& pattern) {

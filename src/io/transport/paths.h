@@ -7,4 +7,17 @@ namespace weir::detail {
 /// Throws `IoError` unless `path` exists, is no directory and may be read. Does not open it.
 void checkReadable(const std::string& path);
 
+/// True for a device or a pipe. An inherited descriptor counts even if it leads to a file, which
+/// the shell opens anew each run.
+bool isStream(const std::string& path);
+
+/// `path` if it is absolute or "-", or if `directory` is empty, and otherwise within that.
+std::string pathWithin(const std::string& directory, const std::string& path);
+
+/// The place in `directory` for a file of the same name.
+std::string placeIn(const std::string& directory, const std::string& path);
+
+/// Replaces any file at `to`. Across file systems too, it appears there whole.
+void moveFile(const std::string& from, const std::string& to);
+
 }  // namespace weir::detail

@@ -165,7 +165,6 @@ TEST_F(Files, PlainBytesPassUnchangedEvenIfTheyBeginLikeASignature) {
 TEST_F(Files, OtherFormatsAreRefusedByName) {
   for (const auto& [head, format] : {std::pair{"PK\x03\x04\x14\0"s, "zip archive"},
                                      {"PK\x03\x04\x14\0"s, "xlsx"},
-                                     {"BZh91AY&SY\x01"s, "bzip2"},
                                      {"\xfd\x37\x7a\x58\x5a\0\0"s, "xz"},
                                      {"PAR1\x15\x04"s, "Parquet"}}) {
     const std::string path = dir.write("in.csv", head);

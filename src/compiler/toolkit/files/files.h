@@ -1,0 +1,67 @@
+#pragma once
+
+// What the specs of the operators that read and write SPL's formats share.
+
+#include <string>
+#include <vector>
+
+#include "compiler/toolkit/utility/utility.h"
+
+namespace weir::compiler::toolkit::files {
+
+using utility::Mode;
+
+void addReaders(Specs& specs);
+void addWriters(Specs& specs);
+void addCodecs(Specs& specs);
+
+ParameterSpec flag(const std::string& name);
+ParameterSpec oneOf(const std::string& name, std::vector<std::string> words);
+ParameterSpec compressionParameter();
+
+/// `others`, and the parameters that every format has.
+std::vector<ParameterSpec> withRecordParameters(std::vector<ParameterSpec> others);
+
+/// Checks the parameters against the format, and the format against the attributes of `tuple` that
+/// are not omitted. `howToOmit` is the fix if there are too many.
+void checkRecords(const Invocation& op, Diagnostics& diagnostics, const Type& tuple,
+                  const std::vector<std::string>& omitted, const std::string& howToOmit);
+
+/// Whether the tuple has one attribute, of that kind.
+bool isJust(const Type& tuple, Type::Kind kind);
+
+/// Unless the parameter is given, the input must be one blob.
+void checkBytesInput(const Invocation& op, Diagnostics& diagnostics, const std::string& parameter);
+
+/// A `weir::BytesOf` for that parameter.
+std::string bytesOf(const Invocation& op, OperatorCode& code, const std::string& parameter);
+
+/// Writes statements that set the members of an options struct.
+class Options {
+ public:
+  /// `object` is the C++ that names the struct.
+  Options(const Invocation& op, OperatorCode& code, const std::string& object)
+      : op_(op), code_(code), prefix_(object + '.') {}
+
+  void set(const std::string& member, const std::string& value) const;
+
+  // Each of these does nothing unless the parameter is given.
+  void setValue(const std::string& member, const std::string& parameter) const;
+  void setSeconds(const std::string& member, const std::string& parameter) const;
+  void setCount(const std::string& member, const std::string& parameter) const;
+  /// To the enumerator that is the parameter's word, with a capital.
+  void setWord(const std::string& member, const std::string& enumeration,
+               const std::string& parameter) const;
+
+  /// Those of an `SplRecords` called `records`.
+  void setRecords(const std::vector<std::string>& omitted) const;
+  /// Those that say where files are and how they are encoded.
+  void setFiles() const;
+
+ private:
+  const Invocation& op_;
+  OperatorCode& code_;
+  std::string prefix_;
+};
+
+}  // namespace weir::compiler::toolkit::files

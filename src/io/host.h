@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+
+#include "weir/runtime/operator_base.h"
+
+namespace weir::detail {
+
+/// Lends an operator's protected functions to its untyped workings, which are compiled once.
+class Host {
+ public:
+  explicit Host(OperatorBase& op) : op_(op) {}
+
+  void submit(Punctuation punctuation, std::size_t port = 0) const {
+    constexpr void (OperatorBase::*function)(Punctuation, std::size_t) = &Names::submit;
+    (op_.*function)(punctuation, port);
+  }
+  std::size_t room() const {
+    constexpr std::size_t (OperatorBase::*function)() const = &Names::room;
+    return (op_.*function)();
+  }
+  void closeOutputs() const {
+    for (std::size_t port = 0; port < op_.model().outputs.size(); ++port) {
+      submit(Punctuation::FinalMarker, port);
+    }
+  }
+  void flush() const { (op_.*&Names::flush)(); }
+  void setRoom(std::size_t tuples) const { (op_.*&Names::setRoom)(0, tuples); }
+  void produceAgain() const { (op_.*&Names::produceAgain)(); }
+  void setTimer(Timestamp time) const { (op_.*&Names::setTimer)(time); }
+  Timestamp now() const { return (op_.*&Names::now)(); }
+  ConsistentRegionContext* region() const { return (op_.*&Names::consistentRegion)(); }
+  Counter& counter(const std::string& name) const { return (op_.*&Names::counter)(name); }
+  void warn(const std::string& message) const { (op_.*&Names::warn)(message); }
+
+  /// A wait that is negative or not a number is none, and no wait exceeds a century.
+  Timestamp after(std::chrono::duration<double> wait) const {
+    constexpr std::chrono::duration<double> longest = std::chrono::years(100);
+    if (!(wait.count() > 0)) return now();
+    return now() + std::chrono::duration_cast<Duration>(std::min(wait, longest));
+  }
+
+ private:
+  struct Names : OperatorBase {
+    using OperatorBase::consistentRegion;
+    using OperatorBase::counter;
+    using OperatorBase::flush;
+    using OperatorBase::now;
+    using OperatorBase::produceAgain;
+    using OperatorBase::room;
+    using OperatorBase::setRoom;
+    using OperatorBase::setTimer;
+    using OperatorBase::submit;
+    using OperatorBase::warn;
+  };
+
+  OperatorBase& op_;
+};
+
+}  // namespace weir::detail

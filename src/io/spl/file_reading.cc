@@ -1,0 +1,282 @@
+// The workings of `SplFileSource` and `SplFileReader`. They never wait: at the end of a hot file or
+// of what a pipe holds, they set the timer and look again.
+
+#include <algorithm>
+#include <cerrno>
+#include <deque>
+
+#include "io/spl/record_flow.h"
+#include "io/spl/record_layout.h"
+#include "io/transport/paths.h"
+#include "io/transport/polled_file.h"
+#include "weir/io/files.h"
+
+namespace weir::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The pause doubles while nothing comes, so a busy pipe is read at full speed.
+constexpr Duration pauseMin = 50us, pauseMax = 20ms;
+constexpr std::size_t waitingNamesMax = 64;
+
+class FileReading final : public Reading {
+ public:
+  FileReading(const Ports& ports, const SplFileInput& input)
+      : host_(ports.op),
+        target_(ports.target),
+        input_(input),
+        isSource_(ports.op.model().inputs.empty()),
+        flow_(ports, input.read) {
+    const bool binary = isBinary(input.read.records.format);
+    if (binary && !input.compression) input_.compression = Compression::None;
+    if (binary && !input.encoding.empty()) throw UsageError("a binary format has no encoding");
+    if (!input.encoding.empty()) Transcoder(input.encoding, "UTF-8");
+    if (isSource_ && input.path.empty()) throw UsageError("the file's name is empty");
+    forget();
+  }
+
+  void start() override {
+    if (host_.region() != nullptr && (input_.deleteFile || !input_.moveToDirectory.empty())) {
+      throw UsageError(
+          "a job that saves its state may have to read a file again, so it cannot delete or move "
+          "it");
+    }
+  }
+
+  void add(std::string_view name) override {
+    if (closed_) return;
+    names_.emplace_back(name);
+    noteRoom();
+    host_.produceAgain();
+  }
+
+  void endInput() override {
+    inputEnded_ = true;
+    host_.produceAgain();
+  }
+
+  bool produce() override {
+    if (closed_) return false;
+    if (names_.empty()) {
+      if (inputEnded_) closeOutputs();
+      return false;
+    }
+    if (!started_ && !awaitStart()) return false;
+    if (!file_ && !open()) return true;
+    const RecordFlow::Stop stop = flow_.run(host_.room(), names_.front());
+    if (stop == RecordFlow::Stop::Full) return true;
+    if (stop == RecordFlow::Stop::Waiting) return false;
+    const bool final = stop == RecordFlow::Stop::Closed;
+    if (!final && !flow_.decoder().ended() && !flow_.decoder().lost()) return refill();
+    finishFile();
+    if (final) closeOutputs();
+    return true;
+  }
+
+  std::string caveat() const override {
+    if (!isSource_ || !fileIdentity(pathOf(input_.path)).empty()) return {};
+    return (input_.path == "-" ? "standard input" : input_.path) +
+           " cannot be read a second time, so no position in it is saved";
+  }
+
+  std::string describeState() const override {
+    return "the files to read, and a place in the first";
+  }
+
+  void checkpoint(Checkpoint& checkpoint) override {
+    std::optional<RecordDecoder::Progress> place;
+    if (file_ && file_->regular()) place = flow_.decoder().progress();
+    checkpoint << std::vector(names_.begin(), names_.end()) << place << started_ << inputEnded_
+               << closed_;
+  }
+
+  void reset(Checkpoint& checkpoint) override {
+    resetToInitialState();
+    const auto names = checkpoint.take<std::vector<std::string>>();
+    const auto place = checkpoint.take<std::optional<RecordDecoder::Progress>>();
+    checkpoint >> started_ >> inputEnded_ >> closed_;
+    // The job's files may have moved, so a source keeps the path that it has now.
+    if (!isSource_ || names.empty()) names_.assign(names.begin(), names.end());
+    noteRoom();
+    if (place) returnTo(*place);
+  }
+
+  void resetToInitialState() override {
+    forget();
+    flow_.forgetDelay();
+    noteRoom();
+    host_.produceAgain();
+  }
+
+ private:
+  void forget() {
+    names_.assign(isSource_ ? 1 : 0, input_.path);
+    file_.reset();
+    startAt_.reset();
+    started_ = closed_ = false;
+    inputEnded_ = isSource_;
+  }
+
+  std::string pathOf(const std::string& name) const { return pathWithin(input_.directory, name); }
+
+  void noteRoom() const {
+    if (!isSource_) host_.setRoom(waitingNamesMax - std::min(waitingNamesMax, names_.size()));
+  }
+
+  void closeOutputs() {
+    closed_ = true;
+    names_.clear();
+    noteRoom();
+    host_.closeOutputs();
+  }
+
+  bool awaitStart() {
+    if (!startAt_) startAt_ = host_.after(input_.initDelay);
+    started_ = host_.now() >= *startAt_;
+    if (!started_) host_.setTimer(*startAt_);
+    return started_;
+  }
+
+  /// Returns the `errno` of a failure.
+  int tryToOpen() {
+    file_.emplace(pathOf(names_.front()),
+                  PolledFile::Options{input_.compression, input_.encoding, input_.hot});
+    flow_.decoder().start(file_->name());
+    const int error = file_->openError();
+    if (error != 0) file_.reset();
+    return error;
+  }
+
+  bool open() {
+    const int error = tryToOpen();
+    if (error == 0) return true;
+    const std::string path = pathOf(names_.front());
+    target_.submitStatus(path, error);
+    if (!input_.ignoreOpenErrors) {
+      host_.flush();
+      throw readError(path, error);
+    }
+    host_.warn(readError(path, error).what());
+    moveOn();
+    return false;
+  }
+
+  /// False if the timer has been set instead.
+  bool refill() {
+    const std::optional<std::string_view> bytes = file_->read();
+    if (!bytes) {
+      flow_.decoder().end();
+    } else if (!bytes->empty()) {
+      flow_.decoder().append(*bytes);
+      pause_ = pauseMin;
+    } else if (file_->shrank()) {
+      file_.reset();
+    } else {
+      host_.setTimer(host_.now() + pause_);
+      pause_ = std::min(2 * pause_, pauseMax);
+      return false;
+    }
+    return true;
+  }
+
+  void finishFile() {
+    const std::string path = pathOf(names_.front());
+    const bool regular = file_->regular();
+    file_.reset();
+    // If a consumer on this thread fails, the file is still there.
+    host_.flush();
+    if (regular) dispose(path);
+    flow_.markEnd();
+    target_.submitStatus(path, 0);
+    moveOn();
+  }
+
+  // As in IBM Streams, a failure here is no reason to stop: nothing is lost.
+  void dispose(const std::string& path) const {
+    if (input_.deleteFile && unlink(path.c_str()) != 0) {
+      host_.warn("cannot delete " + path + ": " + std::generic_category().message(errno));
+    }
+    if (input_.deleteFile || input_.moveToDirectory.empty()) return;
+    try {
+      moveFile(path, placeIn(pathOf(input_.moveToDirectory), path));
+    } catch (const IoError& error) {
+      host_.warn(error.what());
+    }
+  }
+
+  void moveOn() {
+    names_.pop_front();
+    noteRoom();
+    ConsistentRegionContext* const region = host_.region();
+    if (region != nullptr && region->isTriggerOperator()) region->makeConsistentNonBlocking();
+  }
+
+  void returnTo(const RecordDecoder::Progress& place) {
+    const auto refuse = [&](const std::string& reason) {
+      return StateError("cannot resume " + pathOf(names_.front()) + ": " + reason);
+    };
+    if (const int error = tryToOpen()) throw refuse(std::generic_category().message(error));
+    RecordDecoder& decoder = flow_.decoder();
+    for (std::uint64_t left = place.offset; left > 0;) {
+      const std::string_view bytes = file_->read().value_or("");
+      if (bytes.empty()) break;
+      const std::size_t passed = std::min<std::uint64_t>(left, bytes.size());
+      decoder.append(bytes);
+      decoder.skip(passed);
+      left -= passed;
+    }
+    const RecordDecoder::Progress found = decoder.progress();
+    if (found.offset == place.offset && found.hash == place.hash) return decoder.resumeAt(place);
+    if (!input_.hot) {
+      throw refuse("its first " + std::to_string(place.offset) +
+                   " bytes have changed since they were read");
+    }
+    // A hot file that has been replaced is read from its start.
+    file_.reset();
+  }
+
+  Host host_;
+  RecordTarget& target_;
+  SplFileInput input_;
+  bool isSource_;
+  RecordFlow flow_;
+
+  /// The first is the one being read.
+  std::deque<std::string> names_;
+  std::optional<PolledFile> file_;
+  std::optional<Timestamp> startAt_;
+  Duration pause_ = pauseMin;
+  bool started_ = false, inputEnded_ = false, closed_ = false;
+};
+
+}  // namespace
+
+OperatorModel fileReadingModel(const SplFileInput* input, std::size_t outputs) {
+  OperatorModel model = input != nullptr ? OperatorModel() : parsingModel();
+  model.outputs.resize(1);
+  model.outputs.front().punctuation = OutputPunctuation::Generating;
+  model.outputs.resize(outputs, OutputModel(model.outputs.front()));
+  // A source that follows a file, or that waits first, may be meant to read the job's own output.
+  if (input != nullptr && !input->path.empty() && !input->hot && input->initDelay.count() <= 0) {
+    const std::string path = pathWithin(input->directory, input->path);
+    model.files.push_back({path, fileIdentity(path == "-" ? "/dev/stdin" : path)});
+  }
+  return model;
+}
+
+std::unique_ptr<Reading> readFiles(const Reading::Ports& ports, const SplFileInput& input) {
+  return std::make_unique<FileReading>(ports, input);
+}
+
+void storeStatus(const Schema& schema, void* status, const std::string& path, std::int32_t error) {
+  const auto code = std::ranges::find_if(schema.fields, [](const Schema::Field& field) {
+    return field.schema.kind == Schema::Kind::Signed && field.schema.size == sizeof(std::int32_t);
+  });
+  if (code == schema.fields.end()) throw UsageError("a file's status needs a std::int32_t member");
+  char* const bytes = static_cast<char*>(status);
+  *reinterpret_cast<std::string*>(bytes + offsetOfString(schema, "a file's status")) = path;
+  *reinterpret_cast<std::int32_t*>(bytes + code->offset) = error;
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,247 @@
+// The workings of `SplFileSink`: where its files start and end, and which way the bytes take.
+
+#include <optional>
+#include <utility>
+
+#include "io/spl/current_file.h"
+#include "io/spl/name_pattern.h"
+#include "io/spl/record_encoder.h"
+#include "io/spl/record_layout.h"
+#include "io/transport/paths.h"
+#include "io/transport/transcoder.h"
+#include "weir/io/file_sink.h"
+#include "weir/io/files.h"
+
+namespace weir::detail {
+namespace {
+
+/// For a `FileOutput` whose tuples are records already.
+class Verbatim final : public RecordWriter {
+ public:
+  void appendHeader(std::string& /*bytes*/) override {}
+  void append(const void* tuples, std::size_t count, std::string& bytes) override {
+    for (std::size_t i = 0; i < count; ++i) bytes += static_cast<const std::string*>(tuples)[i];
+  }
+};
+
+/// Empty unless every file has the same path.
+std::string fixedPath(const SplFileOutput& output) {
+  return isNamePattern(output.path) ? "" : pathWithin(output.directory, output.path);
+}
+
+void checkOptions(const SplFileOutput& output) {
+  const CloseMode mode = output.closeMode;
+  if ((mode == CloseMode::Count || mode == CloseMode::Size) && output.limit == 0) {
+    throw UsageError("the tuples or bytes for each file must be more than 0");
+  }
+  if (mode == CloseMode::Time && !(output.timePerFile.count() > 0)) {
+    throw UsageError("the time for each file must be more than 0");
+  }
+  if (isBinary(output.write.records.format) && !output.encoding.empty()) {
+    throw UsageError("a binary format has no encoding");
+  }
+  expandName(output.path, 0, {});
+  if (const std::string path = fixedPath(output); !path.empty()) checkWritable(path);
+}
+
+class Writing final : public FileWriting {
+ public:
+  Writing(OperatorBase& op, FileNames& names, const Schema& schema, const SplFileOutput& output)
+      : host_(op),
+        names_(names),
+        output_(output),
+        tupleBytes_(schema.size),
+        encoder_(schema, output.write),
+        file_(host_, output_) {
+    checkOptions(output);
+    restartEncoding();
+    const std::string path = fixedPath(output);
+    if (path.empty() || output.closeMode != CloseMode::Never || !output.moveToDirectory.empty() ||
+        !op.model().outputs.empty() || (output.append && !isStream(path))) {
+      return;
+    }
+    const auto format = [](const Schema&) { return std::make_unique<Verbatim>(); };
+    exact_.emplace(OutputFile{path, format, encoder_.describe(), {}, output.compression},
+                   schemaOf<std::string>(), [this] { return host_.region(); });
+  }
+
+  void start() override {
+    encoder_.setTime(host_.now());
+    inRegion_ = host_.region() != nullptr;
+    // In a region, the file may be that of a run which this one resumes.
+    if (!inRegion_ && opensByItself()) open(pathOf(output_.path, 0));
+  }
+
+  void write(const void* tuples, std::size_t count) override {
+    if (output_.write.records.hasDelayField) encoder_.setTime(host_.now());
+    for (std::size_t i = 0; i < count; ++i) {
+      const void* const tuple = static_cast<const char*>(tuples) + i * tupleBytes_;
+      if (!staging()) openFor(tuple);
+      const std::size_t before = bytes_.size();
+      encoder_.append(tuple, bytes_);
+      filled_ += output_.closeMode == CloseMode::Size ? bytes_.size() - before : 1;
+      const bool limited =
+          output_.closeMode == CloseMode::Count || output_.closeMode == CloseMode::Size;
+      if (limited && filled_ >= output_.limit) endFile();
+    }
+    passOn();
+  }
+
+  void process(Punctuation punctuation) override {
+    if (!staging() && opened_ == 0 && opensByItself()) open(pathOf(output_.path, 0));
+    // A marker between files has no file to go to.
+    if (!staging() && file_.path().empty()) return;
+    if (output_.write.records.hasDelayField) encoder_.setTime(host_.now());
+    encoder_.append(punctuation, bytes_);
+    passOn();
+    if (staging()) return exact_->process(punctuation);
+    if (punctuation == Punctuation::FinalMarker || output_.closeMode == CloseMode::Punct) endFile();
+  }
+
+  void onTimer() override {
+    if (!file_.path().empty()) endFile();
+  }
+
+  void close() override {
+    if (staging()) return exact_->close();
+    const bool goesOn = inRegion_ || output_.closeMode == CloseMode::Never;
+    if (goesOn || file_.path().empty()) return file_.suspend();
+    file_.end();
+  }
+
+  std::string caveat() const override {
+    if (exact_) return exact_->caveat();
+    return "it is not one plain file, so rows are written before their checkpoint, and a reader "
+           "may see some twice after a crash";
+  }
+
+  bool canRollBack() const override { return staging() && exact_->canRollBack(); }
+
+  std::string describeState() const override {
+    return exact_ ? exact_->describeState() : "writes " + encoder_.describe() + " to files";
+  }
+
+  void drain() override {
+    if (inRegion_ && !exact_) file_.makeDurable();
+  }
+
+  bool prepareForNonBlockingCheckpoint(std::int64_t cut) override {
+    return staging() && exact_->prepareForNonBlockingCheckpoint(cut);
+  }
+
+  void checkpoint(Checkpoint& checkpoint) override {
+    if (staging()) return exact_->checkpoint(checkpoint);
+    if (inRegion_) file_.checkpoint(checkpoint << opened_ << filled_);
+  }
+
+  void regionCheckpointed(std::int64_t cut) override {
+    if (staging()) exact_->regionCheckpointed(cut);
+  }
+
+  void reset(Checkpoint& checkpoint) override {
+    bytes_.clear();
+    if (staging()) return exact_->reset(checkpoint);
+    if (inRegion_) file_.reset(checkpoint >> opened_ >> filled_);
+  }
+
+  void resetToInitialState() override {
+    bytes_.clear();
+    if (!inRegion_) return;
+    restartEncoding();
+    if (exact_) return exact_->resetToInitialState();
+    file_.abandon();
+    opened_ = 0;
+  }
+
+ private:
+  bool staging() const { return inRegion_ && exact_; }
+
+  bool opensByItself() const {
+    return !output_.path.empty() && output_.closeMode != CloseMode::Dynamic;
+  }
+
+  std::string pathOf(std::string name, std::uint64_t id) const {
+    if (isNamePattern(name)) name = expandName(name, id, host_.now());
+    if (name.empty()) throw DataError("the file's name is empty");
+    return pathWithin(output_.directory, name);
+  }
+
+  void openFor(const void* tuple) {
+    const bool isOpen = !file_.path().empty();
+    if (isOpen && output_.closeMode != CloseMode::Dynamic) return;
+    const std::string name = output_.path.empty() ? names_.pathFor(tuple) : output_.path;
+    if (isOpen && pathOf(name, opened_ - 1) == file_.path()) return;
+    if (isOpen) endFile();
+    open(pathOf(name, opened_));
+  }
+
+  void open(std::string path) {
+    file_.open(std::move(path));
+    ++opened_;
+    filled_ = 0;
+    restartEncoding();
+    if (output_.closeMode == CloseMode::Time) host_.setTimer(host_.after(output_.timePerFile));
+  }
+
+  void endFile() {
+    passOn();
+    names_.submitClosed(file_.end());
+  }
+
+  void restartEncoding() {
+    if (!output_.encoding.empty()) transcoder_.emplace("UTF-8", output_.encoding);
+  }
+
+  void passOn() {
+    if (bytes_.empty()) return;
+    std::string bytes = std::move(bytes_);
+    if (std::string converted; transcoder_) {
+      if (!transcoder_->convert(bytes, converted)) {
+        throw DataError("a tuple has text that cannot be written in " + output_.encoding);
+      }
+      bytes.swap(converted);
+    }
+    staging() ? exact_->write(&bytes, 1) : file_.write(bytes);
+    bytes_ = std::move(bytes);
+    bytes_.clear();
+  }
+
+  Host host_;
+  FileNames& names_;
+  SplFileOutput output_;
+  std::size_t tupleBytes_;
+  RecordEncoder encoder_;
+  std::optional<Transcoder> transcoder_;
+  std::string bytes_;
+  bool inRegion_ = false;
+
+  /// Set if a region can have it write exactly once.
+  std::optional<FileOutput> exact_;
+
+  CurrentFile file_;
+  std::uint64_t opened_ = 0;
+  /// The current file's tuples, or bytes if those are limited.
+  std::uint64_t filled_ = 0;
+};
+
+}  // namespace
+
+OperatorModel fileWritingModel(const SplFileOutput& output, std::size_t outputs) {
+  OperatorModel model{.inputs = {{}},
+                      .outputs = std::vector<OutputModel>(outputs, {.time = OutputTime::None}),
+                      .regionRole = RegionRole::Member};
+  if (const std::string path = fixedPath(output); !path.empty() && !isStream(path)) {
+    // Compressed streams cannot be mixed, and a file that ends would be taken from the others.
+    const bool shared = output.compression == Compression::None &&
+                        output.closeMode == CloseMode::Never && output.moveToDirectory.empty();
+    model.files.push_back({path, fileIdentity(path), true, shared});
+  }
+  return model;
+}
+
+std::unique_ptr<FileWriting> writeFiles(OperatorBase& op, FileNames& names, const Schema& schema,
+                                        const SplFileOutput& output) {
+  return std::make_unique<Writing>(op, names, schema, output);
+}
+
+}  // namespace weir::detail

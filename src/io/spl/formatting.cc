@@ -1,0 +1,47 @@
+// The workings of `Format`.
+
+#include "io/host.h"
+#include "io/spl/record_encoder.h"
+#include "weir/io/spl_writers.h"
+
+namespace weir::detail {
+namespace {
+
+class RecordFormatting final : public Formatting {
+ public:
+  RecordFormatting(OperatorBase& op, const Schema& schema, const SplWriteOptions& options)
+      : host_(op), encoder_(schema, options), timed_(options.records.hasDelayField) {}
+
+  void start() override { encoder_.setTime(host_.now()); }
+  const std::string& format(const void* tuple) override { return encode(tuple); }
+  const std::string& format(Punctuation punctuation) override { return encode(punctuation); }
+
+ private:
+  template <class Item>
+  const std::string& encode(Item item) {
+    if (timed_) encoder_.setTime(host_.now());
+    record_.clear();
+    encoder_.append(item, record_);
+    return record_;
+  }
+
+  Host host_;
+  RecordEncoder encoder_;
+  bool timed_;
+  std::string record_;
+};
+
+}  // namespace
+
+OperatorModel formattingModel() {
+  return {.inputs = {{}},
+          .outputs = {{.punctuation = OutputPunctuation::Preserving}},
+          .regionRole = RegionRole::Member};
+}
+
+std::unique_ptr<Formatting> formatRecords(OperatorBase& op, const Schema& schema,
+                                          const SplWriteOptions& options) {
+  return std::make_unique<RecordFormatting>(op, schema, options);
+}
+
+}  // namespace weir::detail

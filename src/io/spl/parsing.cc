@@ -1,0 +1,87 @@
+// The workings of `Parse`.
+
+#include "io/spl/record_flow.h"
+
+namespace weir::detail {
+namespace {
+
+class Parsing final : public Reading {
+ public:
+  Parsing(const Ports& ports, const SplReadOptions& options)
+      : host_(ports.op), flow_(ports, options) {
+    flow_.decoder().start(inputName);
+  }
+
+  void add(std::string_view bytes) override {
+    if (closed_) return;
+    flow_.decoder().append(bytes);
+    produce();
+  }
+
+  void endInput() override {
+    flow_.decoder().end();
+    produce();
+  }
+
+  bool produce() override {
+    if (closed_) return false;
+    const RecordFlow::Stop stop = flow_.run(SIZE_MAX, noFile_);
+    const bool waiting = stop == RecordFlow::Stop::Waiting;
+    host_.setRoom(waiting ? 0 : SIZE_MAX);
+    closed_ = stop == RecordFlow::Stop::Closed || (!waiting && flow_.decoder().ended());
+    if (closed_) {
+      flow_.markEnd();
+      host_.closeOutputs();
+    }
+    return false;
+  }
+
+  std::string describeState() const override { return "the input that it has not parsed"; }
+
+  void checkpoint(Checkpoint& checkpoint) override {
+    RecordDecoder& decoder = flow_.decoder();
+    checkpoint << decoder.progress() << std::string(decoder.unread()) << decoder.ended() << closed_;
+  }
+
+  void reset(Checkpoint& checkpoint) override {
+    resetToInitialState();
+    RecordDecoder& decoder = flow_.decoder();
+    decoder.resumeAt(checkpoint.take<RecordDecoder::Progress>());
+    decoder.append(checkpoint.take<std::string>());
+    if (checkpoint.take<bool>()) decoder.end();
+    checkpoint >> closed_;
+  }
+
+  void resetToInitialState() override {
+    flow_.decoder().start(inputName);
+    flow_.forgetDelay();
+    closed_ = false;
+    host_.setRoom(SIZE_MAX);
+    host_.produceAgain();
+  }
+
+ private:
+  static constexpr const char* inputName = "input";
+
+  Host host_;
+  RecordFlow flow_;
+  std::string noFile_;
+  bool closed_ = false;
+};
+
+}  // namespace
+
+OperatorModel parsingModel() {
+  // A delay may hold records back, and the final marker with them.
+  return {.inputs = {{.pushesBack = true}},
+          .outputs = {{.punctuation = OutputPunctuation::Generating,
+                       .finalPunctuationPortScope = std::vector<std::size_t>(),
+                       .time = OutputTime::None}},
+          .regionRole = RegionRole::Member};
+}
+
+std::unique_ptr<Reading> parseBytes(const Reading::Ports& ports, const SplReadOptions& options) {
+  return std::make_unique<Parsing>(ports, options);
+}
+
+}  // namespace weir::detail

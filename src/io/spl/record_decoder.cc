@@ -1,0 +1,246 @@
+#include "io/spl/record_decoder.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "io/spl/binary.h"
+#include "io/spl/record_layout.h"
+#include "io/text/ascii.h"
+#include "io/text/text_buffer.h"
+#include "io/text/utf8.h"
+
+namespace weir::detail {
+namespace {
+
+using Kind = RecordDecoder::Record::Kind;
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+/// A quote that is never closed must not take all memory.
+constexpr std::size_t textRecordBytesMax = std::size_t{256} << 20;
+
+bool endsLine(char c) { return c == '\n' || c == '\r'; }
+
+std::size_t findLineEnd(std::string_view text) {
+  const auto found = std::ranges::find_if(text, endsLine);
+  return found == text.end() ? npos : found - text.begin();
+}
+
+}  // namespace
+
+RecordDecoder::RecordDecoder(const Schema& tuple, const SplReadOptions& options,
+                             const void* defaults)
+    : options_(options), layout_(recordLayout(tuple, options.records)) {
+  const SplFormat format = options.records.format;
+  if (options.records.hasPunctuations && format != SplFormat::Bin) {
+    throw UsageError("only the format bin can read punctuation");
+  }
+  if (format == SplFormat::Csv) csv_.emplace(layout_, options, defaults);
+  start({});
+}
+
+void RecordDecoder::start(std::string name) {
+  name_ = std::move(name);
+  settled_ = begin_ = end_ = tooShort_ = 0;
+  ended_ = false;
+  progress_ = {};
+  trail_ = {};
+  append({});
+}
+
+void RecordDecoder::append(std::string_view bytes) {
+  if (progress_.lost) return;
+  if (begin_ > 0) {
+    settle();
+    std::memmove(bytes_.data(), bytes_.data() + begin_, end_ - begin_);
+    end_ -= begin_;
+    settled_ = begin_ = 0;
+  }
+  bytes_.resize(std::max(bytes_.size(), end_ + bytes.size() + paddingBytes));
+  end_ += bytes.copy(bytes_.data() + end_, bytes.size());
+  bytes_[end_] = '\n';
+}
+
+void RecordDecoder::settle() {
+  const std::string_view passed(bytes_.data() + settled_, begin_ - settled_);
+  trail_.add(passed);
+  progress_.line += std::ranges::count(passed, '\n');
+  progress_.offset += passed.size();
+  settled_ = begin_;
+}
+
+RecordDecoder::Progress RecordDecoder::progress() {
+  settle();
+  progress_.hash = trail_.hash();
+  return progress_;
+}
+
+void RecordDecoder::resumeAt(const Progress& progress) {
+  settle();
+  progress_ = progress;
+}
+
+RecordDecoder::Record RecordDecoder::peek(void* tuple) {
+  if (begin_ == end_) return {};
+  switch (options_.records.format) {
+    case SplFormat::Line:
+      return peekLine(tuple);
+    case SplFormat::Block:
+      return peekBlock(tuple);
+    case SplFormat::Bin:
+      return peekBinary(tuple);
+    default:
+      return peekText(tuple);
+  }
+}
+
+void RecordDecoder::pass(const Record& record) {
+  begin_ += record.size;
+  tooShort_ = 0;
+  if (record.kind == Kind::Tuple || record.kind == Kind::Bad) ++progress_.records;
+  if (record.kind == Kind::Bad) progress_.lost = options_.records.format == SplFormat::Bin;
+}
+
+std::string RecordDecoder::describe(const Record& record) {
+  settle();
+  if (options_.records.format == SplFormat::Bin) {
+    return name_ + ": record " + std::to_string(progress_.records + 1) + ", at byte " +
+           std::to_string(progress_.offset) + ": " + fault_;
+  }
+  return name_ + ':' + std::to_string(progress_.line) + ": " + fault_ + ", in the row " +
+         excerpt(unread().substr(0, record.size));
+}
+
+RecordDecoder::Record RecordDecoder::tupleOf(std::string_view bytes, std::size_t size,
+                                             void* tuple) const {
+  const Schema::Field& field = layout_.fields.front();
+  auto& value = *reinterpret_cast<std::string*>(static_cast<char*>(tuple) + field.offset);
+  value = bytes;
+  if (field.schema.unicode) mendUtf8(value);
+  return {Kind::Tuple, size};
+}
+
+RecordDecoder::Record RecordDecoder::peekLine(void* tuple) {
+  const std::string_view text = unread(), marker = options_.records.eolMarker;
+  const std::size_t from = tooShort_ - std::min(tooShort_, marker.size());
+  const std::size_t size =
+      marker.size() == 1 ? text.find(marker[0], from) : text.find(marker, from);
+  if (size != npos) return tupleOf(text.substr(0, size), size + marker.size(), tuple);
+  tooShort_ = text.size();
+  return ended_ ? tupleOf(text, text.size(), tuple) : Record();
+}
+
+RecordDecoder::Record RecordDecoder::peekBlock(void* tuple) {
+  const std::size_t size = options_.blockSize > 0 ? options_.blockSize : npos;
+  const std::string_view block = unread().substr(0, size);
+  return block.size() == size || ended_ ? tupleOf(block, block.size(), tuple) : Record();
+}
+
+RecordDecoder::Record RecordDecoder::peekBinary(void* tuple) {
+  const std::string_view bytes = unread();
+  if (!ended_ && bytes.size() <= tooShort_) return {};
+  BinaryScanner scanner(bytes);
+  Record record{Kind::Tuple};
+  std::uint8_t tag = 0;
+  bool good =
+      (!options_.records.hasDelayField || scanner.read(schemaOf<double>(), &record.delay)) &&
+      (!options_.records.hasPunctuations || scanner.read(schemaOf<std::uint8_t>(), &tag));
+  switch (static_cast<RecordTag>(tag)) {
+    case RecordTag::Tuple:
+      good = good && scanner.read(layout_, tuple);
+      break;
+    case RecordTag::WindowMarker:
+      record.kind = Kind::WindowMarker;
+      break;
+    case RecordTag::FinalMarker:
+      record.kind = Kind::FinalMarker;
+      break;
+    default:
+      good = false;
+      scanner.fault = "it starts with " + std::to_string(tag) + ", which is no tuple and no marker";
+  }
+  record.size = bytes.size() - scanner.rest.size();
+  if (good) return record;
+  if (scanner.fault.empty() && !ended_) {
+    tooShort_ = bytes.size() + std::min<std::uint64_t>(scanner.lacking, UINT32_MAX) - 1;
+    return {};
+  }
+  fault_ = scanner.fault.empty() ? "the data ends within it" : scanner.fault;
+  return {Kind::Bad, bytes.size()};
+}
+
+/// Passes header lines, blank lines and comments. False if the input runs out.
+bool RecordDecoder::skipToRecord() {
+  for (;;) {
+    const std::string_view text = unread();
+    if (text.empty()) return false;
+    if (text[0] == byteOrderMark[0] && progress_.offset + (begin_ - settled_) == 0) {
+      if (!ended_ && text.size() < 3 && byteOrderMark.starts_with(text)) return false;
+      if (text.starts_with(byteOrderMark)) {
+        begin_ += byteOrderMark.size();
+        continue;
+      }
+    }
+    const bool header = progress_.headerLinesPassed < options_.headerLines;
+    // Tabs that separate fields are no blanks.
+    std::size_t first = 0;
+    while (isBlank(text.data()[first]) && text[first] != options_.records.separator) ++first;
+    const char lead = text.data()[first];
+    if (!header && lead != '#' && !endsLine(lead)) return true;
+    const std::size_t end = header ? text.find('\n') : findLineEnd(text);
+    if (end == npos && !ended_) return false;
+    begin_ += end == npos ? text.size() : end + 1;
+    if (header) ++progress_.headerLinesPassed;
+  }
+}
+
+bool RecordDecoder::readText(TextScanner& scanner, void* tuple, double& delay) const {
+  if (options_.records.hasDelayField) {
+    if (!scanner.read(schemaOf<double>(), &delay)) {
+      scanner.fault.insert(0, "the delay field: ");
+      return false;
+    }
+    consumeWhile(scanner.rest, [](char c) { return c == ' '; });
+    // Writers put a comma here, whatever the separator.
+    if (!consume(scanner.rest, ",") && !consume(scanner.rest, {&options_.records.separator, 1})) {
+      return scanner.failExpecting("a comma after the delay field");
+    }
+  }
+  return csv_ ? csv_->read(scanner, tuple) : scanner.read(layout_, tuple);
+}
+
+RecordDecoder::Record RecordDecoder::peekText(void* tuple) {
+  if (!skipToRecord()) return {};
+  const std::string_view text = unread();
+  if (tooShort_ > 0 && !ended_ && text.size() <= textRecordBytesMax &&
+      text.find_first_of("\n\r}", tooShort_) == npos) {
+    tooShort_ = text.size();
+    return {};
+  }
+  TextScanner scanner(text);
+  Record record{Kind::Tuple};
+  if (!readText(scanner, tuple, record.delay) || (csv_ && scanner.rest.empty() && !ended_)) {
+    return judgeFailure(scanner);
+  }
+  if (scanner.rest.starts_with('\n')) scanner.rest.remove_prefix(1);
+  record.size = text.size() - scanner.rest.size();
+  return record;
+}
+
+/// Until the line on which the scanner stopped is whole, more input may yet make the record right.
+RecordDecoder::Record RecordDecoder::judgeFailure(TextScanner& scanner) {
+  const std::string_view text = unread();
+  if (!ended_ && findLineEnd(scanner.rest) == npos) {
+    if (text.size() > textRecordBytesMax) {
+      fault_ = "the record is longer than " + std::to_string(textRecordBytesMax >> 20) + " MiB";
+      throw DataError(describe({.size = findLineEnd(text)}));
+    }
+    tooShort_ = text.size();
+    return {};
+  }
+  fault_ = std::move(scanner.fault);
+  return {Kind::Bad, std::min(findLineEnd(text), text.size())};
+}
+
+}  // namespace weir::detail

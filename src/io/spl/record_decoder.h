@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/spl/csv_record.h"
+#include "io/text/text_position.h"
+#include "weir/core/checkpoint.h"
+
+namespace weir::detail {
+
+/// Finds the records in bytes that come in pieces of any size. The pieces change no result.
+class RecordDecoder {
+ public:
+  struct Record {
+    enum class Kind { None, Tuple, WindowMarker, FinalMarker, Bad };
+
+    Kind kind = Kind::None;
+    std::size_t size = 0;
+    double delay = 0;
+  };
+
+  /// How far it has come in its input.
+  struct Progress {
+    std::uint64_t line = 1, headerLinesPassed = 0;
+    /// Tuples, good or bad.
+    std::int64_t records = 0;
+    /// Of the bytes that it has passed.
+    std::uint64_t offset = 0, hash = 0;
+    /// A binary record was bad, so no later one can be found.
+    bool lost = false;
+    friend WEIR_FIELDS(Progress, line, headerLinesPassed, records, offset, hash, lost);
+  };
+
+  /// Throws `UsageError` if the options do not suit the type.
+  RecordDecoder(const Schema& tuple, const SplReadOptions& options, const void* defaults);
+
+  /// Starts on another input, which messages call `name`.
+  void start(std::string name);
+  void append(std::string_view bytes);
+  void end() { ended_ = true; }
+  bool ended() const { return ended_; }
+
+  /// Decodes the next record, into `tuple` if it is one. `None` if that needs more input.
+  Record peek(void* tuple);
+  void pass(const Record& record);
+
+  /// Of a `Bad` record that has not been passed: its place, its text and what is wrong.
+  std::string describe(const Record& record);
+
+  std::int64_t records() const { return progress_.records; }
+  bool lost() const { return progress_.lost; }
+  std::string_view unread() const { return {bytes_.data() + begin_, end_ - begin_}; }
+  Progress progress();
+
+  /// Passes bytes without decoding them, on the way back to a saved place.
+  void skip(std::size_t size) { begin_ += size; }
+  void resumeAt(const Progress& progress);
+
+ private:
+  Record peekLine(void* tuple);
+  Record peekBlock(void* tuple);
+  Record peekBinary(void* tuple);
+  Record peekText(void* tuple);
+  bool skipToRecord();
+  bool readText(TextScanner& scanner, void* tuple, double& delay) const;
+  Record judgeFailure(TextScanner& scanner);
+  Record tupleOf(std::string_view bytes, std::size_t size, void* tuple) const;
+  void settle();
+
+  SplReadOptions options_;
+  Schema layout_;
+  std::optional<CsvRecord> csv_;
+  std::string name_, fault_;
+
+  std::vector<char> bytes_;
+  /// What lies before `settled_` is counted in the trail and the line number.
+  std::size_t settled_ = 0, begin_ = 0, end_ = 0;
+  bool ended_ = false;
+  /// So much unread input is known to hold no whole record. It spares a long one many attempts.
+  std::uint64_t tooShort_ = 0;
+  Progress progress_;
+  TextTrail trail_;
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,63 @@
+#include "io/spl/record_flow.h"
+
+namespace weir::detail {
+
+RecordFlow::RecordFlow(const Reading::Ports& ports, const SplReadOptions& options)
+    : host_(ports.op),
+      target_(ports.target),
+      tuple_(ports.tuple),
+      badRows_(options.badRows),
+      readsMarkers_(options.records.hasPunctuations),
+      decoder_(ports.schema, options, ports.defaults) {}
+
+RecordFlow::Stop RecordFlow::run(std::size_t tuples, const std::string& file) {
+  using Kind = RecordDecoder::Record::Kind;
+  for (; tuples > 0; --tuples) {
+    const RecordDecoder::Record record = decoder_.peek(tuple_);
+    if (record.kind == Kind::None) return Stop::Starved;
+    if (record.delay > 0 && !isDue(record.delay)) return Stop::Waiting;
+    if (record.kind == Kind::Bad) reject(record);
+    decoder_.pass(record);
+    if (record.kind == Kind::Tuple) {
+      target_.submitTuple({file, decoder_.records()});
+    } else if (record.kind == Kind::WindowMarker) {
+      host_.submit(Punctuation::WindowMarker);
+    } else if (record.kind == Kind::FinalMarker) {
+      return Stop::Closed;
+    }
+  }
+  return Stop::Full;
+}
+
+void RecordFlow::markEnd() const {
+  if (!readsMarkers_) host_.submit(Punctuation::WindowMarker);
+}
+
+void RecordFlow::forgetDelay() {
+  due_.reset();
+  host_.setTimer(maxTime);
+}
+
+bool RecordFlow::isDue(double delay) {
+  if (!due_) due_ = host_.after(std::chrono::duration<double>(delay));
+  if (host_.now() < *due_) {
+    host_.setTimer(*due_);
+    return false;
+  }
+  forgetDelay();
+  return true;
+}
+
+void RecordFlow::reject(const RecordDecoder::Record& record) {
+  if (badRows_ == BadRows::Fail) {
+    // The rows before it are not at fault.
+    host_.flush();
+    throw DataError(decoder_.describe(record));
+  }
+  constexpr std::int64_t warningsMax = 10;
+  Counter& skipped = host_.counter("skipped");
+  skipped.add();
+  if (skipped.value() <= warningsMax) host_.warn("skipped " + decoder_.describe(record));
+}
+
+}  // namespace weir::detail

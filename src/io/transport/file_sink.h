@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "weir/io/bytes.h"
+#include "weir/io/compression.h"
+
+namespace weir::detail {
+
+enum class Opening { Empty, Keep };
+
+/// As `createFile`. Each write goes to the file's end, so several sinks do not overwrite each
+/// other.
+std::unique_ptr<ByteSink> openOutput(const std::string& path, Opening opening,
+                                     Compression compression);
+
+}  // namespace weir::detail

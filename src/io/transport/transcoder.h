@@ -1,0 +1,30 @@
+#pragma once
+
+#include <iconv.h>
+
+#include <string>
+#include <string_view>
+
+namespace weir::detail {
+
+/// Turns a stream of text from one character set into another, by the names that `iconv -l` lists.
+class Transcoder {
+ public:
+  /// Throws `UsageError` for an unknown name.
+  Transcoder(const std::string& from, const std::string& to);
+  Transcoder(const Transcoder&) = delete;
+  Transcoder& operator=(const Transcoder&) = delete;
+  ~Transcoder() { iconv_close(state_); }
+
+  /// Appends to `output`, and keeps an unfinished character for the next call. False at bytes that
+  /// are no character of the first set, or one that the second lacks.
+  bool convert(std::string_view input, std::string& output);
+
+  bool withinCharacter() const { return !held_.empty(); }
+
+ private:
+  iconv_t state_;
+  std::string held_;
+};
+
+}  // namespace weir::detail
