@@ -29,6 +29,7 @@ struct Variable {
   bool isState = false;
   /// Tells apart variables of one name.
   int id = 0;
+  /// Of a state variable, if it has one.
   ExpressionPtr initial;
 };
 
@@ -77,6 +78,11 @@ struct Expression {
   bool hasOutputFunction() const;
   /// Whether it changes nothing, and gives the same for the same tuples, on any thread.
   bool isPure() const;
+  /// Whether it, apart from its operands, changes that operand; and anything at all.
+  bool changes(std::size_t operand) const;
+  bool hasEffect() const;
+  /// The whole of which it is an attribute or element.
+  const Expression& root() const;
 
   std::optional<std::int64_t> integer() const;
   std::optional<double> number() const;
@@ -88,7 +94,7 @@ struct Statement {
 
   Kind kind = Kind::Block;
   Position position;
-  /// The condition, the collection, or the value.
+  /// The condition, the collection, or the value. Null where a declaration gives none.
   ExpressionPtr expression;
   /// What `Declare` or `For` declares.
   std::shared_ptr<const Variable> variable;
@@ -96,6 +102,7 @@ struct Statement {
   std::vector<Statement> body;
 
   void forEachExpression(const std::function<void(const Expression&)>& visit) const;
+  bool any(const std::function<bool(const Expression&)>& test) const;
 };
 
 /// A function of the program, a built-in one, or an operator's output function.

@@ -34,6 +34,7 @@ class Diagnostics {
 
   std::vector<Diagnostic> all_;
   std::size_t errorCount_ = 0;
+  bool overflowed_ = false;
 };
 
 /// In double quotes, as messages show a name.

@@ -123,6 +123,9 @@ struct Invocation {
   std::string word(const std::string& parameter, const std::string& otherwise) const;
   /// Of a boolean parameter whose mode is `Constant`.
   bool flag(const std::string& parameter, bool otherwise = false) const;
+
+  /// Each whole expression of its `state`, `param`, `output` and `window` clauses.
+  void forEachClauseExpression(const std::function<void(const ExpressionPtr&)>& visit) const;
 };
 
 struct ParallelRegion {
