@@ -29,12 +29,13 @@ struct Variable {
   bool isState = false;
   /// Tells apart variables of one name.
   int id = 0;
-  /// Of a state variable, if it has one.
+  /// Null for the default value.
+
   ExpressionPtr initial;
 };
 
 /// A boolean, integer or enumerator is held in 64 bits, with its sign extended.
-using Constant = std::variant<std::int64_t, double, std::string>;
+using KnownValue = std::variant<std::int64_t, double, std::string>;
 
 struct Expression {
   enum class Kind {
@@ -48,7 +49,8 @@ struct Expression {
     Slice,           ///< value, from, to. Either of these may be null.
     Unary,           ///< `text` is the operator. "++" and "--" come before their operand.
     Postfix,         ///< "++", "--", "!" or "??"
-    Binary,          ///< Also "in", "?:", and element by element, as ".+".
+    Binary,          ///< Also "in" and "?:".
+    Each,            ///< An operator on each element of one collection or, as ".+", of two.
     Assign,          ///< "=", "+=" and so on.
     Conditional,     ///< condition, if true, if false
     Cast,            ///< To `type`.
@@ -64,7 +66,7 @@ struct Expression {
   std::string text;
   std::vector<ExpressionPtr> operands;
   /// Its value, if that is known at compile time and is a boolean, number, enum or rstring.
-  std::optional<Constant> constant;
+  std::optional<KnownValue> constant;
   std::shared_ptr<const Variable> variable;
   const Function* function = nullptr;
   std::size_t port = 0, history = 0;

@@ -40,7 +40,7 @@ class Compilation {
   const std::optional<Program>& program() const { return program_; }
 
  private:
-  std::vector<Source> sources_;
+  std::deque<Source> sources_;
   Types types_;
   std::deque<Function> functions_;
   Diagnostics diagnostics_;

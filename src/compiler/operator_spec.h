@@ -22,6 +22,9 @@ struct Range {
   std::size_t least = 0, most = 0;
 };
 
+/// As "1 input", "1 or 2 inputs" or "at least 2 inputs".
+std::string countText(const Range& range, const std::string& noun);
+
 struct ParameterSpec {
   enum class Mode {
     Constant,    ///< Known at compile time, so `Expression::constant` is set.

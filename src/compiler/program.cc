@@ -1,6 +1,10 @@
 #include "compiler/program.h"
 
+#include "compiler/operator_spec.h"
+
 namespace weir::compiler {
+
+bool Invocation::isCustom() const { return spec != nullptr && spec->name == "Custom"; }
 
 ExpressionPtr Invocation::value(const std::string& parameter) const {
   return has(parameter) ? parameters.at(parameter).values.front() : nullptr;

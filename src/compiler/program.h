@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -87,6 +88,10 @@ struct EventTimeAnnotation {
   ExpressionPtr lag, minimumGap;
 };
 
+inline bool canBeEventTime(const Type& type) {
+  return type.is(Type::Kind::Timestamp) || (type.isInteger() && type.bits() == 64);
+}
+
 /// One use of a primitive operator.
 struct Invocation {
   /// With the names of the composite instances around it: "Outer.Inner.Name".
@@ -113,6 +118,8 @@ struct Invocation {
   std::string catches = "none";
   /// The innermost parallel region around it.
   std::optional<std::size_t> parallel;
+
+  bool isCustom() const;
 
   bool has(const std::string& parameter) const { return parameters.contains(parameter); }
   /// A parameter's first value. Null if it is not given.
@@ -141,7 +148,7 @@ struct Routing {
   /// Tells apart the region's input ports.
   std::size_t port = 0;
   bool broadcast = false;
-  /// Empty for round robin.
+  /// Each as "a" or "a.b". Empty for round robin.
   std::vector<std::string> attributes;
 };
 
@@ -166,6 +173,8 @@ struct Program {
   /// Those with a body that the program may call.
   std::vector<const Function*> functions;
   std::vector<SubmissionValue> submissionValues;
+  /// The names that it asks for.
+  std::set<std::string> compileTimeValues;
   /// From the main composite's `config`: "error", "warn", "info", "debug", "trace" or empty.
   std::string traceLevel;
 };

@@ -11,6 +11,8 @@ struct Source {
   std::string text;
   /// Absolute: the folder of the application or toolkit that it belongs to.
   std::string toolkitFolder;
+  /// For `getThisFilePath`, if `path` is not.
+  std::string absolutePath;
 };
 
 /// A stretch of a source, which outlives it.

@@ -36,6 +36,7 @@ void Node::setLogic(OperatorLogic& logic) {
   if (hasLogic()) throw UsageError('"' + name + "\" already has logic");
   logic_ = &logic;
   logic.operator_ = op_.get();
+  op_->counters_.merge(logic.counters_);
   if (StateHandler* state = logic.state()) {
     op_->handlers_.push_back(state);
     stateless_ = false;

@@ -2,12 +2,12 @@
 
 namespace weir::spl {
 
-void rethrowAt(const char* file, int line) {
+void rethrowAt(const char* place) {
   try {
     throw;
   } catch (const RuntimeError& error) {
     if (error.located()) throw;
-    throw RuntimeError(std::string(file) + ':' + std::to_string(line) + ": " + error.what(), true);
+    throw RuntimeError(std::string(place) + ": " + error.what(), true);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <exception>
+#include <map>
 #include <string>
 
 #include "weir/runtime/operator_base.h"
@@ -28,26 +29,29 @@ class OperatorLogic {
   /// What is saved and restored with the operator, if anything.
   virtual StateHandler* state() { return nullptr; }
 
-  // The operator's functions of these names. They need `Graph::attach` to have been called.
-  Counter& counter(const std::string& name) const { return operator_->counter(name); }
-  void warn(const std::string& message) const { operator_->warn(message); }
-  void flush() const { operator_->flush(); }
-  void requestShutdown() const { operator_->requestShutdown(); }
-  bool shutdownRequested() const { return operator_->shutdownRequested(); }
+  // The operator's functions of these names. A counter may be made before the job runs.
+  Counter& counter(const std::string& name) const;
+  void warn(const std::string& message) const;
+  void flush() const;
+  void requestShutdown() const;
+  bool shutdownRequested() const;
+
+  // These need it to be running.
   const OperatorModel& model() const { return operator_->model(); }
   ConsistentRegionContext* consistentRegion() const { return operator_->consistentRegion(); }
 
-  /// What the operator has counted so far, while its job runs.
+  /// What the operator has counted so far.
   OperatorReport report() const;
 
  protected:
   /// Whether the operator's job has started.
   bool running() const { return operator_ != nullptr && operator_->node_ != nullptr; }
-  bool attached() const { return operator_ != nullptr; }
 
  private:
   friend class detail::Node;
   OperatorBase* operator_ = nullptr;
+  /// Until the operator takes them over.
+  mutable std::map<std::string, Counter> counters_;
 };
 
 }  // namespace weir

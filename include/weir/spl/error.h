@@ -21,6 +21,6 @@ class RuntimeError : public DataError {
 
 /// In a handler: throws the exception again, with the place added if it is a `RuntimeError` that
 /// has none.
-[[noreturn]] void rethrowAt(const char* file, int line);
+[[noreturn]] void rethrowAt(const char* place);
 
 }  // namespace weir::spl

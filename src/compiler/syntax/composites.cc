@@ -200,6 +200,15 @@ bool Port::answersTo(const std::string& word) const {
                                             [&](const Name& stream) { return stream.text == word; });
 }
 
+std::optional<std::size_t> findPort(const std::vector<Port>& ports, const std::string& word) {
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < ports.size(); ++i) {
+    if (ports[i].name().text == word) return i;
+    if (!found && ports[i].answersTo(word)) found = i;
+  }
+  return found;
+}
+
 /// annotations : ('@' ID ('(' (ID '=' conditional (',' ID '=' conditional)*)? ')')?)*
 std::vector<Annotation> annotations(Cursor& in) {
   std::vector<Annotation> all;

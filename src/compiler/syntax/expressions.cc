@@ -94,6 +94,7 @@ Expr primary(Cursor& in) {
   if (in.accept("(")) {
     Expr inner = expression(in);
     in.expect(")");
+    inner.parenthesized = true;
     return inner;
   }
   if (!in.sees("[") && !in.sees("{")) {

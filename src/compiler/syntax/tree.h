@@ -68,6 +68,7 @@ struct Expr {
   std::shared_ptr<const TypeExpr> type;
   /// Of the tree below it.
   int depth = 0;
+  bool parenthesized = false;
 
   bool isBareName() const { return kind == Kind::Name && space.empty(); }
   Name name() const { return {text, position, space}; }
@@ -127,6 +128,9 @@ struct Port {
   bool answersTo(const std::string& word) const;
   const Name& name() const { return alias ? *alias : streams.front(); }
 };
+
+/// The port that has this alias, or else the first that has this stream.
+std::optional<std::size_t> findPort(const std::vector<Port>& ports, const std::string& word);
 
 struct Invoke {
   std::vector<Annotation> annotations;

@@ -1,0 +1,224 @@
+// The functions that the compiler provides itself, because they speak of the program's own text,
+// ports or types.
+
+#include <algorithm>
+
+#include "compiler/check/conversions.h"
+#include "compiler/check/expressions.h"
+#include "compiler/check/types.h"
+
+namespace weir::compiler {
+namespace {
+
+using Kind = Type::Kind;
+using syntax::Expr;
+
+struct Call {
+  const std::string& name;
+  const Expr& expr;
+  const Scope& scope;
+
+  std::size_t count() const { return expr.operands.size() - 1; }
+  const Expr& argument(std::size_t index) const { return expr.operands[index + 1]; }
+  ExpressionPtr wrong(const std::string& message, std::string fix = {}) const {
+    return scope.wrong(expr.position, name + ' ' + message, std::move(fix));
+  }
+  ExpressionPtr text(std::string value) const {
+    return makeLiteral(scope.type(Kind::Rstring), expr.position, std::move(value));
+  }
+  ExpressionPtr number(std::size_t value) const {
+    return makeLiteral(scope.type(Kind::Int32), expr.position, static_cast<std::int64_t>(value));
+  }
+  ExpressionPtr intrinsic(const Type* type, std::vector<ExpressionPtr> operands = {}) const {
+    return make(Expression::Kind::Intrinsic, type, expr.position, name, std::move(operands));
+  }
+  bool inCustomHandler() const {
+    return scope.invocation != nullptr && scope.invocation->isCustom() && scope.part >= Scope::Part::OnTuple;
+  }
+};
+
+/// Its last operand is the port's number.
+ExpressionPtr submit(const Call& call) {
+  const Scope& scope = call.scope;
+  if (!call.inCustomHandler() || scope.isArgument) return call.wrong("belongs in the logic of a Custom operator");
+  const std::vector<OutputPort>& outputs = scope.invocation->outputs;
+  if (outputs.empty()) return call.wrong("needs an output, and this operator has none");
+  const ExpressionPtr item = checkLoosely(call.argument(0), scope);
+  const Expr& target = call.argument(1);
+  const auto named = target.isBareName() ? syntax::findPort(scope.invoke->outputs, target.text) : std::nullopt;
+  if (!named && target.isBareName() && (syntax::findPort(scope.invoke->inputs, target.text) || !findValue(target, scope))) {
+    std::vector<std::string> names;
+    for (const OutputPort& output : outputs) names.push_back(output.name);
+    return scope.wrong(target.position, "this operator has no output " + quote(target.text), "it has " + listOf(names, "and"));
+  }
+  const ExpressionPtr port = named ? call.number(*named) : checkValue(target, scope);
+  if (isWrong(port)) return port;
+  const auto index = port->integer();
+  if (!port->type->isInteger() || (index && (*index < 0 || *index >= std::ssize(outputs)))) {
+    return scope.wrong(target.position, "this is not one of the operator's outputs",
+                       "give its name, or a number below " + std::to_string(outputs.size()));
+  }
+  const Type* none = scope.type(Kind::Void);
+  if (ExpressionPtr marker = tryConvert(item, systemType("Punctuation", scope), Conversion::Implicit, scope)) {
+    return call.intrinsic(none, {marker, port});
+  }
+  for (std::size_t i = 0; !index && i < outputs.size(); ++i) {
+    if (ExpressionPtr tuple = tryConvert(item, outputs[i].type, Conversion::Implicit, scope)) return call.intrinsic(none, {tuple, port});
+  }
+  const OutputPort& output = outputs[index.value_or(0)];
+  return call.intrinsic(none, {convert(item, output.type, Conversion::Implicit, "a tuple of " + quote(output.name), scope), port});
+}
+
+ExpressionPtr currentPunct(const Call& call) {
+  if (call.scope.part != Scope::Part::OnPunct) return call.wrong("belongs in onPunct");
+  return call.intrinsic(systemType("Punctuation", call.scope));
+}
+
+ExpressionPtr portNumber(const Call& call) {
+  const syntax::Invoke* invoke = call.scope.invoke;
+  const bool isInput = call.name == "inputPort";
+  const auto port = invoke != nullptr && call.argument(0).isBareName()
+                        ? syntax::findPort(isInput ? invoke->inputs : invoke->outputs, call.argument(0).text)
+                        : std::nullopt;
+  return port ? call.number(*port) : call.wrong(std::string("takes the name of one of the operator's ") + (isInput ? "inputs" : "outputs"));
+}
+
+ExpressionPtr assignFrom(const Call& call) {
+  std::vector<ExpressionPtr> tuples{checkValue(call.argument(0), call.scope), checkValue(call.argument(1), call.scope)};
+  for (const ExpressionPtr& tuple : tuples) {
+    if (!isWrong(tuple) && !tuple->type->is(Kind::Tuple)) return call.wrong("takes two tuples, not " + tuple->type->text);
+  }
+  if (!checkMutable(*tuples[0], call.scope)) return call.scope.wrong();
+  return call.intrinsic(call.scope.type(Kind::Void), std::move(tuples));
+}
+
+ExpressionPtr listOfTexts(const Call& call, std::string_view text) {
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  std::vector<ExpressionPtr> items;
+  for (std::size_t begin = 0; begin <= text.size() && !text.empty();) {
+    const std::size_t end = std::min(text.find(',', begin), text.size());
+    items.push_back(call.text(std::string(text.substr(begin, end - begin))));
+    begin = end + 1;
+  }
+  const Type* type = call.scope.types().get(Kind::List, {call.scope.type(Kind::Rstring)});
+  return make(Expression::Kind::Elements, type, call.expr.position, {}, std::move(items));
+}
+
+ExpressionPtr compileTimeValue(const Call& call) {
+  const Scope& scope = call.scope;
+  const bool isList = call.name == "getCompileTimeListValue";
+  const Type* text = scope.type(Kind::Rstring);
+  const ExpressionPtr key = checkAs(call.argument(0), text, "the name", scope);
+  ExpressionPtr fallback = call.count() == 1 ? nullptr : checkAs(call.argument(1), isList ? scope.types().get(Kind::List, {text}) : text, "the default", scope);
+  const auto name = key->string();
+  if (!name) return isWrong(key) ? key : call.wrong("takes a name that is known at compile time");
+  scope.environment->program.compileTimeValues.insert(*name);
+  const auto& values = scope.environment->options.values;
+  if (values.contains(*name)) return isList ? listOfTexts(call, values.at(*name)) : call.text(values.at(*name));
+  if (fallback) return fallback;
+  return scope.wrong(key->position, "the compile-time value " + quote(*name) + " has not been given",
+                     "add " + *name + "=VALUE to the command");
+}
+
+ExpressionPtr sourcePlace(const Call& call) {
+  const Source& source = *call.expr.position.source;
+  const std::string& path = source.absolutePath.empty() ? source.path : source.absolutePath;
+  const std::size_t slash = path.find_last_of('/');
+  if (call.name == "getThisLine") return call.number(call.expr.position.line);
+  if (call.name == "getThisToolkitDir") return call.text(source.toolkitFolder);
+  if (call.name == "getThisFileName") return call.text(path.substr(slash + 1));
+  if (call.name == "getThisFilePath") return call.text(path);
+  return call.text(slash == std::string::npos ? "." : path.substr(0, slash));
+}
+
+ExpressionPtr instanceName(const Call& call) {
+  const Instance* instance = call.scope.instance;
+  if (instance == nullptr) return call.wrong("belongs in a composite");
+  const std::string& prefix = instance->prefix;
+  return call.text(prefix.empty() ? instance->composite->name.text : prefix.substr(0, prefix.size() - 1));
+}
+
+ExpressionPtr toolkitDirectory(const Call& call) {
+  const ExpressionPtr name = checkAs(call.argument(0), call.scope.type(Kind::Rstring), "the name", call.scope);
+  if (isWrong(name)) return name;
+  for (const Source& source : call.scope.environment->sources) {
+    if (name->string() && source.toolkitFolder.ends_with('/' + *name->string())) return call.text(source.toolkitFolder);
+  }
+  return call.wrong("takes the name of a toolkit's folder, known at compile time", "add the toolkit with -t");
+}
+
+ExpressionPtr optionalOperator(const Call& call) {
+  std::vector<ExpressionPtr> operands;
+  for (std::size_t i = 0; i < call.count(); ++i) operands.push_back(checkLoosely(call.argument(i), call.scope));
+  const char* op = call.name == "isPresent" ? "??" : call.name == "unwrap" ? "!" : "?:";
+  return checkOptional(op, call.expr.position, std::move(operands), call.scope);
+}
+
+/// For an integer attribute, its last operand is the nanoseconds in a unit.
+ExpressionPtr eventTime(const Call& call) {
+  const Scope& scope = call.scope;
+  const ExpressionPtr tuple = checkValue(call.argument(0), scope);
+  if (isWrong(tuple)) return tuple;
+  if (scope.invocation == nullptr || !scope.invocation->inputEventTime) {
+    return call.wrong("needs event time", "put @eventTime on an operator upstream");
+  }
+  const EventTimeAnnotation& annotation = *scope.invocation->inputEventTime;
+  const auto index = tuple->type->is(Kind::Tuple) ? tuple->type->indexOf(annotation.attribute) : std::nullopt;
+  if (!index || !canBeEventTime(*tuple->type->parts[*index])) return call.wrong("takes a tuple with the time " + quote(annotation.attribute));
+  ExpressionPtr time = attributeOf(tuple, *index, call.expr.position);
+  if (time->type->is(Kind::Timestamp)) return time;
+  return call.intrinsic(scope.type(Kind::Timestamp), {time, call.number(annotation.unitNanoseconds)});
+}
+
+ExpressionPtr watermark(const Call& call) {
+  if (!call.inCustomHandler()) return call.wrong("belongs in the logic of a Custom operator");
+  return call.intrinsic(call.scope.type(Kind::Timestamp));
+}
+
+struct Intrinsic {
+  std::string_view name;
+  std::size_t least, most;
+  ExpressionPtr (*check)(const Call&);
+};
+
+constexpr Intrinsic intrinsics[] = {
+    {"submit", 2, 2, submit},
+    {"currentPunct", 0, 0, currentPunct},
+    {"inputPort", 1, 1, portNumber},
+    {"outputPort", 1, 1, portNumber},
+    {"assignFrom", 2, 2, assignFrom},
+    {"getCompileTimeValue", 1, 2, compileTimeValue},
+    {"getCompileTimeListValue", 1, 2, compileTimeValue},
+    {"getThisLine", 0, 0, sourcePlace},
+    {"getThisFileName", 0, 0, sourcePlace},
+    {"getThisFilePath", 0, 0, sourcePlace},
+    {"getThisFileDir", 0, 0, sourcePlace},
+    {"getThisToolkitDir", 0, 0, sourcePlace},
+    {"getThisCompositeInstanceName", 0, 0, instanceName},
+    {"getToolkitDirectory", 1, 1, toolkitDirectory},
+    {"isPresent", 1, 1, optionalOperator},
+    {"unwrap", 1, 1, optionalOperator},
+    {"unwrapOrElse", 2, 2, optionalOperator},
+    {"getEventTime", 1, 1, eventTime},
+    {"getWatermark", 0, 0, watermark},
+};
+
+}  // namespace
+
+ExpressionPtr checkIntrinsic(const std::string& name, const Expr& expr, const Scope& scope) {
+  for (const Intrinsic& intrinsic : intrinsics) {
+    if (intrinsic.name != name) continue;
+    const Call call{name, expr, scope};
+    if (call.count() >= intrinsic.least && call.count() <= intrinsic.most) return intrinsic.check(call);
+    return call.wrong("takes " + countText({intrinsic.least, intrinsic.most}, "argument") + ", not " + std::to_string(call.count()));
+  }
+  return nullptr;
+}
+
+std::vector<std::string> intrinsicNames() {
+  std::vector<std::string> names;
+  for (const Intrinsic& intrinsic : intrinsics) names.emplace_back(intrinsic.name);
+  return names;
+}
+
+}  // namespace weir::compiler

@@ -1,0 +1,52 @@
+// What an invocation's annotations add to the graph.
+
+#include "compiler/emit/operator_writer.h"
+#include "compiler/emit/text.h"
+
+namespace weir::compiler {
+
+std::string OperatorWriter::duration(const std::string& name, const ExpressionPtr& seconds) {
+  return "weir::spl::secondsParameter(" + cLiteral(name) + ", " + value(seconds) + ')';
+}
+
+void OperatorWriter::addRegionAnnotations() {
+  if (invocation_.autonomous) line("site.graph().autonomous(site.main());");
+  if (const ExpressionPtr& period = invocation_.checkpointPeriod) {
+    line("site.graph().checkpointEvery(site.main(), " + duration("checkpoint", period) + ");");
+  }
+  if (!invocation_.consistent) return;
+  const ConsistentAnnotation& region = *invocation_.consistent;
+  std::vector<std::string> options;
+  if (region.operatorDriven) options.emplace_back(".trigger = weir::RegionTrigger::OperatorDriven");
+  const auto add = [&](const std::string& name, const ExpressionPtr& seconds) {
+    if (seconds) options.push_back('.' + name + " = " + duration(name, seconds));
+  };
+  add("period", region.period);
+  add("drainTimeout", region.drainTimeout);
+  add("resetTimeout", region.resetTimeout);
+  if (region.maxConsecutiveResetAttempts) options.push_back(".maxConsecutiveResetAttempts = " + value(region.maxConsecutiveResetAttempts));
+  line("site.graph().consistent(site.main(), {" + join(options) + "});");
+}
+
+void OperatorWriter::addEventTime() {
+  if (!invocation_.eventTime) return;
+  const EventTimeAnnotation& annotation = *invocation_.eventTime;
+  for (std::size_t index = 0; index < invocation_.outputs.size(); ++index) {
+    const Type* tuple = invocation_.outputs[index].type;
+    const auto attribute = tuple->indexOf(annotation.attribute);
+    if (!attribute) continue;
+    const std::string port = std::to_string(index), member = "tuple." + cppMember(annotation.attribute);
+    const std::string time = tuple->parts[*attribute]->isInteger()
+                                 ? "weir::spl::op::eventTimeOf(" + member + ", " + std::to_string(annotation.unitNanoseconds) + ')'
+                                 : "weir::spl::toTimestamp(" + member + ')';
+    line("{");
+    line("  const auto timeOf = [](const " + type(tuple) + "& tuple) { return " + time + "; };");
+    line("  const auto stamp = site.addHelper<weir::AssignTime<" + type(tuple) + ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, weir::EventTimeOptions{" +
+         (annotation.lag ? duration("lag", annotation.lag) : "") + "});");
+    line("  site.graph().connectPorts(site.output(" + port + "), stamp.in());");
+    line("  site.setOutput(" + port + ", stamp.out());");
+    line("}");
+  }
+}
+
+}  // namespace weir::compiler

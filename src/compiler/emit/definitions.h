@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/type.h"
+
+namespace weir::compiler {
+
+/// What generated code shares. Each is written when it is first asked for, after what it uses.
+class Definitions {
+ public:
+  std::string type(const Type* type);
+
+  /// A `const std::string&` with these bytes.
+  std::string string(const std::string& text);
+
+  /// `value` as another type.
+  std::string cast(const std::string& value, const Type* from, const Type* to);
+
+  /// The function that holds a `T&` to its bounds. Empty if the type has none.
+  std::string fitter(const Type* type);
+
+  const std::string& text() const { return text_; }
+  /// What only one translation unit may have.
+  std::string storage() const;
+
+ private:
+  std::string defineTuple(const Type* tuple);
+  std::string defineEnum(const Type* enumeration);
+  std::string castWhole(const std::string& value, const Type* from, const Type* to);
+  std::string castText(const std::string& value, const Type* from, const Type* to);
+  std::string castParts(const Type* from, const Type* to);
+  std::string newName(const char* prefix) { return prefix + std::to_string(count_++); }
+
+  std::string text_ = "extern const std::vector<std::string> strings;\n";
+  /// By their members, so that types which differ only in bounds are one.
+  std::map<std::string, std::string> structs_;
+  std::map<const Type*, std::string> types_, fitters_;
+  std::map<std::pair<const Type*, const Type*>, std::string> casts_;
+  std::map<std::string, std::size_t> stringIndexes_;
+  std::vector<std::string> strings_;
+  int count_ = 0;
+};
+
+bool hasBounds(const Type* type);
+
+}  // namespace weir::compiler

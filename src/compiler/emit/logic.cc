@@ -1,0 +1,156 @@
+// An invocation's `logic` clause.
+
+#include <algorithm>
+
+#include "compiler/emit/operator_writer.h"
+#include "compiler/emit/text.h"
+
+namespace weir::compiler {
+namespace {
+
+using Kind = Statement::Kind;
+
+bool hasLoop(const Statement& statement) {
+  return statement.kind == Kind::While || statement.kind == Kind::For || std::any_of(statement.body.begin(), statement.body.end(), hasLoop);
+}
+
+/// The `while` at whose head the state variables say all that `onProcess` has done, or null.
+const Statement* resumePoint(const Statement& process) {
+  if (process.kind != Kind::Block) return process.kind == Kind::While ? &process : nullptr;
+  for (const Statement& statement : process.body) {
+    if (statement.kind == Kind::While) return &statement;
+    if (statement.kind != Kind::Declare || statement.variable->isMutable || !statement.expression->isPure()) break;
+  }
+  return nullptr;
+}
+
+bool changesInput(const Invocation& invocation) {
+  const auto changes = [](const Expression& part) {
+    for (std::size_t i = 0; i < part.operands.size(); ++i) {
+      if (part.changes(i) && part.operands[i]->root().kind == Expression::Kind::Input) return true;
+    }
+    return false;
+  };
+  return std::any_of(invocation.inputs.begin(), invocation.inputs.end(),
+                     [&](const InputPort& input) { return input.onTuple && input.onTuple->any(changes); });
+}
+
+}  // namespace
+
+std::string OperatorWriter::stateMembers() {
+  std::string text;
+  std::vector<std::string> saved;
+  for (const auto& variable : invocation_.state) {
+    text += type(variable->type) + ' ' + cppName(*variable) + "{};\n";
+    if (variable->isMutable) saved.push_back(cppName(*variable));
+  }
+  for (std::size_t port = 0; port < invocation_.inputs.size(); ++port) {
+    const InputPort& input = invocation_.inputs[port];
+    if (input.history == 0) continue;
+    saved.push_back("history" + std::to_string(port));
+    text += "weir::spl::History<" + type(input.type) + "> " + saved.back() + '{' + std::to_string(input.history) + "};\n";
+  }
+  for (std::size_t i = 0; i < hoisted_.size(); ++i) {
+    text += "weir::spl::Hoisted<" + type(hoisted_[i]->type) + "> hoisted" + std::to_string(i) + ";\n";
+  }
+  if (saved.empty()) return text;
+  return text + "void checkpoint(weir::Checkpoint& to) override { to << " + join(saved, " << ") + "; }\n" +
+         "void reset(weir::Checkpoint& from) override { from >> " + join(saved, " >> ") + "; }\n";
+}
+
+std::string OperatorWriter::initializer() {
+  if (hoisted_.empty() && invocation_.state.empty()) return {};
+  ExpressionWriter expressions(definitions_, "(*this)");
+  BodyWriter body(expressions);
+  for (std::size_t i = 0; i < hoisted_.size(); ++i) {
+    const std::string name = "hoisted" + std::to_string(i);
+    body.line("try { " + name + ".value = " + expressions.write(*hoisted_[i]) + "; } catch (...) { " + name + ".error = std::current_exception(); }");
+  }
+  for (const auto& variable : invocation_.state) {
+    if (variable->initial) body.write(cppName(*variable) + " = ", *variable->initial);
+  }
+  return "void initialize() override " + body.finish() + '\n';
+}
+
+/// Custom's own operator calls its handlers, a batch at a time. For any other the engine does.
+std::string OperatorWriter::tupleHandlers() {
+  std::string functions, cases;
+  for (std::size_t index = 0; index < invocation_.inputs.size(); ++index) {
+    const InputPort& input = invocation_.inputs[index];
+    const std::string port = std::to_string(index), tuple = type(input.type), given = "(*static_cast<const " + tuple + "*>(tuple)); ";
+    if (input.onTuple) {
+      functions += "void onTuple" + port + (changesInput(invocation_) ? "(" : "(const ") + tuple + "& in" + port + ") " + handler(*input.onTuple);
+    }
+    cases += "  if (port == " + port + ") { ";
+    if (input.history > 0) cases += "history" + port + ".push" + given;
+    if (input.onTuple && !invocation_.isCustom()) cases += "onTuple" + port + given;
+    cases += "}\n";
+  }
+  if (!hearsTuples()) return functions;
+  return functions + "void onTuple(const void* tuple, std::size_t port) override {\n" + (flushes_ ? "  flush();\n" : "") + cases + "}\n";
+}
+
+std::string OperatorWriter::markerHandler() {
+  std::string cases;
+  for (std::size_t port = 0; port < invocation_.inputs.size(); ++port) {
+    if (const auto& body = invocation_.inputs[port].onPunct) cases += "if (port == " + std::to_string(port) + ") " + handler(*body);
+  }
+  return cases.empty() ? "" : "void onPunct(weir::Punctuation punctuation, std::size_t port) override {\n" + cases + "}\n";
+}
+
+std::string OperatorWriter::processHandler() {
+  if (!invocation_.onProcess) return {};
+  ExpressionWriter expressions = perTuple();
+  BodyWriter body(expressions);
+  body.yieldsAt = [only = resumePoint(*invocation_.onProcess)](const Statement& loop) { return only == nullptr || only == &loop; };
+  body.write(*invocation_.onProcess);
+  return "void onProcess() override " + body.finish() + '\n';
+}
+
+std::string OperatorWriter::customNode() {
+  if (!invocation_.isCustom()) return {};
+  const bool changes = changesInput(invocation_);
+  std::vector<std::string> inputs, outputs;
+  std::map<std::string, std::string> casesByType;
+  for (const InputPort& input : invocation_.inputs) {
+    const std::string port = std::to_string(inputs.size());
+    std::string& cases = casesByType[type(input.type)];
+    if (input.onTuple) cases += " if (port == " + port + ") logic.onTuple" + port + "(tuple);";
+    inputs.push_back(type(input.type) + (changes ? "&" : ""));
+  }
+  for (const OutputPort& output : invocation_.outputs) outputs.push_back(type(output.type));
+  std::string text = "struct Node final : weir::spl::Custom<weir::Inputs<" + join(inputs) + ">, weir::Outputs<" + join(outputs) + ">> {\n  " +
+                     name_ + "& logic;\n  Node(" + name_ + "& owner, std::initializer_list<bool> control) : Custom(owner, control), logic(owner) { owner.node = this; }\n";
+  for (const auto& [tuple, cases] : casesByType) {
+    text += std::string("  void process(") + (changes ? "" : "const ") + tuple + "& tuple, std::size_t port) override {" + cases + " }\n";
+  }
+  return text + "};\nNode* node = nullptr;\n";
+}
+
+bool OperatorWriter::hearsTuples() const {
+  return std::any_of(invocation_.inputs.begin(), invocation_.inputs.end(), [&](const InputPort& input) {
+    return input.history > 0 || invocation_.catches != "none" || (input.onTuple && !invocation_.isCustom());
+  });
+}
+
+std::string OperatorWriter::traits() const {
+  std::vector<std::string> state;
+  for (const auto& variable : invocation_.state) {
+    if (variable->isMutable) state.push_back(variable->type->text + ' ' + variable->name);
+  }
+  bool isAttached = invocation_.isCustom() || hearsTuples() || !state.empty();
+  for (const InputPort& input : invocation_.inputs) {
+    if (input.history > 0) state.push_back(std::to_string(input.history) + " earlier " + input.type->text);
+    isAttached |= input.onPunct.has_value();
+  }
+  invocation_.forEachClauseExpression([&](const ExpressionPtr& expression) { isAttached |= !expression->isPure(); });
+
+  const std::string& catches = invocation_.catches;
+  const auto& process = invocation_.onProcess;
+  const auto flag = [](bool value) { return value ? "true" : "false"; };
+  return '{' + join({flag(isAttached), flag(hearsTuples()),
+                     catches == "none" ? "Catches::Nothing" : catches == "streams" ? "Catches::ProgramErrors" : "Catches::Everything",
+                     cLiteral(join(state)), flag(process.has_value()), flag(process && (!hasLoop(*process) || resumePoint(*process)))}) + '}';
+}
+
+}  // namespace weir::compiler

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/emit/statements.h"
+#include "compiler/operator_code.h"
+
+namespace weir::compiler {
+
+/// Writes an invocation's subclass of `spl::Logic`.
+class OperatorWriter final : public OperatorCode {
+ public:
+  OperatorWriter(const Invocation& invocation, std::string name, Definitions& definitions)
+      : invocation_(invocation), name_(std::move(name)), definitions_(definitions) {}
+
+  std::string write();
+  int cost() const { return isHeavy_ ? 8 : 1; }
+  /// Whether it may print for each tuple.
+  bool prints() const;
+
+  std::string type(const Type* type) override { return definitions_.type(type); }
+  std::string value(const ExpressionPtr& expression) override;
+  std::string function(const ExpressionPtr& expression, const Signature& signature) override;
+  std::string key(const std::vector<ExpressionPtr>& parts, const Signature& signature) override;
+  std::string assigner(std::size_t outputPort, const Signature& signature) override;
+  std::string fitter(const Type* type) override;
+  void line(const std::string& statement) override { build_ += "  " + statement + '\n'; }
+  void flushBetweenTuples() override { flushes_ = true; }
+  void printsTuples() override { prints_ = true; }
+  void isHeavy() override { isHeavy_ = true; }
+
+ private:
+  /// For code that runs often.
+  ExpressionWriter perTuple();
+  std::string lambda(const Signature& signature, const std::string& first, const std::string& result,
+                     const std::function<void(BodyWriter&)>& fill);
+  std::string handler(const Statement& body);
+
+  // logic.cc
+  std::string stateMembers();
+  std::string initializer();
+  std::string tupleHandlers();
+  std::string markerHandler();
+  std::string processHandler();
+  std::string customNode();
+  std::string traits() const;
+  bool hearsTuples() const;
+
+  // annotations.cc
+  void addRegionAnnotations();
+  void addEventTime();
+  std::string duration(const std::string& name, const ExpressionPtr& seconds);
+
+  const Invocation& invocation_;
+  std::string name_;
+  Definitions& definitions_;
+  std::string build_;
+  std::vector<const Expression*> hoisted_;
+  /// Keeps alive what those are part of, if a specification has made it itself.
+  std::vector<ExpressionPtr> held_;
+  bool flushes_ = false, prints_ = false, isHeavy_ = false;
+};
+
+}  // namespace weir::compiler
