@@ -156,6 +156,27 @@ TEST_F(Files, ValuesComeBackFromText) {
   fn::fclose(file, error);
 }
 
+TEST_F(Files, ValuesComeBackFromBinary) {
+  const Order order{std::string(200, 'x'), -3, 7, 0.5F, true, {"", "a", ""}, {1.5, 2}};
+  const fn::Handle file = open("w+");
+  fn::fwriteBin(order, file, error);
+  fn::fwriteBin(Strings(3), file, error);
+  fn::fwriteString("\x01\x02\x7F"s, file, error);
+  fn::rewind(file);
+  Order read;
+  Strings empties;
+  std::int16_t number = 0;
+  fn::freadBin(read, file, error);
+  fn::freadBin(empties, file, error);
+  fn::freadBin(number, file, error);
+  EXPECT_EQ(std::tie(read, empties, number, error), std::tuple(order, Strings(3), 0x0102, 0));
+  fn::freadBin(empties, file, error);
+  EXPECT_TRUE(fn::isEIO(error));
+  fn::freadBin(number, file, error);
+  EXPECT_TRUE(fn::isEOF(error));
+  fn::fclose(file, error);
+}
+
 TEST_F(Files, FaultsAreReported) {
   EXPECT_EQ(open("r"), 0U);
   EXPECT_EQ(fn::strerror(error), "No such file or directory");

@@ -216,12 +216,14 @@ constexpr std::string_view files = R"(
 
   <string T> stateful void fwriteString(T str, uint64 file, mutable int32 err);
   <any T> stateful void fwriteTxt(T value, uint64 file, mutable int32 err);
+  <any T> stateful void fwriteBin(T value, uint64 file, mutable int32 err);
   stateful void fwrite(list<uint8> bytes, uint64 file, uint64 offset, uint64 count,
                        mutable int32 err);
   stateful void fwriteblob(blob bytes, uint64 file, mutable int32 err);
   stateful rstring freadToken(uint64 file, mutable int32 err);
   stateful rstring freadLine(uint64 file, mutable int32 err);
   <any T> stateful void freadTxt(mutable T value, uint64 file, mutable int32 err);
+  <any T> stateful void freadBin(mutable T value, uint64 file, mutable int32 err);
   stateful uint64 fread(mutable list<uint8> bytes, uint64 file, uint64 count, mutable int32 err);
   stateful void freadfile(mutable blob bytes, uint64 file, mutable int32 err);
 

@@ -14,6 +14,7 @@
 #include <system_error>
 #include <unordered_map>
 
+#include "io/spl/binary.h"
 #include "weir/io/spl_text.h"
 #include "weir/spl/error.h"
 
@@ -282,6 +283,26 @@ void readText(const Schema& schema, void* value, Handle file, std::int32_t& erro
     const std::string text = readLiteral(open);
     if (text.empty()) return errorOfRead(open, false);
     return parseSplText(text, schema, value).empty() ? 0 : EIO;
+  });
+}
+
+void writeBinary(const Schema& schema, const void* value, Handle file, std::int32_t& error) {
+  std::string bytes;
+  weir::detail::appendBinary(schema, value, bytes);
+  writeBytes(bytes, file, error);
+}
+
+void readBinary(const Schema& schema, void* value, Handle file, std::int32_t& error) {
+  error = withFile(file, [&](std::FILE* open) {
+    // It takes only bytes that the value is sure to need, since a pipe takes none back.
+    for (std::string bytes;;) {
+      weir::detail::BinaryScanner scanner(bytes);
+      if (scanner.read(schema, value)) return 0;
+      if (!scanner.fault.empty()) return EIO;
+      const std::string more = readBytes(open, scanner.lacking);
+      if (more.empty()) return bytes.empty() ? errorOfRead(open, false) : EIO;
+      bytes += more;
+    }
   });
 }
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "weir/io/schema.h"
@@ -57,6 +58,8 @@ void fstat(Handle file, const Text auto& what, auto& result, std::int32_t& error
 void writeBytes(std::string_view bytes, Handle file, std::int32_t& error);
 void writeText(const Schema& schema, const void* value, Handle file, std::int32_t& error);
 void readText(const Schema& schema, void* value, Handle file, std::int32_t& error);
+void writeBinary(const Schema& schema, const void* value, Handle file, std::int32_t& error);
+void readBinary(const Schema& schema, void* value, Handle file, std::int32_t& error);
 
 void fwriteString(const Text auto& text, Handle file, std::int32_t& error) {
   writeBytes(bytesOf(text), file, error);
@@ -77,6 +80,16 @@ void fwriteTxt(const T& value, Handle file, std::int32_t& error) {
 template <class T>
 void freadTxt(T& value, Handle file, std::int32_t& error) {
   readText(schemaOf<T>(), &value, file, error);
+}
+
+template <class T>
+void fwriteBin(const T& value, Handle file, std::int32_t& error) {
+  writeBinary(schemaOf<T>(), &value, file, error);
+}
+
+template <class T>
+void freadBin(T& value, Handle file, std::int32_t& error) {
+  readBinary(schemaOf<T>(), &value, file, error);
 }
 
 std::string freadToken(Handle file, std::int32_t& error);
