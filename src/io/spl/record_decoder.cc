@@ -27,6 +27,18 @@ std::size_t findLineEnd(std::string_view text) {
   return found == text.end() ? npos : found - text.begin();
 }
 
+/// With a counter of one byte, a vector instruction takes 16 at a step, where `std::count` takes 2.
+std::uint64_t countLines(std::string_view text) {
+  constexpr std::size_t stepBytes = 240;
+  std::uint64_t total = 0;
+  for (std::size_t start = 0; start < text.size(); start += stepBytes) {
+    std::uint8_t count = 0;
+    for (const char c : text.substr(start, stepBytes)) count = static_cast<std::uint8_t>(count + (c == '\n' ? 1 : 0));
+    total += count;
+  }
+  return total;
+}
+
 }  // namespace
 
 RecordDecoder::RecordDecoder(const Schema& tuple, const SplReadOptions& options,
@@ -65,7 +77,7 @@ void RecordDecoder::append(std::string_view bytes) {
 void RecordDecoder::settle() {
   const std::string_view passed(bytes_.data() + settled_, begin_ - settled_);
   trail_.add(passed);
-  progress_.line += std::ranges::count(passed, '\n');
+  progress_.line += countLines(passed);
   progress_.offset += passed.size();
   settled_ = begin_;
 }
@@ -108,8 +120,10 @@ std::string RecordDecoder::describe(const Record& record) {
     return name_ + ": record " + std::to_string(progress_.records + 1) + ", at byte " +
            std::to_string(progress_.offset) + ": " + fault_;
   }
+  const bool firstRow = csv_ && progress_.records == 0;
   return name_ + ':' + std::to_string(progress_.line) + ": " + fault_ + ", in the row " +
-         excerpt(unread().substr(0, record.size));
+         excerpt(unread().substr(0, record.size)) +
+         (firstRow ? ", which is the first: check hasHeaderLine and separator" : "");
 }
 
 RecordDecoder::Record RecordDecoder::tupleOf(std::string_view bytes, std::size_t size,
@@ -188,9 +202,11 @@ bool RecordDecoder::skipToRecord() {
     while (isBlank(text.data()[first]) && text[first] != options_.records.separator) ++first;
     const char lead = text.data()[first];
     if (!header && lead != '#' && !endsLine(lead)) return true;
-    const std::size_t end = header ? text.find('\n') : findLineEnd(text);
-    if (end == npos && !ended_) return false;
-    begin_ += end == npos ? text.size() : end + 1;
+    const std::size_t end = std::min(findLineEnd(text), text.size());
+    const std::string_view lineEnd = text.substr(end, 2);
+    // An LF that is yet to come must not pass for a header line of its own.
+    if (!ended_ && (lineEnd.empty() || lineEnd == "\r")) return false;
+    begin_ += end + (lineEnd == "\r\n" || lineEnd.empty() ? lineEnd.size() : 1);
     if (header) ++progress_.headerLinesPassed;
   }
 }

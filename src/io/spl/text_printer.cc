@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "io/print/scalar_text.h"
 #include "io/schema_access.h"
@@ -14,22 +15,39 @@ namespace {
 
 using Kind = Schema::Kind;
 
+/// The fast path, for prices and measurements. A decimal with no more digits than are printed comes
+/// back unchanged from the float that is nearest to it, so it is what would be printed.
+template <class Float>
+bool appendShortDecimal(Float value, std::string& text) {
+  constexpr bool narrow = sizeof(Float) == sizeof(float);
+  constexpr std::int64_t scale = narrow ? 100 : 1'000'000;
+  constexpr Float limit = narrow ? 1e4 : 1e9;
+  const Float size = std::abs(value);
+  if (!(size >= Float(0.001) && size < limit)) return false;
+  const std::int64_t scaled = std::llrint(size * scale);
+  if (static_cast<Float>(scaled) / scale != size) return false;
+  std::array<char, 32> digits{'-'};
+  char* end = std::to_chars(&digits[value < 0 ? 1 : 0], &digits[16], scaled / scale).ptr;
+  if (scaled % scale != 0) {
+    // The 1 that keeps the fraction's leading zeros gives way to the point.
+    char* const point = end;
+    end = std::to_chars(point, point + 8, scale + scaled % scale).ptr;
+    *point = '.';
+    while (end[-1] == '0') --end;
+  }
+  text.append(digits.data(), end - digits.data());
+  return true;
+}
+
 template <class Float>
 void appendFloat(Float value, std::string& text) {
-  constexpr int precision = std::numeric_limits<Float>::digits10;
-  std::array<char, 48> digits;
-  char* const first = digits.data();
-  char* const last = first + digits.size();
-  // The shortest digits are found in half the time, and are the same if they are few enough.
-  if (const Float size = std::abs(value); size >= Float(0.001) && size < Float(1e15)) {
-    char* const end = std::to_chars(first, last, value, std::chars_format::fixed).ptr;
-    if (end - first <= precision) {
-      text.append(first, end - first);
-      return;
-    }
-  }
-  char* const end = std::to_chars(first, last, value, std::chars_format::general, precision).ptr;
-  text.append(first, end - first);
+  if (appendShortDecimal(value, text)) return;
+  std::array<char, 32> digits;
+  const char* const end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general,
+                    std::numeric_limits<Float>::digits10)
+          .ptr;
+  text.append(digits.data(), end - digits.data());
 }
 
 /// Appends the escape for the character that starts `rest`, and returns its length. 0 if it has

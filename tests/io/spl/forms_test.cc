@@ -221,6 +221,8 @@ TEST(SplRecords, CsvFollowsIbmsDialect) {
       decode<Point>("x\ts\n#\n\ta\tmore\n",
                     {.records = {.separator = '\t'}, .headerLines = 1, .ignoreExtraValues = true}),
       ElementsAre(R"({x=0,s="a"})"));
+  EXPECT_THAT(decode<int>("title\r\nhead\r1\r2", {.headerLines = 2}), ElementsAre("1", "2"));
+  EXPECT_THAT(decode<int>("id\n"), ElementsAre(HasSubstr("check hasHeaderLine")));
   EXPECT_THAT(decode<std::optional<std::string>>("null\nnullish\n\"null\"\n"),
               ElementsAre("null", R"("nullish")", R"("null")"));
 }
