@@ -44,6 +44,7 @@ weir_tests(pipeline LINK Weir::testing simulated_file_system LABELS address thre
 weir_tests(testing LINK Weir::testing LABELS address)
 weir_tests(spl LINK weir_spl LABELS address)
 weir_tests(simulation LINK Weir::weir simulated_file_system LABELS address)
+weir_tests(compiler LINK weir_compiler LABELS address)
 
 if(WEIR_BUILD_PROGRAMS)
   foreach(family spl flink)
