@@ -49,6 +49,20 @@ void Checkpoint::expectType(Describe type) {
   found.matched = type;
 }
 
+void Checkpoint::writeBytes(const void* data, std::size_t size) {
+  bytes_.append(static_cast<const char*>(data), size);
+}
+
+void Checkpoint::writeText(const std::string& text) {
+  writeCount(text.size());
+  bytes_ += text;
+}
+
+void Checkpoint::readText(std::string& text) {
+  const std::size_t size = readCount();
+  text.assign(consume(size), size);
+}
+
 // Seven bits a byte, least first; the top bit says that more follow.
 void Checkpoint::writeCount(std::uint64_t count) {
   for (; count >= 0x80; count >>= 7) bytes_ += static_cast<char>(count | 0x80);

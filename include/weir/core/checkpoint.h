@@ -79,6 +79,9 @@ class Checkpoint {
   void writeType(Describe type);
   void expectType(Describe type);
 
+  void writeBytes(const void* data, std::size_t size);
+  void writeText(const std::string& text);
+  void readText(std::string& text);
   void writeCount(std::uint64_t count);
   std::uint64_t readNumber();
   /// A count of things that take a byte or more each, so it cannot exceed what is left.
@@ -93,10 +96,9 @@ class Checkpoint {
       writeCount(0);
       *this << value;
     } else if constexpr (SavedAsBytes<T>) {
-      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+      writeBytes(&value, sizeof value);
     } else if constexpr (std::is_same_v<T, std::string>) {
-      writeCount(value.size());
-      bytes_ += value;
+      writeText(value);
     } else if constexpr (Optional<T>) {
       write(value.has_value());
       if (value) write(*value);
@@ -119,8 +121,7 @@ class Checkpoint {
     } else if constexpr (SavedAsBytes<T>) {
       std::memcpy(static_cast<void*>(&value), consume(sizeof value), sizeof value);
     } else if constexpr (std::is_same_v<T, std::string>) {
-      const std::size_t size = readCount();
-      value.assign(consume(size), size);
+      readText(value);
     } else if constexpr (Optional<T>) {
       value.reset();
       if (readFlag()) read(value.emplace());

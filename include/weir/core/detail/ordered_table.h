@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -9,6 +8,14 @@
 #include "weir/core/detail/slots.h"
 
 namespace weir::detail {
+
+struct LogEntry {
+  std::size_t slot;
+  std::uint64_t birth;
+};
+
+/// Of two runs, each in order of birth, the first of `size`.
+void mergeByBirth(std::vector<LogEntry>& log, std::size_t size);
 
 /// A table that only grows, and is then emptied whole, in the order in which its keys came. That
 /// order is kept in a log, which is far cheaper than sorting the results.
@@ -48,25 +55,18 @@ class OrderedTable {
   void forEach(const Visit& visit) const {
     for (std::size_t i = 0; i < log_.size(); ++i) {
       if (i + ahead < log_.size()) __builtin_prefetch(&slots_[log_[i + ahead].slot]);
-      const Entry& entry = log_[i];
+      const LogEntry& entry = log_[i];
       visit(slots_.keyOf(slots_[entry.slot]), std::as_const(slots_[entry.slot].value), entry.birth);
     }
   }
 
   /// After keys have been added in two runs, each in order of birth, the first of `size`.
-  void mergeRuns(std::size_t size) {
-    std::inplace_merge(log_.begin(), log_.begin() + size, log_.end(),
-                       [](const Entry& a, const Entry& b) { return a.birth < b.birth; });
-  }
+  void mergeRuns(std::size_t size) { mergeByBirth(log_, size); }
 
  private:
   static constexpr std::size_t ahead = 16;
 
   using Slot = typename Slots<Key, Value>::Slot;
-  struct Entry {
-    std::size_t slot;
-    std::uint64_t birth;
-  };
 
   template <class Probe>
   [[gnu::noinline]] Value& add(Slot& empty, const Probe& key, std::uint64_t hash,
@@ -88,14 +88,14 @@ class OrderedTable {
     for (std::size_t i = 0; i <= slots_.capacity(); ++i) {
       if (slots_[i].used()) slots_[i].tag = larger.indexOf(larger.adopt(slots_, slots_[i]));
     }
-    for (Entry& entry : log_) entry.slot = slots_[entry.slot].tag;
+    for (LogEntry& entry : log_) entry.slot = slots_[entry.slot].tag;
     slots_ = std::move(larger);
     limit_ = slots_.limit();
   }
 
   Slots<Key, Value> slots_;
   std::size_t limit_ = slots_.limit();
-  std::vector<Entry> log_;
+  std::vector<LogEntry> log_;
 };
 
 }  // namespace weir::detail

@@ -5,11 +5,13 @@
 #include <bit>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "weir/core/fields.h"
 
@@ -84,40 +86,61 @@ constexpr bool isSavable() {
   }
 }
 
-/// Such as "list<{name: string, price: float64}>". Types that are laid out alike, such as a vector
-/// and a deque, have one description.
-template <class T, class... Outer>
-std::string describeSaved() {
+/// Collects a type's description. It does all the work on text, which would otherwise be a third of
+/// what a window takes to compile.
+class TypeWords {
+ public:
+  using Spell = void (*)(TypeWords& words);
+
+  static std::string of(Spell spell);
+
+  void add(const char* before, Spell inner = nullptr, const char* after = "");
+  void addNumber(const char* kind, std::size_t bytes);
+  void addPeriod(std::intmax_t numerator, std::intmax_t denominator);
+
+  /// Starts a struct, unless it lies within itself.
+  bool open(Spell self);
+  void addPart(std::string_view name, Spell part);
+  void close();
+
+ private:
+  std::string text_;
+  std::vector<Spell> open_;
+};
+
+template <class T>
+void spellSaved(TypeWords& words) {
   if constexpr (SavesItself<T>) {
-    return "custom";
-  } else if constexpr ((std::is_same_v<T, Outer> || ...)) {
-    return "recursive";
+    words.add("custom");
   } else if constexpr (std::is_same_v<T, bool>) {
-    return "bool";
+    words.add("bool");
   } else if constexpr (std::is_enum_v<T>) {
-    return "enum " + describeSaved<std::underlying_type_t<T>>();
+    words.add("enum ", spellSaved<std::underlying_type_t<T>>);
   } else if constexpr (isInstance<T, std::chrono::time_point>) {
-    return "time in " + describeSaved<typename T::duration>();
+    words.add("time in ", spellSaved<typename T::duration>);
   } else if constexpr (isInstance<T, std::chrono::duration>) {
-    return describeSaved<typename T::rep>() + " of " + std::to_string(T::period::num) + "/" +
-           std::to_string(T::period::den) + " s";
+    words.add("", spellSaved<typename T::rep>);
+    words.addPeriod(T::period::num, T::period::den);
   } else if constexpr (SavedAsBytes<T>) {
     const bool isUnsigned = std::is_unsigned_v<T> && !std::is_same_v<T, char>;
-    const char* kind = std::is_floating_point_v<T> ? "float" : isUnsigned ? "uint" : "int";
-    return kind + std::to_string(8 * sizeof(T));
+    words.addNumber(std::is_floating_point_v<T> ? "float" : isUnsigned ? "uint" : "int", sizeof(T));
   } else if constexpr (std::is_same_v<T, std::string>) {
-    return "string";
+    words.add("string");
   } else if constexpr (Optional<T> || Container<T>) {
-    return (Optional<T> ? "optional<" : "list<") + describeSaved<ElementOf<T>, Outer...>() + ">";
-  } else {
-    std::string parts;
+    words.add(Optional<T> ? "optional<" : "list<", spellSaved<ElementOf<T>>, ">");
+  } else if (words.open(spellSaved<T>)) {
     forEachPartType<T>([&]<class Part>(std::string_view name, std::type_identity<Part>) {
-      if (!parts.empty()) parts += ", ";
-      if (!name.empty()) (parts += name) += ": ";
-      parts += describeSaved<Part, T, Outer...>();
+      words.addPart(name, spellSaved<Part>);
     });
-    return "{" + parts + "}";
+    words.close();
   }
+}
+
+/// Such as "list<{name: string, price: float64}>". Types that are laid out alike, such as a vector
+/// and a deque, have one description.
+template <class T>
+std::string describeSaved() {
+  return TypeWords::of(spellSaved<T>);
 }
 
 }  // namespace weir::detail

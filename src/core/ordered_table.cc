@@ -1,0 +1,12 @@
+#include "weir/core/detail/ordered_table.h"
+
+#include <algorithm>
+
+namespace weir::detail {
+
+void mergeByBirth(std::vector<LogEntry>& log, std::size_t size) {
+  std::inplace_merge(log.begin(), log.begin() + size, log.end(),
+                     [](const LogEntry& a, const LogEntry& b) { return a.birth < b.birth; });
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,45 @@
+#include "weir/core/detail/saved_type.h"
+
+#include <algorithm>
+
+namespace weir::detail {
+
+std::string TypeWords::of(Spell spell) {
+  TypeWords words;
+  spell(words);
+  return std::move(words.text_);
+}
+
+void TypeWords::add(const char* before, Spell inner, const char* after) {
+  text_ += before;
+  if (inner != nullptr) inner(*this);
+  text_ += after;
+}
+
+void TypeWords::addNumber(const char* kind, std::size_t bytes) {
+  text_ += kind + std::to_string(8 * bytes);
+}
+
+void TypeWords::addPeriod(std::intmax_t numerator, std::intmax_t denominator) {
+  text_ += " of " + std::to_string(numerator) + "/" + std::to_string(denominator) + " s";
+}
+
+bool TypeWords::open(Spell self) {
+  const bool recursive = std::find(open_.begin(), open_.end(), self) != open_.end();
+  text_ += recursive ? "recursive" : "{";
+  if (!recursive) open_.push_back(self);
+  return !recursive;
+}
+
+void TypeWords::addPart(std::string_view name, Spell part) {
+  if (text_.back() != '{') text_ += ", ";
+  if (!name.empty()) (text_ += name) += ": ";
+  part(*this);
+}
+
+void TypeWords::close() {
+  text_ += '}';
+  open_.pop_back();
+}
+
+}  // namespace weir::detail
