@@ -4,9 +4,9 @@
 
 namespace weir::detail {
 
-void LateBlame::note(const Timeline& timeline, std::size_t size,
-                     std::span<const std::size_t> late) {
+void LateBlame::note(const Timeline& timeline, std::size_t size, std::vector<std::size_t>& late) {
   if (size == 0) return;
+  std::sort(late.begin(), late.end());
   for (const std::size_t index : late) {
     follow(timeline, index, timeline.watermarkAt(index));
     if (++current_.victims > worst_.victims) worst_ = current_;
@@ -31,5 +31,10 @@ std::string LateBlame::warning() const {
          std::to_string(worst_.number) + " of its input, whose time is " + toString(worst_.time) +
          ": if that time is wrong, give eventTime a jumpLimit; if not, a longer lag";
 }
+
+std::string LateBlame::describeState() const { return describeSaved<LateBlame>(); }
+void LateBlame::checkpoint(Checkpoint& checkpoint) { checkpoint << *this; }
+void LateBlame::reset(Checkpoint& checkpoint) { checkpoint >> *this; }
+void LateBlame::resetToInitialState() { *this = {}; }
 
 }  // namespace weir::detail

@@ -25,6 +25,18 @@ CountTrigger::CountTrigger(std::int64_t count) : count_(count) {
     throw UsageError("a trigger's count must be positive, not " + std::to_string(count));
 }
 
+std::string CountTrigger::describe() const {
+  return "CountTrigger(" + std::to_string(count_) + ")";
+}
+
+std::string ContinuousEventTimeTrigger::describe() const {
+  return "ContinuousEventTimeTrigger(" + toString(interval_) + ")";
+}
+
+std::string ContinuousProcessingTimeTrigger::describe() const {
+  return "ContinuousProcessingTimeTrigger(" + toString(interval_) + ")";
+}
+
 ContinuousEventTimeTrigger::ContinuousEventTimeTrigger(Duration interval)
     : interval_(checkedInterval(interval)) {}
 

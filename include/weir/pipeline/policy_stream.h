@@ -83,8 +83,7 @@ class PolicyStream {
     const std::vector<std::string> names{detail::nameOf(parts)...};
     auto summary = summaryFor<T>(windows_, parts...);
     using Summary = decltype(summary);
-    if constexpr (std::is_same_v<Windows, Sliding<Count, Count>> &&
-                  detail::isInstance<decltype(summary.fold), RingFold>) {
+    if constexpr (FitsRing<Windows, Parts...>) {
       if (hasOnlyCounts()) {
         using Fast = CountWindows<T, KeyOf, Summary>;
         return attach<CountWindowOperator<T, Fast, PolicyResult<Key, ValueOf<Summary>>>>(
@@ -97,8 +96,8 @@ class PolicyStream {
 
   /// Whether nothing has been asked for that `CountWindows` cannot do.
   bool hasOnlyCounts() const {
-    return windows_.eviction.tuples > 0 && windows_.trigger.tuples > 0 && !options_.punctuate &&
-           !options_.flushOnFinal && options_.eviction == PartitionEviction{};
+    return !options_.punctuate && !options_.flushOnFinal &&
+           options_.eviction == PartitionEviction{};
   }
 
   template <class Op, class... Arguments>

@@ -11,6 +11,7 @@
 
 #include "weir/window/aggregate.h"
 #include "weir/window/detail/selection.h"
+#include "weir/window/detail/tallies.h"
 
 namespace weir {
 
@@ -82,6 +83,43 @@ detail::UnboundArgExtreme<By, Pick, false> argMin(By by, Pick pick = {}) {
 template <class By, class Pick = std::identity>
 detail::UnboundArgExtreme<By, Pick, true> argMax(By by, Pick pick = {}) {
   return {std::move(by), std::move(pick)};
+}
+
+/// The different values that `pick` selects from the tuples with the least `by`, oldest first.
+template <class By, class Pick>
+auto collectArgMin(By by, Pick pick) {
+  return detail::UnboundFold<detail::CollectArgMin, detail::Scored<By, Pick>>{
+      "collect_arg_min", {std::move(by), std::move(pick)}};
+}
+
+template <class By, class Pick>
+auto collectArgMax(By by, Pick pick) {
+  return detail::UnboundFold<detail::CollectArgMax, detail::Scored<By, Pick>>{
+      "collect_arg_max", {std::move(by), std::move(pick)}};
+}
+
+/// How many values equal the least.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::MinCount, Selector> minCount(Selector selector = {}) {
+  return {"min_count", std::move(selector)};
+}
+
+template <class Selector = std::identity>
+detail::UnboundFold<detail::MaxCount, Selector> maxCount(Selector selector = {}) {
+  return {"max_count", std::move(selector)};
+}
+
+/// The different values in a `std::vector`, oldest first. In a sliding policy window a value keeps
+/// its place for as long as the window has it.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::CollectDistinct, Selector> collectDistinct(Selector selector = {}) {
+  return {"collect_distinct", std::move(selector)};
+}
+
+/// How often each of those occurs, in the same order.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::CountByDistinct, Selector> countByDistinct(Selector selector = {}) {
+  return {"count_by_distinct", std::move(selector)};
 }
 
 /// The exact number of different values, which may be of any type that can be a key.

@@ -51,7 +51,7 @@ class NeverTrigger final : public Trigger<> {
 class CountTrigger final : public Trigger<std::int64_t> {
  public:
   explicit CountTrigger(std::int64_t count);
-  std::string describe() const override { return "CountTrigger(" + std::to_string(count_) + ")"; }
+  std::string describe() const override;
 
   TriggerResult onElement(const auto&, Timestamp, Window, Context& context) const {
     return fireIf(++context.state() >= count_);
@@ -71,9 +71,7 @@ class CountTrigger final : public Trigger<std::int64_t> {
 class ContinuousEventTimeTrigger final : public FlinkTrigger<std::optional<Timestamp>> {
  public:
   explicit ContinuousEventTimeTrigger(Duration interval);
-  std::string describe() const override {
-    return "ContinuousEventTimeTrigger(" + toString(interval_) + ")";
-  }
+  std::string describe() const override;
 
   TriggerResult onElement(const auto&, Timestamp time, Window window, Context& context) const {
     if (window.last() <= context.watermark()) return TriggerResult::Fire;
@@ -97,9 +95,7 @@ class ContinuousEventTimeTrigger final : public FlinkTrigger<std::optional<Times
 class ContinuousProcessingTimeTrigger final : public FlinkTrigger<std::optional<Timestamp>> {
  public:
   explicit ContinuousProcessingTimeTrigger(Duration interval);
-  std::string describe() const override {
-    return "ContinuousProcessingTimeTrigger(" + toString(interval_) + ")";
-  }
+  std::string describe() const override;
 
   TriggerResult onElement(const auto&, Timestamp, Window, Context& context) const {
     if (!context.state()) arm(context);

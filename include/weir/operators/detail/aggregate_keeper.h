@@ -22,6 +22,10 @@ struct AggregateOptions {
   bool incompleteWindows = false;
   bool evictedPartitions = false;
   bool flushOnFinal = false;
+  /// Sets `Firing::held`.
+  bool countsAll = false;
+  /// Panes hear of a watermark only if it is this far ahead of the last that they heard of.
+  Duration minimumGap{};
   PartitionEviction eviction;
   std::function<void(std::span<EvictionCandidate<Key>>)> choose;
 };
@@ -54,9 +58,11 @@ class AggregateKeeper {
   void insert(const At& at, const T& tuple) {
     summary_.add(at.contents.summary, tuple, arrival++);
     ++at.contents.fresh;
+    ++held;
   }
 
-  void evict(const At& at, std::size_t index) const {
+  void evict(const At& at, std::size_t index) {
+    --held;
     if (index > 0) at.contents.fresh = uncovered(at) - (index >= at.size - uncovered(at));
     summary_.evict(at.contents.summary, index);
   }
@@ -90,8 +96,9 @@ class AggregateKeeper {
     options_.choose(candidates);
   }
 
-  void evictPartitions(const std::vector<At>& victims) const {
+  void evictPartitions(const std::vector<At>& victims) {
     for (const At& victim : victims) {
+      held -= victim.size;
       if (options_.evictedPartitions) fire(victim);
       out_.lose(uncovered(victim));
     }
@@ -106,6 +113,8 @@ class AggregateKeeper {
 
   /// The next tuple's.
   Arrival arrival = 0;
+  /// Of a sliding window, the tuples in all partitions.
+  std::size_t held = 0;
 
  private:
   Summary summary_;

@@ -3,28 +3,42 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "weir/operators/detail/finish.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/policy/detail/count_windows.h"
 
 namespace weir::detail::policy {
 
-/// Runs `CountWindows` in a job. It gives what a `PolicyOperator` would, a batch at a time.
-template <class T, class Windows, class Result>
+/// Runs `CountWindows` in a job. It gives what a `PolicyOperator` would, a batch at a time. A
+/// `Finish` must make one `Result` of each.
+template <class T, class Windows, class Result, class Finish = NoFinish>
 class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result>>,
                                   public StateHandler {
  public:
-  CountWindowOperator(Windows windows, const std::string& description)
-      : windows_(std::move(windows)), description_(description + ", in batches") {}
+  CountWindowOperator(Windows windows, const std::string& description, Finish finish = {})
+      : windows_(std::move(windows)),
+        finish_(std::move(finish)),
+        description_(description + ", in batches") {}
 
   void process(const Batch<T>& batch, std::size_t /*port*/) override {
     if (results_.size() < batch.size()) {
       results_.resize(batch.size());
       causes_.resize(batch.size());
     }
-    const std::size_t count = windows_.insert(batch.tuples, results_.data(), causes_.data());
+    const auto write = [this, results = results_.data()](std::size_t number, const auto& key,
+                                                         auto value) {
+      if constexpr (std::is_same_v<Finish, NoFinish>) {
+        results[number].value = std::move(value);
+        results[number].key = key;
+      } else {
+        finish_(key, value, Firing{}, [&](Result&& out) { results[number] = std::move(out); });
+      }
+    };
+    const std::size_t count = windows_.insert(batch.tuples, write, causes_.data());
     if (count > 0) this->submit(Batch<Result>{{results_.data(), count}, timelineOf(batch, count)});
   }
 
@@ -54,6 +68,7 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
   }
 
   Windows windows_;
+  Finish finish_;
   std::string description_;
   Counter& unflushed_ = this->counter("unflushed");
   std::vector<Result> results_;

@@ -2,22 +2,28 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
+#include <vector>
 
 #include "weir/core/batch.h"
+#include "weir/core/checkpoint.h"
 #include "weir/core/fields.h"
 
 namespace weir::detail {
 
 /// Finds the tuple that made the most others late, by moving the watermark past them.
-class LateBlame {
+class LateBlame final : public StateHandler {
  public:
-  /// For every batch. `late` are the indexes of its late tuples, in order.
-  void note(const Timeline& timeline, std::size_t size, std::span<const std::size_t> late);
+  /// For every batch. `late` are the indexes of its late tuples, which it sorts.
+  void note(const Timeline& timeline, std::size_t size, std::vector<std::size_t>& late);
 
   /// Empty unless one tuple is to blame for several.
   std::string warning() const;
+
+  std::string describeState() const override;
+  void checkpoint(Checkpoint& checkpoint) override;
+  void reset(Checkpoint& checkpoint) override;
+  void resetToInitialState() override;
 
  private:
   struct Suspect {

@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "weir/operators/detail/aggregate_keeper.h"
+#include "weir/operators/detail/finish.h"
+#include "weir/operators/detail/watermark_gap.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/policy/detail/interval_engine.h"
 #include "weir/window/policy/detail/key_for.h"
@@ -18,35 +20,43 @@
 
 namespace weir::detail::policy {
 
+OperatorModel aggregateModel(bool byMarkers, bool hasPanes, bool punctuate, Duration minimumGap);
+
 template <class Summary>
 using ValueOf =
     decltype(std::declval<const Summary&>().result(std::declval<typename Summary::State&>()));
 
 /// A `timeInterval` window has a second output, for the tuples that it drops.
-template <class T, class Windows, class Key, class Value>
-using OutputsOf =
-    std::conditional_t<std::is_same_v<Windows, TimeInterval>, Outputs<WindowResult<Key, Value>, T>,
-                       Outputs<PolicyResult<Key, Value>>>;
+template <class T, class Windows, class Key, class Value, class Finish>
+using OutputsOf = std::conditional_t<std::is_same_v<Windows, TimeInterval>,
+                                     Outputs<FinishedAs<Finish, WindowResult<Key, Value>>, T>,
+                                     Outputs<FinishedAs<Finish, PolicyResult<Key, Value>>>>;
 
-/// Aggregates a policy window in a job, on one thread.
-template <class T, class KeyOf, class Windows, class Summary, class Key = KeyFrom<KeyOf, T>>
+/// Aggregates a policy window in a job, on one thread. It is SPL's Aggregate.
+template <class T, class KeyOf, class Windows, class Summary, class Finish = NoFinish,
+          class Key = KeyFrom<KeyOf, T>>
 class PolicyOperator final
-    : public Operator<Inputs<T>, OutputsOf<T, Windows, Key, ValueOf<Summary>>> {
+    : public Operator<Inputs<T>, OutputsOf<T, Windows, Key, ValueOf<Summary>, Finish>> {
   using Keeper = AggregateKeeper<T, Key, Summary, PolicyOperator>;
+  using Out = typename PolicyOperator::template OutputTuple<0>;
   static constexpr bool hasPanes = std::is_same_v<Windows, TimeInterval>;
   static constexpr bool byMarkers = std::is_same_v<Windows, Tumbling<Punct>>;
 
  public:
   /// A checkpoint is refused unless it has the same `description`.
   PolicyOperator(KeyOf keyOf, const Windows& windows, Summary summary,
-                 const AggregateOptions<Key>& options, std::string description)
-      : PolicyOperator::Operator(modelFor(options.punctuate)),
+                 const AggregateOptions<Key>& options, std::string description, Finish finish = {})
+      : PolicyOperator::Operator(
+            aggregateModel(byMarkers, hasPanes, options.punctuate, options.minimumGap)),
         keyOf_(std::move(keyOf)),
+        finish_(std::move(finish)),
         keeper_(std::move(summary), options, *this),
         engine_(windows, options.eviction, keeper_),
         checksAge_(options.eviction.ageMax != Duration::max()),
-        state_(*this, std::move(description)) {
+        state_(*this, std::move(description)),
+        gap_(options.minimumGap) {
     this->declareState(state_);
+    if (options.minimumGap > Duration{}) this->declareState(gap_);
   }
 
   void allPortsReady() override { advanceClock(); }
@@ -84,12 +94,14 @@ class PolicyOperator final
       const auto arrival = checkpoint.take<Arrival>();
       op_.engine_.load(checkpoint);
       op_.keeper_.arrival = arrival;
+      op_.recount();
       op_.setNextTimer();
     }
 
     void resetToInitialState() override {
       op_.engine_.clear();
       op_.keeper_.arrival = 0;
+      op_.recount();
       op_.setNextTimer();
     }
 
@@ -98,17 +110,12 @@ class PolicyOperator final
     std::string description_;
   };
 
-  static OperatorModel modelFor(bool punctuate) {
-    OperatorModel model{.inputs = {{.punctuation = InputPunctuation::WindowBound,
-                                    .punctuationWindow = byMarkers,
-                                    .needsEventTime = hasPanes}}};
-    model.outputs.push_back({punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free});
-    if (hasPanes) model.outputs.push_back({.time = OutputTime::None});
-    return model;
-  }
-
   void onWatermark([[maybe_unused]] Timestamp watermark) override {
-    if constexpr (hasPanes) engine_.advanceWatermark(watermark);
+    if constexpr (hasPanes) {
+      if (!gap_.passes(watermark)) return;
+      engine_.advanceWatermark(watermark);
+      if (watermark != maxTime) this->submitWatermark(watermark);
+    }
   }
 
   void advanceClock() {
@@ -123,6 +130,7 @@ class PolicyOperator final
 
   void insert(const T& tuple, const Key& key) {
     if constexpr (hasPanes) {
+      gap_.noteTuple(this->watermark());
       if (engine_.insert(tuple, key, this->eventTime())) return;
       lost_.add();
       this->template submit<1>(tuple);
@@ -145,10 +153,35 @@ class PolicyOperator final
       const Timestamp time = std::min(pane->interval.last(), maxTime - tick);
       // Otherwise the watermark in force would depend on where the batches end.
       this->submitWatermark(saturatingAdd(time, -tick));
-      this->submitAt(time, {pane->interval, key, std::move(value), pane->timing(), false, firing});
+      if constexpr (std::is_same_v<Finish, NoFinish>) {
+        this->submitAt(time,
+                       {pane->interval, key, std::move(value), pane->timing(), false, firing});
+      } else {
+        finish_(key, value, {pane->interval, pane->timing(), false, pane->index, heldIn(*pane)},
+                [&](Out&& out) { this->submitAt(time, std::move(out)); });
+      }
+    } else if constexpr (std::is_same_v<Finish, NoFinish>) {
+      this->submit(Out{key, std::move(value)});
     } else {
-      this->submit(PolicyResult<Key, ValueOf<Summary>>{key, std::move(value)});
+      finish_(key, value, {.held = keeper_.held}, [&](Out&& out) { this->submit(std::move(out)); });
     }
+  }
+
+  /// Counted once for all the partitions that fire together.
+  std::size_t heldIn(const Pane& pane) {
+    if (!keeper_.options().countsAll) return 0;
+    if (counted_.interval != pane.interval || counted_.index != pane.index) {
+      counted_ = pane;
+      heldInPane_ = 0;
+      engine_.forEach([&](const auto& at) { heldInPane_ += at.pane == &pane ? at.size : 0; });
+    }
+    return heldInPane_;
+  }
+
+  void recount() {
+    counted_ = {};
+    keeper_.held = 0;
+    engine_.forEach([this](const auto& at) { keeper_.held += at.size; });
   }
 
   void endFiring() {
@@ -158,10 +191,14 @@ class PolicyOperator final
   void lose(std::size_t tuples) { lost_.add(static_cast<std::int64_t>(tuples)); }
 
   KeyOf keyOf_;
+  Finish finish_;
   Keeper keeper_;
   Engine<Windows, Keeper> engine_;
   bool checksAge_;
   State state_;
+  WatermarkGap gap_;
+  Pane counted_;
+  std::size_t heldInPane_ = 0;
   Counter& lost_ = this->counter(hasPanes ? "late" : "evicted");
   Counter& unflushed_ = this->counter("unflushed");
 };

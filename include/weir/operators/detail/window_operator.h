@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "weir/core/key.h"
+#include "weir/operators/detail/finish.h"
 #include "weir/operators/detail/late_blame.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/detail/partition.h"
@@ -19,26 +19,26 @@
 
 namespace weir::detail {
 
+OperatorModel windowModel(bool punctuate);
+
 /// Runs event-time windows in a job. Results leave by the first port, late tuples by the second.
 ///
 /// Each of the job's threads gets a `Partition` with a share of the keys. All look at the same
 /// batch, so no tuple is copied or queued, and their results are merged by rank into the order
 /// that a single partition gives.
-template <class Partition, class T = typename Partition::Tuple,
+template <class Partition, class Finish = NoFinish, class T = typename Partition::Tuple,
           class Result = WindowResult<typename Partition::Key, typename Partition::Value>>
-class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T>>,
-                             public StateHandler {
+class WindowOperator final
+    : public Operator<Inputs<Batch<T>>, Outputs<FinishedAs<Finish, Result>, T>>,
+      public StateHandler {
  public:
   /// With `punctuate`, a window marker follows the results that fire together. `contents` describes
   /// the keys and aggregates.
   WindowOperator(std::function<Partition(KeyShare)> makePartition, bool punctuate,
-                 std::string contents)
-      : WindowOperator::Operator(
-            {.inputs = {{.needsEventTime = true}},
-             .outputs = {{.punctuation =
-                              punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free},
-                         {.time = OutputTime::None}}}),
+                 std::string contents, Finish finish = {})
+      : WindowOperator::Operator(windowModel(punctuate)),
         makePartition_(std::move(makePartition)),
+        finish_(std::move(finish)),
         punctuate_(punctuate),
         contents_(std::move(contents)) {
     this->declareState(blame_);
@@ -48,7 +48,7 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
 
   void process(const Batch<T>& batch, std::size_t) override {
     advanceClock();
-    run(batch.size(), [&](Partition& partition, auto& out) { partition.insert(batch, out); });
+    run(batch.size(), [&](Share& share) { share.partition.insert(batch, share); });
     submitLate(batch);
     watermark_ = batch.timeline.after;
   }
@@ -66,25 +66,27 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
 
   void checkpoint(Checkpoint& checkpoint) override {
     checkpoint << shares_.size();
-    for (const Share& share : shares_) share.partition.save(checkpoint);
+    for (const auto& share : shares_) share->partition.save(checkpoint);
   }
 
   /// The state may come from any number of partitions.
   void reset(Checkpoint& checkpoint) override {
     resetToInitialState();
-    for (Share& share : shares_) {
+    for (const auto& share : shares_) {
       checkpoint.rewind();
       for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
-        share.partition.absorb(checkpoint);
+        share->partition.absorb(checkpoint);
       }
     }
     setNextTimer();
   }
 
   void resetToInitialState() override {
-    shares_.clear();
     const std::size_t count = std::is_same_v<typename Partition::Key, NoKey> ? 1 : this->threads();
-    for (std::size_t i = 0; i < count; ++i) shares_.push_back({makePartition_({i, count})});
+    shares_ = std::vector<std::unique_ptr<Share>>(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      shares_[i].reset(new Share{makePartition_({i, count}), count == 1 ? this : nullptr});
+    }
     watermark_ = minTime;
   }
 
@@ -95,21 +97,17 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
   /// A partition and what it has produced from the batch in hand.
   struct alignas(64) Share {
     Partition partition;
+    /// Set for a lone partition, whose results need no merging.
+    WindowOperator* direct;
     std::vector<Ranked> results;
+    std::size_t merged = 0;
     std::vector<std::size_t> lateIndexes;
 
     void result(Result&& result, const Rank& rank) {
+      if (direct != nullptr) return direct->submitResult(std::move(result), rank);
       results.emplace_back(rank, std::move(result));
     }
     void late(std::size_t index) { lateIndexes.push_back(index); }
-  };
-
-  /// A lone partition's results need no merging.
-  struct Direct {
-    WindowOperator& op;
-
-    void result(Result&& result, const Rank& rank) { op.submitResult(std::move(result), rank); }
-    void late(std::size_t index) { op.shares_.front().late(index); }
   };
 
   void onWatermark(Timestamp watermark) override {
@@ -117,33 +115,30 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
     advanceClock();
     // Only the end of the stream is sure to fire enough to be worth sharing.
     run(watermark == maxTime ? SIZE_MAX : 0,
-        [&](Partition& partition, auto& out) { partition.advance(watermark, out); });
+        [&](Share& share) { share.partition.advance(watermark, share); });
   }
 
   void advanceClock() {
     if constexpr (usesClock) {
-      run(0, [now = this->now()](Partition& partition, auto& out) {
-        partition.advanceClock(now, out);
-      });
+      run(0, [now = this->now()](Share& share) { share.partition.advanceClock(now, share); });
     }
   }
 
   void setNextTimer() {
     if constexpr (usesClock) {
       Timestamp next = maxTime;
-      for (const Share& share : shares_) next = std::min(next, share.partition.nextTimer());
+      for (const auto& share : shares_) next = std::min(next, share->partition.nextTimer());
       this->setTimer(next);
     }
   }
 
   template <class Step>
   void run(std::size_t tuples, const Step& step) {
+    const std::function<void(std::size_t)> task = [&](std::size_t i) { step(*shares_[i]); };
     if (shares_.size() == 1) {
-      Direct out{*this};
-      step(shares_.front().partition, out);
+      task(0);
     } else {
-      this->parallelFor(shares_.size(), tuples,
-                        [&](std::size_t i) { step(shares_[i].partition, shares_[i]); });
+      this->parallelFor(shares_.size(), tuples, task);
       mergeResults();
     }
     endFiring();
@@ -151,20 +146,23 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
   }
 
   void mergeResults() {
-    for (Share& share : shares_) {
-      if (!share.results.empty()) runs_.emplace_back(share.results);
-    }
-    while (!runs_.empty()) {
-      std::size_t least = 0;
-      for (std::size_t i = 1; i < runs_.size(); ++i) {
-        least = runs_[i].front().first < runs_[least].front().first ? i : least;
+    for (;;) {
+      Share* least = nullptr;
+      for (const auto& share : shares_) {
+        if (share->merged == share->results.size()) continue;
+        if (least == nullptr ||
+            share->results[share->merged].first < least->results[least->merged].first) {
+          least = share.get();
+        }
       }
-      auto& [rank, result] = runs_[least].front();
+      if (least == nullptr) break;
+      auto& [rank, result] = least->results[least->merged++];
       submitResult(std::move(result), rank);
-      runs_[least] = runs_[least].subspan(1);
-      if (runs_[least].empty()) runs_.erase(runs_.begin() + least);
     }
-    for (Share& share : shares_) share.results.clear();
+    for (const auto& share : shares_) {
+      share->results.clear();
+      share->merged = 0;
+    }
   }
 
   void submitResult(Result&& result, const Rank& rank) {
@@ -175,7 +173,14 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
     }
     // A global window's last instant is `maxTime`, which no tuple may have.
     const Timestamp time = std::min(result.window.last(), maxTime - tick);
-    this->submitAt(time, std::move(result));
+    if constexpr (std::is_same_v<Finish, NoFinish>) {
+      this->submitAt(time, std::move(result));
+    } else {
+      finish_(
+          result.key, result.value,
+          {result.window, result.timing, result.isFinal, static_cast<std::uint64_t>(result.firing)},
+          [&](typename Finish::Out&& out) { this->submitAt(time, std::move(out)); });
+    }
   }
 
   void endFiring() {
@@ -184,13 +189,11 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
   }
 
   void submitLate(const Batch<T>& batch) {
-    std::vector<std::size_t>& indexes = shares_.front().lateIndexes;
+    std::vector<std::size_t>& indexes = shares_.front()->lateIndexes;
     for (std::size_t i = 1; i < shares_.size(); ++i) {
-      std::vector<std::size_t>& more = shares_[i].lateIndexes;
-      indexes.insert(indexes.end(), more.begin(), more.end());
-      more.clear();
+      for (const std::size_t index : shares_[i]->lateIndexes) shares_.front()->late(index);
+      shares_[i]->lateIndexes.clear();
     }
-    std::sort(indexes.begin(), indexes.end());
     blame_.note(batch.timeline, batch.size(), indexes);
     late_.add(std::ssize(indexes));
     for (const std::size_t index : indexes) this->template submit<1>(batch[index]);
@@ -198,15 +201,15 @@ class WindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result, T
   }
 
   std::function<Partition(KeyShare)> makePartition_;
+  Finish finish_;
   bool punctuate_;
   std::string contents_;
   Counter& late_ = this->counter("late");
   LateBlame blame_;
 
-  std::deque<Share> shares_;
+  std::vector<std::unique_ptr<Share>> shares_;
   /// What the partitions have been told.
   Timestamp watermark_ = minTime;
-  std::vector<std::span<Ranked>> runs_;
   /// Of the results that are being submitted.
   std::optional<Rank> firing_;
 };

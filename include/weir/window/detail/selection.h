@@ -45,9 +45,19 @@ void ifPresent(const V& value, const Use& use) {
   }
 }
 
+template <bool SkipsMissing, class V, class Use>
+void useValue(const V& value, const Use& use) {
+  if constexpr (SkipsMissing) {
+    ifPresent(value, use);
+  } else {
+    use(value);
+  }
+}
+
 /// Gives a fold a missing result until it has had a value.
 template <class Fold>
 struct MissingIfEmpty {
+  static constexpr bool grows = Grows<Fold>;
   using State = std::optional<typename Fold::State>;
   static void add(State& state, const auto& value, Arrival arrival) {
     Fold::add(state ? *state : state.emplace(), value, arrival);
@@ -61,14 +71,44 @@ struct MissingIfEmpty {
   }
 };
 
-template <class T, class Selector, class Fold>
-struct BoundFold : Fold {
+/// Without `SkipsMissing`, the fold is given an optional as it is.
+template <class T, class Selector, class Fold, bool SkipsMissing = true>
+struct SelectedFold : Fold {
+  /// Even if its values are lists, unless it says that it grows.
+  static constexpr bool bounded = !Grows<Fold>;
   Selector selector;
-  std::string name;
 
   void add(typename Fold::State& state, const T& tuple, Arrival arrival) const {
-    ifPresent(std::invoke(selector, tuple),
-              [&](const auto& value) { Fold::add(state, value, arrival); });
+    useValue<SkipsMissing>(std::invoke(selector, tuple),
+                           [&](const auto& value) { Fold::add(state, value, arrival); });
+  }
+};
+
+/// `Fold` over what the selector picks, with an optional result if it may have had no value.
+template <class T, class Selector, template <class> class Fold, bool MayBeEmpty,
+          class V = Selected<Selector, T>, class Plain = Fold<Present<V>>>
+using FoldOver = SelectedFold<T, Selector,
+                              std::conditional_t<(Optional<V> || MayBeEmpty) && !TotalFold<Plain>,
+                                                 MissingIfEmpty<Plain>, Plain>>;
+
+template <class Unnamed>
+struct NamedFold : Unnamed {
+  std::string name;
+};
+
+/// Two selectors as one, of a score and a value. It is missing if the score is.
+template <class By, class Pick>
+struct Scored {
+  By by;
+  Pick pick;
+
+  template <class T>
+  auto operator()(const T& tuple) const {
+    using Pair = std::pair<Present<Selected<By, T>>, Selected<Pick, T>>;
+    std::optional<Pair> pair;
+    ifPresent(std::invoke(by, tuple),
+              [&](const auto& score) { pair.emplace(score, std::invoke(pick, tuple)); });
+    return pair;
   }
 };
 
@@ -92,16 +132,14 @@ struct UnboundFold {
 
   template <class T, bool MayBeEmpty>
   auto bind() const {
-    using V = Selected<Selector, T>;
-    using Plain = Fold<Present<V>>;
-    using Whole = std::conditional_t<(Optional<V> || MayBeEmpty) && !TotalFold<Plain>,
-                                     MissingIfEmpty<Plain>, Plain>;
-    return BoundFold<T, Selector, Whole>{{}, selector, columnName<T>(name, function, selector)};
+    return NamedFold<FoldOver<T, Selector, Fold, MayBeEmpty>>{
+        {{}, selector}, columnName<T>(name, function, selector)};
   }
 };
 
 template <class T, class By, class Pick, bool Greatest, bool MayBeEmpty>
 struct BoundArgExtreme {
+  static constexpr bool bounded = true;
   using Score = Present<Selected<By, T>>;
   using Picked = Selected<Pick, T>;
   struct State {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -11,6 +10,19 @@
 #include "weir/window/detail/two_stacks.h"
 
 namespace weir::detail {
+
+/// Pairs of a key's birth and its number.
+using BirthOrder = std::vector<std::pair<std::uint64_t, std::size_t>>;
+
+/// The first `sorted` are in order already.
+void sortAfter(BirthOrder& order, std::size_t sorted);
+
+/// For an aggregate that cannot merge, whose slices are whole windows.
+struct NoHistory {
+  static bool empty() { return true; }
+  static void save(Checkpoint& checkpoint) { checkpoint << std::size_t{0}; }
+  static void absorb(Checkpoint& checkpoint, KeyShare) { checkpoint.take<std::size_t>(); }
+};
 
 /// The closed slices that overlapping windows still need, by key.
 template <class Key, class Aggregate>
@@ -29,9 +41,7 @@ class SliceHistory {
   /// the slices that start before `keepFrom`, and the keys left with none.
   template <class Emit>
   void fire(const Aggregate& aggregate, Timestamp keepFrom, const Emit& emit) {
-    const auto firstNew = order_.begin() + sorted_;
-    std::sort(firstNew, order_.end());
-    std::inplace_merge(order_.begin(), firstNew, order_.end());
+    sortAfter(order_, sorted_);
 
     constexpr std::size_t ahead = 8;
     sorted_ = 0;
@@ -98,8 +108,8 @@ class SliceHistory {
   KeyTable<Key, std::size_t> numbers_;
   std::vector<Entry> entries_;
   std::vector<std::size_t> spare_;
-  /// The live entries as (birth, number). The first `sorted_` are in order.
-  std::vector<std::pair<std::uint64_t, std::size_t>> order_;
+  /// The live entries. The first `sorted_` are in order.
+  BirthOrder order_;
   std::size_t sorted_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "weir/core/batch.h"
@@ -219,7 +220,7 @@ class SlicedWindows : public WithoutClock {
   bool emitEmpty_;
 
   OpenSlices<Key, State> slices_;
-  SliceHistory<Key, Aggregate> history_;
+  std::conditional_t<mergeable, SliceHistory<Key, Aggregate>, NoHistory> history_;
   /// The first window that has not fired, and the watermark at which it will.
   std::int64_t firstOpen_ = 0;
   Timestamp deadline_;

@@ -7,7 +7,6 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -15,8 +14,8 @@
 #include "weir/core/key_table.h"
 #include "weir/window/assigners.h"
 #include "weir/window/detail/key_of.h"
+#include "weir/window/detail/pane_alarms.h"
 #include "weir/window/detail/partition.h"
-#include "weir/window/detail/timer_wheel.h"
 #include "weir/window/trigger.h"
 #include "weir/window/window_result.h"
 
@@ -101,8 +100,7 @@ class TriggeredWindows {
   using State = typename Trigger::State;
   static constexpr bool merging = isInstance<Assigner, Sessions>;
 
-  /// The cleanup time is the window's own, and not a timer that a trigger could delete.
-  enum Deadline : std::uint8_t { EventTimer, Cleanup, ProcessingTimer };
+  using enum Deadline;
 
   struct Pane {
     Key key{};
@@ -117,24 +115,14 @@ class TriggeredWindows {
     /// The time of the alarm that is set for each deadline. When a deadline moves later the alarm
     /// stays, and is set again when it rings.
     std::array<std::optional<Timestamp>, 3> alarms;
+    std::optional<Timestamp>& alarmFor(Deadline deadline) {
+      return alarms[static_cast<std::size_t>(deadline)];
+    }
     /// Tells this pane from earlier ones in the same place.
     std::uint32_t serial = 0;
     bool live = false;
 
     friend WEIR_FIELDS(Pane, key, window, birth, data, state, timers, firings);
-  };
-
-  struct Alarm {
-    Timestamp time;
-    Arrival birth;
-    Timestamp start;
-    PaneId pane;
-    std::uint32_t serial;
-    Deadline deadline;
-
-    bool operator<(const Alarm& other) const {
-      return std::tie(time, birth, start) < std::tie(other.time, other.birth, other.start);
-    }
   };
 
   /// Returns whether any window took the tuple.
@@ -301,7 +289,7 @@ class TriggeredWindows {
     Pane& pane = panes_[id];
     for (const Deadline deadline : {EventTimer, Cleanup, ProcessingTimer}) {
       const std::optional<Timestamp> time = timeOf(pane, deadline);
-      std::optional<Timestamp>& alarm = pane.alarms[deadline];
+      std::optional<Timestamp>& alarm = pane.alarmFor(deadline);
       if (!time || (alarm && *alarm <= *time)) continue;
       alarm = time;
       (deadline == ProcessingTimer ? clockAlarms_ : eventAlarms_)
@@ -311,14 +299,12 @@ class TriggeredWindows {
 
   /// Handles every alarm up to `limit`, those set meanwhile too. `before` is the watermark before.
   template <class Out>
-  [[gnu::noinline]] void ring(TimerWheel<Alarm>& alarms, Timestamp limit, Timestamp before,
-                              Out& out) {
+  [[gnu::noinline]] void ring(PaneAlarms& alarms, Timestamp limit, Timestamp before, Out& out) {
     Rank rank{step(), minTime, 0, before};
-    while (alarms.peek(limit) != nullptr) {
-      const Alarm alarm = alarms.pop();
+    for (PaneAlarm alarm{}; alarms.pop(limit, alarm);) {
       Pane& pane = panes_[alarm.pane];
-      if (pane.serial != alarm.serial || pane.alarms[alarm.deadline] != alarm.time) continue;
-      pane.alarms[alarm.deadline].reset();
+      if (pane.serial != alarm.serial || pane.alarmFor(alarm.deadline) != alarm.time) continue;
+      pane.alarmFor(alarm.deadline).reset();
       if (timeOf(pane, alarm.deadline) == alarm.time && pane.birth == alarm.birth) {
         // A timer that was set in the past follows straight on from the one that set it.
         rank = std::max(rank, Rank{rank.step, alarm.time, alarm.birth, before});
@@ -329,7 +315,7 @@ class TriggeredWindows {
   }
 
   template <class Out>
-  void handle(const Alarm& alarm, Rank rank, Out& out) {
+  void handle(const PaneAlarm& alarm, Rank rank, Out& out) {
     Pane& pane = panes_[alarm.pane];
     const Timestamp time = alarm.time, last = pane.window.last();
     constexpr TimerOwners everyone = ~TimerOwners{0};
@@ -369,7 +355,7 @@ class TriggeredWindows {
   std::vector<PaneId> spare_;
   /// In order of window.
   KeyTable<Key, std::vector<PaneId>> panesByKey_;
-  TimerWheel<Alarm> eventAlarms_, clockAlarms_;
+  PaneAlarms eventAlarms_, clockAlarms_;
   Timestamp watermark_ = minTime, now_ = minTime;
   Arrival arrivals_ = 0;
 

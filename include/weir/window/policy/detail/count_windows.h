@@ -14,7 +14,7 @@
 
 namespace weir::detail::policy {
 
-/// The fast path for the commonest sliding window: eviction and trigger both by a count above zero,
+/// The fast path for the commonest sliding window: eviction and trigger both by a count,
 /// a `Summary` over a `RingFold`, and partitions that stay. It takes a batch at a time, and a
 /// partition's policies come down to one countdown. That is twice as fast as the `Engine`.
 template <class T, class KeyOf, class Summary>
@@ -28,12 +28,13 @@ class CountWindows {
         summary_(std::move(summary)),
         length_(window.eviction.tuples),
         step_(window.trigger.tuples),
-        firstDue_(incompleteWindows ? step_ : (length_ + step_ - 1) / step_ * step_) {}
+        firstDue_(length_ == 0 || step_ == 0 ? UINT64_MAX
+                  : incompleteWindows        ? step_
+                                             : (length_ + step_ - 1) / step_ * step_) {}
 
-  /// Writes the results, and the index of the tuple that caused each, to arrays with room for one a
-  /// tuple. Returns how many.
-  template <class Result>
-  std::size_t insert(std::span<const T> tuples, Result* results, std::size_t* causes) {
+  /// Calls `write(number, key, value)` for each result, and notes the index of the tuple that
+  /// caused it in an array with room for one a tuple. Returns how many.
+  std::size_t insert(std::span<const T> tuples, const auto& write, std::size_t* causes) {
     // Lookups have a loop of their own, in which none waits for the stores of the tuple before.
     constexpr std::size_t stride = 256;
     Partition* found[stride];
@@ -48,8 +49,7 @@ class CountWindows {
         const bool fires = ++partition.seen == partition.due;
         summary_.fold.add(partition.folded, tuples[i], first + i);
         if (!fires) continue;
-        results[count].value = summary_.resultAt(partition.folded, tuples[i]);
-        results[count].key = partition.key;
+        write(count, partition.key, summary_.resultAt(partition.folded, tuples[i]));
         causes[count++] = i;
         partition.due += step;
       }

@@ -2,6 +2,7 @@
 
 // Picks the cheapest fold for a window and its aggregates.
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <tuple>
@@ -11,6 +12,7 @@
 #include "weir/core/detail/saved_type.h"
 #include "weir/window/detail/folds.h"
 #include "weir/window/policy/detail/folds.h"
+#include "weir/window/policy/detail/sliders.h"
 #include "weir/window/policy/policies.h"
 
 namespace weir::detail::policy {
@@ -32,6 +34,29 @@ constexpr bool isBounded() {
   }
 }
 
+template <class A>
+constexpr bool fitsStacks() {
+  if constexpr (isInstance<A, AllOf>) {
+    return []<class... Parts>(const AllOf<Parts...>*) {
+      return (fitsStacks<Parts>() && ...);
+    }(static_cast<const A*>(nullptr));
+  } else if constexpr (requires { A::bounded; }) {
+    return A::bounded;
+  } else {
+    return Mergeable<A> && !Grows<A> && isBounded<typename A::State>();
+  }
+}
+
+/// The eviction of one group of a window's tuples, which leave when the window's policy says.
+template <class Eviction>
+struct WithinGroup {};
+
+/// Whether a tuple may leave while older ones stay, and no newer one comes.
+template <class Windows>
+inline constexpr bool losesNewest = false;
+template <class Selector, class Threshold, class Trigger>
+inline constexpr bool losesNewest<Sliding<WithinGroup<Delta<Selector, Threshold>>, Trigger>> = true;
+
 template <class V>
 void takeLast(const Edge<V, true>& fold);
 
@@ -47,70 +72,80 @@ struct Elsewhere {
   static void merge(State& /*state*/, const State& /*other*/) {}
 };
 
-/// The aggregates that are `NewestOnly`, or those that are not, each in its place.
-template <bool Newest, class... Parts>
-auto only(const Parts&... parts) {
-  const auto keep = []<class Part>([[maybe_unused]] const Part& part) {
-    if constexpr (NewestOnly<Part> == Newest) {
-      return part;
-    } else {
-      return Elsewhere();
-    }
-  };
-  return AllOf<decltype(keep(parts))...>{{keep(parts)...}};
+template <class A, class Windows>
+concept Slides = isInstance<Windows, Sliding> &&
+                 requires(const A& aggregate, const Windows& all) { sliderOf(aggregate, all); };
+
+/// Only the aggregates that are kept apart from the fold, or only the others, each in its place.
+template <bool Apart, class Windows, class Part>
+auto only([[maybe_unused]] const Windows& windows, [[maybe_unused]] const Part& part) {
+  if constexpr (Apart != (Slides<Part, Windows> || (NewestOnly<Part> && !losesNewest<Windows>))) {
+    return Elsewhere();
+  } else if constexpr (Slides<Part, Windows>) {
+    return sliderOf(part, windows);
+  } else {
+    return part;
+  }
 }
 
-/// Several aggregates over a partition: `Newest` follows its newest tuple, and `Fold` keeps the
-/// rest.
-template <class Fold, class Newest>
+/// Several aggregates over a partition: `Apart` has those that follow its newest tuple, and the
+/// sliders, and `Fold` keeps the rest.
+template <class Fold, class Apart>
 struct Summary {
   using Folded = typename Fold::State;
-  using Latest = typename Newest::State;
+  using Latest = typename Apart::State;
   struct State {
     Folded folded{};
     Latest latest{};
     friend WEIR_FIELDS(State, folded, latest);
   };
   Fold fold;
-  Newest newest;
+  Apart apart;
 
   void add(State& state, const auto& tuple, Arrival arrival) const {
     fold.add(state.folded, tuple, arrival);
-    state.latest = latestOf(tuple);
+    apart.add(state.latest, tuple, arrival);
   }
 
-  void evict(State& state, std::size_t index) const { fold.evict(state.folded, index); }
+  void evict(State& state, std::size_t index) const {
+    fold.evict(state.folded, index);
+    evictApart(state.latest, index, places);
+  }
 
   /// One aggregate's result, or a `std::tuple` of several.
   auto result(State& state) const {
     return combine(fold.total(state.folded), state.latest, places);
   }
 
-  /// The same, for a caller that has the newest tuple in hand.
+  /// The same, for a caller that has the newest tuple in hand, if there is no slider.
   auto resultAt(Folded& folded, const auto& tuple) const {
-    return combine(fold.total(folded), latestOf(tuple), places);
+    Latest latest{};
+    apart.add(latest, tuple, 0);
+    return combine(fold.total(folded), latest, places);
   }
 
  private:
   static constexpr std::make_index_sequence<std::tuple_size_v<Latest>> places{};
 
-  Latest latestOf(const auto& tuple) const {
-    Latest latest{};
-    newest.add(latest, tuple, 0);
-    return latest;
+  template <std::size_t... I>
+  void evictApart(Latest& latest, std::size_t index, std::index_sequence<I...>) const {
+    const auto evictOne = [index]<class Part>(const Part& part, typename Part::State& state) {
+      if constexpr (requires { part.evict(state, index); }) part.evict(state, index);
+    };
+    (evictOne(get<I>(apart.parts), get<I>(latest)), ...);
   }
 
   template <std::size_t I>
-  auto resultOf(const auto& total, const Latest& latest) const {
-    if constexpr (NewestOnly<std::tuple_element_t<I, decltype(newest.parts)>>) {
-      return get<I>(newest.parts).result(get<I>(latest));
-    } else {
+  auto resultOf(const auto& total, Latest& latest) const {
+    if constexpr (std::is_same_v<std::tuple_element_t<I, decltype(apart.parts)>, Elsewhere>) {
       return get<I>(fold.aggregate.parts).result(get<I>(total));
+    } else {
+      return get<I>(apart.parts).result(get<I>(latest));
     }
   }
 
   template <std::size_t... I>
-  auto combine(const auto& total, const Latest& latest, std::index_sequence<I...>) const {
+  auto combine(const auto& total, Latest& latest, std::index_sequence<I...>) const {
     if constexpr (sizeof...(I) == 1) {
       return resultOf<0>(total, latest);
     } else {
@@ -123,10 +158,10 @@ template <class T, class Windows, class A>
 auto foldFor([[maybe_unused]] const Windows& windows, A aggregate) {
   if constexpr (!isInstance<Windows, Sliding>) {
     return RunningFold<A>{std::move(aggregate)};
-  } else if constexpr (!Mergeable<A> || Grows<A> || !isBounded<typename A::State>()) {
+  } else if constexpr (!fitsStacks<A>()) {
     return RescanFold<T, A>{std::move(aggregate)};
   } else if constexpr (std::is_same_v<decltype(windows.eviction), weir::Count>) {
-    return RingFold<A>{std::move(aggregate), windows.eviction.tuples};
+    return RingFold<A>{std::move(aggregate), std::max<std::size_t>(windows.eviction.tuples, 1)};
   } else {
     return StackedFold<A>{std::move(aggregate)};
   }
@@ -135,9 +170,15 @@ auto foldFor([[maybe_unused]] const Windows& windows, A aggregate) {
 /// `parts` are bound to `T` already.
 template <class T, class Windows, class... Parts>
 auto summaryFor(const Windows& windows, const Parts&... parts) {
-  auto fold = foldFor<T>(windows, only<false>(parts...));
-  auto newest = only<true>(parts...);
-  return Summary<decltype(fold), decltype(newest)>{std::move(fold), std::move(newest)};
+  auto fold = foldFor<T>(
+      windows, AllOf<decltype(only<false>(windows, parts))...>{{only<false>(windows, parts)...}});
+  using Apart = AllOf<decltype(only<true>(windows, parts))...>;
+  return Summary<decltype(fold), Apart>{std::move(fold), {{only<true>(windows, parts)...}}};
 }
+
+/// Whether `CountWindows` can keep these aggregates.
+template <class Windows, class... Parts>
+concept FitsRing =
+    std::is_same_v<Windows, Sliding<weir::Count, weir::Count>> && (fitsStacks<Parts>() && ...);
 
 }  // namespace weir::detail::policy

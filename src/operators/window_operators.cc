@@ -1,0 +1,36 @@
+// What the operators that aggregate windows do without knowing their types.
+
+#include "weir/operators/detail/policy_operator.h"
+#include "weir/operators/detail/window_operator.h"
+
+namespace weir::detail {
+namespace {
+
+OutputPunctuation markersIf(bool punctuate) {
+  return punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free;
+}
+
+}  // namespace
+
+OperatorModel windowModel(bool punctuate) {
+  return {.inputs = {{.needsEventTime = true}},
+          .outputs = {{.punctuation = markersIf(punctuate)}, {.time = OutputTime::None}}};
+}
+
+OperatorModel policy::aggregateModel(bool byMarkers, bool hasPanes, bool punctuate,
+                                     Duration minimumGap) {
+  // Behind a gap a pane fires later, and the watermark must not overtake its results.
+  const OutputTime time = minimumGap > Duration{} ? OutputTime::Assigned : OutputTime::Inherited;
+  OperatorModel model{.inputs = {{.punctuation = InputPunctuation::WindowBound,
+                                  .punctuationWindow = byMarkers,
+                                  .needsEventTime = hasPanes}},
+                      .outputs = {{.punctuation = markersIf(punctuate), .time = time}}};
+  if (hasPanes) model.outputs.push_back({.time = OutputTime::None});
+  return model;
+}
+
+std::string WatermarkGap::describeState() const { return "a gap between watermarks"; }
+void WatermarkGap::checkpoint(Checkpoint& checkpoint) { checkpoint << next_; }
+void WatermarkGap::reset(Checkpoint& checkpoint) { checkpoint >> next_; }
+
+}  // namespace weir::detail
