@@ -15,6 +15,8 @@
 #include "weir/spl/subscripts.h"
 #include "weir/spl/program.h"
 #include "weir/spl/site.h"
+#include "weir/spl/tables.h"
 #include "weir/spl/text.h"
 #include "weir/spl/utility.h"
 #include "weir/spl/values.h"
+#include "weir/spl/windows.h"

@@ -1,0 +1,36 @@
+#include "weir/spl/windows.h"
+
+#include <cmath>
+
+#include "weir/spl/error.h"
+
+namespace weir::spl {
+
+Duration toDuration(double seconds) {
+  if (!(std::abs(seconds) < 9e9)) {
+    throw UsageError(weir::detail::exactText(seconds) +
+                     " seconds is no length of time for a window: the most is 285 years");
+  }
+  // Apart, as a long time in nanoseconds has more digits than a double.
+  const double whole = std::trunc(seconds);
+  return std::chrono::seconds(std::llround(whole)) +
+         Duration(std::llround((seconds - whole) * 1e9));
+}
+
+std::string describeAggregate(const std::string& window, const PartitionEviction& eviction,
+                              const std::string& contents) {
+  return "a window (" + window + weir::detail::policy::describe(eviction) + ") " + contents;
+}
+
+void fold::throwUnequalLists(std::size_t one, std::size_t other) {
+  throw RuntimeError("lists are aggregated element by element, but one has " + std::to_string(one) +
+                     " elements and another " + std::to_string(other));
+}
+
+std::string fold::Sum<std::string>::result(const State& state) {
+  std::string all;
+  for (const auto& each : state) all += each.second;
+  return all;
+}
+
+}  // namespace weir::spl
