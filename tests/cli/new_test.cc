@@ -30,6 +30,10 @@ TEST_F(New, InfersTypesAndWhatIsOptional) {
                         "rstringbig,optional<int64>some,rstringnone;"));
 }
 
+TEST_F(New, SaysWhatKeepsAColumnFromBeingNumbers) {
+  EXPECT_THAT(jobFor("x\n1\n#DIV/0!\n2\n"), HasSubstr("rstringx;//anumber,butfor\"#DIV/0!\""));
+}
+
 TEST_F(New, TakesANumberForATimeOnlyByItsName) {
   const std::string data = "phone,ts\n2125550100,1709562600000\n2125550101,1709562601000\n";
   EXPECT_THAT(jobFor(data), HasSubstr("typeRow=int64phone,timestampts;"));

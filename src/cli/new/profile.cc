@@ -1,9 +1,9 @@
 #include "cli/new/profile.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <span>
-#include <tuple>
 
 #include "io/text/ascii.h"
 #include "io/text/names.h"
@@ -55,10 +55,7 @@ class Profiler {
     dropOddEnds();
     findAttributes(sample_.rows);
     chooseTime();
-    if (profile_.time) {
-      const Attribute time = profile_.attributes[*profile_.time];
-      dropRows([&](const Sample::Row& row) { return !textOf(row, time); });
-    }
+    if (profile_.time) keepTimedRows();
     for (Attribute& attribute : profile_.attributes) settle(attribute);
     chooseKey();
     return profile_;
@@ -207,6 +204,20 @@ class Profiler {
         [&](const auto& row) { return (row.line == first || row.line == last) && isOdd(row); });
   }
 
+  /// Rows with no time may be of another kind, with keys of their own.
+  void keepTimedRows() {
+    std::vector<Attribute>& attributes = profile_.attributes;
+    const Attribute time = attributes[*profile_.time];
+    const std::size_t before = sample_.rows.size();
+    dropRows([&](const Sample::Row& row) { return !textOf(row, time); });
+    if (sample_.rows.size() == before) return;
+    std::erase_if(attributes, [&](const Attribute& attribute) {
+      const auto has = [&](const auto& row) { return row.cells[attribute.columns[0]].has_value(); };
+      return std::ranges::none_of(sample_.rows, has);
+    });
+    profile_.time = std::ranges::find(attributes, time.columns, &Attribute::columns) - attributes.begin();
+  }
+
   template <class Test>
   void dropRows(const Test& test) {
     std::erase_if(sample_.rows, [&](const Sample::Row& row) {
@@ -280,11 +291,22 @@ class Profiler {
     return Duration(static_cast<std::int64_t>(std::min<WideInteger>(ticks, INT64_MAX)));
   }
 
+  std::string obstacleIn(const Texts& texts) const {
+    const auto isWord = [&](const std::string& text) {
+      std::string plain;
+      return toPlainNumber(text, notation_, plain).has_value();
+    };
+    const std::size_t words = std::ranges::count_if(texts, isWord);
+    return words > 0 && 2 * words < texts.size() ? *std::ranges::find_if(texts, isWord) : "";
+  }
+
   void settle(Attribute& attribute) {
     const Texts texts = textsOf(sample_.rows, attribute);
     const auto isAbsent = [&](const auto& row) { return !row.cells[attribute.columns.front()]; };
     attribute.optional = attribute.kind == Kind::Text ? std::ranges::any_of(sample_.rows, isAbsent)
                                                       : texts.size() < sample_.rows.size();
+    attribute.varies = std::ranges::adjacent_find(texts, std::not_equal_to()) != texts.end();
+    if (attribute.kind == Kind::Text) attribute.obstacle = obstacleIn(texts);
     if (!isNumber(attribute.kind)) return;
     for (const std::string& text : texts) {
       std::string plain;

@@ -20,6 +20,10 @@ struct Profile {
     std::vector<std::size_t> columns;
     Kind kind = Kind::Text;
     bool optional = false;
+    /// Not every row has the same value.
+    bool varies = false;
+    /// Of a text that is mostly numbers: the first value that is none.
+    std::string obstacle;
   };
 
   std::vector<Attribute> attributes;

@@ -145,8 +145,10 @@ class Starter {
     }
     line("type Row =");
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      line("  " + typeOf(profile_.attributes[i]) + " " + names_[i] +
-           (i + 1 < names_.size() ? "," : ";"));
+      const Attribute& attribute = profile_.attributes[i];
+      const std::string remark =
+          attribute.obstacle.empty() ? "" : "  // a number, but for " + excerpt(attribute.obstacle);
+      line("  " + typeOf(attribute) + " " + names_[i] + (i + 1 < names_.size() ? "," : ";") + remark);
     }
   }
 
@@ -223,7 +225,8 @@ class Starter {
                              names_[i].ends_with("ID") || names_[i].ends_with("_id") ||
                              name == "year" || name == "month" || name == "day";
         const Attribute& attribute = profile_.attributes[i];
-        if (attribute.kind == kind && !attribute.optional && !isLabel) found.push_back(i);
+        const bool tells = attribute.varies && !attribute.optional && !isLabel;
+        if (attribute.kind == kind && tells) found.push_back(i);
       }
     }
     return found;
@@ -244,7 +247,8 @@ class Starter {
     add("int32", "rows", "Count()");
     for (const std::size_t i : measures()) {
       const bool whole = profile_.attributes[i].kind == Kind::Integer;
-      add("float64", "mean" + capitalized(names_[i]),
+      const bool snake = names_[i].find('_') != std::string::npos;
+      add("float64", snake ? "mean_" + names_[i] : "mean" + capitalized(names_[i]),
           std::string("Average(") + (whole ? "(float64)" : "") + names_[i] + ")");
     }
 
