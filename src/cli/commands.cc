@@ -125,7 +125,10 @@ int build(JobRequest request, const Destination& destination) {
   const Arguments arguments(request);
   const auto compilation = compile(arguments);
   if (!compilation) return wrongProgram;
-  const compiler::Program& program = *compilation->program();
+  compiler::Program program = *compilation->program();
+  if (!destination.dataFolder.empty()) {
+    program.dataFolder = fs::absolute(destination.dataFolder).lexically_normal();
+  }
   const fs::path path = fs::absolute(pathOf(destination, program.name));
   checkReplaceable(path);
   if (destination.clean) {

@@ -32,6 +32,8 @@ int check(const JobRequest& request);
 struct Destination {
   /// If both are empty, the main composite's name in the current directory.
   std::string file, folder;
+  /// The job's default data directory.
+  std::string dataFolder;
   /// Removes the executable instead.
   bool clean = false;
 };

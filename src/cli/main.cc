@@ -174,6 +174,10 @@ class CommandLine {
                     "Make DIR/bin/standalone, as sc does")
         ->type_name("DIR")
         ->excludes(file);
+    command
+        .add_option("--data-directory", destination_.dataFolder,
+                    "Stands in for the application's data folder")
+        ->type_name("DIR");
     command.add_flag("-C,--clean-and-suppress", destination_.clean,
                      "Remove the executable instead");
     addCompilerOptions(command);

@@ -167,6 +167,8 @@ struct Program {
   /// The main composite, as "ns::Main".
   std::string name;
   std::string applicationFolder;
+  /// A default for the job's data directory, which the command may set before it emits.
+  std::string dataFolder;
   std::vector<Invocation> invocations;
   std::vector<Connection> connections;
   std::vector<ParallelRegion> parallelRegions;

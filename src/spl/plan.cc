@@ -24,6 +24,9 @@ PortId Site::find(const std::map<std::size_t, PortId>& ports, std::size_t index)
 
 std::string Context::resolve(const std::string& path) const {
   const bool stays = path == "-" || path.starts_with('/') || settings_->dataDirectory.empty();
+  for (const std::string& typed : settings_->shellPaths) {
+    if (path == typed || path.starts_with(typed.ends_with('/') ? typed : typed + '/')) return path;
+  }
   return stays ? path : settings_->dataDirectory + '/' + path;
 }
 

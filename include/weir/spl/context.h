@@ -18,6 +18,8 @@ struct Settings {
   std::map<std::string, std::string> submissionValues;
   /// Absolute.
   std::string dataDirectory, applicationDirectory;
+  /// Relative paths that the user typed in the shell, or folders of such. They stay as they are.
+  std::vector<std::string> shellPaths;
   /// The main composite.
   std::string jobName;
   std::uint32_t relaunchCount = 0;
@@ -43,7 +45,8 @@ class Context : public OperatorLogic {
   /// Outermost first. Empty outside parallel regions.
   const std::vector<Channel>& channels() const { return channels_; }
 
-  /// Where a program's `path` leads: a relative one lies in the data directory, and "-" stays.
+  /// Where a program's `path` leads: a relative one lies in the data directory, unless it is "-" or
+  /// one of the settings' `shellPaths`.
   std::string resolve(const std::string& path) const;
 
   /// False while the operator's state and parameters are worked out. `counter` works even then.

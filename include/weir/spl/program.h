@@ -29,6 +29,8 @@ struct Program {
   std::size_t batchSize;
   Level traceLevel;
   void (*describe)(Plan& plan);
+  /// Absolute, if it is not empty. It stands in for the application's folder "data".
+  const char* dataDirectory = "";
 };
 
 /// A program's graph, and the logic of its operators.

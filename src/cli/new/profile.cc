@@ -215,7 +215,8 @@ class Profiler {
       const auto has = [&](const auto& row) { return row.cells[attribute.columns[0]].has_value(); };
       return std::ranges::none_of(sample_.rows, has);
     });
-    profile_.time = std::ranges::find(attributes, time.columns, &Attribute::columns) - attributes.begin();
+    profile_.time =
+        std::ranges::find(attributes, time.columns, &Attribute::columns) - attributes.begin();
   }
 
   template <class Test>

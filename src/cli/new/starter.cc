@@ -148,7 +148,8 @@ class Starter {
       const Attribute& attribute = profile_.attributes[i];
       const std::string remark =
           attribute.obstacle.empty() ? "" : "  // a number, but for " + excerpt(attribute.obstacle);
-      line("  " + typeOf(attribute) + " " + names_[i] + (i + 1 < names_.size() ? "," : ";") + remark);
+      line("  " + typeOf(attribute) + " " + names_[i] + (i + 1 < names_.size() ? "," : ";") +
+           remark);
     }
   }
 

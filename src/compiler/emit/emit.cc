@@ -91,7 +91,8 @@ std::string mainOf(const Program& program, std::size_t batchSize) {
   return "int main(int argc, char** argv) {\n  static const weir::spl::SubmissionValue values[] = {" + values + "{}};\n" +
          "  return weir::spl::main(argc, argv, {" +
          join({cLiteral(program.name), cLiteral(program.applicationFolder), "{values, " + std::to_string(program.submissionValues.size()) + '}',
-               recovers ? "true" : "false", std::to_string(batchSize), "weir::spl::Level::" + level, "job::describe"}) +
+               recovers ? "true" : "false", std::to_string(batchSize), "weir::spl::Level::" + level, "job::describe",
+               cLiteral(program.dataFolder)}) +
          "});\n}\n";
 }
 

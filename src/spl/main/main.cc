@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <set>
+#include <sstream>
 #include <thread>
 
 #include "spl/main/console.h"
@@ -59,6 +60,21 @@ void endIfUnread(const std::string& message) {
   std::raise(SIGPIPE);
 }
 
+/// Any value may be a path, and so may any item of a list such as a,b or ["a", "b"].
+std::vector<std::string> pathsAmong(const Values& values) {
+  std::vector<std::string> paths;
+  for (const auto& [name, value] : values) {
+    if (!value.empty()) paths.push_back(value);
+    std::istringstream items(value);
+    for (std::string item; std::getline(items, item, ',');) {
+      item.erase(0, item.find_first_not_of("[ \""));
+      item.erase(item.find_last_not_of("] \"") + 1);
+      if (!item.empty() && item != value) paths.push_back(item);
+    }
+  }
+  return paths;
+}
+
 Settings settingsFor(const Program& program, const JobOptions& options) {
   BoundValues bound = bindValues(program.submissionValues, options.values);
   for (const std::string& warning : bound.warnings) say("warning: " + warning);
@@ -73,8 +89,11 @@ Settings settingsFor(const Program& program, const JobOptions& options) {
     return settings;
   }
   std::error_code ignored;
-  const fs::path own = fs::path(program.applicationDirectory) / "data";
+  const fs::path own = *program.dataDirectory != '\0'
+                           ? program.dataDirectory
+                           : fs::path(program.applicationDirectory) / "data";
   settings.dataDirectory = fs::is_directory(own, ignored) ? own : fs::current_path();
+  settings.shellPaths = pathsAmong(options.values);
   return settings;
 }
 
