@@ -33,7 +33,10 @@ class Host {
   Timestamp now() const { return (op_.*&Names::now)(); }
   ConsistentRegionContext* region() const { return (op_.*&Names::consistentRegion)(); }
   Counter& counter(const std::string& name) const { return (op_.*&Names::counter)(name); }
-  void warn(const std::string& message) const { (op_.*&Names::warn)(message); }
+  /// Unless the message is empty.
+  void warn(const std::string& message) const {
+    if (!message.empty()) (op_.*&Names::warn)(message);
+  }
 
   /// A wait that is negative or not a number is none, and no wait exceeds a century.
   Timestamp after(std::chrono::duration<double> wait) const {

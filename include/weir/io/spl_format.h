@@ -41,6 +41,9 @@ struct SplReadOptions {
   /// For `Csv`.
   std::uint64_t headerLines = 0;
   bool ignoreExtraValues = false;
+  /// A row may go on after a CR that stands before a separator, as where fields were added to lines
+  /// that had ended in CRLF.
+  bool joinsAtCr = false;
   /// For `Block`. With 0, all the input is one block.
   std::size_t blockSize = 0;
 };

@@ -58,7 +58,9 @@ const char* readDecimal(const char* text, Float& value) {
 }  // namespace
 
 CsvRecord::CsvRecord(const Schema& layout, const SplReadOptions& options, const void* defaults)
-    : separator_(options.records.separator), ignoresExtra_(options.ignoreExtraValues) {
+    : separator_(options.records.separator),
+      ignoresExtra_(options.ignoreExtraValues),
+      joinsAtCr_(options.joinsAtCr) {
   for (const Schema::Field& field : layout.fields) {
     Column& column = columns_.emplace_back(Column{field});
     const Schema& schema = field.schema;
@@ -118,8 +120,9 @@ bool CsvRecord::read(TextScanner& scanner, void* tuple) const {
   for (const Column& column : columns_) {
     if (&column != columns_.data()) {
       if (*next != separator_) [[unlikely]] {
+        if (joinsAtCr_ && *next == '\r') ++next;
         scanner.rest = {next, end};
-        return failBefore(scanner, column);
+        if (*next != separator_) return failBefore(scanner, column);
       }
       ++next;
     }

@@ -44,7 +44,7 @@ class CsvRecord {
   const char* readPlainString(const char* text, std::string& value) const;
 
   char separator_;
-  bool ignoresExtra_;
+  bool ignoresExtra_, joinsAtCr_;
   std::vector<Column> columns_;
 };
 

@@ -22,6 +22,7 @@ void CurrentFile::attempt(Action action) {
 }
 
 void CurrentFile::open(std::string path) {
+  host_.warn(makeFolderOf(path));
   sink_ = openOutput(path, output_.append ? Opening::Keep : Opening::Empty, output_.compression);
   path_ = std::move(path);
 }
@@ -40,6 +41,7 @@ std::string CurrentFile::end() {
   if (host_.region() != nullptr) makeDurable();
   suspend();
   std::string place = destination();
+  host_.warn(makeFolderOf(place));
   try {
     if (place != path_) moveFile(path_, place);
   } catch (const IoError& error) {

@@ -198,8 +198,10 @@ class FileReading final : public Reading {
       host_.warn("cannot delete " + path + ": " + std::generic_category().message(errno));
     }
     if (input_.deleteFile || input_.moveToDirectory.empty()) return;
+    const std::string place = placeIn(pathOf(input_.moveToDirectory), path);
+    host_.warn(makeFolderOf(place));
     try {
-      moveFile(path, placeIn(pathOf(input_.moveToDirectory), path));
+      moveFile(path, place);
     } catch (const IoError& error) {
       host_.warn(error.what());
     }

@@ -41,7 +41,6 @@ void checkOptions(const SplFileOutput& output) {
     throw UsageError("a binary format has no encoding");
   }
   expandName(output.path, 0, {});
-  if (const std::string path = fixedPath(output); !path.empty()) checkWritable(path);
 }
 
 class Writing final : public FileWriting {
@@ -56,7 +55,10 @@ class Writing final : public FileWriting {
     checkOptions(output);
     restartEncoding();
     const std::string path = fixedPath(output);
-    if (path.empty() || output.closeMode != CloseMode::Never || !output.moveToDirectory.empty() ||
+    if (path.empty()) return;
+    madeFolder_ = makeFolderOf(path);
+    checkWritable(path);
+    if (output.closeMode != CloseMode::Never || !output.moveToDirectory.empty() ||
         !op.model().outputs.empty() || (output.append && !isStream(path))) {
       return;
     }
@@ -66,6 +68,7 @@ class Writing final : public FileWriting {
   }
 
   void start() override {
+    host_.warn(madeFolder_);
     encoder_.setTime(host_.now());
     inRegion_ = host_.region() != nullptr;
     // In a region, the file may be that of a run which this one resumes.
@@ -212,7 +215,7 @@ class Writing final : public FileWriting {
   std::size_t tupleBytes_;
   RecordEncoder encoder_;
   std::optional<Transcoder> transcoder_;
-  std::string bytes_;
+  std::string bytes_, madeFolder_;
   bool inRegion_ = false;
 
   /// Set if a region can have it write exactly once.

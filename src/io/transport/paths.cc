@@ -102,6 +102,12 @@ std::string detail::placeIn(const std::string& directory, const std::string& pat
   return fs::path(directory) / fs::path(path).filename();
 }
 
+std::string detail::makeFolderOf(const std::string& path) {
+  const fs::path folder = fs::path(path).parent_path();
+  if (mkdir(folder.c_str(), 0777) != 0) return {};
+  return "created the folder " + folder.string() + ", which was missing";
+}
+
 void detail::moveFile(const std::string& from, const std::string& to) {
   std::error_code error;
   fs::rename(from, to, error);

@@ -17,6 +17,10 @@ std::string pathWithin(const std::string& directory, const std::string& path);
 /// The place in `directory` for a file of the same name.
 std::string placeIn(const std::string& directory, const std::string& path);
 
+/// Creates the folder that `path` lies in, if that alone is missing, and returns a note that says
+/// so. Otherwise it returns nothing, and leaves any failure to whoever then uses the path.
+std::string makeFolderOf(const std::string& path);
+
 /// Replaces any file at `to`. Across file systems too, it appears there whole.
 void moveFile(const std::string& from, const std::string& to);
 

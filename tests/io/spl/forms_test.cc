@@ -222,6 +222,8 @@ TEST(SplRecords, CsvFollowsIbmsDialect) {
                     {.records = {.separator = '\t'}, .headerLines = 1, .ignoreExtraValues = true}),
       ElementsAre(R"({x=0,s="a"})"));
   EXPECT_THAT(decode<int>("title\r\nhead\r1\r2", {.headerLines = 2}), ElementsAre("1", "2"));
+  EXPECT_THAT(decode<Point>("1\r,a\r\n2\r\n3,b", {.joinsAtCr = true}),
+              ElementsAre(R"({x=1,s="a"})", HasSubstr("in:2: expected"), R"({x=3,s="b"})"));
   EXPECT_THAT(decode<int>("id\n"), ElementsAre(HasSubstr("check hasHeaderLine")));
   EXPECT_THAT(decode<std::optional<std::string>>("null\nnullish\n\"null\"\n"),
               ElementsAre("null", R"("nullish")", R"("null")"));

@@ -290,6 +290,16 @@ TEST_F(Files, SinksShareAFileOutsideRegionsButNeverWithItsReader) {
   EXPECT_EQ(dir.read("in"), "a\n");
 }
 
+TEST_F(Files, OneMissingFolderIsCreated) {
+  Reading job(input("a\n"));
+  job.then<SplFileSink<string>>(output("new/out"));
+  EXPECT_THAT(messageOf<IoError>([&] { job.then<SplFileSink<string>>(output("two/deep/out")); }),
+              HasSubstr("does not exist"));
+  job.run();
+  EXPECT_EQ(dir.read("new/out"), "a\n");
+  EXPECT_THAT(job.report.warnings, ElementsAre(HasSubstr("created the folder")));
+}
+
 TEST_F(Files, AFailedWriteStopsTheJobUnlessItIsIgnored) {
   SplFileOutput full = output("/dev/full");
   Reading stops(input("a\n"));
@@ -334,7 +344,7 @@ class Regions : public Files {
 
 TEST_F(Regions, EachRowIsWrittenOnce) {
   dir.write("rows", "header\n" + numbers(1, 30));
-  shell("gzip rows && mkdir done");
+  shell("gzip rows");
   SplFileOutput plain = output("plain"), rolled = output("part{id}");
   rolled.closeMode = CloseMode::Count;
   rolled.limit = 11;

@@ -113,6 +113,7 @@ void checkParse(const Invocation& op, Diagnostics& diagnostics) {
 void setReadOptions(const Invocation& op, const Options& options) {
   options.setRecords(assigned(op.outputs[0]));
   if (op.word("parsing", "strict") == "permissive") options.set("badRows", "weir::BadRows::Skip");
+  if (op.word("parsing", "strict") == "fast") options.set("joinsAtCr", "true");
   options.setValue("headerLines", "hasHeaderLine");
   options.setValue("ignoreExtraValues", "ignoreExtraCSVValues");
   options.setCount("blockSize", "blockSize");
