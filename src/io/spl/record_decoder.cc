@@ -33,7 +33,8 @@ std::uint64_t countLines(std::string_view text) {
   std::uint64_t total = 0;
   for (std::size_t start = 0; start < text.size(); start += stepBytes) {
     std::uint8_t count = 0;
-    for (const char c : text.substr(start, stepBytes)) count = static_cast<std::uint8_t>(count + (c == '\n' ? 1 : 0));
+    for (const char c : text.substr(start, stepBytes))
+      count = static_cast<std::uint8_t>(count + (c == '\n' ? 1 : 0));
     total += count;
   }
   return total;

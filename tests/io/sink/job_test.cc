@@ -109,8 +109,8 @@ TEST(SinkInAJob, FallsBackFromDamageOnlyIfTheFileHasNoLaterRow) {
 
 TEST(SinkInAJob, ADeviceWarnsAtTheStart) {
   SimulatedFileSystem files;
-  EXPECT_THAT(run(numbersTo("/dev/null"), on(files), 3).warnings,
-              ElementsAre(HasSubstr("sink: not exactly once: /dev/null")));
+  EXPECT_THAT(run(numbersTo("/dev/zero"), on(files), 3).warnings,
+              ElementsAre(HasSubstr("sink: not exactly once: /dev/zero")));
 }
 
 }  // namespace
