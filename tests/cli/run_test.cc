@@ -137,7 +137,7 @@ TEST_F(Running, ASignalOrTheTimeLimitStopsIt) {
 }
 
 TEST_F(Running, FurtherSignalsEndAJobThatWillNotStop) {
-  Process job = start(with("probe.spl", {"mode=hang", "--state", "state"}));
+  Process job = start(with("sums.spl", {"out=sums", "hang=yes", "--state", "state"}));
   ASSERT_EQ(job.line(), "ready\n");
   for (; !job.hasEnded(); std::this_thread::yield()) job.signal(SIGINT);
   EXPECT_THAT(job.wait(), Ends(1, "ended before it had stopped"));
@@ -204,7 +204,7 @@ TEST_F(Running, ABuiltJobNeedsNoneOfWeirsFilesAndIsRelaunchedToo) {
 }
 
 TEST_F(Running, NoNameOrTextOfAProgramIsTakenForCode) {
-  const std::string name = "-o $(touch x) \"q\" \\ */ \xC3\xA9\n#error";
+  const std::string name = "-o $(touch x) \"q\" \\ ?, \xC3\xA9\n#error";
   const std::string path = dir.write(name + "/" + name + ".spl", R"(
     composite main {
       graph

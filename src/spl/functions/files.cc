@@ -91,7 +91,7 @@ std::int32_t errorOfRead(std::FILE* file, bool foundSome) {
 /// An empty path names nothing, and neither does one that the system would cut at a zero byte.
 std::string located(const Context& cx, const std::string& path) {
   if (path.empty() || path.find('\0') != std::string::npos) return {};
-  return path[0] == '/' ? path : cx.settings().dataDirectory + '/' + path;
+  return cx.resolve(path == "-" ? "./-" : path);
 }
 
 /// To open these by name would truncate a file that they lead to, and write at another position.

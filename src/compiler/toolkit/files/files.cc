@@ -169,10 +169,13 @@ void Options::setRecords(const Words& omitted) const {
 }
 
 void Options::setFiles() const {
-  set("directory", "cx.settings().dataDirectory");
+  // The directory is kept apart, since no braces in it are to be expanded.
+  const std::string path = prefix_ + "path";
+  set("directory", "cx.resolve(" + path + ") == " + path + " ? \"\" : cx.settings().dataDirectory");
   setWord("compression", "Compression", "compression");
   setValue("encoding", "encoding");
-  setValue("moveToDirectory", "moveFileToDirectory");
+  if (!op_.has("moveFileToDirectory")) return;
+  set("moveToDirectory", "cx.resolve(" + code_.value(op_.value("moveFileToDirectory")) + ')');
 }
 
 }  // namespace files

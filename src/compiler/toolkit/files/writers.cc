@@ -109,8 +109,13 @@ void emitFileSink(const Invocation& op, OperatorCode& code) {
 
   std::vector<std::string> types{code.type(op.inputs[0].type)};
   if (!op.outputs.empty()) types.push_back(code.type(op.outputs[0].type));
-  code.add(utility::classOf("SplFileSink", types),
-           {"output", varies ? code.function(file, {.inputs = {0}}) : "nullptr"});
+  std::string nameOf = "nullptr";
+  if (varies) {
+    options.set("directory", "{}");
+    utility::declare(code, "nameOf", code.function(file, {.inputs = {0}}));
+    nameOf = "[nameOf, &cx](const " + types[0] + "& in) { return cx.resolve(nameOf(in)); }";
+  }
+  code.add(utility::classOf("SplFileSink", types), {"output", nameOf});
 }
 
 void emitFormat(const Invocation& op, OperatorCode& code) {
