@@ -135,6 +135,10 @@ class BoundedReference {
   BoundedReference(const BoundedReference&) = delete;
   BoundedReference& operator=(const BoundedReference&) = delete;
   ~BoundedReference() noexcept(false) {
+    // A full list loses its last elements, so `appendM` leaves it as it was.
+    if constexpr (weir::detail::Vector<T>) {
+      if (value_.size() > bound_) value_.resize(bound_);
+    }
     if (std::uncaught_exceptions() == 0) fit(value_, bound_);
   }
 

@@ -23,8 +23,10 @@ constexpr std::string_view strings = R"(
   <string T> int32 findFirstNotOf(T str, T characters, int32 from);
   <string T> int32 findLastNotOf(T str, T characters, int32 from);
   <string T> list<T> tokenize(T str, T delimiters, boolean keepEmpty);
-  <string T> void tokenize(T str, T delimiter, boolean keepEmpty, boolean anyCharacter,
-                           mutable list<T> tokens);
+  void tokenize(rstring str, rstring delimiter, boolean keepEmpty, boolean anyCharacter,
+                mutable list<rstring> tokens);
+  void tokenize(ustring str, ustring delimiter, boolean keepEmpty, boolean anyCharacter,
+                mutable list<ustring> tokens);
   <string T> list<T> csvTokenize(T str);
   <string T> list<T> regexMatch(T str, T pattern);
   <string T> list<T> regexMatchPerl(T str, T pattern);
