@@ -63,6 +63,13 @@ if(WEIR_BUILD_PROGRAMS)
                   WEIR_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
   set_tests_properties(project real-data cli PROPERTIES ENVIRONMENT "${environment}")
 
+  weir_tests(spl/prototypes LINK weir_compiler)
+  add_dependencies(test-spl-prototypes weir-job)
+  target_compile_definitions(
+    test-spl-prototypes PRIVATE WEIR_LIBRARY="$<TARGET_FILE:weir-job>"
+    WEIR_COMPILE="${CMAKE_CXX_COMPILER} -std=c++20 -I'${PROJECT_SOURCE_DIR}/include'")
+  set_tests_properties(spl/prototypes PROPERTIES ENVIRONMENT "${environment}")
+
   # Each SPL program that has its expected output beside it.
   file(GLOB_RECURSE outputs CONFIGURE_DEPENDS programs/*.out ${PROJECT_SOURCE_DIR}/examples/*.out)
   foreach(output ${outputs})

@@ -134,9 +134,14 @@ std::string readBytes(std::FILE* file, std::uint64_t count) {
   return bytes;
 }
 
+int nextByte(std::FILE* file) {
+  // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the lock is this file's alone
+  return std::getc(file);
+}
+
 int firstAfterSpace(std::FILE* file) {
   int c = 0;
-  do c = std::getc(file);
+  do c = nextByte(file);
   while (c != EOF && std::isspace(c) != 0);
   return c;
 }
@@ -146,7 +151,7 @@ std::string readLiteral(std::FILE* file) {
   std::string text;
   int depth = 0, quote = 0;
   bool escaped = false;
-  for (int c = firstAfterSpace(file); c != EOF; c = std::getc(file)) {
+  for (int c = firstAfterSpace(file); c != EOF; c = nextByte(file)) {
     if (quote == 0 && depth == 0 && !text.empty() && (std::isspace(c) != 0 || c == ',')) {
       std::ungetc(c, file);
       break;
@@ -225,7 +230,11 @@ void fseek(Handle file, std::int64_t offset, std::int32_t whence, std::int32_t& 
   error = withFile(file, [&](std::FILE* open) { return errorOf(fseeko(open, offset, whence)); });
 }
 
-void rewind(Handle file) { withFileOrThrow("rewind", file, std::rewind); }
+void rewind(Handle file) {
+  withFileOrThrow("rewind", file, [](std::FILE* open) {
+    if (fseeko(open, 0, SEEK_SET) == 0) std::clearerr(open);
+  });
+}
 
 bool feof(Handle file) {
   bool atEnd = false;
@@ -310,7 +319,7 @@ std::string freadToken(Handle file, std::int32_t& error) {
   std::string token;
   error = withFile(file, [&](std::FILE* open) {
     int c = firstAfterSpace(open);
-    for (; c != EOF && std::isspace(c) == 0; c = std::getc(open)) token += static_cast<char>(c);
+    for (; c != EOF && std::isspace(c) == 0; c = nextByte(open)) token += static_cast<char>(c);
     if (c != EOF) std::ungetc(c, open);
     return errorOfRead(open, !token.empty());
   });

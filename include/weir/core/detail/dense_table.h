@@ -75,7 +75,7 @@ class DenseTable {
     Value* operator->() const { return &**this; }
 
     Cursor& operator++() {
-      while (++at_ < end_ && at_ < entries_->size()) {
+      for (++at_; at_ < end_ && at_ < entries_->size(); ++at_) {
         if ((*entries_)[at_].tag != 0) return *this;
       }
       at_ = none;
@@ -183,7 +183,7 @@ class DenseTable {
  private:
   static const Key& keyOf(const Element& element) {
     if constexpr (isSet) {
-      return element;
+      return element;  // NOLINT(bugprone-return-const-ref-from-parameter): it is only looked up
     } else {
       return element.first;
     }

@@ -23,6 +23,7 @@ concept Enum = std::is_enum_v<T>;
 template <class T>
 using Element = std::type_identity_t<T>;
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is used within the caller's call
 inline const std::string& bytesOf(const std::string& text) { return text; }
 inline const std::string& bytesOf(const Ustring& text) { return text.utf8; }
 

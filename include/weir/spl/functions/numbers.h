@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <numbers>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -47,7 +48,7 @@ inline float nanw() { return std::numeric_limits<float>::quiet_NaN(); }
 inline double nanl() { return std::numeric_limits<double>::quiet_NaN(); }
 inline float infw() { return std::numeric_limits<float>::infinity(); }
 inline double infl() { return std::numeric_limits<double>::infinity(); }
-inline double PI() { return 3.14159265358979323846; }  // NOLINT(readability-identifier-naming)
+inline double PI() { return std::numbers::pi; }  // NOLINT(readability-identifier-naming)
 
 inline bool isNaN(double x) { return std::isnan(x); }
 inline bool isInf(double x) { return std::isinf(x); }
