@@ -17,6 +17,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/folders.h"
 #include "weir/store/file_system.h"
 
 namespace weir::cli {
@@ -61,6 +62,7 @@ fs::path cacheFolder() {
 XXH128_hash_t hashOf(const compiler::GeneratedCode& code, const Toolchain& toolchain) {
   std::string all = toolchain.identity() + '\0' + code.prelude;
   for (const auto& piece : code.pieces) all.append(1, '\0').append(piece.text);
+  for (const std::string& header : code.headers) all.append(1, '\0').append(readText(header));
   return XXH3_128bits(all.data(), all.size());
 }
 
@@ -144,6 +146,11 @@ fs::path cachedExecutable(const compiler::GeneratedCode& code, const BuildOption
     systemFileSystem().openToWrite(built)->sync();
     fs::rename(built, executable);
   } catch (const GeneratedCodeError& error) {
+    if (!code.headers.empty()) {
+      throw UsageError("the job does not compile with " + *code.headers.begin() +
+                       ": check the trigger's name, arguments and hooks\n" +
+                       firstLines(error.what()));
+    }
     const fs::path kept = folder / ("failed-" + keyOf(hash));
     fs::remove_all(kept);
     fs::rename(scratch.path(), kept);

@@ -8,6 +8,7 @@
 #include "compiler/check/expressions.h"
 #include "compiler/check/functions.h"
 #include "compiler/check/graph_rules.h"
+#include "compiler/markers.h"
 
 namespace weir::compiler {
 namespace {
@@ -58,7 +59,8 @@ Compilation::Compilation(std::vector<Source> sources, const CompileOptions& opti
   } catch (const Abandoned&) {
     return;
   }
-  if (diagnostics_.errorCount() == 0) program_ = std::move(environment.program);
+  if (diagnostics_.errorCount() > 0) return;
+  noteHeardMarkers(program_.emplace(std::move(environment.program)));
 }
 
 }  // namespace weir::compiler

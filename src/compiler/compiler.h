@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,8 @@ struct GeneratedCode {
 
   std::string prelude;
   std::vector<Piece> pieces;
+  /// The user's own, which the prelude includes.
+  std::set<std::string> headers;
 };
 
 GeneratedCode emit(const Program& program);

@@ -14,6 +14,10 @@ namespace weir::compiler {
 /// program's text into C++.
 std::string cppString(std::string_view text);
 
+/// The path that a constant rstring names, from the folder of its toolkit. Empty if it has a
+/// character that `#include` cannot take.
+std::string headerPath(const Expression& path);
+
 /// The member of a tuple's struct that holds the attribute.
 std::string cppMember(std::string_view attribute);
 
@@ -60,6 +64,9 @@ class OperatorCode {
   /// A lambda that takes a `T&` that was read from outside, cuts its bounded strings, and throws if
   /// a bounded collection is too large. Empty if the type has no bounds.
   virtual std::string fitter(const Type* type) = 0;
+
+  /// Has the job include a header of the user's, which has a `headerPath`.
+  virtual void include(const Expression& path) = 0;
 
   /// Appends a statement.
   virtual void line(const std::string& statement) = 0;

@@ -78,7 +78,12 @@ struct OperatorSpec {
   std::function<void(const Invocation&, Diagnostics&)> check;
   /// Called only if the whole program is right.
   std::function<void(const Invocation&, OperatorCode&)> emit;
+  /// Whether it does nothing with window markers but, if its model says so, forward them. Without
+  /// this it is taken to need them.
+  std::function<bool(const Invocation&)> ignoresMarkers;
 };
+
+inline bool always(const Invocation& /*op*/) { return true; }
 
 /// The operators of the namespaces `spl.*` and `weir`.
 const std::vector<OperatorSpec>& standardOperators();

@@ -66,6 +66,9 @@ struct OutputPort {
   std::vector<ExpressionPtr> assignments;
   /// The attributes that the `output` clause names, in its order. The others are automatic.
   std::vector<std::size_t> written;
+  /// False if window markers would change nothing downstream. Each ends a batch, so an operator
+  /// that makes many does well to leave them out.
+  bool markersHeard = true;
 };
 
 struct Parameter {

@@ -110,12 +110,15 @@ GeneratedCode emit(const Program& program) {
                                        "() { return std::unique_ptr<weir::spl::Logic>(new Operator" + number + "); }\n"),
                            writer.cost()});
     printers += writer.prints();
+    code.headers.insert(writer.headers().begin(), writer.headers().end());
   }
   const std::string functions = functionsOf(program, definitions), description = descriptionOf(program, definitions);
   // Where several operators print, their lines alternate as they do when each submit is a call.
   const std::size_t batchSize = printers > 1 ? 1 : 0;
   code.pieces.push_back({inNamespace(definitions.storage() + description) + mainOf(program, batchSize)});
-  code.prelude = "#include \"weir/spl/job.h\"\n" + inNamespace(definitions.text() + functions);
+  code.prelude = "#include \"weir/spl/job.h\"\n";
+  for (const std::string& header : code.headers) code.prelude += "#include \"" + header + "\"\n";
+  code.prelude += inNamespace(definitions.text() + functions);
   return code;
 }
 

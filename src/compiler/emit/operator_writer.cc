@@ -1,5 +1,7 @@
 #include "compiler/emit/operator_writer.h"
 
+#include <algorithm>
+
 #include "compiler/operator_spec.h"
 
 namespace weir::compiler {
@@ -11,6 +13,16 @@ bool isAttributeOfInput(const Expression& expression) {
 }
 
 }  // namespace
+
+std::string headerPath(const Expression& path) {
+  std::string text = path.string().value_or("");
+  if (text.empty()) return text;
+  if (text[0] != '/') text = path.position.source->toolkitFolder + '/' + text;
+  const auto isSpecial = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
+  // Two question marks may start a trigraph.
+  const bool fits = std::none_of(text.begin(), text.end(), isSpecial) && text.find("??") == std::string::npos;
+  return fits ? text : "";
+}
 
 std::string OperatorWriter::write() {
   invocation_.spec->emit(invocation_, *this);

@@ -18,6 +18,7 @@ class OperatorWriter final : public OperatorCode {
   int cost() const { return isHeavy_ ? 8 : 1; }
   /// Whether it may print for each tuple.
   bool prints() const;
+  const std::vector<std::string>& headers() const { return headers_; }
 
   std::string type(const Type* type) override { return definitions_.type(type); }
   std::string value(const ExpressionPtr& expression) override;
@@ -25,6 +26,7 @@ class OperatorWriter final : public OperatorCode {
   std::string key(const std::vector<ExpressionPtr>& parts, const Signature& signature) override;
   std::string assigner(std::size_t outputPort, const Signature& signature) override;
   std::string fitter(const Type* type) override;
+  void include(const Expression& path) override { headers_.push_back(headerPath(path)); }
   void line(const std::string& statement) override { build_ += "  " + statement + '\n'; }
   void flushBetweenTuples() override { flushes_ = true; }
   void printsTuples() override { prints_ = true; }
@@ -56,6 +58,7 @@ class OperatorWriter final : public OperatorCode {
   std::string name_;
   Definitions& definitions_;
   std::string build_;
+  std::vector<std::string> headers_;
   std::vector<const Expression*> hoisted_;
   /// Keeps alive what those are part of, if a specification has made it itself.
   std::vector<ExpressionPtr> held_;

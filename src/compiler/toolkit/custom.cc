@@ -29,7 +29,7 @@ void emit(const Invocation& invocation, OperatorCode& code) {
 }  // namespace
 
 void addCustom(Specs& specs) {
-  specs.push_back({.space = "spl.utility", .name = "Custom", .inputs = {0, unlimited}, .outputs = {0, unlimited}, .model = model, .emit = emit});
+  specs.push_back({.space = "spl.utility", .name = "Custom", .inputs = {0, unlimited}, .outputs = {0, unlimited}, .model = model, .emit = emit, .ignoresMarkers = always});
 }
 
 }  // namespace weir::compiler::toolkit

@@ -163,7 +163,10 @@ void addWriters(Specs& specs) {
             flag("writeStateHandlerCallbacks")}),
        .model = fileSinkModel,
        .check = checkFileSink,
-       .emit = emitFileSink});
+       .emit = emitFileSink,
+       .ignoresMarkers = [](const Invocation& op) {
+         return !op.has("writePunctuations") && !op.has("closeMode") && op.outputs.empty();
+       }});
   specs.push_back({.space = "spl.utility",
                    .name = "Format",
                    .inputs = {1, 1},

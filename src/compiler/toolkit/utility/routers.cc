@@ -87,7 +87,8 @@ void addRouters(Specs& specs) {
                    .parameters = {filter},
                    .assignments = {Assignments::Complete},
                    .model = member(OutputPunctuation::Preserving),
-                   .emit = emitFunctor});
+                   .emit = emitFunctor,
+                   .ignoresMarkers = always});
   specs.push_back({.space = "spl.relational",
                    .name = "Filter",
                    .inputs = {1, 1},
@@ -95,7 +96,8 @@ void addRouters(Specs& specs) {
                    .parameters = {filter},
                    .model = member(OutputPunctuation::Preserving),
                    .check = [](const Invocation& op, Diagnostics& to) { checkSameTuples(op, to); },
-                   .emit = emitFilter});
+                   .emit = emitFilter,
+                   .ignoresMarkers = always});
   specs.push_back({.space = "spl.utility",
                    .name = "Split",
                    .inputs = {1, 1},
@@ -105,7 +107,8 @@ void addRouters(Specs& specs) {
                                   {"key", "", Mode::Expression}},
                    .model = member(OutputPunctuation::Preserving),
                    .check = checkSplit,
-                   .emit = emitSplit});
+                   .emit = emitSplit,
+                   .ignoresMarkers = always});
   specs.push_back({.space = "spl.relational",
                    .name = "Punctor",
                    .inputs = {1, 1},

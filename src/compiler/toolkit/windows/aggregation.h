@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "compiler/toolkit/windows/windows.h"
+
+namespace weir::compiler::toolkit::windows {
+
+/// The prototypes of the output functions that Aggregate and Window share.
+std::string aggregateFunctions();
+
+/// The first call of one of these in the `output` clause, or null.
+const Expression* findCall(const Invocation& op, const std::vector<std::string>& names);
+
+void checkCustom(const Invocation& op, Diagnostics& diagnostics);
+
+/// Turns an `output` clause into aggregates, and a function that makes tuples of their results.
+class Aggregation {
+ public:
+  struct Options {
+    bool skipsNull = false, mayBeEmpty = false;
+    /// The window has one set of contents at a time, so `Custom` can keep that in its variables.
+    bool runsCustom = false;
+    /// `CountAll` is the operator's to say.
+    bool countsAll = false;
+  };
+
+  /// Declares the variables that the C++ of its functions refers to.
+  Aggregation(const Invocation& op, OperatorCode& code, const Options& options);
+
+  /// The aggregates, with commas between.
+  std::string aggregates() const;
+  std::string partitionKey() const;
+  std::string finish() const { return "weir::spl::finish<" + out_ + ">(" + finish_ + ')'; }
+  /// The keys and aggregates in words.
+  std::string description() const;
+
+ private:
+  struct Part {
+    std::string code, description;
+    /// Its arguments are plain attributes, so the description tells it from all others.
+    bool shared = false;
+    std::size_t uses = 0;
+  };
+
+  /// With a leaf in place of each output function, and of each attribute outside them.
+  ExpressionPtr rewrite(const ExpressionPtr& expression);
+  ExpressionPtr rewriteCall(const ExpressionPtr& call);
+  ExpressionPtr rewriteCustom(const Expression& call);
+  ExpressionPtr rewriteAttribute(const ExpressionPtr& attribute);
+  ExpressionPtr leaf(const Expression& replaced, const std::string& text) const;
+  ExpressionPtr partFor(const Expression& replaced, const std::string& function,
+                        const std::vector<ExpressionPtr>& arguments, bool skipsNull);
+  std::string foldOf(const std::string& function, const std::vector<ExpressionPtr>& arguments,
+                     bool skipsNull);
+
+  std::string declare(const std::string& value);
+  std::string keyOf(const std::string& parameter) const;
+  std::string resultOf(std::size_t part) const;
+  std::string leafCode(const Expression& node) const;
+  std::string customPrelude();
+  std::string assignments(const std::vector<ExpressionPtr>& values);
+
+  const Invocation& op_;
+  OperatorCode& code_;
+  Options options_;
+  bool grouped_;
+  std::string in_, out_, finish_;
+  std::vector<Part> parts_;
+  /// Calls of the first two arguments of each `Custom`, and of every argument that is pure.
+  std::string inits_, steps_, trials_;
+  std::size_t variables_ = 0;
+};
+
+}  // namespace weir::compiler::toolkit::windows

@@ -1,0 +1,306 @@
+// Weir's own Window: event-time windows, with triggers and evictors.
+
+#include <algorithm>
+#include <cctype>
+
+#include "compiler/toolkit/windows/aggregation.h"
+#include "weir/core/error.h"
+#include "weir/window/triggers.h"
+#include "weir/window/window_builder.h"
+
+namespace weir::compiler::toolkit::windows {
+namespace {
+
+using Names = std::vector<std::string>;
+
+const Names& conditions() {
+  static const Names all{"everyCount", "everyTime", "everyClockTime", "everyDelta", "trigger"};
+  return all;
+}
+
+const Names& evictors() {
+  static const Names all{"keepCount", "keepTime", "keepDelta"};
+  return all;
+}
+
+bool hasAny(const Invocation& op, const Names& names) {
+  return std::any_of(names.begin(), names.end(), [&](const auto& name) { return op.has(name); });
+}
+
+bool firesEarlyAndLate(const Invocation& op) { return op.word("combine", "") == "earlyAndLate"; }
+
+bool hasTrigger(const Invocation& op) {
+  return hasAny(op, conditions()) || !op.flag("onTime", true) || firesEarlyAndLate(op) ||
+         op.flag("purge") || op.flag("flushOnCleanup");
+}
+
+bool hasLateness(const Invocation& op) {
+  return op.has("lateness") && op.value("lateness")->number() != 0.0;
+}
+
+bool isCppName(const std::string& name) {
+  for (std::size_t at = 0;; at += 2) {
+    const std::size_t start = at;
+    while (std::isalnum(static_cast<unsigned char>(name[at])) != 0 || name[at] == '_') ++at;
+    if (at == start || std::isdigit(static_cast<unsigned char>(name[start])) != 0) return false;
+    if (at == name.size()) return true;
+    if (name.compare(at, 2, "::") != 0) return false;
+  }
+}
+
+/// Reports each of `parameters` that is given, unless `allowed`.
+void checkNeed(const Invocation& op, Diagnostics& diagnostics, const Names& parameters,
+               bool allowed, const std::string& need) {
+  for (const std::string& name : parameters) {
+    if (allowed || !op.has(name)) continue;
+    diagnostics.error(op.parameters.at(name).position, quote(name) + " needs " + need);
+  }
+}
+
+void checkCombinations(const Invocation& op, Diagnostics& diagnostics) {
+  const auto needs = [&](const Names& parameters, bool allowed, const std::string& need) {
+    checkNeed(op, diagnostics, parameters, allowed, need);
+  };
+  utility::checkExclusive(op, diagnostics, {"size", "gap", "days"});
+  utility::checkExclusive(op, diagnostics, evictors());
+  utility::checkExclusive(op, diagnostics, {"gap", "everyDelta"});
+  utility::checkTogether(op, diagnostics, "days", "timeZone");
+  utility::checkTogether(op, diagnostics, "trigger", "triggerHeader");
+  needs({"slide", "offset"}, op.has("size"), "the parameter \"size\"");
+  needs({"offsetDays"}, op.has("days"), "the parameter \"days\"");
+  needs({"triggerArguments"}, op.has("trigger"), "the parameter \"trigger\"");
+  needs({"everyDelta", "keepDelta"}, op.has("deltaOf"), "the parameter \"deltaOf\"");
+  needs({"deltaOf"}, hasAny(op, {"everyDelta", "keepDelta"}), R"("everyDelta" or "keepDelta")");
+  needs({"evict"}, hasAny(op, evictors()), R"("keepCount", "keepTime" or "keepDelta")");
+  needs({"lateEveryCount", "lateEveryClockTime"}, firesEarlyAndLate(op) && op.has("lateness"),
+        "a \"lateness\", and combine : earlyAndLate");
+  needs({"onTime"}, !firesEarlyAndLate(op), "another \"combine\": earlyAndLate always is on time");
+  if (!op.flag("emitEmpty")) return;
+  needs({"emitEmpty"},
+        hasAny(op, {"size", "days"}) && !op.has("partitionBy") && !hasTrigger(op) &&
+            !hasLateness(op) && !hasAny(op, evictors()),
+        R"(a window with "size" or "days", and no key, trigger, lateness or evictor)");
+}
+
+void checkBounds(const Invocation& op, Diagnostics& diagnostics) {
+  const std::size_t errors = diagnostics.errorCount();
+  std::optional<Duration> size, slide;
+  checkSeconds(op.value("size"), diagnostics, [&](Duration given) { tumbling(*(size = given)); });
+  if (diagnostics.errorCount() > errors) return;
+  if (!op.has("slide")) slide = size;
+  checkSeconds(op.value("slide"), diagnostics,
+               [&](Duration given) { sliding(size.value_or(tick), *(slide = given)); });
+  if (diagnostics.errorCount() > errors) return;
+  checkSeconds(op.value("offset"), diagnostics, [&](Duration offset) {
+    if (slide) tumbling(*slide, offset);
+  });
+  checkSeconds(op.value("gap"), diagnostics, detail::checkGap);
+  checkCount(op.value("days"), diagnostics,
+             [](std::int64_t days) { calendarDays("UTC", static_cast<int>(days)); });
+  const ExpressionPtr zone = op.value("timeZone");
+  try {
+    if (zone) calendarDays(zone->string().value_or("UTC"));
+  } catch (const UsageError& error) {
+    diagnostics.error(zone->position, error.what());
+  }
+}
+
+void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
+  checkSeconds(op.value("lateness"), diagnostics, detail::checkLateness);
+  for (const char* name : {"everyCount", "lateEveryCount"}) {
+    checkCount(op.value(name), diagnostics, [](std::int64_t count) { CountTrigger{count}; });
+  }
+  for (const char* name : {"everyTime", "everyClockTime", "lateEveryClockTime"}) {
+    checkSeconds(op.value(name), diagnostics,
+                 [](Duration interval) { ContinuousEventTimeTrigger{interval}; });
+  }
+  utility::checkNotNegative(op, diagnostics, {"everyDelta", "keepCount", "keepTime", "keepDelta"});
+  if (const ExpressionPtr value = op.value("deltaOf"); value && !value->type->isNumber()) {
+    diagnostics.error(value->position, "\"deltaOf\" must be a number, not " + value->type->text);
+  }
+  if (const ExpressionPtr name = op.value("trigger"); name && !isCppName(*name->string())) {
+    diagnostics.error(name->position, "\"trigger\" must be the name of a C++ class",
+                      "write it as \"EveryHundred\" or \"mine::EveryHundred\"");
+  }
+  if (const ExpressionPtr path = op.value("triggerHeader"); path && headerPath(*path).empty()) {
+    diagnostics.error(path->position,
+                      "the path of a header cannot be empty, or hold a quote, a backslash or a "
+                      "control character");
+  }
+}
+
+void check(const Invocation& op, Diagnostics& diagnostics) {
+  checkCombinations(op, diagnostics);
+  checkBounds(op, diagnostics);
+  checkFiring(op, diagnostics);
+  checkCustom(op, diagnostics);
+  utility::checkSameTuples(op, diagnostics, 1);
+}
+
+std::string assignerOf(const Invocation& op, OperatorCode& code) {
+  const auto seconds = [&](const char* name) { return durationOf(op.value(name), code); };
+  if (op.has("slide")) {
+    return "weir::sliding(" + join({seconds("size"), seconds("slide"), seconds("offset")}) + ')';
+  }
+  if (op.has("size")) return "weir::tumbling(" + join({seconds("size"), seconds("offset")}) + ')';
+  if (op.has("days")) {
+    return "weir::calendarDays(" +
+           join({code.value(op.value("timeZone")), code.value(op.value("days")),
+                 op.has("offsetDays") ? code.value(op.value("offsetDays")) : "0"}) +
+           ')';
+  }
+  const ExpressionPtr gap = op.value("gap");
+  if (!gap) return "weir::globalWindow()";
+  if (!gap->readsInput()) return "weir::sessions(" + seconds("gap") + ')';
+  return "weir::sessions([gap = " + code.function(gap, {.inputs = {0}}) +
+         "](const auto& tuple) { return weir::spl::toDuration(gap(tuple)); })";
+}
+
+/// The triggers of the parameters whose names start with "every", or with "lateEvery".
+Names periodicTriggers(const Invocation& op, OperatorCode& code, const std::string& every) {
+  Names all;
+  if (const ExpressionPtr count = op.value(every + "Count")) {
+    all.push_back("weir::CountTrigger(" + countOf(count, code) + ')');
+  }
+  if (const ExpressionPtr interval = op.value(every + "Time")) {
+    all.push_back("weir::ContinuousEventTimeTrigger(" + durationOf(interval, code) + ')');
+  }
+  if (const ExpressionPtr interval = op.value(every + "ClockTime")) {
+    all.push_back("weir::ContinuousProcessingTimeTrigger(" + durationOf(interval, code) + ')');
+  }
+  return all;
+}
+
+std::string combined(const std::string& how, const Names& triggers, const std::string& otherwise) {
+  if (triggers.empty()) return "weir::" + otherwise + "()";
+  return triggers.size() == 1 ? triggers[0] : "weir::" + how + '(' + join(triggers) + ')';
+}
+
+std::string triggerOf(const Invocation& op, OperatorCode& code) {
+  Names all = periodicTriggers(op, code, "every");
+  if (op.has("everyDelta")) {
+    all.push_back("weir::DeltaTrigger(deltaOf, " + code.value(op.value("everyDelta")) + ')');
+  }
+  if (op.has("trigger")) {
+    code.include(*op.value("triggerHeader"));
+    Names arguments;
+    for (const ExpressionPtr& value : op.values("triggerArguments")) {
+      arguments.push_back(code.value(value));
+    }
+    all.push_back("::" + *op.value("trigger")->string() + '(' + join(arguments) + ')');
+  }
+  std::string trigger;
+  if (firesEarlyAndLate(op)) {
+    trigger = "weir::earlyAndLate(" + combined("anyOf", all, "NeverTrigger") + ", " +
+              combined("anyOf", periodicTriggers(op, code, "lateEvery"), "EventTimeTrigger") + ')';
+  } else {
+    if (op.flag("onTime", all.empty())) all.emplace_back("weir::EventTimeTrigger()");
+    trigger = combined(op.word("combine", "") == "allOf" ? "allOf" : "anyOf", all, "NeverTrigger");
+  }
+  if (op.flag("purge")) trigger = "weir::purging(" + trigger + ')';
+  return op.flag("flushOnCleanup") ? "weir::flushOnCleanup(" + trigger + ')' : trigger;
+}
+
+std::string evictorOf(const Invocation& op, OperatorCode& code) {
+  if (const ExpressionPtr count = op.value("keepCount")) {
+    return "weir::CountEvictor(" + countOf(count, code) + ')';
+  }
+  if (const ExpressionPtr span = op.value("keepTime")) {
+    return "weir::TimeEvictor(" + durationOf(span, code) + ')';
+  }
+  return "weir::DeltaEvictor(deltaOf, " + code.value(op.value("keepDelta")) + ')';
+}
+
+void emit(const Invocation& op, OperatorCode& code) {
+  const bool evicts = hasAny(op, evictors());
+  const Aggregation aggregation(op, code,
+                                {.skipsNull = true, .mayBeEmpty = evicts || op.flag("emitEmpty")});
+  if (op.has("deltaOf")) utility::declare(code, "deltaOf", selectorsOf(op, code, "deltaOf")[0]);
+  const std::string in = code.type(op.inputs[0].type);
+  std::string steps =
+      classOf("spl::windowAt", {in}) + '(' +
+      join({"site", cppString(aggregation.description()), aggregation.partitionKey(),
+            assignerOf(op, code), aggregation.finish()}) +
+      ')';
+  if (hasTrigger(op)) steps += "\n.trigger(" + triggerOf(op, code) + ')';
+  if (hasLateness(op)) steps += "\n.lateness(" + durationOf(op.value("lateness"), code) + ')';
+  if (evicts) {
+    const bool after = op.word("evict", "") == "afterResult";
+    steps += "\n.evictor(" + evictorOf(op, code) + (after ? ", weir::Evict::AfterResult)" : ")");
+  }
+  if (op.flag("emitEmpty")) steps += "\n.emitEmpty()";
+  if (op.flag("punctuate")) steps += "\n.punctuate()";
+  std::string all = classOf("aggregateOf", {in}) + '(' + aggregation.aggregates() + ')';
+  if (!op.has("slide") && !op.has("gap")) all = "weir::spl::WithoutMerge{" + all + '}';
+  code.line(steps + "\n.aggregate(" + all + ");");
+  code.isHeavy();
+}
+
+OperatorModel model(const Invocation& op) {
+  OperatorModel model{
+      .inputs = {{.needsEventTime = true}},
+      .outputs = {{.punctuation = op.flag("punctuate") ? OutputPunctuation::Generating
+                                                       : OutputPunctuation::Free}}};
+  if (op.outputs.size() > 1) model.outputs.push_back({.time = OutputTime::None});
+  return model;
+}
+
+std::vector<ParameterSpec> parameters() {
+  std::vector<ParameterSpec> all{
+      keyParameter("partitionBy"),
+      {.name = "gap", .type = "float64", .mode = Mode::Expression},
+      {.name = "days", .type = "int32"},
+      {.name = "timeZone", .type = "rstring"},
+      {.name = "offsetDays", .type = "int32"},
+      {.name = "deltaOf", .mode = Mode::Expression},
+      {.name = "trigger", .type = "rstring", .mode = Mode::Constant},
+      {.name = "triggerHeader", .type = "rstring", .mode = Mode::Constant},
+      {.name = "triggerArguments", .most = unlimited},
+      {.name = "combine", .mode = Mode::Word, .words = {"anyOf", "allOf", "earlyAndLate"}},
+      {.name = "evict", .mode = Mode::Word, .words = {"beforeResult", "afterResult"}}};
+  for (const char* name : {"size", "slide", "offset", "lateness", "everyTime", "everyClockTime",
+                           "everyDelta", "lateEveryClockTime", "keepTime", "keepDelta"}) {
+    all.push_back({.name = name, .type = "float64"});
+  }
+  for (const char* name : {"everyCount", "lateEveryCount", "keepCount"}) {
+    all.push_back({.name = name, .type = "int32 | uint32 | int64 | uint64"});
+  }
+  for (const char* name : {"onTime", "purge", "flushOnCleanup", "emitEmpty", "punctuate"}) {
+    all.push_back(flagParameter(name));
+  }
+  return all;
+}
+
+constexpr const char* ownFunctions = R"(
+  timestamp windowStart(); timestamp windowEnd(); boolean isFinal();
+  <any T> int32 Count(T value); int32 CountIf(boolean condition);
+  <numeric T> optional<T> Sum(optional<T> value); <string T> optional<T> Sum(optional<T> text);
+  <numeric T> optional<T> Average(optional<T> value);
+  <numeric T> optional<T> SampleStdDev(optional<T> value);
+  <numeric T> optional<T> PopulationStdDev(optional<T> value);
+  <ordered T> optional<T> Min(optional<T> value); <ordered T> optional<T> Max(optional<T> value);
+  <ordered T> int32 MinCount(optional<T> value); <ordered T> int32 MaxCount(optional<T> value);
+  <any T> list<T> Collect(optional<T> value); <any T> list<T> CollectDistinct(optional<T> value);
+  <ordered T, any V> optional<V> ArgMin(optional<T> score, V value);
+  <ordered T, any V> optional<V> ArgMax(optional<T> score, V value);
+  <ordered T, any V> list<V> CollectArgMin(optional<T> score, V value);
+  <ordered T, any V> list<V> CollectArgMax(optional<T> score, V value);
+)";
+
+}  // namespace
+
+OperatorSpec windowSpec() {
+  return {.space = "weir",
+          .name = "Window",
+          .inputs = {1, 1},
+          .outputs = {1, 2},
+          .parameters = parameters(),
+          .assignments = {Assignments::Complete, Assignments::None},
+          .outputFunctions = aggregateFunctions() + ownFunctions,
+          .model = model,
+          .check = check,
+          .emit = emit,
+          .ignoresMarkers = always};
+}
+
+}  // namespace weir::compiler::toolkit::windows
