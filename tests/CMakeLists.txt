@@ -46,6 +46,7 @@ weir_tests(testing LINK Weir::testing LABELS address)
 weir_tests(spl LINK weir_spl LABELS address)
 weir_tests(simulation LINK Weir::weir simulated_file_system LABELS address)
 weir_tests(compiler LINK weir_compiler LABELS address)
+set_tests_properties(compiler PROPERTIES ENVIRONMENT WEIR_SOURCE=${PROJECT_SOURCE_DIR})
 
 if(WEIR_BUILD_PROGRAMS)
   foreach(family spl flink)
@@ -57,7 +58,7 @@ if(WEIR_BUILD_PROGRAMS)
   # A test of its own, so that CTest shows when the data is absent.
   add_test(NAME real-data COMMAND test-project --gtest_filter=RealData/*)
   set_tests_properties(real-data PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
-  weir_tests(cli)
+  weir_tests(cli LINK weir_compiler)
   add_dependencies(test-cli weir-cli)
   set(environment WEIR_SOURCE=${PROJECT_SOURCE_DIR} WEIR_BIN=${PROJECT_BINARY_DIR}/bin
                   WEIR_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)

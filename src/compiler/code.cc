@@ -35,7 +35,8 @@ bool Expression::isPure() const {
 
 bool Expression::changes(std::size_t operand) const {
   if (kind == Kind::Call) return function->parameters[operand]->isMutable;
-  const bool steps = (kind == Kind::Unary || kind == Kind::Postfix) && (text == "++" || text == "--");
+  const bool steps =
+      (kind == Kind::Unary || kind == Kind::Postfix) && (text == "++" || text == "--");
   const bool assigns = kind == Kind::Assign || (kind == Kind::Intrinsic && text == "assignFrom");
   return operand == 0 && (steps || assigns);
 }
@@ -50,8 +51,8 @@ bool Expression::hasEffect() const {
 }
 
 const Expression& Expression::root() const {
-  const bool isPart = kind == Kind::Attribute || kind == Kind::Index ||
-                      (kind == Kind::Postfix && text == "!");
+  const bool isPart =
+      kind == Kind::Attribute || kind == Kind::Index || (kind == Kind::Postfix && text == "!");
   return isPart ? operands[0]->root() : *this;
 }
 

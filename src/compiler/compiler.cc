@@ -18,7 +18,8 @@ bool inheritsError(const Invocation& invocation) {
   const auto hasWrongType = [](const auto& port) { return port.type->is(Type::Kind::Error); };
   bool found = std::any_of(invocation.inputs.begin(), invocation.inputs.end(), hasWrongType) ||
                std::any_of(invocation.outputs.begin(), invocation.outputs.end(), hasWrongType);
-  invocation.forEachClauseExpression([&](const ExpressionPtr& expression) { found |= isWrong(expression); });
+  invocation.forEachClauseExpression(
+      [&](const ExpressionPtr& expression) { found |= isWrong(expression); });
   return found;
 }
 

@@ -26,7 +26,8 @@ std::string printable(std::string_view text) {
 std::string renderOne(const Diagnostic& diagnostic) {
   const std::string message =
       (diagnostic.isError ? "error: " : "warning: ") + printable(diagnostic.message) + '\n';
-  const std::string fix = diagnostic.fix.empty() ? "" : "  fix: " + printable(diagnostic.fix) + '\n';
+  const std::string fix =
+      diagnostic.fix.empty() ? "" : "  fix: " + printable(diagnostic.fix) + '\n';
   const Position& position = diagnostic.position;
   if (position.source == nullptr) return message + fix;
 
@@ -41,7 +42,8 @@ std::string renderOne(const Diagnostic& diagnostic) {
   constexpr std::size_t sideMax = 100;
   if (before.size() > sideMax) before.remove_prefix(before.size() - sideMax);
   after = after.substr(0, sideMax);
-  const std::size_t marked = std::max<std::size_t>(charactersIn(after.substr(0, position.length)), 1);
+  const std::size_t marked =
+      std::max<std::size_t>(charactersIn(after.substr(0, position.length)), 1);
   return place + message + "  " + line + " | " + printable(before) + printable(after) + "\n  " +
          std::string(line.size(), ' ') + " | " + std::string(charactersIn(before), ' ') + '^' +
          std::string(marked - 1, '~') + '\n' + fix;
@@ -64,7 +66,9 @@ void Diagnostics::add(Diagnostic diagnostic) {
            other.position.offset == diagnostic.position.offset &&
            other.message == diagnostic.message;
   };
-  const auto sameKind = [&](const Diagnostic& other) { return other.isError == diagnostic.isError; };
+  const auto sameKind = [&](const Diagnostic& other) {
+    return other.isError == diagnostic.isError;
+  };
   if (std::any_of(all_.begin(), all_.end(), repeats)) return;
   if (static_cast<std::size_t>(std::count_if(all_.begin(), all_.end(), sameKind)) == shownMax) {
     overflowed_ = true;

@@ -9,16 +9,17 @@
 namespace weir::compiler {
 
 OperatorModel modelOf(const Invocation& invocation) {
-  OperatorModel model = invocation.spec->model ? invocation.spec->model(invocation) : OperatorModel{};
+  OperatorModel model =
+      invocation.spec->model ? invocation.spec->model(invocation) : OperatorModel{};
   model.inputs.resize(invocation.inputs.size());
   model.outputs.resize(invocation.outputs.size());
   return model;
 }
 
 std::optional<std::size_t> regionLeftBy(const Connection& connection, const Program& program) {
-  const std::optional<std::size_t> shared = connection.enters.empty()
-                                                ? program.invocations[connection.to.invocation].parallel
-                                                : program.parallelRegions[connection.enters[0].region].parent;
+  const std::optional<std::size_t> shared =
+      connection.enters.empty() ? program.invocations[connection.to.invocation].parallel
+                                : program.parallelRegions[connection.enters[0].region].parent;
   const std::optional<std::size_t> own = program.invocations[connection.from.invocation].parallel;
   return own == shared ? std::nullopt : own;
 }

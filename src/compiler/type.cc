@@ -10,9 +10,10 @@ using Kind = Type::Kind;
 
 /// By kind.
 constexpr std::array<std::string_view, 27> spellings{
-    "<error>", "void",    "boolean", "int8",     "int16",   "int32",   "int64",     "uint8", "uint16",
-    "uint32",  "uint64",  "float32", "float64",  "rstring", "ustring", "timestamp", "blob",  "enum",
-    "list",    "set",     "map",     "tuple",    "optional", "[]",     "{}",        "null",  ""};
+    "<error>", "void",      "boolean", "int8",   "int16",   "int32",   "int64",
+    "uint8",   "uint16",    "uint32",  "uint64", "float32", "float64", "rstring",
+    "ustring", "timestamp", "blob",    "enum",   "list",    "set",     "map",
+    "tuple",   "optional",  "[]",      "{}",     "null",    ""};
 static_assert(spellings.size() == static_cast<std::size_t>(Kind::Variable) + 1);
 
 std::string spell(const Type& type) {
@@ -61,7 +62,8 @@ const Type* Types::get(Kind kind, std::vector<const Type*> parts, std::vector<st
 }
 
 const Type* Types::primitive(std::string_view keyword) {
-  for (auto i = static_cast<std::size_t>(Kind::Void); i < static_cast<std::size_t>(Kind::Enum); ++i) {
+  for (auto i = static_cast<std::size_t>(Kind::Void); i < static_cast<std::size_t>(Kind::Enum);
+       ++i) {
     if (spellings[i] == keyword) return get(static_cast<Kind>(i));
   }
   return nullptr;

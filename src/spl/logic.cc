@@ -26,13 +26,15 @@ bool Logic::survives(const std::exception& error) {
   constexpr std::int64_t reportedMax = 10;
   const bool isTheProgramsOwn = dynamic_cast<const RuntimeError*>(&error) != nullptr;
   // To go on after a failure of the engine or the disk would lose output.
-  const bool isWeirs = dynamic_cast<const Error*>(&error) != nullptr && dynamic_cast<const DataError*>(&error) == nullptr;
+  const bool isWeirs = dynamic_cast<const Error*>(&error) != nullptr &&
+                       dynamic_cast<const DataError*>(&error) == nullptr;
   if (traits_.catches == Catches::Nothing || isWeirs) return false;
   if (traits_.catches == Catches::ProgramErrors && !isTheProgramsOwn) return false;
   Counter& caught = counter("caught");
   caught.add();
   if (caught.value() <= reportedMax) {
-    warn(std::string("dropped a tuple: ") + error.what() + (caught.value() == reportedMax ? " (any more are only counted)" : ""));
+    warn(std::string("dropped a tuple: ") + error.what() +
+         (caught.value() == reportedMax ? " (any more are only counted)" : ""));
   }
   return true;
 }
@@ -45,14 +47,16 @@ void Logic::resetToInitialState() {
 }
 
 OperatorModel customModel(std::initializer_list<bool> controlPorts, std::size_t outputs) {
-  OperatorModel model{.outputs = std::vector<OutputModel>(outputs, {OutputPunctuation::Generating})};
+  OperatorModel model{.outputs =
+                          std::vector<OutputModel>(outputs, {OutputPunctuation::Generating})};
   for (const bool control : controlPorts) model.inputs.push_back({.control = control});
   return model;
 }
 
 std::string customCaveat(const Logic& logic) {
   if (!logic.traits().hasProcess || logic.traits().processResumes) return {};
-  return "its onProcess starts again from the top. To resume, make it one while loop that keeps its place in state variables";
+  return "its onProcess starts again from the top. To resume, make it one while loop that keeps "
+         "its place in state variables";
 }
 
 }  // namespace weir::spl

@@ -41,7 +41,8 @@ void Plan::addRegion(const char* name, int parent, std::int64_t (*width)(Context
   onBehalfOf(name, [&] {
     const std::int64_t channels = width(context);
     if (channels < 1 || channels > most) {
-      throw UsageError("its parallel width must be from 1 to " + std::to_string(most) + ", not " + std::to_string(channels));
+      throw UsageError("its parallel width must be from 1 to " + std::to_string(most) + ", not " +
+                       std::to_string(channels));
     }
     regions_.push_back({name, parent, static_cast<std::int32_t>(channels)});
   });
@@ -73,14 +74,17 @@ void Plan::connect(PortId from, PortId to, std::initializer_list<Entrance> enter
     PortId input = consumer.site.input(to.index);
     Path path = consumer.path;
     // The markers of several channels would reach each of the next region's several times over.
-    const bool forwardsMarkers = operators_[from.node].front().path.size() + enters.size() == path.size();
+    const bool forwardsMarkers =
+        operators_[from.node].front().path.size() + enters.size() == path.size();
     for (auto entrance = std::rbegin(enters); entrance != std::rend(enters); ++entrance) {
       const auto channel = static_cast<std::size_t>(path.back());
       path.pop_back();
       const Region& region = regions_[entrance->region];
-      const auto [splitter, isNew] = splitters_.try_emplace({entrance->region, entrance->port, path});
+      const auto [splitter, isNew] =
+          splitters_.try_emplace({entrance->region, entrance->port, path});
       if (isNew) {
-        const std::string name = nameOf(region.name, region.parent, path) + "/split" + std::to_string(entrance->port);
+        const std::string name =
+            nameOf(region.name, region.parent, path) + "/split" + std::to_string(entrance->port);
         splitter->second = entrance->addSplitter(graph_, name, region.width, forwardsMarkers);
       }
       link({splitter->second.node, channel}, input);
@@ -88,30 +92,35 @@ void Plan::connect(PortId from, PortId to, std::initializer_list<Entrance> enter
       input = {splitter->second.node, 0};
     }
     for (const Copy& producer : operators_[from.node]) {
-      if (std::equal(path.begin(), path.end(), producer.path.begin())) link(producer.site.output(from.index), input);
+      if (std::equal(path.begin(), path.end(), producer.path.begin()))
+        link(producer.site.output(from.index), input);
     }
   }
 }
 
 std::vector<const Plan::Region*> Plan::regionsAround(int region) const {
   std::vector<const Region*> around;
-  for (; region != none; region = regions_[region].parent) around.insert(around.begin(), &regions_[region]);
+  for (; region != none; region = regions_[region].parent)
+    around.insert(around.begin(), &regions_[region]);
   return around;
 }
 
 /// A region's name starts the names of all within it, and its channel follows that.
 std::string Plan::nameOf(std::string name, int region, const Path& path) const {
-  for (auto channel = path.rbegin(); channel != path.rend(); ++channel, region = regions_[region].parent) {
+  for (auto channel = path.rbegin(); channel != path.rend();
+       ++channel, region = regions_[region].parent) {
     name.insert(regions_[region].name.size(), '[' + std::to_string(*channel) + ']');
   }
   return name;
 }
 
 void Plan::link(PortId from, PortId to) {
-  if (links_.emplace(from.node, from.index, to.node, to.index).second) graph_.connectPorts(from, to);
+  if (links_.emplace(from.node, from.index, to.node, to.index).second)
+    graph_.connectPorts(from, to);
 }
 
-Job::Job(const Program& program, const Settings& settings) : plan_(std::make_unique<Plan>(settings)) {
+Job::Job(const Program& program, const Settings& settings)
+    : plan_(std::make_unique<Plan>(settings)) {
   program.describe(*plan_);
 }
 

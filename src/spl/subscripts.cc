@@ -9,7 +9,8 @@ std::string Index::text() const {
 }
 
 void Index::throwBeyond(Index index, std::size_t size) {
-  throw RuntimeError("the index " + index.text() + " is out of range: the size is " + std::to_string(size));
+  throw RuntimeError("the index " + index.text() + " is out of range: the size is " +
+                     std::to_string(size));
 }
 
 std::size_t Index::asEnd(std::size_t start, std::size_t size) const {
@@ -19,7 +20,8 @@ std::size_t Index::asEnd(std::size_t start, std::size_t size) const {
 
 std::uint32_t Index::among(std::size_t count) const {
   if (value_ < count) return static_cast<std::uint32_t>(value_);
-  throw RuntimeError(text() + " cannot be cast to an enum of " + std::to_string(count) + " enumerators");
+  throw RuntimeError(text() + " cannot be cast to an enum of " + std::to_string(count) +
+                     " enumerators");
 }
 
 void throwNoKey(const std::string& key) {
@@ -27,16 +29,21 @@ void throwNoKey(const std::string& key) {
 }
 
 void throwOverBound(std::size_t size, std::size_t bound) {
-  throw RuntimeError("a collection with a bound of " + std::to_string(bound) + " cannot hold " + std::to_string(size) + " elements");
+  throw RuntimeError("a collection with a bound of " + std::to_string(bound) + " cannot hold " +
+                     std::to_string(size) + " elements");
 }
 
 std::uint8_t& at(Blob& blob, Index index) {
   return reinterpret_cast<std::uint8_t&>(blob.bytes[index.below(blob.bytes.size())]);
 }
 
-std::uint8_t get(const Blob& blob, Index index) { return blob.bytes[index.below(blob.bytes.size())]; }
+std::uint8_t get(const Blob& blob, Index index) {
+  return blob.bytes[index.below(blob.bytes.size())];
+}
 
-std::string get(const std::string& text, Index index) { return text.substr(index.below(text.size()), 1); }
+std::string get(const std::string& text, Index index) {
+  return text.substr(index.below(text.size()), 1);
+}
 
 Ustring get(const Ustring& text, Index index) {
   const std::size_t start = index.below(lengthOf(text));
@@ -50,11 +57,15 @@ Ustring slice(const Ustring& whole, Index from, Index to) {
   return sliceOf(whole, start, to.asEnd(start, length));
 }
 
-bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+bool contains(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
 
 bool contains(const Ustring& text, const Ustring& part) { return contains(text.utf8, part.utf8); }
 
-bool contains(const Blob& blob, std::uint8_t byte) { return blob.bytes.find(static_cast<char>(byte)) != std::string::npos; }
+bool contains(const Blob& blob, std::uint8_t byte) {
+  return blob.bytes.find(static_cast<char>(byte)) != std::string::npos;
+}
 
 std::vector<std::string> elementsOf(const std::string& text) {
   std::vector<std::string> elements;
@@ -72,8 +83,12 @@ std::vector<Ustring> elementsOf(const Ustring& text) {
   return elements;
 }
 
-std::vector<std::uint8_t> elementsOf(const Blob& blob) { return {blob.bytes.begin(), blob.bytes.end()}; }
+std::vector<std::uint8_t> elementsOf(const Blob& blob) {
+  return {blob.bytes.begin(), blob.bytes.end()};
+}
 
-Blob blobOf(const std::vector<std::uint8_t>& bytes) { return {std::string(bytes.begin(), bytes.end())}; }
+Blob blobOf(const std::vector<std::uint8_t>& bytes) {
+  return {std::string(bytes.begin(), bytes.end())};
+}
 
 }  // namespace weir::spl::op

@@ -26,18 +26,22 @@ class Distribute final : public Operator<Inputs<T>, Outputs<T>> {
   };
 
   explicit Distribute(Options options)
-      : Distribute::Operator({.outputs = std::vector<OutputModel>(
-                                  options.channels, {options.forwardsMarkers ? OutputPunctuation::Preserving : OutputPunctuation::Free})}),
+      : Distribute::Operator(
+            {.outputs = std::vector<OutputModel>(
+                 options.channels, {options.forwardsMarkers ? OutputPunctuation::Preserving
+                                                            : OutputPunctuation::Free})}),
         options_(std::move(options)) {
     if (!options_.broadcast && !options_.hash) this->declareState(turn_);
   }
 
   void process(const T& tuple, std::size_t /*port*/) override {
     if (options_.broadcast) {
-      for (std::size_t channel = 0; channel < options_.channels; ++channel) this->submit(tuple, channel);
+      for (std::size_t channel = 0; channel < options_.channels; ++channel)
+        this->submit(tuple, channel);
     } else {
       // Hashed again, or a channel's keys would crowd into a part of its tables.
-      this->submit(tuple, (options_.hash ? detail::hashWord(options_.hash(tuple)) : turn_++) % options_.channels);
+      this->submit(tuple, (options_.hash ? detail::hashWord(options_.hash(tuple)) : turn_++) %
+                              options_.channels);
     }
   }
 

@@ -78,7 +78,9 @@ class History {
   explicit History(std::size_t back) : tuples_(back + 1) {}
 
   void push(const T& tuple) { tuples_[latest_ = (latest_ + 1) % tuples_.size()] = tuple; }
-  const T& operator[](std::size_t back) const { return tuples_[(latest_ + tuples_.size() - back) % tuples_.size()]; }
+  const T& operator[](std::size_t back) const {
+    return tuples_[(latest_ + tuples_.size() - back) % tuples_.size()];
+  }
 
   friend WEIR_FIELDS(History, tuples_, latest_);
 
@@ -118,7 +120,8 @@ class Custom : public Operator<In, Out> {
   void process(std::size_t /*thread*/) override {
     // No cut may fall between the last tuple and the end, or a resumed job would repeat it.
     logic_.runProcess(this->consistentRegion(), [this] {
-      for (std::size_t port = 0; port < this->model().outputs.size(); ++port) submit(Punctuation::FinalMarker, port);
+      for (std::size_t port = 0; port < this->model().outputs.size(); ++port)
+        submit(Punctuation::FinalMarker, port);
     });
   }
 

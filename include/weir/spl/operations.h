@@ -1,6 +1,7 @@
 #pragma once
 
-// SPL's operators on values. Integers wrap round, and what C++ leaves undefined is a `RuntimeError`.
+// SPL's operators on values. Integers wrap round, and what C++ leaves undefined is a
+// `RuntimeError`.
 
 #include <cstddef>
 #include <cstdint>
@@ -130,7 +131,8 @@ Result each(const Collection& collection, const Function& function) {
 
 template <class Result, class A, class B, class Operator>
 Result pairwise(const std::vector<A>& a, const std::vector<B>& b, Operator apply) {
-  if (a.size() != b.size()) fail("an element-by-element operator is given lists of different sizes");
+  if (a.size() != b.size())
+    fail("an element-by-element operator is given lists of different sizes");
   Result result(a.size());
   for (std::size_t i = 0; i < a.size(); ++i) result[i] = apply(a[i], b[i]);
   return result;
@@ -164,7 +166,8 @@ Integer truncate(double value) {
     return value > -limit && value < limit ? static_cast<Integer>(value) : least;
   } else {
     const bool isLarge = value >= 0x1p63 && value < 0x1p64;
-    return wrap<Integer>(isLarge ? static_cast<std::uint64_t>(value) : truncate<std::int64_t>(value));
+    return wrap<Integer>(isLarge ? static_cast<std::uint64_t>(value)
+                                 : truncate<std::int64_t>(value));
   }
 }
 
@@ -176,7 +179,9 @@ double secondsOf(const Instant& instant);
 template <class Integer>
 Timestamp eventTimeOf(Integer ticks, std::int64_t unitNanoseconds) {
   std::int64_t nanoseconds = 0;
-  return __builtin_mul_overflow(ticks, unitNanoseconds, &nanoseconds) ? maxTime : Timestamp(Duration(nanoseconds));
+  return __builtin_mul_overflow(ticks, unitNanoseconds, &nanoseconds)
+             ? maxTime
+             : Timestamp(Duration(nanoseconds));
 }
 
 template <class T>

@@ -25,7 +25,8 @@ class Plan {
   /// A port by which tuples enter a parallel region.
   struct Entrance {
     std::size_t region, port;
-    OperatorId (*addSplitter)(Graph& graph, const std::string& name, std::size_t channels, bool forwardsMarkers);
+    OperatorId (*addSplitter)(Graph& graph, const std::string& name, std::size_t channels,
+                              bool forwardsMarkers);
   };
 
   explicit Plan(const Settings& settings) : settings_(settings) {}

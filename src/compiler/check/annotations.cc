@@ -25,13 +25,15 @@ std::string choose(const std::string& word, const Words& words) {
 /// The keys of one annotation.
 class Keys {
  public:
-  Keys(const syntax::Annotation& annotation, const Scope& scope, const Words& known, const Words& required)
+  Keys(const syntax::Annotation& annotation, const Scope& scope, const Words& known,
+       const Words& required)
       : annotation_(annotation), scope_(scope) {
     const std::string owner = '@' + annotation.name.text;
     for (const syntax::Setting& setting : annotation.settings) {
       const auto& [key, position, space] = setting.name;
       if (!isAmong(known, key)) {
-        scope.error(position, owner + " has no key " + quote(key), known.empty() ? "" : choose(key, known));
+        scope.error(position, owner + " has no key " + quote(key),
+                    known.empty() ? "" : choose(key, known));
       } else if (find(key) != setting.values.data()) {
         scope.error(position, quote(key) + " is given twice");
       }
@@ -73,26 +75,35 @@ class Keys {
 };
 
 void readConsistent(const syntax::Annotation& annotation, const Scope& scope, Annotations& into) {
-  const Keys keys(annotation, scope, {"trigger", "period", "drainTimeout", "resetTimeout", "maxConsecutiveResetAttempts"}, {"trigger"});
+  const Keys keys(
+      annotation, scope,
+      {"trigger", "period", "drainTimeout", "resetTimeout", "maxConsecutiveResetAttempts"},
+      {"trigger"});
   const std::string trigger = keys.word("trigger", {"periodic", "operatorDriven"});
-  into.consistent = {trigger == "operatorDriven", keys.seconds("period"), keys.seconds("drainTimeout"),
-                     keys.seconds("resetTimeout"), keys.count("maxConsecutiveResetAttempts")};
+  into.consistent = {trigger == "operatorDriven", keys.seconds("period"),
+                     keys.seconds("drainTimeout"), keys.seconds("resetTimeout"),
+                     keys.count("maxConsecutiveResetAttempts")};
   if (trigger == "periodic" && !into.consistent->period) {
     scope.error(annotation.name.position, "a periodic region needs a period", "add period = 1.0");
   }
 }
 
 void readEventTime(const syntax::Annotation& annotation, const Scope& scope, Annotations& into) {
-  const Keys keys(annotation, scope, {"eventTimeAttribute", "resolution", "lag", "minimumGap"}, {"eventTimeAttribute"});
+  const Keys keys(annotation, scope, {"eventTimeAttribute", "resolution", "lag", "minimumGap"},
+                  {"eventTimeAttribute"});
   if (!keys.find("eventTimeAttribute")) return;
   const std::string unit = keys.word("resolution", {"Milliseconds", "Microseconds", "Nanoseconds"});
-  into.eventTime = {keys.word("eventTimeAttribute", {}), unit == "Nanoseconds" ? 1 : unit == "Microseconds" ? 1'000 : 1'000'000,
+  into.eventTime = {keys.word("eventTimeAttribute", {}),
+                    unit == "Nanoseconds"    ? 1
+                    : unit == "Microseconds" ? 1'000
+                                             : 1'000'000,
                     keys.seconds("lag"), keys.seconds("minimumGap")};
   into.eventTimePosition = keys.find("eventTimeAttribute")->position;
 }
 
 std::optional<std::size_t> inputNamedBy(const Expr& name, const Scope& scope) {
-  const auto port = name.isBareName() ? syntax::findPort(scope.invoke->inputs, name.text) : std::nullopt;
+  const auto port =
+      name.isBareName() ? syntax::findPort(scope.invoke->inputs, name.text) : std::nullopt;
   if (!port) scope.error(name.position, "this is not one of the operator's inputs");
   return port;
 }
@@ -110,9 +121,14 @@ std::string attributePath(const Expr& expr, const Type*& type, const Scope& scop
   const bool isNested = expr.kind == Expr::Kind::Member;
   const std::string outer = isNested ? attributePath(expr.operands[0], type, scope) + '.' : "";
   if (type->is(Kind::Error)) return "";
-  const auto index = type->is(Kind::Tuple) && (isNested || expr.isBareName()) ? type->indexOf(expr.text) : std::nullopt;
+  const auto index = type->is(Kind::Tuple) && (isNested || expr.isBareName())
+                         ? type->indexOf(expr.text)
+                         : std::nullopt;
   type = index ? type->parts[*index]
-               : scope.wrong(expr.position, type->text + " has no attribute " + quote(expr.text), didYouMean(expr.text, type->names))->type;
+               : scope
+                     .wrong(expr.position, type->text + " has no attribute " + quote(expr.text),
+                            didYouMean(expr.text, type->names))
+                     ->type;
   return outer + expr.text;
 }
 
@@ -124,39 +140,50 @@ void readPartitioning(const Expr& item, const Scope& scope, Annotations& into) {
     }
     return nullptr;
   };
-  if (item.kind != Expr::Kind::Braces || item.operands.size() != 2 || !member("port") || !member("attributes")) {
-    return scope.error(item.position, "a port and its attributes are wanted here", "write " + example);
+  if (item.kind != Expr::Kind::Braces || item.operands.size() != 2 || !member("port") ||
+      !member("attributes")) {
+    return scope.error(item.position, "a port and its attributes are wanted here",
+                       "write " + example);
   }
   const auto port = inputNamedBy(*member("port"), scope);
   if (!port) return;
-  forEachSubstituted(itemsOf(member("attributes"), example, scope), scope, [&](const Expr& attribute, const Scope&) {
-    const Type* type = inputType(scope.invoke->inputs[*port], scope);
-    into.entrances[*port].attributes.push_back(attributePath(attribute, type, scope));
-  });
+  forEachSubstituted(
+      itemsOf(member("attributes"), example, scope), scope,
+      [&](const Expr& attribute, const Scope&) {
+        const Type* type = inputType(scope.invoke->inputs[*port], scope);
+        into.entrances[*port].attributes.push_back(attributePath(attribute, type, scope));
+      });
 }
 
 void readParallel(const syntax::Annotation& annotation, const Scope& scope, Annotations& into) {
-  if (scope.invoke == nullptr) return scope.error(annotation.name.position, "@parallel belongs on an invocation");
-  const Keys keys(annotation, scope, {"width", "partitionBy", "broadcast", "replicateHostTags"}, {"width"});
+  if (scope.invoke == nullptr)
+    return scope.error(annotation.name.position, "@parallel belongs on an invocation");
+  const Keys keys(annotation, scope, {"width", "partitionBy", "broadcast", "replicateHostTags"},
+                  {"width"});
   into.width = keys.count("width");
-  if (into.width && into.width->integer().value_or(1) < 1) scope.error(into.width->position, "the width must be 1 or more");
+  if (into.width && into.width->integer().value_or(1) < 1)
+    scope.error(into.width->position, "the width must be 1 or more");
   into.entrances.assign(scope.invoke->inputs.size(), {});
-  for (const Expr& item : itemsOf(keys.find("partitionBy"), "[{port = In, attributes = [a]}]", scope)) {
+  for (const Expr& item :
+       itemsOf(keys.find("partitionBy"), "[{port = In, attributes = [a]}]", scope)) {
     readPartitioning(item, scope, into);
   }
   for (const Expr& item : itemsOf(keys.find("broadcast"), "broadcast = [In]", scope)) {
     const auto port = inputNamedBy(item, scope);
     if (!port) continue;
     into.entrances[*port].broadcast = true;
-    if (!into.entrances[*port].attributes.empty()) scope.error(item.position, "a port cannot be both partitioned and broadcast");
+    if (!into.entrances[*port].attributes.empty())
+      scope.error(item.position, "a port cannot be both partitioned and broadcast");
   }
 }
 
 bool isCallOf(const Expr& expr, const std::string& callee, std::size_t arguments) {
-  return expr.kind == Expr::Kind::Call && expr.operands[0].text == callee && expr.operands.size() > arguments;
+  return expr.kind == Expr::Kind::Call && expr.operands[0].text == callee &&
+         expr.operands.size() > arguments;
 }
 
-void readConfig(const std::string& label, const Expr& value, const Scope& scope, Annotations& into) {
+void readConfig(const std::string& label, const Expr& value, const Scope& scope,
+                Annotations& into) {
   Diagnostics& diagnostics = scope.environment->diagnostics;
   if (label == "checkpoint" && isCallOf(value, "periodic", 1)) {
     into.checkpointPeriod = checkSeconds(value.operands[1], "the period", scope);
@@ -164,18 +191,23 @@ void readConfig(const std::string& label, const Expr& value, const Scope& scope,
     scope.error(value.position, "a checkpoint is periodic(seconds) or operatorDriven");
   } else if (label == "threadedPort") {
     if (scope.invoke == nullptr || !isCallOf(value, "queue", 2)) {
-      return scope.error(value.position, "an operator's queue is wanted here", "write queue(In, Sys.Wait)");
+      return scope.error(value.position, "an operator's queue is wanted here",
+                         "write queue(In, Sys.Wait)");
     }
-    if (const auto port = inputNamedBy(value.operands[1], scope)) into.threadedPorts.push_back(*port);
+    if (const auto port = inputNamedBy(value.operands[1], scope))
+      into.threadedPorts.push_back(*port);
     if (value.operands[2].text.starts_with("Drop")) {
-      diagnostics.warning(value.operands[2].position, "a full queue waits, and drops no tuple", "write Sys.Wait");
+      diagnostics.warning(value.operands[2].position, "a full queue waits, and drops no tuple",
+                          "write Sys.Wait");
     }
-  } else if ((label == "tracing" || label == "logLevel") && isAmong({"error", "warn", "info", "debug", "trace"}, value.text)) {
+  } else if ((label == "tracing" || label == "logLevel") &&
+             isAmong({"error", "warn", "info", "debug", "trace"}, value.text)) {
     into.traceLevel = value.text;
   }
 }
 
-ExpressionPtr checkNumberAs(const Expr& expr, Kind kind, const std::string& what, const Scope& scope) {
+ExpressionPtr checkNumberAs(const Expr& expr, Kind kind, const std::string& what,
+                            const Scope& scope) {
   const ExpressionPtr value = checkValue(expr, scope);
   const Type* type = scope.type(kind);
   const bool widens = type->isFloat() ? value->type->isNumber() : value->type->isInteger();
@@ -192,8 +224,10 @@ ExpressionPtr checkCount(const Expr& expr, const std::string& what, const Scope&
   return checkNumberAs(expr, Kind::Int64, what, scope);
 }
 
-void readAnnotations(const std::vector<syntax::Annotation>& annotations, const Scope& scope, Annotations& into) {
-  const Words ignored{"view", "threading", "service", "endpoint", "spl_name", "spl_category", "spl_note"};
+void readAnnotations(const std::vector<syntax::Annotation>& annotations, const Scope& scope,
+                     Annotations& into) {
+  const Words ignored{"view",     "threading",    "service", "endpoint",
+                      "spl_name", "spl_category", "spl_note"};
   for (const syntax::Annotation& annotation : annotations) {
     const auto& [name, position, space] = annotation.name;
     if (name == "consistent") {
@@ -206,8 +240,9 @@ void readAnnotations(const std::vector<syntax::Annotation>& annotations, const S
     } else if (name == "parallel") {
       readParallel(annotation, scope, into);
     } else if (name == "catch") {
-      into.catches = Keys(annotation, scope, {"exception", "tupleTrace", "stackTrace"}, {"exception"})
-                         .word("exception", {"none", "streams", "std", "all"});
+      into.catches =
+          Keys(annotation, scope, {"exception", "tupleTrace", "stackTrace"}, {"exception"})
+              .word("exception", {"none", "streams", "std", "all"});
     } else if (!isAmong(ignored, name)) {
       scope.error(position, "there is no annotation @" + name,
                   choose(name, {"consistent", "autonomous", "eventTime", "parallel", "catch"}));
@@ -215,12 +250,16 @@ void readAnnotations(const std::vector<syntax::Annotation>& annotations, const S
   }
 }
 
-void readConfigs(const std::vector<syntax::Setting>& configs, const Scope& scope, Annotations& into) {
-  const Words labels{"checkpoint", "threadedPort", "tracing", "logLevel", "placement", "hostPool", "defaultPoolSize",
-                     "restartable", "relocatable", "applicationScope", "wrapper", "streamViewability", "transport", "dependencies"};
+void readConfigs(const std::vector<syntax::Setting>& configs, const Scope& scope,
+                 Annotations& into) {
+  const Words labels{"checkpoint",     "threadedPort",     "tracing",         "logLevel",
+                     "placement",      "hostPool",         "defaultPoolSize", "restartable",
+                     "relocatable",    "applicationScope", "wrapper",         "streamViewability",
+                     "inputTransport", "outputTransport"};
   for (const syntax::Setting& config : configs) {
     const auto& [label, position, space] = config.name;
-    if (!isAmong(labels, label)) scope.error(position, "there is no setting " + quote(label), didYouMean(label, labels));
+    if (!isAmong(labels, label))
+      scope.error(position, "there is no setting " + quote(label), didYouMean(label, labels));
     for (const Expr& value : config.values) readConfig(config.name.text, value, scope, into);
   }
 }

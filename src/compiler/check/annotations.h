@@ -27,8 +27,10 @@ struct Annotations {
 };
 
 /// Adds to what `into` has. `scope.invoke` is the invocation, or null for the main composite.
-void readAnnotations(const std::vector<syntax::Annotation>& annotations, const Scope& scope, Annotations& into);
-void readConfigs(const std::vector<syntax::Setting>& configs, const Scope& scope, Annotations& into);
+void readAnnotations(const std::vector<syntax::Annotation>& annotations, const Scope& scope,
+                     Annotations& into);
+void readConfigs(const std::vector<syntax::Setting>& configs, const Scope& scope,
+                 Annotations& into);
 
 /// A number of any type, as float64.
 ExpressionPtr checkSeconds(const syntax::Expr& expr, const std::string& what, const Scope& scope);

@@ -8,10 +8,13 @@ namespace {
 
 /// What a standard operator that Weir lacks is, and what to use instead.
 std::pair<std::string, std::string> absenceOf(const std::string& name) {
-  if (name == "Import" || name == "Export") return {"an operator that joins jobs in a cluster", "pass the stream through a file or a pipe"};
+  if (name == "Import" || name == "Export")
+    return {"an operator that joins jobs in a cluster", "pass the stream through a file or a pipe"};
   if (name == "JavaOp") return {"a Java operator", "write it with Custom"};
-  if (name == "XMLParse") return {"an operator for the type xml", "convert the data to JSON Lines, and use JsonSource"};
-  if (name == "CharacterTransform") return {"an operator that changes encodings", "convert the text beforehand"};
+  if (name == "XMLParse")
+    return {"an operator for the type xml", "convert the data to JSON Lines, and use JsonSource"};
+  if (name == "CharacterTransform")
+    return {"an operator that changes encodings", "convert the text beforehand"};
   if (name == "TCPSource" || name == "TCPSink" || name == "UDPSource" || name == "UDPSink") {
     return {"a socket operator", "pipe the data through the file \"-\""};
   }
@@ -24,7 +27,9 @@ void reportUnknown(const syntax::Name& name, const Scope& scope) {
     what = *declared;
     fix.clear();
   }
-  if (!what.empty()) return scope.error(name.position, quote(name.text) + " is " + what + ", which is not supported", fix);
+  if (!what.empty())
+    return scope.error(name.position, quote(name.text) + " is " + what + ", which is not supported",
+                       fix);
   std::vector<std::string> known;
   for (const OperatorSpec& spec : standardOperators()) known.push_back(spec.name);
   fix = scope.library().advice(Category::Composite, name, *scope.file, known);
@@ -32,26 +37,34 @@ void reportUnknown(const syntax::Name& name, const Scope& scope) {
               fix.empty() ? "if it belongs to a toolkit, give its folder with -t" : fix);
 }
 
-bool hasPorts(const syntax::Invoke& invoke, const std::string& name, const Range& inputs, const Range& outputs, const Scope& scope) {
+bool hasPorts(const syntax::Invoke& invoke, const std::string& name, const Range& inputs,
+              const Range& outputs, const Scope& scope) {
   const auto has = [&](const Range& range, std::size_t count, const std::string& noun) {
     if (count >= range.least && count <= range.most) return true;
-    scope.error(invoke.callee.position, name + " has " + countText(range, noun) + ", but is given " + std::to_string(count),
-                noun == "input" && count > 0 ? "ports have ; between them, and the streams of one port have ," : "");
+    scope.error(invoke.callee.position,
+                name + " has " + countText(range, noun) + ", but is given " + std::to_string(count),
+                noun == "input" && count > 0
+                    ? "ports have ; between them, and the streams of one port have ,"
+                    : "");
     return false;
   };
   const bool inputsFit = has(inputs, invoke.inputs.size(), "input");
   return has(outputs, invoke.outputs.size(), "output") && inputsFit;
 }
 
-bool suitsComposite(const syntax::Invoke& invoke, const syntax::Composite& composite, const Scope& scope) {
+bool suitsComposite(const syntax::Invoke& invoke, const syntax::Composite& composite,
+                    const Scope& scope) {
   for (const Instance* outer = scope.instance; outer != nullptr; outer = outer->parent) {
     if (outer->composite != &composite) continue;
-    scope.error(invoke.callee.position, "the composite " + quote(composite.name.text) + " invokes itself",
+    scope.error(invoke.callee.position,
+                "the composite " + quote(composite.name.text) + " invokes itself",
                 "a stream may form a loop, but a composite may not");
     return false;
   }
-  if (!invoke.state.empty() || !invoke.handlers.empty() || !invoke.windows.empty() || !invoke.assignments.empty()) {
-    scope.error(invoke.callee.position, "a composite takes only param and config clauses", "put the others on the operators within it");
+  if (!invoke.state.empty() || !invoke.handlers.empty() || !invoke.windows.empty() ||
+      !invoke.assignments.empty()) {
+    scope.error(invoke.callee.position, "a composite takes only param and config clauses",
+                "put the others on the operators within it");
   }
   const std::size_t inputs = composite.inputs.size(), outputs = composite.outputs.size();
   return hasPorts(invoke, composite.name.text, {inputs, inputs}, {outputs, outputs}, scope);
@@ -65,20 +78,24 @@ std::string fullName(const Definition& definition) {
   return syntax::Name{definition.name().text, {}, definition.file->space}.full();
 }
 
-std::vector<Definition> mainCandidates(const std::vector<const syntax::File*>& files, const std::string& name) {
+std::vector<Definition> mainCandidates(const std::vector<const syntax::File*>& files,
+                                       const std::string& name) {
   std::set<std::string> invoked;
   std::vector<Definition> found;
   for (const syntax::File* file : files) {
     for (const syntax::Composite& composite : file->composites) {
       for (const syntax::Invoke& invoke : composite.graph) invoked.insert(invoke.callee.text);
       const Definition definition{file, &composite};
-      if (name.empty() ? isPortless(composite) : name == fullName(definition) || name == composite.name.text) found.push_back(definition);
+      if (name.empty() ? isPortless(composite)
+                       : name == fullName(definition) || name == composite.name.text)
+        found.push_back(definition);
     }
   }
   const auto isExact = [&](const Definition& each) { return fullName(each) == name; };
   if (std::any_of(found.begin(), found.end(), isExact)) std::erase_if(found, std::not_fn(isExact));
   if (name.empty() && found.size() > 1) {
-    std::erase_if(found, [&](const Definition& each) { return invoked.contains(each.name().text); });
+    std::erase_if(found,
+                  [&](const Definition& each) { return invoked.contains(each.name().text); });
   }
   return found;
 }
@@ -88,8 +105,11 @@ std::vector<Definition> mainCandidates(const std::vector<const syntax::File*>& f
 std::string countText(const Range& range, const std::string& noun) {
   const std::string least = std::to_string(range.least), most = std::to_string(range.most);
   if (range.most == 0) return "no " + noun;
-  if (range.most == unlimited) return "at least " + least + ' ' + noun + (range.least == 1 ? "" : "s");
-  const std::string counts = range.least == range.most ? most : least + (range.most == range.least + 1 ? " or " : " to ") + most;
+  if (range.most == unlimited)
+    return "at least " + least + ' ' + noun + (range.least == 1 ? "" : "s");
+  const std::string counts = range.least == range.most
+                                 ? most
+                                 : least + (range.most == range.least + 1 ? " or " : " to ") + most;
   return counts + ' ' + noun + (range.most == 1 ? "" : "s");
 }
 
@@ -98,7 +118,8 @@ Callee findCallee(const syntax::Invoke& invoke, const Scope& scope) {
   const Definition definition = scope.library().findOne(Category::Composite, name, *there.file);
   // A composite may wrap the standard operator of its own name.
   if (definition.composite != nullptr && definition.composite != scope.instance->composite) {
-    return suitsComposite(invoke, *definition.composite, scope) ? Callee{nullptr, definition} : Callee{};
+    return suitsComposite(invoke, *definition.composite, scope) ? Callee{nullptr, definition}
+                                                                : Callee{};
   }
   for (const OperatorSpec& spec : standardOperators()) {
     if (spec.name != name.text || (!name.space.empty() && name.space != spec.space)) continue;
@@ -113,20 +134,26 @@ Callee findCallee(const syntax::Invoke& invoke, const Scope& scope) {
   return {};
 }
 
-void bindArguments(Instance& instance, const std::vector<syntax::Setting>& given, const syntax::Name& callee, const Scope& scope) {
+void bindArguments(Instance& instance, const std::vector<syntax::Setting>& given,
+                   const syntax::Name& callee, const Scope& scope) {
   std::vector<std::string> names;
   bool isComplete = true;
   for (const syntax::Formal& formal : instance.composite->formals) {
     const syntax::Setting& fallback = formal.setting;
     const std::string& name = names.emplace_back(fallback.name.text.substr(1));
-    const auto actual = std::find_if(given.begin(), given.end(), [&](const auto& each) { return each.name.text == name; });
+    const auto actual = std::find_if(given.begin(), given.end(),
+                                     [&](const auto& each) { return each.name.text == name; });
     const bool isDefault = actual == given.end();
     if (isDefault && fallback.values.empty() && !fallback.type) {
       scope.error(callee.position, callee.text + " needs the parameter " + quote(name),
-                  instance.parent ? "add param " + name + " : ...;" : "give it a default, as getSubmissionTimeValue(" + quote(name) + ")");
+                  instance.parent
+                      ? "add param " + name + " : ...;"
+                      : "give it a default, as getSubmissionTimeValue(" + quote(name) + ")");
       isComplete = false;
     }
-    if (!instance.arguments.try_emplace(fallback.name.text, &formal, isDefault ? &fallback : &*actual, isDefault).second) {
+    if (!instance.arguments
+             .try_emplace(fallback.name.text, &formal, isDefault ? &fallback : &*actual, isDefault)
+             .second) {
       scope.error(fallback.name.position, "there is already a parameter " + fallback.name.text);
     }
   }
@@ -135,7 +162,8 @@ void bindArguments(Instance& instance, const std::vector<syntax::Setting>& given
     const auto& [name, position, space] = setting.name;
     if (!seen.insert(name).second) scope.error(position, quote(name) + " is given twice");
     if (instance.arguments.contains('$' + name)) continue;
-    scope.error(position, callee.text + " has no parameter " + quote(name), didYouMean(name, names));
+    scope.error(position, callee.text + " has no parameter " + quote(name),
+                didYouMean(name, names));
   }
   if (!isComplete) throw Abandoned{};
 }
@@ -149,9 +177,11 @@ Definition findMain(const Environment& environment) {
   }
   environment.library.require(named);
   std::vector<Definition> found = mainCandidates(named, options.main);
-  if (found.empty() && (named.empty() || !options.main.empty())) found = mainCandidates(application, options.main);
+  if (found.empty() && (named.empty() || !options.main.empty()))
+    found = mainCandidates(application, options.main);
   if (found.empty() && !options.main.empty()) found = mainCandidates(all, options.main);
-  if (named.empty() && (found.empty() || options.main.empty())) environment.library.require(application);
+  if (named.empty() && (found.empty() || options.main.empty()))
+    environment.library.require(application);
 
   Diagnostics& diagnostics = environment.diagnostics;
   if (found.size() == 1) {
@@ -161,14 +191,17 @@ Definition findMain(const Environment& environment) {
     throw Abandoned{};
   }
   std::vector<std::string> names;
-  for (const Definition& each : found.empty() ? mainCandidates(application, "") : found) names.push_back(fullName(each));
+  for (const Definition& each : found.empty() ? mainCandidates(application, "") : found)
+    names.push_back(fullName(each));
   const auto unsupported = options.unsupported.find(options.main);
-  diagnostics.error({},
-                    unsupported != options.unsupported.end() ? quote(options.main) + " is " + unsupported->second + ", which is not supported"
-                    : !found.empty()         ? "there are several main composites"
-                    : options.main.empty() ? "there is no main composite, which is one with a graph and no ports"
-                                           : "there is no composite " + quote(options.main),
-                    names.empty() ? "" : "choose " + listOf(names) + " with -M");
+  diagnostics.error(
+      {},
+      unsupported != options.unsupported.end()
+          ? quote(options.main) + " is " + unsupported->second + ", which is not supported"
+      : !found.empty()       ? "there are several main composites"
+      : options.main.empty() ? "there is no main composite, which is one with a graph and no ports"
+                             : "there is no composite " + quote(options.main),
+      names.empty() ? "" : "choose " + listOf(names) + " with -M");
   throw Abandoned{};
 }
 

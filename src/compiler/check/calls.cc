@@ -33,9 +33,11 @@ class Bindings {
   void learn(const Type* pattern, const Type* actual, bool isWhole) {
     if (pattern->is(Kind::Variable) && isComplete(actual)) {
       // A result may be larger than the argument.
-      bound_.try_emplace(pattern->text, isWhole ? types_.get(actual->kind, actual->parts, actual->names) : actual);
+      bound_.try_emplace(pattern->text,
+                         isWhole ? types_.get(actual->kind, actual->parts, actual->names) : actual);
     } else if (pattern->kind == actual->kind && pattern->parts.size() == actual->parts.size()) {
-      for (std::size_t i = 0; i < pattern->parts.size(); ++i) learn(pattern->parts[i], actual->parts[i], false);
+      for (std::size_t i = 0; i < pattern->parts.size(); ++i)
+        learn(pattern->parts[i], actual->parts[i], false);
     } else if (pattern->is(Kind::Optional)) {
       learn(pattern->parts[0], actual, isWhole);
     }
@@ -43,7 +45,8 @@ class Bindings {
 
   bool meet(const std::vector<Function::TypeVariable>& variables) const {
     return std::all_of(variables.begin(), variables.end(), [&](const auto& variable) {
-      return bound_.contains(variable.name) && satisfies(variable.constraint, *bound_.at(variable.name));
+      return bound_.contains(variable.name) &&
+             satisfies(variable.constraint, *bound_.at(variable.name));
     });
   }
 
@@ -69,7 +72,8 @@ struct Match {
   std::tuple<int, bool, int> cost;
 };
 
-std::optional<Match> match(const Function& function, const std::vector<ExpressionPtr>& arguments, const Scope& scope) {
+std::optional<Match> match(const Function& function, const std::vector<ExpressionPtr>& arguments,
+                           const Scope& scope) {
   if (function.parameters.size() != arguments.size()) return std::nullopt;
   Bindings bindings(scope.types());
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -80,12 +84,14 @@ std::optional<Match> match(const Function& function, const std::vector<Expressio
   Match result{&function, bindings.apply(function.result)};
   auto& [conversions, isBuiltin, generality] = result.cost;
   isBuiltin = function.position.source->toolkitFolder.empty();
-  for (const auto& variable : function.typeVariables) generality += variable.constraint == "any" ? 2 : 1;
+  for (const auto& variable : function.typeVariables)
+    generality += variable.constraint == "any" ? 2 : 1;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Variable& parameter = *function.parameters[i];
     const Type *wanted = bindings.apply(parameter.type), *given = arguments[i]->type;
     generality += parameter.type->is(Kind::Variable) ? 2 : 0;
-    const bool sameButBound = wanted->bound == 0 && wanted == scope.types().get(given->kind, given->parts, given->names);
+    const bool sameButBound =
+        wanted->bound == 0 && wanted == scope.types().get(given->kind, given->parts, given->names);
     conversions += wanted != given && !sameButBound;
     if (wanted == given || sameButBound) {
       result.arguments.push_back(arguments[i]);
@@ -111,7 +117,8 @@ std::optional<Match> bestMatch(const std::vector<const Function*>& candidates,
 std::string signatureText(const Function& function) {
   std::string text;
   for (const auto& parameter : function.parameters) {
-    text += (text.empty() ? "" : ", ") + std::string(parameter->isMutable ? "mutable " : "") + parameter->type->text;
+    text += (text.empty() ? "" : ", ") + std::string(parameter->isMutable ? "mutable " : "") +
+            parameter->type->text;
   }
   text = '(' + text + ')';
   for (const auto& [constraint, name] : function.typeVariables) {
@@ -120,25 +127,30 @@ std::string signatureText(const Function& function) {
   return text;
 }
 
-ExpressionPtr reportMismatch(const syntax::Name& name, const std::vector<const Function*>& candidates,
+ExpressionPtr reportMismatch(const syntax::Name& name,
+                             const std::vector<const Function*>& candidates,
                              const std::vector<ExpressionPtr>& arguments, const Scope& scope) {
   constexpr std::size_t shownMax = 6;
   std::string given;
-  for (const ExpressionPtr& argument : arguments) given += (given.empty() ? "" : ", ") + argument->type->text;
+  for (const ExpressionPtr& argument : arguments)
+    given += (given.empty() ? "" : ", ") + argument->type->text;
   std::vector<std::string> forms;
   for (const bool sameCount : {true, false}) {
     for (const Function* candidate : candidates) {
-      if ((candidate->parameters.size() == arguments.size()) == sameCount && forms.size() < shownMax) {
+      if ((candidate->parameters.size() == arguments.size()) == sameCount &&
+          forms.size() < shownMax) {
         forms.push_back(signatureText(*candidate));
       }
     }
   }
-  return scope.wrong(name.position, quote(name.text) + " does not take (" + given + ")", "it takes " + listOf(forms));
+  return scope.wrong(name.position, quote(name.text) + " does not take (" + given + ")",
+                     "it takes " + listOf(forms));
 }
 
 ExpressionPtr reportUnknown(const syntax::Name& name, const Scope& scope) {
   if (const std::string* what = findUnsupported(name, scope)) {
-    return scope.wrong(name.position, quote(name.text) + " is " + *what + ", which is not supported");
+    return scope.wrong(name.position,
+                       quote(name.text) + " is " + *what + ", which is not supported");
   }
   std::vector<std::string> others = intrinsicNames();
   if (scope.outputFunctions != nullptr) {
@@ -157,24 +169,29 @@ void noteSubmissionValue(const Match& call, const Scope& scope) {
   const auto name = call.arguments[0]->string();
   if (!name) return;
   std::vector<SubmissionValue>& values = scope.environment->program.submissionValues;
-  auto known = std::find_if(values.begin(), values.end(), [&](const auto& value) { return value.name == *name; });
+  auto known = std::find_if(values.begin(), values.end(),
+                            [&](const auto& value) { return value.name == *name; });
   if (known == values.end()) known = values.insert(known, {*name});
   known->required |= call.arguments.size() == 1;
 }
 
 std::vector<ExpressionPtr> checkArguments(const Expr& call, const Scope& scope) {
   std::vector<ExpressionPtr> arguments;
-  for (std::size_t i = 1; i < call.operands.size(); ++i) arguments.push_back(checkLoosely(call.operands[i], scope));
+  for (std::size_t i = 1; i < call.operands.size(); ++i)
+    arguments.push_back(checkLoosely(call.operands[i], scope));
   return arguments;
 }
 
-ExpressionPtr makeCall(Expression::Kind kind, Match call, const Position& position, const Scope& scope) {
+ExpressionPtr makeCall(Expression::Kind kind, Match call, const Position& position,
+                       const Scope& scope) {
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
     if (isWrong(call.arguments[i])) return scope.wrong();
-    if (call.function->parameters[i]->isMutable && !checkMutable(*call.arguments[i], scope)) return scope.wrong();
+    if (call.function->parameters[i]->isMutable && !checkMutable(*call.arguments[i], scope))
+      return scope.wrong();
   }
   noteSubmissionValue(call, scope);
-  auto result = std::make_shared<Expression>(kind, call.result, position, call.function->name, std::move(call.arguments));
+  auto result = std::make_shared<Expression>(kind, call.result, position, call.function->name,
+                                             std::move(call.arguments));
   result->function = call.function;
   return result;
 }
@@ -187,7 +204,8 @@ ExpressionPtr checkCall(const Expr& expr, const Scope& scope) {
                        "SPL has no methods: write f(x) for x.f()");
   }
   const auto [name, there] = followName(expr.operands[0].name(), scope);
-  const std::vector<Definition> definitions = scope.library().find(Category::Function, name, *there.file);
+  const std::vector<Definition> definitions =
+      scope.library().find(Category::Function, name, *there.file);
   const bool isOwn = !definitions.empty() && definitions[0].function->body;
   if (!isOwn && (name.space.empty() || name.space.starts_with("spl."))) {
     if (ExpressionPtr intrinsic = checkIntrinsic(name.text, expr, scope)) return intrinsic;
@@ -195,10 +213,12 @@ ExpressionPtr checkCall(const Expr& expr, const Scope& scope) {
 
   std::vector<const Function*> outputFunctions, functions;
   if (scope.outputFunctions != nullptr && name.space.empty()) {
-    std::copy_if(scope.outputFunctions->begin(), scope.outputFunctions->end(), std::back_inserter(outputFunctions),
+    std::copy_if(scope.outputFunctions->begin(), scope.outputFunctions->end(),
+                 std::back_inserter(outputFunctions),
                  [&text = name.text](const Function* function) { return function->name == text; });
   }
-  for (const Definition& definition : definitions) functions.push_back(&signatureOf(definition, *scope.environment));
+  for (const Definition& definition : definitions)
+    functions.push_back(&signatureOf(definition, *scope.environment));
 
   Scope within = scope.inner();
   if (!outputFunctions.empty()) within.outputFunctions = nullptr;
@@ -210,8 +230,12 @@ ExpressionPtr checkCall(const Expr& expr, const Scope& scope) {
     return makeCall(Expression::Kind::OutputFunction, std::move(*best), expr.position, scope);
   }
   auto best = bestMatch(functions, arguments, scope);
-  if (!best) return reportMismatch(name, outputFunctions.empty() ? functions : outputFunctions, arguments, scope);
-  const Definition& chosen = definitions[std::find(functions.begin(), functions.end(), best->function) - functions.begin()];
+  if (!best)
+    return reportMismatch(name, outputFunctions.empty() ? functions : outputFunctions, arguments,
+                          scope);
+  const Definition& chosen =
+      definitions[std::find(functions.begin(), functions.end(), best->function) -
+                  functions.begin()];
   if (chosen.function->body) scope.environment->called.push_back(chosen);
   return makeCall(Expression::Kind::Call, std::move(*best), expr.position, scope);
 }

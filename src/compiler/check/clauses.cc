@@ -14,7 +14,8 @@ void checkHandler(const syntax::Handler& handler, const Scope& outer) {
   if (event == "onProcess") {
     scope.part = Scope::Part::OnProcess;
     if (!invocation.isCustom() || !invocation.inputs.empty()) {
-      return scope.error(handler.event.position, "only a Custom with no input has onProcess", "use onTuple");
+      return scope.error(handler.event.position, "only a Custom with no input has onProcess",
+                         "use onTuple");
     }
   } else {
     scope.port = portNamed(handler.port, scope.invoke->inputs, "input", scope);
@@ -23,7 +24,8 @@ void checkHandler(const syntax::Handler& handler, const Scope& outer) {
     scope.part = event == "onTuple" ? Scope::Part::OnTuple : Scope::Part::OnPunct;
     slot = event == "onTuple" ? &input.onTuple : &input.onPunct;
   }
-  if (*slot) scope.error(handler.event.position, "there is already such an " + event, "join the two");
+  if (*slot)
+    scope.error(handler.event.position, "there is already such an " + event, "join the two");
   *slot = checkStatement(handler.body, scope);
 }
 
@@ -36,7 +38,8 @@ void checkWindows(const Scope& scope) {
     allFound &= port.has_value();
     if (!invocation.spec->windowed) {
       scope.error(clause.name.position, name + " takes no window clause",
-                  name == "Window" ? "describe its windows with parameters, as size : 60.0" : "Aggregate, Sort and Join do");
+                  name == "Window" ? "describe its windows with parameters, as size : 60.0"
+                                   : "Aggregate, Sort and Join do");
     } else if (port && invocation.inputs[*port].window) {
       scope.error(clause.name.position, "this port already has a window");
     } else if (port) {
@@ -45,13 +48,15 @@ void checkWindows(const Scope& scope) {
   }
   for (const InputPort& input : invocation.inputs) {
     if (!invocation.spec->windowed || input.window || !allFound) continue;
-    scope.error(input.position, name + " needs a window on this port", "add window " + input.name + " : sliding, count(10);");
+    scope.error(input.position, name + " needs a window on this port",
+                "add window " + input.name + " : sliding, count(10);");
   }
 }
 
 }  // namespace
 
-std::optional<std::size_t> portNamed(const syntax::Name& name, const std::vector<syntax::Port>& ports,
+std::optional<std::size_t> portNamed(const syntax::Name& name,
+                                     const std::vector<syntax::Port>& ports,
                                      const std::string& noun, const Scope& scope) {
   if (const auto port = syntax::findPort(ports, name.text)) return port;
   std::vector<std::string> names;

@@ -14,7 +14,8 @@ void checkParameters(const Scope& scope);
 void checkAssignments(const Scope& scope);
 
 /// Reports a name that is not that of one of the ports. `noun` is "input" or "output".
-std::optional<std::size_t> portNamed(const syntax::Name& name, const std::vector<syntax::Port>& ports,
+std::optional<std::size_t> portNamed(const syntax::Name& name,
+                                     const std::vector<syntax::Port>& ports,
                                      const std::string& noun, const Scope& scope);
 
 }  // namespace weir::compiler

@@ -9,7 +9,9 @@ namespace {
 
 using Kind = Type::Kind;
 
-bool isByteList(const Type* type) { return type->is(Kind::List) && type->parts[0]->is(Kind::Uint8); }
+bool isByteList(const Type* type) {
+  return type->is(Kind::List) && type->parts[0]->is(Kind::Uint8);
+}
 
 bool canCast(const Type* from, const Type* to) {
   const auto either = [&](const auto& test) { return test(from, to) || test(to, from); };
@@ -41,11 +43,13 @@ ExpressionPtr convertElements(const Expression& literal, const Type* type, Conve
                               const Scope& scope) {
   std::vector<ExpressionPtr> parts;
   for (const ExpressionPtr& operand : literal.operands) {
-    parts.push_back(tryConvert(operand, type->parts[parts.size() % type->parts.size()], how, scope));
+    parts.push_back(
+        tryConvert(operand, type->parts[parts.size() % type->parts.size()], how, scope));
     if (parts.back() == nullptr) return nullptr;
   }
   const Type* unbounded = type->bound > 0 ? scope.types().get(type->kind, type->parts) : type;
-  const ExpressionPtr result = make(literal.kind, unbounded, literal.position, {}, std::move(parts));
+  const ExpressionPtr result =
+      make(literal.kind, unbounded, literal.position, {}, std::move(parts));
   return unbounded == type ? result : cast(result, type);
 }
 
@@ -61,7 +65,9 @@ const Type* commonType(const Type* a, const Type* b, Types& types) {
   // Incomplete kinds come last, and before them `Optional`.
   if (a->kind > b->kind) std::swap(a, b);
   if (b->is(Kind::Null) || b->is(Kind::Optional)) {
-    const auto held = [](const Type* type) { return type->is(Kind::Optional) ? type->parts[0] : type; };
+    const auto held = [](const Type* type) {
+      return type->is(Kind::Optional) ? type->parts[0] : type;
+    };
     const Type* inner = b->is(Kind::Null) ? held(a) : commonType(held(a), held(b), types);
     return inner == nullptr ? nullptr : types.get(Kind::Optional, {inner});
   }
@@ -96,13 +102,16 @@ std::string adviceOnTuples(const Type* from, const Type* to) {
   for (const std::string& name : from->names) {
     if (!to->indexOf(name)) return "leave out the attribute " + quote(name) + ", or cast the tuple";
   }
-  return from->names == to->names ? "" : "put the attributes in the order of the type, or cast the tuple";
+  return from->names == to->names
+             ? ""
+             : "put the attributes in the order of the type, or cast the tuple";
 }
 
 }  // namespace
 
 bool isComplete(const Type* type) {
-  return !type->contains([](const Type& part) { return part.is(Kind::Void) || part.kind > Kind::Optional; });
+  return !type->contains(
+      [](const Type& part) { return part.is(Kind::Void) || part.kind > Kind::Optional; });
 }
 
 ExpressionPtr tryConvert(const ExpressionPtr& value, const Type* type, Conversion how,
@@ -121,7 +130,8 @@ ExpressionPtr tryConvert(const ExpressionPtr& value, const Type* type, Conversio
     const auto index = type->indexOf(from->names[*value->integer()]);
     return index ? makeLiteral(type, value->position, static_cast<std::int64_t>(*index)) : nullptr;
   }
-  if (value->kind == Expression::Kind::Elements && from->kind == type->kind && from->names == type->names) {
+  if (value->kind == Expression::Kind::Elements && from->kind == type->kind &&
+      from->names == type->names) {
     return convertElements(*value, type, how, scope);
   }
   if (type->is(Kind::Optional) && !from->is(Kind::Optional)) {
@@ -131,10 +141,12 @@ ExpressionPtr tryConvert(const ExpressionPtr& value, const Type* type, Conversio
   if (value->kind == Expression::Kind::Conditional && !isComplete(from)) {
     const ExpressionPtr yes = tryConvert(value->operands[1], type, how, scope);
     const ExpressionPtr no = tryConvert(value->operands[2], type, how, scope);
-    return yes && no ? make(value->kind, type, value->position, {}, {value->operands[0], yes, no}) : nullptr;
+    return yes && no ? make(value->kind, type, value->position, {}, {value->operands[0], yes, no})
+                     : nullptr;
   }
   if (!isComplete(from) || !isComplete(type)) return nullptr;
-  if (how == Conversion::Cast && value->kind == Expression::Kind::Elements && type->is(Kind::Blob)) {
+  if (how == Conversion::Cast && value->kind == Expression::Kind::Elements &&
+      type->is(Kind::Blob)) {
     const Type* bytes = scope.types().get(Kind::List, {scope.type(Kind::Uint8)});
     const ExpressionPtr list = tryConvert(value, bytes, how, scope);
     return list ? cast(list, type) : nullptr;
@@ -149,7 +161,8 @@ ExpressionPtr tryConvert(const ExpressionPtr& value, const Type* type, Conversio
 ExpressionPtr convert(const ExpressionPtr& value, const Type* type, Conversion how,
                       const std::string& what, const Scope& scope) {
   if (ExpressionPtr result = tryConvert(value, type, how, scope)) return result;
-  return scope.wrong(value->position, what + " must be " + type->text + ", but this is " + value->type->text,
+  return scope.wrong(value->position,
+                     what + " must be " + type->text + ", but this is " + value->type->text,
                      adviceOn(value->type, type));
 }
 
@@ -161,12 +174,14 @@ const Type* unify(std::vector<ExpressionPtr>& values, const Scope& scope) {
   for (const ExpressionPtr& value : values) {
     if (value->type->is(Kind::Void)) return nullptr;
     if (isEnumerator(value) && !allEnumerators) continue;
-    common = common == nullptr || allEnumerators ? value->type : commonType(common, value->type, scope.types());
+    common = common == nullptr || allEnumerators ? value->type
+                                                 : commonType(common, value->type, scope.types());
     if (common == nullptr) return nullptr;
   }
   if (common->is(Kind::Null)) {
     const auto enumerator = std::find_if(values.begin(), values.end(), isEnumerator);
-    if (enumerator != values.end()) common = scope.types().get(Kind::Optional, {(*enumerator)->type});
+    if (enumerator != values.end())
+      common = scope.types().get(Kind::Optional, {(*enumerator)->type});
   }
   std::vector<ExpressionPtr> converted;
   for (const ExpressionPtr& value : values) {

@@ -45,31 +45,40 @@ class Expander {
  private:
   void declareStreams(Instance& instance, const Scope& scope) {
     const syntax::Composite& composite = *instance.composite;
-    const auto declare = [&](const syntax::Name& name, const syntax::Invoke* producer, std::size_t port) {
+    const auto declare = [&](const syntax::Name& name, const syntax::Invoke* producer,
+                             std::size_t port) {
       if (instance.streams.try_emplace(name.text, Instance::Stream{producer, port}).second) return;
-      scope.error(name.position, "there is already a stream " + quote(name.text), "rename one of them");
+      scope.error(name.position, "there is already a stream " + quote(name.text),
+                  "rename one of them");
       expansion_.isWhole = false;
     };
-    for (std::size_t port = 0; port < composite.inputs.size(); ++port) declare(composite.inputs[port].name(), nullptr, port);
+    for (std::size_t port = 0; port < composite.inputs.size(); ++port)
+      declare(composite.inputs[port].name(), nullptr, port);
     std::set<std::string> names;
     for (const syntax::Invoke& invoke : composite.graph) {
       const bool repeats = !names.insert(invoke.name.text).second;
-      if (repeats && (invoke.outputs.empty() || invoke.name.text != invoke.outputs[0].streams[0].text ||
-                      !instance.streams.contains(invoke.name.text))) {
-        scope.error(invoke.name.position, "there is already an operator " + quote(invoke.name.text), "rename one of them");
+      if (repeats &&
+          (invoke.outputs.empty() || invoke.name.text != invoke.outputs[0].streams[0].text ||
+           !instance.streams.contains(invoke.name.text))) {
+        scope.error(invoke.name.position, "there is already an operator " + quote(invoke.name.text),
+                    "rename one of them");
         expansion_.isWhole = false;
       }
-      for (std::size_t port = 0; port < invoke.outputs.size(); ++port) declare(invoke.outputs[port].streams[0], &invoke, port);
+      for (std::size_t port = 0; port < invoke.outputs.size(); ++port)
+        declare(invoke.outputs[port].streams[0], &invoke, port);
     }
   }
 
   /// What the composite declares of its ports, and what its caller does, must both hold within it.
   void checkPorts(Instance& instance, const Scope& scope) {
-    const auto compare = [&](const Type* declared, const syntax::Name& stream, const Position& position) {
+    const auto compare = [&](const Type* declared, const syntax::Name& stream,
+                             const Position& position) {
       const Type* actual = streamType(stream, scope);
-      if (declared == actual || declared->is(Type::Kind::Error) || actual->is(Type::Kind::Error)) return;
-      scope.error(position, "this is declared as " + declared->text + ", but the stream " + quote(stream.text) +
-                                " of " + quote(instance.composite->name.text) + " carries " + actual->text);
+      if (declared == actual || declared->is(Type::Kind::Error) || actual->is(Type::Kind::Error))
+        return;
+      scope.error(position, "this is declared as " + declared->text + ", but the stream " +
+                                quote(stream.text) + " of " + quote(instance.composite->name.text) +
+                                " carries " + actual->text);
     };
     for (const auto* ports : {&instance.composite->inputs, &instance.composite->outputs}) {
       for (std::size_t i = 0; i < ports->size(); ++i) {
@@ -77,14 +86,16 @@ class Expander {
         const bool isOutput = ports == &instance.composite->outputs;
         const auto stream = instance.streams.find(port.name().text);
         if (isOutput && (stream == instance.streams.end() || stream->second.producer == nullptr)) {
-          scope.error(port.name().position, "no operator of the composite produces its output " + quote(port.name().text));
+          scope.error(port.name().position, "no operator of the composite produces its output " +
+                                                quote(port.name().text));
           expansion_.isWhole = false;
           continue;
         }
         if (port.type) compare(resolveType(*port.type, scope), port.name(), port.name().position);
         if (!isOutput) continue;
         const syntax::Name& outer = instance.invoke->outputs[i].streams[0];
-        compare(streamType(outer, Scope::of(environment_, *instance.parent)), port.name(), outer.position);
+        compare(streamType(outer, Scope::of(environment_, *instance.parent)), port.name(),
+                outer.position);
       }
     }
   }
@@ -103,7 +114,8 @@ class Expander {
     readConfigs(instance.composite->configs, scope, annotations);
     if (instance.parent == nullptr) program_.traceLevel = annotations.traceLevel;
     const std::size_t begin = program_.invocations.size();
-    for (const syntax::Invoke& invoke : instance.composite->graph) expandInvoke(instance, invoke, inherit(outer, annotations));
+    for (const syntax::Invoke& invoke : instance.composite->graph)
+      expandInvoke(instance, invoke, inherit(outer, annotations));
     marked_.push_back({std::move(annotations), begin, program_.invocations.size(), &instance});
   }
 
@@ -115,7 +127,8 @@ class Expander {
     readConfigs(invoke.configs, scope, annotations);
     const std::string name = instance.prefix + invoke.name.text;
     if (annotations.width) {
-      program_.parallelRegions.push_back({name, invoke.callee.position, inherited.parallel, annotations.width});
+      program_.parallelRegions.push_back(
+          {name, invoke.callee.position, inherited.parallel, annotations.width});
       inherited.parallel = program_.parallelRegions.size() - 1;
       for (std::size_t port = 0; port < annotations.entrances.size(); ++port) {
         annotations.entrances[port].region = *inherited.parallel;
@@ -133,7 +146,8 @@ class Expander {
       }
     };
     if (callee.spec != nullptr) {
-      eachOutput([&](Instance::Stream& stream) { stream.invocation = program_.invocations.size(); });
+      eachOutput(
+          [&](Instance::Stream& stream) { stream.invocation = program_.invocations.size(); });
       return addInvocation(name, *callee.spec, std::move(annotations), inherited, scope);
     }
     for (const syntax::Port& port : invoke.inputs) inputType(port, scope);
@@ -141,19 +155,21 @@ class Expander {
       expansion_.isWhole = false;
       return;
     }
-    Instance& child = expansion_.instances.emplace_back(
-        Instance{callee.definition.composite, callee.definition.file, &instance, &invoke, name + '.'});
+    Instance& child = expansion_.instances.emplace_back(Instance{
+        callee.definition.composite, callee.definition.file, &instance, &invoke, name + '.'});
     child.entrances = annotations.entrances;
     eachOutput([&](Instance::Stream& stream) { stream.child = &child; });
     bindArguments(child, invoke.parameters, invoke.callee, scope);
     expandComposite(child, std::move(annotations), inherited);
   }
 
-  void addInvocation(const std::string& name, const OperatorSpec& spec, Annotations annotations, Inherited inherited, const Scope& scope) {
+  void addInvocation(const std::string& name, const OperatorSpec& spec, Annotations annotations,
+                     Inherited inherited, const Scope& scope) {
     constexpr std::size_t invocationsMax = 5000;
     const syntax::Invoke& invoke = *scope.invoke;
     if (program_.invocations.size() == invocationsMax) {
-      scope.error(invoke.callee.position, "the program expands to more than 5000 operators", "use @parallel in place of copies");
+      scope.error(invoke.callee.position, "the program expands to more than 5000 operators",
+                  "use @parallel in place of copies");
       throw Abandoned{};
     }
     inherited = inherit(std::move(inherited), annotations);
@@ -162,12 +178,15 @@ class Expander {
     invocation.checkpointPeriod = inherited.checkpointPeriod;
     invocation.parallel = inherited.parallel;
     for (const syntax::Port& port : invoke.inputs) {
-      invocation.inputs.push_back({port.name().text, port.streams[0].position, inputType(port, scope)});
+      invocation.inputs.push_back(
+          {port.name().text, port.streams[0].position, inputType(port, scope)});
     }
     for (const syntax::Port& port : invoke.outputs) {
-      invocation.outputs.push_back({port.name().text, port.streams[0].position, streamType(port.streams[0], scope)});
+      invocation.outputs.push_back(
+          {port.name().text, port.streams[0].position, streamType(port.streams[0], scope)});
     }
-    for (const std::size_t port : annotations.threadedPorts) invocation.inputs[port].threaded = true;
+    for (const std::size_t port : annotations.threadedPorts)
+      invocation.inputs[port].threaded = true;
     const std::size_t index = program_.invocations.size();
     program_.invocations.push_back(std::move(invocation));
     expansion_.origins.push_back({scope.instance, &invoke, annotations.entrances});
@@ -181,7 +200,8 @@ class Expander {
     if (found == instance.streams.end()) return {};
     const Instance::Stream& stream = found->second;
     if (stream.invocation) return {{{*stream.invocation, stream.port}}};
-    if (stream.producer == nullptr) return producersOf(*instance.parent, *instance.invoke, stream.port, instance.entrances);
+    if (stream.producer == nullptr)
+      return producersOf(*instance.parent, *instance.invoke, stream.port, instance.entrances);
     if (stream.child == nullptr) return {};
     const syntax::Name& inner = stream.child->composite->outputs[stream.port].name();
     const auto produced = stream.child->streams.find(inner.text);
@@ -189,8 +209,8 @@ class Expander {
     return producersOf(*stream.child, inner);
   }
 
-  std::vector<Connection> producersOf(const Instance& instance, const syntax::Invoke& invoke, std::size_t port,
-                                      const std::vector<Routing>& entrances) {
+  std::vector<Connection> producersOf(const Instance& instance, const syntax::Invoke& invoke,
+                                      std::size_t port, const std::vector<Routing>& entrances) {
     std::vector<Connection> all;
     for (const syntax::Name& stream : invoke.inputs[port].streams) {
       for (Connection& connection : producersOf(instance, stream)) {
@@ -204,7 +224,8 @@ class Expander {
   void connect(std::size_t index) {
     const Expansion::Origin& origin = expansion_.origins[index];
     for (std::size_t port = 0; port < origin.invoke->inputs.size(); ++port) {
-      std::vector<Connection> connections = producersOf(*origin.instance, *origin.invoke, port, origin.entrances);
+      std::vector<Connection> connections =
+          producersOf(*origin.instance, *origin.invoke, port, origin.entrances);
       if (connections.empty()) expansion_.isWhole = false;
       std::set<Endpoint> seen;
       for (Connection& connection : connections) {
@@ -213,7 +234,8 @@ class Expander {
           program_.connections.push_back(std::move(connection));
         } else {
           environment_.diagnostics.error(program_.invocations[index].inputs[port].position,
-                                         "this port is given the same stream twice", "list it once");
+                                         "this port is given the same stream twice",
+                                         "list it once");
         }
       }
     }
@@ -223,10 +245,13 @@ class Expander {
   void markStarts(const Marked& marked) {
     const Annotations& annotations = marked.annotations;
     if (!annotations.consistent && !annotations.autonomous) return;
-    const auto within = [&](const Endpoint& end) { return end.invocation >= marked.begin && end.invocation < marked.end; };
+    const auto within = [&](const Endpoint& end) {
+      return end.invocation >= marked.begin && end.invocation < marked.end;
+    };
     std::set<std::size_t> fed;
     for (const Connection& connection : program_.connections) {
-      if (marked.instance != nullptr && within(connection.from) && within(connection.to)) fed.insert(connection.to.invocation);
+      if (marked.instance != nullptr && within(connection.from) && within(connection.to))
+        fed.insert(connection.to.invocation);
     }
     for (std::size_t index = marked.begin; index < marked.end; ++index) {
       Invocation& invocation = program_.invocations[index];
@@ -246,7 +271,8 @@ class Expander {
       producers.push_back(marked.begin);
     } else {
       for (const syntax::Port& port : marked.instance->composite->outputs) {
-        for (const Connection& each : producersOf(*marked.instance, port.name())) producers.push_back(each.from.invocation);
+        for (const Connection& each : producersOf(*marked.instance, port.name()))
+          producers.push_back(each.from.invocation);
       }
     }
     const Position& position = marked.annotations.eventTimePosition;
@@ -259,15 +285,17 @@ class Expander {
         const auto attribute = output.type->indexOf(annotation->attribute);
         found |= attribute || output.type->is(Type::Kind::Error);
         if (!attribute || canBeEventTime(*output.type->parts[*attribute])) continue;
-        environment_.diagnostics.error(position, "event time must be a timestamp, int64 or uint64, but this is " +
-                                                     output.type->parts[*attribute]->text);
+        environment_.diagnostics.error(
+            position, "event time must be a timestamp, int64 or uint64, but this is " +
+                          output.type->parts[*attribute]->text);
       }
       if (!invocation.eventTime) invocation.eventTime = annotation;
     }
     if (found) return;
     expansion_.isWhole = false;
-    environment_.diagnostics.error(position, "no output of this operator has an attribute " + quote(annotation->attribute),
-                                   didYouMean(annotation->attribute, names));
+    environment_.diagnostics.error(
+        position, "no output of this operator has an attribute " + quote(annotation->attribute),
+        didYouMean(annotation->attribute, names));
   }
 
   void spreadEventTime() {

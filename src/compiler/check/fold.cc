@@ -14,7 +14,8 @@ using Result = std::optional<KnownValue>;
 Result wrapped(std::uint64_t bits, const Type& type) {
   const int spare = 64 - type.bits();
   bits <<= spare;
-  return type.isSigned() ? static_cast<std::int64_t>(bits) >> spare : static_cast<std::int64_t>(bits >> spare);
+  return type.isSigned() ? static_cast<std::int64_t>(bits) >> spare
+                         : static_cast<std::int64_t>(bits >> spare);
 }
 
 Result rounded(double value, const Type& type) {
@@ -45,7 +46,8 @@ Result foldIntegers(const std::string& op, __int128_t a, __int128_t b, const Typ
 }
 
 Result foldComparison(const std::string& op, const Expression& a, const Expression& b) {
-  const std::partial_ordering order = a.integer() ? exact(a) <=> exact(b) : *a.constant <=> *b.constant;
+  const std::partial_ordering order =
+      a.integer() ? exact(a) <=> exact(b) : *a.constant <=> *b.constant;
   if (op == "==" || op == "!=") return truth(std::is_eq(order) == (op == "=="));
   if (op == "<" || op == ">=") return truth(std::is_lt(order) == (op == "<"));
   if (op == ">" || op == "<=") return truth(std::is_gt(order) == (op == ">"));
@@ -53,7 +55,8 @@ Result foldComparison(const std::string& op, const Expression& a, const Expressi
   return op == "||" || op == "|" ? truth(a.integer() != 0 || b.integer() != 0) : std::nullopt;
 }
 
-Result foldBinary(const std::string& op, const Expression& a, const Expression& b, const Type& type) {
+Result foldBinary(const std::string& op, const Expression& a, const Expression& b,
+                  const Type& type) {
   constexpr std::size_t textMax = 1 << 16;
   if (type.is(Type::Kind::Boolean)) return foldComparison(op, a, b);
   if (type.isInteger()) return foldIntegers(op, exact(a), exact(b), type);
@@ -70,7 +73,8 @@ template <class Number>
 std::optional<Number> parsed(const std::string& text) {
   Number value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
 }
 
 Result foldCast(const Expression& value, const Type& type) {
@@ -79,7 +83,8 @@ Result foldCast(const Expression& value, const Type& type) {
     return value.type->isSigned() ? std::to_string(*value.integer())
                                   : std::to_string(static_cast<std::uint64_t>(*value.integer()));
   }
-  if (type.is(Type::Kind::Boolean) && (text == "true" || text == "false")) return truth(text == "true");
+  if (type.is(Type::Kind::Boolean) && (text == "true" || text == "false"))
+    return truth(text == "true");
   if (type.is(Type::Kind::Float32) && (text || value.integer())) {
     // Going through float64 would round twice.
     const auto single = text ? parsed<float>(*text) : static_cast<float>(exact(value));
@@ -98,7 +103,8 @@ Result foldCast(const Expression& value, const Type& type) {
   } else if (std::abs(*value.number()) < 0x1p63) {
     whole = static_cast<std::int64_t>(*value.number());
   }
-  const bool fits = whole && wrapped(*whole, type) == Result(*whole) && (type.isSigned() || *whole >= 0);
+  const bool fits =
+      whole && wrapped(*whole, type) == Result(*whole) && (type.isSigned() || *whole >= 0);
   return fits ? Result(*whole) : std::nullopt;
 }
 
@@ -122,7 +128,8 @@ std::optional<KnownValue> fold(const Expression& expression) {
       if (op == "!") return truth(operands[0]->integer() == 0);
       if (op == "~") return wrapped(~*operands[0]->integer(), type);
       if (op != "-") return std::nullopt;
-      return type.isFloat() ? -*operands[0]->number() : foldIntegers(op, 0, exact(*operands[0]), type);
+      return type.isFloat() ? -*operands[0]->number()
+                            : foldIntegers(op, 0, exact(*operands[0]), type);
     default:
       return std::nullopt;
   }

@@ -20,7 +20,8 @@ void checkBody(const Definition& definition, Function& function, Environment& en
   }
   function.body = checkStatement(*definition.function->body, scope);
   if (function.result->kind > Type::Kind::Void && !returns(*function.body)) {
-    scope.error(function.position, quote(function.name) + " never returns its " + function.result->text,
+    scope.error(function.position,
+                quote(function.name) + " never returns its " + function.result->text,
                 "add a return statement");
   }
 }
@@ -76,8 +77,9 @@ Function& signatureOf(const Definition& definition, Environment& environment) {
   }
   std::vector<std::shared_ptr<const Variable>> parameters;
   for (const syntax::Declaration& parameter : written.parameters) {
-    parameters.push_back(std::make_shared<Variable>(parameter.name.text, resolveType(*parameter.type, scope),
-                                                    parameter.isMutable, false, environment.nextId++));
+    parameters.push_back(
+        std::make_shared<Variable>(parameter.name.text, resolveType(*parameter.type, scope),
+                                   parameter.isMutable, false, environment.nextId++));
   }
   function.result = resolveResult(written.result, scope);
   function.parameters = std::move(parameters);

@@ -30,14 +30,19 @@ OperatorId addStandIn(Graph& graph, const std::string& name, const OperatorModel
 
 OperatorModel blamelessModel(const Invocation& invocation) {
   return {std::vector<InputModel>(invocation.inputs.size()),
-          std::vector<OutputModel>(invocation.outputs.size(), {.punctuation = OutputPunctuation::Generating, .time = OutputTime::Assigned})};
+          std::vector<OutputModel>(
+              invocation.outputs.size(),
+              {.punctuation = OutputPunctuation::Generating, .time = OutputTime::Assigned})};
 }
 
 RegionOptions optionsOf(const ConsistentAnnotation& annotation) {
-  const auto sign = [](const ExpressionPtr& value) { return Duration(!value || value->number().value_or(1) > 0); };
+  const auto sign = [](const ExpressionPtr& value) {
+    return Duration(!value || value->number().value_or(1) > 0);
+  };
   const ExpressionPtr& attempts = annotation.maxConsecutiveResetAttempts;
-  return {annotation.operatorDriven ? RegionTrigger::OperatorDriven : RegionTrigger::Periodic, sign(annotation.period),
-          sign(annotation.drainTimeout), sign(annotation.resetTimeout), attempts ? attempts->integer().value_or(0) : 0};
+  return {annotation.operatorDriven ? RegionTrigger::OperatorDriven : RegionTrigger::Periodic,
+          sign(annotation.period), sign(annotation.drainTimeout), sign(annotation.resetTimeout),
+          attempts ? attempts->integer().value_or(0) : 0};
 }
 
 /// The engine speaks to those who write C++.
@@ -49,14 +54,16 @@ std::string inSplTerms(std::string text) {
       {"checkpointEvery", "config checkpoint"},
       {"make it autonomous", "mark it @autonomous"}};
   for (const auto& [from, to] : terms) {
-    if (const std::size_t at = text.find(from); at != std::string::npos) text.replace(at, from.size(), to);
+    if (const std::size_t at = text.find(from); at != std::string::npos)
+      text.replace(at, from.size(), to);
   }
   return text;
 }
 
 }  // namespace
 
-void checkGraphRules(const Program& program, const std::vector<bool>& sound, Diagnostics& diagnostics) {
+void checkGraphRules(const Program& program, const std::vector<bool>& sound,
+                     Diagnostics& diagnostics) {
   Graph graph;
   std::map<std::string, Position> positions;
   for (const Invocation& invocation : program.invocations) {
@@ -75,7 +82,8 @@ void checkGraphRules(const Program& program, const std::vector<bool>& sound, Dia
     PortId from{connection.from.invocation, connection.from.port};
     if (const auto left = regionLeftBy(connection, program)) {
       // Each channel sends its own window markers, so together they mean nothing.
-      const OperatorId meeting = addStandIn(graph, "the parallel channels of " + program.parallelRegions[*left].name, {{{}}, {{}}});
+      const OperatorId meeting = addStandIn(
+          graph, "the parallel channels of " + program.parallelRegions[*left].name, {{{}}, {{}}});
       graph.connectPorts(from, {meeting.node, 0});
       from = {meeting.node, 0};
     }
@@ -87,7 +95,8 @@ void checkGraphRules(const Program& program, const std::vector<bool>& sound, Dia
     for (const auto& [name, text] : error.problems()) {
       const std::string said = inSplTerms(text);
       const std::size_t colon = std::min(said.rfind(": "), said.size());
-      diagnostics.error(positions[name], said.substr(0, colon), said.substr(std::min(colon + 2, said.size())));
+      diagnostics.error(positions[name], said.substr(0, colon),
+                        said.substr(std::min(colon + 2, said.size())));
     }
   }
 }

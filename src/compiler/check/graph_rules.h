@@ -9,6 +9,7 @@ namespace weir::compiler {
 
 /// Applies the engine's own rules of punctuation, event time and regions to a graph of stand-ins.
 /// An invocation that is not `sound` gets one that breaks none.
-void checkGraphRules(const Program& program, const std::vector<bool>& sound, Diagnostics& diagnostics);
+void checkGraphRules(const Program& program, const std::vector<bool>& sound,
+                     Diagnostics& diagnostics);
 
 }  // namespace weir::compiler

@@ -33,23 +33,28 @@ struct Call {
     return make(Expression::Kind::Intrinsic, type, expr.position, name, std::move(operands));
   }
   bool inCustomHandler() const {
-    return scope.invocation != nullptr && scope.invocation->isCustom() && scope.part >= Scope::Part::OnTuple;
+    return scope.invocation != nullptr && scope.invocation->isCustom() &&
+           scope.part >= Scope::Part::OnTuple;
   }
 };
 
 /// Its last operand is the port's number.
 ExpressionPtr submit(const Call& call) {
   const Scope& scope = call.scope;
-  if (!call.inCustomHandler() || scope.isArgument) return call.wrong("belongs in the logic of a Custom operator");
+  if (!call.inCustomHandler() || scope.isArgument)
+    return call.wrong("belongs in the logic of a Custom operator");
   const std::vector<OutputPort>& outputs = scope.invocation->outputs;
   if (outputs.empty()) return call.wrong("needs an output, and this operator has none");
   const ExpressionPtr item = checkLoosely(call.argument(0), scope);
   const Expr& target = call.argument(1);
-  const auto named = target.isBareName() ? syntax::findPort(scope.invoke->outputs, target.text) : std::nullopt;
-  if (!named && target.isBareName() && (syntax::findPort(scope.invoke->inputs, target.text) || !findValue(target, scope))) {
+  const auto named =
+      target.isBareName() ? syntax::findPort(scope.invoke->outputs, target.text) : std::nullopt;
+  if (!named && target.isBareName() &&
+      (syntax::findPort(scope.invoke->inputs, target.text) || !findValue(target, scope))) {
     std::vector<std::string> names;
     for (const OutputPort& output : outputs) names.push_back(output.name);
-    return scope.wrong(target.position, "this operator has no output " + quote(target.text), "it has " + listOf(names, "and"));
+    return scope.wrong(target.position, "this operator has no output " + quote(target.text),
+                       "it has " + listOf(names, "and"));
   }
   const ExpressionPtr port = named ? call.number(*named) : checkValue(target, scope);
   if (isWrong(port)) return port;
@@ -59,14 +64,18 @@ ExpressionPtr submit(const Call& call) {
                        "give its name, or a number below " + std::to_string(outputs.size()));
   }
   const Type* none = scope.type(Kind::Void);
-  if (ExpressionPtr marker = tryConvert(item, systemType("Punctuation", scope), Conversion::Implicit, scope)) {
+  if (ExpressionPtr marker =
+          tryConvert(item, systemType("Punctuation", scope), Conversion::Implicit, scope)) {
     return call.intrinsic(none, {marker, port});
   }
   for (std::size_t i = 0; !index && i < outputs.size(); ++i) {
-    if (ExpressionPtr tuple = tryConvert(item, outputs[i].type, Conversion::Implicit, scope)) return call.intrinsic(none, {tuple, port});
+    if (ExpressionPtr tuple = tryConvert(item, outputs[i].type, Conversion::Implicit, scope))
+      return call.intrinsic(none, {tuple, port});
   }
   const OutputPort& output = outputs[index.value_or(0)];
-  return call.intrinsic(none, {convert(item, output.type, Conversion::Implicit, "a tuple of " + quote(output.name), scope), port});
+  return call.intrinsic(none, {convert(item, output.type, Conversion::Implicit,
+                                       "a tuple of " + quote(output.name), scope),
+                               port});
 }
 
 ExpressionPtr currentPunct(const Call& call) {
@@ -77,16 +86,21 @@ ExpressionPtr currentPunct(const Call& call) {
 ExpressionPtr portNumber(const Call& call) {
   const syntax::Invoke* invoke = call.scope.invoke;
   const bool isInput = call.name == "inputPort";
-  const auto port = invoke != nullptr && call.argument(0).isBareName()
-                        ? syntax::findPort(isInput ? invoke->inputs : invoke->outputs, call.argument(0).text)
-                        : std::nullopt;
-  return port ? call.number(*port) : call.wrong(std::string("takes the name of one of the operator's ") + (isInput ? "inputs" : "outputs"));
+  const auto port =
+      invoke != nullptr && call.argument(0).isBareName()
+          ? syntax::findPort(isInput ? invoke->inputs : invoke->outputs, call.argument(0).text)
+          : std::nullopt;
+  return port ? call.number(*port)
+              : call.wrong(std::string("takes the name of one of the operator's ") +
+                           (isInput ? "inputs" : "outputs"));
 }
 
 ExpressionPtr assignFrom(const Call& call) {
-  std::vector<ExpressionPtr> tuples{checkValue(call.argument(0), call.scope), checkValue(call.argument(1), call.scope)};
+  std::vector<ExpressionPtr> tuples{checkValue(call.argument(0), call.scope),
+                                    checkValue(call.argument(1), call.scope)};
   for (const ExpressionPtr& tuple : tuples) {
-    if (!isWrong(tuple) && !tuple->type->is(Kind::Tuple)) return call.wrong("takes two tuples, not " + tuple->type->text);
+    if (!isWrong(tuple) && !tuple->type->is(Kind::Tuple))
+      return call.wrong("takes two tuples, not " + tuple->type->text);
   }
   if (!checkMutable(*tuples[0], call.scope)) return call.scope.wrong();
   return call.intrinsic(call.scope.type(Kind::Void), std::move(tuples));
@@ -109,14 +123,20 @@ ExpressionPtr compileTimeValue(const Call& call) {
   const bool isList = call.name == "getCompileTimeListValue";
   const Type* text = scope.type(Kind::Rstring);
   const ExpressionPtr key = checkAs(call.argument(0), text, "the name", scope);
-  ExpressionPtr fallback = call.count() == 1 ? nullptr : checkAs(call.argument(1), isList ? scope.types().get(Kind::List, {text}) : text, "the default", scope);
+  ExpressionPtr fallback =
+      call.count() == 1
+          ? nullptr
+          : checkAs(call.argument(1), isList ? scope.types().get(Kind::List, {text}) : text,
+                    "the default", scope);
   const auto name = key->string();
   if (!name) return isWrong(key) ? key : call.wrong("takes a name that is known at compile time");
   scope.environment->program.compileTimeValues.insert(*name);
   const auto& values = scope.environment->options.values;
-  if (values.contains(*name)) return isList ? listOfTexts(call, values.at(*name)) : call.text(values.at(*name));
+  if (values.contains(*name))
+    return isList ? listOfTexts(call, values.at(*name)) : call.text(values.at(*name));
   if (fallback) return fallback;
-  return scope.wrong(key->position, "the compile-time value " + quote(*name) + " has not been given",
+  return scope.wrong(key->position,
+                     "the compile-time value " + quote(*name) + " has not been given",
                      "add " + *name + "=VALUE to the command");
 }
 
@@ -135,21 +155,26 @@ ExpressionPtr instanceName(const Call& call) {
   const Instance* instance = call.scope.instance;
   if (instance == nullptr) return call.wrong("belongs in a composite");
   const std::string& prefix = instance->prefix;
-  return call.text(prefix.empty() ? instance->composite->name.text : prefix.substr(0, prefix.size() - 1));
+  return call.text(prefix.empty() ? instance->composite->name.text
+                                  : prefix.substr(0, prefix.size() - 1));
 }
 
 ExpressionPtr toolkitDirectory(const Call& call) {
-  const ExpressionPtr name = checkAs(call.argument(0), call.scope.type(Kind::Rstring), "the name", call.scope);
+  const ExpressionPtr name =
+      checkAs(call.argument(0), call.scope.type(Kind::Rstring), "the name", call.scope);
   if (isWrong(name)) return name;
   for (const Source& source : call.scope.environment->sources) {
-    if (name->string() && source.toolkitFolder.ends_with('/' + *name->string())) return call.text(source.toolkitFolder);
+    if (name->string() && source.toolkitFolder.ends_with('/' + *name->string()))
+      return call.text(source.toolkitFolder);
   }
-  return call.wrong("takes the name of a toolkit's folder, known at compile time", "add the toolkit with -t");
+  return call.wrong("takes the name of a toolkit's folder, known at compile time",
+                    "add the toolkit with -t");
 }
 
 ExpressionPtr optionalOperator(const Call& call) {
   std::vector<ExpressionPtr> operands;
-  for (std::size_t i = 0; i < call.count(); ++i) operands.push_back(checkLoosely(call.argument(i), call.scope));
+  for (std::size_t i = 0; i < call.count(); ++i)
+    operands.push_back(checkLoosely(call.argument(i), call.scope));
   const char* op = call.name == "isPresent" ? "??" : call.name == "unwrap" ? "!" : "?:";
   return checkOptional(op, call.expr.position, std::move(operands), call.scope);
 }
@@ -163,11 +188,14 @@ ExpressionPtr eventTime(const Call& call) {
     return call.wrong("needs event time", "put @eventTime on an operator upstream");
   }
   const EventTimeAnnotation& annotation = *scope.invocation->inputEventTime;
-  const auto index = tuple->type->is(Kind::Tuple) ? tuple->type->indexOf(annotation.attribute) : std::nullopt;
-  if (!index || !canBeEventTime(*tuple->type->parts[*index])) return call.wrong("takes a tuple with the time " + quote(annotation.attribute));
+  const auto index =
+      tuple->type->is(Kind::Tuple) ? tuple->type->indexOf(annotation.attribute) : std::nullopt;
+  if (!index || !canBeEventTime(*tuple->type->parts[*index]))
+    return call.wrong("takes a tuple with the time " + quote(annotation.attribute));
   ExpressionPtr time = attributeOf(tuple, *index, call.expr.position);
   if (time->type->is(Kind::Timestamp)) return time;
-  return call.intrinsic(scope.type(Kind::Timestamp), {time, call.number(annotation.unitNanoseconds)});
+  return call.intrinsic(scope.type(Kind::Timestamp),
+                        {time, call.number(annotation.unitNanoseconds)});
 }
 
 ExpressionPtr watermark(const Call& call) {
@@ -209,8 +237,10 @@ ExpressionPtr checkIntrinsic(const std::string& name, const Expr& expr, const Sc
   for (const Intrinsic& intrinsic : intrinsics) {
     if (intrinsic.name != name) continue;
     const Call call{name, expr, scope};
-    if (call.count() >= intrinsic.least && call.count() <= intrinsic.most) return intrinsic.check(call);
-    return call.wrong("takes " + countText({intrinsic.least, intrinsic.most}, "argument") + ", not " + std::to_string(call.count()));
+    if (call.count() >= intrinsic.least && call.count() <= intrinsic.most)
+      return intrinsic.check(call);
+    return call.wrong("takes " + countText({intrinsic.least, intrinsic.most}, "argument") +
+                      ", not " + std::to_string(call.count()));
   }
   return nullptr;
 }

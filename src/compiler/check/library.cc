@@ -36,6 +36,23 @@ composite Log { type static Level = enum { error, warn, info }; }
 composite Trace { type static Level = enum { error, warn, info, debug, trace }; }
 )";
 
+const std::deque<syntax::File>& standardFiles() {
+  static const struct Parsed {
+    Parsed() {
+      files.push_back(syntax::parse(sources.emplace_back(Source{"<spl>", systemTypes})));
+      for (const auto& [name, prototypes] : toolkit::builtinFunctions()) {
+        const std::string space(name);
+        const Source& source =
+            sources.emplace_back(Source{'<' + space + '>', std::string(prototypes)});
+        files.push_back(syntax::parsePrototypes(source, space));
+      }
+    }
+    std::deque<Source> sources;
+    std::deque<syntax::File> files;
+  } parsed;
+  return parsed.files;
+}
+
 bool isOf(Category category, const Definition& definition) {
   if (category == Category::Composite) return definition.composite != nullptr;
   return category == Category::Type ? definition.type != nullptr : definition.function != nullptr;
@@ -47,21 +64,18 @@ const syntax::Name& Definition::name() const {
   return composite ? composite->name : type ? type->name : function->name;
 }
 
-Library::Library(std::deque<Source>& sources, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
-  const std::size_t own = sources.size();
-  add(syntax::parse(sources.emplace_back(Source{"<spl>", systemTypes})));
-  for (const auto& [name, prototypes] : toolkit::builtinFunctions()) {
-    const std::string& space = standardSpaces_.emplace_back(name);
-    const Source& source = sources.emplace_back(Source{'<' + space + '>', std::string(prototypes)});
-    add(syntax::parsePrototypes(source, space));
-  }
-  standardFiles_ = files_.size();
-  for (std::size_t i = 0; i < own; ++i) add(syntax::parse(sources[i]));
+Library::Library(const std::deque<Source>& sources, Diagnostics& diagnostics)
+    : diagnostics_(diagnostics) {
+  for (const syntax::File& file : standardFiles()) add(file);
+  for (const Source& source : sources) add(files_.emplace_back(syntax::parse(source)));
 }
 
-void Library::add(syntax::File parsed) {
-  const syntax::File& file = files_.emplace_back(std::move(parsed));
-  const auto enter = [&](const Definition& entry) { definitions_.emplace(entry.name().text, entry); };
+const syntax::File& Library::system() { return standardFiles().front(); }
+
+void Library::add(const syntax::File& file) {
+  const auto enter = [&](const Definition& entry) {
+    definitions_.emplace(entry.name().text, entry);
+  };
   for (const auto& composite : file.composites) enter({.file = &file, .composite = &composite});
   for (const auto& type : file.types) enter({.file = &file, .type = &type});
   for (const auto& function : file.functions) enter({.file = &file, .function = &function});
@@ -69,7 +83,8 @@ void Library::add(syntax::File parsed) {
 
 std::vector<const syntax::File*> Library::files() const {
   std::vector<const syntax::File*> own;
-  for (std::size_t i = standardFiles_; i < files_.size(); ++i) own.push_back(&files_[i]);
+  own.reserve(files_.size());
+  for (const syntax::File& file : files_) own.push_back(&file);
   return own;
 }
 
@@ -85,7 +100,7 @@ std::vector<std::string> Library::spacesFor(const syntax::Name& name,
       if (use.text == used) add(use.space);
     }
   }
-  for (const std::string& space : standardSpaces_) add(space);
+  for (const syntax::File& standard : standardFiles()) add(standard.space);
   return spaces;
 }
 
@@ -115,7 +130,8 @@ Definition Library::findOne(Category category, const syntax::Name& name,
   const std::vector<Definition> found = find(category, name, file);
   if (found.empty()) return {};
   require({found[0].file});
-  if (found.size() > 1 && found[0].file->source->toolkitFolder == found[1].file->source->toolkitFolder) {
+  if (found.size() > 1 &&
+      found[0].file->source->toolkitFolder == found[1].file->source->toolkitFolder) {
     const Position& first = found[0].name().position;
     diagnostics_.error(found[1].name().position,
                        quote(name.text) + " is already defined, at " + first.source->path + ':' +
@@ -129,7 +145,7 @@ std::vector<Definition> Library::visible(Category category, const syntax::File& 
   std::vector<Definition> found;
   for (const auto& [text, definition] : definitions_) {
     if (!isOf(category, definition)) continue;
-    const std::vector<std::string> spaces = spacesFor({text}, file);
+    const std::vector<std::string> spaces = spacesFor(definition.name(), file);
     if (std::find(spaces.begin(), spaces.end(), definition.file->space) != spaces.end()) {
       found.push_back(definition);
     }
@@ -154,7 +170,8 @@ std::string Library::advice(Category category, const syntax::Name& name, const s
     const std::string full = space + "::" + name.text;
     return name.space.empty() ? "add \"use " + full + ";\"" : "write " + full;
   }
-  for (const Definition& definition : visible(category, file)) others.push_back(definition.name().text);
+  for (const Definition& definition : visible(category, file))
+    others.push_back(definition.name().text);
   return didYouMean(name.text, others);
 }
 

@@ -24,17 +24,16 @@ struct Definition {
 
 enum class Category { Composite, Type, Function };
 
-/// Everything that the sources and the standard toolkit define. A file's syntax errors are reported,
-/// and end the check, only once something in that file is wanted.
+/// Everything that the sources and the standard toolkit define. A file's syntax errors are
+/// reported, and end the check, only once something in that file is wanted.
 class Library {
  public:
-  /// The standard toolkit's text is added to `sources`.
-  Library(std::deque<Source>& sources, Diagnostics& diagnostics);
+  Library(const std::deque<Source>& sources, Diagnostics& diagnostics);
 
   /// The program's own.
   std::vector<const syntax::File*> files() const;
   /// Where `Sys` is defined.
-  const syntax::File& system() const { return files_.front(); }
+  static const syntax::File& system();
 
   /// The namespaces in which a name that stands in `file` is sought, nearest first.
   std::vector<std::string> spacesFor(const syntax::Name& name, const syntax::File& file) const;
@@ -58,14 +57,13 @@ class Library {
   void require(const std::vector<const syntax::File*>& wanted) const;
 
  private:
-  void add(syntax::File file);
+  void add(const syntax::File& file);
 
   Diagnostics& diagnostics_;
   std::deque<syntax::File> files_;
-  std::vector<std::string> standardSpaces_{"spl"};
-  std::size_t standardFiles_ = 0;
+
   /// By name without its namespace.
-  std::multimap<std::string, Definition> definitions_;
+  std::multimap<std::string_view, Definition> definitions_;
 };
 
 }  // namespace weir::compiler

@@ -60,25 +60,30 @@ std::errc readDigits(std::string_view digits, Number& value, Base... base) {
 std::errc readFloat(const Numeral& numeral, bool negated, KnownValue& constant) {
   double value = 0;
   float single = 0;
-  const std::errc error = numeral.bits == 64 ? readDigits(numeral.digits, value) : readDigits(numeral.digits, single);
+  const std::errc error =
+      numeral.bits == 64 ? readDigits(numeral.digits, value) : readDigits(numeral.digits, single);
   constant = (negated ? -1 : 1) * (value + single);
   return error;
 }
 
 std::errc readInteger(const Numeral& numeral, bool negated, KnownValue& constant) {
   std::uint64_t value = 0;
-  if (const std::errc error = readDigits(numeral.digits, value, numeral.base); error != std::errc()) return error;
+  if (const std::errc error = readDigits(numeral.digits, value, numeral.base); error != std::errc())
+    return error;
   const int spare = 64 - numeral.bits;
   const bool isSigned = numeral.kind == 's';
   // Hex digits give a pattern of bits, so 0xFF is -1.
-  const std::uint64_t most = isSigned && numeral.base == 10 ? (UINT64_MAX >> (spare + 1)) + negated : UINT64_MAX >> spare;
+  const std::uint64_t most =
+      isSigned && numeral.base == 10 ? (UINT64_MAX >> (spare + 1)) + negated : UINT64_MAX >> spare;
   const std::uint64_t bits = (negated ? 0 - value : value) << spare;
-  constant = isSigned ? static_cast<std::int64_t>(bits) >> spare : static_cast<std::int64_t>(bits >> spare);
+  constant = isSigned ? static_cast<std::int64_t>(bits) >> spare
+                      : static_cast<std::int64_t>(bits >> spare);
   return value > most ? std::errc::result_out_of_range : std::errc();
 }
 
 bool isAttribute(const Expr& element) {
-  return element.kind == Expr::Kind::Assign && element.text == "=" && element.operands[0].isBareName();
+  return element.kind == Expr::Kind::Assign && element.text == "=" &&
+         element.operands[0].isBareName();
 }
 
 ExpressionPtr checkTuple(const Expr& expr, const Scope& scope) {
@@ -95,20 +100,23 @@ ExpressionPtr checkTuple(const Expr& expr, const Scope& scope) {
     parts.push_back(values.back()->type);
     names.push_back(name.text);
   }
-  const Type* type = makeType(expr.position, scope, Kind::Tuple, std::move(parts), std::move(names));
+  const Type* type =
+      makeType(expr.position, scope, Kind::Tuple, std::move(parts), std::move(names));
   return make(Expression::Kind::Elements, type, expr.position, {}, std::move(values));
 }
 
 /// `what` is "elements", "keys" or "values".
-const Type* unifyOrReport(std::vector<ExpressionPtr>& values, const std::string& what, const Scope& scope) {
+const Type* unifyOrReport(std::vector<ExpressionPtr>& values, const std::string& what,
+                          const Scope& scope) {
   if (const Type* type = unify(values, scope)) return type;
   const Type* first = values[0]->type;
-  const auto other = std::find_if(values.begin(), values.end(), [&](const auto& value) { return value->type != first; });
+  const auto other = std::find_if(values.begin(), values.end(),
+                                  [&](const auto& value) { return value->type != first; });
   if (other == values.end()) return asValue(values[0], scope)->type;
   return scope
       .wrong((*other)->position,
-             "the " + what + " of a literal must have one type, but this is " + (*other)->type->text +
-                 " and the first is " + first->text,
+             "the " + what + " of a literal must have one type, but this is " +
+                 (*other)->type->text + " and the first is " + first->text,
              adviceOn((*other)->type, first))
       ->type;
 }
@@ -120,7 +128,8 @@ ExpressionPtr checkCollection(const Expr& expr, Kind kind, const Scope& scope) {
       columns[i].push_back(checkLoosely(kind == Kind::Map ? element.operands[i] : element, scope));
     }
   }
-  std::vector<const Type*> parts{unifyOrReport(columns[0], kind == Kind::Map ? "keys" : "elements", scope)};
+  std::vector<const Type*> parts{
+      unifyOrReport(columns[0], kind == Kind::Map ? "keys" : "elements", scope)};
   if (kind == Kind::Map) parts.push_back(unifyOrReport(columns[1], "values", scope));
   std::vector<ExpressionPtr> values;
   for (std::size_t row = 0; row < expr.operands.size(); ++row) {
@@ -141,11 +150,13 @@ ExpressionPtr checkNumber(const Expr& expr, bool negated, const Scope& scope) {
   const auto numeral = text.starts_with("0x") ? readHex(text) : readDecimal(text);
   if (!numeral) return malformed();
   if (numeral->kind == 'd') {
-    return scope.wrong(expr.position, "the decimal types are not supported", "use a float64, as in 1.0");
+    return scope.wrong(expr.position, "the decimal types are not supported",
+                       "use a float64, as in 1.0");
   }
   const bool isFloat = numeral->kind == 'f';
   if (!isFloat && numeral->base == 10 && numeral->digits.size() > 1 && text[0] == '0') {
-    return scope.wrong(expr.position, "an integer cannot start with 0", "SPL has no octal, so drop the 0");
+    return scope.wrong(expr.position, "an integer cannot start with 0",
+                       "SPL has no octal, so drop the 0");
   }
   const std::string name = isFloat ? "float" : numeral->kind == 'u' ? "uint" : "int";
   const Type* type = scope.types().primitive(name + std::to_string(numeral->bits));
@@ -163,11 +174,14 @@ ExpressionPtr checkElements(const Expr& expr, const Scope& scope) {
   const std::vector<Expr>& elements = expr.operands;
   const bool isList = expr.kind == Expr::Kind::List;
   if (elements.empty()) {
-    return make(Expression::Kind::Default, scope.type(isList ? Kind::EmptyList : Kind::EmptyBraces), expr.position);
+    return make(Expression::Kind::Default, scope.type(isList ? Kind::EmptyList : Kind::EmptyBraces),
+                expr.position);
   }
   if (isList) return checkCollection(expr, Kind::List, scope);
   const auto kindOf = [](const Expr& element) {
-    return isAttribute(element) ? Kind::Tuple : element.kind == Expr::Kind::Mapping ? Kind::Map : Kind::Set;
+    return isAttribute(element)                  ? Kind::Tuple
+           : element.kind == Expr::Kind::Mapping ? Kind::Map
+                                                 : Kind::Set;
   };
   const Kind kind = kindOf(elements[0]);
   for (const Expr& element : elements) {

@@ -78,7 +78,8 @@ ExpressionPtr checkArgument(const Expr& name, const Substitute& argument, const 
   if (!formal.type) return checkLoosely(setting.values[0], argument.scope);
   Scope there = argument.scope.inner();
   // Its enumerators are in scope, wherever it is defined.
-  const Type* type = there.localTypes[""] = resolveType(*formal.type, Scope::of(*scope.environment, *scope.instance));
+  const Type* type = there.localTypes[""] =
+      resolveType(*formal.type, Scope::of(*scope.environment, *scope.instance));
   return convert(checkLoosely(setting.values[0], there), type, Conversion::Literal,
                  "the parameter " + name.text, scope);
 }
@@ -105,7 +106,8 @@ std::vector<std::string> visibleNames(const Scope& scope) {
 }
 
 ExpressionPtr noTuple(const Expr& name, const Scope& scope) {
-  return scope.wrong(name.position, quote(name.text) + " needs a tuple, and there is none in hand here",
+  return scope.wrong(name.position,
+                     quote(name.text) + " needs a tuple, and there is none in hand here",
                      scope.part == Scope::Part::OnPunct ? "keep what is needed in a state variable"
                                                         : "use a constant or a submission value");
 }
@@ -117,10 +119,13 @@ ExpressionPtr findQualified(const Expr& expr, const Scope& scope) {
   if (first.kind != Expr::Kind::Name || findValue(first, scope)) return nullptr;
   const Type* type = typeNamedBy(owner, scope);
   if (type == nullptr && &first == &owner) {
-    const Definition composite = scope.library().findOne(Category::Composite, owner.name(), *scope.file);
+    const Definition composite =
+        scope.library().findOne(Category::Composite, owner.name(), *scope.file);
     if (composite.composite == nullptr) return nullptr;
     type = enumWith(expr.text, composite, scope);
-    if (type == nullptr) return scope.wrong(expr.position, quote(owner.text) + " has no enumerator " + quote(expr.text));
+    if (type == nullptr)
+      return scope.wrong(expr.position,
+                         quote(owner.text) + " has no enumerator " + quote(expr.text));
   }
   if (type == nullptr || (!type->is(Kind::Enum) && !type->is(Kind::Error))) return nullptr;
   if (type->is(Kind::Error) || type->indexOf(expr.text)) return enumerator(type, expr);
@@ -131,18 +136,21 @@ ExpressionPtr findQualified(const Expr& expr, const Scope& scope) {
 }  // namespace
 
 ExpressionPtr inputTuple(std::size_t port, const Position& position, const Scope& scope) {
-  auto result = std::make_shared<Expression>(Expression::Kind::Input, scope.invocation->inputs[port].type, position);
+  auto result = std::make_shared<Expression>(Expression::Kind::Input,
+                                             scope.invocation->inputs[port].type, position);
   result->port = port;
   return result;
 }
 
 ExpressionPtr attributeOf(const ExpressionPtr& tuple, std::size_t index, const Position& position) {
-  return make(Expression::Kind::Attribute, tuple->type->parts[index], position, tuple->type->names[index], {tuple});
+  return make(Expression::Kind::Attribute, tuple->type->parts[index], position,
+              tuple->type->names[index], {tuple});
 }
 
 ExpressionPtr findValue(const Expr& name, const Scope& scope) {
   if (!name.isBareName()) return nullptr;
-  if (const auto argument = substituteFor(name.name(), scope)) return checkArgument(name, *argument, scope);
+  if (const auto argument = substituteFor(name.name(), scope))
+    return checkArgument(name, *argument, scope);
   const auto variable = findVariable(name.text, scope);
   if (scope.hasTuples() && (!variable || variable->isState)) {
     if (ExpressionPtr attribute = findAttribute(name, scope)) return attribute;
@@ -152,9 +160,10 @@ ExpressionPtr findValue(const Expr& name, const Scope& scope) {
   if (!port) return nullptr;
   if (!scope.hasTuples()) return noTuple(name, scope);
   if (port == scope.port.value_or(*port)) return inputTuple(*port, name.position, scope);
-  return scope.wrong(name.position,
-                     "only a tuple of " + quote(scope.invocation->inputs[*scope.port].name) + " is in hand here",
-                     "keep what is needed of " + quote(name.text) + " in a state variable");
+  return scope.wrong(
+      name.position,
+      "only a tuple of " + quote(scope.invocation->inputs[*scope.port].name) + " is in hand here",
+      "keep what is needed of " + quote(name.text) + " in a state variable");
 }
 
 ExpressionPtr checkName(const Expr& expr, const Scope& scope) {
@@ -170,11 +179,13 @@ ExpressionPtr checkName(const Expr& expr, const Scope& scope) {
     return scope.wrong(expr.position, name + " is a type or another stream, and not a value here");
   }
   if (!scope.library().find(Category::Function, expr.name(), *scope.file).empty()) {
-    return scope.wrong(expr.position, name + " is a function, not a value", "call it, as in " + expr.text + "(...)");
+    return scope.wrong(expr.position, name + " is a function, not a value",
+                       "call it, as in " + expr.text + "(...)");
   }
   std::vector<std::string> known = visibleNames(scope);
   std::string fix = didYouMean(expr.text, known);
-  if (fix.empty() && !known.empty() && known.size() <= 12) fix = "in scope are " + listOf(known, "and");
+  if (fix.empty() && !known.empty() && known.size() <= 12)
+    fix = "in scope are " + listOf(known, "and");
   return scope.wrong(expr.position, "nothing here is called " + name, fix);
 }
 

@@ -20,17 +20,20 @@ std::vector<const Type*> typesOf(const ParameterSpec& spec, const Scope& scope) 
   if (!isNew || spec.type.empty()) return known->second;
   const Source& source = environment.sources.emplace_back(Source{"<spl>", spec.type});
   for (const syntax::TypeExpr& type : syntax::parseTypes(source, environment.diagnostics)) {
-    known->second.push_back(resolveType(type, {&environment, &scope.library().system()}));
+    known->second.push_back(resolveType(type, {&environment, &Library::system()}));
   }
   return known->second;
 }
 
 ExpressionPtr checkWord(const Expr& expr, const ParameterSpec& spec, const Scope& scope) {
-  if (expr.isBareName() && std::find(spec.words.begin(), spec.words.end(), expr.text) != spec.words.end()) {
+  if (expr.isBareName() &&
+      std::find(spec.words.begin(), spec.words.end(), expr.text) != spec.words.end()) {
     return make(Expression::Kind::Word, scope.type(Type::Kind::Void), expr.position, expr.text);
   }
-  return scope.wrong(expr.position, "the parameter " + quote(spec.name) + " takes " + listOf(spec.words),
-                     expr.kind == Expr::Kind::String ? "write the word without quotes" : didYouMean(expr.text, spec.words));
+  return scope.wrong(expr.position,
+                     "the parameter " + quote(spec.name) + " takes " + listOf(spec.words),
+                     expr.kind == Expr::Kind::String ? "write the word without quotes"
+                                                     : didYouMean(expr.text, spec.words));
 }
 
 ExpressionPtr checkTyped(const Expr& expr, const ParameterSpec& spec, const Scope& scope) {
@@ -46,13 +49,16 @@ ExpressionPtr checkTyped(const Expr& expr, const ParameterSpec& spec, const Scop
       names.push_back(type->text);
     }
   }
-  return scope.wrong(value->position, "the parameter " + quote(spec.name) + " must be " + listOf(names) + ", but this is " + value->type->text,
+  return scope.wrong(value->position,
+                     "the parameter " + quote(spec.name) + " must be " + listOf(names) +
+                         ", but this is " + value->type->text,
                      adviceOn(value->type, types[0]));
 }
 
 bool isAttribute(const Expression& value) {
   const Expression& whole = *value.operands[0];
-  return (whole.kind == Expression::Kind::Input && whole.history == 0) || (whole.kind == Expression::Kind::Attribute && isAttribute(whole));
+  return (whole.kind == Expression::Kind::Input && whole.history == 0) ||
+         (whole.kind == Expression::Kind::Attribute && isAttribute(whole));
 }
 
 ExpressionPtr checkOne(const Expr& expr, const ParameterSpec& spec, const Scope& scope) {
@@ -61,10 +67,13 @@ ExpressionPtr checkOne(const Expr& expr, const ParameterSpec& spec, const Scope&
   if (isWrong(value)) return value;
   const std::string subject = "the parameter " + quote(spec.name);
   if (spec.mode == Mode::Constant && !value->constant) {
-    return scope.wrong(value->position, subject + " must be known at compile time", "use a literal, or getCompileTimeValue");
+    return scope.wrong(value->position, subject + " must be known at compile time",
+                       "use a literal, or getCompileTimeValue");
   }
-  if (spec.mode == Mode::Attribute && (value->kind != Expression::Kind::Attribute || !isAttribute(*value))) {
-    return scope.wrong(value->position, subject + " takes an attribute of the input", "work the value out in a Functor upstream");
+  if (spec.mode == Mode::Attribute &&
+      (value->kind != Expression::Kind::Attribute || !isAttribute(*value))) {
+    return scope.wrong(value->position, subject + " takes an attribute of the input",
+                       "work the value out in a Functor upstream");
   }
   return value;
 }
@@ -75,16 +84,23 @@ void checkParameter(const syntax::Setting& setting, const ParameterSpec& spec, c
   const auto [entry, isNew] = invocation.parameters.try_emplace(spec.name, Parameter{position});
   if (!isNew) return outer.error(position, quote(spec.name) + " is given twice");
   std::vector<ExpressionPtr>& values = entry->second.values;
-  if (setting.type) return values.push_back(outer.wrong(setting.type->name.position, "a value is wanted here, not a type"));
+  if (setting.type)
+    return values.push_back(
+        outer.wrong(setting.type->name.position, "a value is wanted here, not a type"));
   if (spec.port && *spec.port >= invocation.inputs.size()) {
-    return values.push_back(outer.wrong(position, quote(spec.name) + " needs " + countText({*spec.port + 1, unlimited}, "input")));
+    return values.push_back(outer.wrong(
+        position, quote(spec.name) + " needs " + countText({*spec.port + 1, unlimited}, "input")));
   }
   Scope scope = outer.inner();
-  if (spec.mode == Mode::Expression || spec.mode == Mode::Attribute) scope.part = Scope::Part::Tuples;
+  if (spec.mode == Mode::Expression || spec.mode == Mode::Attribute)
+    scope.part = Scope::Part::Tuples;
   scope.port = spec.port;
-  forEachSubstituted(setting.values, scope, [&](const Expr& value, const Scope& there) { values.push_back(checkOne(value, spec, there)); });
+  forEachSubstituted(setting.values, scope, [&](const Expr& value, const Scope& there) {
+    values.push_back(checkOne(value, spec, there));
+  });
   if (values.size() > spec.most) {
-    scope.error(position, quote(spec.name) + " takes " + countText({1, spec.most}, "value") + ", not " + std::to_string(values.size()));
+    scope.error(position, quote(spec.name) + " takes " + countText({1, spec.most}, "value") +
+                              ", not " + std::to_string(values.size()));
   }
 }
 
@@ -110,7 +126,8 @@ void checkParameters(const Scope& scope) {
   }
   for (const ParameterSpec& spec : op.parameters) {
     if (!spec.required || invocation.has(spec.name) || !allKnown) continue;
-    scope.error(invocation.position, op.name + " needs the parameter " + quote(spec.name), "add param " + spec.name + " : ...;");
+    scope.error(invocation.position, op.name + " needs the parameter " + quote(spec.name),
+                "add param " + spec.name + " : ...;");
   }
 }
 

@@ -80,7 +80,8 @@ std::pair<syntax::Name, Scope> followName(const syntax::Name& name, const Scope&
   const auto substitute = substituteFor(name, scope);
   if (!substitute) return {name, scope.inner()};
   const std::vector<syntax::Expr>& values = substitute->setting->values;
-  if (values.size() != 1 || values[0].kind != syntax::Expr::Kind::Name) return {name, scope.inner()};
+  if (values.size() != 1 || values[0].kind != syntax::Expr::Kind::Name)
+    return {name, scope.inner()};
   auto result = followName(values[0].name(), substitute->scope);
   result.second.outer = nullptr;
   return result;

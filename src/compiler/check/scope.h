@@ -70,7 +70,8 @@ struct Environment {
   std::vector<Definition> called;
   /// What operators' specifications say in text, once it has been read.
   std::map<std::string, std::vector<const Type*>> parameterTypes;
-  std::map<const OperatorSpec*, std::pair<syntax::File, std::vector<const Function*>>> outputFunctions;
+  std::map<const OperatorSpec*, std::pair<syntax::File, std::vector<const Function*>>>
+      outputFunctions;
   int nextId = 0;
 
   int depth = 0;
@@ -115,7 +116,8 @@ struct Scope {
 
   /// A scope within this one, which must outlive it.
   Scope inner() const;
-  static Scope of(Environment& environment, Instance& instance, const syntax::Invoke* invoke = nullptr);
+  static Scope of(Environment& environment, Instance& instance,
+                  const syntax::Invoke* invoke = nullptr);
 
   Types& types() const { return environment->types; }
   const Type* type(Type::Kind kind) const { return types().get(kind); }

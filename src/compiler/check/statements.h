@@ -10,8 +10,10 @@ namespace weir::compiler {
 Statement checkStatement(const syntax::Stmt& stmt, const Scope& scope);
 
 /// Checks a variable's type and initial value, and adds it to the scope.
-std::shared_ptr<const Variable> checkDeclaration(const syntax::Declaration& declaration, bool isState, Scope& scope);
+std::shared_ptr<const Variable> checkDeclaration(const syntax::Declaration& declaration,
+                                                 bool isState, Scope& scope);
 
-void declare(const std::shared_ptr<const Variable>& variable, const Position& position, Scope& scope);
+void declare(const std::shared_ptr<const Variable>& variable, const Position& position,
+             Scope& scope);
 
 }  // namespace weir::compiler

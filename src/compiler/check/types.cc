@@ -16,7 +16,8 @@ const Type* wrongType(const Scope& scope, const Position& position, std::string 
   return scope.wrong(position, std::move(message), std::move(fix))->type;
 }
 
-const Type* definedType(const syntax::TypeDefinition& definition, Instance& holder, const Scope& there) {
+const Type* definedType(const syntax::TypeDefinition& definition, Instance& holder,
+                        const Scope& there) {
   const auto [known, isNew] = holder.types.try_emplace(&definition, nullptr);
   if (isNew) known->second = resolveType(definition.type, there);
   if (known->second != nullptr) return known->second;
@@ -35,7 +36,8 @@ const Type* typeWithin(Instance& instance, const std::string& name, Environment&
 const Type* staticType(const Definition& composite, const std::string& name, const Scope& scope) {
   Environment& environment = *scope.environment;
   Instance& instance =
-      environment.statics.try_emplace(composite.composite, Instance{composite.composite, composite.file})
+      environment.statics
+          .try_emplace(composite.composite, Instance{composite.composite, composite.file})
           .first->second;
   return typeWithin(instance, name, environment);
 }
@@ -44,7 +46,8 @@ const Type* argumentType(const Substitute& argument) {
   const syntax::Setting& setting = *argument.setting;
   if (argument.formal->mode != "type") return nullptr;
   if (setting.type) return resolveType(*setting.type, argument.scope);
-  const Type* named = setting.values.size() == 1 ? typeNamedBy(setting.values[0], argument.scope) : nullptr;
+  const Type* named =
+      setting.values.size() == 1 ? typeNamedBy(setting.values[0], argument.scope) : nullptr;
   if (named != nullptr) return named;
   return wrongType(argument.scope, setting.values[0].position,
                    "the parameter " + argument.formal->setting.name.text + " takes a type");
@@ -76,7 +79,8 @@ const Type* findType(const syntax::Name& name, const Scope& scope) {
     if (const Type* aliased = aliasType(name.text, scope)) return aliased;
     // In `stream<Trade> Trade`, the first is the type.
     const auto stream = scope.instance->streams.find(name.text);
-    if (stream != scope.instance->streams.end() && global.type == nullptr) return streamType(name, scope);
+    if (stream != scope.instance->streams.end() && global.type == nullptr)
+      return streamType(name, scope);
   }
   if (global.type == nullptr) return nullptr;
   return definedType(*global.type, scope.environment->global, {scope.environment, global.file});
@@ -98,12 +102,13 @@ const Type* resolveNamed(const TypeExpr& type, const Scope& scope) {
   if (const Type* found = findType(type.name, scope)) return found;
 
   static const std::map<std::string, std::string> foreign{
-      {"int", "int32"},  {"long", "int64"},     {"double", "float64"}, {"float", "float32"},
+      {"int", "int32"},    {"long", "int64"},     {"double", "float64"}, {"float", "float32"},
       {"bool", "boolean"}, {"string", "rstring"}, {"String", "rstring"}};
   std::vector<std::string> known{"boolean", "int32",   "int64",   "uint32",   "uint64",
                                  "float32", "float64", "rstring", "timestamp"};
   if (scope.instance != nullptr) {
-    for (const auto& definition : scope.instance->composite->types) known.push_back(definition.name.text);
+    for (const auto& definition : scope.instance->composite->types)
+      known.push_back(definition.name.text);
     for (const auto& [name, stream] : scope.instance->streams) known.push_back(name);
   }
   return wrongType(scope, type.name.position, "there is no type " + quote(type.name.full()),
@@ -123,7 +128,8 @@ const Type* resolveTuple(const TypeExpr& type, const Scope& scope) {
       names.push_back(name);
       parts.push_back(part);
     } else if (!extends || known->second != part) {
-      scope.error(position, "this tuple already has an attribute " + quote(name), "rename one of them");
+      scope.error(position, "this tuple already has an attribute " + quote(name),
+                  "rename one of them");
     }
   };
   for (std::size_t i = 0; i < type.parts.size(); ++i) {
@@ -132,7 +138,8 @@ const Type* resolveTuple(const TypeExpr& type, const Scope& scope) {
     if (!extends) {
       add(type.names[i].text, part, position);
     } else if (part->is(Kind::Tuple)) {
-      for (std::size_t j = 0; j < part->parts.size(); ++j) add(part->names[j], part->parts[j], position);
+      for (std::size_t j = 0; j < part->parts.size(); ++j)
+        add(part->names[j], part->parts[j], position);
     } else if (part->is(Kind::Error)) {
       parts.push_back(part);
     } else {
@@ -226,7 +233,8 @@ const Type* makeType(const Position& position, const Scope& scope, Kind kind,
 const Type* resolveResult(const TypeExpr& type, const Scope& scope) {
   const Step step(*scope.environment, type.name.position);
   if (type.kind == TypeExpr::Kind::Named) return resolveNamed(type, scope);
-  return type.kind == TypeExpr::Kind::Keyword ? resolveKeyword(type, scope) : resolveTuple(type, scope);
+  return type.kind == TypeExpr::Kind::Keyword ? resolveKeyword(type, scope)
+                                              : resolveTuple(type, scope);
 }
 
 const Type* resolveType(const TypeExpr& type, const Scope& scope) {
@@ -243,7 +251,7 @@ const Type* typeNamedBy(const syntax::Expr& expr, const Scope& scope) {
 }
 
 const Type* systemType(const std::string& name, const Scope& scope) {
-  const syntax::File& file = scope.library().system();
+  const syntax::File& file = Library::system();
   return staticType({&file, &file.composites.front()}, name, scope);
 }
 
@@ -260,9 +268,10 @@ const Type* streamType(const syntax::Name& name, const Scope& scope) {
   Instance::Stream& stream = found->second;
   if (stream.type != nullptr) return stream.type;
   if (std::exchange(stream.resolving, true)) {
-    return wrongType(scope, name.position,
-                     "the type of the stream " + quote(name.text) + " is defined in terms of itself",
-                     "list its attributes");
+    return wrongType(
+        scope, name.position,
+        "the type of the stream " + quote(name.text) + " is defined in terms of itself",
+        "list its attributes");
   }
   Environment& environment = *scope.environment;
   if (stream.producer == nullptr) {
@@ -291,7 +300,9 @@ const Type* inputType(const syntax::Port& port, const Scope& scope) {
 
 const Type* enumWith(const std::string& enumerator, const Scope& scope) {
   const Type* found = nullptr;
-  const auto search = [&](const Type* type) { found = found ? found : enumWithin(type, enumerator); };
+  const auto search = [&](const Type* type) {
+    found = found ? found : enumWithin(type, enumerator);
+  };
   for (const Scope* block = &scope; block != nullptr; block = block->outer) {
     for (const auto& [name, type] : block->localTypes) search(type);
     for (const auto& [name, variable] : block->variables) search(variable->type);
@@ -314,12 +325,14 @@ const Type* enumWith(const std::string& enumerator, const Scope& scope) {
   return found;
 }
 
-const Type* enumWith(const std::string& enumerator, const Definition& composite, const Scope& scope) {
+const Type* enumWith(const std::string& enumerator, const Definition& composite,
+                     const Scope& scope) {
   for (const syntax::TypeDefinition& definition : composite.composite->types) {
     if (const Type* found = enumWithin(definition.type, enumerator, scope)) return found;
   }
   for (const syntax::Formal& formal : composite.composite->formals) {
-    if (const Type* found = formal.type ? enumWithin(*formal.type, enumerator, scope) : nullptr) return found;
+    if (const Type* found = formal.type ? enumWithin(*formal.type, enumerator, scope) : nullptr)
+      return found;
   }
   return nullptr;
 }

@@ -25,7 +25,8 @@ const Type* inputType(const syntax::Port& port, const Scope& scope);
 
 /// The nearest enum that has this enumerator, or null. With `composite`, among its static types.
 const Type* enumWith(const std::string& enumerator, const Scope& scope);
-const Type* enumWith(const std::string& enumerator, const Definition& composite, const Scope& scope);
+const Type* enumWith(const std::string& enumerator, const Definition& composite,
+                     const Scope& scope);
 
 /// Builds a type, unless it would be too deep or large.
 const Type* makeType(const Position& position, const Scope& scope, Type::Kind kind,

@@ -24,7 +24,9 @@ void OperatorWriter::addRegionAnnotations() {
   add("period", region.period);
   add("drainTimeout", region.drainTimeout);
   add("resetTimeout", region.resetTimeout);
-  if (region.maxConsecutiveResetAttempts) options.push_back(".maxConsecutiveResetAttempts = " + value(region.maxConsecutiveResetAttempts));
+  if (region.maxConsecutiveResetAttempts)
+    options.push_back(".maxConsecutiveResetAttempts = " +
+                      value(region.maxConsecutiveResetAttempts));
   line("site.graph().consistent(site.main(), {" + join(options) + "});");
 }
 
@@ -35,13 +37,16 @@ void OperatorWriter::addEventTime() {
     const Type* tuple = invocation_.outputs[index].type;
     const auto attribute = tuple->indexOf(annotation.attribute);
     if (!attribute) continue;
-    const std::string port = std::to_string(index), member = "tuple." + cppMember(annotation.attribute);
+    const std::string port = std::to_string(index),
+                      member = "tuple." + cppMember(annotation.attribute);
     const std::string time = tuple->parts[*attribute]->isInteger()
-                                 ? "weir::spl::op::eventTimeOf(" + member + ", " + std::to_string(annotation.unitNanoseconds) + ')'
+                                 ? "weir::spl::op::eventTimeOf(" + member + ", " +
+                                       std::to_string(annotation.unitNanoseconds) + ')'
                                  : "weir::spl::toTimestamp(" + member + ')';
     line("{");
     line("  const auto timeOf = [](const " + type(tuple) + "& tuple) { return " + time + "; };");
-    line("  const auto stamp = site.addHelper<weir::AssignTime<" + type(tuple) + ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, weir::EventTimeOptions{" +
+    line("  const auto stamp = site.addHelper<weir::AssignTime<" + type(tuple) +
+         ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, weir::EventTimeOptions{" +
          (annotation.lag ? duration("lag", annotation.lag) : "") + "});");
     line("  site.graph().connectPorts(site.output(" + port + "), stamp.in());");
     line("  site.setOutput(" + port + ", stamp.out());");

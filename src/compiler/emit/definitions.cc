@@ -12,14 +12,22 @@ bool hasBounds(const Type* type) {
 }
 
 std::string Definitions::type(const Type* type) {
-  static const std::map<Kind, std::string> names{
-      {Kind::Void, "void"},           {Kind::Boolean, "bool"},        {Kind::Float32, "float"},
-      {Kind::Float64, "double"},      {Kind::Rstring, "std::string"}, {Kind::Ustring, "weir::spl::Ustring"},
-      {Kind::Blob, "weir::spl::Blob"}, {Kind::Timestamp, "weir::spl::Instant"}, {Kind::List, "std::vector"},
-      {Kind::Set, "weir::spl::Set"},  {Kind::Map, "weir::spl::Map"},  {Kind::Optional, "std::optional"}};
+  static const std::map<Kind, std::string> names{{Kind::Void, "void"},
+                                                 {Kind::Boolean, "bool"},
+                                                 {Kind::Float32, "float"},
+                                                 {Kind::Float64, "double"},
+                                                 {Kind::Rstring, "std::string"},
+                                                 {Kind::Ustring, "weir::spl::Ustring"},
+                                                 {Kind::Blob, "weir::spl::Blob"},
+                                                 {Kind::Timestamp, "weir::spl::Instant"},
+                                                 {Kind::List, "std::vector"},
+                                                 {Kind::Set, "weir::spl::Set"},
+                                                 {Kind::Map, "weir::spl::Map"},
+                                                 {Kind::Optional, "std::optional"}};
   if (type->isInteger()) return "std::" + type->text + "_t";
   if (type->is(Kind::Tuple) || type->is(Kind::Enum)) {
-    if (!types_.contains(type)) types_[type] = type->is(Kind::Tuple) ? defineTuple(type) : defineEnum(type);
+    if (!types_.contains(type))
+      types_[type] = type->is(Kind::Tuple) ? defineTuple(type) : defineEnum(type);
     return types_.at(type);
   }
   std::vector<std::string> parts;
@@ -36,10 +44,12 @@ std::string Definitions::defineTuple(const Type* tuple) {
   const auto [known, isNew] = structs_.try_emplace(members);
   if (!isNew) return known->second;
   const std::string& name = known->second = newName("Tuple");
-  text_ += "struct " + name + " {\n" + members + "  bool operator==(const " + name + "&) const = default;\n};\n" +
-           "constexpr void weirFields(const " + name + "*, auto&& visit) {\n";
+  text_ += "struct " + name + " {\n" + members + "  bool operator==(const " + name +
+           "&) const = default;\n};\n" + "constexpr void weirFields(const " + name +
+           "*, auto&& visit) {\n";
   for (const std::string& attribute : tuple->names) {
-    text_ += "  visit(std::string_view(" + cLiteral(attribute) + "), &" + name + "::" + cppMember(attribute) + ");\n";
+    text_ += "  visit(std::string_view(" + cLiteral(attribute) + "), &" + name +
+             "::" + cppMember(attribute) + ");\n";
   }
   text_ += "}\n";
   return name;
@@ -50,8 +60,10 @@ std::string Definitions::defineEnum(const Type* enumeration) {
   std::vector<std::string> literals;
   literals.reserve(enumeration->names.size());
   for (const std::string& enumerator : enumeration->names) literals.push_back(cLiteral(enumerator));
-  text_ += "enum class " + name + " : std::uint32_t {};\ninline std::span<const std::string_view> weirEnumerators(" + name +
-           ") {\n  static constexpr std::string_view names[] = {" + join(literals) + "};\n  return names;\n}\n";
+  text_ += "enum class " + name +
+           " : std::uint32_t {};\ninline std::span<const std::string_view> weirEnumerators(" +
+           name + ") {\n  static constexpr std::string_view names[] = {" + join(literals) +
+           "};\n  return names;\n}\n";
   return name;
 }
 
@@ -63,14 +75,17 @@ std::string Definitions::string(const std::string& text) {
 
 std::string Definitions::storage() const {
   std::string text = "constexpr std::string_view texts[] = {\n";
-  for (const std::string& each : strings_) text += "  {" + cLiteral(each) + ", " + std::to_string(each.size()) + "},\n";
-  return text + "  {}};\nconst std::vector<std::string> strings = weir::spl::op::stringsOf(texts);\n";
+  for (const std::string& each : strings_)
+    text += "  {" + cLiteral(each) + ", " + std::to_string(each.size()) + "},\n";
+  return text +
+         "  {}};\nconst std::vector<std::string> strings = weir::spl::op::stringsOf(texts);\n";
 }
 
 std::string Definitions::cast(const std::string& value, const Type* from, const Type* to) {
   if (from == to) return value;
   if (!hasBounds(to)) return castWhole(value, from, to);
-  return "weir::spl::op::fitted<" + type(to) + ">(" + castWhole(value, from, to) + ", " + fitter(to) + ')';
+  return "weir::spl::op::fitted<" + type(to) + ">(" + castWhole(value, from, to) + ", " +
+         fitter(to) + ')';
 }
 
 /// Heeds no bound.
@@ -83,7 +98,8 @@ std::string Definitions::castWhole(const std::string& value, const Type* from, c
   }
   if (from->isString() || to->isString()) return castText(value, from, to);
   if (to->is(Kind::Enum)) {
-    return target + '(' + call("weir::spl::op::Index") + ".among(" + std::to_string(to->names.size()) + "))";
+    return target + '(' + call("weir::spl::op::Index") + ".among(" +
+           std::to_string(to->names.size()) + "))";
   }
   if (from->isFloat() && to->isInteger()) return call("weir::spl::op::truncate<" + target + '>');
   if (to->is(Kind::Timestamp)) return call("weir::spl::op::instantOf");
@@ -96,28 +112,39 @@ std::string Definitions::castWhole(const std::string& value, const Type* from, c
 }
 
 std::string Definitions::castText(const std::string& value, const Type* from, const Type* to) {
-  const std::string text = from->is(Kind::Rstring) ? value : from->is(Kind::Ustring) ? '(' + value + ").utf8" : "weir::spl::toText(" + value + ')';
+  const std::string text = from->is(Kind::Rstring)   ? value
+                           : from->is(Kind::Ustring) ? '(' + value + ").utf8"
+                                                     : "weir::spl::toText(" + value + ')';
   if (to->is(Kind::Rstring)) return text;
-  return (to->is(Kind::Ustring) ? "weir::spl::toUstring(" : "weir::spl::fromText<" + type(to) + ">(") + text + ')';
+  return (to->is(Kind::Ustring) ? "weir::spl::toUstring("
+                                : "weir::spl::fromText<" + type(to) + ">(") +
+         text + ')';
 }
 
 std::string Definitions::castParts(const Type* from, const Type* to) {
-  const auto part = [&](const std::string& value, std::size_t index) { return castWhole(value, from->parts[index], to->parts[index]); };
+  const auto part = [&](const std::string& value, std::size_t index) {
+    return castWhole(value, from->parts[index], to->parts[index]);
+  };
   std::string body;
   if (to->is(Kind::Tuple)) {
     for (std::size_t i = 0; i < to->parts.size(); ++i) {
       const std::string member = cppMember(to->names[i]);
-      body += "  to." + member + " = " + castWhole("from." + member, from->parts[*from->indexOf(to->names[i])], to->parts[i]) + ";\n";
+      body += "  to." + member + " = " +
+              castWhole("from." + member, from->parts[*from->indexOf(to->names[i])], to->parts[i]) +
+              ";\n";
     }
   } else if (to->is(Kind::Optional)) {
     body = "  if (from) to = " + part("(*from)", 0) + ";\n";
   } else if (to->is(Kind::Map)) {
-    body = "  for (const auto& each : from) to.assign(" + part("each.first", 0) + ", " + part("each.second", 1) + ");\n";
+    body = "  for (const auto& each : from) to.assign(" + part("each.first", 0) + ", " +
+           part("each.second", 1) + ");\n";
   } else {
-    body = "  for (const " + type(from->parts[0]) + "& each : from) to." + (to->is(Kind::List) ? "push_back(" : "insert(") + part("each", 0) + ");\n";
+    body = "  for (const " + type(from->parts[0]) + "& each : from) to." +
+           (to->is(Kind::List) ? "push_back(" : "insert(") + part("each", 0) + ");\n";
   }
   const std::string source = type(from), target = type(to), name = newName("cast");
-  text_ += "inline " + target + ' ' + name + "(const " + source + "& from) {\n  " + target + " to;\n" + body + "  return to;\n}\n";
+  text_ += "inline " + target + ' ' + name + "(const " + source + "& from) {\n  " + target +
+           " to;\n" + body + "  return to;\n}\n";
   return name;
 }
 
@@ -131,17 +158,22 @@ std::string Definitions::fitter(const Type* bounded) {
   };
   std::string body;
   if (bounded->is(Kind::Tuple)) {
-    for (std::size_t i = 0; i < bounded->parts.size(); ++i) body += fit("value." + cppMember(bounded->names[i]), i);
+    for (std::size_t i = 0; i < bounded->parts.size(); ++i)
+      body += fit("value." + cppMember(bounded->names[i]), i);
   } else if (bounded->is(Kind::Optional)) {
     body = "if (value) " + fit("*value", 0);
   } else if (bounded->is(Kind::List)) {
     if (hasBounds(bounded->parts[0])) body = "for (auto& each : value) " + fit("each", 0);
   } else if (bounded->is(Kind::Set) && hasBounds(bounded->parts[0])) {
-    body = own + " all; for (auto each : value) { " + fit("each", 0) + "all.insert(each); } value = all; ";
-  } else if (bounded->is(Kind::Map) && (hasBounds(bounded->parts[0]) || hasBounds(bounded->parts[1]))) {
-    body = own + " all; for (auto each : value) { " + fit("each.first", 0) + fit("each.second", 1) + "all.assign(each.first, each.second); } value = all; ";
+    body = own + " all; for (auto each : value) { " + fit("each", 0) +
+           "all.insert(each); } value = all; ";
+  } else if (bounded->is(Kind::Map) &&
+             (hasBounds(bounded->parts[0]) || hasBounds(bounded->parts[1]))) {
+    body = own + " all; for (auto each : value) { " + fit("each.first", 0) + fit("each.second", 1) +
+           "all.assign(each.first, each.second); } value = all; ";
   }
-  if (bounded->bound > 0) body += "weir::spl::op::fit(value, " + std::to_string(bounded->bound) + "); ";
+  if (bounded->bound > 0)
+    body += "weir::spl::op::fit(value, " + std::to_string(bounded->bound) + "); ";
   const std::string name = newName("fit");
   text_ += "inline void " + name + '(' + own + "& value) { " + body + "}\n";
   return fitters_[bounded] = name;

@@ -10,14 +10,18 @@ namespace {
 
 std::string inNamespace(const std::string& text) { return "namespace job {\n" + text + "}\n"; }
 
-std::string numberOf(std::optional<std::size_t> region) { return region ? std::to_string(*region) : "weir::spl::Plan::none"; }
+std::string numberOf(std::optional<std::size_t> region) {
+  return region ? std::to_string(*region) : "weir::spl::Plan::none";
+}
 
 std::string headOf(const Function& function, Definitions& definitions) {
   std::vector<std::string> parameters{"weir::spl::Context& cx"};
   for (const auto& parameter : function.parameters) {
-    parameters.push_back((parameter->isMutable ? "" : "const ") + definitions.type(parameter->type) + "& " + cppName(*parameter));
+    parameters.push_back((parameter->isMutable ? "" : "const ") +
+                         definitions.type(parameter->type) + "& " + cppName(*parameter));
   }
-  return "inline " + definitions.type(function.result) + ' ' + cppName(function) + '(' + join(parameters) + ')';
+  return "inline " + definitions.type(function.result) + ' ' + cppName(function) + '(' +
+         join(parameters) + ')';
 }
 
 std::string functionsOf(const Program& program, Definitions& definitions) {
@@ -53,8 +57,10 @@ std::string entranceOf(const Routing& routing, const Type* type, Definitions& de
   }
   const std::string splitter = "weir::Distribute<" + tuple + '>';
   return '{' + std::to_string(routing.region) + ", " + std::to_string(routing.port) +
-         ", [](weir::Graph& graph, const std::string& name, std::size_t channels, bool markers) -> weir::OperatorId {\n    return graph.add<" +
-         splitter + ">(name, " + splitter + "::Options{channels, " + (routing.broadcast ? "true, " : "false, ") + hash + ", markers}); }}";
+         ", [](weir::Graph& graph, const std::string& name, std::size_t channels, bool markers) -> "
+         "weir::OperatorId {\n    return graph.add<" +
+         splitter + ">(name, " + splitter + "::Options{channels, " +
+         (routing.broadcast ? "true, " : "false, ") + hash + ", markers}); }}";
 }
 
 std::string descriptionOf(const Program& program, Definitions& definitions) {
@@ -63,36 +69,46 @@ std::string descriptionOf(const Program& program, Definitions& definitions) {
     ExpressionWriter expressions(definitions, "cx");
     BodyWriter body(expressions);
     body.write("return ", *region.width);
-    text += "  plan.addRegion(" + cLiteral(region.name) + ", " + numberOf(region.parent) + ", [](weir::spl::Context& cx) -> std::int64_t " + body.finish() + ");\n";
+    text += "  plan.addRegion(" + cLiteral(region.name) + ", " + numberOf(region.parent) +
+            ", [](weir::spl::Context& cx) -> std::int64_t " + body.finish() + ");\n";
   }
   for (std::size_t i = 0; i < program.invocations.size(); ++i) {
     const Invocation& invocation = program.invocations[i];
     makers += "std::unique_ptr<weir::spl::Logic> make" + std::to_string(i) + "();\n";
-    text += "  plan.addOperator(" + cLiteral(invocation.name) + ", " + numberOf(invocation.parallel) + ", make" + std::to_string(i) + ");\n";
+    text += "  plan.addOperator(" + cLiteral(invocation.name) + ", " +
+            numberOf(invocation.parallel) + ", make" + std::to_string(i) + ");\n";
   }
-  const auto portOf = [](const Endpoint& end) { return '{' + std::to_string(end.invocation) + ", " + std::to_string(end.port) + '}'; };
+  const auto portOf = [](const Endpoint& end) {
+    return '{' + std::to_string(end.invocation) + ", " + std::to_string(end.port) + '}';
+  };
   for (const auto& [from, to, enters] : program.connections) {
     std::vector<std::string> entrances;
     for (const Routing& routing : enters) {
-      entrances.push_back(entranceOf(routing, program.invocations[to.invocation].inputs[to.port].type, definitions));
+      entrances.push_back(entranceOf(
+          routing, program.invocations[to.invocation].inputs[to.port].type, definitions));
     }
-    text += "  plan.connect(" + portOf(from) + ", " + portOf(to) + ", {" + join(entrances) + "});\n";
+    text +=
+        "  plan.connect(" + portOf(from) + ", " + portOf(to) + ", {" + join(entrances) + "});\n";
   }
   return makers + text + "}\n";
 }
 
 std::string mainOf(const Program& program, std::size_t batchSize) {
   std::string values;
-  for (const auto& [name, required] : program.submissionValues) values += '{' + cLiteral(name) + (required ? ", true}, " : ", false}, ");
-  const bool recovers = std::any_of(program.invocations.begin(), program.invocations.end(),
-                                    [](const Invocation& each) { return each.consistent || each.checkpointPeriod; });
+  for (const auto& [name, required] : program.submissionValues)
+    values += '{' + cLiteral(name) + (required ? ", true}, " : ", false}, ");
+  const bool recovers =
+      std::any_of(program.invocations.begin(), program.invocations.end(),
+                  [](const Invocation& each) { return each.consistent || each.checkpointPeriod; });
   std::string level = program.traceLevel.empty() ? "error" : program.traceLevel;
   level[0] = static_cast<char>(std::toupper(level[0]));
-  return "int main(int argc, char** argv) {\n  static const weir::spl::SubmissionValue values[] = {" + values + "{}};\n" +
-         "  return weir::spl::main(argc, argv, {" +
-         join({cLiteral(program.name), cLiteral(program.applicationFolder), "{values, " + std::to_string(program.submissionValues.size()) + '}',
-               recovers ? "true" : "false", std::to_string(batchSize), "weir::spl::Level::" + level, "job::describe",
-               cLiteral(program.dataFolder)}) +
+  return "int main(int argc, char** argv) {\n  static const weir::spl::SubmissionValue values[] = "
+         "{" +
+         values + "{}};\n" + "  return weir::spl::main(argc, argv, {" +
+         join({cLiteral(program.name), cLiteral(program.applicationFolder),
+               "{values, " + std::to_string(program.submissionValues.size()) + '}',
+               recovers ? "true" : "false", std::to_string(batchSize), "weir::spl::Level::" + level,
+               "job::describe", cLiteral(program.dataFolder)}) +
          "});\n}\n";
 }
 
@@ -106,16 +122,20 @@ GeneratedCode emit(const Program& program) {
     const std::string number = std::to_string(code.pieces.size());
     OperatorWriter writer(invocation, "Operator" + number, definitions);
     const std::string text = writer.write();
-    code.pieces.push_back({inNamespace("namespace {\n" + text + "}\nstd::unique_ptr<weir::spl::Logic> make" + number +
-                                       "() { return std::unique_ptr<weir::spl::Logic>(new Operator" + number + "); }\n"),
-                           writer.cost()});
+    code.pieces.push_back(
+        {inNamespace("namespace {\n" + text + "}\nstd::unique_ptr<weir::spl::Logic> make" + number +
+                     "() { return std::unique_ptr<weir::spl::Logic>(new Operator" + number +
+                     "); }\n"),
+         writer.cost()});
     printers += writer.prints();
     code.headers.insert(writer.headers().begin(), writer.headers().end());
   }
-  const std::string functions = functionsOf(program, definitions), description = descriptionOf(program, definitions);
+  const std::string functions = functionsOf(program, definitions),
+                    description = descriptionOf(program, definitions);
   // Where several operators print, their lines alternate as they do when each submit is a call.
   const std::size_t batchSize = printers > 1 ? 1 : 0;
-  code.pieces.push_back({inNamespace(definitions.storage() + description) + mainOf(program, batchSize)});
+  code.pieces.push_back(
+      {inNamespace(definitions.storage() + description) + mainOf(program, batchSize)});
   code.prelude = "#include \"weir/spl/job.h\"\n";
   for (const std::string& header : code.headers) code.prelude += "#include \"" + header + "\"\n";
   code.prelude += inNamespace(definitions.text() + functions);

@@ -20,9 +20,11 @@ std::string called(const std::string& function, const std::vector<std::string>& 
 /// Its name in weir/spl/operations.h.
 const std::string& functionFor(const std::string& op) {
   static const std::map<std::string, std::string> names{
-      {"+", "add"},        {"-", "subtract"},    {"*", "multiply"}, {"/", "divide"},       {"%", "remainder"}, {"<<", "shiftLeft"},
-      {">>", "shiftRight"}, {"&", "bitAnd"},     {"&&", "bitAnd"},  {"|", "bitOr"},        {"||", "bitOr"},    {"^", "bitXor"},
-      {"<", "less"},       {"<=", "lessOrEqual"}, {">", "greater"}, {">=", "greaterOrEqual"}, {"==", "equal"},  {"!=", "unequal"}};
+      {"+", "add"},       {"-", "subtract"},     {"*", "multiply"},    {"/", "divide"},
+      {"%", "remainder"}, {"<<", "shiftLeft"},   {">>", "shiftRight"}, {"&", "bitAnd"},
+      {"&&", "bitAnd"},   {"|", "bitOr"},        {"||", "bitOr"},      {"^", "bitXor"},
+      {"<", "less"},      {"<=", "lessOrEqual"}, {">", "greater"},     {">=", "greaterOrEqual"},
+      {"==", "equal"},    {"!=", "unequal"}};
   return names.at(op);
 }
 
@@ -32,23 +34,27 @@ int layers(const Type* type) {
 }
 
 bool isConcatenation(const Expression& expression) {
-  return expression.kind == Kind::Binary && expression.text == "+" && expression.type->is(TypeKind::Rstring);
+  return expression.kind == Kind::Binary && expression.text == "+" &&
+         expression.type->is(TypeKind::Rstring);
 }
 
 bool isWorthHoisting(const Expression& expression) {
   if (expression.type->is(TypeKind::Void)) return false;
   const auto isCall = [](const Expression& part) { return part.kind == Kind::Call; };
   const bool varies = expression.any([&](const Expression& part) {
-    return (part.variable && !part.constant) || part.kind == Kind::Input || part.kind == Kind::OutputFunction ||
-           part.kind == Kind::Intrinsic || part.hasEffect() || (isCall(part) && part.function->body);
+    return (part.variable && !part.constant) || part.kind == Kind::Input ||
+           part.kind == Kind::OutputFunction || part.kind == Kind::Intrinsic || part.hasEffect() ||
+           (isCall(part) && part.function->body);
   });
   if (varies) return false;
   // Other calls could be costly where the program never reaches them.
   if (expression.any(isCall)) {
-    return expression.any([&](const Expression& part) { return isCall(part) && part.function->needsContext; });
+    return expression.any(
+        [&](const Expression& part) { return isCall(part) && part.function->needsContext; });
   }
   return expression.any([](const Expression& part) {
-    return (part.kind == Kind::Elements && part.type->isCollection()) || part.type->is(TypeKind::Ustring);
+    return (part.kind == Kind::Elements && part.type->isCollection()) ||
+           part.type->is(TypeKind::Ustring);
   });
 }
 
@@ -61,14 +67,17 @@ bool canFail(const Expression& part) {
     case Kind::Call:
       return true;
     case Kind::Cast:
-      return hasBounds(part.type) || !(part.type->isString() || (part.type->isNumber() && !part.operands[0]->type->isString()));
+      return hasBounds(part.type) ||
+             !(part.type->isString() ||
+               (part.type->isNumber() && !part.operands[0]->type->isString()));
     case Kind::Postfix:
       return part.text == "!";
     case Kind::Intrinsic:
       return part.text == "submit" && !part.operands[1]->constant;
     case Kind::Binary:
     case Kind::Assign:
-      return part.text.find_first_of("/%") == 0 || part.text.starts_with("<<") || part.text.starts_with(">>");
+      return part.text.find_first_of("/%") == 0 || part.text.starts_with("<<") ||
+             part.text.starts_with(">>");
     default:
       return false;
   }
@@ -94,7 +103,9 @@ std::string ExpressionWriter::write(const Expression& expression) {
       return cppName(*expression.variable);
     case Kind::Input: {
       const std::string port = std::to_string(expression.port);
-      return expression.history == 0 ? "in" + port : "this->history" + port + '[' + std::to_string(expression.history) + ']';
+      return expression.history == 0
+                 ? "in" + port
+                 : "this->history" + port + '[' + std::to_string(expression.history) + ']';
     }
     case Kind::Attribute:
       return write(*operands[0]) + '.' + cppMember(expression.text);
@@ -102,7 +113,8 @@ std::string ExpressionWriter::write(const Expression& expression) {
       return inOrder(expression, [](const Operands& texts) { return called("get", texts); });
     case Kind::Slice:
       return inOrder(expression, [&](const Operands& texts) {
-        return called("slice", {texts[0], operands[1] ? texts[1] : "0", operands[2] ? texts.back() : "UINT64_MAX"});
+        return called("slice", {texts[0], operands[1] ? texts[1] : "0",
+                                operands[2] ? texts.back() : "UINT64_MAX"});
       });
     case Kind::Unary:
     case Kind::Postfix:
@@ -113,7 +125,8 @@ std::string ExpressionWriter::write(const Expression& expression) {
     case Kind::Assign:
       return assignment(expression);
     case Kind::Conditional:
-      return '(' + write(*operands[0]) + " ? " + write(*operands[1]) + " : " + write(*operands[2]) + ')';
+      return '(' + write(*operands[0]) + " ? " + write(*operands[1]) + " : " + write(*operands[2]) +
+             ')';
     case Kind::Cast:
       return definitions_.cast(write(*operands[0]), operands[0]->type, expression.type);
     case Kind::Elements:
@@ -139,7 +152,9 @@ std::string ExpressionWriter::literal(const Expression& expression) {
   std::string digits;
   if (type->isFloat()) {
     std::array<char, 32> buffer{};
-    digits.assign(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), *expression.number(), std::chars_format::scientific).ptr);
+    digits.assign(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), *expression.number(),
+                                               std::chars_format::scientific)
+                                     .ptr);
   } else if (const std::int64_t value = *expression.integer(); type->is(TypeKind::Uint64)) {
     digits = std::to_string(static_cast<std::uint64_t>(value)) + 'U';
   } else {
@@ -153,7 +168,8 @@ std::string ExpressionWriter::unary(const Expression& expression) {
   const bool isPostfix = expression.kind == Kind::Postfix;
   if (op == "++" || op == "--") {
     return called(isPostfix ? "stepAfter" : "stepBefore",
-                  {path(*expression.operands[0], true, nullptr), "weir::spl::op::" + functionFor(op.substr(1))});
+                  {path(*expression.operands[0], true, nullptr),
+                   "weir::spl::op::" + functionFor(op.substr(1))});
   }
   const std::string operand = write(*expression.operands[0]);
   if (isPostfix) return op == "!" ? called("unwrap", {operand}) : operand + ".has_value()";
@@ -161,33 +177,41 @@ std::string ExpressionWriter::unary(const Expression& expression) {
   return "static_cast<" + type + ">(" + op + operand + ')';
 }
 
-std::string ExpressionWriter::operation(const std::string& op, const Type* a, const Type* b, const Type* result, const Operands& operands) {
+std::string ExpressionWriter::operation(const std::string& op, const Type* a, const Type* b,
+                                        const Type* result, const Operands& operands) {
   if (op[0] == '.') {
-    return called("pairwise<" + definitions_.type(result) + '>', {operands[0], operands[1], "weir::spl::op::" + functionFor(op.substr(1))});
+    return called("pairwise<" + definitions_.type(result) + '>',
+                  {operands[0], operands[1], "weir::spl::op::" + functionFor(op.substr(1))});
   }
   if (layers(a) != layers(b)) {
     const bool isLeft = layers(a) > layers(b);
-    return called("each<" + definitions_.type(result) + '>',
-                  {operands[!isLeft], "[one = " + operands[isLeft] + "](const auto& element) { return " +
-                                          called(functionFor(op), isLeft ? Operands{"element", "one"} : Operands{"one", "element"}) + "; }"});
+    return called(
+        "each<" + definitions_.type(result) + '>',
+        {operands[!isLeft], "[one = " + operands[isLeft] + "](const auto& element) { return " +
+                                called(functionFor(op), isLeft ? Operands{"element", "one"}
+                                                               : Operands{"one", "element"}) +
+                                "; }"});
   }
   const bool isPlain = a->isFloat() || (result->is(TypeKind::Boolean) && op != "&" && op != "|");
-  return isPlain ? '(' + operands[0] + ' ' + op + ' ' + operands[1] + ')' : called(functionFor(op), operands);
+  return isPlain ? '(' + operands[0] + ' ' + op + ' ' + operands[1] + ')'
+                 : called(functionFor(op), operands);
 }
 
 std::string ExpressionWriter::binary(const Expression& expression) {
   const std::string& op = expression.text;
   const Expression &a = *expression.operands[0], &b = *expression.operands[1];
   if (isConcatenation(expression)) return concatenation(expression);
-  if (expression.kind == Kind::Binary && (op == "&&" || op == "||")) return '(' + write(a) + ' ' + op + ' ' + write(b) + ')';
+  if (expression.kind == Kind::Binary && (op == "&&" || op == "||"))
+    return '(' + write(a) + ' ' + op + ' ' + write(b) + ')';
   if (op == "?:") {
     const std::string name = 't' + std::to_string(temporaries_++);
     const std::string held = definitions_.type(a.type) + (isPath(a) && a.isPure() ? "& " : " ");
-    return "[&]() -> " + definitions_.type(expression.type) + " { const " + held + name + " = " + write(a) + "; if (" + name +
-           ") return *" + name + "; return " + write(b) + "; }()";
+    return "[&]() -> " + definitions_.type(expression.type) + " { const " + held + name + " = " +
+           write(a) + "; if (" + name + ") return *" + name + "; return " + write(b) + "; }()";
   }
   return inOrder(expression, [&](const Operands& texts) {
-    return op == "in" ? called("contains", {texts[1], texts[0]}) : operation(op, a.type, b.type, expression.type, texts);
+    return op == "in" ? called("contains", {texts[1], texts[0]})
+                      : operation(op, a.type, b.type, expression.type, texts);
   });
 }
 
@@ -212,22 +236,29 @@ std::string ExpressionWriter::assignment(const Expression& expression) {
   const std::string op = expression.text.substr(0, expression.text.size() - 1);
   if (op.empty() && target.kind == Kind::Index && target.operands[0]->type->is(TypeKind::Map)) {
     const Expression& map = *target.operands[0];
-    return inOrder(expression.type, {&map, target.operands[1].get(), &value}, {true, false, false}, false, [&](Operands texts) {
-      if (map.type->bound == 0) return texts[0] + ".assign(" + texts[1] + ", " + texts[2] + ')';
-      texts.push_back(std::to_string(map.type->bound));
-      return called("assignWithin", texts);
-    });
+    return inOrder(expression.type, {&map, target.operands[1].get(), &value}, {true, false, false},
+                   false, [&](Operands texts) {
+                     if (map.type->bound == 0)
+                       return texts[0] + ".assign(" + texts[1] + ", " + texts[2] + ')';
+                     texts.push_back(std::to_string(map.type->bound));
+                     return called("assignWithin", texts);
+                   });
   }
   return inOrder(expression, [&](const Operands& texts) {
     if (op.empty()) return "void(" + texts[0] + " = " + texts[1] + ')';
-    if (target.type->is(TypeKind::Rstring) && target.type->bound == 0) return "void(" + texts[0] + " += " + texts[1] + ')';
-    const std::string type = definitions_.type(target.type), fitter = definitions_.fitter(target.type);
+    if (target.type->is(TypeKind::Rstring) && target.type->bound == 0)
+      return "void(" + texts[0] + " += " + texts[1] + ')';
+    const std::string type = definitions_.type(target.type),
+                      fitter = definitions_.fitter(target.type);
     if (layers(target.type) == 0 && fitter.empty()) {
-      return called("update<" + type + '>', {texts[0], "weir::spl::op::" + functionFor(op), texts[1]});
+      return called("update<" + type + '>',
+                    {texts[0], "weir::spl::op::" + functionFor(op), texts[1]});
     }
     std::string result = operation(op, target.type, value.type, target.type, {"a", "b"});
     if (!fitter.empty()) result = called("fitted<" + type + '>', {result, fitter});
-    return called("update<" + type + '>', {texts[0], "[](const auto& a, const auto& b) { return " + result + "; }", texts[1]});
+    return called(
+        "update<" + type + '>',
+        {texts[0], "[](const auto& a, const auto& b) { return " + result + "; }", texts[1]});
   });
 }
 
@@ -238,10 +269,13 @@ std::string ExpressionWriter::elements(const Expression& expression) {
   const std::string type = definitions_.type(expression.type);
   if (expression.type->is(TypeKind::Tuple) || texts.empty()) return type + '{' + join(texts) + '}';
   const std::vector<const Type*>& parts = expression.type->parts;
-  if (parts.size() == 1) return type + "(std::initializer_list<" + definitions_.type(parts[0]) + ">{" + join(texts) + "})";
+  if (parts.size() == 1)
+    return type + "(std::initializer_list<" + definitions_.type(parts[0]) + ">{" + join(texts) +
+           "})";
   return inOrder(expression, [&](const Operands& ordered) {
     Operands pairs;
-    for (std::size_t i = 0; i < ordered.size(); i += 2) pairs.push_back('{' + ordered[i] + ", " + ordered[i + 1] + '}');
+    for (std::size_t i = 0; i < ordered.size(); i += 2)
+      pairs.push_back('{' + ordered[i] + ", " + ordered[i + 1] + '}');
     return type + "(std::initializer_list<" + type + "::value_type>{" + join(pairs) + "})";
   });
 }
@@ -252,41 +286,52 @@ std::string ExpressionWriter::call(const Expression& expression) {
     for (std::size_t i = 0; i < texts.size(); ++i) {
       const Expression& argument = *expression.operands[i];
       if (!expression.changes(i)) continue;
-      if (argument.type->is(TypeKind::Boolean) && argument.kind == Kind::Index && argument.operands[0]->type->is(TypeKind::List)) {
+      if (argument.type->is(TypeKind::Boolean) && argument.kind == Kind::Index &&
+          argument.operands[0]->type->is(TypeKind::List)) {
         texts[i] = called("BitReference", {texts[i]}) + ".value()";
       } else if (argument.type->bound > 0) {
-        texts[i] = called("BoundedReference", {texts[i], std::to_string(argument.type->bound)}) + ".value()";
+        texts[i] = called("BoundedReference", {texts[i], std::to_string(argument.type->bound)}) +
+                   ".value()";
       }
     }
     if (function.needsContext) texts.insert(texts.begin(), context_);
     const std::string text = cppName(function) + '(' + join(texts) + ')';
-    return function.body ? text : "static_cast<" + definitions_.type(expression.type) + ">(" + text + ')';
+    return function.body ? text
+                         : "static_cast<" + definitions_.type(expression.type) + ">(" + text + ')';
   });
 }
 
-std::string ExpressionWriter::assignFrom(const Type* to, const Type* from, const Operands& operands) {
+std::string ExpressionWriter::assignFrom(const Type* to, const Type* from,
+                                         const Operands& operands) {
   std::string body;
   for (std::size_t i = 0; i < to->parts.size(); ++i) {
     const auto source = from->indexOf(to->names[i]);
     const Type* wanted = to->parts[i];
-    if (!source || (from->parts[*source] != wanted && !(wanted->is(TypeKind::Optional) && from->parts[*source] == wanted->parts[0]))) continue;
+    if (!source || (from->parts[*source] != wanted &&
+                    !(wanted->is(TypeKind::Optional) && from->parts[*source] == wanted->parts[0])))
+      continue;
     body += "to." + cppMember(to->names[i]) + " = from." + cppMember(to->names[i]) + "; ";
   }
-  return "[](" + definitions_.type(to) + "& to, const " + definitions_.type(from) + "& from) { " + body + "}(" + join(operands) + ')';
+  return "[](" + definitions_.type(to) + "& to, const " + definitions_.type(from) + "& from) { " +
+         body + "}(" + join(operands) + ')';
 }
 
 std::string ExpressionWriter::intrinsic(const Expression& expression) {
   const std::string& name = expression.text;
   const auto& operands = expression.operands;
-  if (name == "currentPunct") return "static_cast<" + definitions_.type(expression.type) + ">(punctuation)";
-  if (name == "getWatermark") return "weir::spl::toInstant(weir::saturatingAdd(this->node->watermark(), weir::tick))";
+  if (name == "currentPunct")
+    return "static_cast<" + definitions_.type(expression.type) + ">(punctuation)";
+  if (name == "getWatermark")
+    return "weir::spl::toInstant(weir::saturatingAdd(this->node->watermark(), weir::tick))";
   return inOrder(expression, [&](const Operands& texts) {
     if (name == "assignFrom") return assignFrom(operands[0]->type, operands[1]->type, texts);
     if (name == "getEventTime") return called("instantOf", texts);
     const std::string port = called("Index", {texts[1]}) + ".below(Node::outputTypeCount)";
-    if (!operands[0]->type->is(TypeKind::Tuple)) return "this->node->submit(static_cast<weir::Punctuation>(" + texts[0] + "), " + port + ')';
+    if (!operands[0]->type->is(TypeKind::Tuple))
+      return "this->node->submit(static_cast<weir::Punctuation>(" + texts[0] + "), " + port + ')';
     const auto known = operands[1]->integer();
-    return known ? "this->node->submit<" + std::to_string(*known) + ">(" + texts[0] + ')' : "this->node->submit(" + texts[0] + ", " + port + ')';
+    return known ? "this->node->submit<" + std::to_string(*known) + ">(" + texts[0] + ')'
+                 : "this->node->submit(" + texts[0] + ", " + port + ')';
   });
 }
 

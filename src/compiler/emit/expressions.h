@@ -15,7 +15,8 @@ class ExpressionWriter {
   using Substitution = std::function<std::string(const Expression&)>;
 
   /// `context` is the C++ for the operator's `spl::Context`.
-  ExpressionWriter(Definitions& definitions, std::string context) : definitions_(definitions), context_(std::move(context)) {}
+  ExpressionWriter(Definitions& definitions, std::string context)
+      : definitions_(definitions), context_(std::move(context)) {}
 
   std::string write(const Expression& expression);
   Definitions& definitions() const { return definitions_; }
@@ -36,7 +37,8 @@ class ExpressionWriter {
   std::string elements(const Expression& expression);
   std::string call(const Expression& expression);
   std::string intrinsic(const Expression& expression);
-  std::string operation(const std::string& op, const Type* a, const Type* b, const Type* result, const Operands& operands);
+  std::string operation(const std::string& op, const Type* a, const Type* b, const Type* result,
+                        const Operands& operands);
   std::string assignFrom(const Type* to, const Type* from, const Operands& operands);
 
   /// Combines the operands, which C++ may evaluate in any order, so that SPL's goes left to right.

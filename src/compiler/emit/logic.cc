@@ -11,7 +11,8 @@ namespace {
 using Kind = Statement::Kind;
 
 bool hasLoop(const Statement& statement) {
-  return statement.kind == Kind::While || statement.kind == Kind::For || std::any_of(statement.body.begin(), statement.body.end(), hasLoop);
+  return statement.kind == Kind::While || statement.kind == Kind::For ||
+         std::any_of(statement.body.begin(), statement.body.end(), hasLoop);
 }
 
 /// The `while` at whose head the state variables say all that `onProcess` has done, or null.
@@ -19,7 +20,9 @@ const Statement* resumePoint(const Statement& process) {
   if (process.kind != Kind::Block) return process.kind == Kind::While ? &process : nullptr;
   for (const Statement& statement : process.body) {
     if (statement.kind == Kind::While) return &statement;
-    if (statement.kind != Kind::Declare || statement.variable->isMutable || !statement.expression->isPure()) break;
+    if (statement.kind != Kind::Declare || statement.variable->isMutable ||
+        !statement.expression->isPure())
+      break;
   }
   return nullptr;
 }
@@ -31,8 +34,9 @@ bool changesInput(const Invocation& invocation) {
     }
     return false;
   };
-  return std::any_of(invocation.inputs.begin(), invocation.inputs.end(),
-                     [&](const InputPort& input) { return input.onTuple && input.onTuple->any(changes); });
+  return std::any_of(
+      invocation.inputs.begin(), invocation.inputs.end(),
+      [&](const InputPort& input) { return input.onTuple && input.onTuple->any(changes); });
 }
 
 }  // namespace
@@ -48,14 +52,17 @@ std::string OperatorWriter::stateMembers() {
     const InputPort& input = invocation_.inputs[port];
     if (input.history == 0) continue;
     saved.push_back("history" + std::to_string(port));
-    text += "weir::spl::History<" + type(input.type) + "> " + saved.back() + '{' + std::to_string(input.history) + "};\n";
+    text += "weir::spl::History<" + type(input.type) + "> " + saved.back() + '{' +
+            std::to_string(input.history) + "};\n";
   }
   for (std::size_t i = 0; i < hoisted_.size(); ++i) {
-    text += "weir::spl::Hoisted<" + type(hoisted_[i]->type) + "> hoisted" + std::to_string(i) + ";\n";
+    text +=
+        "weir::spl::Hoisted<" + type(hoisted_[i]->type) + "> hoisted" + std::to_string(i) + ";\n";
   }
   if (saved.empty()) return text;
-  return text + "void checkpoint(weir::Checkpoint& to) override { to << " + join(saved, " << ") + "; }\n" +
-         "void reset(weir::Checkpoint& from) override { from >> " + join(saved, " >> ") + "; }\n";
+  return text + "void checkpoint(weir::Checkpoint& to) override { to << " + join(saved, " << ") +
+         "; }\n" + "void reset(weir::Checkpoint& from) override { from >> " + join(saved, " >> ") +
+         "; }\n";
 }
 
 std::string OperatorWriter::initializer() {
@@ -64,7 +71,8 @@ std::string OperatorWriter::initializer() {
   BodyWriter body(expressions);
   for (std::size_t i = 0; i < hoisted_.size(); ++i) {
     const std::string name = "hoisted" + std::to_string(i);
-    body.line("try { " + name + ".value = " + expressions.write(*hoisted_[i]) + "; } catch (...) { " + name + ".error = std::current_exception(); }");
+    body.line("try { " + name + ".value = " + expressions.write(*hoisted_[i]) +
+              "; } catch (...) { " + name + ".error = std::current_exception(); }");
   }
   for (const auto& variable : invocation_.state) {
     if (variable->initial) body.write(cppName(*variable) + " = ", *variable->initial);
@@ -77,9 +85,11 @@ std::string OperatorWriter::tupleHandlers() {
   std::string functions, cases;
   for (std::size_t index = 0; index < invocation_.inputs.size(); ++index) {
     const InputPort& input = invocation_.inputs[index];
-    const std::string port = std::to_string(index), tuple = type(input.type), given = "(*static_cast<const " + tuple + "*>(tuple)); ";
+    const std::string port = std::to_string(index), tuple = type(input.type),
+                      given = "(*static_cast<const " + tuple + "*>(tuple)); ";
     if (input.onTuple) {
-      functions += "void onTuple" + port + (changesInput(invocation_) ? "(" : "(const ") + tuple + "& in" + port + ") " + handler(*input.onTuple);
+      functions += "void onTuple" + port + (changesInput(invocation_) ? "(" : "(const ") + tuple +
+                   "& in" + port + ") " + handler(*input.onTuple);
     }
     cases += "  if (port == " + port + ") { ";
     if (input.history > 0) cases += "history" + port + ".push" + given;
@@ -87,22 +97,29 @@ std::string OperatorWriter::tupleHandlers() {
     cases += "}\n";
   }
   if (!hearsTuples()) return functions;
-  return functions + "void onTuple(const void* tuple, std::size_t port) override {\n" + (flushes_ ? "  flush();\n" : "") + cases + "}\n";
+  return functions + "void onTuple(const void* tuple, std::size_t port) override {\n" +
+         (flushes_ ? "  flush();\n" : "") + cases + "}\n";
 }
 
 std::string OperatorWriter::markerHandler() {
   std::string cases;
   for (std::size_t port = 0; port < invocation_.inputs.size(); ++port) {
-    if (const auto& body = invocation_.inputs[port].onPunct) cases += "if (port == " + std::to_string(port) + ") " + handler(*body);
+    if (const auto& body = invocation_.inputs[port].onPunct)
+      cases += "if (port == " + std::to_string(port) + ") " + handler(*body);
   }
-  return cases.empty() ? "" : "void onPunct(weir::Punctuation punctuation, std::size_t port) override {\n" + cases + "}\n";
+  return cases.empty()
+             ? ""
+             : "void onPunct(weir::Punctuation punctuation, std::size_t port) override {\n" +
+                   cases + "}\n";
 }
 
 std::string OperatorWriter::processHandler() {
   if (!invocation_.onProcess) return {};
   ExpressionWriter expressions = perTuple();
   BodyWriter body(expressions);
-  body.yieldsAt = [only = resumePoint(*invocation_.onProcess)](const Statement& loop) { return only == nullptr || only == &loop; };
+  body.yieldsAt = [only = resumePoint(*invocation_.onProcess)](const Statement& loop) {
+    return only == nullptr || only == &loop;
+  };
   body.write(*invocation_.onProcess);
   return "void onProcess() override " + body.finish() + '\n';
 }
@@ -119,18 +136,24 @@ std::string OperatorWriter::customNode() {
     inputs.push_back(type(input.type) + (changes ? "&" : ""));
   }
   for (const OutputPort& output : invocation_.outputs) outputs.push_back(type(output.type));
-  std::string text = "struct Node final : weir::spl::Custom<weir::Inputs<" + join(inputs) + ">, weir::Outputs<" + join(outputs) + ">> {\n  " +
-                     name_ + "& logic;\n  Node(" + name_ + "& owner, std::initializer_list<bool> control) : Custom(owner, control), logic(owner) { owner.node = this; }\n";
+  std::string text = "struct Node final : weir::spl::Custom<weir::Inputs<" + join(inputs) +
+                     ">, weir::Outputs<" + join(outputs) + ">> {\n  " + name_ +
+                     "& logic;\n  Node(" + name_ +
+                     "& owner, std::initializer_list<bool> control) : Custom(owner, control), "
+                     "logic(owner) { owner.node = this; }\n";
   for (const auto& [tuple, cases] : casesByType) {
-    text += std::string("  void process(") + (changes ? "" : "const ") + tuple + "& tuple, std::size_t port) override {" + cases + " }\n";
+    text += std::string("  void process(") + (changes ? "" : "const ") + tuple +
+            "& tuple, std::size_t port) override {" + cases + " }\n";
   }
   return text + "};\nNode* node = nullptr;\n";
 }
 
 bool OperatorWriter::hearsTuples() const {
-  return std::any_of(invocation_.inputs.begin(), invocation_.inputs.end(), [&](const InputPort& input) {
-    return input.history > 0 || invocation_.catches != "none" || (input.onTuple && !invocation_.isCustom());
-  });
+  return std::any_of(invocation_.inputs.begin(), invocation_.inputs.end(),
+                     [&](const InputPort& input) {
+                       return input.history > 0 || invocation_.catches != "none" ||
+                              (input.onTuple && !invocation_.isCustom());
+                     });
 }
 
 std::string OperatorWriter::traits() const {
@@ -140,17 +163,24 @@ std::string OperatorWriter::traits() const {
   }
   bool isAttached = invocation_.isCustom() || hearsTuples() || !state.empty();
   for (const InputPort& input : invocation_.inputs) {
-    if (input.history > 0) state.push_back(std::to_string(input.history) + " earlier " + input.type->text);
+    if (input.history > 0)
+      state.push_back(std::to_string(input.history) + " earlier " + input.type->text);
     isAttached |= input.onPunct.has_value();
   }
-  invocation_.forEachClauseExpression([&](const ExpressionPtr& expression) { isAttached |= !expression->isPure(); });
+  invocation_.forEachClauseExpression(
+      [&](const ExpressionPtr& expression) { isAttached |= !expression->isPure(); });
 
   const std::string& catches = invocation_.catches;
   const auto& process = invocation_.onProcess;
   const auto flag = [](bool value) { return value ? "true" : "false"; };
-  return '{' + join({flag(isAttached), flag(hearsTuples()),
-                     catches == "none" ? "Catches::Nothing" : catches == "streams" ? "Catches::ProgramErrors" : "Catches::Everything",
-                     cLiteral(join(state)), flag(process.has_value()), flag(process && (!hasLoop(*process) || resumePoint(*process)))}) + '}';
+  return '{' +
+         join({flag(isAttached), flag(hearsTuples()),
+               catches == "none"      ? "Catches::Nothing"
+               : catches == "streams" ? "Catches::ProgramErrors"
+                                      : "Catches::Everything",
+               cLiteral(join(state)), flag(process.has_value()),
+               flag(process && (!hasLoop(*process) || resumePoint(*process)))}) +
+         '}';
 }
 
 }  // namespace weir::compiler

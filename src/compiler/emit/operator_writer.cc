@@ -9,7 +9,8 @@ namespace {
 
 bool isAttributeOfInput(const Expression& expression) {
   if (expression.kind == Expression::Kind::Input) return expression.history == 0;
-  return expression.kind == Expression::Kind::Attribute && isAttributeOfInput(*expression.operands[0]);
+  return expression.kind == Expression::Kind::Attribute &&
+         isAttributeOfInput(*expression.operands[0]);
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ std::string headerPath(const Expression& path) {
 std::string OperatorWriter::write() {
   invocation_.spec->emit(invocation_, *this);
   for (std::size_t port = 0; port < invocation_.inputs.size(); ++port) {
-    if (invocation_.inputs[port].threaded) line("site.graph().threaded(site.input(" + std::to_string(port) + "));");
+    if (invocation_.inputs[port].threaded)
+      line("site.graph().threaded(site.input(" + std::to_string(port) + "));");
   }
   addRegionAnnotations();
   addEventTime();
@@ -36,14 +38,19 @@ std::string OperatorWriter::write() {
   members += processHandler();
   // All the others have now said what they hoist.
   members += initializer();
-  return "struct " + name_ + " final : weir::spl::Logic {\n" + name_ + "() : Logic(" + traits() + ") {}\n" + stateMembers() + members +
-         "void build(weir::spl::Site& site, weir::spl::Context& cx) override {\n" + build_ + "}\n};\n";
+  return "struct " + name_ + " final : weir::spl::Logic {\n" + name_ + "() : Logic(" + traits() +
+         ") {}\n" + stateMembers() + members +
+         "void build(weir::spl::Site& site, weir::spl::Context& cx) override {\n" + build_ +
+         "}\n};\n";
 }
 
 bool OperatorWriter::prints() const {
-  const auto isPrint = [](const Expression& part) { return part.kind == Expression::Kind::Call && part.function->prints; };
+  const auto isPrint = [](const Expression& part) {
+    return part.kind == Expression::Kind::Call && part.function->prints;
+  };
   bool found = prints_ || (invocation_.onProcess && invocation_.onProcess->any(isPrint));
-  for (const InputPort& input : invocation_.inputs) found |= input.onTuple && input.onTuple->any(isPrint);
+  for (const InputPort& input : invocation_.inputs)
+    found |= input.onTuple && input.onTuple->any(isPrint);
   return found;
 }
 
@@ -71,12 +78,14 @@ std::string OperatorWriter::value(const ExpressionPtr& expression) {
   return "[&]() -> " + type(expression->type) + ' ' + body.finish() + "()";
 }
 
-std::string OperatorWriter::lambda(const Signature& signature, const std::string& first, const std::string& result,
+std::string OperatorWriter::lambda(const Signature& signature, const std::string& first,
+                                   const std::string& result,
                                    const std::function<void(BodyWriter&)>& fill) {
   std::vector<std::string> parameters;
   if (!first.empty()) parameters.push_back(first);
   for (const std::size_t port : signature.inputs) {
-    parameters.push_back("const " + type(invocation_.inputs[port].type) + "& in" + std::to_string(port));
+    parameters.push_back("const " + type(invocation_.inputs[port].type) + "& in" +
+                         std::to_string(port));
   }
   parameters.insert(parameters.end(), signature.extra.begin(), signature.extra.end());
   ExpressionWriter expressions = perTuple();
@@ -96,7 +105,8 @@ std::string OperatorWriter::function(const ExpressionPtr& expression, const Sign
                 [&](BodyWriter& body) { body.write("return ", *expression); });
 }
 
-std::string OperatorWriter::key(const std::vector<ExpressionPtr>& parts, const Signature& signature) {
+std::string OperatorWriter::key(const std::vector<ExpressionPtr>& parts,
+                                const Signature& signature) {
   if (parts.size() == 1) return function(parts[0], signature);
   held_.insert(held_.end(), parts.begin(), parts.end());
   std::vector<std::string> types;
@@ -105,7 +115,8 @@ std::string OperatorWriter::key(const std::vector<ExpressionPtr>& parts, const S
   const std::string result = parts.empty() ? "weir::NoKey" : "std::tuple<" + join(types) + '>';
   return lambda(signature, "", result, [&](BodyWriter& body) {
     body.line(result + " key;");
-    for (std::size_t i = 0; i < parts.size(); ++i) body.write("std::get<" + std::to_string(i) + ">(key) = ", *parts[i]);
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      body.write("std::get<" + std::to_string(i) + ">(key) = ", *parts[i]);
     body.line("return key;");
   });
 }
@@ -115,7 +126,8 @@ std::string OperatorWriter::assigner(std::size_t outputPort, const Signature& si
   return lambda(signature, type(output.type) + "& out", "void", [&](BodyWriter& body) {
     std::vector<ExpressionPtr> left = output.assignments;
     const auto assign = [&](std::size_t index) {
-      if (const ExpressionPtr each = std::exchange(left[index], nullptr)) body.write("out." + cppMember(output.type->names[index]) + " = ", *each);
+      if (const ExpressionPtr each = std::exchange(left[index], nullptr))
+        body.write("out." + cppMember(output.type->names[index]) + " = ", *each);
     };
     for (const std::size_t index : output.written) assign(index);
     for (std::size_t index = 0; index < left.size(); ++index) assign(index);

@@ -35,8 +35,8 @@ class OperatorWriter final : public OperatorCode {
  private:
   /// For code that runs often.
   ExpressionWriter perTuple();
-  std::string lambda(const Signature& signature, const std::string& first, const std::string& result,
-                     const std::function<void(BodyWriter&)>& fill);
+  std::string lambda(const Signature& signature, const std::string& first,
+                     const std::string& result, const std::function<void(BodyWriter&)>& fill);
   std::string handler(const Statement& body);
 
   // logic.cc

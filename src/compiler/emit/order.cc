@@ -45,8 +45,10 @@ std::string ExpressionWriter::inOrder(const Expression& whole, const Combine& co
   return inOrder(whole.type, operands, changed, whole.kind == Kind::Call, combine);
 }
 
-std::string ExpressionWriter::inOrder(const Type* result, const std::vector<const Expression*>& operands,
-                                      const std::vector<bool>& changed, bool isCall, const Combine& combine) {
+std::string ExpressionWriter::inOrder(const Type* result,
+                                      const std::vector<const Expression*>& operands,
+                                      const std::vector<bool>& changed, bool isCall,
+                                      const Combine& combine) {
   std::vector<const Expression*> effects;
   for (const Expression* operand : operands) {
     operand->forEach([&](const Expression& part) {
@@ -64,7 +66,8 @@ std::string ExpressionWriter::inOrder(const Type* result, const std::vector<cons
       isAliased |= changed[j] && sameRoot(*operands[j], operand);
     }
     const auto disturbs = [&](const Expression* effect) { return changesRootOf(*effect, operand); };
-    stays.push_back(changed[i] || (isPath(operand) && !isAliased && std::none_of(effects.begin(), effects.end(), disturbs)));
+    stays.push_back(changed[i] || (isPath(operand) && !isAliased &&
+                                   std::none_of(effects.begin(), effects.end(), disturbs)));
     sensitive += !operand.constant && (!stays.back() || hasSubscript(operand));
     aliases |= isAliased;
   }
@@ -81,17 +84,20 @@ std::string ExpressionWriter::inOrder(const Type* result, const std::vector<cons
     }
   }
   if (steps.empty()) return combine(texts);
-  return "[&]() -> " + definitions_.type(result) + " { " + steps + "return " + combine(texts) + "; }()";
+  return "[&]() -> " + definitions_.type(result) + " { " + steps + "return " + combine(texts) +
+         "; }()";
 }
 
 std::string ExpressionWriter::temporary(const Expression& expression, std::string& steps) {
   if (expression.constant) return write(expression);
   const std::string name = 't' + std::to_string(temporaries_++);
-  steps += "const " + definitions_.type(expression.type) + ' ' + name + " = " + write(expression) + "; ";
+  steps +=
+      "const " + definitions_.type(expression.type) + ' ' + name + " = " + write(expression) + "; ";
   return name;
 }
 
-std::string ExpressionWriter::path(const Expression& expression, bool toChange, std::string* steps) {
+std::string ExpressionWriter::path(const Expression& expression, bool toChange,
+                                   std::string* steps) {
   if (expression.kind == Kind::Variable) return cppName(*expression.variable);
   if (expression.kind == Kind::Input) return write(expression);
   const std::string whole = path(*expression.operands[0], toChange, steps);

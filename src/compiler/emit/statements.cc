@@ -8,7 +8,9 @@ namespace weir::compiler {
 
 using Kind = Statement::Kind;
 
-void BodyWriter::line(const std::string& text) { text_ += std::string(2 * static_cast<std::size_t>(depth_), ' ') + text + '\n'; }
+void BodyWriter::line(const std::string& text) {
+  text_ += std::string(2 * static_cast<std::size_t>(depth_), ' ') + text + '\n';
+}
 
 std::string BodyWriter::locate(const Expression& expression) {
   const Expression* part = firstThatCanFail(expression);
@@ -17,7 +19,8 @@ std::string BodyWriter::locate(const Expression& expression) {
   return "at = " + placeOf(part->position);
 }
 
-void BodyWriter::write(const std::string& before, const Expression& expression, const std::string& after) {
+void BodyWriter::write(const std::string& before, const Expression& expression,
+                       const std::string& after) {
   if (const std::string note = locate(expression); !note.empty()) line(note + ';');
   line(before + expressions_.write(expression) + after);
 }
@@ -30,7 +33,8 @@ std::string BodyWriter::condition(const Expression& expression) {
 std::string BodyWriter::finish() const {
   if (!canFail_) return "{\n" + text_ + '}';
   // The optimizer keeps `at` in the handlers alone, so it costs nothing until something fails.
-  return "{\n  const char* at = \"\";\n  try {\n" + text_ + "  } catch (...) { weir::spl::rethrowAt(at); }\n}";
+  return "{\n  const char* at = \"\";\n  try {\n" + text_ +
+         "  } catch (...) { weir::spl::rethrowAt(at); }\n}";
 }
 
 void BodyWriter::writeBranch(const Statement& statement) {
@@ -60,9 +64,12 @@ void BodyWriter::writeIf(const Statement& statement) {
 void BodyWriter::writeFor(const Statement& statement) {
   const Expression& collection = *statement.expression;
   const Type* type = collection.type;
-  const std::string name = cppName(*statement.variable), element = expressions_.definitions().type(statement.variable->type);
+  const std::string name = cppName(*statement.variable),
+                    element = expressions_.definitions().type(statement.variable->type);
   // The loop goes over the collection as it was, whatever its body does.
-  const bool isStable = isPath(collection) && !statement.body[0].any([&](const Expression& part) { return changesRootOf(part, collection); });
+  const bool isStable = isPath(collection) && !statement.body[0].any([&](const Expression& part) {
+    return changesRootOf(part, collection);
+  });
   line("{");
   if (type->isCollection()) {
     write((isStable ? "const auto& all" : "const auto all") + name + " = ", collection);
@@ -70,7 +77,8 @@ void BodyWriter::writeFor(const Statement& statement) {
     write("const auto all" + name + " = weir::spl::op::elementsOf(", collection, ");");
   }
   line("for (const auto& each" + name + " : all" + name + ") {");
-  line("  const " + element + "& " + name + " = each" + name + (type->is(Type::Kind::Map) ? ".first;" : ";"));
+  line("  const " + element + "& " + name + " = each" + name +
+       (type->is(Type::Kind::Map) ? ".first;" : ";"));
   if (yieldsAt && yieldsAt(statement)) line("  this->yield();");
   writeBranch(statement.body[0]);
   line("}}");
@@ -84,7 +92,9 @@ void BodyWriter::write(const Statement& statement) {
       return line("}");
     case Kind::Declare: {
       const Variable& variable = *statement.variable;
-      const std::string head = (variable.isMutable ? "" : "const ") + expressions_.definitions().type(variable.type) + ' ' + cppName(variable);
+      const std::string head = (variable.isMutable ? "" : "const ") +
+                               expressions_.definitions().type(variable.type) + ' ' +
+                               cppName(variable);
       return statement.expression ? write(head + " = ", *statement.expression) : line(head + "{};");
     }
     case Kind::Evaluate:
@@ -93,7 +103,8 @@ void BodyWriter::write(const Statement& statement) {
       return writeIf(statement);
     case Kind::While: {
       const bool yields = yieldsAt && yieldsAt(statement);
-      line(std::string("while (") + (yields ? "this->yield(), " : "") + condition(*statement.expression) + ") {");
+      line(std::string("while (") + (yields ? "this->yield(), " : "") +
+           condition(*statement.expression) + ") {");
       if (yields) line("  if (this->shutdownRequested()) return;");
       writeBranch(statement.body[0]);
       return line("}");

@@ -15,7 +15,8 @@ class BodyWriter {
   void write(const Statement& statement);
 
   /// Writes `before`, the expression, and `after`.
-  void write(const std::string& before, const Expression& expression, const std::string& after = ";");
+  void write(const std::string& before, const Expression& expression,
+             const std::string& after = ";");
   void line(const std::string& text);
 
   /// In its braces.

@@ -28,10 +28,13 @@ std::string cppString(std::string_view text) {
 // from being a keyword or macro.
 
 std::string cppMember(std::string_view attribute) {
-  return attribute.starts_with('$') ? "d_" + std::string(attribute.substr(1)) : "a_" + std::string(attribute);
+  return attribute.starts_with('$') ? "d_" + std::string(attribute.substr(1))
+                                    : "a_" + std::string(attribute);
 }
 
-std::string cppName(const Variable& variable) { return 'v' + std::to_string(variable.id) + cppMember(variable.name); }
+std::string cppName(const Variable& variable) {
+  return 'v' + std::to_string(variable.id) + cppMember(variable.name);
+}
 
 std::string cppName(const Function& function) {
   if (function.body) return 'f' + std::to_string(function.id) + cppMember(function.name);
@@ -39,7 +42,9 @@ std::string cppName(const Function& function) {
 }
 
 std::string placeOf(const Position& position) {
-  return cLiteral(position.source == nullptr ? "" : position.source->path + ':' + std::to_string(position.line));
+  return cLiteral(position.source == nullptr
+                      ? ""
+                      : position.source->path + ':' + std::to_string(position.line));
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view between) {

@@ -84,7 +84,8 @@ void logic(Cursor& in, Invoke& invoke) {
     handler.body = statement(in);
     invoke.handlers.push_back(std::move(handler));
   } else if (in.accept("{")) {
-    while (!in.sees("}") && !in.atEnd()) in.recovering([&] { append(invoke.state, declarations(in)); });
+    while (!in.sees("}") && !in.atEnd())
+      in.recovering([&] { append(invoke.state, declarations(in)); });
     in.expect("}");
   } else {
     append(invoke.state, declarations(in));
@@ -196,8 +197,9 @@ void compositeClause(Cursor& in, Composite& result) {
 }  // namespace
 
 bool Port::answersTo(const std::string& word) const {
-  return name().text == word || std::any_of(streams.begin(), streams.end(),
-                                            [&](const Name& stream) { return stream.text == word; });
+  return name().text == word ||
+         std::any_of(streams.begin(), streams.end(),
+                     [&](const Name& stream) { return stream.text == word; });
 }
 
 std::optional<std::size_t> findPort(const std::vector<Port>& ports, const std::string& word) {

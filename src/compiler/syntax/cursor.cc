@@ -49,7 +49,8 @@ Name Cursor::name(std::string_view what) {
 std::size_t Cursor::namespaceLength(std::size_t ahead) const {
   constexpr std::size_t lengthMax = 64;
   std::size_t length = 0;
-  while (length < lengthMax && seesName(ahead + length) && sees(".", ahead + length + 1)) length += 2;
+  while (length < lengthMax && seesName(ahead + length) && sees(".", ahead + length + 1))
+    length += 2;
   return seesName(ahead + length) && sees("::", ahead + length + 1) ? length + 2 : 0;
 }
 
@@ -73,9 +74,10 @@ void Cursor::fail(const Position& position, std::string message, std::string fix
 
 void Cursor::failExpecting(std::string_view what, std::string fix) {
   constexpr std::size_t shownMax = 40;
-  const std::string found = atEnd()                              ? "the end of the file"
-                            : peek().kind == Token::Kind::String ? "a string"
-                                                                 : quote(peek().text.substr(0, shownMax));
+  const std::string found = atEnd() ? "the end of the file"
+                            : peek().kind == Token::Kind::String
+                                ? "a string"
+                                : quote(peek().text.substr(0, shownMax));
   fail(peek().position, "expected " + std::string(what) + ", but found " + found, std::move(fix));
 }
 
@@ -88,11 +90,11 @@ void Cursor::skipFrom(std::size_t start) {
     braces += sees("{") - sees("}");
     parentheses = std::max(0, parentheses + sees("(") - sees(")"));
     // Ports are separated by semicolons too, and a literal's brace ends no statement.
-    const bool endsStatement =
-        sees(";") && (parentheses == 0 || peek(1).position.line > peek().position.line) &&
-        !sees("stream", 1);
-    const bool endsBlock = sees("}") && !sees(";", 1) && !sees(",", 1) && !sees(")", 1) &&
-                           !sees("else", 1);
+    const bool endsStatement = sees(";") &&
+                               (parentheses == 0 || peek(1).position.line > peek().position.line) &&
+                               !sees("stream", 1);
+    const bool endsBlock =
+        sees("}") && !sees(";", 1) && !sees(",", 1) && !sees(")", 1) && !sees("else", 1);
     if (past && braces <= 0 && (endsStatement || endsBlock)) break;
   }
   next();

@@ -10,8 +10,8 @@ using Kind = Expr::Kind;
 
 /// Loosest first. An operator ranks with its element-by-element form.
 constexpr std::array<std::string_view, 11> levels{
-    " || ", " && ", " in ", " | ", " ^ ", " & ", " < <= > >= == != ", " << >> ", " + - ", " * / % ",
-    " ?: "};
+    " || ",    " && ",  " in ",    " | ", " ^ ", " & ", " < <= > >= == != ",
+    " << >> ", " + - ", " * / % ", " ?: "};
 
 constexpr std::string_view assignments = " = += -= *= /= %= <<= >>= &= ^= |= ";
 
@@ -29,7 +29,8 @@ Operator peekOperator(const Cursor& in) {
   if (in.peek().kind != Token::Kind::Symbol && !in.sees("in")) return {"none"};
   Operator op{std::string(in.peek().text)};
   const auto join = [&](std::string_view part) {
-    const bool adjacent = in.peek(op.tokens).position.offset == in.peek().position.offset + op.tokens;
+    const bool adjacent =
+        in.peek(op.tokens).position.offset == in.peek().position.offset + op.tokens;
     if (!adjacent || !in.sees(part, op.tokens)) return;
     op.text += part;
     ++op.tokens;
@@ -78,14 +79,16 @@ Expr element(Cursor& in) {
   return mapping;
 }
 
-/// primary : literal | qualifiedName | '(' expression ')' | '[' expressions? ']' | '{' elements? '}'
+/// primary : literal | qualifiedName | '(' expression ')' | '[' expressions? ']' | '{' elements?
+/// '}'
 Expr primary(Cursor& in) {
   if (in.peek().kind == Token::Kind::Number) return take(in, Kind::Number);
   if (in.sees("true") || in.sees("false") || in.sees("null")) return take(in, Kind::Keyword);
   if (in.peek().kind == Token::Kind::String) {
     const Token& token = in.next();
     const char last = token.text.back();
-    return {Kind::String, token.position, token.value, last == token.text[0] ? "r" : std::string(1, last)};
+    return {Kind::String, token.position, token.value,
+            last == token.text[0] ? "r" : std::string(1, last)};
   }
   if (in.seesName()) {
     Name name = in.qualifiedName("a value");
@@ -148,7 +151,8 @@ Expr postfix(Cursor& in) {
 bool startsOperand(const Cursor& in, std::size_t ahead) {
   const Token& token = in.peek(ahead);
   if (token.kind == Token::Kind::Symbol) return isAmong(" ( { ~ ", std::string(token.text));
-  if (token.kind == Token::Kind::Keyword) return isAmong(" true false null ", std::string(token.text));
+  if (token.kind == Token::Kind::Keyword)
+    return isAmong(" true false null ", std::string(token.text));
   return token.kind != Token::Kind::End;
 }
 
@@ -172,7 +176,8 @@ bool seesCast(const Cursor& in) {
   const std::size_t length = typeNameLength(in, 1), after = length + 2;
   if (length == 0 || !in.sees(")", length + 1)) return false;
   if (in.sees("[", after)) return opensList(in, after);
-  return startsOperand(in, after + (in.sees("!", after) || in.sees("++", after) || in.sees("--", after)));
+  return startsOperand(
+      in, after + (in.sees("!", after) || in.sees("++", after) || in.sees("--", after)));
 }
 
 /// prefix : ('!' | '-' | '~' | '++' | '--' | '(' type ')') prefix | postfix

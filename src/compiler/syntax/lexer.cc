@@ -8,17 +8,17 @@ namespace weir::compiler::syntax {
 namespace {
 
 constexpr std::string_view typeKeywords[] = {
-    "blob",    "boolean", "complex32", "complex64", "decimal128", "decimal32", "decimal64",
-    "enum",    "float32", "float64",   "int16",     "int32",      "int64",     "int8",
-    "list",    "map",     "rstring",   "set",       "timestamp",  "tuple",     "uint16",
-    "uint32",  "uint64",  "uint8",     "ustring",   "xml"};
+    "blob",   "boolean", "complex32", "complex64", "decimal128", "decimal32", "decimal64",
+    "enum",   "float32", "float64",   "int16",     "int32",      "int64",     "int8",
+    "list",   "map",     "rstring",   "set",       "timestamp",  "tuple",     "uint16",
+    "uint32", "uint64",  "uint8",     "ustring",   "xml"};
 
 constexpr std::string_view otherKeywords[] = {
-    "as",     "attribute", "break",     "composite", "config",   "continue", "else",     "expression",
-    "false",  "for",       "function",  "graph",     "if",       "in",       "input",    "logic",
-    "mutable", "namespace", "null",     "onPunct",   "onTuple",  "operator", "output",   "param",
-    "public", "return",    "stateful",  "static",    "stream",   "true",     "type",     "use",
-    "void",   "while",     "window"};
+    "as",         "attribute", "break",   "composite", "config", "continue", "else",
+    "expression", "false",     "for",     "function",  "graph",  "if",       "in",
+    "input",      "logic",     "mutable", "namespace", "null",   "onPunct",  "onTuple",
+    "operator",   "output",    "param",   "public",    "return", "stateful", "static",
+    "stream",     "true",      "type",    "use",       "void",   "while",    "window"};
 
 /// Longest first.
 constexpr std::string_view longSymbols[] = {
@@ -137,7 +137,8 @@ class Lexer {
                                 std::string("close it with ") + delimiter);
     }
     ++at_;
-    if (std::string_view("rux").find(peek()) != std::string_view::npos && !isWordPart(peek(1))) ++at_;
+    if (std::string_view("rux").find(peek()) != std::string_view::npos && !isWordPart(peek(1)))
+      ++at_;
   }
 
   std::optional<std::uint32_t> unicodeEscape() const {
@@ -162,8 +163,9 @@ class Lexer {
       }
       appendUtf8(value, *code >> 11 == 0x1B ? 0xFFFD : *code);
     } else {
-      diagnostics_.error(here(2), "this is not an escape that SPL knows",
-                         "write \\\\ for a backslash, or \\u and four hex digits for any character");
+      diagnostics_.error(
+          here(2), "this is not an escape that SPL knows",
+          "write \\\\ for a backslash, or \\u and four hex digits for any character");
       ++at_;
     }
   }

@@ -39,7 +39,8 @@ TypeExpr tupleBodyFrom(Cursor& in, TypeExpr first) {
 }  // namespace
 
 bool seesTypeKeyword(const Cursor& in, std::size_t ahead) {
-  return isTypeKeyword(in.peek(ahead).text) || (in.sees("optional", ahead) && in.sees("<", ahead + 1));
+  return isTypeKeyword(in.peek(ahead).text) ||
+         (in.sees("optional", ahead) && in.sees("<", ahead + 1));
 }
 
 std::size_t typeNameLength(const Cursor& in, std::size_t ahead) {

@@ -346,12 +346,19 @@ constexpr std::string_view utilities = R"(
       uint32 port, Sys.OperatorOutputPortMetricName name, mutable int64 value);
 )";
 
+constexpr std::string_view eventTimes = R"(
+  timestamp toTimestamp(int64 ticks, Sys.Resolution resolution);
+  timestamp toTimestamp(uint64 ticks, Sys.Resolution resolution);
+  int64 int64TicksFromTimestamp(timestamp t, Sys.Resolution resolution);
+  uint64 uint64TicksFromTimestamp(timestamp t, Sys.Resolution resolution);
+)";
+
 }  // namespace
 
 std::vector<BuiltinNamespace> builtinFunctions() {
   return {{"spl.string", strings}, {"spl.collection", collections},
           {"spl.math", math},      {"spl.time", times},
-          {"spl.file", files},     {"spl.utility", utilities}};
+          {"spl.file", files},     {"spl.utility", utilities}, {"spl.eventtime", eventTimes}};
 }
 
 }  // namespace weir::compiler::toolkit
