@@ -63,11 +63,11 @@ add_dependencies(programs weir-cli)
 
 # CLI11 takes long to optimize, and reads a few words.
 set_property(SOURCE main.cc PROPERTY COMPILE_OPTIONS -O0)
-set_property(SOURCE main.cc PROPERTY COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
 list(JOIN job_flags " " flags)
 list(JOIN job_libraries " " libraries)
-set_property(SOURCE toolchain.cc PROPERTY COMPILE_DEFINITIONS WEIR_COMPILER="${CMAKE_CXX_COMPILER}"
-             WEIR_JOB_FLAGS="${flags}" WEIR_JOB_LIBRARIES="${libraries}")
+target_compile_definitions(weir-cli PRIVATE WEIR_VERSION="${PROJECT_VERSION}"
+                           WEIR_COMPILER="${CMAKE_CXX_COMPILER}"
+                           WEIR_JOB_FLAGS="${flags}" WEIR_JOB_LIBRARIES="${libraries}")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(precompiled ${job_folder}/precompiled/weir/spl/job.h.gch)

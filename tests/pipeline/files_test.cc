@@ -17,13 +17,13 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-struct Sale {
+struct Purchase {
   int second = 0;
   std::string shop, item;
 };
-WEIR_FIELDS(Sale, second, shop, item);
+WEIR_FIELDS(Purchase, second, shop, item);
 
-Timestamp timeOf(const Sale& sale) { return atSecond(sale.second); }
+Timestamp timeOf(const Purchase& sale) { return atSecond(sale.second); }
 
 std::string salesAt(const std::vector<int>& seconds) {
   std::string text = "second,shop,item\n";
@@ -34,12 +34,12 @@ std::string salesAt(const std::vector<int>& seconds) {
 TEST(Files, ResultsAreWrittenFlatUnderTheNamesOfTheirParts) {
   const TempDir dir;
   Job job;
-  const auto sales =
-      job.read(jsonLines<Sale>(dir.write("in.jsonl", R"({"second":1,"shop":"x","item":"tea"})")))
-          .eventTime(timeOf);
-  sales.keyBy(&Sale::shop, [](const Sale& sale) { return sale.item.size(); })
+  const auto sales = job.read(jsonLines<Purchase>(
+                                  dir.write("in.jsonl", R"({"second":1,"shop":"x","item":"tea"})")))
+                         .eventTime(timeOf);
+  sales.keyBy(&Purchase::shop, [](const Purchase& sale) { return sale.item.size(); })
       .window(tumbling(10s))
-      .aggregate(count(), max(&Sale::second), count(), collect(&Sale::item).as("items"))
+      .aggregate(count(), max(&Purchase::second), count(), collect(&Purchase::item).as("items"))
       .filter([](const auto&) { return true; })
       .write(csv(dir.path("out.csv")));
   sales.window(tumbling(10s)).aggregate(count()).write(jsonLines(dir.path("out.jsonl")));
@@ -56,7 +56,7 @@ TEST(Files, RollAtEachFiringWhateverTheBatchSize) {
   for (const std::size_t batchSize : {1, 2, 100}) {
     const TempDir dir;
     Job job;
-    job.read(csv<Sale>(dir.write("in.csv", salesAt({1, 2, 11, 25, 26, 27}))))
+    job.read(csv<Purchase>(dir.write("in.csv", salesAt({1, 2, 11, 25, 26, 27}))))
         .eventTime(timeOf)
         .window(tumbling(10s))
         .punctuate()
@@ -80,13 +80,13 @@ TEST(Files, EveryOptionThatChangesTheBytesIsInTheFormatsName) {
 TEST(Files, ManyChunksArriveInOrderThroughCompression) {
   const TempDir dir;
   Job writer;
-  writer.generate(100'000, [](auto i) { return Sale{static_cast<int>(i), "a\nb", "c"}; })
+  writer.generate(100'000, [](auto i) { return Purchase{static_cast<int>(i), "a\nb", "c"}; })
       .write(csv(dir.path("sales.csv.zst")));
   writer.run();
 
   Job reader;
   int next = 0;
-  reader.read(csv<Sale>(dir.path("sales.csv.zst"))).forEach([&](const Sale& sale) {
+  reader.read(csv<Purchase>(dir.path("sales.csv.zst"))).forEach([&](const Purchase& sale) {
     next += sale.second == next && sale.shop == "a\nb";
   });
   reader.run({.threads = 3});
@@ -99,7 +99,7 @@ TEST(Files, OfAGlobFollowEachOtherWithoutEventTime) {
   dir.write("a.csv", salesAt({5, 2}));
   Job job;
   std::vector<int> seconds;
-  job.read(csv<Sale>(dir.path("*.csv"))).map(&Sale::second).into(seconds);
+  job.read(csv<Purchase>(dir.path("*.csv"))).map(&Purchase::second).into(seconds);
   job.run();
   EXPECT_THAT(seconds, ElementsAre(5, 2, 1));
 }
@@ -109,8 +109,8 @@ TEST(Files, OfAGlobThatCannotBeMergedAreWarnedOf) {
   dir.write("a.csv", salesAt({1}));
   dir.write("b.csv", salesAt({1}));
   Job job;
-  const auto sales = job.read(csv<Sale>(dir.path("*.csv")));
-  sales.forEach([](const Sale&) {});
+  const auto sales = job.read(csv<Purchase>(dir.path("*.csv")));
+  sales.forEach([](const Purchase&) {});
   sales.eventTime(timeOf);
   EXPECT_THAT(job.run().warnings, ElementsAre(HasSubstr("not merged by time")));
 }
@@ -123,10 +123,10 @@ TEST(Files, OfAGlobAreMergedByTimeSoThatNoneMakesAnotherLate) {
   dir.write("d.csv", salesAt({2, 13, 24}));
   for (const RunOptions& way : everyWay()) {
     Job job;
-    const auto seconds = job.read(csv<Sale>(dir.path("*.csv")))
-                             .filter([](const Sale& sale) { return sale.second > 0; })
+    const auto seconds = job.read(csv<Purchase>(dir.path("*.csv")))
+                             .filter([](const Purchase& sale) { return sale.second > 0; })
                              .eventTime(timeOf)
-                             .map(&Sale::second);
+                             .map(&Purchase::second);
     std::vector<int> order, late;
     seconds.into(order);
     seconds.window(tumbling(10s)).aggregate(count()).late().into(late);
@@ -145,7 +145,7 @@ TEST(Files, MoreConsecutiveOnesThanCanBeOpenAtOnceAreRead) {
   setrlimit(RLIMIT_NOFILE, &low);
   Job job;
   int next = 0;
-  job.read(csv<Sale>(dir.path("*.csv"))).eventTime(timeOf).forEach([&](const Sale& sale) {
+  job.read(csv<Purchase>(dir.path("*.csv"))).eventTime(timeOf).forEach([&](const Purchase& sale) {
     next += sale.second == next;
   });
   EXPECT_NO_THROW(job.run());
@@ -158,7 +158,7 @@ TEST(Files, APipeIsReadAsItComesAndCanBeStopped) {
   ASSERT_EQ(mkfifo(dir.path("pipe").c_str(), 0600), 0);
   Job job;
   std::promise<int> arrived;
-  job.read(csv<Sale>(dir.path("pipe"))).forEach([&](const Sale& s) {
+  job.read(csv<Purchase>(dir.path("pipe"))).forEach([&](const Purchase& s) {
     arrived.set_value(s.second);
   });
   job.start({.threads = 2});
@@ -175,7 +175,7 @@ TEST(Files, OutputThatNamesTheInputIsRefused) {
   const TempDir dir;
   const std::string path = dir.write("sales.csv", salesAt({1}));
   Job job;
-  job.read(csv<Sale>(path)).write(csv(dir.path("./sales.csv")));
+  job.read(csv<Purchase>(path)).write(csv(dir.path("./sales.csv")));
   EXPECT_THAT(messageOf<UsageError>([&] { job.run(); }), HasSubstr("the same file"));
   EXPECT_EQ(dir.read("sales.csv"), salesAt({1}));
 }
@@ -183,7 +183,7 @@ TEST(Files, OutputThatNamesTheInputIsRefused) {
 TEST(Files, AnEarlierOutputSurvivesAJobThatFailsBeforeItsFirstResult) {
   const TempDir dir;
   Job job;
-  job.read(csv<Sale>(dir.write("in.csv", "other,columns\n1,2\n")))
+  job.read(csv<Purchase>(dir.write("in.csv", "other,columns\n1,2\n")))
       .write(csv(dir.write("out.csv", "precious")));
   EXPECT_THROW(job.run(), OperatorError);
   EXPECT_EQ(dir.read("out.csv"), "precious");
@@ -192,9 +192,9 @@ TEST(Files, AnEarlierOutputSurvivesAJobThatFailsBeforeItsFirstResult) {
 TEST(Files, NoRowsGiveAHeaderAndMissingPathsFailAtOnce) {
   const TempDir dir;
   Job job;
-  const auto sales = job.read(csv<Sale>(dir.write("in.csv", "")));
+  const auto sales = job.read(csv<Purchase>(dir.write("in.csv", "")));
   sales.write(csv(dir.path("out.csv")));
-  EXPECT_THROW(job.read(csv<Sale>(dir.path("absent.csv"))), IoError);
+  EXPECT_THROW(job.read(csv<Purchase>(dir.path("absent.csv"))), IoError);
   EXPECT_THROW(sales.write(csv(dir.path("absent/out.csv"))), IoError);
   job.run();
   EXPECT_EQ(dir.read("out.csv"), salesAt({}));

@@ -57,11 +57,11 @@ void countBy(const Stream<int>& rows, Duration size) {
       .write(csv("out", {.header = false, .separator = ';'}));
 }
 
-void countByTens(const Stream<int>& rows) { countBy(rows, 10s); }
+void countInTens(const Stream<int>& rows) { countBy(rows, 10s); }
 
 class State : public testing::Test {
  protected:
-  Report run(std::vector<int> script, const Build& build = countByTens) {
+  Report run(std::vector<int> script, const Build& build = countInTens) {
     Job job;
     build(job.stream(job.add<Rows>("rows", std::move(script)).out()));
     return job.run({.threads = threads,
@@ -109,7 +109,7 @@ TEST_F(State, TheWatermarkOutlivesAnEditOfTheStatelessSteps) {
   run({1, 12, stop});
   threads = 2;
   const Report report = run({1, 12, 3, 25}, [](const Stream<int>& rows) {
-    countByTens(rows.map([](int row) { return row; }).filter([](int row) { return row < 99; }));
+    countInTens(rows.map([](int row) { return row; }).filter([](int row) { return row < 99; }));
   });
   EXPECT_EQ(report.late(), 1);
   EXPECT_EQ(output(), "[0,10)=1\n[10,20)=1\n[20,30)=1\n");
@@ -133,7 +133,7 @@ TEST_F(State, AChangedJobResumesOnlyIfItsStateStillFits) {
   EXPECT_EQ(output(), before);
   EXPECT_EQ(files->bytesWritten(), written);
 
-  run({1, 2, 3, 12}, [](const Stream<int>& rows) { countByTens(rows.filter(std::identity())); });
+  run({1, 2, 3, 12}, [](const Stream<int>& rows) { countInTens(rows.filter(std::identity())); });
   EXPECT_EQ(output(), "[0,10)=3\n[10,20)=1\n");
 }
 
@@ -219,7 +219,7 @@ TEST_F(State, WhatAnInletTookBeforeAStopIsInTheCheckpoint) {
   for (const bool last : {false, true}) {
     Job job;
     const auto inlet = job.inlet<int>();
-    countByTens(inlet);
+    countInTens(inlet);
     inlet.push(1);
     job.start({.stateDirectory = "state", .fileSystem = files.get()});
     EXPECT_TRUE(inlet.push(2));

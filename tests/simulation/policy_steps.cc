@@ -38,7 +38,7 @@ class Digesting final : public Operator<Inputs<Row>, Outputs<Row>> {
   PolicyWindow<Row, Key> window_;
 };
 
-Rows totals(const auto& windows) {
+Rows policyTotals(const auto& windows) {
   return windows.aggregate(sum(&Row::value), last(&Row::time)).map([](const auto& result) {
     return Row{std::get<1>(result.value), result.key, blend(0, std::get<0>(result.value))};
   });
@@ -56,22 +56,22 @@ Rows addPolicyWindow(const Rows& rows, Dice& dice) {
   const Duration span = dice.seconds(2, 20);
   switch (dice.from(0, 5)) {
     case 0:
-      return totals(keyed.window(tumbling(many))
-                        .partitionEviction(partitionCount(3))
-                        .aggregateEvictedPartitions()
-                        .flushOnFinal());
+      return policyTotals(keyed.window(tumbling(many))
+                              .partitionEviction(partitionCount(3))
+                              .aggregateEvictedPartitions()
+                              .flushOnFinal());
     case 1:
-      return totals(keyed.window(tumbling(Delta(&Row::time, span))));
+      return policyTotals(keyed.window(tumbling(Delta(&Row::time, span))));
     case 2:
-      return totals(rows.punctuate([](const Row& row) { return row.value % 7 == 0; })
-                        .keyBy(&Row::key)
-                        .window(tumbling(Punct())));
+      return policyTotals(rows.punctuate([](const Row& row) { return row.value % 7 == 0; })
+                              .keyBy(&Row::key)
+                              .window(tumbling(Punct())));
     case 3:
-      return totals(keyed.window(sliding(many, few)));
+      return policyTotals(keyed.window(sliding(many, few)));
     case 4:
-      return totals(keyed.window(sliding(Delta(&Row::time, span), few)));
+      return policyTotals(keyed.window(sliding(Delta(&Row::time, span), few)));
     default:
-      return totals(keyed.window(timeInterval(span)));
+      return policyTotals(keyed.window(timeInterval(span)));
   }
 }
 

@@ -10,7 +10,7 @@
 namespace weir {
 namespace {
 
-struct Event {
+struct Sample {
   int id = 0, key = 0;
   std::int64_t time = 0;
 };
@@ -27,10 +27,10 @@ struct Outcome {
 };
 
 /// The rules, a tuple and a window at a time.
-Outcome model(const std::vector<Event>& events, const Shape& shape) {
+Outcome model(const std::vector<Sample>& events, const Shape& shape) {
   Outcome outcome;
   std::int64_t watermark = INT64_MIN;
-  for (const Event& event : events) {
+  for (const Sample& event : events) {
     bool taken = false;
     for (std::int64_t start = event.time - shape.size + 1; start <= event.time; ++start) {
       if ((start - shape.offset) % shape.slide != 0 || start + shape.size - 1 <= watermark)
@@ -47,7 +47,7 @@ Outcome model(const std::vector<Event>& events, const Shape& shape) {
 /// Has no merge, so overlapping windows take the plain path.
 struct PlainIds {
   using State = std::vector<int>;
-  void add(State& state, const Event& event) const { state.push_back(event.id); }
+  void add(State& state, const Sample& event) const { state.push_back(event.id); }
   State result(const State& state) const { return state; }
 };
 
@@ -61,7 +61,7 @@ struct StackedIds : PlainIds {
 
 struct Recorder {
   Outcome outcome;
-  std::span<const Event> batch;
+  std::span<const Sample> batch;
   detail::Rank lastRank;
 
   void result(WindowResult<int, std::vector<int>>&& result, const detail::Rank& rank) {
@@ -73,24 +73,24 @@ struct Recorder {
 };
 
 template <class Aggregate>
-Outcome run(const std::vector<Event>& events, const Shape& shape, Aggregate aggregate,
+Outcome run(const std::vector<Sample>& events, const Shape& shape, Aggregate aggregate,
             std::size_t batchSize, std::size_t shares) {
   std::vector<Timestamp> times, watermarks{minTime};
-  for (const Event& event : events) {
+  for (const Sample& event : events) {
     times.emplace_back(Duration(event.time));
     watermarks.push_back(std::max(watermarks.back(), times.back() - Duration(shape.lag + 1)));
   }
   const Timeline timeline{times.data(), watermarks.data(), minTime, watermarks.back()};
   Recorder out;
   for (std::size_t share = 0; share < shares; ++share) {
-    detail::SlicedWindows<Event, int Event::*, Aggregate> windows(
-        sliding(Duration(shape.size), Duration(shape.slide), Duration(shape.offset)), &Event::key,
+    detail::SlicedWindows<Sample, int Sample::*, Aggregate> windows(
+        sliding(Duration(shape.size), Duration(shape.slide), Duration(shape.offset)), &Sample::key,
         aggregate, {share, shares}, false);
     out.lastRank = {.step = INT64_MIN};
     for (std::size_t begin = 0; begin < events.size(); begin += batchSize) {
       const std::size_t end = std::min(begin + batchSize, events.size());
       out.batch = std::span(events).subspan(begin, end - begin);
-      windows.insert(Batch<Event>{out.batch, timeline.slice(begin, end, events.size())}, out);
+      windows.insert(Batch<Sample>{out.batch, timeline.slice(begin, end, events.size())}, out);
     }
     windows.advance(maxTime, out);
   }
@@ -107,14 +107,14 @@ TEST(SlicedWindows, AgreeWithTheRulesOnRandomStreams) {
     const Shape shape{seed % 4 == 0 ? slide : 1 + upTo(30), slide, upTo(2 * slide - 1) - slide + 1,
                       upTo(3) == 0 ? 3000 : upTo(12)};
     const std::int64_t disorder = 1 + upTo(40), keys = 1 + upTo(6);
-    std::vector<Event> events;
+    std::vector<Sample> events;
     std::int64_t now = -100;
     for (int id = 0; id < 120; ++id) {
       now += upTo(25) == 0 ? upTo(600) : upTo(3);
       events.push_back({id, static_cast<int>(upTo(keys)), now - upTo(disorder)});
     }
     const Outcome expected = model(events, shape);
-    const auto ids = aggregateOf<Event>(collect(&Event::id));
+    const auto ids = aggregateOf<Sample>(collect(&Sample::id));
     ASSERT_EQ(run(events, shape, ids, 1 + upTo(50), 1), expected);
     ASSERT_EQ(run(events, shape, ids, 1000, 3), expected);
     ASSERT_EQ(run(events, shape, StackedIds(), 13, 2), expected);
@@ -124,7 +124,7 @@ TEST(SlicedWindows, AgreeWithTheRulesOnRandomStreams) {
 
 TEST(SlicedWindows, TablesLargeEnoughToPrefetchAgreeToo) {
   std::mt19937 random(7);
-  std::vector<Event> events(40'000);
+  std::vector<Sample> events(40'000);
   for (int id = 0; id < 40'000; ++id) {
     events[id] = {id, static_cast<int>(random() % 15'000), id / 4'000 - id % 3};
   }

@@ -14,24 +14,24 @@ namespace {
 using namespace std::chrono;
 using testing::HasSubstr;
 
-Timestamp at(std::int64_t ticks) { return Timestamp(Duration(ticks)); }
+Timestamp atTick(std::int64_t ticks) { return Timestamp(Duration(ticks)); }
 
 Window holding(const TimeWindows& windows, Timestamp time) {
   return windows[windows.lastIndex(time)];
 }
 
 TEST(TimeWindows, OffsetsAndTimesBeforeTheEpoch) {
-  EXPECT_EQ(holding(tumbling(10ns), at(-1)), (Window{at(-10), at(0)}));
-  EXPECT_EQ(holding(tumbling(10ns, 3ns), at(2)), (Window{at(-7), at(3)}));
-  EXPECT_EQ(holding(tumbling(10ns, -3ns), at(7)), (Window{at(7), at(17)}));
+  EXPECT_EQ(holding(tumbling(10ns), atTick(-1)), (Window{atTick(-10), atTick(0)}));
+  EXPECT_EQ(holding(tumbling(10ns, 3ns), atTick(2)), (Window{atTick(-7), atTick(3)}));
+  EXPECT_EQ(holding(tumbling(10ns, -3ns), atTick(7)), (Window{atTick(7), atTick(17)}));
 }
 
 TEST(TimeWindows, SlicesEndWhereAnyWindowStartsOrEnds) {
   const TimeWindows windows = sliding(10ns, 4ns);
-  EXPECT_EQ(windows.sliceAt(at(5)), (Window{at(4), at(6)}));
-  EXPECT_EQ(windows.sliceAt(at(6)), (Window{at(6), at(8)}));
-  EXPECT_EQ(windows[windows.firstIndex(at(5))].start, at(-4));
-  EXPECT_EQ(windows[windows.firstIndex(at(6))].start, at(0));
+  EXPECT_EQ(windows.sliceAt(atTick(5)), (Window{atTick(4), atTick(6)}));
+  EXPECT_EQ(windows.sliceAt(atTick(6)), (Window{atTick(6), atTick(8)}));
+  EXPECT_EQ(windows[windows.firstIndex(atTick(5))].start, atTick(-4));
+  EXPECT_EQ(windows[windows.firstIndex(atTick(6))].start, atTick(0));
 }
 
 TEST(TimeWindows, BoundsSaturate) {
@@ -69,39 +69,39 @@ TEST(CalendarDays, MidnightsThatWereSkippedOrRepeated) {
 
 TEST(WatermarkValve, PassesTheLeastAndNeverFalls) {
   WatermarkValve valve(2);
-  EXPECT_EQ(valve.advance(0, at(10)), minTime);
-  EXPECT_EQ(valve.advance(1, at(4)), at(4));
-  EXPECT_EQ(valve.advance(1, at(2)), at(4));
-  EXPECT_EQ(valve.advance(1, at(20)), at(10));
+  EXPECT_EQ(valve.advance(0, atTick(10)), minTime);
+  EXPECT_EQ(valve.advance(1, atTick(4)), atTick(4));
+  EXPECT_EQ(valve.advance(1, atTick(2)), atTick(4));
+  EXPECT_EQ(valve.advance(1, atTick(20)), atTick(10));
 }
 
 TEST(WatermarkValve, AnIdleInputCountsAgainOnceItHasCaughtUp) {
   WatermarkValve valve(2);
-  valve.advance(0, at(10));
-  EXPECT_EQ(valve.idle(1), at(10));
-  EXPECT_EQ(valve.advance(1, at(99)), at(10));
+  valve.advance(0, atTick(10));
+  EXPECT_EQ(valve.idle(1), atTick(10));
+  EXPECT_EQ(valve.advance(1, atTick(99)), atTick(10));
   valve.activate(1);
-  valve.advance(1, at(5));
-  EXPECT_EQ(valve.advance(0, at(12)), at(12));
-  valve.advance(1, at(13));
-  EXPECT_EQ(valve.advance(0, at(30)), at(13));
+  valve.advance(1, atTick(5));
+  EXPECT_EQ(valve.advance(0, atTick(12)), atTick(12));
+  valve.advance(1, atTick(13));
+  EXPECT_EQ(valve.advance(0, atTick(30)), atTick(13));
 }
 
 TEST(WatermarkValve, RisesToTheGreatestWhenAllAreIdle) {
   WatermarkValve valve(2);
-  valve.advance(0, at(10));
-  valve.advance(1, at(4));
-  EXPECT_EQ(valve.idle(0), at(4));
-  EXPECT_EQ(valve.idle(1), at(10));
+  valve.advance(0, atTick(10));
+  valve.advance(1, atTick(4));
+  EXPECT_EQ(valve.idle(0), atTick(4));
+  EXPECT_EQ(valve.idle(1), atTick(10));
   EXPECT_TRUE(valve.allIdle());
 }
 
 TEST(WatermarkValve, TimeEndsOnlyWhenEveryInputHas) {
   WatermarkValve valve(2);
-  valve.advance(0, at(10));
+  valve.advance(0, atTick(10));
   valve.end(0);
   valve.activate(0);
-  EXPECT_EQ(valve.idle(1), at(10));
+  EXPECT_EQ(valve.idle(1), atTick(10));
   EXPECT_EQ(valve.end(1), maxTime);
 }
 

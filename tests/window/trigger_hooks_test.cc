@@ -18,14 +18,14 @@ namespace {
 using namespace std::chrono_literals;
 using enum TriggerResult;
 
-struct Event {
+struct Element {
   int id = 0;
   char key = 0;
   Duration gap{};
 };
-WEIR_FIELDS(Event, id, key, gap);
+WEIR_FIELDS(Element, id, key, gap);
 
-using Windows = EventTimeWindow<Event, char, std::vector<int>>;
+using Windows = EventTimeWindow<Element, char, std::vector<int>>;
 
 Timestamp at(const std::string& digits) { return Timestamp(Duration(std::stoll(digits))); }
 
@@ -97,10 +97,10 @@ std::string play(const std::function<Windows(std::string*)>& make, const std::st
 template <class Assigner, class Trigger>
 auto windowsOf(Assigner assigner, Duration lateness, Trigger trigger) {
   return [=](std::string*) {
-    return eventTimeWindow<Event>(assigner, &Event::key)
+    return eventTimeWindow<Element>(assigner, &Element::key)
         .lateness(lateness)
         .trigger(trigger)
-        .aggregate(collect(&Event::id));
+        .aggregate(collect(&Element::id));
   };
 }
 
@@ -120,7 +120,7 @@ struct Always final : CompositeTrigger<Stateless, Inner> {
 
 /// Overrides neither hook.
 struct AtLeastTwo : Trigger<int> {
-  TriggerResult onElement(const Event&, Timestamp, Window, Context& context) const {
+  TriggerResult onElement(const Element&, Timestamp, Window, Context& context) const {
     return fireIf(++context.state() >= 2);
   }
   void clear(Window, Context& context) const override { context.state() = 0; }
@@ -129,7 +129,7 @@ struct AtLeastTwo : Trigger<int> {
 template <class Base>
 struct EarlyTwo final : Base {
   using Context = TriggerContext<int>;
-  TriggerResult onElement(const Event&, Timestamp, Window window, Context& context) const {
+  TriggerResult onElement(const Element&, Timestamp, Window window, Context& context) const {
     context.setEventTimer(window.last());
     return fireIf(++context.state() >= 2);
   }
@@ -143,14 +143,14 @@ struct EarlyTwo final : Base {
 };
 
 struct DropTwo final : Trigger<int> {
-  TriggerResult onElement(const Event&, Timestamp, Window, Context& context) const {
+  TriggerResult onElement(const Element&, Timestamp, Window, Context& context) const {
     return ++context.state() == 2 ? Purge : fireIf(context.state() == 3);
   }
   void clear(Window, Context& context) const override { context.state() = 0; }
 };
 
 struct DelayedByFive final : Trigger<std::vector<Timestamp>> {
-  TriggerResult onElement(const Event&, Timestamp time, Window, Context& context) const {
+  TriggerResult onElement(const Element&, Timestamp time, Window, Context& context) const {
     context.setEventTimer(context.state().emplace_back(time + 5ns));
     return Continue;
   }
@@ -163,11 +163,13 @@ struct DelayedByFive final : Trigger<std::vector<Timestamp>> {
 /// Would count the tuples of all windows together, where no checkpoint sees them.
 struct CountsInAMember final : Trigger<> {
   int seen = 0;
-  TriggerResult onElement(const Event&, Timestamp, Window, Context&) { return fireIf(++seen > 1); }
+  TriggerResult onElement(const Element&, Timestamp, Window, Context&) {
+    return fireIf(++seen > 1);
+  }
   void clear(Window, Context&) const override {}
 };
-static_assert(detail::HasHooks<DropTwo, Event> && !detail::HasHooks<DropTwo, std::string> &&
-              !detail::HasHooks<CountsInAMember, Event>);
+static_assert(detail::HasHooks<DropTwo, Element> && !detail::HasHooks<DropTwo, std::string> &&
+              !detail::HasHooks<CountsInAMember, Element>);
 
 const TimeWindows tens = tumbling(10ns);
 
@@ -278,8 +280,9 @@ TEST(UnlikeFlink, TiedTimersRunInOrderOfArrivalAndMergedContentsKeepIt) {
 }
 
 TEST(UnlikeFlink, AWindowEqualToAMergedSessionLosesNothing) {
-  EXPECT_EQ(play(windowsOf(sessions(&Event::gap), 0ns, EventTimeTrigger()), "a0+5 a0+10 a0+10 END"),
-            "END: [1,2,3]");
+  EXPECT_EQ(
+      play(windowsOf(sessions(&Element::gap), 0ns, EventTimeTrigger()), "a0+5 a0+10 a0+10 END"),
+      "END: [1,2,3]");
 }
 
 TEST(UnlikeFlink, AContinuousTriggerOnAGlobalWindowEnds) {

@@ -21,7 +21,7 @@ std::pair<std::string, std::string> absenceOf(const std::string& name) {
   return {};
 }
 
-void reportUnknown(const syntax::Name& name, const Scope& scope) {
+void reportUnknownOperator(const syntax::Name& name, const Scope& scope) {
   auto [what, fix] = absenceOf(name.text);
   if (const std::string* declared = findUnsupported(name, scope)) {
     what = *declared;
@@ -129,7 +129,7 @@ Callee findCallee(const syntax::Invoke& invoke, const Scope& scope) {
   if (definition.composite != nullptr) {
     suitsComposite(invoke, *definition.composite, scope);
   } else {
-    reportUnknown(name, there);
+    reportUnknownOperator(name, there);
   }
   return {};
 }

@@ -81,7 +81,7 @@ std::errc readInteger(const Numeral& numeral, bool negated, KnownValue& constant
   return value > most ? std::errc::result_out_of_range : std::errc();
 }
 
-bool isAttribute(const Expr& element) {
+bool namesAttribute(const Expr& element) {
   return element.kind == Expr::Kind::Assign && element.text == "=" &&
          element.operands[0].isBareName();
 }
@@ -179,7 +179,7 @@ ExpressionPtr checkElements(const Expr& expr, const Scope& scope) {
   }
   if (isList) return checkCollection(expr, Kind::List, scope);
   const auto kindOf = [](const Expr& element) {
-    return isAttribute(element)                  ? Kind::Tuple
+    return namesAttribute(element)               ? Kind::Tuple
            : element.kind == Expr::Kind::Mapping ? Kind::Map
                                                  : Kind::Set;
   };

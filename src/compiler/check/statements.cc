@@ -7,13 +7,13 @@
 namespace weir::compiler {
 namespace {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 using syntax::Stmt;
 
 Statement checkBlock(std::span<const Stmt> statements, const Position& position,
                      const Scope& outer) {
   Scope scope = outer.inner();
-  Statement block{Kind::Block, position};
+  Statement block{StatementKind::Block, position};
   for (const Stmt& stmt : statements) {
     if (stmt.kind == Stmt::Kind::DefineType) {
       scope.localTypes[stmt.definition->name.text] = resolveType(stmt.definition->type, scope);
@@ -21,7 +21,7 @@ Statement checkBlock(std::span<const Stmt> statements, const Position& position,
       for (const syntax::Declaration& declaration : stmt.declarations) {
         const auto variable = checkDeclaration(declaration, false, scope);
         block.body.push_back(
-            {Kind::Declare, declaration.name.position, variable->initial, variable});
+            {StatementKind::Declare, declaration.name.position, variable->initial, variable});
       }
     } else {
       block.body.push_back(checkStatement(stmt, scope));
@@ -33,7 +33,7 @@ Statement checkBlock(std::span<const Stmt> statements, const Position& position,
 Statement checkBranching(const Stmt& stmt, const Scope& scope) {
   const bool loops = stmt.kind == Stmt::Kind::While;
   Statement result{
-      loops ? Kind::While : Kind::If, stmt.position,
+      loops ? StatementKind::While : StatementKind::If, stmt.position,
       checkAs(*stmt.expression, scope.type(Type::Kind::Boolean), "the condition", scope)};
   Scope within = scope.inner();
   within.inLoop |= loops;
@@ -63,7 +63,11 @@ Statement checkFor(const Stmt& stmt, const Scope& scope) {
   Scope within = scope.inner();
   within.inLoop = true;
   declare(variable, declaration.name.position, within);
-  return {Kind::For, stmt.position, collection, variable, {checkStatement(stmt.body[0], within)}};
+  return {StatementKind::For,
+          stmt.position,
+          collection,
+          variable,
+          {checkStatement(stmt.body[0], within)}};
 }
 
 Statement checkReturn(const Stmt& stmt, const Scope& scope) {
@@ -71,11 +75,11 @@ Statement checkReturn(const Stmt& stmt, const Scope& scope) {
   if (!stmt.expression) {
     if (result->kind > Type::Kind::Void)
       scope.error(stmt.position, "this must return " + result->text, "give the value");
-    return {Kind::Return, stmt.position};
+    return {StatementKind::Return, stmt.position};
   }
   if (result->is(Type::Kind::Void))
     scope.error(stmt.position, "no value can be returned from here", "write return;");
-  return {Kind::Return, stmt.position,
+  return {StatementKind::Return, stmt.position,
           result->is(Type::Kind::Void) ? nullptr
                                        : checkAs(*stmt.expression, result, "the result", scope)};
 }
@@ -87,7 +91,7 @@ Statement checkEvaluate(const Stmt& stmt, const Scope& scope) {
     scope.environment->diagnostics.warning(value->position, "this comparison does nothing",
                                            "assign with =");
   }
-  return {Kind::Evaluate, stmt.position, value};
+  return {StatementKind::Evaluate, stmt.position, value};
 }
 
 }  // namespace
@@ -143,7 +147,8 @@ Statement checkStatement(const Stmt& stmt, const Scope& scope) {
   }
   if (!scope.inLoop)
     scope.error(stmt.position, "this stands in no loop", "leave a handler or function with return");
-  return {stmt.kind == Stmt::Kind::Break ? Kind::Break : Kind::Continue, stmt.position};
+  return {stmt.kind == Stmt::Kind::Break ? StatementKind::Break : StatementKind::Continue,
+          stmt.position};
 }
 
 }  // namespace weir::compiler

@@ -11,7 +11,7 @@ namespace weir::compiler {
 namespace {
 
 using syntax::Expr;
-using Kind = WindowClause::Kind;
+using WindowKind = WindowClause::Kind;
 
 struct Item {
   const Expr& expr;
@@ -61,7 +61,7 @@ bool checkSetting(const Item& item, WindowClause& window, const Scope& scope) {
                               word == "discardAge" || word == "intervalOffset";
   if (item.arguments == 0 || item.arguments > 1U + counts || (!evicts && !describesPanes))
     return false;
-  if (describesPanes != (window.kind == Kind::TimeInterval)) {
+  if (describesPanes != (window.kind == WindowKind::TimeInterval)) {
     scope.error(item.expr.position,
                 word + (describesPanes ? " belongs to a timeInterval window"
                                        : " does not apply to a timeInterval window"));
@@ -79,11 +79,11 @@ bool checkSetting(const Item& item, WindowClause& window, const Scope& scope) {
 void checkShape(const WindowClause& window, const std::vector<WindowPolicy>& policies,
                 const Scope& scope) {
   const Position& position = window.position;
-  if (window.kind == Kind::TimeInterval) {
+  if (window.kind == WindowKind::TimeInterval) {
     if (policies.empty() && window.settings.contains("intervalDuration")) return;
     scope.error(position, "a timeInterval window has an intervalDuration, and no policy",
                 "write timeInterval, intervalDuration(60.0)");
-  } else if (window.kind == Kind::Tumbling) {
+  } else if (window.kind == WindowKind::Tumbling) {
     if (policies.size() != 1)
       scope.error(position, "a tumbling window has one policy", "write tumbling, count(10)");
   } else if (policies.empty() || policies.size() > 2) {
@@ -111,7 +111,7 @@ void checkWindow(const syntax::Setting& clause, std::size_t port, const Scope& s
   const auto kind =
       std::find(kinds.begin(), kinds.end(), clause.values.empty() ? "" : clause.values[0].text);
   if (kind == kinds.end()) return scope.error(window.position, "a window is " + listOf(kinds));
-  window.kind = static_cast<Kind>(kind - kinds.begin());
+  window.kind = static_cast<WindowKind>(kind - kinds.begin());
 
   std::vector<WindowPolicy> policies;
   for (std::size_t i = 1; i < clause.values.size(); ++i) {
@@ -128,7 +128,7 @@ void checkWindow(const syntax::Setting& clause, std::size_t port, const Scope& s
   }
   checkShape(window, policies, scope);
   if (!policies.empty()) window.eviction = policies[0];
-  if (window.kind != Kind::Sliding) return;
+  if (window.kind != WindowKind::Sliding) return;
   window.trigger = policies.size() > 1
                        ? policies[1]
                        : WindowPolicy{.size = makeLiteral(scope.type(Type::Kind::Int64),

@@ -5,29 +5,29 @@
 
 namespace weir::compiler {
 
-using Kind = Type::Kind;
+using TypeKind = Type::Kind;
 
 bool hasBounds(const Type* type) {
   return type->contains([](const Type& part) { return part.bound > 0; });
 }
 
 std::string Definitions::type(const Type* type) {
-  static const std::map<Kind, std::string> names{{Kind::Void, "void"},
-                                                 {Kind::Boolean, "bool"},
-                                                 {Kind::Float32, "float"},
-                                                 {Kind::Float64, "double"},
-                                                 {Kind::Rstring, "std::string"},
-                                                 {Kind::Ustring, "weir::spl::Ustring"},
-                                                 {Kind::Blob, "weir::spl::Blob"},
-                                                 {Kind::Timestamp, "weir::spl::Instant"},
-                                                 {Kind::List, "std::vector"},
-                                                 {Kind::Set, "weir::spl::Set"},
-                                                 {Kind::Map, "weir::spl::Map"},
-                                                 {Kind::Optional, "std::optional"}};
+  static const std::map<TypeKind, std::string> names{{TypeKind::Void, "void"},
+                                                     {TypeKind::Boolean, "bool"},
+                                                     {TypeKind::Float32, "float"},
+                                                     {TypeKind::Float64, "double"},
+                                                     {TypeKind::Rstring, "std::string"},
+                                                     {TypeKind::Ustring, "weir::spl::Ustring"},
+                                                     {TypeKind::Blob, "weir::spl::Blob"},
+                                                     {TypeKind::Timestamp, "weir::spl::Instant"},
+                                                     {TypeKind::List, "std::vector"},
+                                                     {TypeKind::Set, "weir::spl::Set"},
+                                                     {TypeKind::Map, "weir::spl::Map"},
+                                                     {TypeKind::Optional, "std::optional"}};
   if (type->isInteger()) return "std::" + type->text + "_t";
-  if (type->is(Kind::Tuple) || type->is(Kind::Enum)) {
+  if (type->is(TypeKind::Tuple) || type->is(TypeKind::Enum)) {
     if (!types_.contains(type))
-      types_[type] = type->is(Kind::Tuple) ? defineTuple(type) : defineEnum(type);
+      types_[type] = type->is(TypeKind::Tuple) ? defineTuple(type) : defineEnum(type);
     return types_.at(type);
   }
   std::vector<std::string> parts;
@@ -93,31 +93,31 @@ std::string Definitions::castWhole(const std::string& value, const Type* from, c
   const std::string target = type(to);
   const auto call = [&](const std::string& function) { return function + '(' + value + ')'; };
   if (type(from) == target) return value;
-  if (to->is(Kind::Optional) && !from->is(Kind::Optional)) {
+  if (to->is(TypeKind::Optional) && !from->is(TypeKind::Optional)) {
     return target + '(' + castWhole(value, from, to->parts[0]) + ')';
   }
   if (from->isString() || to->isString()) return castText(value, from, to);
-  if (to->is(Kind::Enum)) {
+  if (to->is(TypeKind::Enum)) {
     return target + '(' + call("weir::spl::op::Index") + ".among(" +
            std::to_string(to->names.size()) + "))";
   }
   if (from->isFloat() && to->isInteger()) return call("weir::spl::op::truncate<" + target + '>');
-  if (to->is(Kind::Timestamp)) return call("weir::spl::op::instantOf");
-  if (from->is(Kind::Timestamp)) return call("weir::spl::op::secondsOf");
+  if (to->is(TypeKind::Timestamp)) return call("weir::spl::op::instantOf");
+  if (from->is(TypeKind::Timestamp)) return call("weir::spl::op::secondsOf");
   if (to->isNumber()) return call("static_cast<" + target + '>');
-  if (to->is(Kind::Blob)) return call("weir::spl::op::blobOf");
-  if (from->is(Kind::Blob)) return call("weir::spl::op::elementsOf");
+  if (to->is(TypeKind::Blob)) return call("weir::spl::op::blobOf");
+  if (from->is(TypeKind::Blob)) return call("weir::spl::op::elementsOf");
   if (!casts_.contains({from, to})) casts_[{from, to}] = castParts(from, to);
   return call(casts_.at({from, to}));
 }
 
 std::string Definitions::castText(const std::string& value, const Type* from, const Type* to) {
-  const std::string text = from->is(Kind::Rstring)   ? value
-                           : from->is(Kind::Ustring) ? '(' + value + ").utf8"
-                                                     : "weir::spl::toText(" + value + ')';
-  if (to->is(Kind::Rstring)) return text;
-  return (to->is(Kind::Ustring) ? "weir::spl::toUstring("
-                                : "weir::spl::fromText<" + type(to) + ">(") +
+  const std::string text = from->is(TypeKind::Rstring)   ? value
+                           : from->is(TypeKind::Ustring) ? '(' + value + ").utf8"
+                                                         : "weir::spl::toText(" + value + ')';
+  if (to->is(TypeKind::Rstring)) return text;
+  return (to->is(TypeKind::Ustring) ? "weir::spl::toUstring("
+                                    : "weir::spl::fromText<" + type(to) + ">(") +
          text + ')';
 }
 
@@ -126,21 +126,21 @@ std::string Definitions::castParts(const Type* from, const Type* to) {
     return castWhole(value, from->parts[index], to->parts[index]);
   };
   std::string body;
-  if (to->is(Kind::Tuple)) {
+  if (to->is(TypeKind::Tuple)) {
     for (std::size_t i = 0; i < to->parts.size(); ++i) {
       const std::string member = cppMember(to->names[i]);
       body += "  to." + member + " = " +
               castWhole("from." + member, from->parts[*from->indexOf(to->names[i])], to->parts[i]) +
               ";\n";
     }
-  } else if (to->is(Kind::Optional)) {
+  } else if (to->is(TypeKind::Optional)) {
     body = "  if (from) to = " + part("(*from)", 0) + ";\n";
-  } else if (to->is(Kind::Map)) {
+  } else if (to->is(TypeKind::Map)) {
     body = "  for (const auto& each : from) to.assign(" + part("each.first", 0) + ", " +
            part("each.second", 1) + ");\n";
   } else {
     body = "  for (const " + type(from->parts[0]) + "& each : from) to." +
-           (to->is(Kind::List) ? "push_back(" : "insert(") + part("each", 0) + ");\n";
+           (to->is(TypeKind::List) ? "push_back(" : "insert(") + part("each", 0) + ");\n";
   }
   const std::string source = type(from), target = type(to), name = newName("cast");
   text_ += "inline " + target + ' ' + name + "(const " + source + "& from) {\n  " + target +
@@ -157,17 +157,17 @@ std::string Definitions::fitter(const Type* bounded) {
     return function.empty() ? "" : function + '(' + value + "); ";
   };
   std::string body;
-  if (bounded->is(Kind::Tuple)) {
+  if (bounded->is(TypeKind::Tuple)) {
     for (std::size_t i = 0; i < bounded->parts.size(); ++i)
       body += fit("value." + cppMember(bounded->names[i]), i);
-  } else if (bounded->is(Kind::Optional)) {
+  } else if (bounded->is(TypeKind::Optional)) {
     body = "if (value) " + fit("*value", 0);
-  } else if (bounded->is(Kind::List)) {
+  } else if (bounded->is(TypeKind::List)) {
     if (hasBounds(bounded->parts[0])) body = "for (auto& each : value) " + fit("each", 0);
-  } else if (bounded->is(Kind::Set) && hasBounds(bounded->parts[0])) {
+  } else if (bounded->is(TypeKind::Set) && hasBounds(bounded->parts[0])) {
     body = own + " all; for (auto each : value) { " + fit("each", 0) +
            "all.insert(each); } value = all; ";
-  } else if (bounded->is(Kind::Map) &&
+  } else if (bounded->is(TypeKind::Map) &&
              (hasBounds(bounded->parts[0]) || hasBounds(bounded->parts[1]))) {
     body = own + " all; for (auto each : value) { " + fit("each.first", 0) + fit("each.second", 1) +
            "all.assign(each.first, each.second); } value = all; ";

@@ -8,19 +8,20 @@
 namespace weir::compiler {
 namespace {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 
 bool hasLoop(const Statement& statement) {
-  return statement.kind == Kind::While || statement.kind == Kind::For ||
+  return statement.kind == StatementKind::While || statement.kind == StatementKind::For ||
          std::any_of(statement.body.begin(), statement.body.end(), hasLoop);
 }
 
 /// The `while` at whose head the state variables say all that `onProcess` has done, or null.
 const Statement* resumePoint(const Statement& process) {
-  if (process.kind != Kind::Block) return process.kind == Kind::While ? &process : nullptr;
+  if (process.kind != StatementKind::Block)
+    return process.kind == StatementKind::While ? &process : nullptr;
   for (const Statement& statement : process.body) {
-    if (statement.kind == Kind::While) return &statement;
-    if (statement.kind != Kind::Declare || statement.variable->isMutable ||
+    if (statement.kind == StatementKind::While) return &statement;
+    if (statement.kind != StatementKind::Declare || statement.variable->isMutable ||
         !statement.expression->isPure())
       break;
   }

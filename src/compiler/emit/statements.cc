@@ -6,7 +6,7 @@
 
 namespace weir::compiler {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 
 void BodyWriter::line(const std::string& text) {
   text_ += std::string(2 * static_cast<std::size_t>(depth_), ' ') + text + '\n';
@@ -39,7 +39,7 @@ std::string BodyWriter::finish() const {
 
 void BodyWriter::writeBranch(const Statement& statement) {
   ++depth_;
-  if (statement.kind == Kind::Block) {
+  if (statement.kind == StatementKind::Block) {
     for (const Statement& inner : statement.body) write(inner);
   } else {
     write(statement);
@@ -53,7 +53,7 @@ void BodyWriter::writeIf(const Statement& statement) {
     line(opening + condition(*link->expression) + ") {");
     writeBranch(link->body[0]);
     if (link->body.size() == 1) break;
-    if (link->body[1].kind == Kind::If) continue;
+    if (link->body[1].kind == StatementKind::If) continue;
     line("} else {");
     writeBranch(link->body[1]);
     break;
@@ -86,22 +86,22 @@ void BodyWriter::writeFor(const Statement& statement) {
 
 void BodyWriter::write(const Statement& statement) {
   switch (statement.kind) {
-    case Kind::Block:
+    case StatementKind::Block:
       line("{");
       writeBranch(statement);
       return line("}");
-    case Kind::Declare: {
+    case StatementKind::Declare: {
       const Variable& variable = *statement.variable;
       const std::string head = (variable.isMutable ? "" : "const ") +
                                expressions_.definitions().type(variable.type) + ' ' +
                                cppName(variable);
       return statement.expression ? write(head + " = ", *statement.expression) : line(head + "{};");
     }
-    case Kind::Evaluate:
+    case StatementKind::Evaluate:
       return write("static_cast<void>(", *statement.expression, ");");
-    case Kind::If:
+    case StatementKind::If:
       return writeIf(statement);
-    case Kind::While: {
+    case StatementKind::While: {
       const bool yields = yieldsAt && yieldsAt(statement);
       line(std::string("while (") + (yields ? "this->yield(), " : "") +
            condition(*statement.expression) + ") {");
@@ -109,13 +109,13 @@ void BodyWriter::write(const Statement& statement) {
       writeBranch(statement.body[0]);
       return line("}");
     }
-    case Kind::For:
+    case StatementKind::For:
       return writeFor(statement);
-    case Kind::Break:
+    case StatementKind::Break:
       return line("break;");
-    case Kind::Continue:
+    case StatementKind::Continue:
       return line("continue;");
-    case Kind::Return:
+    case StatementKind::Return:
       return statement.expression ? write("return ", *statement.expression) : line("return;");
   }
 }

@@ -3,7 +3,7 @@
 namespace weir::compiler::syntax {
 namespace {
 
-using Kind = Stmt::Kind;
+using StmtKind = Stmt::Kind;
 
 bool seesDeclaration(const Cursor& in) {
   if (in.sees("mutable") || seesTypeKeyword(in)) return true;
@@ -20,7 +20,7 @@ Expr parenthesized(Cursor& in) {
 
 /// if : 'if' '(' expression ')' statement ('else' statement)?
 Stmt ifStatement(Cursor& in) {
-  Stmt result{Kind::If, in.next().position, parenthesized(in)};
+  Stmt result{StmtKind::If, in.next().position, parenthesized(in)};
   result.body.push_back(statement(in));
   if (!in.accept("else")) return result;
   const Cursor::Nesting nesting(in, true);
@@ -30,7 +30,7 @@ Stmt ifStatement(Cursor& in) {
 
 /// for : 'for' '(' type ID 'in' expression ')' statement
 Stmt forStatement(Cursor& in) {
-  Stmt result{Kind::For, in.next().position};
+  Stmt result{StmtKind::For, in.next().position};
   in.expect("(");
   auto elementType = std::make_shared<TypeExpr>(type(in));
   result.declarations.push_back({in.name("a variable"), std::move(elementType)});
@@ -58,7 +58,7 @@ std::vector<Declaration> declarations(Cursor& in) {
 
 /// block : '{' statement* '}'
 Stmt block(Cursor& in) {
-  Stmt result{Kind::Block, in.peek().position};
+  Stmt result{StmtKind::Block, in.peek().position};
   in.expect("{");
   while (!in.sees("}") && !in.atEnd()) in.recovering([&] { result.body.push_back(statement(in)); });
   if (!in.accept("}")) in.fail(result.position, "this block never ends", "close it with }");
@@ -75,23 +75,23 @@ Stmt statement(Cursor& in) {
   if (in.sees("for")) return forStatement(in);
   Stmt result{.position = in.peek().position};
   if (in.accept("while")) {
-    result.kind = Kind::While;
+    result.kind = StmtKind::While;
     result.expression = parenthesized(in);
     result.body.push_back(statement(in));
     return result;
   }
-  if (in.accept("type")) return {Kind::DefineType, result.position, {}, {}, typeDefinition(in)};
-  if (seesDeclaration(in)) return {Kind::Declare, result.position, {}, declarations(in)};
+  if (in.accept("type")) return {StmtKind::DefineType, result.position, {}, {}, typeDefinition(in)};
+  if (seesDeclaration(in)) return {StmtKind::Declare, result.position, {}, declarations(in)};
 
   if (in.accept("break")) {
-    result.kind = Kind::Break;
+    result.kind = StmtKind::Break;
   } else if (in.accept("continue")) {
-    result.kind = Kind::Continue;
+    result.kind = StmtKind::Continue;
   } else if (in.accept("return")) {
-    result.kind = Kind::Return;
+    result.kind = StmtKind::Return;
     if (!in.sees(";")) result.expression = expression(in);
   } else if (!in.sees(";")) {
-    result.kind = Kind::Evaluate;
+    result.kind = StmtKind::Evaluate;
     result.expression = expression(in);
   }
   in.expect(";");

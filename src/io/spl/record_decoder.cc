@@ -13,7 +13,7 @@
 namespace weir::detail {
 namespace {
 
-using Kind = RecordDecoder::Record::Kind;
+using RecordKind = RecordDecoder::Record::Kind;
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
@@ -111,8 +111,8 @@ RecordDecoder::Record RecordDecoder::peek(void* tuple) {
 void RecordDecoder::pass(const Record& record) {
   begin_ += record.size;
   tooShort_ = 0;
-  if (record.kind == Kind::Tuple || record.kind == Kind::Bad) ++progress_.records;
-  if (record.kind == Kind::Bad) progress_.lost = options_.records.format == SplFormat::Bin;
+  if (record.kind == RecordKind::Tuple || record.kind == RecordKind::Bad) ++progress_.records;
+  if (record.kind == RecordKind::Bad) progress_.lost = options_.records.format == SplFormat::Bin;
 }
 
 std::string RecordDecoder::describe(const Record& record) {
@@ -133,7 +133,7 @@ RecordDecoder::Record RecordDecoder::tupleOf(std::string_view bytes, std::size_t
   auto& value = *reinterpret_cast<std::string*>(static_cast<char*>(tuple) + field.offset);
   value = bytes;
   if (field.schema.unicode) mendUtf8(value);
-  return {Kind::Tuple, size};
+  return {RecordKind::Tuple, size};
 }
 
 RecordDecoder::Record RecordDecoder::peekLine(void* tuple) {
@@ -156,7 +156,7 @@ RecordDecoder::Record RecordDecoder::peekBinary(void* tuple) {
   const std::string_view bytes = unread();
   if (!ended_ && bytes.size() <= tooShort_) return {};
   BinaryScanner scanner(bytes);
-  Record record{Kind::Tuple};
+  Record record{RecordKind::Tuple};
   std::uint8_t tag = 0;
   bool good =
       (!options_.records.hasDelayField || scanner.read(schemaOf<double>(), &record.delay)) &&
@@ -166,10 +166,10 @@ RecordDecoder::Record RecordDecoder::peekBinary(void* tuple) {
       good = good && scanner.read(layout_, tuple);
       break;
     case RecordTag::WindowMarker:
-      record.kind = Kind::WindowMarker;
+      record.kind = RecordKind::WindowMarker;
       break;
     case RecordTag::FinalMarker:
-      record.kind = Kind::FinalMarker;
+      record.kind = RecordKind::FinalMarker;
       break;
     default:
       good = false;
@@ -182,7 +182,7 @@ RecordDecoder::Record RecordDecoder::peekBinary(void* tuple) {
     return {};
   }
   fault_ = scanner.fault.empty() ? "the data ends within it" : scanner.fault;
-  return {Kind::Bad, bytes.size()};
+  return {RecordKind::Bad, bytes.size()};
 }
 
 /// Passes header lines, blank lines and comments. False if the input runs out.
@@ -236,7 +236,7 @@ RecordDecoder::Record RecordDecoder::peekText(void* tuple) {
     return {};
   }
   TextScanner scanner(text);
-  Record record{Kind::Tuple};
+  Record record{RecordKind::Tuple};
   if (!readText(scanner, tuple, record.delay) || (csv_ && scanner.rest.empty() && !ended_)) {
     return judgeFailure(scanner);
   }
@@ -257,7 +257,7 @@ RecordDecoder::Record RecordDecoder::judgeFailure(TextScanner& scanner) {
     return {};
   }
   fault_ = std::move(scanner.fault);
-  return {Kind::Bad, std::min(findLineEnd(text), text.size())};
+  return {RecordKind::Bad, std::min(findLineEnd(text), text.size())};
 }
 
 }  // namespace weir::detail

@@ -14,7 +14,7 @@
 namespace weir::detail {
 namespace {
 
-constexpr std::size_t bufferBytes = std::size_t{128} << 10;
+constexpr std::size_t compressedBytes = std::size_t{128} << 10;
 
 struct Progress {
   std::size_t produced = 0;
@@ -40,7 +40,7 @@ class DeflateEncoder {
 
   Progress encode(std::string_view& input, std::span<char> output, bool finish) {
     // zlib counts in 32 bits.
-    const std::string_view piece = input.substr(0, bufferBytes);
+    const std::string_view piece = input.substr(0, compressedBytes);
     stream_.next_in = reinterpret_cast<const Bytef*>(piece.data());
     stream_.avail_in = static_cast<uInt>(piece.size());
     stream_.next_out = reinterpret_cast<Bytef*>(output.data());
@@ -66,7 +66,7 @@ class Bzip2Encoder {
   ~Bzip2Encoder() { BZ2_bzCompressEnd(&stream_); }
 
   Progress encode(std::string_view& input, std::span<char> output, bool finish) {
-    const std::string_view piece = input.substr(0, bufferBytes);
+    const std::string_view piece = input.substr(0, compressedBytes);
     stream_.next_in = const_cast<char*>(piece.data());
     stream_.avail_in = static_cast<unsigned>(piece.size());
     stream_.next_out = output.data();
@@ -128,7 +128,7 @@ class CompressingSink final : public ByteSink {
 
   std::unique_ptr<ByteSink> sink_;
   Encoder encoder_;
-  std::array<char, bufferBytes> buffer_;
+  std::array<char, compressedBytes> buffer_;
   bool ended_ = false;
 };
 

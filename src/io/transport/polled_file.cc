@@ -11,12 +11,12 @@
 namespace weir::detail {
 namespace {
 
-constexpr std::size_t bufferBytes = std::size_t{64} << 10;
+constexpr std::size_t polledBytes = std::size_t{64} << 10;
 
 }  // namespace
 
 PolledFile::PolledFile(const std::string& path, const Options& options)
-    : name_(path == "-" ? "standard input" : path), options_(options), raw_(bufferBytes) {
+    : name_(path == "-" ? "standard input" : path), options_(options), raw_(polledBytes) {
   if (!options.encoding.empty()) transcoder_.emplace(options.encoding, "UTF-8");
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   file_ =
@@ -71,7 +71,7 @@ bool PolledFile::fill() {
 }
 
 std::string_view PolledFile::decompress() {
-  decompressed_.resize(bufferBytes);
+  decompressed_.resize(polledBytes);
   const auto [produced, damage] = decompressor_->decode(pending_, decompressed_);
   if (!damage.empty()) {
     failure_ = "cannot decode the " + nameOf(*options_.compression) + " data: " + damage;

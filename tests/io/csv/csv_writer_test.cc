@@ -24,7 +24,7 @@ std::string csvOf(const std::vector<T>& tuples, const CsvWriteOptions& options =
 }
 
 template <class T>
-std::string rowsOf(const std::vector<T>& tuples, CsvWriteOptions options = {}) {
+std::string linesFor(const std::vector<T>& tuples, CsvWriteOptions options = {}) {
   options.header = false;
   return csvOf(tuples, options);
 }
@@ -78,7 +78,7 @@ TEST(CsvWriter, FlattensStructsAndWritesListsAsJson) {
 }
 
 TEST(CsvWriter, QuotesOnlyWhatNeedsIt) {
-  EXPECT_EQ(rowsOf<std::string>({"a b", "a,b", "a;b", "\"a\"", "a\nb", "a\rb", " a", "NA", "é"}),
+  EXPECT_EQ(linesFor<std::string>({"a b", "a,b", "a;b", "\"a\"", "a\nb", "a\rb", " a", "NA", "é"}),
             "a b\n\"a,b\"\na;b\n\"\"\"a\"\"\"\n\"a\nb\"\n\"a\rb\"\n\" a\"\nNA\né\n");
   using Pair = std::pair<std::string, std::string>;
   EXPECT_EQ(csvOf<Pair>({{"a,b", "a;b"}}, {.separator = ';'}), "1;2\na,b;\"a;b\"\n");
@@ -87,30 +87,31 @@ TEST(CsvWriter, QuotesOnlyWhatNeedsIt) {
 TEST(CsvWriter, TextDiffersFromAMissingValue) {
   using Row = std::pair<int, OptionalText>;
   const std::vector<Row> rows{{1, {}}, {2, ""}, {3, "NA"}, {4, "null"}, {5, "?"}};
-  EXPECT_EQ(rowsOf(rows), "1,\n2,\"\"\n3,\"NA\"\n4,\"null\"\n5,?\n");
-  EXPECT_EQ(rowsOf(rows, {.missing = "?"}), "1,?\n2,\"\"\n3,\"NA\"\n4,\"null\"\n5,\"?\"\n");
+  EXPECT_EQ(linesFor(rows), "1,\n2,\"\"\n3,\"NA\"\n4,\"null\"\n5,?\n");
+  EXPECT_EQ(linesFor(rows, {.missing = "?"}), "1,?\n2,\"\"\n3,\"NA\"\n4,\"null\"\n5,\"?\"\n");
 }
 
 TEST(CsvWriter, NoRowIsBlank) {
-  EXPECT_EQ(rowsOf<std::string>({""}), "\"\"\n");
-  EXPECT_EQ(rowsOf<std::optional<int>>({{}, 1}), "\"\"\n1\n");
-  EXPECT_EQ(rowsOf<OptionalText>({{}, ""}), "NA\n\"\"\n");
-  EXPECT_EQ(rowsOf<Place>({{"", {}}}), "\"\",\n");
+  EXPECT_EQ(linesFor<std::string>({""}), "\"\"\n");
+  EXPECT_EQ(linesFor<std::optional<int>>({{}, 1}), "\"\"\n1\n");
+  EXPECT_EQ(linesFor<OptionalText>({{}, ""}), "NA\n\"\"\n");
+  EXPECT_EQ(linesFor<Place>({{"", {}}}), "\"\",\n");
 }
 
 TEST(CsvWriter, GuardsTextButNotNumbersAgainstFormulas) {
   using Row = std::pair<std::string, int>;
   const std::vector<Row> rows{{"=1+1", -1}, {"@a,b", 2}, {" +x", 3}, {"-x", 4}, {"a=b", 5}};
-  EXPECT_EQ(rowsOf(rows, {.guardFormulas = true}), "'=1+1,-1\n\"'@a,b\",2\n' +x,3\n'-x,4\na=b,5\n");
-  EXPECT_EQ(rowsOf<std::string>({"=1+1"}), "=1+1\n");
+  EXPECT_EQ(linesFor(rows, {.guardFormulas = true}),
+            "'=1+1,-1\n\"'@a,b\",2\n' +x,3\n'-x,4\na=b,5\n");
+  EXPECT_EQ(linesFor<std::string>({"=1+1"}), "=1+1\n");
 }
 
 TEST(CsvWriter, FloatsAreShortAndPlain) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  EXPECT_EQ(rowsOf<double>({100000, 0.0001, 0.1 + 0.2, 1e15, 1e16, 1.5e-7, 0, -0.0}),
+  EXPECT_EQ(linesFor<double>({100000, 0.0001, 0.1 + 0.2, 1e15, 1e16, 1.5e-7, 0, -0.0}),
             "100000\n0.0001\n0.30000000000000004\n1000000000000000\n1e+16\n1.5e-07\n0\n-0.0\n");
-  EXPECT_EQ(rowsOf<double>({std::nan(""), infinity, -infinity}), "NaN\nInfinity\n-Infinity\n");
-  EXPECT_EQ(rowsOf<float>({0.1F, 3e38F}), "0.1\n3e+38\n");
+  EXPECT_EQ(linesFor<double>({std::nan(""), infinity, -infinity}), "NaN\nInfinity\n-Infinity\n");
+  EXPECT_EQ(linesFor<float>({0.1F, 3e38F}), "0.1\n3e+38\n");
 }
 
 TEST(CsvWriter, FloatsReadBackExactly) {
@@ -121,7 +122,7 @@ TEST(CsvWriter, FloatsReadBackExactly) {
     int exponent = 0;
     const double ordinary = std::ldexp(std::frexp(any, &exponent), i % 90 - 30);
     for (const double value : {any, ordinary}) {
-      ASSERT_EQ(std::strtod(rowsOf<double>({value}).c_str(), nullptr), value);
+      ASSERT_EQ(std::strtod(linesFor<double>({value}).c_str(), nullptr), value);
     }
   }
 }

@@ -27,7 +27,7 @@ void emitCodec(const Invocation& op, OperatorCode& code, const std::string& inpu
            {"options", bytesOf(op, code, input)});
 }
 
-OperatorModel modelOf(const Invocation& /*op*/) {
+OperatorModel codecModel(const Invocation& /*op*/) {
   return {.outputs = {{.punctuation = OutputPunctuation::Generating, .time = OutputTime::None}},
           .regionRole = RegionRole::Member};
 }
@@ -44,7 +44,7 @@ OperatorSpec codec(const std::string& name, const std::string& input) {
                      {input, "blob", Mode::Expression},
                      flag("flushOnPunct"),
                      flag("flushPerTuple")},
-      .model = modelOf,
+      .model = codecModel,
       .check = [input](const Invocation& op,
                        Diagnostics& diagnostics) { checkCodec(op, diagnostics, input); },
       .emit = [input](const Invocation& op, OperatorCode& code) { emitCodec(op, code, input); }};

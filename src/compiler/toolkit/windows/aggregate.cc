@@ -3,9 +3,9 @@
 namespace weir::compiler::toolkit::windows {
 namespace {
 
-using Kind = WindowClause::Kind;
+using WindowKind = WindowClause::Kind;
 
-void check(const Invocation& op, Diagnostics& diagnostics) {
+void checkAggregate(const Invocation& op, Diagnostics& diagnostics) {
   const WindowClause& window = *op.inputs[0].window;
   checkSizes(window, diagnostics);
   checkPartitioning(op, diagnostics, "partitionBy");
@@ -15,22 +15,22 @@ void check(const Invocation& op, Diagnostics& diagnostics) {
     diagnostics.error(op.parameters.at(flag).position, quote(flag) + " is for " + reason,
                       "remove it");
   };
-  if (window.kind == Kind::Tumbling) {
+  if (window.kind == WindowKind::Tumbling) {
     refuse("aggregateIncompleteWindows", "sliding windows, and this one tumbles");
   }
-  if (window.kind != Kind::Tumbling || !window.partitioned) {
+  if (window.kind != WindowKind::Tumbling || !window.partitioned) {
     refuse("aggregateEvictedPartitions", "partitioned tumbling windows");
   }
   const Expression* call =
       findCall(op, {"intervalStart", "intervalEnd", "paneIndex", "paneTiming"});
-  if (call != nullptr && window.kind != Kind::TimeInterval) {
+  if (call != nullptr && window.kind != WindowKind::TimeInterval) {
     diagnostics.error(call->position, call->text + "() needs a timeInterval window");
   }
 }
 
-void emit(const Invocation& op, OperatorCode& code) {
+void emitAggregate(const Invocation& op, OperatorCode& code) {
   const WindowClause& window = *op.inputs[0].window;
-  const bool tumbles = window.kind == Kind::Tumbling, punctuates = op.outputs[0].markersHeard;
+  const bool tumbles = window.kind == WindowKind::Tumbling, punctuates = op.outputs[0].markersHeard;
   const bool countsAll = !tumbles && window.partitioned && findCall(op, {"CountAll"}) != nullptr;
   const Aggregation aggregation(
       op, code,
@@ -68,8 +68,8 @@ OperatorSpec aggregateSpec() {
           aggregateFunctions() + "timestamp intervalStart(); timestamp intervalEnd();",
       .windowed = true,
       .model = windowedModel,
-      .check = check,
-      .emit = emit,
+      .check = checkAggregate,
+      .emit = emitAggregate,
       .ignoresMarkers = hasNoPunctWindow};
 }
 

@@ -51,7 +51,7 @@ void checkDefaultTuple(const Invocation& op, Diagnostics& diagnostics, std::size
   }
 }
 
-void check(const Invocation& op, Diagnostics& diagnostics) {
+void checkJoin(const Invocation& op, Diagnostics& diagnostics) {
   for (std::size_t port = 0; port < 2; ++port) {
     const WindowClause& window = *op.inputs[port].window;
     if (window.kind != WindowClause::Kind::Sliding) {
@@ -86,7 +86,7 @@ std::string sideOf(const Invocation& op, OperatorCode& code, std::size_t port) {
          '}';
 }
 
-void emit(const Invocation& op, OperatorCode& code) {
+void emitJoin(const Invocation& op, OperatorCode& code) {
   const Signature both{.inputs = {0, 1}};
   std::vector<std::string> arguments{sideOf(op, code, 0), sideOf(op, code, 1),
                                      code.assigner(0, both),
@@ -124,8 +124,8 @@ OperatorSpec joinSpec() {
                 return OperatorModel{.outputs = {{.punctuation = OutputPunctuation::Generating}},
                                      .regionRole = RegionRole::Member};
               },
-          .check = check,
-          .emit = emit,
+          .check = checkJoin,
+          .emit = emitJoin,
           .ignoresMarkers = always};
 }
 

@@ -3,7 +3,7 @@
 namespace weir::compiler::toolkit::windows {
 namespace {
 
-void check(const Invocation& op, Diagnostics& diagnostics) {
+void checkSort(const Invocation& op, Diagnostics& diagnostics) {
   const WindowClause& window = *op.inputs[0].window;
   utility::checkSameTuples(op, diagnostics);
   checkSizes(window, diagnostics);
@@ -29,7 +29,7 @@ void check(const Invocation& op, Diagnostics& diagnostics) {
   }
 }
 
-void emit(const Invocation& op, OperatorCode& code) {
+void emitSort(const Invocation& op, OperatorCode& code) {
   std::vector<std::string> keys = selectorsOf(op, code, "sortBy");
   const std::vector<ExpressionPtr> orders = op.values("order");
   for (std::size_t i = 0; i < keys.size() && !orders.empty(); ++i) {
@@ -63,8 +63,8 @@ OperatorSpec sortSpec() {
                flagParameter("flushOnFinal")},
           .windowed = true,
           .model = windowedModel,
-          .check = check,
-          .emit = emit,
+          .check = checkSort,
+          .emit = emitSort,
           .ignoresMarkers = hasNoPunctWindow};
 }
 

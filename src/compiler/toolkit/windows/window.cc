@@ -129,7 +129,7 @@ void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
   }
 }
 
-void check(const Invocation& op, Diagnostics& diagnostics) {
+void checkWindow(const Invocation& op, Diagnostics& diagnostics) {
   checkCombinations(op, diagnostics);
   checkBounds(op, diagnostics);
   checkFiring(op, diagnostics);
@@ -211,7 +211,7 @@ std::string evictorOf(const Invocation& op, OperatorCode& code) {
   return "weir::DeltaEvictor(deltaOf, " + code.value(op.value("keepDelta")) + ')';
 }
 
-void emit(const Invocation& op, OperatorCode& code) {
+void emitWindow(const Invocation& op, OperatorCode& code) {
   const bool evicts = hasAny(op, evictors());
   const Aggregation aggregation(op, code,
                                 {.skipsNull = true, .mayBeEmpty = evicts || op.flag("emitEmpty")});
@@ -298,8 +298,8 @@ OperatorSpec windowSpec() {
           .assignments = {Assignments::Complete, Assignments::None},
           .outputFunctions = aggregateFunctions() + ownFunctions,
           .model = model,
-          .check = check,
-          .emit = emit,
+          .check = checkWindow,
+          .emit = emitWindow,
           .ignoresMarkers = always};
 }
 
