@@ -45,6 +45,18 @@ void PrintTo(const Example& example, std::ostream* out) { *out << example.job; }
 
 class Examples : public testing::TestWithParam<Example> {};
 
+void expectTheExpectedFile(const Example& example, const std::string& output) {
+  const auto actual = rowsOf(output, example.keyColumns);
+  const auto expected =
+      rowsOf(contentOf(dataFolder() / "expected" / (example.job + ".csv")), example.keyColumns);
+  ASSERT_EQ(actual.size(), expected.size());
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    ASSERT_TRUE(std::equal(actual[i].begin(), actual[i].end(), expected[i].begin(),
+                           expected[i].end(), sameCell))
+        << testing::PrintToString(actual[i]) << " is not " << testing::PrintToString(expected[i]);
+  }
+}
+
 TEST_P(Examples, ReproduceTheExpectedFileByteForByteAlikeInEveryWay) {
   if (!exists(dataFolder())) GTEST_SKIP() << "there is no " << dataFolder();
   const Example& example = GetParam();
@@ -61,15 +73,23 @@ TEST_P(Examples, ReproduceTheExpectedFileByteForByteAlikeInEveryWay) {
       EXPECT_TRUE(outputs.back() == outputs.front()) << threads << " threads, batch " << batchSize;
     }
   }
-  const auto actual = rowsOf(outputs.front(), example.keyColumns);
-  const auto expected =
-      rowsOf(contentOf(dataFolder() / "expected" / (example.job + ".csv")), example.keyColumns);
-  ASSERT_EQ(actual.size(), expected.size());
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    ASSERT_TRUE(std::equal(actual[i].begin(), actual[i].end(), expected[i].begin(),
-                           expected[i].end(), sameCell))
-        << testing::PrintToString(actual[i]) << " is not " << testing::PrintToString(expected[i]);
+  expectTheExpectedFile(example, outputs.front());
+}
+
+TEST_P(Examples, InSplReproduceTheExpectedFileToo) {
+  if (!exists(dataFolder())) GTEST_SKIP() << "there is no " << dataFolder();
+  const Example& example = GetParam();
+  const TempDir dir;
+  for (const std::string threads : {"1", "2"}) {
+    const Outcome outcome =
+        runProgram("weir", {"run", sourceFolder() / "examples/spl" / (example.job + ".spl"),
+                            "in=" + (dataFolder() / example.input).string(),
+                            "out=" + dir.path(threads), "--threads", threads});
+    ASSERT_EQ(outcome.status, 0) << outcome.text;
+    EXPECT_THAT(outcome.text, HasSubstr(example.summary));
   }
+  EXPECT_TRUE(dir.read("1") == dir.read("2"));
+  expectTheExpectedFile(example, dir.read("1"));
 }
 
 INSTANTIATE_TEST_SUITE_P(
