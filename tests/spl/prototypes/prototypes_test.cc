@@ -74,8 +74,8 @@ std::string callOf(const Prototype& prototype, std::size_t sample) {
   block += prototype.name + '(' + arguments + "); }\n";
   for (const auto& [constraint, name] : prototype.variables) {
     const Words& types = samples.at(constraint);
-    block =
-        std::regex_replace(block, std::regex("\\b" + name + "\\b"), types[sample++ % types.size()]);
+    const std::regex word(std::string("\\b").append(name).append("\\b"));
+    block = std::regex_replace(block, word, types[sample++ % types.size()]);
   }
   return block;
 }
