@@ -23,11 +23,11 @@ PortId Site::find(const std::map<std::size_t, PortId>& ports, std::size_t index)
 }
 
 std::string Context::resolve(const std::string& path) const {
-  const bool stays = path == "-" || path.starts_with('/') || settings_->dataDirectory.empty();
+  if (path == "-" || path.starts_with('/') || settings_->dataDirectory.empty()) return path;
   for (const std::string& typed : settings_->shellPaths) {
     if (path == typed || path.starts_with(typed.ends_with('/') ? typed : typed + '/')) return path;
   }
-  return stays ? path : settings_->dataDirectory + '/' + path;
+  return settings_->dataDirectory + '/' + path;
 }
 
 void Plan::addRegion(const char* name, int parent, std::int64_t (*width)(Context&)) {
