@@ -8,12 +8,6 @@
 #include "runtime/topology.h"
 
 namespace weir::detail {
-namespace {
-
-/// A mailbox takes this many without making the sender wait.
-constexpr std::size_t queueSizeMax = 4096;
-
-}  // namespace
 
 Execution::Execution(std::vector<Node*> order, RunOptions options)
     : order_(std::move(order)),
@@ -71,7 +65,7 @@ void Execution::assignLanes() {
     const bool apart = node->submitsFromThreads() && !node->isSource() && !node->outputs.empty();
     node->outputLane = apart ? newLane() : node->lane;
     for (std::size_t port = 0; port < node->outputs.size(); ++port) {
-      const std::size_t size = std::min(node->model().outputs[port].queueSize, queueSizeMax);
+      const std::size_t size = node->model().outputs[port].queueSize;
       Lane* const next = size > 0 ? newLane() : node->outputLane;
       for (const auto& edge : node->outputs[port].edges) {
         edge->queueSize = size;

@@ -16,7 +16,9 @@ Mailbox::WhenFull whenFull(const Edge& edge) {
 void Edge::send(const RawBatch& batch, bool exclusive) {
   if (!queued) return receive(batch, exclusive);
   if (queueSize > 0) inQueue += batch.size;
-  to->lane->mailbox().post(*this, *to->inputs[input].type, batch, whenFull(*this));
+  // A queue of the operator's own size is the operator's to keep short.
+  to->lane->mailbox().post(*this, *to->inputs[input].type, batch,
+                           queueSize > 0 ? Mailbox::WhenFull::Overfill : whenFull(*this));
 }
 
 void Edge::send(Punctuation punctuation) {

@@ -12,6 +12,7 @@
 #include "support/errors.h"
 #include "support/temp_dir.h"
 #include "weir/io/directory_scan.h"
+#include "weir/io/spl_readers.h"
 #include "weir/operators/beacon.h"
 #include "weir/operators/merging.h"
 #include "weir/operators/pacing.h"
@@ -232,7 +233,7 @@ TEST_F(Jobs, RoomOnAnotherThreadWakesTheSource) {
 }
 
 TEST_F(Jobs, AThreadedSplitPassesOverABusyOutput) {
-  constexpr int count = 2000, bufferSize = 5;
+  constexpr int count = 2000, bufferSize = 300;
   const auto split = job.add<ThreadedSplit<int>>("split", 2U, std::size_t{bufferSize});
   beacon({.iterations = count}).to(split.in());
   Keeper<int>&busy = keep(job.stream(split.out())), &idle = keep(job.stream(split.out(1)));
@@ -242,8 +243,9 @@ TEST_F(Jobs, AThreadedSplitPassesOverABusyOutput) {
   idle.heard = [&](int) {
     if (idle.tuples.size() == count - bufferSize) nearlyDone.count_down();
   };
-  job.run();
-  EXPECT_EQ(markers->seen, "0 2 4 6 8 W F");
+  job.run({.batchSize = 1});
+  EXPECT_EQ(busy.tuples.size(), bufferSize);
+  EXPECT_THAT(markers->seen, testing::EndsWith(" W F"));
   EXPECT_EQ(idle.tuples.size(), count - bufferSize);
   EXPECT_TRUE(std::is_sorted(idle.tuples.begin(), idle.tuples.end()));
 }
@@ -339,6 +341,21 @@ TEST_F(Scans, AnOperatorDrivenRegionMovesAFileAfterItsCut) {
   EXPECT_EQ(runFor(3s).resets, 1);
   EXPECT_THAT(kept.tuples, ElementsAre("in/a.txt", "in/b.txt"));
   EXPECT_TRUE(exists("done/a.txt") && exists("done/b.txt"));
+}
+
+TEST_F(Scans, AFileIsReadToItsEndBeforeTheCutThatMovesIt) {
+  std::string lines;
+  for (int number = 0; number < 20000; ++number) lines += std::to_string(number) + '\n';
+  dir.write("in/a.txt", lines);
+  dir.write("in/b.txt", "20000\n");
+  auto& kept = keep(scan(job, {.moveToDirectory = dir.path("done"), .ignoreDotFiles = true})
+                        .consistent(driven)
+                        .map(&FoundFile::path)
+                        .through<SplFileReader<std::string, int>>("read", SplFileInput()));
+  Fault fault;
+  kept.heard = [&](int number) { fault(number == 19000); };
+  EXPECT_EQ(runFor(3s).resets, 1);
+  EXPECT_EQ(kept.tuples, upTo(20001));
 }
 
 TEST_F(Scans, AResumedJobFindsOnlyNewFiles) {

@@ -56,22 +56,15 @@ class FileReading final : public Reading {
     host_.produceAgain();
   }
 
-  bool produce() override {
-    if (closed_) return false;
-    if (names_.empty()) {
-      if (inputEnded_) closeOutputs();
-      return false;
+  bool produce() override { return step(host_.room()); }
+
+  /// The start of an operator-driven region may move a file away once its cut is durable.
+  void drain() override {
+    const ConsistentRegionContext* const region = host_.region();
+    if (isSource_ || region == nullptr || region->options().trigger == RegionTrigger::Periodic)
+      return;
+    while (!names_.empty() && step(SIZE_MAX)) {
     }
-    if (!started_ && !awaitStart()) return false;
-    if (!file_ && !open()) return true;
-    const RecordFlow::Stop stop = flow_.run(host_.room(), names_.front());
-    if (stop == RecordFlow::Stop::Full) return true;
-    if (stop == RecordFlow::Stop::Waiting) return false;
-    const bool final = stop == RecordFlow::Stop::Closed;
-    if (!final && !flow_.decoder().ended() && !flow_.decoder().lost()) return refill();
-    finishFile();
-    if (final) closeOutputs();
-    return true;
   }
 
   std::string caveat() const override {
@@ -110,6 +103,24 @@ class FileReading final : public Reading {
   }
 
  private:
+  bool step(std::size_t room) {
+    if (closed_) return false;
+    if (names_.empty()) {
+      if (inputEnded_) closeOutputs();
+      return false;
+    }
+    if (!started_ && !awaitStart()) return false;
+    if (!file_ && !open()) return true;
+    const RecordFlow::Stop stop = flow_.run(room, names_.front());
+    if (stop == RecordFlow::Stop::Full) return true;
+    if (stop == RecordFlow::Stop::Waiting) return false;
+    const bool final = stop == RecordFlow::Stop::Closed;
+    if (!final && !flow_.decoder().ended() && !flow_.decoder().lost()) return refill();
+    finishFile();
+    if (final) closeOutputs();
+    return true;
+  }
+
   void forget() {
     names_.assign(isSource_ ? 1 : 0, input_.path);
     file_.reset();

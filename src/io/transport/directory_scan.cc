@@ -11,6 +11,7 @@
 #include <optional>
 #include <tuple>
 
+#include "io/transport/paths.h"
 #include "weir/store/file_system.h"
 
 namespace weir::detail {
@@ -59,20 +60,14 @@ bool examine(FoundFile& file) {
 }
 
 /// False if the file has gone, as when another job took it first.
-bool moveFile(const fs::path& from, const fs::path& to) {
-  std::error_code error;
-  fs::rename(from, to, error);
-  if (error == std::errc::cross_device_link) {
-    // Whoever watches the other directory must not see half of it.
-    const fs::path partial = to.parent_path() / ('.' + to.filename().string() + ".partial");
-    fs::copy_file(from, partial, fs::copy_options::overwrite_existing, error);
-    if (!error) systemFileSystem().openToRead(partial)->sync();
-    if (!error) fs::rename(partial, to, error);
-    if (!error) fs::remove(from, error);
+bool tryToMove(const FoundFile& file) {
+  try {
+    moveFile(file.source, file.destination);
+  } catch (const IoError&) {
+    if (systemFileSystem().status(file.source).kind != FileStatus::Kind::Missing) throw;
+    return false;
   }
-  std::error_code ignored;
-  if (!error || !fs::exists(from, ignored)) return !error;
-  throw IoError("cannot move " + from.string() + " to " + to.string() + ": " + error.message());
+  return true;
 }
 
 fs::path absolutePath(const std::string& path) { return fs::absolute(path).lexically_normal(); }
@@ -112,7 +107,7 @@ class Scanner final : public DirectoryScanner {
       ready_.pop_front();
       if (!examine(file)) continue;
       if (moves() && region_ == nullptr) {
-        if (!moveFile(file.source, file.destination)) continue;
+        if (!tryToMove(file)) continue;
         file.path = file.destination;
       }
       submit(file);
@@ -152,7 +147,7 @@ class Scanner final : public DirectoryScanner {
       toMove_.pop_front();
       // After a reset, a new file may have the name of one that has been moved.
       const Timestamp changed = file.changed;
-      if (examine(file) && file.changed == changed) moveFile(file.source, file.destination);
+      if (examine(file) && file.changed == changed) tryToMove(file);
       file.path = file.destination;
       if (!drivesRegion()) ready_.push_back(std::move(file));
     }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "compiler/syntax/lexer.h"
 #include "compiler/toolkit/utility/utility.h"
 
 namespace weir::compiler::toolkit::utility {
@@ -146,17 +147,40 @@ void checkMetricsSink(const Invocation& op, Diagnostics& diagnostics) {
   }
 }
 
+/// Each value as the program spells it, or numbered if one spelling stands for several.
+std::vector<std::string> spellingsOf(const Parameter& parameter) {
+  const Source rest{{}, parameter.position.source->text.substr(parameter.position.offset)};
+  Diagnostics ignored;
+  const std::vector<syntax::Token> tokens = syntax::lex(rest, ignored);
+  std::vector<std::string> texts;
+  int depth = 0;
+  // The first two are the parameter's name and a colon.
+  for (std::size_t first = 2, at = first; at < tokens.size(); ++at) {
+    const std::string_view text = tokens[at].text;
+    depth +=
+        (text == "(" || text == "[" || text == "{") - (text == ")" || text == "]" || text == "}");
+    if (depth != 0 || (text != "," && text != ";")) continue;
+    const Position &from = tokens[first].position, &to = tokens[at - 1].position;
+    texts.push_back(rest.text.substr(from.offset, to.offset + to.length - from.offset));
+    first = at + 1;
+    if (text == ";") break;
+  }
+  if (texts.size() == parameter.values.size()) return texts;
+  texts.clear();
+  while (texts.size() < parameter.values.size())
+    texts.push_back("metric" + std::to_string(texts.size()));
+  return texts;
+}
+
 void emitMetricsSink(const Invocation& op, OperatorCode& code) {
   const std::vector<ExpressionPtr> measures = op.values("metrics"), names = op.values("names"),
                                    initial = op.values("initialValues");
+  const std::vector<std::string> texts = spellingsOf(op.parameters.at("metrics"));
   std::vector<std::string> types{code.type(op.inputs[0].type)}, metrics;
   for (std::size_t i = 0; i < measures.size(); ++i) {
-    const Position& place = measures[i]->position;
     const std::string measure = "measure" + std::to_string(i);
     types.push_back(declare(code, measure, code.function(measures[i], {.inputs = {0}})));
-    const std::string name = names.empty()
-                                 ? cppString(place.source->text.substr(place.offset, place.length))
-                                 : code.value(names[i]);
+    const std::string name = names.empty() ? cppString(texts[i]) : code.value(names[i]);
     metrics.push_back(classOf("Metric", {types.back()}) + '{' +
                       join({name, measure, initial.empty() ? "0" : code.value(initial[i])}) + '}');
   }

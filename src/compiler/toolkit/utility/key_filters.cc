@@ -79,11 +79,8 @@ constexpr std::array keyParameters{"key", "addKey", "removeKey"};
 void checkDynamicFilter(const Invocation& op, Diagnostics& diagnostics) {
   checkSameTuples(op, diagnostics);
   checkSameKey(op, diagnostics, "addKey", "key");
-  if (op.has("removeKey") && op.inputs.size() == 3) {
+  if (op.has("removeKey")) {
     checkSameKey(op, diagnostics, "removeKey", "key");
-  } else if (op.has("removeKey")) {
-    diagnostics.error(op.parameters.at("removeKey").position,
-                      "\"removeKey\" needs a third input port, whose tuples name the keys");
   } else if (op.inputs.size() == 3) {
     diagnostics.error(op.inputs[2].position, "a third input needs the parameter \"removeKey\"");
   }

@@ -77,11 +77,6 @@ void checkMatcher(const Invocation& op, Diagnostics& diagnostics) {
   checkNotNegative(op, diagnostics, {"bufferSize"});
   if (!isPartitioned(op)) return;
   for (std::size_t port = 0; port < op.inputs.size(); ++port) checkKey(op, port, diagnostics);
-  for (std::size_t port = op.inputs.size(); port < partitionedPortsMax; ++port) {
-    if (!op.has(numbered(port))) continue;
-    diagnostics.error(op.parameters.at(numbered(port)).position,
-                      "there is no input port " + std::to_string(port), "ports count from 0");
-  }
 }
 
 void checkPair(const Invocation& op, Diagnostics& diagnostics) {
