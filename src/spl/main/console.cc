@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
@@ -18,6 +19,8 @@ namespace weir::spl {
 namespace {
 
 const std::string saveCursor = "\0337", restoreCursor = "\0338";
+/// Lets all rows scroll again, and clears those below the cursor.
+const std::string wholeScreen = saveCursor + "\033[r" + restoreCursor + "\033[J";
 
 void put(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
@@ -108,8 +111,10 @@ std::string summaryOf(Report report) {
   return text;
 }
 
-ProgressLine::~ProgressLine() {
-  if (height_ != 0) withdraw();
+ProgressLine::~ProgressLine() { release(); }
+
+void ProgressLine::release() {
+  if (std::exchange(height_, 0) != 0) put(wholeScreen);
 }
 
 bool ProgressLine::possible() {
@@ -118,7 +123,7 @@ bool ProgressLine::possible() {
 }
 
 void ProgressLine::withdraw() {
-  if (possible() && inForeground()) put(saveCursor + "\033[r" + restoreCursor + "\033[J");
+  if (possible() && inForeground()) put(wholeScreen);
 }
 
 void ProgressLine::show(const Report& report) {
@@ -130,10 +135,10 @@ void ProgressLine::show(const Report& report) {
   const auto now = std::chrono::steady_clock::now();
   const std::chrono::duration<double> elapsed = now - std::exchange(lastTime_, now);
   const std::int64_t before = std::exchange(lastRows_, in);
-  if (before < 0 || !inForeground()) return;
+  if (before < 0 || !inForeground()) return release();
   const double rate = static_cast<double>(std::max<std::int64_t>(in - before, 0)) / elapsed.count();
-  const std::string line = grouped(in) + " in (" + grouped(static_cast<std::int64_t>(rate + 0.5)) +
-                           "/s), " + grouped(out) + " out" + watermarkOf(report) + fileProgress();
+  const std::string line = grouped(in) + " in (" + grouped(std::llround(rate)) + "/s), " +
+                           grouped(out) + " out" + watermarkOf(report) + fileProgress();
 
   winsize size{};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_row < 3 || size.ws_col < 2) {

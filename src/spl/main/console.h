@@ -38,6 +38,8 @@ class ProgressLine {
   void show(const Report& report);
 
  private:
+  void release();
+
   std::chrono::steady_clock::time_point lastTime_;
   std::int64_t lastRows_ = -1;
   /// Of the terminal, when the row was taken. 0 if it is not.

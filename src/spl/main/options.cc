@@ -84,7 +84,7 @@ constexpr auto flags = std::to_array<JobFlag>({
      [](JobOptions& o, Text text) { o.killAfter = secondsOf(text); }},
     {"l", "log-level", "LEVEL", "What appLog shows: off, error, warn or info (warn)",
      [](JobOptions& o, Text text) { o.logLevel = logLevelOf(text); }},
-    {"t", "trace-level", "LEVEL", "What appTrc shows: those, debug or trace (error)",
+    {"t", "trace-level", "LEVEL", "What appTrc shows: also debug or trace (error)",
      [](JobOptions& o, Text text) { o.traceLevel = levelOf(text); }},
     {"q", "quiet", "", "Show no progress and no summary",
      [](JobOptions& o, Text) { o.quiet = true; }},
