@@ -259,13 +259,17 @@ class Starter {
                              each + ".");
     line(
         "    // Min, Max, Sum, First, Last, CountDistinct and others work like Count and Average.");
+    const std::string op = profile_.time ? "Window" : "Aggregate";
     for (std::size_t i = 0; i < attributes.size(); ++i) {
       line((i == 0 ? "    stream<" : "           ") + attributes[i] +
-           (i + 1 < attributes.size() ? "," : "> Summary = Window(Rows) {"));
+           (i + 1 < attributes.size() ? "," : "> Summary = " + op + "(Rows) {"));
     }
-    if (profile_.time || profile_.key) line("      param");
-    if (profile_.key) line("        partitionBy : " + key + ";");
-    if (profile_.time) line("        size : " + roundUp(profile_.span / 100, {1s, 1min, 1h}) + ";");
+    if (!profile_.time) line("      window Rows : tumbling, count(1000000000);");
+    line("      param");
+    if (profile_.key)
+      line((profile_.time ? "        partitionBy : " : "        groupBy : ") + key + ";");
+    line(profile_.time ? "        size : " + roundUp(profile_.span / 100, {1s, 1min, 1h}) + ";"
+                       : "        flushOnFinal : true;");
     line("      output Summary :");
     for (std::size_t i = 0; i < assignments.size(); ++i) {
       line("        " + assignments[i] + (i + 1 < assignments.size() ? "," : ";"));
