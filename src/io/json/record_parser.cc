@@ -209,8 +209,9 @@ class RecordParser final : public JsonRecordParser {
     if (element.get(pair) != simdjson::SUCCESS || pair.size() != 2) {
       return failAt(element, "is not an array of a key and a value");
     }
-    return read(*pair.begin(), binding.parts.front(), item) &&
-           read(*++pair.begin(), binding.parts.back(), mapped);
+    auto part = pair.begin();
+    if (!read(*part, binding.parts.front(), item)) return false;
+    return read(*++part, binding.parts.back(), mapped);
   }
 
   bool readMap(dom::element element, JsonBinding& binding, void* value) {

@@ -107,7 +107,7 @@ bool TextScanner::readInteger(const Schema& schema, void* value) {
   const std::uint64_t greatest = UINT64_MAX >> (64 - 8 * schema.size + (isSigned ? 1 : 0));
   const std::uint64_t limit = !negative ? greatest : isSigned ? greatest + 1 : 0;
   if (error != std::errc() || magnitude > limit) {
-    return fail({rest.data(), end}, "is beyond the range of " + splTypeName(schema));
+    return fail(rest.substr(0, end - rest.data()), "is beyond the range of " + splTypeName(schema));
   }
   storeBits(negative ? 0 - magnitude : magnitude, value, schema.size);
   rest.remove_prefix(end - rest.data());
@@ -177,7 +177,7 @@ bool TextScanner::readBytes(std::string& value) {
 }
 
 bool TextScanner::readTime(const Schema& schema, void* value) {
-  const char* const start = rest.data();
+  const std::string_view before = rest;
   Schema::SplitTime time{};
   if (!accept('(')) return failExpecting("a timestamp, as (seconds,nanoseconds,machineId)");
   if (!read(schemaOf<std::int64_t>(), &time.seconds) || !expect(',') ||
@@ -185,11 +185,11 @@ bool TextScanner::readTime(const Schema& schema, void* value) {
       (accept(',') && !read(schemaOf<std::int32_t>(), &time.machineId)) || !expect(')')) {
     return false;
   }
+  const std::string_view text = before.substr(0, before.size() - rest.size());
   if (time.nanoseconds >= ticksPerSecond) {
-    return fail({start, rest.data()}, "has more nanoseconds than a second");
+    return fail(text, "has more nanoseconds than a second");
   }
-  return storeTime(time, schema, value) ||
-         fail({start, rest.data()}, "is not within the years 1678 to 2261");
+  return storeTime(time, schema, value) || fail(text, "is not within the years 1678 to 2261");
 }
 
 bool TextScanner::readEnum(const Schema& schema, void* value) {
