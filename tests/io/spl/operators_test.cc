@@ -37,8 +37,8 @@ Lines show(const Transcript<string>& transcript) {
 }
 
 template <class Op, class... Arguments>
-auto through(Arguments... arguments) {
-  return [=](Stream<string> in) { return in.through<Op>("op", arguments...); };
+auto through(const Arguments&... arguments) {
+  return [=](const Stream<string>& in) { return in.through<Op>("op", arguments...); };
 }
 
 TEST(Parse, KeepsAnUnfinishedRecordAndEndsWithAWindowMarker) {
@@ -70,7 +70,7 @@ TEST(Format, WritesDelaysAndMarkersThatParseReads) {
               ElementsAre("1:1.5,a\n", "2:0,Punctuation received: WindowMarker\n",
                           "3:0,Punctuation received: FinalMarker\n", "3:F"));
   const SplRecords bin{.format = SplFormat::Bin, .hasPunctuations = true};
-  EXPECT_THAT(show(script.verify([&](Stream<string> in) {
+  EXPECT_THAT(show(script.verify([&](const Stream<string>& in) {
                 return in.through<Op>("format", SplWriteOptions{bin})
                     .through<Parse<string, string>>("parse", SplReadOptions{bin});
               })),
@@ -82,7 +82,7 @@ TEST(Compress, RoundTripsWithTheMarkersOfEachMode) {
   for (const Compression compression :
        {Compression::Gzip, Compression::Zlib, Compression::Bzip2, Compression::Zstd}) {
     const auto both = [&](StreamEnd end) {
-      return show(script.run([&](Stream<string> in) {
+      return show(script.run([&](const Stream<string>& in) {
         return in.through<Compress<string, string>>("in", CodecOptions{compression, end})
             .through<Decompress<string, string>>("out", CodecOptions{compression, end});
       }));
@@ -172,7 +172,7 @@ TEST_F(Files, AgreeWithOtherToolsOnCompressionAndEncoding) {
   for (const auto& [compression, tool] :
        {std::pair{Compression::Gzip, "gzip"s}, {Compression::Bzip2, "bzip2"}}) {
     dir.write("plain", "\xe9\nb\n");
-    shell(tool + " < plain > in && " + tool + " < plain >> in");
+    shell(tool + " < plain > one && cat one one > in");
     Reading job({.path = dir.path("in"), .read = {lines}, .encoding = "ISO-8859-1"});
     SplFileOutput out = output("out");
     out.compression = compression;
