@@ -31,7 +31,7 @@ TEST(UtilityOperators, WhatCannotWorkIsRefused) {
       {driven + call("Functor(A)"), "cannot start a consistent region"},
       {call("Functor(C)"), "nothing is assigned to \"s\""},
       {call("Filter(C)"), "must have the type of \"C\""},
-      {call("Split(A)"), "needs the parameter \"index\", or \"file\" and \"key\""},
+      {call("Split(A)"), R"(needs the parameter "index", or "file" and "key")"},
       {call("Split(A)", "index : s"), "an integer or a list of integers, not rstring"},
       {call("Split(A)", "key : s"), "\"key\" needs the parameter \"file\""},
       {call("Split(A)", "index : n; key : s; file : \"f\""), "cannot be given together"},

@@ -45,7 +45,7 @@ Script<int> scriptOf(std::initializer_list<int> tuples) {
 /// Adds an operator and feeds each input. Of its outputs, gives the one numbered `Port`.
 template <class Op, std::size_t Port = 0, class... Arguments>
 auto joining(Arguments... arguments) {
-  return [=](auto first, auto... others) {
+  return [=](const auto& first, const auto&... others) {
     Graph& graph = first.graph();
     const auto op = graph.add<Op>("op", arguments...);
     std::size_t port = 0;
@@ -71,7 +71,7 @@ class Timekeeper final : public Operator<Inputs<int>, Outputs<std::string>> {
 
 template <class Pipeline>
 auto timed(Pipeline pipeline) {
-  return [=](auto... in) { return pipeline(in...).template through<Timekeeper>("times"); };
+  return [=](const auto&... in) { return pipeline(in...).template through<Timekeeper>("times"); };
 }
 
 constexpr auto isOdd = [](int number) { return number % 2 != 0; };
@@ -113,7 +113,7 @@ TEST(Split, TakesIndexesModuloItsPortsAndDropsNegativeOnes) {
 
 TEST(Union, ConvertsEachInputAndDropsWindowMarkers) {
   const std::tuple convert(
-      Unchanged(), [](const std::string& text) { return std::stoi(text); }, std::negate<int>());
+      Unchanged(), [](const std::string& text) { return std::stoi(text); }, std::negate<>());
   using Op = Union<Inputs<int, std::string, int>, int, std::decay_t<decltype(convert)>>;
   const auto out = Script<int, std::string, int>()
                        .tuple<2>(1)

@@ -111,7 +111,7 @@ class Scanner final : public DirectoryScanner {
         file.path = file.destination;
       }
       submit(file);
-      if (!drivesRegion()) continue;
+      if (region_ == nullptr || !region_->isTriggerOperator()) continue;
       if (moves()) toMove_.push_back(std::move(file));
       region_->makeConsistentNonBlocking();
       break;

@@ -22,7 +22,7 @@ struct Always {
 struct Unchanged {
   template <class T>
   const T& operator()(const T& tuple) const {
-    return tuple;
+    return tuple;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used at once.
   }
 };
 

@@ -55,12 +55,12 @@ void emitThreadedSplit(const Invocation& op, OperatorCode& code) {
 
 void addPacers(Specs& specs) {
   const auto add = [&](const char* name, std::size_t inputs, auto emit,
-                       std::vector<ParameterSpec> parameters) {
+                       const std::vector<ParameterSpec>& parameters) {
     specs.push_back({.space = "spl.utility",
                      .name = name,
                      .inputs = {inputs, inputs},
                      .outputs = {1, 1},
-                     .parameters = std::move(parameters),
+                     .parameters = parameters,
                      .model =
                          [](const Invocation& op) {
                            return detail::holderModel(op.inputs.size(), op.outputs.size());

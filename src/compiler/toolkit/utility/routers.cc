@@ -47,7 +47,7 @@ void checkSplit(const Invocation& op, Diagnostics& diagnostics) {
                       "\"index\" takes an integer or a list of integers, not " + index->type->text,
                       "to spread tuples by a value, write hashCode(value)");
   } else if (!op.has("file") && !op.has("key")) {
-    diagnostics.error(op.position, "Split needs the parameter \"index\", or \"file\" and \"key\"");
+    diagnostics.error(op.position, R"(Split needs the parameter "index", or "file" and "key")");
   }
 }
 
