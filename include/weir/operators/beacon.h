@@ -69,7 +69,7 @@ class Beacon final : public Operator<Inputs<>, Outputs<T>> {
   bool produce() override {
     const Timestamp now = this->now();
     const auto turn = schedule_.take(now, this->room());
-    for (std::uint64_t i = turn.begin; i < turn.end; ++i) this->submit(detail::build<T>(make_, i));
+    if (turn.begin < turn.end) submitRange(turn.begin, turn.end - turn.begin);
     if (turn.windowMarker) this->submit(Punctuation::WindowMarker);
     ConsistentRegionContext* const region = turn.cut ? this->consistentRegion() : nullptr;
     if (region != nullptr && region->isTriggerOperator()) region->makeConsistentNonBlocking();
@@ -82,6 +82,15 @@ class Beacon final : public Operator<Inputs<>, Outputs<T>> {
   }
 
  private:
+  /// Made in place, as a whole batch, which spares each tuple a copy and the port's checks.
+  void submitRange(std::uint64_t first, std::size_t count) {
+    batch_.reserve(count);
+    T* const tuples = batch_.tuples<T>();
+    for (std::size_t i = 0; i < count; ++i) tuples[i] = detail::build<T>(make_, first + i);
+    this->submit(Batch<T>{{tuples, count}, {}});
+  }
+
+  detail::TupleBuffer batch_{detail::tupleType<T>};
   Make make_;
   detail::BeaconSchedule schedule_;
 };

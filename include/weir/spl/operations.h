@@ -86,7 +86,8 @@ inline constexpr auto shiftLeft = []<class T>(T a, auto count) -> T {
 
 inline constexpr auto shiftRight = []<class T>(T a, auto count) -> T {
   if (std::cmp_less(count, 0)) fail("a shift by a negative count");
-  return static_cast<T>(__int128_t{a} >> (std::cmp_less(count, 64) ? count : 64));
+  const std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t> wide = a;
+  return static_cast<T>(std::cmp_less(count, 64) ? wide >> count : wide >> 63 >> 1);
 };
 
 inline constexpr auto bitAnd = []<class T>(T a, T b) { return static_cast<T>(a & b); };
