@@ -98,6 +98,7 @@ Aggregation::Aggregation(const Invocation& op, OperatorCode& code, const Options
       in_(code.type(op.inputs[0].type)),
       out_(code.type(op.outputs[0].type)) {
   std::vector<ExpressionPtr> values;
+  values.reserve(op.outputs[0].assignments.size());
   for (const ExpressionPtr& value : op.outputs[0].assignments) values.push_back(rewrite(value));
   // A window must keep something, even if only its key is wanted.
   if (parts_.empty() && steps_.empty()) parts_.push_back({foldOf("Count", {}, false), "Count()"});
@@ -124,6 +125,7 @@ Aggregation::Aggregation(const Invocation& op, OperatorCode& code, const Options
 
 std::string Aggregation::aggregates() const {
   std::vector<std::string> all;
+  all.reserve(parts_.size());
   for (const Part& part : parts_) all.push_back(part.code);
   if (!grouped_) return join(all);
   return classOf("detail::bindGroups", {in_}) + '(' + keyOf("groupBy") + ", " + join(all) + ')';
@@ -139,6 +141,7 @@ std::string Aggregation::partitionKey() const {
 
 std::string Aggregation::description() const {
   std::vector<std::string> all;
+  all.reserve(parts_.size());
   for (const Part& part : parts_) all.push_back(part.description);
   std::string text = "of " + join(all);
   if (op_.has("partitionBy")) text += ", by " + describe(op_.values("partitionBy"));

@@ -120,7 +120,7 @@ void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
   }
   if (const ExpressionPtr name = op.value("trigger"); name && !isCppName(*name->string())) {
     diagnostics.error(name->position, "\"trigger\" must be the name of a C++ class",
-                      "write it as \"EveryHundred\" or \"mine::EveryHundred\"");
+                      R"(write it as "EveryHundred" or "mine::EveryHundred")");
   }
   if (const ExpressionPtr path = op.value("triggerHeader"); path && headerPath(*path).empty()) {
     diagnostics.error(path->position,
