@@ -192,7 +192,7 @@ class Profiler {
     const auto isOdd = [&](const Sample::Row& row) {
       std::size_t fits = 0, misfits = 0;
       for (const Attribute& attribute : profile_.attributes) {
-        const std::optional<std::string> text = textOf(row, attribute);
+        const std::optional<std::string> text = textOf(row, {{attribute.columns.front()}});
         if (!text || (attribute.kind != Kind::Time && !isNumber(attribute.kind))) continue;
         if (attribute.kind == Kind::Time && !areTimes({*text})) return true;
         ++(kindOf({*text}, nameOf(attribute)) == Kind::Text && !isCode(*text) ? misfits : fits);
