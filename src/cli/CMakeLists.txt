@@ -40,8 +40,8 @@ list(REMOVE_DUPLICATES job_libraries)
 
 # `weir run` links this instead, which is many times quicker. It has no soname, so that a job
 # records its path. The archives are named as options because CMake would list them a second time.
-file(CONFIGURE OUTPUT empty.cc CONTENT "")
-add_library(weir-job MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/job/empty.cc CONTENT "")
+add_library(weir-job MODULE ${PROJECT_BINARY_DIR}/job/empty.cc)
 list(TRANSFORM job_layers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE job_archives)
 target_link_options(weir-job PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined
                     LINKER:--whole-archive ${job_archives} LINKER:--no-whole-archive)

@@ -63,7 +63,8 @@ class Drawing {
       const std::string title = label({region.name + ": parallel, width " +
                                        (width ? std::to_string(*width) : "set at the start")});
       text_ += indent + "subgraph cluster" + std::to_string(i);
-      text_ += dot_ ? " {\n" + indent + "  label=" + title + "\n" : "[" + title + "]\n";
+      text_ += dot_ ? " {\n" + indent + "  label=" : "[";
+      text_ += title + (dot_ ? "\n" : "]\n");
       drawWithin(i, indent + "  ");
       text_ += indent + (dot_ ? "}\n" : "end\n");
     }

@@ -38,7 +38,7 @@ std::string shown(const fs::path& path) {
 fs::path rootOf(const fs::path& folder, const std::string& space) {
   std::string spelled;
   for (fs::path at = folder; at.has_filename() && spelled.size() < space.size();) {
-    spelled = at.filename().string() + (spelled.empty() ? "" : "." + spelled);
+    spelled.insert(0, at.filename().string() + (spelled.empty() ? "" : "."));
     at = at.parent_path();
     if (spelled == space) return at;
   }

@@ -50,8 +50,8 @@ class Cache : public Shell {
 };
 
 TEST_F(Cache, BuildsAgainOnlyIfTheCodeTheFlagsOrTheCompilerChange) {
-  EXPECT_THAT(weir({"run", "job.spl"}), Prints("ran\n"));
-  EXPECT_THAT(weir({"run", "job.spl", "x=1", "--threads", "2"}), Prints("ran\n"));
+  EXPECT_THAT(weir({"run", "job.spl"}), prints("ran\n"));
+  EXPECT_THAT(weir({"run", "job.spl", "x=1", "--threads", "2"}), prints("ran\n"));
   EXPECT_EQ(builds(), 1U);
   writeJob("two");
   weir({"run", "job.spl"});
@@ -73,11 +73,11 @@ TEST_F(Cache, FindsItsFilesBesideTheCommandAndNoticesWhenTheyChange) {
     return Process({dir.path("moved/bin/weir"), "run", "job.spl"}, dir.path(""), environment)
         .wait();
   };
-  EXPECT_THAT(run(), Ends(1, "moved/lib/weir/libweir-job.so is missing"));
+  EXPECT_THAT(run(), ends(1, "moved/lib/weir/libweir-job.so is missing"));
   for (const char* file : {"lib/weir/libweir-job.so", "include/weir/spl/job.h"}) {
     for (const char* content : {"a", "ab"}) {
       dir.write(std::string("moved/") + file, content);
-      EXPECT_THAT(run(), Prints("ran\n"));
+      EXPECT_THAT(run(), prints("ran\n"));
     }
   }
   EXPECT_EQ(builds(), 4U);
@@ -87,7 +87,7 @@ TEST_F(Cache, RunsThatStartTogetherBuildOnce) {
   std::deque<Process> runs;
   for (int i = 0; i < 8; ++i)
     runs.emplace_back(weirWith({"run", "job.spl"}), dir.path(""), environment);
-  for (Process& run : runs) EXPECT_THAT(run.wait(), Prints("ran\n"));
+  for (Process& run : runs) EXPECT_THAT(run.wait(), prints("ran\n"));
   EXPECT_EQ(builds(), 1U);
   EXPECT_THAT(namesIn("cache"), ElementsAre(StartsWith("job-"), "lock"));
 }
@@ -110,10 +110,10 @@ TEST_F(Cache, AnErrorInGeneratedCodeIsOurBugAndItsSourceIsKept) {
   compileWith("echo 'job1.cc:3:1: error: oops'; exit 1");
   const Result result = weir({"run", "job.spl"});
   const std::string kept = "cache/" + namesIn("cache").front();
-  EXPECT_THAT(result, Ends(1, "a bug in Weir"));
+  EXPECT_THAT(result, ends(1, "a bug in Weir"));
   EXPECT_THAT(result.err, testing::AllOf(HasSubstr(kept), HasSubstr("oops")));
   EXPECT_THAT(dir.read(kept + "/job1.cc"), HasSubstr("weir/spl/job.h"));
-  EXPECT_THAT(weir({"run", "job.spl"}), Ends(1, "a bug in Weir"));
+  EXPECT_THAT(weir({"run", "job.spl"}), ends(1, "a bug in Weir"));
 
   compileWith("echo 'job1.cc:9:1: fatal error: error writing: No space left on device'; exit 1");
   EXPECT_THAT(weir({"run", "job.spl"}).err,
@@ -122,7 +122,7 @@ TEST_F(Cache, AnErrorInGeneratedCodeIsOurBugAndItsSourceIsKept) {
 
 TEST_F(Cache, DoesWithoutADamagedPrecompiledHeader) {
   compileWith("case $* in *precompiled*) echo 'fatal error: cannot read PCH file'; exit 1; esac");
-  EXPECT_THAT(weir({"run", "job.spl"}), Prints("ran\n"));
+  EXPECT_THAT(weir({"run", "job.spl"}), prints("ran\n"));
 }
 
 TEST_F(Cache, DropsWhatWasUsedLongestAgoAndOnlyItsOwnFiles) {
@@ -151,33 +151,33 @@ TEST_F(Cache, LiesWhereTheEnvironmentSays) {
   weir({"run", "job.spl"});
   EXPECT_THAT(namesIn("xdg/weir/jobs"), Contains(StartsWith("job-")));
   environment["WEIR_CACHE"] = dir.path("job.spl");
-  EXPECT_THAT(weir({"run", "job.spl"}), Ends(1, "WEIR_CACHE"));
+  EXPECT_THAT(weir({"run", "job.spl"}), ends(1, "WEIR_CACHE"));
 }
 
 TEST_F(Cache, AWrongCommandIsRefusedBeforeAnythingIsCompiled) {
   const std::string probe = fixture("probe/probe.spl");
-  EXPECT_THAT(weir({"run", probe, "mdoe=echo"}), Ends(2, "add mode=..."));
-  EXPECT_THAT(weir({"run", "job.spl", "--threads", "0"}), Ends(2, "--threads must be"));
-  EXPECT_THAT(weir({"run", "job.spl", "-k", "nan"}), Ends(2, "--kill-after must be"));
-  EXPECT_THAT(weir({"run", "job.spl", "-d", "absent"}), Ends(2, "a folder that exists"));
-  EXPECT_THAT(weir({"run", "job.spl", "--stat", "s"}), Ends(2, "did you mean --state?"));
-  EXPECT_THAT(weir({"run", "job.spl", "in.csv"}), Ends(2, "name=value"));
-  EXPECT_THAT(weir({"run", "absent.spl"}), Ends(2, "absent.spl"));
-  EXPECT_THAT(weir({"job.spl"}), Ends(2, "weir run job.spl"));
-  EXPECT_THAT(weir({"chekc"}), Ends(2, "did you mean check?"));
-  EXPECT_THAT(weir({"build", "job.spl", "-o", "job.spl"}), Ends(2, "is no executable"));
+  EXPECT_THAT(weir({"run", probe, "mdoe=echo"}), ends(2, "add mode=..."));
+  EXPECT_THAT(weir({"run", "job.spl", "--threads", "0"}), ends(2, "--threads must be"));
+  EXPECT_THAT(weir({"run", "job.spl", "-k", "nan"}), ends(2, "--kill-after must be"));
+  EXPECT_THAT(weir({"run", "job.spl", "-d", "absent"}), ends(2, "a folder that exists"));
+  EXPECT_THAT(weir({"run", "job.spl", "--stat", "s"}), ends(2, "did you mean --state?"));
+  EXPECT_THAT(weir({"run", "job.spl", "in.csv"}), ends(2, "name=value"));
+  EXPECT_THAT(weir({"run", "absent.spl"}), ends(2, "absent.spl"));
+  EXPECT_THAT(weir({"job.spl"}), ends(2, "weir run job.spl"));
+  EXPECT_THAT(weir({"chekc"}), ends(2, "did you mean check?"));
+  EXPECT_THAT(weir({"build", "job.spl", "-o", "job.spl"}), ends(2, "is no executable"));
   EXPECT_EQ(weir({}).status, 2);
   EXPECT_EQ(builds(), 0U);
 
   environment["WEIR_CXX"] = "absent";
-  EXPECT_THAT(weir({"check", "job.spl"}), Prints(""));
-  EXPECT_THAT(weir({"run", "job.spl"}), Ends(1, "WEIR_CXX"));
+  EXPECT_THAT(weir({"check", "job.spl"}), prints(""));
+  EXPECT_THAT(weir({"run", "job.spl"}), ends(1, "WEIR_CXX"));
 }
 
 TEST_F(Cache, BuildTakesTheFlagsOfSc) {
   EXPECT_THAT(weir({"build", "-a", "-T", "-k", "-M", "Main", "--data-directory", "./data", "x=1",
                     "--output-directory=output", "-w", "-lone -ltwo"}),
-              Prints(""));
+              prints(""));
   EXPECT_EQ(namesIn("output/bin"), Words{"standalone"});
   EXPECT_THAT(dir.read("links"), HasSubstr("-lone -ltwo"));
 }

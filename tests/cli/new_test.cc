@@ -14,7 +14,7 @@ class New : public Shell {
     Result result = weir(options);
     EXPECT_EQ(result.status, 0) << result;
     dir.write("job.spl", result.out);
-    EXPECT_THAT(weir({"check", "job.spl"}), Prints("")) << result.out;
+    EXPECT_THAT(weir({"check", "job.spl"}), prints("")) << result.out;
     std::erase_if(result.out, [](char c) { return c == ' ' || c == '\n'; });
     return result.out;
   }
@@ -62,18 +62,18 @@ TEST_F(New, NumbersColumnsThatHaveNoNamesOrTheSame) {
 }
 
 TEST_F(New, AsksWhereAFileHasTwoReadings) {
-  EXPECT_THAT(refusalOf("day,n\n03/04/2024,1\n"), Ends(1, "--date-order"));
+  EXPECT_THAT(refusalOf("day,n\n03/04/2024,1\n"), ends(1, "--date-order"));
   EXPECT_THAT(jobFor("day,n\n03/04/2024,1\n", {"--date-order", "dayFirst"}), HasSubstr("dayFirst"));
   EXPECT_THAT(jobFor("day,n\n03/04/2024,1\n03/14/2024,1\n"), HasSubstr("monthFirst"));
-  EXPECT_THAT(refusalOf("a;n\nx;1,234\n"), Ends(1, "--decimal-mark"));
+  EXPECT_THAT(refusalOf("a;n\nx;1,234\n"), ends(1, "--decimal-mark"));
   EXPECT_THAT(jobFor("a;n\nx;1,234\n", {"--decimal-mark", "comma"}), HasSubstr("float64n"));
   EXPECT_THAT(jobFor("a;n\nx;1,234\n", {"--decimal-mark", "point"}), HasSubstr("int64n"));
 }
 
 TEST_F(New, RefusesWhatIsNoTable) {
-  EXPECT_THAT(refusalOf("\n \n"), Ends(1, "no data"));
-  EXPECT_THAT(refusalOf("[\n{\"a\": 1}\n]\n"), Ends(1, "jq -c"));
-  EXPECT_THAT(weir({"new", "absent.csv"}), Ends(1, "absent.csv"));
+  EXPECT_THAT(refusalOf("\n \n"), ends(1, "no data"));
+  EXPECT_THAT(refusalOf("[\n{\"a\": 1}\n]\n"), ends(1, "jq -c"));
+  EXPECT_THAT(weir({"new", "absent.csv"}), ends(1, "absent.csv"));
 }
 
 TEST_F(New, TheJobForASpreadsheetsExportRuns) {
@@ -87,7 +87,7 @@ TEST_F(New, TheJobForASpreadsheetsExportRuns) {
       "13/03/2024;10:30:00;a;4\r\n"
       "Total;;;1.007,75\r\n");
   const Result result = weir({"run", "job.spl"});
-  EXPECT_THAT(result, Prints("start,shopName,rows,meanPriceEur\n"
+  EXPECT_THAT(result, prints("start,shopName,rows,meanPriceEur\n"
                              "2024-03-13T10:00:00Z,a,2,1.75\n"
                              "2024-03-13T10:00:00Z,b,1,1000.25\n"
                              "2024-03-13T10:30:00Z,a,1,4\n"));
@@ -101,7 +101,7 @@ TEST_F(New, TheJobForJsonLinesWithNoTimeRuns) {
 )"),
               HasSubstr("typeRow=rstringuserCity,int64n,list<rstring>tags,optional<float64>x,"
                         "optional<rstring>note;"));
-  EXPECT_THAT(weir({"run", "job.spl"}), Prints("userCity,rows,meanN\nOslo,2,2.5\nRome,1,2\n"));
+  EXPECT_THAT(weir({"run", "job.spl"}), prints("userCity,rows,meanN\nOslo,2,2.5\nRome,1,2\n"));
 }
 
 }  // namespace

@@ -40,27 +40,27 @@ class Running : public Shell {
 };
 
 TEST_F(Running, TakesValuesInEachOfIbmsForms) {
-  EXPECT_THAT(probe({"mode=echo"}), Prints("nothing\n"));
-  EXPECT_THAT(probe({"-P", "mode=echo", "Probe.text=a=b"}), Prints("a=b\n"));
-  EXPECT_THAT(probe({"text=", "mode=echo"}), Prints("\n"));
+  EXPECT_THAT(probe({"mode=echo"}), prints("nothing\n"));
+  EXPECT_THAT(probe({"-P", "mode=echo", "Probe.text=a=b"}), prints("a=b\n"));
+  EXPECT_THAT(probe({"text=", "mode=echo"}), prints("\n"));
   const std::string odd = "--fresh \"$(touch x)\" '\\ \xC3\xA9";
-  EXPECT_THAT(probe({"mode=echo", "text=" + odd}), Prints(odd + "\n"));
+  EXPECT_THAT(probe({"mode=echo", "text=" + odd}), prints(odd + "\n"));
 }
 
 TEST_F(Running, WarnsOfAValueThatTheJobDoesNotAskFor) {
-  EXPECT_THAT(probe({"mode=echo", "txet=a"}), Ends(0, R"(no value "txet"; did you mean "text"?)"));
+  EXPECT_THAT(probe({"mode=echo", "txet=a"}), ends(0, R"(no value "txet"; did you mean "text"?)"));
 }
 
 TEST_F(Running, EndsWithASummaryAndTheMetricsUnlessQuiet) {
   EXPECT_EQ(sums({"out=sums"}).err, "100 rows in, 100 out, 0 late, 0 skipped\n");
-  EXPECT_THAT(probe({"mode=trace"}), Ends(0, "\nAct: answer = 42\n"));
+  EXPECT_THAT(probe({"mode=trace"}), ends(0, "\nAct: answer = 42\n"));
   EXPECT_EQ(probe({"mode=trace", "--quiet"}).err, "");
 }
 
 TEST_F(Running, ShowsLogsAndTracesFromTheirLevel) {
-  EXPECT_THAT(probe({"mode=trace", "-t", "4"}), Ends(0, "a trace"));
+  EXPECT_THAT(probe({"mode=trace", "-t", "4"}), ends(0, "a trace"));
   EXPECT_THAT(probe({"mode=trace", "--trace-level", "info"}).err, Not(HasSubstr("a trace")));
-  EXPECT_THAT(probe({"mode=trace", "-l", "2"}), Ends(0, "a log"));
+  EXPECT_THAT(probe({"mode=trace", "-l", "2"}), ends(0, "a log"));
   EXPECT_THAT(probe({"mode=trace", "-l", "1"}).err, Not(HasSubstr("a log")));
 }
 
@@ -69,20 +69,20 @@ TEST_F(Running, ATypedPathIsTheShellsUnlessADataDirectoryIsGiven) {
   dir.write("other/mine.txt", "other mine\n");
   dir.write("other/note.txt", "other note\n");
   EXPECT_THAT(probe({"mode=read", "text=mine.txt"}),
-              Prints("from the shell, from the application\n"));
+              prints("from the shell, from the application\n"));
   EXPECT_THAT(probe({"mode=read", "text=mine.txt", "-d", "other"}),
-              Prints("other mine, other note\n"));
+              prints("other mine, other note\n"));
 }
 
 TEST_F(Running, AFailureNamesTheOperatorAndLine) {
   const Result result = probe({"mode=fail"});
-  EXPECT_THAT(result, Ends(1, "\"Act\""));
+  EXPECT_THAT(result, ends(1, "\"Act\""));
   EXPECT_THAT(result.err, HasSubstr("probe.spl:17"));
 }
 
 TEST_F(Running, ACrashWithNoRegionIsNotRelaunched) {
   const Result result = probe({"mode=crash"});
-  EXPECT_THAT(result, Ends(1, "error: the job crashed (Aborted)"));
+  EXPECT_THAT(result, ends(1, "error: the job crashed (Aborted)"));
   EXPECT_EQ(result.out, "launched\n");
 }
 
@@ -96,7 +96,7 @@ TEST_F(Running, ACrashedRegionIsRelaunchedForAsLongAsItGetsOn) {
 
 TEST_F(Running, RelaunchesThatGetNowhereEnd) {
   const Result result = sums({"out=sums", "crashes=1000"});
-  EXPECT_THAT(result, Ends(1, "5 relaunches have got it no further"));
+  EXPECT_THAT(result, ends(1, "5 relaunches have got it no further"));
   EXPECT_EQ(count(result.err, "relaunched"), 5);
   EXPECT_THAT(namesIn("tmp"), IsEmpty());
 }
@@ -104,10 +104,10 @@ TEST_F(Running, RelaunchesThatGetNowhereEnd) {
 TEST_F(Running, StateOutlastsARunAndFreshDiscardsItOnce) {
   EXPECT_EQ(sums({"out=sums", "crashes=1000", "--state", "state"}).status, 1);
   EXPECT_THAT(weir({"state", "state"}).out, HasSubstr("(latest): the job has not finished"));
-  EXPECT_THAT(sums({"out=sums", "--state", "state"}), Ends(0, "resumed"));
+  EXPECT_THAT(sums({"out=sums", "--state", "state"}), ends(0, "resumed"));
   EXPECT_EQ(dir.read("sums"), allSums());
-  EXPECT_THAT(sums({"out=sums", "--state", "state"}), Ends(0, "nothing was done"));
-  EXPECT_THAT(sums({"out=again", "--state", "state", "--fresh", "crashes=1"}), Ends(0, "resumed"));
+  EXPECT_THAT(sums({"out=sums", "--state", "state"}), ends(0, "nothing was done"));
+  EXPECT_THAT(sums({"out=again", "--state", "state", "--fresh", "crashes=1"}), ends(0, "resumed"));
   EXPECT_EQ(dir.read("again"), allSums());
 }
 
@@ -120,9 +120,9 @@ TEST_F(Running, StateListsOperatorsAndFindsDamage) {
   }
   const std::string first = namesIn("state").front();
   dir.write("state/" + first, "damaged");
-  EXPECT_THAT(weir({"state", "state"}), Ends(1, first));
-  EXPECT_THAT(weir({"state", "tmp"}), Prints("no checkpoint\n"));
-  EXPECT_THAT(weir({"state", "absent"}), Ends(2, "absent is no folder"));
+  EXPECT_THAT(weir({"state", "state"}), ends(1, first));
+  EXPECT_THAT(weir({"state", "tmp"}), prints("no checkpoint\n"));
+  EXPECT_THAT(weir({"state", "absent"}), ends(2, "absent is no folder"));
 }
 
 TEST_F(Running, ASignalOrTheTimeLimitStopsIt) {
@@ -131,16 +131,16 @@ TEST_F(Running, ASignalOrTheTimeLimitStopsIt) {
     ASSERT_EQ(job.line(), "ready\n");
     EXPECT_THAT(namesIn("tmp"), IsEmpty()) << "a job with no region needs no state";
     signal == SIGINT ? job.signalGroup(signal) : job.signal(signal);
-    EXPECT_THAT(job.wait(), Ends(0, "stopped before the end"));
+    EXPECT_THAT(job.wait(), ends(0, "stopped before the end"));
   }
-  EXPECT_THAT(probe({"mode=wait", "-k", "0.01"}), Ends(0, "stopped before the end"));
+  EXPECT_THAT(probe({"mode=wait", "-k", "0.01"}), ends(0, "stopped before the end"));
 }
 
 TEST_F(Running, FurtherSignalsEndAJobThatWillNotStop) {
   Process job = start(with("sums.spl", {"out=sums", "hang=yes", "--state", "state"}));
   ASSERT_EQ(job.line(), "ready\n");
   for (; !job.hasEnded(); std::this_thread::yield()) job.signal(SIGINT);
-  EXPECT_THAT(job.wait(), Ends(1, "ended before it had stopped"));
+  EXPECT_THAT(job.wait(), ends(1, "ended before it had stopped"));
   EXPECT_TRUE(allDescendantsEnd());
 }
 
@@ -194,11 +194,11 @@ TEST_F(Running, ABuiltJobNeedsNoneOfWeirsFilesAndIsRelaunchedToo) {
   };
   EXPECT_THAT(moved({}, {{"LD_TRACE_LOADED_OBJECTS", "1"}}).out,
               testing::AllOf(HasSubstr("libc.so"), Not(HasSubstr("libweir"))));
-  EXPECT_THAT(moved({"out=sums", "crashes=1", "--threads=2", "-k60"}), Ends(0, "relaunched"));
+  EXPECT_THAT(moved({"out=sums", "crashes=1", "--threads=2", "-k60"}), ends(0, "relaunched"));
   EXPECT_EQ(dir.read("sums"), allSums());
-  EXPECT_THAT(moved({}), Ends(2, "add out=..."));
-  EXPECT_THAT(moved({"out=a", "--thread", "2"}), Ends(2, R"(did you mean "--threads"?)"));
-  EXPECT_THAT(moved({"out=a", "--state"}), Ends(2, "--state needs DIR"));
+  EXPECT_THAT(moved({}), ends(2, "add out=..."));
+  EXPECT_THAT(moved({"out=a", "--thread", "2"}), ends(2, R"(did you mean "--threads"?)"));
+  EXPECT_THAT(moved({"out=a", "--state"}), ends(2, "--state needs DIR"));
   EXPECT_THAT(moved({"--help"}).out,
               testing::AllOf(HasSubstr(" out=..."), HasSubstr("[step=...]")));
 }
@@ -219,7 +219,7 @@ TEST_F(Running, NoNameOrTextOfAProgramIsTakenForCode) {
   environment["WEIR_CACHE"] = dir.path(name + "/cache");
   const Result result = weir({"run", path, "asm=\")\n#error", "-v", "--cxx-flags=-H"});
   EXPECT_EQ(result.out, "\"); #error ?\?/\n\\\")\n#error\n");
-  EXPECT_THAT(result, Ends(1, name + ".spl:8"));
+  EXPECT_THAT(result, ends(1, name + ".spl:8"));
   EXPECT_THAT(result.err, Not(HasSubstr("warning: the job asks")));
   EXPECT_EQ(namesIn(""), (Words{name, "tmp"}));
   // This is how g++ says that it has used a precompiled header.

@@ -44,24 +44,23 @@ Process::Process(Words command, const std::string& folder,
                  const std::map<std::string, std::string>& environment, int errorOutput)
     : err_(memfd_create("stderr", MFD_CLOEXEC)) {
   Words settings{"PATH=" + folderNamedBy("PATH").string()};
-  for (const auto& [name, value] : environment) settings.push_back(name + "=" + value);
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0 || (id_ = fork()) < 0) {
-    throw std::system_error(errno, std::generic_category(), command.front());
-  }
+  for (const auto& [name, value] : environment) settings.emplace_back(name + "=") += value;
+  std::array<int, 2> pipe{};
+  id_ = pipe2(pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (id_ < 0) throw std::system_error(errno, std::generic_category(), command.front());
   if (id_ == 0) {
     setpgid(0, 0);
     std::signal(SIGPIPE, SIG_DFL);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-    dup2(ends[1], STDOUT_FILENO);
+    dup2(pipe[1], STDOUT_FILENO);
     dup2(errorOutput >= 0 ? errorOutput : err_, STDERR_FILENO);
     if (chdir(folder.c_str()) == 0) {
       execve(command[0].c_str(), pointersTo(command).data(), pointersTo(settings).data());
     }
     _exit(127);
   }
-  close(ends[1]);
-  out_ = ends[0];
+  close(pipe[1]);
+  out_ = pipe[0];
 }
 
 Process::~Process() {

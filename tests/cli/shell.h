@@ -69,10 +69,10 @@ class Shell : public testing::Test {
 };
 
 /// The status, and a text that standard error has.
-MATCHER_P2(Ends, status, text, "") {
+MATCHER_P2(ends, status, text, "") {
   return arg.status == status && arg.err.find(text) != std::string::npos;
 }
 
-MATCHER_P(Prints, text, "") { return arg.status == 0 && arg.out == text; }
+MATCHER_P(prints, text, "") { return arg.status == 0 && arg.out == text; }
 
 }  // namespace weir::test

@@ -28,12 +28,12 @@ TEST_F(Sources, AFilesNamespaceLeadsToItsApplication) {
   dir.write("app/my.util/b.spl", "namespace my.util; public int32 b() { return deep::d(); }");
   dir.write("app/my/util/c.spl", "namespace my.util; public int32 c() { return 3; }");
   dir.write("app/deep/d.spl", "namespace deep; public int32 d() { return 4; }");
-  EXPECT_THAT(weir({"check", "app/my/jobs/job.spl"}), Prints(""));
-  EXPECT_THAT(weir({"check", "app", "-M", "my.jobs::Main"}), Prints(""));
-  EXPECT_THAT(Process(weirWith({"check"}), dir.path("app"), environment).wait(), Prints(""));
+  EXPECT_THAT(weir({"check", "app/my/jobs/job.spl"}), prints(""));
+  EXPECT_THAT(weir({"check", "app", "-M", "my.jobs::Main"}), prints(""));
+  EXPECT_THAT(Process(weirWith({"check"}), dir.path("app"), environment).wait(), prints(""));
 
   dir.write("app/deep/d.spl", "namespace deep;\npublic int32 d() { return \"4\"; }");
-  EXPECT_THAT(weir({"check", "app/my/jobs/job.spl"}), Ends(2, "app/deep/d.spl:2:"));
+  EXPECT_THAT(weir({"check", "app/my/jobs/job.spl"}), ends(2, "app/deep/d.spl:2:"));
 }
 
 TEST_F(Sources, UnrelatedNeighboursDoNoHarm) {
@@ -58,7 +58,7 @@ TEST_F(Sources, UnrelatedNeighboursDoNoHarm) {
   EXPECT_EQ(result.err, "");
 
   dir.write("job.spl", jobPrinting("inHuge()"));
-  EXPECT_THAT(weir({"check", "job.spl"}), Ends(2, "huge.spl was not read"));
+  EXPECT_THAT(weir({"check", "job.spl"}), ends(2, "huge.spl was not read"));
 }
 
 TEST_F(Sources, ToolkitsComeFromTheOptionAndTheEnvironment) {
@@ -66,11 +66,11 @@ TEST_F(Sources, ToolkitsComeFromTheOptionAndTheEnvironment) {
   dir.write("first/info.xml", "");
   dir.write("first/one/f.spl", "namespace one; public int32 f() { return 1; }");
   dir.write("kits/second/two/g.spl", "namespace two; public int32 g() { return 2; }");
-  EXPECT_THAT(weir({"check", "app", "-t", "first:kits"}), Prints(""));
-  EXPECT_THAT(weir({"check", "-t", "first", "-t", "kits/second", "app/job.spl"}), Prints(""));
-  EXPECT_THAT(weir({"check", "app", "-t", "first:kist"}), Ends(2, "kist is on the toolkit path"));
+  EXPECT_THAT(weir({"check", "app", "-t", "first:kits"}), prints(""));
+  EXPECT_THAT(weir({"check", "-t", "first", "-t", "kits/second", "app/job.spl"}), prints(""));
+  EXPECT_THAT(weir({"check", "app", "-t", "first:kist"}), ends(2, "kist is on the toolkit path"));
   environment["STREAMS_SPLPATH"] = "kits";
-  EXPECT_THAT(weir({"check", "app", "-t", "first"}), Prints(""));
+  EXPECT_THAT(weir({"check", "app", "-t", "first"}), prints(""));
 }
 
 TEST_F(Sources, WhatIsNotSplIsRefusedByName) {
@@ -84,13 +84,13 @@ TEST_F(Sources, WhatIsNotSplIsRefusedByName) {
     dir.write("app/job.spl", text);
     return weir({"check", "app"});
   };
-  EXPECT_THAT(check(jobInvoking("x::J")), Ends(2, "a Java operator"));
-  EXPECT_THAT(check("use x::*;" + jobInvoking("C")), Ends(2, "a C++ primitive operator"));
-  EXPECT_THAT(check("use x::P;" + jobInvoking("P")), Ends(2, "mixed-mode Perl"));
-  EXPECT_THAT(check(jobPrinting("x::tax(1)")), Ends(2, "a native C++ function"));
-  EXPECT_THAT(check("type T = int32 x;"), Ends(2, "x::P in app/x/P.splmm"));
-  EXPECT_THAT(weir({"check", "app/x/P.splmm"}), Ends(2, "mixed-mode Perl"));
-  EXPECT_THAT(weir({"check", "tmp"}), Ends(2, "no .spl file"));
+  EXPECT_THAT(check(jobInvoking("x::J")), ends(2, "a Java operator"));
+  EXPECT_THAT(check("use x::*;" + jobInvoking("C")), ends(2, "a C++ primitive operator"));
+  EXPECT_THAT(check("use x::P;" + jobInvoking("P")), ends(2, "mixed-mode Perl"));
+  EXPECT_THAT(check(jobPrinting("x::tax(1)")), ends(2, "a native C++ function"));
+  EXPECT_THAT(check("type T = int32 x;"), ends(2, "x::P in app/x/P.splmm"));
+  EXPECT_THAT(weir({"check", "app/x/P.splmm"}), ends(2, "mixed-mode Perl"));
+  EXPECT_THAT(weir({"check", "tmp"}), ends(2, "no .spl file"));
 }
 
 TEST_F(Sources, MayHaveAByteOrderMarkOrBeUtf16) {
@@ -98,15 +98,15 @@ TEST_F(Sources, MayHaveAByteOrderMarkOrBeUtf16) {
   for (const char c : jobPrinting("1")) wide += {c, '\0'};
   for (const std::string& text : {"\xEF\xBB\xBF" + jobPrinting("1"), wide}) {
     dir.write("a=b.spl", text);
-    EXPECT_THAT(weir({"check", "a=b.spl"}), Prints(""));
+    EXPECT_THAT(weir({"check", "a=b.spl"}), prints(""));
   }
 }
 
 TEST_F(Sources, ValuesAreAlsoForCompileTime) {
   dir.write("job.spl", jobPrinting("getCompileTimeValue(\"size\")"));
-  EXPECT_THAT(weir({"check", "job.spl"}), Ends(2, "size"));
-  EXPECT_THAT(weir({"check", "size=3", "job.spl"}), Prints(""));
-  EXPECT_THAT(weir({"check", "job.spl", "Main.size=3"}), Prints(""));
+  EXPECT_THAT(weir({"check", "job.spl"}), ends(2, "size"));
+  EXPECT_THAT(weir({"check", "size=3", "job.spl"}), prints(""));
+  EXPECT_THAT(weir({"check", "job.spl", "Main.size=3"}), prints(""));
 }
 
 TEST_F(Sources, GraphShowsRegionsAndPunctuation) {
@@ -120,7 +120,7 @@ TEST_F(Sources, GraphShowsRegionsAndPunctuation) {
         @autonomous
         () as Out = Custom(node) {}
     })");
-  EXPECT_THAT(weir({"graph", "job.spl"}), Prints(R"(digraph "Main" {
+  EXPECT_THAT(weir({"graph", "job.spl"}), prints(R"(digraph "Main" {
   rankdir=LR
   node [shape=box]
   n0 [label="end\nBeacon\nstarts consistent region 1" style=filled fillcolor="#cfe8ff"]

@@ -115,17 +115,16 @@ class Profiler {
   /// `Text` unless all are numbers, or might be.
   Kind numberKindOf(const Texts& texts) const {
     const ValueParser parser({.notation = notation_});
-    const Schema floats = schemaOf<double>(), integers = schemaOf<std::int64_t>();
     const char mark = notation_ == Notation::Comma ? ',' : '.';
     bool fractions = false, huge = false;
     for (const std::string& text : texts) {
       double real = 0;
       std::int64_t whole = 0;
-      const Outcome problem = parser.parse(text, floats, &real);
+      const Outcome problem = parser.parse(text, schemaOf<double>(), &real);
       if (isCode(text) || (problem && !problem->ambiguous)) return Kind::Text;
       if (problem || text.find_first_of({mark, 'e', 'E', 'n', 'N'}) != std::string::npos) {
         fractions = true;
-      } else if (parser.parse(text, integers, &whole)) {
+      } else if (parser.parse(text, schemaOf<std::int64_t>(), &whole)) {
         huge = true;
       }
     }

@@ -113,7 +113,7 @@ class Starter {
     writeWindow();
     line("");
     line("    () as Out = CsvSink(Summary) {");
-    line("      param file : getSubmissionTimeValue(\"out\", \"-\");");
+    line(R"(      param file : getSubmissionTimeValue("out", "-");)");
     line("    }");
     line("}");
     return text_;

@@ -1,22 +1,22 @@
 #include "spl/main/console.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
+#include <filesystem>
 #include <numeric>
 #include <utility>
 
 namespace weir::spl {
 namespace {
+
+namespace fs = std::filesystem;
 
 const std::string saveCursor = "\0337", restoreCursor = "\0338";
 /// Lets all rows scroll again, and clears those below the cursor.
@@ -38,23 +38,20 @@ std::string grouped(std::int64_t number) {
 /// How far the process is in the largest file that it is reading. Asking the system serves every
 /// source and kind of compression, at no cost to them.
 std::string fileProgress() {
-  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir("/proc/self/fd"), closedir);
-  if (!folder) return {};
   std::string text;
   off_t largest = 0;
-  while (const dirent* entry = readdir(folder.get())) {
-    const int file = std::atoi(entry->d_name);
+  std::error_code ignored;
+  for (const fs::path& entry : fs::directory_iterator("/proc/self/fd", ignored)) {
+    const int file = std::atoi(entry.filename().c_str());
     struct stat status{};
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size <= largest ||
         (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY) {
       continue;
     }
     const off_t place = std::min(lseek(file, 0, SEEK_CUR), status.st_size);
-    std::array<char, 4096> path{};
-    if (place <= 0 || readlinkat(dirfd(folder.get()), entry->d_name, path.data(), 4095) < 0)
-      continue;
-    std::string name = path.data();
-    name.erase(0, name.rfind('/') + 1);
+    std::error_code closed;
+    std::string name = fs::read_symlink(entry, closed).filename();
+    if (place <= 0 || closed) continue;
     std::replace_if(name.begin(), name.end(), [](unsigned char c) { return c < ' '; }, '?');
     largest = status.st_size;
     text = ", " + std::to_string(place * 100 / largest) + "% of " + name;
