@@ -11,7 +11,7 @@ void checkClauses(Scope scope);
 // Its parts.
 void checkWindow(const syntax::Setting& clause, std::size_t port, const Scope& scope);
 void checkParameters(const Scope& scope);
-void checkAssignments(const Scope& scope);
+void checkAssignments(const Scope& outer);
 
 /// Reports a name that is not that of one of the ports. `noun` is "input" or "output".
 std::optional<std::size_t> portNamed(const syntax::Name& name,

@@ -178,6 +178,7 @@ const Type* unify(std::vector<ExpressionPtr>& values, const Scope& scope) {
                                                  : commonType(common, value->type, scope.types());
     if (common == nullptr) return nullptr;
   }
+  if (common == nullptr) return nullptr;
   if (common->is(Kind::Null)) {
     const auto enumerator = std::find_if(values.begin(), values.end(), isEnumerator);
     if (enumerator != values.end())

@@ -60,7 +60,7 @@ ExpressionPtr checkHistory(const Expression& tuple, const Expr& expr, const Scop
 }
 
 ExpressionPtr checkIndex(const Expr& expr, const Scope& scope) {
-  const ExpressionPtr whole = checkValue(expr.operands[0], scope);
+  ExpressionPtr whole = checkValue(expr.operands[0], scope);
   const Type* type = whole->type;
   const bool isSlice = expr.kind == Expr::Kind::Slice;
   if (isWrong(whole)) return whole;

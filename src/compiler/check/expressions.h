@@ -56,7 +56,7 @@ ExpressionPtr checkOptional(const std::string& op, const Position& position,
 
 ExpressionPtr checkCall(const syntax::Expr& expr, const Scope& scope);
 /// Null if the compiler provides no function of that name.
-ExpressionPtr checkIntrinsic(const std::string& name, const syntax::Expr& call, const Scope& scope);
+ExpressionPtr checkIntrinsic(const std::string& name, const syntax::Expr& expr, const Scope& scope);
 std::vector<std::string> intrinsicNames();
 
 /// The value of an operation on constants, unless it would fail or has no `KnownValue`.

@@ -76,6 +76,7 @@ Function& signatureOf(const Definition& definition, Environment& environment) {
     scope.localTypes[name] = environment.types.get(Type::Kind::Variable, {}, {name});
   }
   std::vector<std::shared_ptr<const Variable>> parameters;
+  parameters.reserve(written.parameters.size());
   for (const syntax::Declaration& parameter : written.parameters) {
     parameters.push_back(
         std::make_shared<Variable>(parameter.name.text, resolveType(*parameter.type, scope),

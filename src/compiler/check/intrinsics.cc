@@ -52,11 +52,12 @@ ExpressionPtr submit(const Call& call) {
   if (!named && target.isBareName() &&
       (syntax::findPort(scope.invoke->inputs, target.text) || !findValue(target, scope))) {
     std::vector<std::string> names;
+    names.reserve(outputs.size());
     for (const OutputPort& output : outputs) names.push_back(output.name);
     return scope.wrong(target.position, "this operator has no output " + quote(target.text),
                        "it has " + listOf(names, "and"));
   }
-  const ExpressionPtr port = named ? call.number(*named) : checkValue(target, scope);
+  ExpressionPtr port = named ? call.number(*named) : checkValue(target, scope);
   if (isWrong(port)) return port;
   const auto index = port->integer();
   if (!port->type->isInteger() || (index && (*index < 0 || *index >= std::ssize(outputs)))) {
@@ -160,7 +161,7 @@ ExpressionPtr instanceName(const Call& call) {
 }
 
 ExpressionPtr toolkitDirectory(const Call& call) {
-  const ExpressionPtr name =
+  ExpressionPtr name =
       checkAs(call.argument(0), call.scope.type(Kind::Rstring), "the name", call.scope);
   if (isWrong(name)) return name;
   for (const Source& source : call.scope.environment->sources) {
@@ -173,6 +174,7 @@ ExpressionPtr toolkitDirectory(const Call& call) {
 
 ExpressionPtr optionalOperator(const Call& call) {
   std::vector<ExpressionPtr> operands;
+  operands.reserve(call.count());
   for (std::size_t i = 0; i < call.count(); ++i)
     operands.push_back(checkLoosely(call.argument(i), call.scope));
   const char* op = call.name == "isPresent" ? "??" : call.name == "unwrap" ? "!" : "?:";
@@ -182,7 +184,7 @@ ExpressionPtr optionalOperator(const Call& call) {
 /// For an integer attribute, its last operand is the nanoseconds in a unit.
 ExpressionPtr eventTime(const Call& call) {
   const Scope& scope = call.scope;
-  const ExpressionPtr tuple = checkValue(call.argument(0), scope);
+  ExpressionPtr tuple = checkValue(call.argument(0), scope);
   if (isWrong(tuple)) return tuple;
   if (scope.invocation == nullptr || !scope.invocation->inputEventTime) {
     return call.wrong("needs event time", "put @eventTime on an operator upstream");

@@ -29,6 +29,7 @@ std::vector<std::size_t> readablePorts(const Scope& scope) {
   if (scope.invocation == nullptr) return {};
   if (scope.port) return {*scope.port};
   std::vector<std::size_t> ports;
+  ports.reserve(scope.invocation->inputs.size());
   for (std::size_t port = 0; port < scope.invocation->inputs.size(); ++port) ports.push_back(port);
   return ports;
 }
@@ -191,7 +192,7 @@ ExpressionPtr checkName(const Expr& expr, const Scope& scope) {
 
 ExpressionPtr checkMember(const Expr& expr, const Scope& scope) {
   if (ExpressionPtr qualified = findQualified(expr, scope)) return qualified;
-  const ExpressionPtr tuple = checkValue(expr.operands[0], scope);
+  ExpressionPtr tuple = checkValue(expr.operands[0], scope);
   const Type* type = tuple->type;
   if (isWrong(tuple)) return tuple;
   if (!type->is(Kind::Tuple)) {

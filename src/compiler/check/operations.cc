@@ -109,7 +109,7 @@ ExpressionPtr checkMembership(const Expr& expr, const Scope& scope) {
 
 ExpressionPtr checkOptional(const std::string& op, const Position& position,
                             std::vector<ExpressionPtr> operands, const Scope& scope) {
-  const ExpressionPtr value = operands[0] = asValue(operands[0], scope);
+  ExpressionPtr value = operands[0] = asValue(operands[0], scope);
   if (isWrong(value)) return value;
   if (!value->type->is(Kind::Optional)) {
     return scope.wrong(
@@ -132,7 +132,7 @@ ExpressionPtr checkUnary(const Expr& expr, const Scope& scope) {
   const bool isPostfix = expr.kind == Expr::Kind::Postfix, steps = op == "++" || op == "--";
   if (op == "-" && expr.operands[0].kind == Expr::Kind::Number)
     return checkNumber(expr.operands[0], true, scope);
-  const ExpressionPtr operand = checkValue(expr.operands[0], scope);
+  ExpressionPtr operand = checkValue(expr.operands[0], scope);
   if (isPostfix && !steps) return checkOptional(op, expr.position, {operand}, scope);
   const Type* type = operand->type;
   if (isWrong(operand)) return operand;

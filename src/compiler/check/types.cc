@@ -173,6 +173,7 @@ const Type* resolveKeyword(const TypeExpr& type, const Scope& scope) {
                                                 : "use float64, or an int64 of the least unit");
   }
   std::vector<const Type*> parts;
+  parts.reserve(type.parts.size());
   for (const TypeExpr& part : type.parts) parts.push_back(resolveType(part, scope));
   if (word == "optional" && parts[0]->is(Kind::Optional)) {
     return wrongType(scope, position, "an optional cannot hold another optional");
@@ -261,6 +262,7 @@ const Type* streamType(const syntax::Name& name, const Scope& scope) {
   const auto found = instance.streams.find(name.text);
   if (found == instance.streams.end()) {
     std::vector<std::string> known;
+    known.reserve(instance.streams.size());
     for (const auto& [other, stream] : instance.streams) known.push_back(other);
     return wrongType(scope, name.position, "there is no stream " + quote(name.text),
                      didYouMean(name.text, known));

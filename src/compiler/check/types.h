@@ -20,7 +20,7 @@ const Type* typeNamedBy(const syntax::Expr& expr, const Scope& scope);
 const Type* systemType(const std::string& name, const Scope& scope);
 
 /// Reports a name that is no stream of the composite.
-const Type* streamType(const syntax::Name& stream, const Scope& scope);
+const Type* streamType(const syntax::Name& name, const Scope& scope);
 const Type* inputType(const syntax::Port& port, const Scope& scope);
 
 /// The nearest enum that has this enumerator, or null. With `composite`, among its static types.

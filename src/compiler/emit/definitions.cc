@@ -112,9 +112,9 @@ std::string Definitions::castWhole(const std::string& value, const Type* from, c
 }
 
 std::string Definitions::castText(const std::string& value, const Type* from, const Type* to) {
-  const std::string text = from->is(TypeKind::Rstring)   ? value
-                           : from->is(TypeKind::Ustring) ? '(' + value + ").utf8"
-                                                         : "weir::spl::toText(" + value + ')';
+  std::string text = from->is(TypeKind::Rstring)   ? value
+                     : from->is(TypeKind::Ustring) ? '(' + value + ").utf8"
+                                                   : "weir::spl::toText(" + value + ')';
   if (to->is(TypeKind::Rstring)) return text;
   return (to->is(TypeKind::Ustring) ? "weir::spl::toUstring("
                                     : "weir::spl::fromText<" + type(to) + ">(") +

@@ -21,7 +21,7 @@ class Definitions {
   std::string cast(const std::string& value, const Type* from, const Type* to);
 
   /// The function that holds a `T&` to its bounds. Empty if the type has none.
-  std::string fitter(const Type* type);
+  std::string fitter(const Type* bounded);
 
   const std::string& text() const { return text_; }
   /// What only one translation unit may have.

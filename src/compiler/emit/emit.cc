@@ -83,6 +83,7 @@ std::string descriptionOf(const Program& program, Definitions& definitions) {
   };
   for (const auto& [from, to, enters] : program.connections) {
     std::vector<std::string> entrances;
+    entrances.reserve(enters.size());
     for (const Routing& routing : enters) {
       entrances.push_back(entranceOf(
           routing, program.invocations[to.invocation].inputs[to.port].type, definitions));

@@ -25,7 +25,7 @@ class OperatorWriter final : public OperatorCode {
   std::string function(const ExpressionPtr& expression, const Signature& signature) override;
   std::string key(const std::vector<ExpressionPtr>& parts, const Signature& signature) override;
   std::string assigner(std::size_t outputPort, const Signature& signature) override;
-  std::string fitter(const Type* type) override;
+  std::string fitter(const Type* bounded) override;
   void include(const Expression& path) override { headers_.push_back(headerPath(path)); }
   void line(const std::string& statement) override { build_ += "  " + statement + '\n'; }
   void flushBetweenTuples() override { flushes_ = true; }

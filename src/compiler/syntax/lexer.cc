@@ -165,7 +165,7 @@ class Lexer {
     } else {
       diagnostics_.error(
           here(2), "this is not an escape that SPL knows",
-          "write \\\\ for a backslash, or \\u and four hex digits for any character");
+          R"(write \\ for a backslash, or \u and four hex digits for any character)");
       ++at_;
     }
   }
