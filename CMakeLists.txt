@@ -4,6 +4,7 @@ project(Weir VERSION 0.1.0 LANGUAGES CXX)
 option(WEIR_BUILD_PROGRAMS "Build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WEIR_BUILD_TESTS "Build the tests" OFF)
 option(WEIR_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+option(WEIR_BY_FOLDER "Compile the library a folder at a time: sooner in all, later after an edit" ON)
 set(WEIR_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 include(cmake/Settings.cmake)

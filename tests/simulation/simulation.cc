@@ -142,7 +142,7 @@ class Simulation {
     Scheduler scheduler(dice_);
     ++tally_.runs;
     try {
-      const Report report = job.run({
+      Report report = job.run({
           .threads = static_cast<std::size_t>(dice_.oneIn(2) ? 1 : dice_.from(2, 3)),
           .batchSize = static_cast<std::size_t>(dice_.from(1, 12)),
           .clock = &scheduler,
