@@ -12,11 +12,10 @@ namespace {
 using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::IsNan;
-using testing::Optional;
 
 /// The result over `tuples`. Expects a like one however they are split in two and merged.
 template <class T, class Unbound>
-auto over(const std::vector<T>& tuples, Unbound unbound) {
+auto over(const std::vector<T>& tuples, const Unbound& unbound) {
   const auto aggregate = aggregateOf<T>(unbound);
   using State = typename decltype(aggregate)::State;
   const auto fold = [&](std::size_t begin, std::size_t end) {
@@ -24,7 +23,7 @@ auto over(const std::vector<T>& tuples, Unbound unbound) {
     for (std::size_t i = begin; i < end; ++i) detail::addTo(aggregate, state, tuples[i], i);
     return state;
   };
-  const auto whole = aggregate.result(fold(0, tuples.size()));
+  auto whole = aggregate.result(fold(0, tuples.size()));
   for (std::size_t cut = 0; cut <= tuples.size(); ++cut) {
     State head = fold(0, cut), tail = fold(cut, tuples.size());
     aggregate.merge(head, fold(cut, tuples.size()));
@@ -45,7 +44,7 @@ TEST(Aggregates, OverNumbers) {
   EXPECT_EQ(over(values, max()), 9);
   EXPECT_EQ(over(values, mean()), 5);
   EXPECT_DOUBLE_EQ(over(values, populationStddev()), 2);
-  EXPECT_THAT(over(values, stddev()), Optional(DoubleNear(std::sqrt(32.0 / 7), 1e-14)));
+  EXPECT_THAT(over(values, stddev()), testing::Optional(DoubleNear(std::sqrt(32.0 / 7), 1e-14)));
   EXPECT_EQ(over(values, first()), 4);
   EXPECT_EQ(over(values, last()), 5);
   EXPECT_EQ(over(values, distinctCount()), 5);

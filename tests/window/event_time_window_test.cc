@@ -129,7 +129,7 @@ TEST(Pitfall, StateDoesNotGrowWithKeysThatHaveGone) {
 }
 
 TEST(Pitfall, AValueThatHasLeftASlidingWindowHasNoEffect) {
-  const auto over = [](int size, auto aggregate, const std::vector<double>& values) {
+  const auto over = [](int size, const auto& aggregate, const std::vector<double>& values) {
     auto windows = eventTimeWindow<double>(sliding(Duration(size), 1ns)).aggregate(aggregate);
     std::vector<double> results;
     windows.onResult([&](const auto& r) {

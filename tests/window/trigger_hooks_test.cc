@@ -95,7 +95,7 @@ std::string play(const std::function<Windows(std::string*)>& make, const std::st
 }
 
 template <class Assigner, class Trigger>
-auto windowsOf(Assigner assigner, Duration lateness, Trigger trigger) {
+auto windowsOf(const Assigner& assigner, Duration lateness, const Trigger& trigger) {
   return [=](std::string*) {
     return eventTimeWindow<Element>(assigner, &Element::key)
         .lateness(lateness)
@@ -105,7 +105,7 @@ auto windowsOf(Assigner assigner, Duration lateness, Trigger trigger) {
 }
 
 template <class Assigner, class Trigger>
-auto spied(Assigner assigner, Duration lateness, Trigger trigger) {
+auto spied(const Assigner& assigner, Duration lateness, const Trigger& trigger) {
   return [=](std::string* log) { return windowsOf(assigner, lateness, Spy(trigger, log))(log); };
 }
 

@@ -96,7 +96,7 @@ struct Joined {
 };
 
 TEST(Folds, StoreTuplesOnlyForASlidingStateThatCanGrow) {
-  const auto rescans = [](const auto& window, auto aggregate) {
+  const auto rescans = [](const auto& window, const auto& aggregate) {
     using Fold =
         decltype(foldFor<std::string>(window, aggregateOf<std::string>(count(), aggregate)));
     return detail::isInstance<Fold, RescanFold>;
