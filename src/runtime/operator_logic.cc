@@ -24,6 +24,8 @@ void OperatorLogic::requestShutdown() const {
   operator_->requestShutdown();
 }
 
-bool OperatorLogic::shutdownRequested() const { return running() && operator_->shutdownRequested(); }
+bool OperatorLogic::shutdownRequested() const {
+  return running() && operator_->shutdownRequested();
+}
 
 }  // namespace weir

@@ -21,7 +21,8 @@ std::string headerPath(const Expression& path) {
   if (text[0] != '/') text = path.position.source->toolkitFolder + '/' + text;
   const auto isSpecial = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
   // Two question marks may start a trigraph.
-  const bool fits = std::none_of(text.begin(), text.end(), isSpecial) && text.find("??") == std::string::npos;
+  const bool fits =
+      std::none_of(text.begin(), text.end(), isSpecial) && text.find("??") == std::string::npos;
   return fits ? text : "";
 }
 

@@ -356,9 +356,10 @@ constexpr std::string_view eventTimes = R"(
 }  // namespace
 
 std::vector<BuiltinNamespace> builtinFunctions() {
-  return {{"spl.string", strings}, {"spl.collection", collections},
-          {"spl.math", math},      {"spl.time", times},
-          {"spl.file", files},     {"spl.utility", utilities}, {"spl.eventtime", eventTimes}};
+  return {{"spl.string", strings},      {"spl.collection", collections},
+          {"spl.math", math},           {"spl.time", times},
+          {"spl.file", files},          {"spl.utility", utilities},
+          {"spl.eventtime", eventTimes}};
 }
 
 }  // namespace weir::compiler::toolkit
