@@ -88,7 +88,9 @@ struct EventTimeAnnotation {
   /// What an integer attribute counts.
   std::int64_t unitNanoseconds = 1'000'000;
   /// float64 seconds, or null.
-  ExpressionPtr lag, minimumGap;
+  ExpressionPtr lag, minimumGap, jumpLimit;
+  /// An integer, or null.
+  ExpressionPtr jumpConfirmations;
 };
 
 inline bool canBeEventTime(const Type& type) {

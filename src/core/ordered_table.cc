@@ -5,7 +5,7 @@
 namespace weir::detail {
 
 void mergeByBirth(std::vector<LogEntry>& log, std::size_t size) {
-  std::inplace_merge(log.begin(), log.begin() + size, log.end(),
+  std::inplace_merge(log.begin(), log.begin() + static_cast<std::ptrdiff_t>(size), log.end(),
                      [](const LogEntry& a, const LogEntry& b) { return a.birth < b.birth; });
 }
 

@@ -76,7 +76,8 @@ void Plan::connect(PortId from, PortId to, std::initializer_list<Entrance> enter
     // The markers of several channels would reach each of the next region's several times over.
     const bool forwardsMarkers =
         operators_[from.node].front().path.size() + enters.size() == path.size();
-    for (auto entrance = std::rbegin(enters); entrance != std::rend(enters); ++entrance) {
+    for (const Entrance* entrance = enters.end(); entrance != enters.begin();) {
+      --entrance;
       const auto channel = static_cast<std::size_t>(path.back());
       path.pop_back();
       const Region& region = regions_[entrance->region];

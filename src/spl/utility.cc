@@ -37,6 +37,7 @@ std::size_t endOfValue(std::string_view line) {
 
 SplitFile::Indexes indexesIn(std::string_view rest) {
   if (rest.empty()) throw RuntimeError("the key needs a comma and an index after it");
+  rest = rest.substr(0, rest.find('#'));
   SplitFile::Indexes indexes;
   while (!rest.empty()) {
     const std::size_t end = std::min(rest.find(',', 1), rest.size());

@@ -5,7 +5,7 @@
 namespace weir::detail {
 
 void sortAfter(BirthOrder& order, std::size_t sorted) {
-  const auto firstNew = order.begin() + sorted;
+  const auto firstNew = order.begin() + static_cast<std::ptrdiff_t>(sorted);
   std::sort(firstNew, order.end());
   std::inplace_merge(order.begin(), firstNew, order.end());
 }

@@ -35,10 +35,11 @@ std::size_t errorCountOf(const std::string& text) {
   return count;
 }
 
-using Cases = std::vector<std::pair<std::string, std::string>>;
+using Mistakes = std::vector<std::pair<std::string, std::string>>;
 
 /// Each program has that one error, and no other follows from it.
-void expectErrors(const Cases& cases, const std::function<std::string(const std::string&)>& wrap) {
+void expectOneErrorEach(const Mistakes& cases,
+                        const std::function<std::string(const std::string&)>& wrap) {
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(errorsOf(wrap(text)), HasSubstr(message)) << text;
     EXPECT_EQ(errorCountOf(wrap(text)), 1U) << errorsOf(wrap(text));
@@ -70,43 +71,43 @@ TEST(Messages, ComeSeveralToARun) {
 }
 
 TEST(Statements, AreRefusedForOneClearReason) {
-  expectErrors({{"n = 1\nn = 2;", "a semicolon is missing"},
-                {"int32 window = 1;", "\"window\" is a keyword"},
-                {"rstring t = \"a\\qb\";", "not an escape"},
-                {"for (int32 i = 0; i < 3; i++) {}", "range(n)"},
-                {"n = int32(1.0);", "write a cast as (int32)value"},
-                {"n = 2147483648;", "out of the range of int32"},
-                {"uint8 b = 256ub;", "out of the range of uint8"},
-                {"n = 010;", "no octal"},
-                {"n = 1xy;", "is not a number"},
-                {"n = n + 1l;", "cast one, as with (int64)"},
-                {"s = s + n;", "cast the other operand with (rstring)"},
-                {"if (n) {}", "compare it with zero"},
-                {"n = (int32)true;", "boolean cannot be cast to int32"},
-                {"int32 c = 1; c++;", "declare it mutable"},
-                {"int32 c;", "is constant, but has no value"},
-                {"int32 c = 1, c = 2;", "already declared"},
-                {"s[0] = \"a\";", "a part of a string cannot be changed"},
-                {"In[1].n = 1;", "cannot be changed"},
-                {"n = In[n].n;", "history is reached by a constant"},
-                {"double d = 1.0;", "write float64"},
-                {"println([1, 2.0]);", "must have one type"},
-                {"println([]);", "does not take ([])"},
-                {"s = (rstring)null;", "null cannot be cast"},
-                {"optional<int32> o = 1; n = o;", "unwrap it"},
-                {"submit({s = \"\", n = 1}, Out);", "in the order of the type"},
-                {"submit({n = 1}, Out);", "give the attribute \"s\" too"},
-                {"submit(In, In);", "has no output \"In\""},
-                {"submit(In, 1u);", "a number below 1"},
-                {"println(currentPunct());", "belongs in onPunct"},
-                {"println(Sys.FinalMarkr);", "has no enumerator"},
-                {"println(lenght(s));", "did you mean \"length\"?"},
-                {"appendM([1], 2);", "not a variable"},
-                {"for (rstring v in [1]) {}", "the loop gives int32"},
-                {"break;", "in no loop"},
-                {"return 1;", "no value can be returned"},
-                {"println(getCompileTimeValue(\"k\"));", "add k=VALUE"}},
-               inHandler);
+  expectOneErrorEach({{"n = 1\nn = 2;", "a semicolon is missing"},
+                      {"int32 window = 1;", "\"window\" is a keyword"},
+                      {"rstring t = \"a\\qb\";", "not an escape"},
+                      {"for (int32 i = 0; i < 3; i++) {}", "range(n)"},
+                      {"n = int32(1.0);", "write a cast as (int32)value"},
+                      {"n = 2147483648;", "out of the range of int32"},
+                      {"uint8 b = 256ub;", "out of the range of uint8"},
+                      {"n = 010;", "no octal"},
+                      {"n = 1xy;", "is not a number"},
+                      {"n = n + 1l;", "cast one, as with (int64)"},
+                      {"s = s + n;", "cast the other operand with (rstring)"},
+                      {"if (n) {}", "compare it with zero"},
+                      {"n = (int32)true;", "boolean cannot be cast to int32"},
+                      {"int32 c = 1; c++;", "declare it mutable"},
+                      {"int32 c;", "is constant, but has no value"},
+                      {"int32 c = 1, c = 2;", "already declared"},
+                      {"s[0] = \"a\";", "a part of a string cannot be changed"},
+                      {"In[1].n = 1;", "cannot be changed"},
+                      {"n = In[n].n;", "history is reached by a constant"},
+                      {"double d = 1.0;", "write float64"},
+                      {"println([1, 2.0]);", "must have one type"},
+                      {"println([]);", "does not take ([])"},
+                      {"s = (rstring)null;", "null cannot be cast"},
+                      {"optional<int32> o = 1; n = o;", "unwrap it"},
+                      {"submit({s = \"\", n = 1}, Out);", "in the order of the type"},
+                      {"submit({n = 1}, Out);", "give the attribute \"s\" too"},
+                      {"submit(In, In);", "has no output \"In\""},
+                      {"submit(In, 1u);", "a number below 1"},
+                      {"println(currentPunct());", "belongs in onPunct"},
+                      {"println(Sys.FinalMarkr);", "has no enumerator"},
+                      {"println(lenght(s));", "did you mean \"length\"?"},
+                      {"appendM([1], 2);", "not a variable"},
+                      {"for (rstring v in [1]) {}", "the loop gives int32"},
+                      {"break;", "in no loop"},
+                      {"return 1;", "no value can be returned"},
+                      {"println(getCompileTimeValue(\"k\"));", "add k=VALUE"}},
+                     inHandler);
 }
 
 TEST(Invocations, AreRefusedForOneClearReason) {
@@ -114,7 +115,7 @@ TEST(Invocations, AreRefusedForOneClearReason) {
       "composite Pass(input I; output O) { param expression<int32> $k; graph stream<I> O = "
       "Functor(I) { output O : n = $k; } }"
       "composite Loop(input I) { graph () as Again = Loop(I) {} } type Self = list<Self>;";
-  expectErrors(
+  expectOneErrorEach(
       {{"stream<In> A = Functr(In) {}", "did you mean \"Functor\"?"},
        {"stream<In> A = Filter(Inn) {}", "there is no stream \"Inn\""},
        {"stream<In> A = Filter(In; In) {}", "Filter has 1 input, but is given 2"},
@@ -157,16 +158,17 @@ TEST(Invocations, AreRefusedForOneClearReason) {
 }
 
 TEST(Scope, WhatIsLeftOutIsRefusedByName) {
-  expectErrors({{"stream<decimal64 d> A = Beacon() {}",
-                 "job.spl:2:8: error: the type decimal64 is not supported"},
-                {"stream<complex32 c> A = Beacon() {}", "the type complex32 is not supported"},
-                {"stream<xml<\"s\"> x> A = Beacon() {}", "the type xml is not supported"},
-                {"stream<float64 d> A = Beacon() { output A : d = 1.0d; }",
-                 "the decimal types are not supported"},
-                {"stream<In> A = Import() {}", "\"Import\" is an operator that joins jobs"},
-                {"() as A = Export(In) {}", "\"Export\" is an operator that joins jobs"},
-                {"() as A = JavaOp(In) {}", "a Java operator"}},
-               [](const std::string& text) { return inGraph(text); });
+  expectOneErrorEach(
+      {{"stream<decimal64 d> A = Beacon() {}",
+        "job.spl:2:8: error: the type decimal64 is not supported"},
+       {"stream<complex32 c> A = Beacon() {}", "the type complex32 is not supported"},
+       {"stream<xml<\"s\"> x> A = Beacon() {}", "the type xml is not supported"},
+       {"stream<float64 d> A = Beacon() { output A : d = 1.0d; }",
+        "the decimal types are not supported"},
+       {"stream<In> A = Import() {}", "\"Import\" is an operator that joins jobs"},
+       {"() as A = Export(In) {}", "\"Export\" is an operator that joins jobs"},
+       {"() as A = JavaOp(In) {}", "a Java operator"}},
+      [](const std::string& text) { return inGraph(text); });
   EXPECT_THAT(errorsOf("<% print 1; %>"), HasSubstr("mixed-mode Perl is not supported"));
   EXPECT_THAT(errorsOf("use lib::*;" + inGraph("() as A = Send(In) {}"),
                        {.unsupported = {{"lib::Send", "a Java operator"}}}),

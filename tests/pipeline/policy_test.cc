@@ -43,7 +43,7 @@ const auto total = sum(&Sale::amount);
 
 /// Such as "a=3 W", where W is a window marker.
 template <class Result>
-std::string textOf(const Transcript<Result>& transcript) {
+std::string transcriptText(const Transcript<Result>& transcript) {
   std::string text;
   for (const auto& entry : transcript.entries) {
     if (entry.tuple) text += " " + entry.tuple->key + "=" + std::to_string(entry.tuple->value);
@@ -56,12 +56,12 @@ TEST(PolicyStream, TheFinalMarkerFlushesOnlyOnRequest) {
   const auto script = scriptOf({{"a", 1}, {"b", 10}, {"a", 2}, {"a", 4}}).end();
   const auto left = script.verify(
       [](const Sales& in) { return byShop(in, tumbling(Count(2))).aggregate(total); });
-  EXPECT_EQ(textOf(left), "a=3");
+  EXPECT_EQ(transcriptText(left), "a=3");
   EXPECT_EQ(left.report.total("unflushed"), 2);
   const auto flushed = script.verify([](const Sales& in) {
     return byShop(in, tumbling(Count(2))).flushOnFinal().aggregate(total);
   });
-  EXPECT_EQ(textOf(flushed), "a=3 b=10 a=4");
+  EXPECT_EQ(transcriptText(flushed), "a=3 b=10 a=4");
   EXPECT_EQ(flushed.report.total("unflushed"), 0);
 }
 
@@ -74,7 +74,7 @@ TEST(PolicyStream, APunctWindowSendsAMarkerForEachPartitionOrOneAlone) {
                        .verify([](const Sales& in) {
                          return byShop(in, tumbling(Punct())).punctuate().aggregate(total);
                        });
-  EXPECT_EQ(textOf(out), "b=5 W a=2 W W");
+  EXPECT_EQ(transcriptText(out), "b=5 W a=2 W W");
   EXPECT_EQ(out.report.total("unflushed"), 1);
 }
 
@@ -87,14 +87,14 @@ TEST(PolicyStream, APunctWindowNeedsAStreamWithMarkers) {
 TEST(PolicyStream, AnIncompleteSlidingWindowIsSilentUnlessAskedNotToBe) {
   auto script = scriptOf({{"a", 1}, {"a", 2}, {"b", 10}, {"a", 4}}).windowMarker().end();
   const auto pairs = [](const Sales& in) { return byShop(in, sliding(Count(2))); };
-  EXPECT_EQ(textOf(script.verify(
+  EXPECT_EQ(transcriptText(script.verify(
                 [&](const Sales& in) { return pairs(in).punctuate().aggregate(total); })),
             "a=3 W a=6 W");
-  EXPECT_EQ(textOf(script.verify([&](const Sales& in) {
+  EXPECT_EQ(transcriptText(script.verify([&](const Sales& in) {
               return pairs(in).aggregateIncompleteWindows().aggregate(total);
             })),
             "a=1 a=3 b=10 a=6");
-  EXPECT_EQ(textOf(script.verify(
+  EXPECT_EQ(transcriptText(script.verify(
                 [&](const Sales& in) { return pairs(in).flushOnFinal().aggregate(total); })),
             "a=3 a=6 b=10");
 }
@@ -105,7 +105,7 @@ TEST(PolicyStream, AnEvictedPartitionIsCountedOrAggregated) {
   const auto lost = script.verify([&](const Sales& in) {
     return triples(in).partitionEviction(partitionCount(2)).aggregate(total);
   });
-  EXPECT_EQ(textOf(lost), "");
+  EXPECT_EQ(transcriptText(lost), "");
   EXPECT_THAT(lost.report.summary(), testing::HasSubstr(", 2 evicted with their partitions"));
   const auto chosen = script.verify([&](const Sales& in) {
     return triples(in)
@@ -113,23 +113,23 @@ TEST(PolicyStream, AnEvictedPartitionIsCountedOrAggregated) {
         .aggregateEvictedPartitions()
         .aggregate(total);
   });
-  EXPECT_EQ(textOf(chosen), "b=10");
+  EXPECT_EQ(transcriptText(chosen), "b=10");
   EXPECT_EQ(chosen.report.total("evicted"), 0);
 }
 
 TEST(PolicyStream, TimePoliciesFollowTheJobsClock) {
   const auto script =
       scriptOf({{"a", 1}}).advanceClock(1500ms).tuple({"a", 2}).advanceClock(3s).end();
-  EXPECT_EQ(textOf(script.verify([](const Sales& in) {
+  EXPECT_EQ(transcriptText(script.verify([](const Sales& in) {
               return byShop(in, tumbling(Time(1s))).punctuate().aggregate(total);
             })),
             "a=1 W a=2 W W W");
-  EXPECT_EQ(textOf(script.verify([](const Sales& in) {
+  EXPECT_EQ(transcriptText(script.verify([](const Sales& in) {
               return byShop(in, sliding(Time(2s), Time(1s))).aggregate(total);
             })),
             "a=1 a=3 a=2");
   EXPECT_EQ(
-      textOf(
+      transcriptText(
           scriptOf({{"a", 1}}).advanceClock(2s).tuple({"b", 2}).end().verify([](const Sales& in) {
             return byShop(in, tumbling(Count(2)))
                 .partitionEviction(partitionAge(1s))
@@ -257,7 +257,7 @@ TEST(PolicyStream, UnflushedLeavesOutWhatHasBeenEvictedFromTheMiddle) {
             .aggregateIncompleteWindows()
             .aggregate(total);
       });
-  EXPECT_EQ(textOf(out), "a=27");
+  EXPECT_EQ(transcriptText(out), "a=27");
   EXPECT_EQ(out.report.total("unflushed"), 1);
 }
 

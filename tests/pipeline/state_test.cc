@@ -16,9 +16,9 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using Crash = SimulatedFileSystem::Crash;
 
-constexpr int cut = -1, stop = -2;
+constexpr int cut = -1, halt = -2;
 
-/// Submits rows one at a time, and does as `cut` and `stop` among them say.
+/// Submits rows one at a time, and does as `cut` and `halt` among them say.
 class Rows final : public Operator<Inputs<>, Outputs<int>> {
  public:
   explicit Rows(std::vector<int> script) : script_(std::move(script)) { declareState(submitted_); }
@@ -32,7 +32,7 @@ class Rows final : public Operator<Inputs<>, Outputs<int>> {
     submit(*step);
     ++submitted_;
     const int next = ++step == script_.end() ? 0 : *step;
-    if (next == stop) requestShutdown();
+    if (next == halt) requestShutdown();
     if (next == cut) {
       consistentRegion()->cutSoon();
       consistentRegion()->makeConsistentNonBlocking();
@@ -78,7 +78,7 @@ class State : public testing::Test {
 };
 
 TEST_F(State, AStopIsNotTheEndOfInputSoTheLastWindowStaysOpen) {
-  EXPECT_THAT(run({1, 2, 12, stop}).warnings, IsEmpty());
+  EXPECT_THAT(run({1, 2, 12, halt}).warnings, IsEmpty());
   EXPECT_EQ(output(), "[0,10)=2\n");
   run({1, 2, 12, 13});
   EXPECT_EQ(output(), "[0,10)=2\n[10,20)=2\n");
@@ -106,7 +106,7 @@ TEST_F(State, AKillAtAnyInstantLosesAndDoublesNothingThoughTheRerunCutsElsewhere
 }
 
 TEST_F(State, TheWatermarkOutlivesAnEditOfTheStatelessSteps) {
-  run({1, 12, stop});
+  run({1, 12, halt});
   threads = 2;
   const Report report = run({1, 12, 3, 25}, [](const Stream<int>& rows) {
     countInTens(rows.map([](int row) { return row; }).filter([](int row) { return row < 99; }));
@@ -117,7 +117,7 @@ TEST_F(State, TheWatermarkOutlivesAnEditOfTheStatelessSteps) {
 
 TEST_F(State, AChangedJobResumesOnlyIfItsStateStillFits) {
   files->put("out", "an older file\n");
-  run({1, 2, stop});
+  run({1, 2, halt});
   const std::string before = output();
   const std::int64_t written = files->bytesWritten();
   const auto refusal = [&](const Build& build) {
@@ -147,7 +147,7 @@ TEST_F(State, AnotherTriggerOrEvictorIsRefused) {
                  .aggregate(count()));
     };
   };
-  run({1, stop}, with(2, 5));
+  run({1, halt}, with(2, 5));
   EXPECT_THAT(messageOf<StateError>([&] { run({1}, with(3, 5)); }),
               AllOf(HasSubstr("purging(CountTrigger(2))"), HasSubstr("purging(CountTrigger(3))")));
   EXPECT_THAT(messageOf<StateError>([&] { run({1}, with(2, 6)); }), HasSubstr("CountEvictor(6)"));
@@ -158,7 +158,7 @@ TEST_F(State, DamageToAnyFileGivesTheRightResultOrAClearRefusal) {
   int refused = 0, resumed = 0;
   // In the first, the latest checkpoint has published nothing, so the one before it will do.
   for (const std::vector<int>& script :
-       {std::vector{1, 12, cut, 13, stop}, std::vector{1, cut, 12, 13, stop},
+       {std::vector{1, 12, cut, 13, halt}, std::vector{1, cut, 12, 13, halt},
         std::vector{1, 12, 13, 25}}) {
     files = std::make_unique<SimulatedFileSystem>();
     run(script);

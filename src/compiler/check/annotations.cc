@@ -89,15 +89,20 @@ void readConsistent(const syntax::Annotation& annotation, const Scope& scope, An
 }
 
 void readEventTime(const syntax::Annotation& annotation, const Scope& scope, Annotations& into) {
-  const Keys keys(annotation, scope, {"eventTimeAttribute", "resolution", "lag", "minimumGap"},
-                  {"eventTimeAttribute"});
+  const Keys keys(
+      annotation, scope,
+      {"eventTimeAttribute", "resolution", "lag", "minimumGap", "jumpLimit", "jumpConfirmations"},
+      {"eventTimeAttribute"});
   if (!keys.find("eventTimeAttribute")) return;
   const std::string unit = keys.word("resolution", {"Milliseconds", "Microseconds", "Nanoseconds"});
   into.eventTime = {keys.word("eventTimeAttribute", {}),
                     unit == "Nanoseconds"    ? 1
                     : unit == "Microseconds" ? 1'000
                                              : 1'000'000,
-                    keys.seconds("lag"), keys.seconds("minimumGap")};
+                    keys.seconds("lag"),
+                    keys.seconds("minimumGap"),
+                    keys.seconds("jumpLimit"),
+                    keys.count("jumpConfirmations")};
   into.eventTimePosition = keys.find("eventTimeAttribute")->position;
 }
 

@@ -33,6 +33,12 @@ void OperatorWriter::addRegionAnnotations() {
 void OperatorWriter::addEventTime() {
   if (!invocation_.eventTime) return;
   const EventTimeAnnotation& annotation = *invocation_.eventTime;
+  std::vector<std::string> options;
+  if (annotation.lag) options.push_back(".lag = " + duration("lag", annotation.lag));
+  if (annotation.jumpLimit)
+    options.push_back(".jumpLimit = " + duration("jumpLimit", annotation.jumpLimit));
+  if (annotation.jumpConfirmations)
+    options.push_back(".jumpConfirmations = " + value(annotation.jumpConfirmations));
   for (std::size_t index = 0; index < invocation_.outputs.size(); ++index) {
     const Type* tuple = invocation_.outputs[index].type;
     const auto attribute = tuple->indexOf(annotation.attribute);
@@ -47,7 +53,7 @@ void OperatorWriter::addEventTime() {
     line("  const auto timeOf = [](const " + type(tuple) + "& tuple) { return " + time + "; };");
     line("  const auto stamp = site.addHelper<weir::AssignTime<" + type(tuple) +
          ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, weir::EventTimeOptions{" +
-         (annotation.lag ? duration("lag", annotation.lag) : "") + "});");
+         join(options) + "});");
     line("  site.graph().connectPorts(site.output(" + port + "), stamp.in());");
     line("  site.setOutput(" + port + ", stamp.out());");
     line("}");
