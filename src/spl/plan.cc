@@ -1,5 +1,7 @@
 #include "weir/spl/plan.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "weir/spl/program.h"
@@ -28,6 +30,14 @@ std::string Context::resolve(const std::string& path) const {
     if (path == typed || path.starts_with(typed.ends_with('/') ? typed : typed + '/')) return path;
   }
   return settings_->dataDirectory + '/' + path;
+}
+
+std::string Context::resolveInput(const std::string& path) const {
+  std::string resolved = resolve(path);
+  if (resolved != path || path == "-" || path.starts_with('/') || settings_->dataDirectory.empty())
+    return resolved;
+  const std::string inData = settings_->dataDirectory + '/' + path;
+  return access(path.c_str(), F_OK) != 0 && access(inData.c_str(), F_OK) == 0 ? inData : path;
 }
 
 void Plan::addRegion(const char* name, int parent, std::int64_t (*width)(Context&)) {

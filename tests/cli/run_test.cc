@@ -74,6 +74,16 @@ TEST_F(Running, ATypedPathIsTheShellsUnlessADataDirectoryIsGiven) {
               prints("other mine, other note\n"));
 }
 
+TEST_F(Running, AFileSourceLooksForATypedPathInTheDataFolderToo) {
+  dir.write("app/data/a.txt", "data\n");
+  dir.write("app/cat.spl", R"(composite Cat { graph
+    stream<rstring line> In = FileSource() { param file : getSubmissionTimeValue("in"); format : line; }
+    () as Out = Custom(In) { logic onTuple In : printStringLn(line); } })");
+  EXPECT_THAT(weir({"run", "app/cat.spl", "in=a.txt"}), prints("data\n"));
+  dir.write("a.txt", "shell\n");
+  EXPECT_THAT(weir({"run", "app/cat.spl", "in=a.txt"}), prints("shell\n"));
+}
+
 TEST_F(Running, AFailureNamesTheOperatorAndLine) {
   const Result result = probe({"mode=fail"});
   EXPECT_THAT(result, ends(1, "\"Act\""));

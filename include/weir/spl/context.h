@@ -49,6 +49,9 @@ class Context : public OperatorLogic {
   /// one of the settings' `shellPaths`.
   std::string resolve(const std::string& path) const;
 
+  /// Likewise for a file to read, which is sought in the data directory if the shell has none.
+  std::string resolveInput(const std::string& path) const;
+
   /// False while the operator's state and parameters are worked out. `counter` works even then.
   using OperatorLogic::running;
 

@@ -171,7 +171,8 @@ void Options::setRecords(const Words& omitted) const {
 void Options::setFiles() const {
   // The directory is kept apart, since no braces in it are to be expanded.
   const std::string path = prefix_ + "path";
-  set("directory", "cx.resolve(" + path + ") == " + path + " ? \"\" : cx.settings().dataDirectory");
+  const std::string resolve = op_.spec->name == "FileSource" ? "cx.resolveInput(" : "cx.resolve(";
+  set("directory", resolve + path + ") == " + path + " ? \"\" : cx.settings().dataDirectory");
   setWord("compression", "Compression", "compression");
   setValue("encoding", "encoding");
   if (!op_.has("moveFileToDirectory")) return;
