@@ -41,6 +41,10 @@ std::vector<Words> corpus() {
   return programs;
 }
 
+Words::const_iterator place(const Words& words, std::size_t index) {
+  return words.begin() + static_cast<std::ptrdiff_t>(std::min(index, words.size()));
+}
+
 std::string mutant(const std::vector<Words>& programs, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   const auto below = [&](std::size_t count) { return static_cast<std::size_t>(random() % count); };
@@ -52,10 +56,9 @@ std::string mutant(const std::vector<Words>& programs, std::uint64_t seed) {
     std::size_t from = below(donor.size());
     const std::size_t how = below(8);
     if (how == 0) {
-      words.erase(words.begin() + at, words.begin() + std::min(at + length, words.size()));
+      words.erase(place(words, at), place(words, at + length));
     } else if (how == 1) {
-      words.insert(words.begin() + at, donor.begin() + from,
-                   donor.begin() + std::min(from + length, donor.size()));
+      words.insert(place(words, at), place(donor, from), place(donor, from + length));
     } else {
       // A word of the same kind gets past the parser more often.
       for (int tries = 0; tries < 50 && donor[from].kind != words[at].kind; ++tries)

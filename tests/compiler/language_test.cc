@@ -73,7 +73,7 @@ TEST(Messages, ComeSeveralToARun) {
 TEST(Statements, AreRefusedForOneClearReason) {
   expectOneErrorEach({{"n = 1\nn = 2;", "a semicolon is missing"},
                       {"int32 window = 1;", "\"window\" is a keyword"},
-                      {"rstring t = \"a\\qb\";", "not an escape"},
+                      {R"(rstring t = "a\qb";)", "not an escape"},
                       {"for (int32 i = 0; i < 3; i++) {}", "range(n)"},
                       {"n = int32(1.0);", "write a cast as (int32)value"},
                       {"n = 2147483648;", "out of the range of int32"},
@@ -155,6 +155,12 @@ TEST(Invocations, AreRefusedForOneClearReason) {
         "Custom(In, A) {}",
         "outside it"}},
       [&](const std::string& text) { return inGraph(text, definitions); });
+}
+
+TEST(Scope, AStreamHidesATypeExceptInItsOwnDefinition) {
+  EXPECT_EQ(errorsOf(inGraph("stream<In> A = Filter(In) {} stream<Row> Row = Beacon() {}",
+                             "type In = list<int32>; type Row = int32 x;")),
+            "");
 }
 
 TEST(Scope, WhatIsLeftOutIsRefusedByName) {

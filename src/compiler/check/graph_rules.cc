@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "compiler/layout.h"
 #include "weir/runtime/graph.h"
@@ -66,9 +67,11 @@ void checkGraphRules(const Program& program, const std::vector<bool>& sound,
                      Diagnostics& diagnostics) {
   Graph graph;
   std::map<std::string, Position> positions;
+  std::set<std::string> unsound;
   for (const Invocation& invocation : program.invocations) {
     const bool isSound = sound[positions.size()];
     positions[invocation.name] = invocation.position;
+    if (!isSound) unsound.insert(invocation.name);
     OperatorModel model = isSound ? modelOf(invocation) : blamelessModel(invocation);
     for (OutputModel& output : model.outputs) {
       if (invocation.eventTime) output.time = OutputTime::Assigned;
@@ -93,6 +96,7 @@ void checkGraphRules(const Program& program, const std::vector<bool>& sound,
     graph.check();
   } catch (const GraphError& error) {
     for (const auto& [name, text] : error.problems()) {
+      if (unsound.contains(name)) continue;
       const std::string said = inSplTerms(text);
       const std::size_t colon = std::min(said.rfind(": "), said.size());
       diagnostics.error(positions[name], said.substr(0, colon),

@@ -74,14 +74,17 @@ const Type* findType(const syntax::Name& name, const Scope& scope) {
       if (const Type* own = typeWithin(*instance, name.text, *scope.environment)) return own;
     }
   }
-  const Definition global = scope.library().findOne(Category::Type, name, *scope.file);
   if (name.space.empty() && scope.instance != nullptr) {
     if (const Type* aliased = aliasType(name.text, scope)) return aliased;
-    // In `stream<Trade> Trade`, the first is the type.
+    // A stream hides a type, but in `stream<Trade> Trade` the first is the type.
     const auto stream = scope.instance->streams.find(name.text);
-    if (stream != scope.instance->streams.end() && global.type == nullptr)
+    if (stream != scope.instance->streams.end() &&
+        (!stream->second.resolving ||
+         scope.library().find(Category::Type, name, *scope.file).empty())) {
       return streamType(name, scope);
+    }
   }
+  const Definition global = scope.library().findOne(Category::Type, name, *scope.file);
   if (global.type == nullptr) return nullptr;
   return definedType(*global.type, scope.environment->global, {scope.environment, global.file});
 }
@@ -283,6 +286,7 @@ const Type* streamType(const syntax::Name& name, const Scope& scope) {
     stream.type = resolveType(*stream.producer->outputs[stream.port].type,
                               Scope::of(environment, instance, stream.producer));
   }
+  stream.resolving = false;
   return stream.type;
 }
 
