@@ -36,7 +36,10 @@ Rows addEventTimeWindow(const Rows& rows, Dice& dice, bool anyOrder) {
     case 1:
       return totals(keyed.window(sliding(size, shorter)));
     case 2:
-      return totals(keyed.window(sessions(shorter)));
+      // Whether a tuple that just touches a session comes in time depends on how streams
+      // interleave.
+      return totals(
+          keyed.window(sessions(shorter + std::chrono::milliseconds(anyOrder ? 500 : 0))));
     case 3:
       return totals(keyed.window(calendarDays("America/New_York")));
     case 4:

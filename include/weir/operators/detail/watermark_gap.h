@@ -17,7 +17,8 @@ class WatermarkGap final : public StateHandler {
   /// The gap counts from a watermark that is in force at a tuple. Which others an operator sees
   /// depends on where batches end.
   void noteTuple(Timestamp watermark) {
-    if (passes(watermark)) next_ = saturatingAdd(watermark, gap_);
+    // With no gap it is not saved, so it must remember nothing.
+    if (gap_ > Duration{} && passes(watermark)) next_ = saturatingAdd(watermark, gap_);
   }
 
   std::string describeState() const override;
