@@ -21,7 +21,9 @@ std::filesystem::path dataFolder() { return sourceFolder() / "../shared/data"; }
 std::vector<Row> rowsOf(const std::string& text, std::size_t keyColumns) {
   std::vector<Row> rows;
   for (const std::string& line : split(text, '\n')) rows.push_back(split(line + ",", ','));
-  const auto key = [&](const Row& row) { return Row(row.begin(), row.begin() + keyColumns); };
+  const auto key = [&](const Row& row) {
+    return Row(row.begin(), row.begin() + static_cast<std::ptrdiff_t>(keyColumns));
+  };
   if (!rows.empty()) {
     std::sort(rows.begin() + 1, rows.end(), [&](auto& a, auto& b) { return key(a) < key(b); });
   }

@@ -37,9 +37,9 @@ Rows addEventTimeWindow(const Rows& rows, Dice& dice, bool anyOrder) {
       return totals(keyed.window(sliding(size, shorter)));
     case 2:
       // Whether a tuple that just touches a session comes in time depends on how streams
-      // interleave.
+      // interleave. With an odd gap none does.
       return totals(
-          keyed.window(sessions(shorter + std::chrono::milliseconds(anyOrder ? 500 : 0))));
+          keyed.window(sessions(shorter + Duration(anyOrder ? dice.from(2, 400'000'000) : 0))));
     case 3:
       return totals(keyed.window(calendarDays("America/New_York")));
     case 4:

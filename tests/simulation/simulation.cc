@@ -48,11 +48,15 @@ class Scheduler final : public Clock {
 class Watcher {
  public:
   void see(const std::string& content) {
-    if (views_.empty() || views_.back().content != content) views_.push_back({content, torn_});
+    if (views_.empty() || views_.back().content != content)
+      views_.push_back({content, torn_, diskFails_});
   }
 
   /// Bytes that a power cut has spoilt may be seen until they are mended.
   void notePowerCut(const std::string& content) { torn_ = content; }
+
+  /// So may the zeros that a failed sync leaves.
+  void noteFailingDisk() { diskFails_ = true; }
 
   bool sawOnlyPrefixesOf(const std::string& whole) const {
     return std::all_of(views_.begin(), views_.end(), [&](const View& view) {
@@ -60,7 +64,8 @@ class Watcher {
         const auto has = [&](const std::string& text) {
           return i < text.size() && text[i] == view.content[i];
         };
-        if (!has(whole) && !has(view.torn)) return false;
+        const bool isLost = view.diskFails && view.content[i] == '\0';
+        if (!has(whole) && !has(view.torn) && !isLost) return false;
       }
       return true;
     });
@@ -69,9 +74,11 @@ class Watcher {
  private:
   struct View {
     std::string content, torn;
+    bool diskFails;
   };
   std::vector<View> views_;
   std::string torn_;
+  bool diskFails_ = false;
 };
 
 struct Flake : std::runtime_error {
@@ -131,8 +138,10 @@ class Simulation {
   /// The report, if the job has finished.
   std::optional<Report> attempt(bool troubled) {
     if (troubled && !dice_.oneIn(4)) files_.killAt(dice_.from(1, dice_.oneIn(2) ? 40 : 250));
-    if (troubled && dice_.oneIn(3))
+    if (troubled && dice_.oneIn(3)) {
       files_.failRandomly(0.003 * static_cast<double>(dice_.from(1, 10)));
+      for (auto& [path, watcher] : watchers_) watcher.noteFailingDisk();
+    }
     const bool flaky = troubled && dice_.oneIn(2), stops = troubled && dice_.oneIn(6);
     Job job;
     scenario_.build(job, [&] {

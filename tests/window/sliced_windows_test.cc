@@ -73,7 +73,7 @@ struct Recorder {
 };
 
 template <class Aggregate>
-Outcome run(const std::vector<Sample>& events, const Shape& shape, Aggregate aggregate,
+Outcome run(const std::vector<Sample>& events, const Shape& shape, const Aggregate& aggregate,
             std::size_t batchSize, std::size_t shares) {
   std::vector<Timestamp> times, watermarks{minTime};
   for (const Sample& event : events) {

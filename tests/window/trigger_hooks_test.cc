@@ -111,7 +111,7 @@ auto spied(const Assigner& assigner, Duration lateness, const Trigger& trigger) 
 
 template <class Inner>
 struct Always final : CompositeTrigger<Stateless, Inner> {
-  explicit Always(Inner inner) : Always::CompositeTrigger(inner) {}
+  explicit Always(Inner inner) : Always::CompositeTrigger(std::move(inner)) {}
   bool onCleanup(Window window, typename Always::Context& context) const override {
     Always::CompositeTrigger::onCleanup(window, context);
     return true;

@@ -104,7 +104,7 @@ template <class T, class Fast, class Generate>
 void expectAgreement(Fast fast, const ValueRules& rules, Generate generate) {
   constexpr int trials = 20'000;
   const ValueParser plain(rules);
-  const Schema schema = schemaOf<T>();
+  const Schema& schema = schemaOf<T>();
   Random random;
   int accepted = 0;
   T actual{}, expected{};
