@@ -83,8 +83,8 @@ class OperatorCode {
   /// Says that the invocation writes each tuple to standard output.
   virtual void printsTuples() = 0;
 
-  /// Says that it takes far longer to compile than most, as a window does.
-  virtual void isHeavy() = 0;
+  /// Says how long it takes to compile, where most operators take 1.
+  virtual void costs(int cost) = 0;
 };
 
 }  // namespace weir::compiler

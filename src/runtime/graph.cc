@@ -84,8 +84,8 @@ Graph::~Graph() {
 }
 
 std::size_t Graph::addNode(const std::string& name, std::unique_ptr<OperatorBase> op,
-                           const std::vector<const detail::TupleType*>& types,
-                           const std::vector<detail::Dispatch::Deliver>& handlers) {
+                           std::span<const detail::TupleType* const> types,
+                           std::span<const detail::Dispatch::Deliver> handlers) {
   state_->checkNotStarted();
   std::string unique = name;
   for (int number = 2; state_->taken(unique); ++number) {

@@ -11,8 +11,7 @@
 namespace weir::detail {
 
 Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
-           const std::vector<const TupleType*>& types,
-           const std::vector<Dispatch::Deliver>& handlers)
+           std::span<const TupleType* const> types, std::span<const Dispatch::Deliver> handlers)
     : name(std::move(nodeName)),
       op_(std::move(op)),
       submitsFromThreads_(model().submitters != Submitters::None || op_->threadsWanted_ > 0),

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -53,7 +54,7 @@ class Node {
   };
 
   Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
-       const std::vector<const TupleType*>& types, const std::vector<Dispatch::Deliver>& handlers);
+       std::span<const TupleType* const> types, std::span<const Dispatch::Deliver> handlers);
 
   OperatorBase& op() const { return *op_; }
   const OperatorModel& model() const { return op_->model(); }

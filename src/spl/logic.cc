@@ -4,6 +4,10 @@
 
 namespace weir::spl {
 
+Logic::Logic(const Traits& traits) : traits_(traits) {}
+
+Logic::~Logic() = default;
+
 void Logic::start(Site& site) {
   initialize();
   checkpoint(initial_);

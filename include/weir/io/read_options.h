@@ -50,10 +50,9 @@ struct ColumnNames {
 /// By member name. A member that is not listed is read from the column of its own name.
 using ColumnMap = std::map<std::string, ColumnNames>;
 
-/// The words that leave a `std::optional` member empty, as an empty field does.
-inline std::vector<std::string> defaultMissingWords() {
-  return {"NA", "N/A", "n/a", "#N/A", "null", "NULL", "\\N"};
-}
+/// The words that leave a `std::optional` member empty, as an empty field does: NA, N/A, n/a,
+/// #N/A, null, NULL and \N.
+std::vector<std::string> defaultMissingWords();
 
 inline constexpr std::size_t defaultRecordBytesMax = std::size_t{16} << 20;
 

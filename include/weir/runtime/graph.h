@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -100,8 +102,9 @@ class Graph {
   /// Constructs an operator. A name that is taken gets a number: "map", "map-2".
   template <class Op, class... Arguments>
   OperatorRef<Op> add(const std::string& name, Arguments&&... arguments) {
-    auto op = std::make_unique<Op>(std::forward<Arguments>(arguments)...);
-    Op& reference = *op;
+    // A `unique_ptr<Op>` for each operator would be slow to compile.
+    std::unique_ptr<OperatorBase> op(new Op(std::forward<Arguments>(arguments)...));
+    Op& reference = static_cast<Op&>(*op);
     const typename Op::InputPorts inputs;
     return {reference,
             addNode(name, std::move(op), typesOf(inputs), detail::Dispatch::of<Op>(inputs))};
@@ -156,13 +159,14 @@ class Graph {
 
  private:
   template <class... Ports>
-  static std::vector<const detail::TupleType*> typesOf(Inputs<Ports...>) {
+  static constexpr std::array<const detail::TupleType*, sizeof...(Ports)> typesOf(
+      Inputs<Ports...>) {
     return {&detail::tupleType<typename detail::PortTraits<Ports>::Tuple>...};
   }
 
   std::size_t addNode(const std::string& name, std::unique_ptr<OperatorBase> op,
-                      const std::vector<const detail::TupleType*>& types,
-                      const std::vector<detail::Dispatch::Deliver>& handlers);
+                      std::span<const detail::TupleType* const> types,
+                      std::span<const detail::Dispatch::Deliver> handlers);
 
   struct State;
   std::unique_ptr<State> state_;

@@ -30,6 +30,8 @@ class Scratch {
 
 namespace detail {
 
+OperatorModel stageModel(OutputTime time);
+
 class RawStage {
  public:
   virtual RawBatch applyRaw(const RawBatch& batch, TupleBuffer& scratch) const = 0;
@@ -60,8 +62,7 @@ class Stage : public Operator<Inputs<Batch<In>>, Outputs<Out>>, public detail::R
 
  protected:
   explicit Stage(OutputTime time = OutputTime::Inherited)
-      : Stage::Operator(
-            {.outputs = {{.punctuation = OutputPunctuation::Preserving, .time = time}}}) {}
+      : Stage::Operator(detail::stageModel(time)) {}
 
  private:
   detail::RawBatch applyRaw(const detail::RawBatch& batch,

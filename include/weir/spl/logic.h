@@ -34,7 +34,10 @@ class Logic : public Context, public StateHandler {
     bool processResumes = false;
   };
 
-  explicit Logic(const Traits& traits) : traits_(traits) {}
+  // Not inline, or each generated class would have several copies of them to compile.
+  explicit Logic(const Traits& traits);
+  ~Logic() override;
+
   const Traits& traits() const { return traits_; }
 
   /// Works out the state variables, and adds the operator.

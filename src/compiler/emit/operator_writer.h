@@ -15,7 +15,7 @@ class OperatorWriter final : public OperatorCode {
       : invocation_(invocation), name_(std::move(name)), definitions_(definitions) {}
 
   std::string write();
-  int cost() const { return isHeavy_ ? 8 : 1; }
+  int cost() const { return cost_; }
   /// Whether it may print for each tuple.
   bool prints() const;
   const std::vector<std::string>& headers() const { return headers_; }
@@ -30,7 +30,7 @@ class OperatorWriter final : public OperatorCode {
   void line(const std::string& statement) override { build_ += "  " + statement + '\n'; }
   void flushBetweenTuples() override { flushes_ = true; }
   void printsTuples() override { prints_ = true; }
-  void isHeavy() override { isHeavy_ = true; }
+  void costs(int cost) override { cost_ = cost; }
 
  private:
   /// For code that runs often.
@@ -62,7 +62,8 @@ class OperatorWriter final : public OperatorCode {
   std::vector<const Expression*> hoisted_;
   /// Keeps alive what those are part of, if a specification has made it itself.
   std::vector<ExpressionPtr> held_;
-  bool flushes_ = false, prints_ = false, isHeavy_ = false;
+  bool flushes_ = false, prints_ = false;
+  int cost_ = 1;
 };
 
 }  // namespace weir::compiler

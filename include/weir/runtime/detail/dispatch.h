@@ -2,9 +2,9 @@
 
 // The one typed step between the runtime and an operator: the loop over a batch.
 
+#include <array>
 #include <cstddef>
 #include <type_traits>
-#include <vector>
 
 #include "weir/core/fields.h"
 #include "weir/runtime/operator.h"
@@ -23,7 +23,7 @@ struct Dispatch {
                            bool exclusive);
 
   template <class Op, class... Ports>
-  static std::vector<Deliver> of(Inputs<Ports...>) {
+  static constexpr std::array<Deliver, sizeof...(Ports)> of(Inputs<Ports...>) {
     return {&deliver<Op, Ports, Handlers<Ports...>>...};
   }
 

@@ -49,7 +49,7 @@ void emitAggregate(const Invocation& op, OperatorCode& code) {
                   '{' + options + '}', aggregation.finish(), aggregation.aggregates()},
                  ",\n") +
             ");");
-  code.isHeavy();
+  code.costs(8);
 }
 
 }  // namespace

@@ -233,7 +233,7 @@ void emitWindow(const Invocation& op, OperatorCode& code) {
   std::string all = classOf("aggregateOf", {in}) + '(' + aggregation.aggregates() + ')';
   if (!op.has("slide") && !op.has("gap")) all = "weir::spl::WithoutMerge{" + all + '}';
   code.line(steps + "\n.aggregate(" + all + ");");
-  code.isHeavy();
+  code.costs(11);
 }
 
 OperatorModel model(const Invocation& op) {
