@@ -108,6 +108,10 @@ class Loader {
     if (path.extension() == ".splmm" && isFile(path)) {
       throw UsageError(name_.path + " is mixed-mode Perl, which Weir does not run");
     }
+    for (const char* ending : {".csv", ".tsv", ".json", ".jsonl", ".gz", ".zst"}) {
+      if (path.extension() != ending) continue;
+      throw UsageError(name_.path + " is data, not a job: \"weir new\" writes a job for it");
+    }
     const std::string name = path == "-" ? "standard input" : name_.path;
     SourceFile& file = files_.emplace_back(name, readSource(path), "");
     fs::path root = fs::current_path();

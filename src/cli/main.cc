@@ -152,9 +152,10 @@ class CommandLine {
   }
 
   void addCheck() {
-    addApplication(addCommand("check", "Report a program's errors, without compiling any C++",
-                              "It prints nothing if the program is right.",
-                              [this] { return check(job_); }));
+    addApplication(addCommand(
+        "check", "Report a program's errors, without compiling any C++",
+        "It checks the main composite and all that it uses, and prints nothing if they are right.",
+        [this] { return check(job_); }));
   }
 
   void addBuild() {

@@ -45,6 +45,8 @@ struct ParameterSpec {
   std::vector<std::string> words;
   /// The one input port that it may read, where a bare attribute name is looked up. Otherwise any.
   std::optional<std::size_t> port;
+  /// If set, it gives the type in place of `type`.
+  std::function<const Type*(const Invocation&)> typeIn;
 };
 
 /// What may be said of an output's attributes, and what becomes of the others.
@@ -71,6 +73,8 @@ struct OperatorSpec {
   std::string outputFunctions;
   /// Every input needs a `window` clause. Otherwise none may have one.
   bool windowed = false;
+  /// Its output is the same however its input ports interleave.
+  bool takesInputsInStep = false;
 
   /// The model of the C++ operator, without its files. Ports that it leaves out have the defaults.
   std::function<OperatorModel(const Invocation&)> model;

@@ -8,6 +8,11 @@ std::string Index::text() const {
   return isSigned_ ? std::to_string(static_cast<std::int64_t>(value_)) : std::to_string(value_);
 }
 
+void Index::throwNoPort(Index index, std::size_t outputs) {
+  throw RuntimeError("there is no output port " + index.text() + ": the operator has " +
+                     std::to_string(outputs) + ", numbered from 0");
+}
+
 void Index::throwBeyond(Index index, std::size_t size) {
   throw RuntimeError("the index " + index.text() + " is out of range: the size is " +
                      std::to_string(size));

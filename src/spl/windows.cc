@@ -23,8 +23,8 @@ std::string describeAggregate(const std::string& window, const PartitionEviction
 }
 
 void fold::throwUnequalLists(std::size_t one, std::size_t other) {
-  throw RuntimeError("lists are aggregated element by element, but one has " + std::to_string(one) +
-                     " elements and another " + std::to_string(other));
+  throw RuntimeError("lists are aggregated element by element, but one has the size " +
+                     std::to_string(one) + " and another " + std::to_string(other));
 }
 
 std::string fold::Sum<std::string>::result(const State& state) {

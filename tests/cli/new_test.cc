@@ -30,8 +30,10 @@ TEST_F(New, InfersTypesAndWhatIsOptional) {
                         "rstringbig,optional<int64>some,rstringnone;"));
 }
 
-TEST_F(New, SaysWhatKeepsAColumnFromBeingNumbers) {
+TEST_F(New, SaysWhatKeepsAColumnFromBeingNumbersOrTimes) {
   EXPECT_THAT(jobFor("x\n1\n#DIV/0!\n2\n"), HasSubstr("rstringx;//anumber,butfor\"#DIV/0!\""));
+  EXPECT_THAT(jobFor("x\n2024-03-04\n9999-12-31\n2024-03-05\n"),
+              HasSubstr("rstringx;//atime,butfor\"9999-12-31\""));
 }
 
 TEST_F(New, TakesANumberForATimeOnlyByItsName) {
@@ -46,6 +48,10 @@ TEST_F(New, TheLagCoversTheDisorderThatItSees) {
               HasSubstr("(eventTimeAttribute=t,lag=30.0)"));
 }
 
+TEST_F(New, AWindowOverDatesIsNoShorterThanADay) {
+  EXPECT_THAT(jobFor("day\n2024-03-04\n2024-03-05\n"), HasSubstr("size:86400.0;"));
+}
+
 TEST_F(New, MapsNamesThatSplDoesNotAllow) {
   const std::string job =
       jobFor("type,Bid Price,2nd,\"a \"\"b\"\" \\\",Row,\xE6\x97\xA5,\nx,1,2,3,4,5,\n");
@@ -55,7 +61,8 @@ TEST_F(New, MapsNamesThatSplDoesNotAllow) {
 }
 
 TEST_F(New, NumbersColumnsThatHaveNoNamesOrTheSame) {
-  EXPECT_THAT(jobFor("a\t1\nb\t2\n"), HasSubstr("header:false;separator:\"\\t\";}"));
+  EXPECT_THAT(jobFor("a\t1\nb\t2\n"),
+              HasSubstr(R"(header:false;separator:"\t";columns:{"column1":"1","column2":"2"};})"));
   EXPECT_THAT(jobFor("Title\n\nx,x\n1,2\n"), HasSubstr("separator:\",\";skipLines:3;"));
   EXPECT_THAT(jobFor("land,2019\nx,1\n", {"--header", "yes"}),
               HasSubstr("rstringland,int64column2019"));
@@ -73,6 +80,7 @@ TEST_F(New, AsksWhereAFileHasTwoReadings) {
 TEST_F(New, RefusesWhatIsNoTable) {
   EXPECT_THAT(refusalOf("\n \n"), ends(1, "no data"));
   EXPECT_THAT(refusalOf("[\n{\"a\": 1}\n]\n"), ends(1, "jq -c"));
+  EXPECT_THAT(refusalOf({"ELF header\0 and more text\n", 26}), ends(1, "is not text"));
   EXPECT_THAT(weir({"new", "absent.csv"}), ends(1, "absent.csv"));
 }
 

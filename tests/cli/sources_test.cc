@@ -90,6 +90,7 @@ TEST_F(Sources, WhatIsNotSplIsRefusedByName) {
   EXPECT_THAT(check(jobPrinting("x::tax(1)")), ends(2, "a native C++ function"));
   EXPECT_THAT(check("type T = int32 x;"), ends(2, "x::P in app/x/P.splmm"));
   EXPECT_THAT(weir({"check", "app/x/P.splmm"}), ends(2, "mixed-mode Perl"));
+  EXPECT_THAT(weir({"check", dir.write("data.csv", "a,b\n")}), ends(2, "weir new"));
   EXPECT_THAT(weir({"check", "tmp"}), ends(2, "no .spl file"));
 }
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "compiler/branches.h"
 #include "compiler/compile.h"
 
 namespace weir::test {
@@ -78,6 +79,10 @@ TEST(Statements, AreRefusedForOneClearReason) {
                       {"n = int32(1.0);", "write a cast as (int32)value"},
                       {"n = 2147483648;", "out of the range of int32"},
                       {"uint8 b = 256ub;", "out of the range of uint8"},
+                      {"int8 b = 200b;", "a u before it drops the sign"},
+                      {"optional<int32> o = 1; n = o + 1;", "take optional<int32> and int32"},
+                      {"n = len([1]);", "write size for a collection"},
+                      {"n = quux(1);", "give its folder with -t"},
                       {"n = 010;", "no octal"},
                       {"n = 1xy;", "is not a number"},
                       {"n = n + 1l;", "cast one, as with (int64)"},
@@ -130,6 +135,16 @@ TEST(Invocations, AreRefusedForOneClearReason) {
        {"stream<In> A = Aggregate(In) { window In : sliding, punct(); }", "only a tumbling window"},
        {"stream<In> A = Aggregate(In) { window In : tumbling, delta(s, 1); }",
         "a number or a timestamp"},
+       {"stream<In> A = Functor(In) { output A : n = 1; s = \"\"; }", "put commas between"},
+       {"stream<In> A = Aggregate(In) { window In : tumbling, count(1); output A : n = Avg(n); }",
+        "did you mean \"Average\"?"},
+       {"stream<In> A = Aggregate(In) { window In : tumbling, count(1); output A : n = sum(n); }",
+        "did you mean \"Sum\"?"},
+       {"stream<In> A = Aggregate(In) { window In : tumbling, count(1); output A : n = "
+        "Max(Sum(n)); }",
+        "outside any other"},
+       {"@eventTime(eventTimeAttribute = a.t) stream<tuple<int64 t> a> A = Beacon() {}",
+        "must be a plain name"},
        {"stream<In> In = Beacon() {}", "there is already a stream"},
        {"stream<A> A = Beacon() {}", "in terms of itself"},
        {"stream<Self x> A = Beacon() {}", "in terms of itself"},
@@ -155,6 +170,36 @@ TEST(Invocations, AreRefusedForOneClearReason) {
         "Custom(In, A) {}",
         "outside it"}},
       [&](const std::string& text) { return inGraph(text, definitions); });
+}
+
+TEST(Parameters, ADefaultTupleTakesItsPortsType) {
+  EXPECT_EQ(errorsOf(inGraph(R"(
+    stream<optional<int32> o, list<int8> l> A = FileSource() { param file : "a"; defaultTuple : {o = null, l = []}; }
+    stream<In, A> B = Join(In; A) {
+      window In : sliding, count(1); A : sliding, count(1);
+      param algorithm : outer; defaultTupleLHS : {}; defaultTupleRHS : {o = 5, l = []};
+    })")),
+            "");
+}
+
+TEST(Branches, MeetOnlyOnOneThreadAndWhereOrderShows) {
+  const auto meet = [](const std::string& invocations) {
+    const compiler::Compilation compilation({{"job.spl", inGraph(invocations), "/application"}},
+                                            {.applicationFolder = "/application"});
+    return compiler::branchesMeet(compilation.program().value());
+  };
+  EXPECT_TRUE(meet("stream<In> A = Filter(In) {} () as B = Custom(In; A) {}"));
+  EXPECT_TRUE(meet("(stream<In> A; stream<In> B) = Filter(In) {} () as C = Custom(A, B) {}"));
+  EXPECT_TRUE(meet("stream<In> A = Filter(In) {} stream<In> B = Pair(In, A; A) {}"));
+  EXPECT_FALSE(meet("() as A = Custom(In) {} () as B = Custom(In) {}"));
+  EXPECT_FALSE(
+      meet("stream<In> A = Beacon() {} () as B = Custom(In; A) {} () as C = Custom(In) {}"));
+  EXPECT_FALSE(meet("stream<In> A = Filter(In) {} stream<In> B = Pair(In; A) {}"));
+  EXPECT_FALSE(
+      meet("@parallel(width = 2) stream<In> A = Filter(In) {} () as B = Custom(In; A) {}"));
+  EXPECT_FALSE(
+      meet("(stream<In> A; stream<In> B) = ThreadedSplit(In) { param bufferSize : 1u; } () as C = "
+           "Custom(A, B) {}"));
 }
 
 TEST(Scope, AStreamHidesATypeExceptInItsOwnDefinition) {

@@ -64,7 +64,7 @@ TEST(Join, RefusesPortsAndParametersThatDoNotSuitItsAlgorithm) {
        {windows + "equalityLHS : n;", "needs the parameter \"equalityRHS\""},
        {windows + "equalityLHS : n; equalityRHS : m;", "has int64, but \"equalityLHS\" has int32"},
        {windows + "defaultTupleRHS : {m = 1l};", "leftOuter or outer"},
-       {windows + "algorithm : outer; defaultTupleRHS : {m = 1};", "must have the type of \"B\""}});
+       {windows + "algorithm : outer; defaultTupleRHS : {m = \"1\"};", "must be tuple<int64 m>"}});
   expectRefused("(stream<A> C; stream<A> D) = Join(A; B)",
                 {{windows + "algorithm : outer;", "has 1 output or 3, not 2"},
                  {windows + "algorithm : rightOuter;", "the unmatched tuples of \"B\""}});

@@ -271,7 +271,7 @@ TEST_F(Resume, AnAutonomousOperatorIsSavedOnItsOwnWithNoDrainOrReplay) {
       Fault()(n == failAt);
     };
     EXPECT_THAT(run(graph).warnings,
-                Contains("source: not exactly once: it is in no consistent region"));
+                Contains("source, sum: not exactly once: they are in no consistent region"));
     EXPECT_THAT(sum->calls, ElementsAre("reset 6", "checkpoint 12"));
     EXPECT_EQ(sum->sum, 6 + 21);
   };

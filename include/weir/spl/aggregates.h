@@ -71,6 +71,7 @@ struct Sum {
 
 template <>
 struct Sum<std::string> : Collect<std::string> {
+  static constexpr bool total = false;
   static std::string result(const State& state);
 };
 

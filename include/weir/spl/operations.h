@@ -25,6 +25,9 @@ namespace weir::spl::op {
 
 [[noreturn]] void failToReturn(const char* place);
 
+/// Throws `RuntimeError` if the thread's stack is nearly used up.
+void checkStack(const char* place);
+
 std::vector<std::string> stringsOf(std::span<const std::string_view> texts);
 std::string concat(std::initializer_list<std::string_view> parts);
 Instant sum(const Instant& a, const Instant& b);

@@ -33,11 +33,17 @@ class Index {
   std::size_t asStart(std::size_t size) const { return value_ == size ? size : below(size); }
   std::size_t asEnd(std::size_t start, std::size_t size) const;
 
+  std::size_t asPort(std::size_t outputs) const {
+    if (value_ >= outputs) throwNoPort(*this, outputs);
+    return value_;
+  }
+
   /// The number of an enumerator.
   std::uint32_t among(std::size_t count) const;
 
  private:
   [[noreturn]] static void throwBeyond(Index index, std::size_t size);
+  [[noreturn]] static void throwNoPort(Index index, std::size_t outputs);
   std::string text() const;
 
   std::uint64_t value_;

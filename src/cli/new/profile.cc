@@ -264,11 +264,13 @@ class Profiler {
       Timestamp least = maxTime, greatest = minTime, time;
       Duration disorder{};
       std::size_t inOrder = 0;
+      bool wholeDays = true;
       for (const std::string& text : texts) {
         parser.parse(text, time);
         least = std::min(least, time);
         greatest = std::max(greatest, time);
         disorder = std::max(disorder, distance(time, greatest));
+        wholeDays &= time.time_since_epoch() % std::chrono::days(1) == Duration::zero();
         inOrder += time == greatest ? 1 : 0;
       }
       // A time that most rows lack is some later event's, such as when an order was cancelled.
@@ -277,6 +279,7 @@ class Profiler {
       best = {texts.size(), inOrder};
       profile_.time = i;
       profile_.disorder = disorder;
+      profile_.wholeDays = wholeDays;
       profile_.span = distance(least, greatest);
     }
     if (!profile_.time && !options_.time.empty()) {
@@ -296,8 +299,20 @@ class Profiler {
       std::string plain;
       return toPlainNumber(text, notation_, plain).has_value();
     };
-    const std::size_t words = std::ranges::count_if(texts, isWord);
-    return words > 0 && 2 * words < texts.size() ? *std::ranges::find_if(texts, isWord) : "";
+    const auto oddOne = [&](const std::string& kind, const auto& isOdd) {
+      const std::size_t odd = std::ranges::count_if(texts, isOdd);
+      return odd > 0 && 2 * odd < texts.size()
+                 ? kind + ", but for " + excerpt(*std::ranges::find_if(texts, isOdd))
+                 : "";
+    };
+    const TimeParser parser({.dateOrder = order_});
+    Timestamp time;
+    const std::string obstacle = oddOne("a number", isWord);
+    return obstacle.empty() ? oddOne("a time",
+                                     [&](const std::string& text) {
+                                       return parser.parse(text, time).has_value();
+                                     })
+                            : obstacle;
   }
 
   void settle(Attribute& attribute) {

@@ -22,7 +22,7 @@ struct Profile {
     bool optional = false;
     /// Not every row has the same value.
     bool varies = false;
-    /// Of a text that is mostly numbers: the first value that is none.
+    /// Of a text that is mostly numbers or times: names the first value that is none.
     std::string obstacle;
   };
 
@@ -35,6 +35,8 @@ struct Profile {
   std::optional<std::size_t> time, key;
   /// How far a row's time is behind an earlier row's at most, and the first from the last.
   Duration disorder{}, span{};
+  /// The times are dates alone.
+  bool wholeDays = false;
 };
 
 /// Moves rows that the job cannot use, such as one of totals, to the sample's bad lines. Throws

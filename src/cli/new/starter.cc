@@ -146,8 +146,7 @@ class Starter {
     line("type Row =");
     for (std::size_t i = 0; i < names_.size(); ++i) {
       const Attribute& attribute = profile_.attributes[i];
-      const std::string remark =
-          attribute.obstacle.empty() ? "" : "  // a number, but for " + excerpt(attribute.obstacle);
+      const std::string remark = attribute.obstacle.empty() ? "" : "  // " + attribute.obstacle;
       line("  " + typeOf(attribute) + " " + names_[i] + (i + 1 < names_.size() ? "," : ";") +
            remark);
     }
@@ -163,7 +162,8 @@ class Starter {
       const std::vector<std::size_t>& columns = profile_.attributes[i].columns;
       const NameMatch match = matchName(names_[i], headings_);
       const bool nested = sample_.isJson && headings_[columns[0]].find('.') != std::string::npos;
-      const bool found = numbered_ ? columns[0] == i : match.index == columns[0] && !match.rival;
+      // By place alone, the deletion of an attribute would shift those after it.
+      const bool found = !numbered_ && match.index == columns[0] && !match.rival;
       if (found && !nested && columns.size() == 1) continue;
       std::string sources;
       for (const std::size_t column : columns) {
@@ -268,7 +268,9 @@ class Starter {
     line("      param");
     if (profile_.key)
       line((profile_.time ? "        partitionBy : " : "        groupBy : ") + key + ";");
-    line(profile_.time ? "        size : " + roundUp(profile_.span / 100, {1s, 1min, 1h}) + ";"
+    const Duration least = profile_.wholeDays ? 24h : 0h;
+    line(profile_.time ? "        size : " +
+                             roundUp(std::max(profile_.span / 100, least), {1s, 1min, 1h}) + ";"
                        : "        flushOnFinal : true;");
     line("      output Summary :");
     for (std::size_t i = 0; i < assignments.size(); ++i) {

@@ -62,6 +62,10 @@ class Keys {
     std::string found;
     if (!find(key)) return found;
     forEachSubstituted({*find(key)}, scope_, [&](const Expr& value, const Scope&) {
+      if (value.kind == Expr::Kind::Member) {
+        return scope_.error(value.position, "the " + key + " must be a plain name",
+                            "copy a nested attribute into one of its own");
+      }
       found = value.text;
       if (words.empty() || isAmong(words, found)) return;
       scope_.error(value.position, "the " + key + " must be " + listOf(words));
@@ -93,9 +97,10 @@ void readEventTime(const syntax::Annotation& annotation, const Scope& scope, Ann
       annotation, scope,
       {"eventTimeAttribute", "resolution", "lag", "minimumGap", "jumpLimit", "jumpConfirmations"},
       {"eventTimeAttribute"});
-  if (!keys.find("eventTimeAttribute")) return;
+  const std::string attribute = keys.word("eventTimeAttribute", {});
+  if (attribute.empty()) return;
   const std::string unit = keys.word("resolution", {"Milliseconds", "Microseconds", "Nanoseconds"});
-  into.eventTime = {keys.word("eventTimeAttribute", {}),
+  into.eventTime = {attribute,
                     unit == "Nanoseconds"    ? 1
                     : unit == "Microseconds" ? 1'000
                                              : 1'000'000,

@@ -1,10 +1,12 @@
 // Finds the overload that a call means.
 
 #include <algorithm>
+#include <cctype>
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/functions.h"
+#include "compiler/operator_spec.h"
 
 namespace weir::compiler {
 namespace {
@@ -127,6 +129,22 @@ std::string signatureText(const Function& function) {
   return text;
 }
 
+/// The fix, if the name is what other languages call one of SPL's functions.
+std::string splNameFor(const syntax::Name& name, const Scope& scope) {
+  std::string folded = name.text;
+  std::transform(folded.begin(), folded.end(), folded.begin(),
+                 [](unsigned char c) { return std::tolower(c); });
+  if (folded == "len") return "write size for a collection, and length for a string";
+  if (scope.outputFunctions == nullptr || folded.empty()) return {};
+  if (folded == "avg" || folded == "mean") folded = "average";
+  folded[0] = static_cast<char>(std::toupper(folded[0]));
+  for (const Function* function : *scope.outputFunctions) {
+    if (function->name == folded && folded != name.text)
+      return "did you mean " + quote(folded) + "?";
+  }
+  return {};
+}
+
 ExpressionPtr reportMismatch(const syntax::Name& name,
                              const std::vector<const Function*>& candidates,
                              const std::vector<ExpressionPtr>& arguments, const Scope& scope) {
@@ -143,8 +161,9 @@ ExpressionPtr reportMismatch(const syntax::Name& name,
       }
     }
   }
+  const std::string meant = splNameFor(name, scope);
   return scope.wrong(name.position, quote(name.text) + " does not take (" + given + ")",
-                     "it takes " + listOf(forms));
+                     meant.empty() ? "it takes " + listOf(forms) : meant);
 }
 
 ExpressionPtr reportUnknown(const syntax::Name& name, const Scope& scope) {
@@ -156,9 +175,17 @@ ExpressionPtr reportUnknown(const syntax::Name& name, const Scope& scope) {
   if (scope.outputFunctions != nullptr) {
     for (const Function* function : *scope.outputFunctions) others.push_back(function->name);
   }
-  std::string fix = scope.library().advice(Category::Function, name, *scope.file, others);
-  if (fix.empty() && name.text[0] >= 'A' && name.text[0] <= 'Z') {
-    fix = "an output function belongs in its own operator's output clause, outside any other";
+  constexpr const char* misplaced =
+      "an output function belongs in its own operator's output clause, outside any other";
+  const bool isMisplaced =
+      scope.invocation != nullptr &&
+      scope.invocation->spec->outputFunctions.find(' ' + name.text + '(') != std::string::npos;
+  std::string fix = isMisplaced ? misplaced : splNameFor(name, scope);
+  if (fix.empty()) fix = scope.library().advice(Category::Function, name, *scope.file, others);
+  if (fix.empty()) {
+    fix = name.text[0] >= 'A' && name.text[0] <= 'Z'
+              ? misplaced
+              : "if it belongs to a toolkit, give its folder with -t";
   }
   return scope.wrong(name.position, "there is no function " + quote(name.full()), fix);
 }

@@ -166,8 +166,12 @@ ExpressionPtr checkNumber(const Expr& expr, bool negated, const Scope& scope) {
   const std::errc error = (isFloat ? readFloat : readInteger)(*numeral, negated, constant);
   if (error == std::errc::invalid_argument) return malformed();
   if (error == std::errc()) return makeLiteral(type, expr.position, std::move(constant));
-  return scope.wrong(expr.position, text + " is out of the range of " + type->text,
-                     numeral->bits < 64 ? "the suffix l gives a number 64 bits" : "");
+  return scope.wrong(
+      expr.position, text + " is out of the range of " + type->text,
+      numeral->bits == 32 ? "the suffix l gives a number 64 bits"
+      : numeral->bits < 32
+          ? "change the suffix: b is 8 bits, h 16, w 32 and l 64, and a u before it drops the sign"
+          : "");
 }
 
 ExpressionPtr checkElements(const Expr& expr, const Scope& scope) {

@@ -71,7 +71,9 @@ std::string adviceOnOperands(const std::string& op, const Type* a, const Type* b
 
 ExpressionPtr applyBinary(const std::string& op, const Position& position,
                           std::vector<ExpressionPtr> operands, const Scope& scope) {
-  if (!isShift(op)) unify(operands, scope);
+  const bool hasOptional =
+      operands[0]->type->is(Kind::Optional) || operands[1]->type->is(Kind::Optional);
+  if (isEquality(op) || (!isShift(op) && !hasOptional)) unify(operands, scope);
   if (isEquality(op) && operands[0]->type->is(Kind::Null) != operands[1]->type->is(Kind::Null)) {
     return scope.wrong(position, "only an optional can be compared with null");
   }

@@ -15,6 +15,7 @@ using Mode = ParameterSpec::Mode;
 using syntax::Expr;
 
 std::vector<const Type*> typesOf(const ParameterSpec& spec, const Scope& scope) {
+  if (spec.typeIn) return {spec.typeIn(*scope.invocation)};
   Environment& environment = *scope.environment;
   const auto [known, isNew] = environment.parameterTypes.try_emplace(spec.type);
   if (!isNew || spec.type.empty()) return known->second;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compiler/branches.h"
 #include "compiler/compiler.h"
 #include "compiler/emit/operator_writer.h"
 #include "compiler/emit/text.h"
@@ -26,9 +27,16 @@ std::string headOf(const Function& function, Definitions& definitions) {
 
 std::string functionsOf(const Program& program, Definitions& definitions) {
   std::string declarations, bodies;
+  std::set<const Function*> earlier;
   for (const Function* function : program.functions) {
     ExpressionWriter expressions(definitions, "cx");
     BodyWriter body(expressions);
+    // Every cycle of calls has one that leads back.
+    earlier.insert(function);
+    if (function->body->any(
+            [&](const Expression& part) { return earlier.contains(part.function); })) {
+      body.line("weir::spl::op::checkStack(" + placeOf(function->position) + ");");
+    }
     body.write(*function->body);
     if (!function->result->is(Type::Kind::Void)) {
       body.line("weir::spl::op::failToReturn(" + placeOf(function->position) + ");");
@@ -133,8 +141,8 @@ GeneratedCode emit(const Program& program) {
   }
   const std::string functions = functionsOf(program, definitions),
                     description = descriptionOf(program, definitions);
-  // Where several operators print, their lines alternate as they do when each submit is a call.
-  const std::size_t batchSize = printers > 1 ? 1 : 0;
+  // Where it would show, tuples keep the order that they have when each submit is a call.
+  const std::size_t batchSize = printers > 1 || branchesMeet(program) ? 1 : 0;
   code.pieces.push_back(
       {inNamespace(definitions.storage() + description) + mainOf(program, batchSize)});
   code.prelude = "#include \"weir/spl/job.h\"\n";

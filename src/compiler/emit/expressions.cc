@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <utility>
 
 #include "compiler/emit/text.h"
 #include "compiler/operator_code.h"
@@ -85,11 +86,13 @@ bool canFail(const Expression& part) {
 
 }  // namespace
 
-const Expression* firstThatCanFail(const Expression& expression) {
+const Expression* partThatCanFail(const Expression& expression) {
   const Expression* found = nullptr;
   expression.any([&](const Expression& part) {
-    if (canFail(part)) found = &part;
-    return found != nullptr;
+    if (!canFail(part)) return false;
+    const bool isOnItsLine = placeOf(part.position) == placeOf(expression.position);
+    if (isOnItsLine || found == nullptr) found = &part;
+    return isOnItsLine;
   });
   return found;
 }
@@ -97,6 +100,22 @@ const Expression* firstThatCanFail(const Expression& expression) {
 std::string ExpressionWriter::write(const Expression& expression) {
   if (expression.constant) return literal(expression);
   if (hoist && isWorthHoisting(expression)) return hoist(expression);
+  return canFail(expression) && placeOf(expression.position) != place ? located(expression)
+                                                                      : byKind(expression);
+}
+
+std::string ExpressionWriter::located(const Expression& expression) {
+  const std::string own = placeOf(expression.position), outer = std::exchange(place, own);
+  const std::string text = byKind(expression);
+  place = outer;
+  // A part of a variable is not copied.
+  const bool stays = isPath(expression) &&
+                     !expression.any([](const Expression& part) { return part.hasEffect(); });
+  return "[&]() -> " + (stays ? "decltype(auto)" : definitions_.type(expression.type)) +
+         " { try { return " + text + "; } catch (...) { weir::spl::rethrowAt(" + own + "); } }()";
+}
+
+std::string ExpressionWriter::byKind(const Expression& expression) {
   const auto& operands = expression.operands;
   switch (expression.kind) {
     case Kind::Variable:
@@ -326,7 +345,7 @@ std::string ExpressionWriter::intrinsic(const Expression& expression) {
   return inOrder(expression, [&](const Operands& texts) {
     if (name == "assignFrom") return assignFrom(operands[0]->type, operands[1]->type, texts);
     if (name == "getEventTime") return called("instantOf", texts);
-    const std::string port = called("Index", {texts[1]}) + ".below(Node::outputTypeCount)";
+    const std::string port = called("Index", {texts[1]}) + ".asPort(Node::outputTypeCount)";
     if (!operands[0]->type->is(TypeKind::Tuple))
       return "this->node->submit(static_cast<weir::Punctuation>(" + texts[0] + "), " + port + ')';
     const auto known = operands[1]->integer();

@@ -24,11 +24,15 @@ class ExpressionWriter {
   Substitution outputFunction;
   /// If set, it is given each part that is the same for every tuple and costly to work out.
   Substitution hoist;
+  /// The line that the code around gives to a failure. A part on another line gives its own.
+  std::string place;
 
  private:
   using Operands = std::vector<std::string>;
   using Combine = std::function<std::string(const Operands&)>;
 
+  std::string located(const Expression& expression);
+  std::string byKind(const Expression& expression);
   std::string literal(const Expression& expression);
   std::string unary(const Expression& expression);
   std::string binary(const Expression& expression);
@@ -55,8 +59,8 @@ class ExpressionWriter {
   int temporaries_ = 0;
 };
 
-/// The first part that can fail as the job runs, or null.
-const Expression* firstThatCanFail(const Expression& expression);
+/// A part that can fail as the job runs, if possible on the line of the whole. Null if none can.
+const Expression* partThatCanFail(const Expression& expression);
 
 /// Whether it is a variable or an input tuple, or a part of one.
 bool isPath(const Expression& expression);

@@ -73,7 +73,7 @@ std::string OperatorWriter::handler(const Statement& body) {
 
 std::string OperatorWriter::value(const ExpressionPtr& expression) {
   ExpressionWriter expressions(definitions_, "(*this)");
-  if (firstThatCanFail(*expression) == nullptr) return expressions.write(*expression);
+  if (partThatCanFail(*expression) == nullptr) return expressions.write(*expression);
   BodyWriter body(expressions);
   body.write("return ", *expression);
   return "[&]() -> " + type(expression->type) + ' ' + body.finish() + "()";

@@ -13,10 +13,11 @@ void BodyWriter::line(const std::string& text) {
 }
 
 std::string BodyWriter::locate(const Expression& expression) {
-  const Expression* part = firstThatCanFail(expression);
+  const Expression* part = partThatCanFail(expression);
   if (part == nullptr) return {};
   canFail_ = true;
-  return "at = " + placeOf(part->position);
+  expressions_.place = placeOf(part->position);
+  return "at = " + expressions_.place;
 }
 
 void BodyWriter::write(const std::string& before, const Expression& expression,

@@ -56,12 +56,19 @@ void actual(Cursor& in, Setting& setting) {
   in.expect(";");
 }
 
+constexpr std::string_view outputPort = "an output port";
+
 /// settings : (ID ':' actual)+
 void settings(Cursor& in, std::string_view what, std::vector<Setting>& into) {
   do {
     in.recovering([&] {
       Setting setting{in.name(what)};
-      if (!in.accept(":")) in.failExpecting("\":\"", "write " + setting.name.text + " : ...;");
+      if (!in.accept(":")) {
+        in.failExpecting(
+            "\":\"", what == outputPort && in.sees("=")
+                         ? "name the port once, and put commas between: output Out : a = 1, b = 2;"
+                         : "write " + setting.name.text + " : ...;");
+      }
       actual(in, setting);
       into.push_back(std::move(setting));
     });
@@ -103,7 +110,7 @@ void clause(Cursor& in, Invoke& invoke) {
   } else if (in.accept("param")) {
     settings(in, "a parameter", invoke.parameters);
   } else if (in.accept("output")) {
-    settings(in, "an output port", invoke.assignments);
+    settings(in, outputPort, invoke.assignments);
   } else if (in.accept("config")) {
     settings(in, "a setting", invoke.configs);
   } else {

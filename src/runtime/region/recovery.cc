@@ -35,6 +35,9 @@ void Recovery::warnOfGaps() const {
   for (const std::string& name : found_.droppedState) {
     execution_.warn(name + ": its saved state is dropped");
   }
+  constexpr std::size_t namedMax = 3;
+  std::string outside;
+  std::size_t count = 0;
   for (const Node* node : order_) {
     if (node->member != nullptr) {
       const std::string caveat = caveatOf(*node);
@@ -45,9 +48,13 @@ void Recovery::warnOfGaps() const {
                         ", outside its region, is not replayed");
       });
     } else if (isDurable() && (node->outputs.empty() || !node->describeState().empty())) {
-      execution_.warn(node->name + ": not exactly once: it is in no consistent region");
+      if (++count <= namedMax) outside += (count > 1 ? ", " : "") + node->name;
     }
   }
+  if (count == 0) return;
+  if (count > namedMax) outside += " and " + std::to_string(count - namedMax) + " more";
+  execution_.warn(outside + ": not exactly once: " + (count > 1 ? "they are" : "it is") +
+                  " in no consistent region");
 }
 
 /// Runs an operator's part in resuming. A refusal reaches the caller of `run` as a `StateError`.

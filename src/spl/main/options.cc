@@ -76,7 +76,7 @@ constexpr auto flags = std::to_array<JobFlag>({
      [](JobOptions& o, Text text) { o.run.period = secondsOf(text); }},
     {"", "may-drop-state", "OPERATOR", "Let it start empty if it has changed; may be repeated",
      [](JobOptions& o, Text name) { o.run.mayDropState.push_back(name); }},
-    {"", "batch-size", "N", "The most tuples in a batch; it changes no result",
+    {"", "batch-size", "N", "The most tuples in a batch; it can change how streams interleave",
      [](JobOptions& o, Text text) { o.run.batchSize = countOf(text, std::size_t{1} << 20); }},
     {"d", "data-directory", "DIR", "Where all relative paths lead, also those in values",
      setDataDirectory},

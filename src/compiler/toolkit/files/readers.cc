@@ -9,7 +9,8 @@ constexpr const char* outputFunctions = "int64 TupleNumber(); <any T> T AsIs(T v
 
 std::vector<ParameterSpec> withReadParameters(std::vector<ParameterSpec> others) {
   others.insert(others.end(), {oneOf("parsing", {"strict", "permissive", "fast"}),
-                               {"defaultTuple"},
+                               {.name = "defaultTuple",
+                                .typeIn = [](const Invocation& op) { return op.outputs[0].type; }},
                                {"hasHeaderLine", "boolean | uint32"},
                                flag("ignoreExtraCSVValues"),
                                {"blockSize", utility::anyCount},
@@ -45,12 +46,6 @@ void checkReading(const Invocation& op, Diagnostics& diagnostics) {
   if (const ExpressionPtr size = op.value("blockSize"); size && size->integer() == 0) {
     diagnostics.error(size->position, "\"blockSize\" must be more than 0",
                       "leave it out to read all the input as one block");
-  }
-  if (const ExpressionPtr tuple = op.value("defaultTuple"); tuple && tuple->type != output.type) {
-    diagnostics.error(
-        tuple->position,
-        "\"defaultTuple\" must be " + output.type->text + ", but this is " + tuple->type->text,
-        "give every attribute, in order and with its type's suffix, as in 0u");
   }
   for (const std::size_t index : output.written) {
     if (!output.assignments[index]->readsInput()) continue;

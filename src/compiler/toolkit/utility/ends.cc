@@ -197,7 +197,8 @@ void addSourcesAndSinks(Specs& specs) {
        .parameters = {{"iterations", anyCount},
                       {"period", "float64"},
                       {"initDelay", "float64"},
-                      {"triggerCount", anyCount}},
+                      {"triggerCount", anyCount},
+                      {"permitBatchSize", anyCount}},
        .assignments = {Assignments::Partial},
        .outputFunctions = std::string(asIs) + "uint64 IterationCount();",
        .model =

@@ -123,6 +123,7 @@ OperatorSpec matcher(const char* name, OutputPunctuation punctuation) {
       .parameters = {{"bufferSize", anyCount},
                      {"partitionByLHS", "", Mode::Expression, false, unlimited, {}, 0},
                      {"partitionByRHS", "", Mode::Expression, false, unlimited}},
+      .takesInputsInStep = true,
       .model = [punctuation](const Invocation& op) {
         return detail::matcherModel(op.inputs.size(), punctuation);
       }};

@@ -82,6 +82,10 @@ void addPacers(Specs& specs) {
       {{"status", "boolean", Mode::Expression, true, 1, {}, 1}, {"initialStatus", "boolean"}});
   add("ThreadedSplit", 1, emitThreadedSplit, {{"bufferSize", anyCount, Mode::Setting, true}});
   specs.back().outputs.most = unlimited;
+  // The queues' real size is known only when the job starts.
+  specs.back().model = [](const Invocation& op) {
+    return detail::holderModel(1, op.outputs.size(), 1);
+  };
 }
 
 }  // namespace weir::compiler::toolkit::utility

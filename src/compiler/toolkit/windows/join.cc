@@ -35,19 +35,18 @@ void checkOutputs(const Invocation& op, Diagnostics& diagnostics) {
   }
 }
 
+ParameterSpec defaultTupleParameter(std::size_t port) {
+  return {.name = named("defaultTuple", port),
+          .typeIn = [port](const Invocation& op) { return op.inputs[port].type; }};
+}
+
 void checkDefaultTuple(const Invocation& op, Diagnostics& diagnostics, std::size_t port) {
   const std::string name = named("defaultTuple", port);
-  const ExpressionPtr tuple = op.value(name);
-  if (!tuple) return;
-  if (!isOuter(op, 1 - port) || op.outputs.size() > 1) {
+  if (op.has(name) && (!isOuter(op, 1 - port) || op.outputs.size() > 1)) {
     diagnostics.error(op.parameters.at(name).position,
                       quote(name) + " is for a Join with one output whose algorithm is " +
                           (port == 0 ? "rightOuter" : "leftOuter") + " or outer",
                       "remove it");
-  } else if (tuple->type != op.inputs[port].type) {
-    diagnostics.error(tuple->position,
-                      quote(name) + " must have the type of " + quote(op.inputs[port].name) + ", " +
-                          op.inputs[port].type->text + ", not " + tuple->type->text);
   }
 }
 
@@ -110,8 +109,8 @@ OperatorSpec joinSpec() {
                          {.name = "algorithm",
                           .mode = Mode::Word,
                           .words = {"inner", "leftOuter", "rightOuter", "outer"}},
-                         {.name = "defaultTupleLHS"},
-                         {.name = "defaultTupleRHS"},
+                         defaultTupleParameter(0),
+                         defaultTupleParameter(1),
                          keyParameter("equalityLHS", 0),
                          keyParameter("equalityRHS", 1),
                          keyParameter("partitionByLHS", 0),

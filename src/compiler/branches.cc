@@ -1,0 +1,64 @@
+#include "compiler/branches.h"
+
+#include <cstdint>
+
+#include "compiler/layout.h"
+#include "compiler/operator_spec.h"
+
+namespace weir::compiler {
+namespace {
+
+class BranchSearch {
+ public:
+  explicit BranchSearch(const Program& program)
+      : operators_(program.invocations),
+        called_(operators_.size()),
+        streamsInto_(operators_.size()) {
+    for (const auto& [from, to, enters] : program.connections) {
+      ++streamsInto_[to.invocation];
+      const bool queued = !enters.empty() || operators_[to.invocation].inputs[to.port].threaded ||
+                          modelOf(operators_[from.invocation]).outputs[from.port].queueSize > 0;
+      if (!queued) called_[from.invocation].push_back(to.invocation);
+    }
+  }
+
+  bool findsMeeting() {
+    for (std::size_t fork = 0; fork < operators_.size(); ++fork) {
+      if (called_[fork].size() < 2) continue;
+      visits_.assign(operators_.size(), Visit::Never);
+      if (meetsAfter(fork)) return true;
+    }
+    return false;
+  }
+
+ private:
+  enum class Visit : std::uint8_t { Never, UnderWay, Over };
+
+  bool seesOrder(std::size_t op) const {
+    return !operators_[op].spec->takesInputsInStep ||
+           streamsInto_[op] > operators_[op].inputs.size();
+  }
+
+  bool meetsAfter(std::size_t op) {
+    visits_[op] = Visit::UnderWay;
+    for (const std::size_t next : called_[op]) {
+      // One whose visit is under way is the start of a loop.
+      if (visits_[next] == Visit::Over && seesOrder(next)) return true;
+      if (visits_[next] == Visit::Never && meetsAfter(next)) return true;
+    }
+    visits_[op] = Visit::Over;
+    return false;
+  }
+
+  const std::vector<Invocation>& operators_;
+  /// For each operator, the consumers on its own thread, once for each stream.
+  std::vector<std::vector<std::size_t>> called_;
+  std::vector<std::size_t> streamsInto_;
+  std::vector<Visit> visits_;
+};
+
+}  // namespace
+
+bool branchesMeet(const Program& program) { return BranchSearch(program).findsMeeting(); }
+
+}  // namespace weir::compiler
