@@ -81,6 +81,7 @@ TEST_F(New, RefusesWhatIsNoTable) {
   EXPECT_THAT(refusalOf("\n \n"), ends(1, "no data"));
   EXPECT_THAT(refusalOf("[\n{\"a\": 1}\n]\n"), ends(1, "jq -c"));
   EXPECT_THAT(refusalOf({"ELF header\0 and more text\n", 26}), ends(1, "is not text"));
+  EXPECT_THAT(jobFor({"name,n\nx\0,1\n", 12}), HasSubstr("rstringname,int64n;"));
   EXPECT_THAT(weir({"new", "absent.csv"}), ends(1, "absent.csv"));
 }
 

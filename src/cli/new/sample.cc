@@ -19,8 +19,8 @@ bool isJson(csv_text::Cutter& cutter) {
     offset = line->end;
     if (line->blank) continue;
     std::string_view text = line->fields.front();
-    if (text.find('\0') != std::string_view::npos)
-      throw DataError(cutter.name() + " is not text: it has a zero byte");
+    if (lines == 0 && text.find('\0') != std::string_view::npos)
+      throw DataError(cutter.name() + " is not text: it starts with binary data");
     if (const std::string_view why = detail::wrongLayout(text, true);
         lines++ == 0 && !why.empty()) {
       throw errorAt(cutter.name(), 1, std::string(why));
