@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -32,9 +33,15 @@ class SliceHistory {
 
   bool empty() const { return order_.empty(); }
 
-  void add(const Aggregate& aggregate, const Key& key, Timestamp slice, State&& state,
-           std::uint64_t birth) {
-    entryOf(key, birth).slices.insert(aggregate, slice, std::move(state));
+  /// Gives the function that takes each `(key, state, birth)` of the slice that starts at `slice`.
+  auto adder(const Aggregate& aggregate, Timestamp slice) {
+    const bool isLatest = slice > latest_;
+    latest_ = std::max(latest_, slice);
+    return [&, slice, isLatest](const Key& key, State& state, std::uint64_t birth) {
+      auto& slices = entryOf(key, birth).slices;
+      isLatest ? slices.append(aggregate, slice, std::move(state))
+               : slices.insert(aggregate, slice, std::move(state));
+    };
   }
 
   /// Calls `emit(key, state, birth)` with each key's merged slices, in order of birth. Then drops
@@ -73,8 +80,9 @@ class SliceHistory {
       Entry entry{};
       std::uint64_t birth = 0;
       load(checkpoint, entry.key, entry.slices, birth);
-      if (share.owns(hashKey(entry.key)))
-        entryOf(entry.key, birth).slices = std::move(entry.slices);
+      if (!share.owns(hashKey(entry.key))) continue;
+      latest_ = std::max(latest_, entry.slices.last());
+      entryOf(entry.key, birth).slices = std::move(entry.slices);
     }
   }
 
@@ -111,6 +119,8 @@ class SliceHistory {
   /// The live entries. The first `sorted_` are in order.
   BirthOrder order_;
   std::size_t sorted_ = 0;
+  /// No key has a slice that starts later.
+  Timestamp latest_ = minTime;
 };
 
 }  // namespace weir::detail

@@ -196,10 +196,7 @@ class SlicedWindows : public WithoutClock {
       if (windows_.overlap()) {
         // A tuple that was late for its first windows has opened an old slice again.
         while (!slices_.empty() && slices_.earliest().firstWindow <= index) {
-          const Timestamp start = slices_.earliest().start;
-          slices_.closeEarliest([&](const Key& key, State& state, Arrival birth) {
-            history_.add(aggregate_, key, start, std::move(state), birth);
-          });
+          slices_.closeEarliest(history_.adder(aggregate_, slices_.earliest().start));
         }
         history_.fire(aggregate_, windows_[index + 1].start, emitKey);
         return;

@@ -23,6 +23,15 @@ class TwoStacks {
 
   bool empty() const { return head_ == entries_.size(); }
 
+  /// Of a queue that is not empty.
+  Position last() const { return entries_.back().position; }
+
+  /// For a position after all others. It reads no entry, so it waits for no memory.
+  void append(const Aggregate& aggregate, Position position, State&& state) {
+    if constexpr (!Grows<Aggregate>) aggregate.merge(newer_, state);
+    entries_.push_back({position, std::move(state)});
+  }
+
   /// Takes constant time at the back, and longer the further from it.
   void insert(const Aggregate& aggregate, Position position, State&& state) {
     std::size_t at = entries_.size();
