@@ -145,6 +145,7 @@ TEST(Invocations, AreRefusedForOneClearReason) {
         "outside any other"},
        {"@eventTime(eventTimeAttribute = a.t) stream<tuple<int64 t> a> A = Beacon() {}",
         "must be a plain name"},
+       {"@eventTime(eventTimeAttribute = [n]) stream<In> A = Beacon() {}", "must be a plain name"},
        {"stream<In> In = Beacon() {}", "there is already a stream"},
        {"stream<A> A = Beacon() {}", "in terms of itself"},
        {"stream<Self x> A = Beacon() {}", "in terms of itself"},

@@ -62,9 +62,11 @@ class Keys {
     std::string found;
     if (!find(key)) return found;
     forEachSubstituted({*find(key)}, scope_, [&](const Expr& value, const Scope&) {
-      if (value.kind == Expr::Kind::Member) {
+      const bool isNested = value.kind == Expr::Kind::Member;
+      if ((value.kind != Expr::Kind::Name && value.kind != Expr::Kind::String) ||
+          value.text.empty()) {
         return scope_.error(value.position, "the " + key + " must be a plain name",
-                            "copy a nested attribute into one of its own");
+                            isNested ? "copy a nested attribute into one of its own" : "");
       }
       found = value.text;
       if (words.empty() || isAmong(words, found)) return;
