@@ -82,10 +82,9 @@ sub notProvided {
 }
 
 sub stopAfterErrors {
-    return if !$errors && !$SPL::CodeGen::sawError;
-    error('the template reported an error') if !$errors;
-    $running = 0;
-    CORE::exit $FAILURE;
+    error('the template reported an error') if !$errors && $SPL::CodeGen::sawError;
+    CORE::exit $FAILURE if $errors;
+    return;
 }
 
 # Splits what Perl says into [text, place] pairs. $site stands in where it names no place in the toolkit.
@@ -115,8 +114,10 @@ sub parsePerlMessage {
 sub supervise {
     my ($where, $body) = @_;
     setFallback($where);
-    my $diedAt;
-    local $SIG{__DIE__}  = sub { $diedAt = callSite() };
+
+    # An exception that is passed on belongs where it was first thrown.
+    my %diedAt;
+    local $SIG{__DIE__}  = sub { $diedAt{$_[0]} //= callSite() };
     local $SIG{__WARN__} = sub { warning(@$_) for parsePerlMessage("$_[0]", callSite()) };
     {
         no warnings 'once';
@@ -124,7 +125,7 @@ sub supervise {
     }
     $running = $$;
     if (!eval { $body->(); 1 }) {
-        error(@$_) for parsePerlMessage("$@", $diedAt);
+        error(@$_) for parsePerlMessage("$@", $diedAt{$@});
     }
     stopAfterErrors();
     $running = 0;

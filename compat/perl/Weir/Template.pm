@@ -27,9 +27,20 @@ sub run {
     SPL::Msg::declareNamesIn($perl);
     local $currentModel = $model;
     my $package = $name =~ s/\W/_/gr;
+    my %loaded  = %INC;
     compile("package $package; no warnings; use feature 'say'; use Cwd 'realpath'; use File::Basename;"
             . "my \$model = \$Weir::Template::currentModel; \@_ = ();$perl");
     die $@ if ref $@ || $@ ne '';
+    forgetPackagelessFiles(grep { !exists $loaded{$_} } keys %INC);
+    return;
+}
+
+# Such a file defines its functions in the package that requires it, so the next template must load it again.
+sub forgetPackagelessFiles {
+    my @names = @_;
+    for my $name (grep { defined $INC{$_} && !ref $INC{$_} && -f $INC{$_} } @names) {
+        delete $INC{$name} if readFile($INC{$name}) !~ /^[\s{]*package\s+[\w:]+/m;
+    }
     return;
 }
 
