@@ -111,12 +111,12 @@ sub tokenize {
 
 sub translate {
     my @tokens = @_;
-    my $perl   = '';
+    my ($perl, $end) = ('', '');
     while (my $token = shift @tokens) {
         my $code = $token->{text};
         if ($token->{kind} eq 'pragma') {
-            my ($part, $end) = $code =~ /_([A-Z]+)_([A-Z]+)\z/;
-            $code = ";SPL::CodeGen::\L$part\E" . ucfirst(lc $end) . '($model);';
+            my ($part, $side) = $code =~ /_([A-Z]+)_([A-Z]+)\z/;
+            $code = ";SPL::CodeGen::\L$part\E" . ucfirst(lc $side) . '($model);';
         }
         elsif ($token->{kind} eq 'literal') {
             # No statement may stand between a closing brace and its else.
@@ -124,12 +124,18 @@ sub translate {
             push @literals, $token;
             $code = ";Weir::Template::printLiteral($#literals);";
         }
-        $perl .= qq{\n#line $token->{line} "} . Weir::Report::perlName($token->{file}) . qq{"\n$code};
-    }
 
-    # Perl reports a missing brace at the last line, which has to exist in the template.
-    my ($last) = $perl =~ /.*(\n#line \d+ "[^\n]*"\n)/s;
-    return $perl . ($last // '') . ';';
+        # Perl places a statement where it sees the semicolon, which a block may leave out.
+        $perl .= "$end;" if $code =~ /\A;/;
+        $perl .= lineDirective($token->{file}, $token->{line}) . $code;
+        $end = lineDirective($token->{file}, $token->{line} + ($code =~ tr/\n//));
+    }
+    return "$perl$end;";
+}
+
+sub lineDirective {
+    my ($file, $line) = @_;
+    return qq{\n#line $line "} . Weir::Report::perlName($file) . qq{"\n};
 }
 
 1;
