@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(hwy REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 
 find_package(PkgConfig REQUIRED)

@@ -28,7 +28,7 @@ target_link_libraries(weir INTERFACE weir_pipeline)
 add_library(Weir::weir ALIAS weir)
 
 weir_layer(spl PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY} PkgConfig::pcre2)
-weir_layer(compiler PUBLIC weir_operators)
+weir_layer(compiler PUBLIC weir_operators PRIVATE pugixml::pugixml)
 # It handles little text, so this builds sooner and runs as fast as users can tell.
 if(NOT WEIR_SANITIZE)
   target_compile_options(weir_compiler PRIVATE -O1)

@@ -67,6 +67,9 @@ if(WEIR_BUILD_PROGRAMS)
                   WEIR_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
   set_tests_properties(project real-data cli PROPERTIES ENVIRONMENT "${environment}")
 
+  weir_tests(compat LINK weir_compat)
+  add_test(NAME compat/perl COMMAND prove tests/compat/perl WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
   weir_tests(spl/prototypes LINK weir_compiler)
   add_dependencies(test-spl-prototypes weir-job)
   target_compile_definitions(
@@ -75,7 +78,8 @@ if(WEIR_BUILD_PROGRAMS)
   set_tests_properties(spl/prototypes PROPERTIES ENVIRONMENT "${environment}")
 
   # Each SPL program that has its expected output beside it.
-  file(GLOB_RECURSE outputs CONFIGURE_DEPENDS programs/*.out ${PROJECT_SOURCE_DIR}/examples/*.out)
+  file(GLOB_RECURSE outputs CONFIGURE_DEPENDS programs/*.out compat/*.out
+       ${PROJECT_SOURCE_DIR}/examples/*.out)
   foreach(output ${outputs})
     string(REGEX REPLACE "out$" "spl" program ${output})
     string(REGEX REPLACE "^.*/([^/]+/[^/]+)\\.out$" "\\1" name ${output})

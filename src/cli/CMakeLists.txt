@@ -49,7 +49,6 @@ target_link_libraries(weir-job PRIVATE weir_spl)
 set_target_properties(weir-job PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${job_folder})
 
 find_package(CLI11 REQUIRED)
-find_package(pugixml REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(weir-cli ${sources})
 target_include_directories(weir-cli PRIVATE ..)

@@ -1,6 +1,7 @@
 // The cache is a folder with these entries, and any others are left alone:
 //
 //   job-KEY          an executable, whose time is that of its last use. It appears by a rename
+//   inputs-KEY       the user's files that a job's last build read. Their stamps are in its key
 //   failed-KEY       the sources and logs of a build that the C++ compiler refused
 //   building-XXXXXX  a build in progress
 //   lock             a build locks one byte of it, chosen by its key
@@ -16,8 +17,10 @@
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 
 #include "cli/folders.h"
+#include "cli/native_build.h"
 #include "weir/store/file_system.h"
 
 namespace weir::cli {
@@ -59,10 +62,11 @@ fs::path cacheFolder() {
   throw IoError("there is no folder to build the job in: name one in WEIR_CACHE");
 }
 
-XXH128_hash_t hashOf(const compiler::GeneratedCode& code, const Toolchain& toolchain) {
-  std::string all = toolchain.identity() + '\0' + code.prelude;
+XXH128_hash_t hashOf(const compiler::GeneratedCode& code, const NativeBuild& native,
+                     const Toolchain& toolchain) {
+  std::string all = toolchain.identity() + '\0' + code.prelude + '\0' + joined(native.linkFlags);
   for (const auto& piece : code.pieces) all.append(1, '\0').append(piece.text);
-  for (const std::string& header : code.headers) all.append(1, '\0').append(readText(header));
+  for (const Unit& unit : native.units) all.append(1, '\0').append(unit.text + joined(unit.flags));
   return XXH3_128bits(all.data(), all.size());
 }
 
@@ -70,6 +74,15 @@ std::string keyOf(XXH128_hash_t hash) {
   std::array<char, keyDigits + 1> text{};
   std::snprintf(text.data(), text.size(), "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
   return text.data();
+}
+
+/// `inputs` are paths, each ending in a NUL.
+fs::path executableFor(const fs::path& folder, XXH128_hash_t code, std::string_view inputs) {
+  Words paths;
+  addWords(paths, inputs, '\0');
+  std::string all = keyOf(code);
+  for (const std::string& path : paths) all += stampOf(path);
+  return folder / ("job-" + keyOf(XXH3_128bits(all.data(), all.size())));
 }
 
 /// Whether the executable is there. It then counts as just used.
@@ -111,7 +124,8 @@ void trim(const fs::path& folder) {
     const fs::file_time_type time = fs::last_write_time(path, gone);
     if (gone) continue;
     if (isNamed(path, "building-", 6) && now - time > 24h) fs::remove_all(path, ignored);
-    if (isNamed(path, "job-", keyDigits) || isNamed(path, "failed-", keyDigits)) {
+    if (isNamed(path, "job-", keyDigits) || isNamed(path, "failed-", keyDigits) ||
+        isNamed(path, "inputs-", keyDigits)) {
       byAge.emplace_back(now - time, path);
     }
   }
@@ -123,43 +137,57 @@ void trim(const fs::path& folder) {
   }
 }
 
-std::string firstLines(const std::string& text) {
-  constexpr std::size_t bytesMax = 3000;
-  return text.size() <= bytesMax ? text : text.substr(0, bytesMax) + "...";
-}
-
 }  // namespace
 
 fs::path cachedExecutable(const compiler::GeneratedCode& code, const BuildOptions& options) {
   const Toolchain toolchain(options);
   const fs::path folder = cacheFolder();
-  const XXH128_hash_t hash = hashOf(code, toolchain);
-  fs::path executable = folder / ("job-" + keyOf(hash));
-  if (use(executable)) return executable;
+  std::optional<spl::ScratchFolder> scratch;
+  NativeBuild native;
+  // Nothing tells what a template's output depends on, so they run each time.
+  if (!code.nativeUnits.empty())
+    native = prepareNativeBuild(code, toolchain, scratch.emplace(folder / "building-"));
+  const XXH128_hash_t hash = hashOf(code, native, toolchain);
+  const fs::path list = folder / ("inputs-" + keyOf(hash));
+  const auto cached = [&] {
+    utimensat(AT_FDCWD, list.c_str(), nullptr, 0);
+    return executableFor(folder, hash, isFile(list) ? readBytes(list) : "");
+  };
+  if (fs::path executable = cached(); use(executable)) return executable;
   const Descriptor lock = lockBuild(folder, hash);
-  if (use(executable)) return executable;
+  if (fs::path executable = cached(); use(executable)) return executable;
 
   trim(folder);
-  const spl::ScratchFolder scratch(folder / "building-");
+  if (!scratch) scratch.emplace(folder / "building-");
   try {
-    const fs::path built = toolchain.build(code, scratch);
-    systemFileSystem().openToWrite(built)->sync();
-    fs::rename(built, executable);
-  } catch (const GeneratedCodeError& error) {
-    if (!code.headers.empty()) {
-      throw UsageError("the job does not compile with " + *code.headers.begin() +
-                       ": check the trigger's name, arguments and hooks\n" +
-                       firstLines(error.what()));
+    const auto start = fs::file_time_type::clock::now();
+    const Toolchain::Built built = toolchain.build(code, native, *scratch);
+    std::string inputs;
+    bool changed = false;
+    for (const std::string& path : built.inputs) {
+      std::error_code gone;
+      const auto time = fs::last_write_time(path, gone);
+      changed |= time >= start && time <= fs::file_time_type::clock::now();
+      inputs += path + '\0';
     }
+    // One that may hold an older text of a file gets a name that no later run looks for.
+    fs::path executable = executableFor(folder, hash, inputs + (changed ? scratch->path() : ""));
+    systemFileSystem().openToWrite(built.executable)->sync();
+    fs::rename(built.executable, executable);
+    if (!inputs.empty()) {
+      writeFile(scratch->path() + "/inputs", inputs);
+      fs::rename(scratch->path() + "/inputs", list);
+    }
+    return executable;
+  } catch (const GeneratedCodeError& error) {
     const fs::path kept = folder / ("failed-" + keyOf(hash));
     fs::remove_all(kept);
-    fs::rename(scratch.path(), kept);
+    fs::rename(scratch->path(), kept);
     throw Error(
         "the C++ made of this program does not compile, which is a bug in Weir. Please report "
         "it, with the sources in " +
         kept.string() + "\n" + firstLines(error.what()));
   }
-  return executable;
 }
 
 }  // namespace weir::cli

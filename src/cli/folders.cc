@@ -1,7 +1,11 @@
 #include "cli/folders.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <fstream>
 
 #include "io/text/decode.h"
 #include "weir/core/error.h"
@@ -54,6 +58,20 @@ void writeFile(const std::string& path, std::string_view text) {
   const std::unique_ptr<ByteSink> sink = createFile(path);
   sink->write(text);
   sink->close();
+}
+
+std::string readBytes(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw IoError("cannot read " + path + ": " + std::strerror(errno));
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::string stampOf(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return path.string() + " " + std::to_string(status.st_size) + " " +
+         std::to_string(status.st_mtim.tv_sec) + "." + std::to_string(status.st_mtim.tv_nsec) +
+         "\n";
 }
 
 }  // namespace weir::cli

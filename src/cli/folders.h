@@ -22,8 +22,14 @@ struct Listing {
 
 Listing listFolder(const fs::path& folder);
 
+/// Its path, size and time. Empty if it is absent.
+std::string stampOf(const fs::path& path);
+
 /// The file's text as UTF-8, without a byte order mark. "-" is standard input.
 std::string readText(const std::string& path);
+
+/// Unchanged. Throws `IoError`.
+std::string readBytes(const std::string& path);
 
 /// Throws `IoError` if any of it is lost.
 void writeFile(const std::string& path, std::string_view text);

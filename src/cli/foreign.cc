@@ -21,30 +21,53 @@ pugi::xpath_node_set elementsNamed(const pugi::xml_document& model, const std::s
   return model.select_nodes(("//*[local-name()='" + name + "']").c_str());
 }
 
-}  // namespace
+std::string typesIn(const pugi::xml_document& model) {
+  std::string types;
+  for (const char* element : {"prototype", "type"}) {
+    for (const pugi::xpath_node& each : elementsNamed(model, element))
+      types.append(each.node().text().get()).append(";\n");
+  }
+  return types;
+}
 
-std::map<std::string, std::string> foreignNamesIn(const Listing& listing) {
-  std::map<std::string, std::string> names;
-  const auto addFunctions = [&](const fs::path& path, const char* what) {
-    const pugi::xml_document model = modelAt(path);
-    for (const pugi::xpath_node& prototype : elementsNamed(model, "prototype")) {
-      for (const auto& function : outlineOf(prototype.node().text().get()).declarations) {
-        names.emplace(function.name, what);
-      }
-    }
-  };
-  for (const fs::path& folder : listing.folders) {
-    const std::string name = folder.filename();
-    if (name == "native.function") {
-      addFunctions(folder / "function.xml", "a native C++ function");
-      addFunctions(folder / "javaFunction.xml", "a Java function");
-    } else if (const auto model = modelAt(folder / (name + ".xml")); model.first_child()) {
-      if (!elementsNamed(model, "javaOperatorModel").empty()) names[name] = "a Java operator";
-      if (!elementsNamed(model, "cppOperatorModel").empty())
-        names[name] = "a C++ primitive operator";
-    }
+std::vector<std::string> functionsIn(const pugi::xml_document& model) {
+  std::vector<std::string> names;
+  for (const pugi::xpath_node& prototype : elementsNamed(model, "prototype")) {
+    for (const auto& function : outlineOf(prototype.node().text().get()).declarations)
+      names.emplace_back(function.name);
   }
   return names;
+}
+
+}  // namespace
+
+std::vector<ForeignModel> foreignModelsIn(const Listing& listing) {
+  std::vector<ForeignModel> models;
+  for (const fs::path& folder : listing.folders) {
+    const std::string name = folder.filename();
+    const bool hasFunctions = name == "native.function";
+    const fs::path path = folder / (hasFunctions ? "function.xml" : name + ".xml");
+    const pugi::xml_document model = modelAt(path);
+    if (hasFunctions) {
+      models.push_back({functionsIn(model), "a native function with a type that Weir lacks", path,
+                        false, typesIn(model)});
+      models.push_back({functionsIn(modelAt(folder / "javaFunction.xml")), "a Java function"});
+    } else if (!elementsNamed(model, "javaOperatorModel").empty()) {
+      models.push_back({{name}, "a Java operator"});
+    } else if (isFile(path) && (isFile(folder / (name + "_cpp.cgt")) ||
+                                !elementsNamed(model, "cppOperatorModel").empty())) {
+      models.push_back({{name}, {}, path, true, typesIn(model)});
+    }
+  }
+  return models;
+}
+
+std::string toolkitNameOf(const fs::path& folder) {
+  const pugi::xml_document info = modelAt(folder / "info.xml");
+  return info.select_node("//*[local-name()='identity']/*[local-name()='name']")
+      .node()
+      .text()
+      .get();
 }
 
 }  // namespace weir::cli

@@ -73,6 +73,13 @@ struct SourceFile {
   bool taken = false;
 };
 
+struct FoundModel {
+  ForeignModel model;
+  std::string space;
+  fs::path root;
+  bool taken = false;
+};
+
 class Loader {
  public:
   explicit Loader(const ApplicationName& name) : name_(name) {
@@ -93,9 +100,13 @@ class Loader {
     do {
       for (; searched < spaces_.size(); ++searched) search(spaces_[searched]);
       // Of two files that declare a name, one that is a job of its own is the less likely.
-    } while (takeNeeded(false) || takeNeeded(true));
+    } while (takeNeeded(false) || takeNeededModels() || takeNeeded(true));
 
     refuseMixedMode();
+    for (const fs::path& root : roots_) {
+      if (std::string name = toolkitNameOf(root); !name.empty())
+        application_.options.toolkits.emplace(std::move(name), root);
+    }
     for (SourceFile& file : files_) {
       if (file.taken) application_.sources.push_back(std::move(file.source));
     }
@@ -177,9 +188,8 @@ class Loader {
       for (const fs::path& folder : folders) {
         const Listing listing = list(folder);
         for (const fs::path& path : listing.files) consider(path, root);
-        for (const auto& [name, what] : foreignNamesIn(listing)) {
-          application_.options.unsupported.emplace(qualified(space, name), what);
-        }
+        for (ForeignModel& model : foreignModelsIn(listing))
+          models_.push_back({std::move(model), space, root});
       }
     }
   }
@@ -237,6 +247,26 @@ class Loader {
     return any;
   }
 
+  bool takeNeededModels() {
+    bool any = false;
+    const auto isMentioned = [&](const std::string& name) { return words_.contains(name); };
+    for (auto& [model, space, root, taken] : models_) {
+      if (taken || std::none_of(model.names.begin(), model.names.end(), isMentioned)) continue;
+      any = taken = true;
+      if (!model.unsupported.empty()) {
+        for (const std::string& name : model.names)
+          application_.options.unsupported.emplace(qualified(space, name), model.unsupported);
+      }
+      if (model.path.empty()) continue;
+      application_.options.models.push_back(
+          {{shown(model.path), readSource(model.path), root, model.path},
+           space,
+           model.isOperator ? model.names[0] : ""});
+      mention(outlineOf(model.types));
+    }
+    return any;
+  }
+
   bool isNeeded(const Outline& outline) const {
     if (std::find(spaces_.begin(), spaces_.end(), outline.space) == spaces_.end()) return false;
     const auto isWanted = [&](const Outline::Declaration& declaration) {
@@ -253,11 +283,15 @@ class Loader {
   void take(SourceFile& file) {
     const Outline& outline = file.outline;
     file.taken = true;
-    words_.insert(outline.words.begin(), outline.words.end());
     for (const auto& declaration : outline.declarations) {
       declared_.insert(qualified(outline.space, declaration.name));
     }
     want(outline.space);
+    mention(outline);
+  }
+
+  void mention(const Outline& outline) {
+    words_.insert(outline.words.begin(), outline.words.end());
     for (const std::string& space : outline.spacesMentioned) want(space);
   }
 
@@ -280,6 +314,7 @@ class Loader {
   /// The application's folder, and then the toolkits'.
   std::vector<fs::path> roots_;
   std::deque<SourceFile> files_;
+  std::deque<FoundModel> models_;
   std::set<std::string> seen_;
   std::uintmax_t bytesConsidered_ = 0;
   /// What the files that are taken mention and declare.

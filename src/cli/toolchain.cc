@@ -1,15 +1,8 @@
 #include "cli/toolchain.h"
 
-#include <fcntl.h>
-#include <sched.h>
-#include <spawn.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
-#include <cstring>
+#include <utility>
 
 #include "io/text/ascii.h"
 #include "spl/main/console.h"
@@ -17,34 +10,7 @@
 namespace weir::cli {
 namespace {
 
-using Words = std::vector<std::string>;
-
 constexpr const char* sharedRuntime = "libweir-job.so";
-
-void addWords(Words& words, std::string_view text, char separator = ' ') {
-  for (; !text.empty(); consume(text, {&separator, 1})) {
-    const std::string_view word = consumeWhile(text, [&](char c) { return c != separator; });
-    if (!word.empty()) words.emplace_back(word);
-  }
-}
-
-std::string joined(const Words& words) {
-  std::string text;
-  for (const std::string& word : words) text += (text.empty() ? "" : " ") + word;
-  return text;
-}
-
-/// Empty if there is no such program.
-fs::path findProgram(const std::string& name) {
-  Words folders;
-  const char* path = std::getenv("PATH");
-  addWords(folders, name.find('/') == std::string::npos && path != nullptr ? path : ".", ':');
-  for (const std::string& folder : folders) {
-    const fs::path program = fs::path(folder) / name;
-    if (isFile(program) && access(program.c_str(), X_OK) == 0) return fs::absolute(program);
-  }
-  return {};
-}
 
 fs::path findCompiler() {
   if (const char* chosen = std::getenv("WEIR_CXX"); chosen != nullptr && *chosen != '\0') {
@@ -57,23 +23,10 @@ fs::path findCompiler() {
   throw Error("running SPL needs a C++ compiler: install g++, or name one in WEIR_CXX");
 }
 
-std::string stampOf(const fs::path& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return {};
-  return path.string() + " " + std::to_string(status.st_size) + " " +
-         std::to_string(status.st_mtim.tv_sec) + "." + std::to_string(status.st_mtim.tv_nsec) +
-         "\n";
-}
-
 void addStamps(const fs::path& folder, std::string& stamps) {
   const Listing listing = listFolder(folder);
   for (const fs::path& file : listing.files) stamps += stampOf(file);
   for (const fs::path& inner : listing.folders) addStamps(inner, stamps);
-}
-
-std::size_t coreCount() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 /// The texts of up to `most` translation units, of about equal cost.
@@ -99,72 +52,87 @@ Words unitsOf(const compiler::GeneratedCode& code, std::size_t most) {
   return units;
 }
 
-std::vector<char*> pointersTo(Words& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-/// Starts a program in the folder and its process group, so that it ends when this process does.
-pid_t spawn(Words command, const spl::ScratchFolder& folder, const std::string& log) {
-  Words environment{"TMPDIR=" + folder.path(), "LC_ALL=C"};
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view setting = *entry;
-    if (!setting.starts_with("TMPDIR=") && !setting.starts_with("LC_ALL=")) {
-      environment.emplace_back(setting);
-    }
-  }
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.path().c_str());
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none, all;
-  sigemptyset(&none);
-  sigfillset(&all);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setpgroup(&attributes, folder.group());
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
-
-  pid_t child = 0;
-  const int error = posix_spawn(&child, command.front().c_str(), &actions, &attributes,
-                                pointersTo(command).data(), pointersTo(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw Error("cannot run " + command.front() + ": " + std::strerror(error));
-  return child;
-}
-
 bool mentions(const std::string& log, std::initializer_list<const char*> phrases) {
   return std::any_of(phrases.begin(), phrases.end(),
                      [&](const char* phrase) { return log.find(phrase) != std::string::npos; });
 }
 
-/// The machine or the user's flags may be at fault, which have no place in a source.
-[[noreturn]] void refuse(const std::string& log) {
+/// `culprit` is the user's code that failed, if it is not generated code alone.
+[[noreturn]] void refuse(const std::string& log, const std::string& culprit) {
+  // The machine or the user's flags may be at fault, which have no place in a source.
   if (mentions(log, {"No space left", "Disk quota", "File too large", "Killed signal",
                      "out of memory", "memory exhausted", "command-line option"}) ||
       !mentions(log, {" error: ", "undefined reference", "multiple definition"})) {
     throw Error("the C++ compiler failed:\n" + log);
   }
-  throw GeneratedCodeError(log);
+  if (culprit.empty()) throw GeneratedCodeError(log);
+  throw UsageError(culprit + ":\n" + firstLines(log) +
+                   (mentions(log, {"boost/"}) && mentions(log, {"No such file"})
+                        ? "\nIt needs Boost: install libboost-dev"
+                        : ""));
+}
+
+/// g++ has long let C++03 end a function without its value, and now such a function runs on into
+/// the next. Nothing else that it warns of is worth the user's time.
+void showMissingReturns(const std::string& log) {
+  Words lines;
+  addWords(lines, log, '\n');
+  for (const std::string& line : lines) {
+    if (line.ends_with("[-Wreturn-type]")) spl::say(line + ": the job crashes if it gets there");
+  }
+}
+
+/// Adds the absolute paths of the rule that `-MMD` wrote.
+void addPrerequisites(const std::string& rule, std::set<std::string>& paths) {
+  std::string path;
+  for (std::size_t at = 0; at < rule.size(); ++at) {
+    const bool escapes = (rule[at] == '\\' && (rule[at + 1] == ' ' || rule[at + 1] == '#')) ||
+                         (rule[at] == '$' && rule[at + 1] == '$');
+    if (escapes || (rule[at] != ' ' && rule[at] != '\n')) {
+      path += rule[at += escapes ? 1 : 0];
+    } else if (std::string whole = std::exchange(path, {}); whole.starts_with('/')) {
+      paths.insert(std::move(whole));
+    }
+  }
+}
+
+/// Makes local what the object defines outside the job's own namespaces and outside inline code.
+void hideSymbols(const std::string& object, const Runner& runner) {
+  const auto call = [&](const char* tool, Words arguments) {
+    const fs::path program = findProgram(tool);
+    if (program.empty()) throw Error(std::string(tool) + " is missing: install binutils");
+    arguments.insert(arguments.begin(), program);
+    const Outcome outcome = runner.run({arguments}).front();
+    if (outcome.failed) throw Error(std::string(tool) + " failed: " + outcome.log);
+    return outcome.log;
+  };
+  Words lines;
+  addWords(lines, call("nm", {"-gP", "--defined-only", object}), '\n');
+  std::string symbols;
+  for (const std::string& line : lines) {
+    const std::size_t end = line.find(' ');
+    if (!line.starts_with("_ZN3job") &&
+        std::string_view("TDBR").find(line[end + 1]) != std::string_view::npos)
+      symbols += line.substr(0, end) + '\n';
+  }
+  if (symbols.empty()) return;
+  writeFile(runner.folder.path() + "/symbols", symbols);
+  call("objcopy", {"--localize-symbols=symbols", object});
 }
 
 }  // namespace
+
+std::string firstLines(const std::string& text) {
+  constexpr std::size_t bytesMax = 4000;
+  return text.size() <= bytesMax ? text : text.substr(0, bytesMax) + "...";
+}
 
 Toolchain::Toolchain(BuildOptions options)
     : options_(std::move(options)), compiler_(findCompiler()) {
   const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
   headers_ = prefix / "include";
   libraries_ = prefix / "lib/weir";
+  compat_ = prefix / "lib/weir-compat";
   for (const fs::path& file : {headers_ / "weir/spl/job.h", libraries_ / sharedRuntime}) {
     if (!isFile(file)) {
       throw Error(file.string() +
@@ -177,51 +145,78 @@ Toolchain::Toolchain(BuildOptions options)
 
 std::string Toolchain::identity() const {
   std::string text =
-      stampOf(compiler_) + joined(compileCommand("", true)) + joined(linkCommand({}));
+      stampOf(compiler_) + joined(compileCommand("", true)) + joined(linkCommand({}, {}));
   addStamps(headers_ / "weir", text);
   addStamps(libraries_, text);
   return text;
 }
 
-fs::path Toolchain::build(const compiler::GeneratedCode& code,
-                          const spl::ScratchFolder& folder) const {
-  // Each compiler takes some 300 MB.
-  constexpr std::size_t processesMax = 16;
-  const fs::path path = folder.path();
-  Words units;
-  const std::size_t processes = options_.processes != 0 ? options_.processes : coreCount();
-  for (const std::string& text : unitsOf(code, std::min(processes, processesMax))) {
-    units.push_back("job" + std::to_string(units.size() + 1));
-    writeFile(path / (units.back() + ".cc"), text);
-  }
-  const auto compile = [&](bool precompiled) {
-    std::vector<Command> commands;
-    for (const std::string& unit : units) commands.push_back(compileCommand(unit, precompiled));
-    return run(commands, folder);
-  };
-  std::signal(SIGCHLD, SIG_DFL);
-  std::string failure = compile(true);
-  // g++ passes over a precompiled header that does not suit it, but fails on a damaged one.
-  if (mentions(failure, {"PCH", "precompiled header", "internal compiler error"})) {
-    failure = compile(false);
-  }
-  if (failure.empty()) failure = run({linkCommand(units)}, folder);
-  if (!failure.empty()) refuse(failure);
-  return path / "job";
+Runner Toolchain::runnerIn(const spl::ScratchFolder& folder) const {
+  return {folder, options_.processes, options_.verbose};
 }
 
-Toolchain::Command Toolchain::compileCommand(const std::string& unit, bool precompiled) const {
-  Command command{compiler_, "-pipe", "-Winvalid-pch", "-fmax-errors=3"};
+Toolchain::Built Toolchain::build(const compiler::GeneratedCode& code, const NativeBuild& native,
+                                  const spl::ScratchFolder& folder) const {
+  const fs::path path = folder.path();
+  const Runner runner = runnerIn(folder);
+  // These take longest, so they start first.
+  std::vector<Unit> units = native.units;
+  const std::string culprit = code.headers.empty()
+                                  ? ""
+                                  : "the job does not compile with " + *code.headers.begin() +
+                                        ": check the class's name, arguments and hooks";
+  for (std::string& text : unitsOf(code, runner.processes()))
+    units.push_back({culprit, std::move(text)});
+  Words names;
+  for (const Unit& unit : units) {
+    names.push_back("job" + std::to_string(names.size() + 1));
+    writeFile(path / (names.back() + ".cc"), unit.text);
+  }
+  const auto compile = [&](bool precompiled) {
+    std::vector<Words> commands;
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      Words& command = commands.emplace_back(compileCommand(names[i], precompiled));
+      command.insert(command.end(), units[i].flags.begin(), units[i].flags.end());
+    }
+    return runner.run(commands);
+  };
+  std::vector<Outcome> outcomes = compile(true);
+  // g++ passes over a precompiled header that does not suit it, but fails on a damaged one.
+  const auto blamesHeader = [](const Outcome& each) {
+    return each.failed &&
+           mentions(each.log, {"PCH", "precompiled header", "internal compiler error"});
+  };
+  if (std::any_of(outcomes.begin(), outcomes.end(), blamesHeader)) outcomes = compile(false);
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    if (outcomes[i].failed) refuse(outcomes[i].log, units[i].culprit);
+  }
+
+  Built built{path / "job", native.inputs};
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    if (units[i].culprit.empty()) continue;
+    showMissingReturns(outcomes[i].log);
+    addPrerequisites(readBytes(path / (names[i] + ".d")), built.inputs);
+    if (units[i].isPrivate) hideSymbols(names[i] + ".o", runner);
+  }
+  const Outcome linked = runner.run({linkCommand(names, native.linkFlags)}).front();
+  if (linked.failed)
+    refuse(linked.log, native.units.empty() ? culprit : "the toolkits' C++ does not link");
+  return built;
+}
+
+Words Toolchain::compileCommand(const std::string& unit, bool precompiled) const {
+  Words command{compiler_, "-pipe", "-Winvalid-pch", "-fmax-errors=3", "-MMD"};
   command.insert(command.end(), flags_.begin(), flags_.end());
   if (precompiled) command.insert(command.end(), {"-I", libraries_ / "precompiled"});
   command.insert(command.end(), {"-I", headers_, "-c", unit + ".cc"});
   return command;
 }
 
-Toolchain::Command Toolchain::linkCommand(const Words& units) const {
-  Command command{compiler_, "-o", "job", "-Wl,--as-needed"};
+Words Toolchain::linkCommand(const Words& units, const Words& libraries) const {
+  Words command{compiler_, "-o", "job", "-Wl,--as-needed"};
   command.insert(command.end(), flags_.begin(), flags_.end());
   for (const std::string& unit : units) command.push_back(unit + ".o");
+  command.insert(command.end(), libraries.begin(), libraries.end());
   if (options_.standalone) {
     command.insert(command.end(), {"-L", libraries_});
     addWords(command, WEIR_JOB_LIBRARIES);
@@ -230,25 +225,6 @@ Toolchain::Command Toolchain::linkCommand(const Words& units) const {
   }
   for (const std::string& flags : options_.linkerFlags) addWords(command, flags);
   return command;
-}
-
-std::string Toolchain::run(const std::vector<Command>& commands,
-                           const spl::ScratchFolder& folder) const {
-  const auto logOf = [&](std::size_t i) { return folder.path() + "/log" + std::to_string(i + 1); };
-  std::vector<pid_t> children;
-  for (const Command& command : commands) {
-    if (options_.verbose) spl::say(joined(command));
-    children.push_back(spawn(command, folder, logOf(children.size())));
-  }
-  std::string failure;
-  for (std::size_t i = 0; i < children.size(); ++i) {
-    const int status = spl::awaitChild(children[i]);
-    std::string log = readText(logOf(i));
-    if (log.ends_with('\n')) log.pop_back();
-    if (options_.verbose && !log.empty()) spl::say(log);
-    if (status != 0 && failure.empty()) failure = log.empty() ? "it gave no reason" : log;
-  }
-  return failure;
 }
 
 }  // namespace weir::cli

@@ -3,12 +3,13 @@
 // Turns generated C++ into an executable, with the C++ compiler and Weir's own files.
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "cli/folders.h"
+#include "cli/processes.h"
 #include "compiler/compiler.h"
-#include "spl/main/scratch_folder.h"
 #include "weir/core/error.h"
 
 namespace weir::cli {
@@ -30,6 +31,26 @@ class GeneratedCodeError : public Error {
   using Error::Error;
 };
 
+/// As much of a compiler's message as is worth showing.
+std::string firstLines(const std::string& text);
+
+struct Unit {
+  /// What an error in it means, as "X does not compile". Empty if it is generated code alone.
+  std::string culprit;
+  std::string text;
+  Words flags;
+  /// What it defines is hidden from the other units, as in a library of its own.
+  bool isPrivate = false;
+};
+
+/// What the toolkits' C++ adds to a build.
+struct NativeBuild {
+  std::vector<Unit> units;
+  Words linkFlags;
+  /// Files that it depends on, other than headers.
+  std::set<std::string> inputs;
+};
+
 class Toolchain {
  public:
   /// Throws `Error` if the compiler or one of Weir's files is missing.
@@ -38,20 +59,28 @@ class Toolchain {
   /// Differs whenever the same code might give another executable.
   std::string identity() const;
 
-  /// Works in `folder` alone, and returns the executable's path there.
-  fs::path build(const compiler::GeneratedCode& code, const spl::ScratchFolder& folder) const;
+  const fs::path& compiler() const { return compiler_; }
+  /// The folder with what IBM's operators are built against.
+  const fs::path& compat() const { return compat_; }
+  Runner runnerIn(const spl::ScratchFolder& folder) const;
+
+  struct Built {
+    fs::path executable;
+    /// The user's headers, sources and libraries that went into it.
+    std::set<std::string> inputs;
+  };
+
+  /// Works in `folder` alone. Throws `UsageError` if the user's own C++ is at fault.
+  Built build(const compiler::GeneratedCode& code, const NativeBuild& native,
+              const spl::ScratchFolder& folder) const;
 
  private:
-  using Command = std::vector<std::string>;
-
-  Command compileCommand(const std::string& unit, bool precompiled) const;
-  Command linkCommand(const std::vector<std::string>& units) const;
-  /// Runs them all at once. Returns what the first that failed has said, or nothing if none has.
-  std::string run(const std::vector<Command>& commands, const spl::ScratchFolder& folder) const;
+  Words compileCommand(const std::string& unit, bool precompiled) const;
+  Words linkCommand(const Words& units, const Words& libraries) const;
 
   BuildOptions options_;
-  fs::path compiler_, headers_, libraries_;
-  Command flags_;
+  fs::path compiler_, headers_, libraries_, compat_;
+  Words flags_;
 };
 
 }  // namespace weir::cli

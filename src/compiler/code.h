@@ -18,6 +18,7 @@ namespace weir::compiler {
 
 struct Expression;
 struct Function;
+struct NativeFunction;
 struct Statement;
 using ExpressionPtr = std::shared_ptr<const Expression>;
 
@@ -121,11 +122,13 @@ struct Function {
   const Type* result = nullptr;
   /// It has an effect other than on its arguments, or its result varies from call to call.
   bool isStateful = false;
-  /// It takes the operator's `spl::Context` first. Every function with a body does.
+  /// It takes the operator's `spl::Context` first. Every function of a program or toolkit does.
   bool needsContext = false;
   /// It writes to standard output.
   bool prints = false;
   std::optional<Statement> body;
+  /// Set if a toolkit has it in C++.
+  std::shared_ptr<const NativeFunction> native;
   int id = 0;
 };
 

@@ -29,6 +29,7 @@ void check(Environment& environment) {
   const Definition main = findMain(environment);
   program.name = syntax::Name{main.name().text, {}, main.file->space}.full();
   program.applicationFolder = environment.options.applicationFolder;
+  program.toolkits = environment.options.toolkits;
   Expansion expansion;
   expand(main, environment, expansion);
 
@@ -52,9 +53,10 @@ void check(Environment& environment) {
 
 }  // namespace
 
-Compilation::Compilation(std::vector<Source> sources, const CompileOptions& options)
-    : sources_(std::make_move_iterator(sources.begin()), std::make_move_iterator(sources.end())) {
-  Environment environment{sources_, types_, functions_, diagnostics_, options};
+Compilation::Compilation(std::vector<Source> sources, CompileOptions options)
+    : options_(std::move(options)),
+      sources_(std::make_move_iterator(sources.begin()), std::make_move_iterator(sources.end())) {
+  Environment environment{sources_, types_, functions_, primitives_, diagnostics_, options_};
   try {
     check(environment);
   } catch (const Abandoned&) {

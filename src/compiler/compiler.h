@@ -10,10 +10,19 @@
 #include <vector>
 
 #include "compiler/diagnostics.h"
+#include "compiler/operator_spec.h"
 #include "compiler/program.h"
 #include "weir/runtime/operator_model.h"
 
 namespace weir::compiler {
+
+/// A toolkit's XML: the model of a C++ primitive operator, or a function.xml.
+struct ModelFile {
+  /// With its `absolutePath`.
+  Source source;
+  /// Its namespace, and the operator's name or nothing.
+  std::string space, name;
+};
 
 struct CompileOptions {
   /// "Main" or "ns::Main". If empty, the one composite without ports that nothing invokes.
@@ -27,12 +36,15 @@ struct CompileOptions {
   /// Operators that toolkits declare but that cannot be built, by "ns::Name", each with what it is,
   /// as "a Java operator". Likewise composites in mixed-mode files.
   std::map<std::string, std::string> unsupported;
+  std::vector<ModelFile> models;
+  /// The folders of the toolkits that have a name.
+  std::map<std::string, std::string> toolkits;
 };
 
 /// Owns all that a `Program` points to. Only what the main composite uses need be right.
 class Compilation {
  public:
-  Compilation(std::vector<Source> sources, const CompileOptions& options);
+  Compilation(std::vector<Source> sources, CompileOptions options);
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
 
@@ -41,11 +53,26 @@ class Compilation {
   const std::optional<Program>& program() const { return program_; }
 
  private:
+  CompileOptions options_;
   std::deque<Source> sources_;
+  std::deque<OperatorSpec> primitives_;
   Types types_;
   std::deque<Function> functions_;
   Diagnostics diagnostics_;
   std::optional<Program> program_;
+};
+
+/// Where a toolkit's C++ lies, and what it needs, as its model says.
+struct NativeCode {
+  struct Library {
+    std::vector<std::string> names, libraryPaths, includePaths;
+    /// A program that prints more of each.
+    std::string command;
+  };
+
+  /// The model's own, from which relative paths start.
+  std::string folder, toolkitFolder;
+  std::vector<Library> libraries;
 };
 
 /// C++ for a program. A translation unit is the prelude followed by any of the pieces, each of
@@ -57,8 +84,18 @@ struct GeneratedCode {
     int cost = 1;
   };
 
+  /// A whole translation unit with a toolkit's C++: `text`, and for an operator what its templates
+  /// make of `model`, and `tail`.
+  struct NativeUnit {
+    /// As "the operator ns::Name".
+    std::string name;
+    NativeCode code;
+    std::string text, model, tail;
+  };
+
   std::string prelude;
   std::vector<Piece> pieces;
+  std::vector<NativeUnit> nativeUnits;
   /// The user's own, which the prelude includes.
   std::set<std::string> headers;
 };

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@
 namespace weir::compiler {
 
 class OperatorCode;
+struct PrimitiveOperator;
 
 inline constexpr std::size_t unlimited = SIZE_MAX;
 
@@ -47,6 +49,7 @@ struct ParameterSpec {
   std::optional<std::size_t> port;
   /// If set, it gives the type in place of `type`.
   std::function<const Type*(const Invocation&)> typeIn;
+  bool callsOutputFunctions = false;
 };
 
 /// What may be said of an output's attributes, and what becomes of the others.
@@ -61,6 +64,9 @@ enum class Assignments {
   Complete,
 };
 
+/// Whether an input has a `window` clause.
+enum class Windowing { None, Optional, Required };
+
 struct OperatorSpec {
   /// Such as "spl.relational". Those of `spl` and `weir` are in scope everywhere.
   std::string space, name;
@@ -71,8 +77,8 @@ struct OperatorSpec {
   /// Prototypes, as "<ordered T> T Max(T value);". `output` clauses may call them anywhere but
   /// within another's arguments.
   std::string outputFunctions;
-  /// Every input needs a `window` clause. Otherwise none may have one.
-  bool windowed = false;
+  /// By input port. The last stands for any further.
+  std::vector<Windowing> windowing{Windowing::None};
   /// Its output is the same however its input ports interleave.
   bool takesInputsInStep = false;
 
@@ -85,6 +91,11 @@ struct OperatorSpec {
   /// Whether it does nothing with window markers but, if its model says so, forward them. Without
   /// this it is taken to need them.
   std::function<bool(const Invocation&)> ignoresMarkers;
+
+  /// Set, in place of `emit`, if it comes from a toolkit's model and templates.
+  std::shared_ptr<const PrimitiveOperator> primitive;
+  /// A parameter that is not listed is an `Expression` of any type.
+  bool takesAnyParameter = false;
 };
 
 inline bool always(const Invocation& /*op*/) { return true; }

@@ -174,6 +174,8 @@ struct Program {
   std::string applicationFolder;
   /// A default for the job's data directory, which the command may set before it emits.
   std::string dataFolder;
+  /// Their folders, by name.
+  std::map<std::string, std::string> toolkits;
   std::vector<Invocation> invocations;
   std::vector<Connection> connections;
   std::vector<ParallelRegion> parallelRegions;

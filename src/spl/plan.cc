@@ -24,6 +24,16 @@ PortId Site::find(const std::map<std::size_t, PortId>& ports, std::size_t index)
   return ports.contains(index) ? ports.at(index) : PortId{main_.node, index};
 }
 
+void Site::putBefore(std::size_t index, OperatorId helper) {
+  graph_->connectPorts({helper.node, 0}, input(index));
+  setInput(index, {helper.node, 0});
+}
+
+void Site::putAfter(std::size_t index, OperatorId helper) {
+  graph_->connectPorts(output(index), {helper.node, 0});
+  setOutput(index, {helper.node, 0});
+}
+
 std::string Context::resolve(const std::string& path) const {
   if (path == "-" || path.starts_with('/') || settings_->dataDirectory.empty()) return path;
   for (const std::string& typed : settings_->shellPaths) {
@@ -45,9 +55,7 @@ void Plan::addRegion(const char* name, int parent, std::int64_t (*width)(Context
   constexpr std::int64_t channelsMax = 1024;
   std::int64_t most = channelsMax;
   for (const Region* outer : regionsAround(parent)) most /= outer->width;
-  Context context;
-  context.settings_ = &settings_;
-  context.name_ = context.logicalName_ = name;
+  Context context(settings_, name);
   onBehalfOf(name, [&] {
     const std::int64_t channels = width(context);
     if (channels < 1 || channels > most) {

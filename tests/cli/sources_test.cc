@@ -73,21 +73,19 @@ TEST_F(Sources, ToolkitsComeFromTheOptionAndTheEnvironment) {
   EXPECT_THAT(weir({"check", "app", "-t", "first"}), prints(""));
 }
 
-TEST_F(Sources, WhatIsNotSplIsRefusedByName) {
+TEST_F(Sources, WhatCannotBeBuiltIsRefusedByName) {
   dir.write("app/x/J/J.xml", "<operatorModel xmlns='u'><javaOperatorModel/></operatorModel>");
-  dir.write("app/x/C/C.xml",
-            "<m:operatorModel xmlns:m='u'><m:cppOperatorModel/></m:operatorModel>");
   dir.write("app/x/P.splmm", "namespace x; <% my $a = '{'; %> public composite P { }");
   dir.write("app/x/native.function/function.xml",
-            "<a><prototype>&lt;any T&gt; public list&lt;T&gt; tax(T x)</prototype></a>");
+            "<a><prototype>&lt;any T&gt; public xml tax(T x)</prototype></a>");
   const auto check = [&](const std::string& text) {
     dir.write("app/job.spl", text);
     return weir({"check", "app"});
   };
   EXPECT_THAT(check(jobInvoking("x::J")), ends(2, "a Java operator"));
-  EXPECT_THAT(check("use x::*;" + jobInvoking("C")), ends(2, "a C++ primitive operator"));
   EXPECT_THAT(check("use x::P;" + jobInvoking("P")), ends(2, "mixed-mode Perl"));
-  EXPECT_THAT(check(jobPrinting("x::tax(1)")), ends(2, "a native C++ function"));
+  EXPECT_THAT(check(jobPrinting("x::tax(1)")),
+              ends(2, "a native function with a type that Weir lacks"));
   EXPECT_THAT(check("type T = int32 x;"), ends(2, "x::P in app/x/P.splmm"));
   EXPECT_THAT(weir({"check", "app/x/P.splmm"}), ends(2, "mixed-mode Perl"));
   EXPECT_THAT(weir({"check", dir.write("data.csv", "a,b\n")}), ends(2, "weir new"));

@@ -36,6 +36,11 @@ struct Channel {
 /// stateful built-in functions alone, since only an operator that calls one is given its logic.
 class Context : public OperatorLogic {
  public:
+  Context() = default;
+  /// For code that belongs to no operator.
+  Context(const Settings& settings, const std::string& name)
+      : settings_(&settings), name_(name), logicalName_(name) {}
+
   const Settings& settings() const { return *settings_; }
 
   /// With its channel, as "Parse[2]", and without.

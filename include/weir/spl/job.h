@@ -7,6 +7,7 @@
 #include "weir/io/spl_writers.h"
 #include "weir/operators/distribute.h"
 #include "weir/operators/event_time.h"
+#include "weir/spl/adapted.h"
 #include "weir/spl/collections.h"
 #include "weir/spl/error.h"
 #include "weir/spl/functions.h"

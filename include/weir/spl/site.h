@@ -34,6 +34,10 @@ class Site {
   void setInput(std::size_t index, PortId port) { inputs_[index] = port; }
   void setOutput(std::size_t index, PortId port) { outputs_[index] = port; }
 
+  /// Has a helper with one input and one output stand before, or after, one of the ports.
+  void putBefore(std::size_t index, OperatorId helper);
+  void putAfter(std::size_t index, OperatorId helper);
+
   Graph& graph() const { return *graph_; }
   OperatorId main() const { return main_; }
   PortId input(std::size_t index) const { return find(inputs_, index); }

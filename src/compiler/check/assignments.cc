@@ -13,21 +13,6 @@ namespace {
 
 using syntax::Expr;
 
-const std::vector<const Function*>& outputFunctionsOf(const OperatorSpec& spec,
-                                                      Environment& environment) {
-  const auto [known, isNew] = environment.outputFunctions.try_emplace(&spec);
-  auto& [file, functions] = known->second;
-  if (!isNew) return functions;
-  file = syntax::parsePrototypes(
-      environment.sources.emplace_back(Source{'<' + spec.name + '>', spec.outputFunctions}),
-      spec.space);
-  environment.library.require({&file});
-  for (const syntax::Function& function : file.functions) {
-    functions.push_back(&signatureOf({.file = &file, .function = &function}, environment));
-  }
-  return functions;
-}
-
 Assignments ruleFor(const OperatorSpec& spec, std::size_t port) {
   return spec.assignments[std::min(port, spec.assignments.size() - 1)];
 }
@@ -84,6 +69,21 @@ void assignTheRest(OutputPort& output, bool mustComplete, const Scope& scope) {
 }
 
 }  // namespace
+
+const std::vector<const Function*>& outputFunctionsOf(const OperatorSpec& spec,
+                                                      Environment& environment) {
+  const auto [known, isNew] = environment.outputFunctions.try_emplace(&spec);
+  auto& [file, functions] = known->second;
+  if (!isNew) return functions;
+  file = syntax::parsePrototypes(
+      environment.sources.emplace_back(Source{'<' + spec.name + '>', spec.outputFunctions}),
+      spec.space);
+  environment.library.require({&file});
+  for (const syntax::Function& function : file.functions) {
+    functions.push_back(&signatureOf({.file = &file, .function = &function}, environment));
+  }
+  return functions;
+}
 
 void checkAssignments(const Scope& outer) {
   Invocation& invocation = *outer.invocation;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/native/models.h"
+
 namespace weir::compiler {
 namespace {
 
@@ -35,6 +37,24 @@ void reportUnknownOperator(const syntax::Name& name, const Scope& scope) {
   fix = scope.library().advice(Category::Composite, name, *scope.file, known);
   scope.error(name.position, "there is no operator " + quote(name.full()),
               fix.empty() ? "if it belongs to a toolkit, give its folder with -t" : fix);
+}
+
+const ModelFile* findModel(const syntax::Name& name, const Scope& scope) {
+  for (const std::string& space : scope.library().spacesFor(name, *scope.file)) {
+    for (const ModelFile& model : scope.environment->options.models) {
+      if (model.name == name.text && model.space == space) return &model;
+    }
+  }
+  return nullptr;
+}
+
+/// Null after an error.
+const OperatorSpec* specIn(const ModelFile& model, Environment& environment) {
+  for (const OperatorSpec& spec : environment.primitives) {
+    if (spec.name == model.name && spec.space == model.space) return &spec;
+  }
+  const auto primitive = readOperatorModel(model, environment.diagnostics);
+  return primitive ? &environment.primitives.emplace_back(specOf(primitive)) : nullptr;
 }
 
 bool hasPorts(const syntax::Invoke& invoke, const std::string& name, const Range& inputs,
@@ -120,6 +140,11 @@ Callee findCallee(const syntax::Invoke& invoke, const Scope& scope) {
   if (definition.composite != nullptr && definition.composite != scope.instance->composite) {
     return suitsComposite(invoke, *definition.composite, scope) ? Callee{nullptr, definition}
                                                                 : Callee{};
+  }
+  if (const ModelFile* model = findModel(name, there)) {
+    const OperatorSpec* spec = specIn(*model, *scope.environment);
+    return {spec && hasPorts(invoke, spec->name, spec->inputs, spec->outputs, scope) ? spec
+                                                                                     : nullptr};
   }
   for (const OperatorSpec& spec : standardOperators()) {
     if (spec.name != name.text || (!name.space.empty() && name.space != spec.space)) continue;

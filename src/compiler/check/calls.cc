@@ -233,7 +233,8 @@ ExpressionPtr checkCall(const Expr& expr, const Scope& scope) {
   const auto [name, there] = followName(expr.operands[0].name(), scope);
   const std::vector<Definition> definitions =
       scope.library().find(Category::Function, name, *there.file);
-  const bool isOwn = !definitions.empty() && definitions[0].function->body;
+  const bool isOwn =
+      !definitions.empty() && (definitions[0].function->body || definitions[0].native);
   if (!isOwn && (name.space.empty() || name.space.starts_with("spl."))) {
     if (ExpressionPtr intrinsic = checkIntrinsic(name.text, expr, scope)) return intrinsic;
   }
@@ -248,7 +249,8 @@ ExpressionPtr checkCall(const Expr& expr, const Scope& scope) {
     functions.push_back(&signatureOf(definition, *scope.environment));
 
   Scope within = scope.inner();
-  if (!outputFunctions.empty()) within.outputFunctions = nullptr;
+  if (!outputFunctions.empty() && !scope.invocation->spec->primitive)
+    within.outputFunctions = nullptr;
   const std::vector<ExpressionPtr> arguments = checkArguments(expr, within);
   if (functions.empty() && outputFunctions.empty()) return reportUnknown(name, there);
   if (std::any_of(arguments.begin(), arguments.end(), isWrong)) return scope.wrong();

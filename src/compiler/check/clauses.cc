@@ -32,22 +32,28 @@ void checkHandler(const syntax::Handler& handler, const Scope& outer) {
 void checkWindows(const Scope& scope) {
   const Invocation& invocation = *scope.invocation;
   const std::string& name = invocation.spec->name;
+  const auto ruleAt = [&rules = invocation.spec->windowing](std::size_t port) {
+    return rules[std::min(port, rules.size() - 1)];
+  };
   bool allFound = true;
   for (const syntax::Setting& clause : scope.invoke->windows) {
     const auto port = portNamed(clause.name, scope.invoke->inputs, "input", scope);
     allFound &= port.has_value();
-    if (!invocation.spec->windowed) {
-      scope.error(clause.name.position, name + " takes no window clause",
-                  name == "Window" ? "describe its windows with parameters, as size : 60.0"
-                                   : "Aggregate, Sort and Join do");
+    if (ruleAt(port.value_or(0)) == Windowing::None) {
+      scope.error(
+          clause.name.position,
+          name + " takes no window clause" + (invocation.spec->primitive ? " for this port" : ""),
+          name == "Window" ? "describe its windows with parameters, as size : 60.0"
+                           : "Aggregate, Sort and Join do");
     } else if (port && invocation.inputs[*port].window) {
       scope.error(clause.name.position, "this port already has a window");
     } else if (port) {
       checkWindow(clause, *port, scope);
     }
   }
-  for (const InputPort& input : invocation.inputs) {
-    if (!invocation.spec->windowed || input.window || !allFound) continue;
+  for (std::size_t port = 0; port < invocation.inputs.size(); ++port) {
+    const InputPort& input = invocation.inputs[port];
+    if (ruleAt(port) != Windowing::Required || input.window || !allFound) continue;
     scope.error(input.position, name + " needs a window on this port",
                 "add window " + input.name + " : sliding, count(10);");
   }

@@ -13,6 +13,9 @@ void checkWindow(const syntax::Setting& clause, std::size_t port, const Scope& s
 void checkParameters(const Scope& scope);
 void checkAssignments(const Scope& outer);
 
+const std::vector<const Function*>& outputFunctionsOf(const OperatorSpec& spec,
+                                                      Environment& environment);
+
 /// Reports a name that is not that of one of the ports. `noun` is "input" or "output".
 std::optional<std::size_t> portNamed(const syntax::Name& name,
                                      const std::vector<syntax::Port>& ports,

@@ -65,8 +65,10 @@ Function& signatureOf(const Definition& definition, Environment& environment) {
   function.name = written.name.text;
   function.position = written.name.position;
   function.prints = has("prints");
-  function.isStateful = has("stateful") || function.prints;
-  function.needsContext = has("contextual") || written.body;
+  function.native = definition.native;
+  // Toolkits seldom say that a function is stateful, and never that threads may share it.
+  function.isStateful = has("stateful") || function.prints || function.native;
+  function.needsContext = has("contextual") || written.body || function.native;
   // A bound within the signature may call the function itself.
   function.result = environment.types.get(Type::Kind::Error);
 

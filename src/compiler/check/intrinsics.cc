@@ -164,11 +164,14 @@ ExpressionPtr toolkitDirectory(const Call& call) {
   ExpressionPtr name =
       checkAs(call.argument(0), call.scope.type(Kind::Rstring), "the name", call.scope);
   if (isWrong(name)) return name;
+  const auto& toolkits = call.scope.environment->options.toolkits;
+  if (const auto found = toolkits.find(name->string().value_or("")); found != toolkits.end())
+    return call.text(found->second);
   for (const Source& source : call.scope.environment->sources) {
     if (name->string() && source.toolkitFolder.ends_with('/' + *name->string()))
       return call.text(source.toolkitFolder);
   }
-  return call.wrong("takes the name of a toolkit's folder, known at compile time",
+  return call.wrong("takes the name of a toolkit or its folder, known at compile time",
                     "add the toolkit with -t");
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/native/models.h"
 #include "compiler/syntax/parse.h"
 #include "compiler/toolkit/toolkit.h"
 
@@ -64,10 +65,27 @@ const syntax::Name& Definition::name() const {
   return composite ? composite->name : type ? type->name : function->name;
 }
 
-Library::Library(const std::deque<Source>& sources, Diagnostics& diagnostics)
+Library::Library(std::deque<Source>& sources, const std::vector<ModelFile>& models,
+                 Diagnostics& diagnostics)
     : diagnostics_(diagnostics) {
   for (const syntax::File& file : standardFiles()) add(file);
   for (const Source& source : sources) add(files_.emplace_back(syntax::parse(source)));
+  for (const ModelFile& model : models) {
+    if (model.name.empty()) addNativeFunctions(model, sources);
+  }
+}
+
+void Library::addNativeFunctions(const ModelFile& model, std::deque<Source>& sources) {
+  for (auto& [source, native, isNamed] : readFunctionModel(model, diagnostics_)) {
+    const syntax::File& file = prototypes_.emplace_back(
+        syntax::parsePrototypes(sources.emplace_back(std::move(source)), model.space));
+    const syntax::Function& function = file.functions.front();
+    if (!isNamed) native.cppName += function.name.text;
+    definitions_.emplace(function.name.text,
+                         Definition{.file = &file,
+                                    .function = &function,
+                                    .native = std::make_shared<const NativeFunction>(native)});
+  }
 }
 
 const syntax::File& Library::system() { return standardFiles().front(); }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/compiler.h"
 #include "compiler/syntax/tree.h"
 
 namespace weir::compiler {
@@ -18,6 +19,7 @@ struct Definition {
   const syntax::Composite* composite = nullptr;
   const syntax::TypeDefinition* type = nullptr;
   const syntax::Function* function = nullptr;
+  std::shared_ptr<const NativeFunction> native;
 
   const syntax::Name& name() const;
 };
@@ -28,7 +30,9 @@ enum class Category { Composite, Type, Function };
 /// reported, and end the check, only once something in that file is wanted.
 class Library {
  public:
-  Library(const std::deque<Source>& sources, Diagnostics& diagnostics);
+  /// Adds the prototypes of native functions to the sources.
+  Library(std::deque<Source>& sources, const std::vector<ModelFile>& models,
+          Diagnostics& diagnostics);
 
   /// The program's own.
   std::vector<const syntax::File*> files() const;
@@ -58,9 +62,10 @@ class Library {
 
  private:
   void add(const syntax::File& file);
+  void addNativeFunctions(const ModelFile& model, std::deque<Source>& sources);
 
   Diagnostics& diagnostics_;
-  std::deque<syntax::File> files_;
+  std::deque<syntax::File> files_, prototypes_;
 
   /// By name without its namespace.
   std::multimap<std::string_view, Definition> definitions_;

@@ -17,11 +17,13 @@ using syntax::Expr;
 std::vector<const Type*> typesOf(const ParameterSpec& spec, const Scope& scope) {
   if (spec.typeIn) return {spec.typeIn(*scope.invocation)};
   Environment& environment = *scope.environment;
-  const auto [known, isNew] = environment.parameterTypes.try_emplace(spec.type);
+  const syntax::File home{.space = scope.invocation->spec->space};
+  const auto [known, isNew] = environment.parameterTypes.try_emplace(home.space + ' ' + spec.type);
   if (!isNew || spec.type.empty()) return known->second;
-  const Source& source = environment.sources.emplace_back(Source{"<spl>", spec.type});
+  const Source& source =
+      environment.sources.emplace_back(Source{'<' + scope.invocation->spec->name + '>', spec.type});
   for (const syntax::TypeExpr& type : syntax::parseTypes(source, environment.diagnostics)) {
-    known->second.push_back(resolveType(type, {&environment, &Library::system()}));
+    known->second.push_back(resolveType(type, {&environment, &home}));
   }
   return known->second;
 }
@@ -96,6 +98,8 @@ void checkParameter(const syntax::Setting& setting, const ParameterSpec& spec, c
   if (spec.mode == Mode::Expression || spec.mode == Mode::Attribute)
     scope.part = Scope::Part::Tuples;
   scope.port = spec.port;
+  if (spec.callsOutputFunctions)
+    scope.outputFunctions = &outputFunctionsOf(*invocation.spec, *scope.environment);
   forEachSubstituted(setting.values, scope, [&](const Expr& value, const Scope& there) {
     values.push_back(checkOne(value, spec, there));
   });
@@ -118,6 +122,10 @@ void checkParameters(const Scope& scope) {
     const auto& [name, position, space] = setting.name;
     if (const auto found = std::find(names.begin(), names.end(), name); found != names.end()) {
       checkParameter(setting, op.parameters[found - names.begin()], scope);
+      continue;
+    }
+    if (op.takesAnyParameter) {
+      checkParameter(setting, {.name = name, .mode = Mode::Expression, .most = unlimited}, scope);
       continue;
     }
     allKnown = false;

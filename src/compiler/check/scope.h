@@ -56,9 +56,11 @@ struct Environment {
   std::deque<Source>& sources;
   Types& types;
   std::deque<Function>& functions;
+  /// The C++ primitive operators that have been met.
+  std::deque<OperatorSpec>& primitives;
   Diagnostics& diagnostics;
   const CompileOptions& options;
-  Library library{sources, diagnostics};
+  Library library{sources, options.models, diagnostics};
   Program program;
 
   /// Holds the types at the top of files.

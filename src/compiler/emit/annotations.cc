@@ -54,8 +54,7 @@ void OperatorWriter::addEventTime() {
     line("  const auto stamp = site.addHelper<weir::AssignTime<" + type(tuple) +
          ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, weir::EventTimeOptions{" +
          join(options) + "});");
-    line("  site.graph().connectPorts(site.output(" + port + "), stamp.in());");
-    line("  site.setOutput(" + port + ", stamp.out());");
+    line("  site.putAfter(" + port + ", stamp);");
     line("}");
   }
 }

@@ -73,6 +73,24 @@ std::string Definitions::string(const std::string& text) {
   return "strings[" + std::to_string(known->second) + ']';
 }
 
+std::string Definitions::nativeCall(const Expression& call) {
+  NativeCall wrapper{.function = call.function, .result = call.type};
+  std::vector<std::string> parameters{"weir::spl::Context& cx"};
+  for (const ExpressionPtr& operand : call.operands) {
+    const std::size_t index = wrapper.arguments.size();
+    parameters.push_back((call.changes(index) ? "" : "const ") + type(operand->type) + "& a" +
+                         std::to_string(index));
+    wrapper.arguments.push_back(operand->type);
+  }
+  for (const NativeCall& known : nativeCalls_) {
+    if (known.function == call.function && known.arguments == wrapper.arguments) return known.name;
+  }
+  wrapper.name = newName("native");
+  wrapper.head = type(call.type) + ' ' + wrapper.name + '(' + join(parameters) + ')';
+  text_ += wrapper.head + ";\n";
+  return nativeCalls_.emplace_back(std::move(wrapper)).name;
+}
+
 std::string Definitions::storage() const {
   std::string text = "constexpr std::string_view texts[] = {\n";
   for (const std::string& each : strings_)

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/type.h"
+#include "compiler/code.h"
 
 namespace weir::compiler {
 
@@ -22,6 +22,18 @@ class Definitions {
 
   /// The function that holds a `T&` to its bounds. Empty if the type has none.
   std::string fitter(const Type* bounded);
+
+  /// A native function with one set of argument types, behind a wrapper that takes Weir's.
+  struct NativeCall {
+    const Function* function;
+    std::vector<const Type*> arguments;
+    const Type* result;
+    std::string name, head;
+  };
+
+  /// Declares the wrapper, and returns its name.
+  std::string nativeCall(const Expression& call);
+  const std::vector<NativeCall>& nativeCalls() const { return nativeCalls_; }
 
   const std::string& text() const { return text_; }
   /// What only one translation unit may have.
@@ -42,6 +54,7 @@ class Definitions {
   std::map<std::pair<const Type*, const Type*>, std::string> casts_;
   std::map<std::string, std::size_t> stringIndexes_;
   std::vector<std::string> strings_;
+  std::vector<NativeCall> nativeCalls_;
   int count_ = 0;
 };
 

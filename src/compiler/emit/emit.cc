@@ -5,6 +5,7 @@
 #include "compiler/compiler.h"
 #include "compiler/emit/operator_writer.h"
 #include "compiler/emit/text.h"
+#include "compiler/native/native_units.h"
 
 namespace weir::compiler {
 namespace {
@@ -126,21 +127,32 @@ std::string mainOf(const Program& program, std::size_t batchSize) {
 GeneratedCode emit(const Program& program) {
   Definitions definitions;
   GeneratedCode code;
+  IbmTypes ibmTypes(definitions);
+  const Layout layout = layoutOf(program);
   int printers = 0;
-  for (const Invocation& invocation : program.invocations) {
-    const std::string number = std::to_string(code.pieces.size());
+  for (std::size_t index = 0; index < program.invocations.size(); ++index) {
+    const Invocation& invocation = program.invocations[index];
+    const std::string number = std::to_string(index);
     OperatorWriter writer(invocation, "Operator" + number, definitions);
-    const std::string text = writer.write();
-    code.pieces.push_back(
-        {inNamespace("namespace {\n" + text + "}\nstd::unique_ptr<weir::spl::Logic> make" + number +
-                     "() { return std::unique_ptr<weir::spl::Logic>(new Operator" + number +
-                     "); }\n"),
-         writer.cost()});
+    const bool isNative = invocation.spec->primitive != nullptr;
+    if (isNative)
+      code.nativeUnits.push_back(writePrimitive(program, layout, index, writer, ibmTypes));
+    const std::string text = inNamespace(
+        "namespace {\n" + writer.write() + "}\nstd::unique_ptr<weir::spl::Logic> make" + number +
+        "() { return std::unique_ptr<weir::spl::Logic>(new Operator" + number + "); }\n");
+    if (isNative) {
+      code.nativeUnits.back().text += text;
+    } else {
+      code.pieces.push_back({text, writer.cost()});
+    }
     printers += writer.prints();
     code.headers.insert(writer.headers().begin(), writer.headers().end());
   }
   const std::string functions = functionsOf(program, definitions),
                     description = descriptionOf(program, definitions);
+  for (auto& unit : writeNativeFunctions(ibmTypes)) code.nativeUnits.push_back(std::move(unit));
+  // A toolkit's C++ may print too.
+  printers += !code.nativeUnits.empty();
   // Where it would show, tuples keep the order that they have when each submit is a call.
   const std::size_t batchSize = printers > 1 || branchesMeet(program) ? 1 : 0;
   code.pieces.push_back(
@@ -148,6 +160,7 @@ GeneratedCode emit(const Program& program) {
   code.prelude = "#include \"weir/spl/job.h\"\n";
   for (const std::string& header : code.headers) code.prelude += "#include \"" + header + "\"\n";
   code.prelude += inNamespace(definitions.text() + functions);
+  for (auto& unit : code.nativeUnits) unit.text.insert(0, code.prelude + ibmTypes.text());
   return code;
 }
 

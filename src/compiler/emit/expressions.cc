@@ -314,7 +314,9 @@ std::string ExpressionWriter::call(const Expression& expression) {
       }
     }
     if (function.needsContext) texts.insert(texts.begin(), context_);
-    const std::string text = cppName(function) + '(' + join(texts) + ')';
+    const std::string text =
+        (function.native ? definitions_.nativeCall(expression) : cppName(function)) + '(' +
+        join(texts) + ')';
     return function.body ? text
                          : "static_cast<" + definitions_.type(expression.type) + ">(" + text + ')';
   });

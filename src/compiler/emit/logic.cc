@@ -162,7 +162,8 @@ std::string OperatorWriter::traits() const {
   for (const auto& variable : invocation_.state) {
     if (variable->isMutable) state.push_back(variable->type->text + ' ' + variable->name);
   }
-  bool isAttached = invocation_.isCustom() || hearsTuples() || !state.empty();
+  bool isAttached =
+      invocation_.isCustom() || invocation_.spec->primitive || hearsTuples() || !state.empty();
   for (const InputPort& input : invocation_.inputs) {
     if (input.history > 0)
       state.push_back(std::to_string(input.history) + " earlier " + input.type->text);

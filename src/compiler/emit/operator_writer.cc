@@ -27,7 +27,7 @@ std::string headerPath(const Expression& path) {
 }
 
 std::string OperatorWriter::write() {
-  invocation_.spec->emit(invocation_, *this);
+  if (invocation_.spec->emit) invocation_.spec->emit(invocation_, *this);
   for (std::size_t port = 0; port < invocation_.inputs.size(); ++port) {
     if (invocation_.inputs[port].threaded)
       line("site.graph().threaded(site.input(" + std::to_string(port) + "));");

@@ -60,9 +60,14 @@ void definition(Cursor& in, File& file) {
   file.functions.push_back(std::move(function));
 }
 
-/// prototype : ('<' ID ID (',' ID ID)* '>')? modifier* head ';'
+/// prototype : modifier* ('<' ID ID (',' ID ID)* '>')? modifier* head ';'
 Function prototype(Cursor& in) {
   Function function;
+  const auto modifiers = [&] {
+    while (in.sees("public") || in.sees("stateful") || in.sees("contextual") || in.sees("prints"))
+      function.modifiers.emplace_back(in.next().text);
+  };
+  modifiers();
   if (in.accept("<")) {
     function.typeVariables = in.list(",", [](Cursor& each) {
       std::string constraint(each.next().text);
@@ -70,9 +75,7 @@ Function prototype(Cursor& in) {
     });
     in.expect(">");
   }
-  while (in.sees("public") || in.sees("stateful") || in.sees("contextual") || in.sees("prints")) {
-    function.modifiers.emplace_back(in.next().text);
-  }
+  modifiers();
   head(in, function, true);
   in.expect(";");
   return function;

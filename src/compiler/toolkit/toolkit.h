@@ -16,6 +16,11 @@ void addUtilityOperators(Specs& specs);
 void addWindowOperators(Specs& specs);
 void addFileOperators(Specs& specs);
 void addTableOperators(Specs& specs);
+void addCppOperator(Specs& specs);
+
+/// Checks the parameters, if they are given, that name a C++ class of the user's and its header.
+void checkUsersClass(const Invocation& op, const std::string& name, const std::string& header,
+                     Diagnostics& diagnostics);
 
 /// The built-in functions of one namespace, as prototypes that each end in a semicolon:
 ///

@@ -27,7 +27,7 @@ sub emitClass {
     my $hash = "template <> struct hash<$qualified> { "
         . "size_t operator()($qualified const& key) const { return key.hashCode(); } };";
     print "\n", Weir::CodeGen::Frame::openNamespace($model), "\n", definition($class, @types), "} } }\n",
-        "namespace std { $hash }\n", "namespace std { namespace tr1 { $hash } }\n";
+        "namespace std { $hash }\n";
     return $qualified;
 }
 
@@ -60,7 +60,7 @@ class $class {
   }
   size_t hashCode() const {
     size_t code = 0;
-    @{[ $each->('code = code * 1000003 + ::std::tr1::hash<@>()(field#_);') ]}
+    @{[ $each->('code = code * 1000003 + ::std::hash<@>()(field#_);') ]}
     return code;
   }
   template <class Self = $class> friend ::SPL::Checkpoint& operator<<(::SPL::Checkpoint& out, $class const& key) {

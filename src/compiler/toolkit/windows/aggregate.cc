@@ -66,7 +66,7 @@ OperatorSpec aggregateSpec() {
       .assignments = {Assignments::Complete},
       .outputFunctions =
           aggregateFunctions() + "timestamp intervalStart(); timestamp intervalEnd();",
-      .windowed = true,
+      .windowing = {Windowing::Required},
       .model = windowedModel,
       .check = checkAggregate,
       .emit = emitAggregate,

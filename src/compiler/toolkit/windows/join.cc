@@ -117,7 +117,7 @@ OperatorSpec joinSpec() {
                          keyParameter("partitionByRHS", 1),
                          flagParameter("flushOnFinal")},
           .assignments = {Assignments::Complete, Assignments::None},
-          .windowed = true,
+          .windowing = {Windowing::Required},
           .model =
               [](const Invocation&) {
                 return OperatorModel{.outputs = {{.punctuation = OutputPunctuation::Generating}},

@@ -61,7 +61,7 @@ OperatorSpec sortSpec() {
                 .words = {"ascending", "descending"}},
                keyParameter("partitionBy"),
                flagParameter("flushOnFinal")},
-          .windowed = true,
+          .windowing = {Windowing::Required},
           .model = windowedModel,
           .check = checkSort,
           .emit = emitSort,

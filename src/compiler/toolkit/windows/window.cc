@@ -1,7 +1,6 @@
 // Weir's own Window: event-time windows, with triggers and evictors.
 
 #include <algorithm>
-#include <cctype>
 
 #include "compiler/toolkit/windows/aggregation.h"
 #include "weir/core/error.h"
@@ -36,16 +35,6 @@ bool hasTrigger(const Invocation& op) {
 
 bool hasLateness(const Invocation& op) {
   return op.has("lateness") && op.value("lateness")->number() != 0.0;
-}
-
-bool isCppName(const std::string& name) {
-  for (std::size_t at = 0;; at += 2) {
-    const std::size_t start = at;
-    while (std::isalnum(static_cast<unsigned char>(name[at])) != 0 || name[at] == '_') ++at;
-    if (at == start || std::isdigit(static_cast<unsigned char>(name[start])) != 0) return false;
-    if (at == name.size()) return true;
-    if (name.compare(at, 2, "::") != 0) return false;
-  }
 }
 
 /// Reports each of `parameters` that is given, unless `allowed`.
@@ -118,15 +107,7 @@ void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
   if (const ExpressionPtr value = op.value("deltaOf"); value && !value->type->isNumber()) {
     diagnostics.error(value->position, "\"deltaOf\" must be a number, not " + value->type->text);
   }
-  if (const ExpressionPtr name = op.value("trigger"); name && !isCppName(*name->string())) {
-    diagnostics.error(name->position, "\"trigger\" must be the name of a C++ class",
-                      R"(write it as "EveryHundred" or "mine::EveryHundred")");
-  }
-  if (const ExpressionPtr path = op.value("triggerHeader"); path && headerPath(*path).empty()) {
-    diagnostics.error(path->position,
-                      "the path of a header cannot be empty, or hold a quote, a backslash or a "
-                      "control character");
-  }
+  checkUsersClass(op, "trigger", "triggerHeader", diagnostics);
 }
 
 void checkWindow(const Invocation& op, Diagnostics& diagnostics) {

@@ -1,0 +1,51 @@
+#pragma once
+
+// Each of IBM's header paths leads here. Its headers brought in much of the standard library, and
+// code has come to rely on that.
+
+// NOLINTBEGIN(modernize-deprecated-headers)
+#include <assert.h>
+#include <errno.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+// NOLINTEND(modernize-deprecated-headers)
+
+#include <algorithm>
+#include <deque>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <limits>
+#include <list>
+#include <map>
+#include <memory>
+#include <set>
+#include <sstream>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "weir/compat/collections.h"
+#include "weir/compat/functions.h"
+#include "weir/compat/host.h"
+#include "weir/compat/sliding_window.h"
+#include "weir/compat/tr1.h"
+#include "weir/compat/tumbling_window.h"
+
+// IBM ships Boost under another name.
+#define streams_boost boost
+#define STREAMS_BOOST_FOREACH BOOST_FOREACH
+#define STREAMS_BOOST_STATIC_ASSERT BOOST_STATIC_ASSERT
+
+// IBM compiles with GNU's keywords.
+#define typeof __typeof__
+
+#define DLL_PUBLIC
+#define PUSH_DLL_PUBLIC
+#define POP_DLL_PUBLIC
+#define IS_LIKELY(condition) (condition)
+#define IS_UNLIKELY(condition) (condition)

@@ -1,0 +1,113 @@
+#pragma once
+
+// Trace and log lines, and the messages of a toolkit's bundles.
+
+#include <ostream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "weir/compat/primitives.h"
+#include "weir/spl/context.h"
+
+// The numbers are those of `weir::spl::Level`.
+#define L_OFF 0
+#define L_ERROR 1
+#define L_WARN 2
+#define L_INFO 3
+#define L_DEBUG 4
+#define L_TRACE 5
+
+#define SPL_OPER_DBG "#splapptrc,spl_operator"
+#define SPL_FUNC_DBG "#splapptrc,spl_function"
+#define SPL_APP_DBG "#splapptrc,spl_app"
+
+namespace weir::compat {
+
+/// The operator that runs on this thread. On a thread that Weir did not start, one for the job.
+spl::Context& context();
+
+/// Makes it so for a while.
+class InContext {
+ public:
+  explicit InContext(spl::Context& cx);
+  InContext(const InContext&) = delete;
+  InContext& operator=(const InContext&) = delete;
+  ~InContext();
+
+ private:
+  spl::Context* outer_;
+};
+
+bool isTraced(int level);
+bool isLogged(int level);
+void writeLine(int level, const std::string& text, const std::string& aspect);
+
+}  // namespace weir::compat
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the text is a chain of <<
+#define WEIR_COMPAT_LINE(isWanted, level, text, aspect)         \
+  do {                                                          \
+    if (::weir::compat::isWanted(level)) {                      \
+      ::std::ostringstream weirText;                            \
+      weirText << text;                                         \
+      ::weir::compat::writeLine(level, weirText.str(), aspect); \
+    }                                                           \
+  } while (false)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define SPLAPPTRC(level, text, aspect) WEIR_COMPAT_LINE(isTraced, level, text, aspect)
+#define SPLAPPLOG(level, text, aspect) WEIR_COMPAT_LINE(isLogged, level, text, aspect)
+#define SPLLOG(level, text, aspect) SPLAPPTRC(level, text, aspect)
+#define SPLTRACEMSG(level, text, aspect) SPLAPPTRC(level, text, aspect)
+#define SPLTRACEMSGANDTHROW(name, level, text, aspect) THROW(name, text)
+
+namespace SPL {
+
+/// Always in the bundle's default language.
+class FormattableMessage {
+ public:
+  FormattableMessage(const std::string& /*toolkit*/, const std::string& /*bundle*/,
+                     const std::string& /*language*/, std::string key, std::string text,
+                     bool showsKey = false, const auto&... values)
+      : key_(std::move(key)), text_(std::move(text)), showsKey_(showsKey) {
+    static_cast<void>((*this % ... % values));
+  }
+
+  FormattableMessage& operator%(const auto& value) {
+    values_.push_back(rstring::toString(value));
+    return *this;
+  }
+
+  /// With "{0}" and so on replaced.
+  std::string format() const;
+  operator std::string() const { return format(); }
+  operator rstring() const { return format(); }
+  friend std::ostream& operator<<(std::ostream& out, const FormattableMessage& message) {
+    return out << message.format();
+  }
+
+ private:
+  std::string key_, text_;
+  bool showsKey_;
+  std::vector<std::string> values_;
+};
+
+template <class...>
+using FormattableMessageOf = FormattableMessage;
+using FormattableMessage0 = FormattableMessage;
+#define FormattableMessage1 FormattableMessageOf
+#define FormattableMessage2 FormattableMessageOf
+#define FormattableMessage3 FormattableMessageOf
+#define FormattableMessage4 FormattableMessageOf
+#define FormattableMessage5 FormattableMessageOf
+#define FormattableMessage6 FormattableMessageOf
+#define FormattableMessage7 FormattableMessageOf
+#define FormattableMessage8 FormattableMessageOf
+#define FormattableMessage9 FormattableMessageOf
+
+struct RuntimeUtility {
+  static std::string getErrorNoStr();
+};
+
+}  // namespace SPL

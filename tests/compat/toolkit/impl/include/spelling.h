@@ -1,0 +1,5 @@
+#pragma once
+
+#include <cstddef>
+
+const char* spelling(std::size_t number);

@@ -1,0 +1,91 @@
+// IBM's value types and byte buffers. The expected bytes follow IBM's format.
+
+#include <gmock/gmock.h>
+
+#include <deque>
+#include <map>
+#include <sstream>
+
+#include "weir/compat/functions.h"
+
+namespace weir::test {
+namespace {
+
+using namespace std::literals;
+using namespace SPL;
+
+TEST(ByteBuffers, HaveTheirByteOrder) {
+  NetworkByteBuffer network;
+  NativeByteBuffer native;
+  network << uint16{0x0102} << rstring("ab") << list<int8>().add(-1);
+  native << uint16{0x0102};
+  EXPECT_EQ(network.bytes(), "\1\2\2ab\1\xFF"sv);
+  EXPECT_EQ(native.bytes(), "\2\1"sv);
+}
+
+TEST(ByteBuffers, GiveALongLengthFiveBytes) {
+  NetworkByteBuffer bytes;
+  bytes << rstring(128, 'x');
+  EXPECT_EQ(bytes.bytes().substr(0, 6), "\x80\0\0\0\x80x"sv);
+  EXPECT_EQ(bytes.getSTLString(), std::string(128, 'x'));
+}
+
+TEST(ByteBuffers, RefuseToReadPastTheirEnd) {
+  unsigned char data[] = {5, 'a'};
+  NativeByteBuffer bytes(data, sizeof data);
+  EXPECT_THROW(bytes.getSTLString(), SPLRuntimeDeserializationException);
+}
+
+TEST(Checkpoints, HoldContainersAndPointers) {
+  using Shared = std::shared_ptr<timestamp>;
+  SPL::Checkpoint out;
+  out << std::map<std::string, std::deque<Shared>>{
+      {"a", {nullptr, std::make_shared<timestamp>(1, 2)}}};
+  SPL::Checkpoint in(0, out.bytes());
+  std::map<std::string, std::deque<Shared>> read{{"old", {}}};
+  in >> read;
+  ASSERT_EQ(read.size(), 1U);
+  EXPECT_THAT(read["a"], testing::ElementsAre(nullptr, testing::Pointee(timestamp(1, 2))));
+}
+
+TEST(ValueHandles, ConvertOnlyToTheirOwnType) {
+  int32 number = 1;
+  ValueHandle handle(number);
+  static_cast<int32&>(handle) = 2;
+  EXPECT_EQ(number, 2);
+  handle.fromString("-7");
+  EXPECT_EQ(number, -7);
+  EXPECT_THROW(static_cast<void>(static_cast<int64&>(handle)), SPLRuntimeTypeMismatchException);
+}
+
+TEST(ValueHandles, BuildACollectionOfUnknownType) {
+  map<rstring, list<int32>> all;
+  Map& any = all;
+  const auto [key, value] = any.createElement();
+  key.fromString("\"k\"");
+  value.fromString("[1,2]");
+  any.insertElement(key, value);
+  key.deleteValue();
+  value.deleteValue();
+  EXPECT_EQ(ConstValueHandle(all).toString(), "{\"k\":[1,2]}");
+}
+
+TEST(Values, AreReadFromAStreamOneAtATime) {
+  std::istringstream in(R"("a b" [1,2] x)");
+  rstring text;
+  list<int32> numbers;
+  in >> text >> numbers;
+  EXPECT_EQ(text.string(), "a b");
+  EXPECT_THAT(numbers, testing::ElementsAre(1, 2));
+  EXPECT_FALSE(in >> numbers);
+}
+
+TEST(BuiltinFunctions, TakeAndChangeIbmsTypes) {
+  list<rstring> words = Functions::String::tokenize(rstring("b a"), rstring(" "), false);
+  Functions::Collections::sortM(words);
+  EXPECT_EQ(rstring::toString(words).string(), R"(["a","b"])");
+  EXPECT_EQ((spl_cast<int32, rstring>::cast("12")), 12);
+}
+
+}  // namespace
+}  // namespace weir::test
