@@ -8,7 +8,7 @@ constexpr uint8 longLength = 0x80;
 
 VirtualByteBuffer::VirtualByteBuffer(const VirtualByteBuffer& other)
     : read_(other.read_), bigEndian_(other.bigEndian_) {
-  addCharSequence(other.bytes().data(), other.written_);
+  addCharSequence(reinterpret_cast<const char*>(other.data_), other.written_);
 }
 
 VirtualByteBuffer::~VirtualByteBuffer() {

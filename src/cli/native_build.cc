@@ -106,7 +106,7 @@ class Preparation {
     const Words command{findProgram("bash"),
                         "-c",
                         std::string("cd \"$1\" && exec ") + (isScript ? "bash " : "") +
-                            "\"$2\" $3 >\"$TMPDIR/said\"",
+                            R"("$2" $3 >"$TMPDIR/said")",
                         "-",
                         program.parent_path(),
                         program,

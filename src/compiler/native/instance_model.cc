@@ -38,6 +38,7 @@ class InstanceWriter {
         if (each.spec.name == name) declared = each;
       }
       std::vector<Json> values;
+      values.reserve(parameter.values.size());
       for (const ExpressionPtr& value : parameter.values)
         values.push_back(expression(value, declared.rewriteAllowed, declared.enumeration));
       byPlace.emplace_back(
@@ -58,6 +59,7 @@ class InstanceWriter {
     for (const InputPort& input : op_.inputs) {
       const PrimitiveOperator::Inputs& set = primitive_.input(all.size());
       std::vector<Json> attributes;
+      attributes.reserve(input.type->parts.size());
       for (std::size_t i = 0; i < input.type->parts.size(); ++i)
         attributes.push_back(typed(input.type->parts[i], {{"name", input.type->names[i]}}));
       all.push_back(typed(input.type, {{"location", locationOf(input.position)},

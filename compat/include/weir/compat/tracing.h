@@ -11,12 +11,14 @@
 #include "weir/spl/context.h"
 
 // The numbers are those of `weir::spl::Level`.
+// NOLINTBEGIN(modernize-macro-to-enum)
 #define L_OFF 0
 #define L_ERROR 1
 #define L_WARN 2
 #define L_INFO 3
 #define L_DEBUG 4
 #define L_TRACE 5
+// NOLINTEND(modernize-macro-to-enum)
 
 #define SPL_OPER_DBG "#splapptrc,spl_operator"
 #define SPL_FUNC_DBG "#splapptrc,spl_function"
