@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Weir VERSION 0.1.0 LANGUAGES CXX)
 
 option(WEIR_BUILD_PROGRAMS "Build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WEIR_WITH_KAFKA "Build Weir::kafka, on librdkafka" ${WEIR_BUILD_PROGRAMS})
+option(WEIR_WITH_STATUS "Build Weir::status, on cpp-httplib" ${WEIR_BUILD_PROGRAMS})
 option(WEIR_BUILD_TESTS "Build the tests" OFF)
 option(WEIR_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 option(WEIR_BY_FOLDER "Compile the library a folder at a time: sooner in all, later after an edit" ON)

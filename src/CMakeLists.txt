@@ -19,6 +19,25 @@ weir_layer(runtime PUBLIC weir_window weir_store)
 weir_layer(operators PUBLIC weir_runtime)
 weir_layer(io PUBLIC weir_runtime PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd
            BZip2::BZip2 PkgConfig::xxhash)
+
+# Libraries of their own, so that a program that uses neither needs neither.
+if(WEIR_WITH_KAFKA)
+  weir_layer(kafka PUBLIC weir_io PRIVATE PkgConfig::rdkafka)
+  add_library(Weir::kafka ALIAS weir_kafka)
+endif()
+if(WEIR_WITH_STATUS)
+  weir_layer(status PUBLIC weir_io PRIVATE PkgConfig::httplib)
+  add_library(Weir::status ALIAS weir_status)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS status/page/page.css
+               status/page/page.html status/page/page.js)
+  file(READ status/page/page.css style)
+  file(READ status/page/page.js script)
+  file(READ status/page/page.html page)
+  string(CONFIGURE "${page}" page @ONLY)
+  configure_file(status/page/page.cc.in page.cc @ONLY)
+  target_sources(weir_status PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cc)
+endif()
+
 weir_layer(pipeline PUBLIC weir_operators weir_io)
 weir_layer(testing PUBLIC weir_pipeline)
 add_library(Weir::testing ALIAS weir_testing)
@@ -28,6 +47,9 @@ target_link_libraries(weir INTERFACE weir_pipeline)
 add_library(Weir::weir ALIAS weir)
 
 weir_layer(spl PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY} PkgConfig::pcre2)
+if(WEIR_WITH_STATUS)
+  target_link_libraries(weir_spl PRIVATE weir_status)
+endif()
 weir_layer(compiler PUBLIC weir_operators PRIVATE pugixml::pugixml)
 # It handles little text, so this builds sooner and runs as fast as users can tell.
 if(NOT WEIR_SANITIZE)

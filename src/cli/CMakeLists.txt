@@ -2,7 +2,7 @@
 # ../include and ../lib/weir, so the build folder is laid out as an installation is.
 
 set(job_folder ${PROJECT_BINARY_DIR}/lib/weir)
-set(job_layers spl pipeline io operators runtime store window core)
+set(job_layers spl status pipeline io operators runtime store window core)
 list(TRANSFORM job_layers PREPEND weir_)
 set(job_flags -std=c++20 -O2 -ffp-contract=off)
 if(WEIR_SANITIZE)
@@ -30,7 +30,7 @@ function(add_library_files result)
   set(${result} ${${result}} PARENT_SCOPE)
 endfunction()
 
-set_target_properties(${job_layers} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${job_folder})
+set_target_properties(${job_layers} weir_kafka PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${job_folder})
 list(TRANSFORM job_layers PREPEND -l OUTPUT_VARIABLE job_libraries)
 foreach(layer ${job_layers})
   get_target_property(libraries ${layer} LINK_LIBRARIES)
@@ -57,15 +57,17 @@ target_link_libraries(weir-cli PRIVATE weir_compiler weir_spl CLI11::CLI11 pugix
 target_compile_options(weir-cli PRIVATE -O1)
 set_target_properties(weir-cli PROPERTIES OUTPUT_NAME weir
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(weir-cli weir-job)
+add_dependencies(weir-cli weir-job weir_kafka)
 add_dependencies(programs weir-cli)
 
 # CLI11 takes long to optimize, and reads a few words.
 set_property(SOURCE main.cc PROPERTY COMPILE_OPTIONS -O0)
+add_library_files(kafka_libraries PkgConfig::rdkafka)
+list(JOIN kafka_libraries " " kafka_libraries)
 list(JOIN job_flags " " flags)
 list(JOIN job_libraries " " libraries)
 target_compile_definitions(weir-cli PRIVATE WEIR_VERSION="${PROJECT_VERSION}"
-                           WEIR_COMPILER="${CMAKE_CXX_COMPILER}"
+                           WEIR_COMPILER="${CMAKE_CXX_COMPILER}" WEIR_KAFKA_LIBRARIES="${kafka_libraries}"
                            WEIR_JOB_FLAGS="${flags}" WEIR_JOB_LIBRARIES="${libraries}")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

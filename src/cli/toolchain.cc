@@ -198,7 +198,12 @@ Toolchain::Built Toolchain::build(const compiler::GeneratedCode& code, const Nat
     addPrerequisites(readBytes(path / (names[i] + ".d")), built.inputs);
     if (units[i].isPrivate) hideSymbols(names[i] + ".o", runner);
   }
-  const Outcome linked = runner.run({linkCommand(names, native.linkFlags)}).front();
+  Words libraries = native.linkFlags;
+  if (code.needsKafka) {
+    libraries.push_back(libraries_ / "libweir_kafka.a");
+    addWords(libraries, WEIR_KAFKA_LIBRARIES);
+  }
+  const Outcome linked = runner.run({linkCommand(names, libraries)}).front();
   if (linked.failed)
     refuse(linked.log, native.units.empty() ? culprit : "the toolkits' C++ does not link");
   return built;

@@ -98,6 +98,7 @@ struct GeneratedCode {
   std::vector<NativeUnit> nativeUnits;
   /// The user's own, which the prelude includes.
   std::set<std::string> headers;
+  bool needsKafka = false;
 };
 
 GeneratedCode emit(const Program& program);

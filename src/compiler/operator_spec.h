@@ -91,6 +91,8 @@ struct OperatorSpec {
   /// Whether it does nothing with window markers but, if its model says so, forward them. Without
   /// this it is taken to need them.
   std::function<bool(const Invocation&)> ignoresMarkers;
+  /// A job that has it links Kafka's client.
+  bool needsKafka = false;
 
   /// Set, in place of `emit`, if it comes from a toolkit's model and templates.
   std::shared_ptr<const PrimitiveOperator> primitive;

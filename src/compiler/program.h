@@ -88,7 +88,7 @@ struct EventTimeAnnotation {
   /// What an integer attribute counts.
   std::int64_t unitNanoseconds = 1'000'000;
   /// float64 seconds, or null.
-  ExpressionPtr lag, minimumGap, jumpLimit;
+  ExpressionPtr lag, minimumGap, jumpLimit, idleTimeout, advanceAfter;
   /// An integer, or null.
   ExpressionPtr jumpConfirmations;
 };

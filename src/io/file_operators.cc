@@ -1,9 +1,9 @@
 #include "weir/io/file_operators.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <vector>
 
+#include "io/transport/paths.h"
 #include "weir/io/files.h"
 
 namespace weir {
@@ -28,18 +28,6 @@ class SharedSource final : public ByteSource {
   std::shared_ptr<ByteSource> source_;
 };
 
-/// `path` without the folders that `pattern` spells out, so that those may be moved.
-std::string nameInGlob(const std::filesystem::path& path, const std::filesystem::path& pattern) {
-  auto part = path.begin();
-  for (const std::filesystem::path& fixed : pattern) {
-    if (std::next(part) == path.end() || *part != fixed) break;
-    ++part;
-  }
-  std::filesystem::path name;
-  for (; part != path.end(); ++part) name /= *part;
-  return name;
-}
-
 }  // namespace
 
 ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
@@ -50,7 +38,7 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
   std::vector<std::shared_ptr<ByteSource>> pipes(paths.size());
   for (std::size_t i = 0; i < paths.size(); ++i) {
     input.files.push_back(useOf(paths[i]));
-    if (paths[i] != pattern) input.names.push_back(nameInGlob(paths[i], pattern));
+    if (paths[i] != pattern) input.names.push_back(detail::nameInGlob(paths[i], pattern));
     if (fileIdentity(paths[i]).empty()) {
       input.caveat = (paths[i] == "-" ? "standard input" : paths[i]) +
                      " cannot be read a second time, so no position in it is saved";

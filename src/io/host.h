@@ -33,6 +33,12 @@ class Host {
   Timestamp now() const { return (op_.*&Names::now)(); }
   ConsistentRegionContext* region() const { return (op_.*&Names::consistentRegion)(); }
   Counter& counter(const std::string& name) const { return (op_.*&Names::counter)(name); }
+  void createThreads(std::size_t count) const { (op_.*&Names::createThreads)(count); }
+  void setWait(Wait wait, std::string reason = {}) const {
+    (op_.*&Names::setWait)(wait, std::move(reason));
+  }
+  bool stopRequested() const { return (op_.*&Names::stopRequested)(); }
+  OperatorBase& op() const { return op_; }
   /// Unless the message is empty.
   void warn(const std::string& message) const {
     if (!message.empty()) (op_.*&Names::warn)(message);
@@ -49,12 +55,15 @@ class Host {
   struct Names : OperatorBase {
     using OperatorBase::consistentRegion;
     using OperatorBase::counter;
+    using OperatorBase::createThreads;
     using OperatorBase::flush;
     using OperatorBase::now;
     using OperatorBase::produceAgain;
     using OperatorBase::room;
     using OperatorBase::setRoom;
     using OperatorBase::setTimer;
+    using OperatorBase::setWait;
+    using OperatorBase::stopRequested;
     using OperatorBase::submit;
     using OperatorBase::warn;
   };

@@ -8,6 +8,9 @@ void checkEventTimeOptions(const EventTimeOptions& options) {
   if (options.lag < Duration{} || options.lag == Duration::max()) {
     throw UsageError("the lag must be zero or more, and finite, not " + toString(options.lag));
   }
+  if (options.idleTimeout.value_or(tick) < tick || options.advanceAfter.value_or(tick) < tick) {
+    throw UsageError("idleTimeout and advanceAfter must be more than 0");
+  }
 }
 
 void throwTimeOutOfRange() {

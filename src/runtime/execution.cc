@@ -279,6 +279,31 @@ void Execution::warn(const std::string& message) {
   if (options_.onWarning) options_.onWarning(message);
 }
 
+void Execution::describe(JobStatus& status) {
+  constexpr std::chrono::milliseconds patience(100);
+  std::unique_lock lock(mutex_);
+  for (Lane& lane : lanes_) {
+    if (!inspecting_.insert(&lane).second) continue;
+    lock.unlock();
+    lane.mailbox().post([this, &lane] {
+      for (Node* node : order_) {
+        if (node->lane == &lane) node->inspect();
+      }
+      const std::lock_guard done(mutex_);
+      inspecting_.erase(&lane);
+      stopped_.notify_all();
+    });
+    lock.lock();
+  }
+  stopped_.wait_for(lock, patience, [this] { return inspecting_.empty() || stopping(); });
+  lock.unlock();
+  status.phase = stopping() ? JobStatus::Phase::Ended : JobStatus::Phase::Running;
+  status.now = clock_->now();
+  if (recovery_) recovery_->describe(status);
+  const std::lock_guard warningLock(warning_);
+  status.warnings = warnings_;
+}
+
 void Execution::conclude(Report& report) {
   const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -100,6 +101,9 @@ class Execution final : public Activity {
   /// After `run`. Adds the warnings and how the job ended, or throws what made it fail.
   void conclude(Report& report);
 
+  /// From any thread. It has each lane inspect its operators, but does not wait long for one.
+  void describe(JobStatus& status);
+
   Clock& clock() const { return *clock_; }
   Workers& workers() { return *workers_; }
   std::size_t threads() const { return options_.threads; }
@@ -141,6 +145,8 @@ class Execution final : public Activity {
   std::vector<std::thread::id> running_;
   std::exception_ptr failure_;
   bool stoppedEarly_ = false;
+  /// Those that have yet to do as `describe` asked.
+  std::set<const Lane*> inspecting_;
 
   std::mutex warning_;
   std::vector<std::string> warnings_;

@@ -34,9 +34,9 @@ struct Graph::State {
       throw UsageError("a job runs on 1 to " + std::to_string(keyGroupCount) + " threads, not " +
                        std::to_string(options.threads));
     }
+    std::unique_lock lock(mutex);
     std::vector<detail::Node*> order = detail::arrange(nodes);
     const std::vector<std::string> warnings = detail::checkGraph(nodes);
-    std::unique_lock lock(mutex);
     execution = std::make_unique<detail::Execution>(std::move(order), options);
     execution->prepareRecovery();
     detail::checkFilesOfRegions(nodes);
@@ -59,13 +59,29 @@ struct Graph::State {
     return result;
   }
 
+  JobStatus status() {
+    JobStatus result;
+    std::unique_lock lock(mutex);
+    if (execution) {
+      lock.unlock();
+      execution->describe(result);
+    }
+    for (const auto& node : nodes) {
+      result.operators.push_back(node->status());
+      node->forEachOutputEdge([&](const detail::Edge& edge) {
+        result.streams.push_back({node->index, edge.output, edge.to->index, edge.input});
+      });
+    }
+    return result;
+  }
+
   Report report() const {
     Report result = progress();
     execution->conclude(result);
     return result;
   }
 
-  /// Guards the next two against `stop`.
+  /// Guards the next two against `stop` and `status`.
   std::mutex mutex;
   bool stopRequested = false;
   std::unique_ptr<detail::Execution> execution;
@@ -92,7 +108,7 @@ std::size_t Graph::addNode(const std::string& name, std::unique_ptr<OperatorBase
     unique = name + "-" + std::to_string(number);
   }
   state_->nodes.push_back(std::make_unique<detail::Node>(unique, std::move(op), types, handlers));
-  return state_->nodes.size() - 1;
+  return state_->nodes.back()->index = state_->nodes.size() - 1;
 }
 
 void Graph::connectPorts(PortId from, PortId to) {
@@ -186,6 +202,8 @@ Report Graph::wait() {
 }
 
 Report Graph::progress() const { return state_->progress(); }
+
+JobStatus Graph::status() const { return state_->status(); }
 
 void Graph::stop() { state_->stop(true); }
 

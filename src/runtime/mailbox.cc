@@ -94,6 +94,11 @@ bool Mailbox::empty() {
   return messages_.empty();
 }
 
+double Mailbox::fill() {
+  const std::lock_guard lock(mutex_);
+  return static_cast<double>(std::min(load_, loadMax)) / loadMax;
+}
+
 void Mailbox::sleep(std::optional<Duration> timeout) {
   std::unique_lock lock(mutex_);
   const auto ready = [&] { return !messages_.empty() || woken_ || closed_; };

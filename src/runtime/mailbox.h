@@ -40,6 +40,8 @@ class Mailbox {
   /// Delivers what has been posted so far, and returns whether there was anything.
   bool deliver();
   bool empty();
+  /// From 0 to 1.
+  double fill();
 
   /// Sleeps until something is posted, `wake` is called, or `timeout` has passed. With no timeout
   /// the thread stops counting as active.

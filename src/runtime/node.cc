@@ -125,10 +125,11 @@ Counter& Node::counter(const std::string& counterName) {
   return op_->counters_[counterName];
 }
 
-void Node::receive(const Edge& edge, const RawBatch& batch, bool exclusive) {
+void Node::receive(Edge& edge, const RawBatch& batch, bool exclusive) {
   if (edge.ended) return;
   noteChanged();
   fireTimerIfDue();
+  if (std::exchange(edge.idle, false)) valve_.activate(*edge.valveInput);
   const Input& input = inputs[edge.input];
   input.tuples->add(static_cast<std::int64_t>(batch.size));
   call([&] {
@@ -157,6 +158,7 @@ void Node::deliverSingly(const RawBatch& batch, std::size_t port, bool exclusive
 }
 
 void Node::deliver(Punctuation punctuation, std::size_t port) {
+  inputs[port].markers->add();
   if (hasLogic()) logic_->onPunct(punctuation, port);
   op_->process(punctuation, port);
 }
@@ -193,12 +195,14 @@ void Node::receive(Edge& edge, Punctuation punctuation) {
   if (edge.ended) return;
   noteChanged();
   fireTimerIfDue();
+  if (punctuation == idleMark) return receiveIdle(edge);
   if (punctuation == Punctuation::WindowMarker) {
     return call([&] { deliver(punctuation, edge.input); });
   }
   if (edge.valveInput) call([&] { op_->advanceWatermark(valve_.end(*edge.valveInput)); });
   edge.ended = true;
   if (inputs[edge.input].closed()) closeInput(edge.input);
+  forwardIdleness();
 }
 
 void Node::closeInput(std::size_t port) {
@@ -260,6 +264,7 @@ void Node::fireTimerIfDue() {
   timer_ = maxTime;
   noteChanged();
   call([&] { op_->onTimer(now); });
+  forwardIdleness();
   owedTurn_ = false;
   noteIfFinished();
   endSourceIfSpent();

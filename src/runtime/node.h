@@ -37,7 +37,8 @@ struct Placement {
 
 /// An operator in a graph: it calls the operator's hooks, and applies the rules of watermarks and
 /// final markers around them. node.cc has the way in, node_output.cc the way out, node_threads.cc
-/// the operator's threads, node_room.cc pushing back and node_state.cc checkpoints.
+/// the operator's threads, node_room.cc pushing back, node_state.cc checkpoints, and node_status.cc
+/// idleness and what it shows.
 class Node {
  public:
   /// A reference to a lambda, which unlike `std::function` never allocates.
@@ -95,7 +96,7 @@ class Node {
   bool stillWaiting() const;
 
   // From the lane.
-  void receive(const Edge& edge, const RawBatch& batch, bool exclusive);
+  void receive(Edge& edge, const RawBatch& batch, bool exclusive);
   void receive(Edge& edge, Punctuation punctuation);
   /// False while its region holds it still.
   bool running() const;
@@ -146,7 +147,14 @@ class Node {
   void setRoom(std::size_t port, std::size_t tuples);
   void produceAgain();
 
+  // Status. `inspect` is for the lane, and notes what `status` cannot read from other threads.
+  void inspect();
+  OperatorStatus status() const;
+  void setWait(Wait wait, std::string reason);
+  bool sourcesAreQuiet() const;
+
   // From the operator.
+  void submitIdle();
   void submit(std::size_t port, const void* tuple, std::optional<Timestamp> time);
   void submit(std::size_t port, const RawBatch& batch);
   void submit(std::size_t port, Punctuation punctuation);
@@ -157,6 +165,8 @@ class Node {
   Counter& counter(const std::string& counterName);
 
   std::string name;
+  /// Its place in the graph.
+  std::size_t index = 0;
   std::vector<Input> inputs;
   std::deque<Output> outputs;
   Lane* lane = nullptr;
@@ -185,15 +195,18 @@ class Node {
   }
   void fail(const Blamed& blamed, const std::function<std::int64_t()>& lastReset);
 
-  void spawn(std::size_t index);
-  void runInRegion(std::size_t index);
-  bool endThread(std::size_t index, std::int64_t resetKnown);
+  void spawn(std::size_t thread);
+  void runInRegion(std::size_t thread);
+  bool endThread(std::size_t thread, std::int64_t resetKnown);
   void watchReset(std::int64_t resetKnown);
-  void runThread(std::size_t index);
+  void runThread(std::size_t thread);
 
   Timeline joinWatermarks(const Edge& edge, const RawBatch& batch);
   void deliverSingly(const RawBatch& batch, std::size_t port, bool exclusive);
   void deliver(Punctuation punctuation, std::size_t port);
+  void receiveIdle(Edge& edge);
+  void forwardIdleness();
+  const Edge* slowestInput() const;
   void closeInput(std::size_t port);
   /// Whether every port has closed.
   bool finished() const;
@@ -228,8 +241,16 @@ class Node {
   std::atomic<bool> inHook_ = false, closing_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;
 
-  /// Guards the operator's counters and its count of threads.
+  std::atomic<std::size_t> stateBytes_ = 0;
+  std::atomic<Wait> wait_ = Wait::Quiet;
+
+  /// Guards the operator's counters and the rest.
   mutable std::mutex mutex_;
+  std::string waitReason_;
+  struct {
+    Timestamp watermark = minTime;
+    std::optional<OpenWindows> windows;
+  } inspected_;
   bool threadsStarted_ = false;
   std::atomic<std::size_t> threadsRunning_ = 0;
   /// In a region, where a reset may bring them back.

@@ -99,6 +99,9 @@ bool Node::completeSnapshot(Snapshot& snapshot) {
         for (const auto& [part, handler] : snapshot.deferred) {
           snapshot.state.parts[part] = partOf(*handler);
         }
+        std::size_t bytes = 0;
+        for (const std::string& part : snapshot.state.parts) bytes += part.size();
+        stateBytes_ = bytes;
       },
       [&] { return snapshot.lastReset; });
 }
@@ -120,6 +123,7 @@ void Node::restoreOutputs(const NodeRecord& record) {
     Output& output = outputs[port];
     output.finalSubmitted = output.closed = saved.closed;
     output.watermark = saved.watermark;
+    output.idle = false;
     output.tuples.set(saved.tuples);
     finals += saved.closed;
   }
@@ -160,6 +164,7 @@ void Node::restoreOperator(const NodeRecord& record) {
   valve_ = WatermarkValve(valveInputs_);
   for (std::size_t port = 0; port < inputs.size(); ++port) {
     for (Edge* edge : inputs[port].edges) {
+      edge->idle = false;
       edge->ended = portOf(record.inputs, port).closed;
       if (edge->ended && edge->valveInput) valve_.end(*edge->valveInput);
     }

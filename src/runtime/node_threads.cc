@@ -21,19 +21,20 @@ std::size_t Node::createThreads(std::size_t count) {
   const std::lock_guard lock(mutex_);
   const std::size_t first = std::exchange(op_->threadsWanted_, op_->threadsWanted_ + count);
   threadsRunning_ += count;
-  for (std::size_t index = first; threadsStarted_ && index < first + count; ++index) spawn(index);
+  for (std::size_t thread = first; threadsStarted_ && thread < first + count; ++thread)
+    spawn(thread);
   return first;
 }
 
 void Node::startThreads() {
   const std::lock_guard lock(mutex_);
   threadsStarted_ = true;
-  for (std::size_t index = 0; index < op_->threadsWanted_; ++index) {
+  for (std::size_t thread = 0; thread < op_->threadsWanted_; ++thread) {
     if (member != nullptr && finished()) {
       --threadsRunning_;
-      endedThreads_.push_back(index);
+      endedThreads_.push_back(thread);
     } else {
-      spawn(index);
+      spawn(thread);
     }
   }
 }
@@ -43,21 +44,22 @@ void Node::restartThreads(std::int64_t reset) {
   restartedBy_ = finished() ? 0 : reset;
   if (restartedBy_ == 0) return;
   threadsRunning_ += endedThreads_.size();
-  for (const std::size_t index : std::exchange(endedThreads_, {})) spawn(index);
+  for (const std::size_t thread : std::exchange(endedThreads_, {})) spawn(thread);
 }
 
-void Node::spawn(std::size_t index) {
-  execution_->spawn([this, index] { member != nullptr ? runInRegion(index) : runThread(index); });
+void Node::spawn(std::size_t thread) {
+  execution_->spawn(
+      [this, thread] { member != nullptr ? runInRegion(thread) : runThread(thread); });
 }
 
-void Node::runThread(std::size_t index) {
+void Node::runThread(std::size_t thread) {
   if (!isSource()) {
-    execution_->attempt(name, [&] { op_->process(index); });
+    execution_->attempt(name, [&] { op_->process(thread); });
     return;
   }
   // A source's end, or its failure, queues behind its tuples, so none of them is lost.
   try {
-    op_->process(index);
+    op_->process(thread);
     if (--threadsRunning_ == 0) lane->mailbox().post([this] { endSourceIfSpent(); });
   } catch (...) {
     lane->mailbox().post(
@@ -66,24 +68,25 @@ void Node::runThread(std::size_t index) {
 }
 
 /// A hook may be waiting for this thread, so nothing here waits for the lane.
-void Node::runInRegion(std::size_t index) {
+void Node::runInRegion(std::size_t thread) {
   Gate& gate = member->gate();
   for (;;) {
     gate.enlist();
-    const bool succeeded = attempt([&] { op_->process(index); }, [&] { return gate.resetKnown(); });
+    const bool succeeded =
+        attempt([&] { op_->process(thread); }, [&] { return gate.resetKnown(); });
     const std::int64_t resetKnown = gate.retire();
-    if (!endThread(index, resetKnown)) continue;
+    if (!endThread(thread, resetKnown)) continue;
     if (!succeeded) watchReset(resetKnown);
     return;
   }
 }
 
 /// False if it ended for reasons that a reset has since undone.
-bool Node::endThread(std::size_t index, std::int64_t resetKnown) {
+bool Node::endThread(std::size_t thread, std::int64_t resetKnown) {
   const std::lock_guard lock(mutex_);
   if (resetKnown < restartedBy_ && !execution_->stopping()) return false;
   --threadsRunning_;
-  endedThreads_.push_back(index);
+  endedThreads_.push_back(thread);
   lane->mailbox().post([this] { endSourceIfSpent(); });
   return true;
 }

@@ -63,6 +63,14 @@ void OperatorBase::flush() { node().flush(); }
 
 void OperatorBase::submitWatermark(Timestamp watermark) { node().submitWatermark(watermark); }
 
+void OperatorBase::submitIdle() { node().submitIdle(); }
+
+void OperatorBase::setWait(Wait wait, std::string reason) {
+  node().setWait(wait, std::move(reason));
+}
+
+bool OperatorBase::sourcesAreQuiet() const { return node().sourcesAreQuiet(); }
+
 std::size_t OperatorBase::createThreads(std::size_t count) {
   if (node_ != nullptr) return node_->createThreads(count);
   return std::exchange(threadsWanted_, threadsWanted_ + count);
@@ -78,6 +86,10 @@ bool OperatorBase::shutdownRequested() const {
   if (node_ == nullptr) return false;
   // Only a source may give up before the last cut, which vouches for all that the others were sent.
   return node_->execution().stopping() || (node_->isSource() && node_->execution().stopAsked());
+}
+
+bool OperatorBase::stopRequested() const {
+  return node().execution().stopping() || node().execution().stopAsked();
 }
 
 void OperatorBase::blockUntilShutdownRequest() const { node().execution().awaitStop(); }

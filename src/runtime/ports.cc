@@ -13,6 +13,8 @@ Mailbox::WhenFull whenFull(const Edge& edge) {
 
 }  // namespace
 
+const Output& Edge::source() const { return from->outputs[output]; }
+
 void Edge::send(const RawBatch& batch, bool exclusive) {
   if (!queued) return receive(batch, exclusive);
   if (queueSize > 0) inQueue += batch.size;
@@ -69,6 +71,7 @@ void Output::receive(const RawBatch& batch, bool exclusive) {
   }
   if (whole.size == 0 && whole.timeline.after == before) return;
   watermark.store(whole.timeline.after, std::memory_order_relaxed);
+  idle.store(false, std::memory_order_relaxed);
   tuples.add(static_cast<std::int64_t>(whole.size));
 
   std::size_t begin = 0;
@@ -81,7 +84,8 @@ void Output::receive(const RawBatch& batch, bool exclusive) {
 }
 
 void Output::receive(Punctuation punctuation) {
-  if (closed) return;
+  if (closed || (punctuation == idleMark && idle.exchange(true))) return;
+  if (punctuation != idleMark) markers.add();
   closed = punctuation == Punctuation::FinalMarker;
   for (const auto& edge : edges) edge->send(punctuation);
 }

@@ -15,6 +15,10 @@ namespace weir::detail {
 
 class Lane;
 struct Marker;
+struct Output;
+
+/// Says that a stream is idle. It travels as a marker does, but no operator sees it.
+inline constexpr auto idleMark = static_cast<Punctuation>(2);
 
 /// A stream from an output port to an input port.
 struct Edge final : Receiver {
@@ -30,6 +34,8 @@ struct Edge final : Receiver {
 
   void receive(const RawBatch& batch, bool exclusive) override;
   void receive(Punctuation punctuation) override;
+
+  const Output& source() const;
 
   Node* from;
   Node* to;
@@ -48,6 +54,7 @@ struct Edge final : Receiver {
   // The consumer's side.
   /// Its final marker has come.
   bool ended = false;
+  bool idle = false;
   /// The last region marker that has come, and how many items a `HeldInput` has from it.
   std::int64_t marker = 0;
   std::size_t held = 0;
@@ -66,6 +73,7 @@ struct Input {
   std::vector<Edge*> edges;
   bool timed = false;
   std::unique_ptr<Counter> tuples = std::make_unique<Counter>();
+  std::unique_ptr<Counter> markers = std::make_unique<Counter>();
   /// Null unless it pushes back.
   std::unique_ptr<Room> room;
 
@@ -91,13 +99,14 @@ struct Output final : Receiver {
   bool timed = false;
   /// Larger batches are cut up.
   std::size_t batchSizeMax = 0;
-  Counter tuples;
+  Counter tuples, markers;
 
   /// The final marker has been submitted. It may still be in a queue on its way here.
   std::atomic<bool> finalSubmitted = false;
   bool closed = false;
   /// Atomic so that a source's lane can watch it.
   std::atomic<Timestamp> watermark = minTime;
+  std::atomic<bool> idle = false;
 };
 
 }  // namespace weir::detail

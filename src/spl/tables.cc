@@ -1,12 +1,13 @@
 #include "weir/spl/tables.h"
 
 namespace weir::spl {
-namespace {
 
 Schema withLines(Schema schema, std::initializer_list<std::size_t> lines) {
   for (const std::size_t index : lines) schema.fields[index].schema.kind = Schema::Kind::Line;
   return schema;
 }
+
+namespace {
 
 template <class Names>
 ColumnMap copyOf(const Map<std::string, Names>& columns) {
@@ -39,13 +40,13 @@ ColumnMap columnMap(const Map<std::string, std::vector<std::string>>& columns) {
 }
 
 ChunkInput tableInput(const std::string& pattern, const Schema& schema,
-                      std::initializer_list<std::size_t> lines, const CsvReadOptions& options) {
-  return fileInput(pattern, weir::detail::csvFormat(withLines(schema, lines), options));
+                      const CsvReadOptions& options) {
+  return fileInput(pattern, weir::detail::csvFormat(schema, options));
 }
 
 ChunkInput tableInput(const std::string& pattern, const Schema& schema,
-                      std::initializer_list<std::size_t> lines, const JsonReadOptions& options) {
-  return fileInput(pattern, weir::detail::jsonFormat(withLines(schema, lines), options));
+                      const JsonReadOptions& options) {
+  return fileInput(pattern, weir::detail::jsonFormat(schema, options));
 }
 
 OutputFile csvOutput(const std::string& path, const CsvWriteOptions& options,

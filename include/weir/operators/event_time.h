@@ -10,19 +10,11 @@
 #include <utility>
 
 #include "weir/core/time.h"
+#include "weir/operators/silence.h"
 #include "weir/operators/stages.h"
 #include "weir/window/jump_guard.h"
 
 namespace weir {
-
-struct EventTimeOptions {
-  /// How far a tuple may be behind the greatest time so far and still be on time.
-  Duration lag{};
-  /// If set, a tuple more than this ahead of the greatest time joins its windows but does not move
-  /// the watermark, unless `jumpConfirmations` such tuples come in a row.
-  std::optional<Duration> jumpLimit;
-  std::int64_t jumpConfirmations = 3;
-};
 
 namespace detail {
 
@@ -49,7 +41,7 @@ template <class T, class Selector>
 class AssignTime final : public detail::FunctionStage<T, T, Selector> {
  public:
   AssignTime(Selector selector, const EventTimeOptions& options)
-      : AssignTime::FunctionStage(std::move(selector), OutputTime::Assigned) {
+      : AssignTime::FunctionStage(std::move(selector), OutputTime::Assigned), options_(options) {
     detail::checkEventTimeOptions(options);
     behind_ = options.lag + tick;
     if (options.jumpLimit) {
@@ -66,6 +58,17 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
   }
 
  private:
+  const EventTimeOptions* timeOptions() const override {
+    return AssignTime::FunctionStage::pure() ? &options_ : nullptr;
+  }
+
+  Timestamp greatestTime(const detail::RawBatch& batch) const override {
+    Timestamp greatest = minTime;
+    for (const T& tuple : batch.as<T>())
+      greatest = std::max(greatest, detail::toTimestamp(this->call(tuple)));
+    return greatest == maxTime ? minTime : greatest;
+  }
+
   template <class Believe>
   Batch<T> stamp(const Batch<T>& batch, Scratch<T> scratch, Believe believe) const {
     scratch.reserve(batch.size());
@@ -85,6 +88,7 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
     return {batch.tuples, {scratch.times(), scratch.watermarks(), minTime, greatest - behind}};
   }
 
+  EventTimeOptions options_;
   Duration behind_{};
   mutable std::optional<JumpGuard> guard_;
 };

@@ -18,14 +18,14 @@
 
 namespace weir {
 
-/// The tuples of files.
+/// The tuples of a source that reads records.
 template <class T>
-class FileStream : public Stream<T> {
+class SourceStream : public Stream<T> {
  public:
-  FileStream(Stream<T> rows, Stream<BadRow> rejected)
+  SourceStream(Stream<T> rows, Stream<BadRow> rejected)
       : Stream<T>(std::move(rows)), rejected_(std::move(rejected)) {}
 
-  FileStream named(const std::string& name) const { return {Stream<T>::named(name), rejected_}; }
+  SourceStream named(const std::string& name) const { return {Stream<T>::named(name), rejected_}; }
 
   /// The rows skipped under `BadRows::Skip`. The job's report counts them whether or not this is
   /// used.
@@ -68,8 +68,15 @@ class Job : public Graph {
  public:
   /// Throws `IoError` at once if the files are not there.
   template <class T>
-  FileStream<T> read(const FilesOf<T>& files) {
+  SourceStream<T> read(const FilesOf<T>& files) {
     const auto source = add<ChunkSource<T>>("read", fileInput(files.pattern, files.format));
+    return {stream(source.out()), stream(source.template out<1>())};
+  }
+
+  /// From `followFile`, `watchFiles`, `fromTcp`, `fromUdp` or `fromKafka`.
+  template <class T>
+  SourceStream<T> read(const Origin& origin) {
+    const auto source = add<LiveSource<T>>("read", origin);
     return {stream(source.out()), stream(source.template out<1>())};
   }
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "weir/io/sockets.h"
 #include "weir/operators/callbacks.h"
 #include "weir/operators/event_time.h"
 #include "weir/operators/routing.h"
@@ -106,7 +107,10 @@ class Stream {
   /// Gives each tuple an event time, which stays with it through later steps.
   template <class Selector>
   Stream eventTime(Selector selector, const EventTimeOptions& options = {}) const {
-    return through<AssignTime<T, Selector>>("eventTime", std::move(selector), options);
+    const Stream timed =
+        through<AssignTime<T, Selector>>("eventTime", std::move(selector), options);
+    if (!options.idleTimeout && !options.advanceAfter) return timed;
+    return timed.template through<WatchSilence<T>>("silence", options);
   }
 
   /// Gives each key windows of its own. Several selectors make a `std::tuple`.
@@ -160,6 +164,11 @@ class Stream {
 
   OperatorId write(const OutputFile& file) const {
     return attach<FileSink<T>>("write", file, detail::rowSchema<T>(names_));
+  }
+
+  /// To `toTcp`, `toUdp` or `toKafka`.
+  OperatorId write(const Destination& destination) const {
+    return attach<LiveSink<T>>("write", destination, detail::rowSchema<T>(names_));
   }
 
   Graph& graph() const { return *graph_; }

@@ -152,6 +152,10 @@ class Graph {
   /// The operators' counts so far. Any thread may ask at any time once the graph is built.
   Report progress() const;
 
+  /// Likewise, with all that explains what the job is doing. It may take a tenth of a second, and
+  /// a thread that stays busy that long shows the windows that it last had.
+  JobStatus status() const;
+
   /// Ends the job early. No final marker is sent, so open windows do not fire. With a state
   /// directory, periodic regions first make a last cut, unless it is called again. Otherwise tuples
   /// on their way are dropped. Any thread may call it, but not a signal handler.

@@ -16,6 +16,7 @@
 #include "weir/runtime/detail/tuple_buffer.h"
 #include "weir/runtime/operator_model.h"
 #include "weir/runtime/region.h"
+#include "weir/runtime/status.h"
 
 namespace weir {
 
@@ -106,6 +107,9 @@ class OperatorBase {
   /// sure to have published nothing since. Only if all are does the job go on.
   virtual bool canRollBack() const { return !model_.outputs.empty() && caveat().empty(); }
 
+  /// For the job's status, if it has windows. It is asked only while someone looks.
+  virtual std::optional<OpenWindows> openWindows() { return std::nullopt; }
+
   const OperatorModel& model() const { return model_; }
 
  protected:
@@ -123,6 +127,14 @@ class OperatorBase {
 
   /// Promises that nothing submitted from now on has a time at or before `watermark`.
   void submitWatermark(Timestamp watermark);
+
+  /// Has the outputs hold back no watermark downstream, until their next tuple or watermark.
+  void submitIdle();
+
+  /// Tells the job's status how things stand with the outside. Any thread may call it.
+  void setWait(Wait wait, std::string reason = {});
+  /// Whether no operator upstream is behind, at fault or paused.
+  bool sourcesAreQuiet() const;
 
   /// The event time of the tuple in hand, which what is submitted inherits. Outside a tuple's
   /// handler it is the last tuple's, or just after the watermark if that is later.
@@ -156,6 +168,8 @@ class OperatorBase {
   void requestShutdown();
   bool shutdownRequested() const;
   void blockUntilShutdownRequest() const;
+  /// Whether a stop has been asked for, though its last cut may be still to come.
+  bool stopRequested() const;
 
   /// How many threads the job has for `parallelFor`.
   std::size_t threads() const;

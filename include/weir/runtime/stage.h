@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "weir/core/batch.h"
+#include "weir/runtime/event_time_options.h"
 #include "weir/runtime/operator.h"
 
 namespace weir {
@@ -38,6 +39,10 @@ class RawStage {
 
   /// Whether `apply` may run on several threads at once, and more than once on a tuple.
   virtual bool pure() const { return true; }
+
+  /// Set if it assigns event time by a pure function. Any thread may then ask for `greatestTime`.
+  virtual const EventTimeOptions* timeOptions() const { return nullptr; }
+  virtual Timestamp greatestTime(const RawBatch& /*batch*/) const { return minTime; }
 
  protected:
   ~RawStage() = default;

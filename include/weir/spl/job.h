@@ -3,6 +3,7 @@
 // All that generated code uses.
 
 #include "weir/io/compress_operators.h"
+#include "weir/io/sockets.h"
 #include "weir/io/spl_readers.h"
 #include "weir/io/spl_writers.h"
 #include "weir/operators/distribute.h"

@@ -25,10 +25,12 @@ ColumnMap columnMap(const Map<std::string, std::string>& columns);
 ColumnMap columnMap(const Map<std::string, std::vector<std::string>>& columns);
 
 /// The attributes at `lines` are given the record's line, and are read from no column.
+Schema withLines(Schema schema, std::initializer_list<std::size_t> lines);
+
 ChunkInput tableInput(const std::string& pattern, const Schema& schema,
-                      std::initializer_list<std::size_t> lines, const CsvReadOptions& options);
+                      const CsvReadOptions& options);
 ChunkInput tableInput(const std::string& pattern, const Schema& schema,
-                      std::initializer_list<std::size_t> lines, const JsonReadOptions& options);
+                      const JsonReadOptions& options);
 
 OutputFile csvOutput(const std::string& path, const CsvWriteOptions& options,
                      const std::optional<Rolling>& rolling);

@@ -95,10 +95,10 @@ void readConsistent(const syntax::Annotation& annotation, const Scope& scope, An
 }
 
 void readEventTime(const syntax::Annotation& annotation, const Scope& scope, Annotations& into) {
-  const Keys keys(
-      annotation, scope,
-      {"eventTimeAttribute", "resolution", "lag", "minimumGap", "jumpLimit", "jumpConfirmations"},
-      {"eventTimeAttribute"});
+  const Keys keys(annotation, scope,
+                  {"eventTimeAttribute", "resolution", "lag", "minimumGap", "jumpLimit",
+                   "jumpConfirmations", "idleTimeout", "advanceAfter"},
+                  {"eventTimeAttribute"});
   const std::string attribute = keys.word("eventTimeAttribute", {});
   if (attribute.empty()) return;
   const std::string unit = keys.word("resolution", {"Milliseconds", "Microseconds", "Nanoseconds"});
@@ -109,6 +109,8 @@ void readEventTime(const syntax::Annotation& annotation, const Scope& scope, Ann
                     keys.seconds("lag"),
                     keys.seconds("minimumGap"),
                     keys.seconds("jumpLimit"),
+                    keys.seconds("idleTimeout"),
+                    keys.seconds("advanceAfter"),
                     keys.count("jumpConfirmations")};
   into.eventTimePosition = keys.find("eventTimeAttribute")->position;
 }

@@ -17,9 +17,6 @@ std::pair<std::string, std::string> absenceOf(const std::string& name) {
     return {"an operator for the type xml", "convert the data to JSON Lines, and use JsonSource"};
   if (name == "CharacterTransform")
     return {"an operator that changes encodings", "convert the text beforehand"};
-  if (name == "TCPSource" || name == "TCPSink" || name == "UDPSource" || name == "UDPSink") {
-    return {"a socket operator", "pipe the data through the file \"-\""};
-  }
   return {};
 }
 
@@ -148,7 +145,8 @@ Callee findCallee(const syntax::Invoke& invoke, const Scope& scope) {
   }
   for (const OperatorSpec& spec : standardOperators()) {
     if (spec.name != name.text || (!name.space.empty() && name.space != spec.space)) continue;
-    if (findUnsupported(name, there) != nullptr) break;
+    // IBM's Kafka toolkit may be on the path, and these two stand in for its Java.
+    if (!spec.needsKafka && findUnsupported(name, there) != nullptr) break;
     return {hasPorts(invoke, spec.name, spec.inputs, spec.outputs, scope) ? &spec : nullptr};
   }
   if (definition.composite != nullptr) {

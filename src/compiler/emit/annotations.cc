@@ -39,6 +39,10 @@ void OperatorWriter::addEventTime() {
     options.push_back(".jumpLimit = " + duration("jumpLimit", annotation.jumpLimit));
   if (annotation.jumpConfirmations)
     options.push_back(".jumpConfirmations = " + value(annotation.jumpConfirmations));
+  if (annotation.idleTimeout)
+    options.push_back(".idleTimeout = " + duration("idleTimeout", annotation.idleTimeout));
+  if (annotation.advanceAfter)
+    options.push_back(".advanceAfter = " + duration("advanceAfter", annotation.advanceAfter));
   for (std::size_t index = 0; index < invocation_.outputs.size(); ++index) {
     const Type* tuple = invocation_.outputs[index].type;
     const auto attribute = tuple->indexOf(annotation.attribute);
@@ -51,10 +55,13 @@ void OperatorWriter::addEventTime() {
                                  : "weir::spl::toTimestamp(" + member + ')';
     line("{");
     line("  const auto timeOf = [](const " + type(tuple) + "& tuple) { return " + time + "; };");
-    line("  const auto stamp = site.addHelper<weir::AssignTime<" + type(tuple) +
-         ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, weir::EventTimeOptions{" +
-         join(options) + "});");
-    line("  site.putAfter(" + port + ", stamp);");
+    line("  const weir::EventTimeOptions timing{" + join(options) + "};");
+    line("  site.putAfter(" + port + ", site.addHelper<weir::AssignTime<" + type(tuple) +
+         ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, timing));");
+    if (annotation.idleTimeout || annotation.advanceAfter) {
+      line("  site.putAfter(" + port + ", site.addHelper<weir::WatchSilence<" + type(tuple) +
+           ">>(\"silence\", timing));");
+    }
     line("}");
   }
 }

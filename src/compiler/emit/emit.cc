@@ -146,6 +146,7 @@ GeneratedCode emit(const Program& program) {
       code.pieces.push_back({text, writer.cost()});
     }
     printers += writer.prints();
+    code.needsKafka |= invocation.spec->needsKafka;
     code.headers.insert(writer.headers().begin(), writer.headers().end());
   }
   const std::string functions = functionsOf(program, definitions),
@@ -158,6 +159,7 @@ GeneratedCode emit(const Program& program) {
   code.pieces.push_back(
       {inNamespace(definitions.storage() + description) + mainOf(program, batchSize)});
   code.prelude = "#include \"weir/spl/job.h\"\n";
+  if (code.needsKafka) code.prelude += "#include \"weir/spl/kafka.h\"\n";
   for (const std::string& header : code.headers) code.prelude += "#include \"" + header + "\"\n";
   code.prelude += inNamespace(definitions.text() + functions);
   for (auto& unit : code.nativeUnits) unit.text.insert(0, code.prelude + ibmTypes.text());

@@ -1,5 +1,7 @@
 // CsvSource, JsonSource, CsvSink and JsonSink: files whose columns match attributes by name.
 
+#include "compiler/toolkit/tables.h"
+
 #include <algorithm>
 #include <cctype>
 #include <map>
@@ -70,23 +72,6 @@ bool hasOptionalTuple(const Type& type) {
                      [](auto* part) { return hasOptionalTuple(*part); });
 }
 
-void checkBadRows(const Invocation& op, Diagnostics& diagnostics) {
-  const OutputPort& port = op.outputs[1];
-  for (std::size_t i = 0; i < port.type->names.size(); ++i) {
-    const auto found = badRowAttributes().find(port.type->names[i]);
-    if (found != badRowAttributes().end() && found->second == port.type->parts[i]->text) continue;
-    diagnostics.error(port.position,
-                      quote(port.name) + " carries bad rows, which have no attribute " +
-                          port.type->parts[i]->text + ' ' + port.type->names[i],
-                      "give it any of rstring file, uint64 line, rstring column, rstring text, "
-                      "rstring reason and rstring record");
-  }
-  if (op.word("badRows", "skip") == "skip") return;
-  diagnostics.error(op.parameters.at("badRows").position,
-                    "a bad row stops the job, so " + quote(port.name) + " would stay empty",
-                    "remove \"badRows\", or that output");
-}
-
 void checkSource(const Invocation& op, Diagnostics& diagnostics) {
   const OutputPort& port = op.outputs[0];
   for (const std::size_t index : port.written) {
@@ -103,6 +88,7 @@ void checkSource(const Invocation& op, Diagnostics& diagnostics) {
                       "make its attributes optional instead");
   }
   checkColumns(op, diagnostics);
+  utility::checkExclusive(op, diagnostics, {"follow", "watch"});
   checkCharacter(op, diagnostics, "separator", 1);
   checkCharacter(op, diagnostics, "quote", 0);
   utility::checkNotNegative(op, diagnostics, {"skipLines", "recordBytesMax"});
@@ -161,56 +147,31 @@ class Options {
   OperatorCode& code_;
 };
 
-void emitReadOptions(const Invocation& op, OperatorCode& code) {
-  const Options options(op, code, isCsv(op) ? "CsvReadOptions" : "JsonReadOptions");
-  if (op.has("columns")) {
-    options.set("columns", "weir::spl::columnMap(" + code.value(op.value("columns")) + ')');
-  }
-  options.convert("separator", "oneByte");
-  options.convert("quote", "oneByteOrNone");
-  options.copy("header");
-  options.convert("skipLines", "countParameter");
-  options.choose("decimalMark", "decimalMark", "DecimalMark");
-  if (op.has("missing")) {
-    std::vector<std::string> words;
-    for (const ExpressionPtr& word : op.values("missing")) words.push_back(code.value(word));
-    options.set("missing", '{' + join(words) + '}');
-  }
-  options.copy("timeFormat", "time.format");
-  options.copy("timeZone", "time.zone");
-  options.choose("dateOrder", "time.dateOrder", "DateOrder");
-  options.choose("epochUnit", "time.epochUnit", "EpochUnit");
-  options.choose("encoding", "encoding", "Encoding");
-  options.choose("badRows", "badRows", "BadRows");
-  if (op.outputs.size() > 1) options.set("badRows", "weir::BadRows::Skip");
-  options.convert("recordBytesMax", "countParameter");
-}
-
 std::string pathOf(const Invocation& op, OperatorCode& code) {
   return "cx.resolve(" + code.value(op.value("file")) + ')';
 }
 
 void emitSource(const Invocation& op, OperatorCode& code) {
-  emitReadOptions(op, code);
+  emitTableOptions(op, code, isCsv(op));
   const std::string type = code.type(op.outputs[0].type);
   std::vector<std::string> lines;
   for (const std::size_t index : op.outputs[0].written) lines.push_back(std::to_string(index));
-  code.add(classOf("ChunkSource", {type}),
-           {"weir::spl::tableInput(" +
-            join({pathOf(op, code), classOf("schemaOf", {type}) + "()", '{' + join(lines) + '}',
-                  "options"}) +
-            ')'});
+  const std::string schema =
+      "weir::spl::withLines(" + classOf("schemaOf", {type}) + "(), {" + join(lines) + "})";
+  if (op.flag("follow") || op.flag("watch")) {
+    code.add(classOf("LiveSource", {type}),
+             {(op.flag("follow") ? "weir::followFile(" : "weir::watchFiles(") + pathOf(op, code) +
+                  (isCsv(op) ? ", weir::asCsv(options))" : ", weir::asJson(options))"),
+              schema});
+  } else {
+    code.add(classOf("ChunkSource", {type}),
+             {"weir::spl::tableInput(" + join({pathOf(op, code), schema, "options"}) + ')'});
+  }
   if (const std::string fit = code.fitter(op.outputs[0].type); !fit.empty()) {
     code.line(classOf("spl::mapOutput", {type}) + "(site, 0, \"bounds\", [fit = " + fit + "](" +
               type + " tuple) { fit(tuple); return tuple; });");
   }
-  if (op.outputs.size() == 1) return;
-  std::vector<std::string> members;
-  for (const std::string& name : op.outputs[1].type->names) members.push_back("row." + name);
-  code.line(
-      "weir::spl::mapOutput<weir::BadRow>(site, 1, \"badRows\", [](const weir::BadRow& row) "
-      "{ return " +
-      code.type(op.outputs[1].type) + '{' + join(members) + "}; });");
+  if (op.outputs.size() > 1) emitBadRows(op, code);
 }
 
 void emitSink(const Invocation& op, OperatorCode& code) {
@@ -240,16 +201,13 @@ ParameterSpec words(const char* name, std::vector<std::string> all) {
 }
 
 OperatorSpec sourceSpec(const char* name, Parameters parameters) {
+  for (ParameterSpec& each : valueParameters()) parameters.push_back(std::move(each));
   parameters.insert(
       parameters.end(),
       {{.name = "file", .type = "rstring", .required = true},
-       {.name = "columns", .type = "map<rstring, rstring> | map<rstring, list<rstring>>"},
-       {.name = "timeFormat", .type = "rstring"},
-       {.name = "timeZone", .type = "rstring"},
+       {.name = "follow", .type = "boolean", .mode = Mode::Constant},
+       {.name = "watch", .type = "boolean", .mode = Mode::Constant},
        {.name = "recordBytesMax", .type = utility::anyCount},
-       words("dateOrder", {"dayFirst", "monthFirst"}),
-       words("epochUnit", {"seconds", "milliseconds", "microseconds", "nanoseconds"}),
-       words("decimalMark", {"point", "comma"}),
        words("encoding", {"utf8", "utf16LittleEndian", "utf16BigEndian", "windows1252"}),
        words("badRows", {"fail", "skip"})});
   return {.space = "weir",
@@ -285,6 +243,66 @@ OperatorSpec sinkSpec(const char* name, Parameters parameters) {
 }
 
 }  // namespace
+
+std::vector<ParameterSpec> valueParameters() {
+  return {{.name = "columns", .type = "map<rstring, rstring> | map<rstring, list<rstring>>"},
+          {.name = "timeFormat", .type = "rstring"},
+          {.name = "timeZone", .type = "rstring"},
+          words("dateOrder", {"dayFirst", "monthFirst"}),
+          words("epochUnit", {"seconds", "milliseconds", "microseconds", "nanoseconds"}),
+          words("decimalMark", {"point", "comma"})};
+}
+
+void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv) {
+  const Options options(op, code, csv ? "CsvReadOptions" : "JsonReadOptions");
+  if (op.has("columns")) {
+    options.set("columns", "weir::spl::columnMap(" + code.value(op.value("columns")) + ')');
+  }
+  options.convert("separator", "oneByte");
+  options.convert("quote", "oneByteOrNone");
+  options.copy("header");
+  options.convert("skipLines", "countParameter");
+  options.choose("decimalMark", "decimalMark", "DecimalMark");
+  if (op.has("missing")) {
+    std::vector<std::string> words;
+    for (const ExpressionPtr& word : op.values("missing")) words.push_back(code.value(word));
+    options.set("missing", '{' + join(words) + '}');
+  }
+  options.copy("timeFormat", "time.format");
+  options.copy("timeZone", "time.zone");
+  options.choose("dateOrder", "time.dateOrder", "DateOrder");
+  options.choose("epochUnit", "time.epochUnit", "EpochUnit");
+  options.choose("encoding", "encoding", "Encoding");
+  options.choose("badRows", "badRows", "BadRows");
+  if (op.outputs.size() > 1) options.set("badRows", "weir::BadRows::Skip");
+  options.convert("recordBytesMax", "countParameter");
+}
+
+void checkBadRows(const Invocation& op, Diagnostics& diagnostics) {
+  const OutputPort& port = op.outputs[1];
+  for (std::size_t i = 0; i < port.type->names.size(); ++i) {
+    const auto found = badRowAttributes().find(port.type->names[i]);
+    if (found != badRowAttributes().end() && found->second == port.type->parts[i]->text) continue;
+    diagnostics.error(port.position,
+                      quote(port.name) + " carries bad rows, which have no attribute " +
+                          port.type->parts[i]->text + ' ' + port.type->names[i],
+                      "give it any of rstring file, uint64 line, rstring column, rstring text, "
+                      "rstring reason and rstring record");
+  }
+  if (op.word("badRows", "skip") == "skip") return;
+  diagnostics.error(op.parameters.at("badRows").position,
+                    "a bad row stops the job, so " + quote(port.name) + " would stay empty",
+                    "remove \"badRows\", or that output");
+}
+
+void emitBadRows(const Invocation& op, OperatorCode& code) {
+  std::vector<std::string> members;
+  for (const std::string& name : op.outputs[1].type->names) members.push_back("row." + name);
+  code.line(
+      "weir::spl::mapOutput<weir::BadRow>(site, 1, \"badRows\", [](const weir::BadRow& row) "
+      "{ return " +
+      code.type(op.outputs[1].type) + '{' + join(members) + "}; });");
+}
 
 void addTableOperators(Specs& specs) {
   const ParameterSpec separator{.name = "separator", .type = "rstring"};

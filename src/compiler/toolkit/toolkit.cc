@@ -10,6 +10,7 @@ const std::vector<OperatorSpec>& standardOperators() {
     toolkit::addWindowOperators(specs);
     toolkit::addFileOperators(specs);
     toolkit::addTableOperators(specs);
+    toolkit::addLiveOperators(specs);
     toolkit::addCppOperator(specs);
     return specs;
   }();

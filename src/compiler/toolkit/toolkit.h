@@ -16,6 +16,7 @@ void addUtilityOperators(Specs& specs);
 void addWindowOperators(Specs& specs);
 void addFileOperators(Specs& specs);
 void addTableOperators(Specs& specs);
+void addLiveOperators(Specs& specs);
 void addCppOperator(Specs& specs);
 
 /// Checks the parameters, if they are given, that name a C++ class of the user's and its header.

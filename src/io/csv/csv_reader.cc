@@ -61,7 +61,6 @@ class CsvReader final : public ChunkReader {
 
   // The header is read again, since the job may want other columns of it now.
   bool resume(const std::string& position) override {
-    if (input_.live()) return false;
     const std::optional<TextPosition> saved = input_.expect(position, TextFormat::Csv);
     if (!saved) return true;
     if (input_.unchangedAndFinished()) {

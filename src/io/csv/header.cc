@@ -173,7 +173,7 @@ class HeaderReader {
                         " looks like data: set header to false, and skipLines if it is not");
     }
     Layout layout = layoutOf(header);
-    layout.columns = numberedColumns();
+    layout.columns = numberedColumns(members_);
     const auto named = std::ranges::count_if(layout.names, std::not_fn(&std::string::empty));
     if (header.width() < wanted_.size() || std::cmp_greater(named, wanted_.size())) {
       throw errorAt(cutter_.name(), header.line,
@@ -187,7 +187,7 @@ class HeaderReader {
   }
 
   Layout withoutHeader() {
-    std::vector<std::vector<std::size_t>> columns = numberedColumns();
+    std::vector<std::vector<std::size_t>> columns = numberedColumns(members_);
     std::size_t width = 0;
     for (const auto& some : columns) width = std::max(width, std::ranges::max(some) + 1);
     Candidate first = firstWideEnough(width);
@@ -201,20 +201,6 @@ class HeaderReader {
     layout.names.resize(std::max(width, first.width()));
     for (std::size_t i = 0; i < layout.names.size(); ++i) layout.names[i] = std::to_string(i + 1);
     return layout;
-  }
-
-  std::vector<std::vector<std::size_t>> numberedColumns() const {
-    std::vector<std::vector<std::size_t>> all;
-    for (const Member& member : members_.values) {
-      std::vector<std::size_t> columns;
-      if (member.mapped) {
-        for (const std::string& name : member.columns) columns.push_back(std::stoul(name) - 1);
-      } else {
-        columns.push_back(all.size());
-      }
-      all.push_back(std::move(columns));
-    }
-    return all;
   }
 
   // With no names to go by, the separator is the only one that gives enough fields.

@@ -60,6 +60,12 @@ Notation detectNotation(const Layout& layout, const Members& members,
                                                             : Notation::LikelyPoint;
 }
 
+Notation notationOf(const Layout& layout, const Members& members, const CsvReadOptions& options,
+                    const std::vector<Fields>& rows) {
+  if (options.decimalMark == DecimalMark::Detect) return detectNotation(layout, members, rows);
+  return options.decimalMark == DecimalMark::Point ? Notation::Point : Notation::Comma;
+}
+
 }  // namespace
 
 std::optional<Layout> readLayout(Cutter& cutter, const Members& members,
@@ -68,12 +74,19 @@ std::optional<Layout> readLayout(Cutter& cutter, const Members& members,
   if (!layout) return std::nullopt;
   const std::vector<Fields> rows = peekRows(cutter, layout->dialect);
   setWidths(*layout, rows);
-  if (options.decimalMark == DecimalMark::Detect) {
-    layout->notation = detectNotation(*layout, members, rows);
-  } else {
-    layout->notation =
-        options.decimalMark == DecimalMark::Point ? Notation::Point : Notation::Comma;
+  layout->notation = notationOf(*layout, members, options, rows);
+  return layout;
+}
+
+Layout fixedLayout(const Members& members, const CsvReadOptions& options) {
+  Layout layout{.dialect = {options.separator.value_or(','), options.quote},
+                .columns = numberedColumns(members)};
+  for (const auto& columns : layout.columns) {
+    while (layout.names.size() <= std::ranges::max(columns))
+      layout.names.push_back(std::to_string(layout.names.size() + 1));
   }
+  setWidths(layout, {});
+  layout.notation = notationOf(layout, members, options, {});
   return layout;
 }
 

@@ -33,4 +33,7 @@ struct Layout {
 std::optional<Layout> readLayout(Cutter& cutter, const Members& members,
                                  const CsvReadOptions& options);
 
+/// Of rows with no header, by the options alone.
+Layout fixedLayout(const Members& members, const CsvReadOptions& options);
+
 }  // namespace weir::csv_text

@@ -63,4 +63,18 @@ Members membersOf(const Schema& schema, const ColumnMap& columns) {
   return members;
 }
 
+std::vector<std::vector<std::size_t>> numberedColumns(const Members& members) {
+  std::vector<std::vector<std::size_t>> all;
+  for (const Member& member : members.values) {
+    std::vector<std::size_t> columns;
+    if (member.mapped) {
+      for (const std::string& name : member.columns) columns.push_back(std::stoul(name) - 1);
+    } else {
+      columns.push_back(all.size());
+    }
+    all.push_back(std::move(columns));
+  }
+  return all;
+}
+
 }  // namespace weir::csv_text

@@ -37,4 +37,7 @@ struct Members {
 /// Throws `UsageError` for a member that no column can hold, or a wrong entry of `columns`.
 Members membersOf(const Schema& schema, const ColumnMap& columns);
 
+/// Without a header: the columns of each of `values`, from 0.
+std::vector<std::vector<std::size_t>> numberedColumns(const Members& members);
+
 }  // namespace weir::csv_text

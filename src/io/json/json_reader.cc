@@ -179,7 +179,6 @@ class JsonLinesReader final : public ChunkReader {
   }
 
   bool resume(const std::string& position) override {
-    if (input_.live()) return false;
     const std::optional<TextPosition> saved = input_.expect(position, TextFormat::JsonLines);
     if (input_.unchangedAndFinished()) {
       finished_ = position;

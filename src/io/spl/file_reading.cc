@@ -80,19 +80,22 @@ class FileReading final : public Reading {
   void checkpoint(Checkpoint& checkpoint) override {
     std::optional<RecordDecoder::Progress> place;
     if (file_ && file_->regular()) place = flow_.decoder().progress();
-    checkpoint << std::vector(names_.begin(), names_.end()) << place << started_ << inputEnded_
-               << closed_;
+    std::optional<Follower::Mark> mark;
+    if (file_ && follower_) mark = follower_->mark();
+    checkpoint << std::vector(names_.begin(), names_.end()) << place << mark << started_
+               << inputEnded_ << closed_;
   }
 
   void reset(Checkpoint& checkpoint) override {
     resetToInitialState();
     const auto names = checkpoint.take<std::vector<std::string>>();
     const auto place = checkpoint.take<std::optional<RecordDecoder::Progress>>();
+    const auto mark = checkpoint.take<std::optional<Follower::Mark>>();
     checkpoint >> started_ >> inputEnded_ >> closed_;
     // The job's files may have moved, so a source keeps the path that it has now.
     if (!isSource_ || names.empty()) names_.assign(names.begin(), names.end());
     noteRoom();
-    if (place) returnTo(*place);
+    if (place) returnTo(*place, mark);
   }
 
   void resetToInitialState() override {
@@ -116,6 +119,11 @@ class FileReading final : public Reading {
     if (stop == RecordFlow::Stop::Waiting) return false;
     const bool final = stop == RecordFlow::Stop::Closed;
     if (!final && !flow_.decoder().ended() && !flow_.decoder().lost()) return refill();
+    if (!final && follower_ && !flow_.decoder().lost()) {
+      // The next file is opened at once, or a checkpoint would have no place in either.
+      if (const int error = tryToOpen()) throw readError(pathOf(names_.front()), error);
+      return true;
+    }
     finishFile();
     if (final) closeOutputs();
     return true;
@@ -124,6 +132,7 @@ class FileReading final : public Reading {
   void forget() {
     names_.assign(isSource_ ? 1 : 0, input_.path);
     file_.reset();
+    follower_.reset();
     startAt_.reset();
     started_ = closed_ = false;
     inputEnded_ = isSource_;
@@ -151,12 +160,24 @@ class FileReading final : public Reading {
 
   /// Returns the `errno` of a failure.
   int tryToOpen() {
+    if (input_.hot && names_.front() != "-") {
+      if (!follower_) follower_.emplace(pathOf(names_.front()));
+      const int error = follower_->openNext();
+      if (error == 0) readFollowed();
+      if (error != ESPIPE) return error;
+      follower_.reset();
+    }
     file_.emplace(pathOf(names_.front()),
                   PolledFile::Options{input_.compression, input_.encoding, input_.hot});
     flow_.decoder().start(file_->name());
     const int error = file_->openError();
     if (error != 0) file_.reset();
     return error;
+  }
+
+  void readFollowed() {
+    file_.emplace(*follower_, PolledFile::Options{input_.compression, input_.encoding});
+    flow_.decoder().start(file_->name());
   }
 
   bool open() {
@@ -181,8 +202,6 @@ class FileReading final : public Reading {
     } else if (!bytes->empty()) {
       flow_.decoder().append(*bytes);
       pause_ = pauseMin;
-    } else if (file_->shrank()) {
-      file_.reset();
     } else {
       host_.setTimer(host_.now() + pause_);
       pause_ = std::min(2 * pause_, pauseMax);
@@ -220,33 +239,35 @@ class FileReading final : public Reading {
 
   void moveOn() {
     names_.pop_front();
+    follower_.reset();
     noteRoom();
     ConsistentRegionContext* const region = host_.region();
     if (region != nullptr && region->isTriggerOperator()) region->makeConsistentNonBlocking();
   }
 
-  void returnTo(const RecordDecoder::Progress& place) {
+  void returnTo(const RecordDecoder::Progress& place, const std::optional<Follower::Mark>& mark) {
     const auto refuse = [&](const std::string& reason) {
       return StateError("cannot resume " + pathOf(names_.front()) + ": " + reason);
     };
-    if (const int error = tryToOpen()) throw refuse(std::generic_category().message(error));
-    RecordDecoder& decoder = flow_.decoder();
-    for (std::uint64_t left = place.offset; left > 0;) {
-      const std::string_view bytes = file_->read().value_or("");
-      if (bytes.empty()) break;
-      const std::size_t passed = std::min<std::uint64_t>(left, bytes.size());
-      decoder.append(bytes);
-      decoder.skip(passed);
-      left -= passed;
+    if (mark && input_.hot) {
+      if (!follower_.emplace(pathOf(names_.front())).returnTo(*mark)) return startAgain();
+      readFollowed();
+    } else if (const int error = tryToOpen()) {
+      throw refuse(std::generic_category().message(error));
     }
-    const RecordDecoder::Progress found = decoder.progress();
-    if (found.offset == place.offset && found.hash == place.hash) return decoder.resumeAt(place);
+    if (flow_.decoder().returnTo(place, [this] { return file_->read().value_or(""); })) return;
     if (!input_.hot) {
       throw refuse("its first " + std::to_string(place.offset) +
                    " bytes have changed since they were read");
     }
-    // A hot file that has been replaced is read from its start.
+    startAgain();
+  }
+
+  void startAgain() {
+    host_.warn("the file that was being read as " + pathOf(names_.front()) +
+               " is gone or has changed, so the one that has that path is read from its start");
     file_.reset();
+    follower_.reset();
   }
 
   Host host_;
@@ -257,6 +278,7 @@ class FileReading final : public Reading {
 
   /// The first is the one being read.
   std::deque<std::string> names_;
+  std::optional<Follower> follower_;
   std::optional<PolledFile> file_;
   std::optional<Timestamp> startAt_;
   Duration pause_ = pauseMin;

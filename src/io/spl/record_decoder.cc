@@ -94,6 +94,20 @@ void RecordDecoder::resumeAt(const Progress& progress) {
   progress_ = progress;
 }
 
+bool RecordDecoder::returnTo(const Progress& place, const std::function<std::string_view()>& more) {
+  for (std::uint64_t left = place.offset; left > 0;) {
+    const std::string_view bytes = more();
+    if (bytes.empty()) return false;
+    const std::size_t passed = std::min<std::uint64_t>(left, bytes.size());
+    append(bytes);
+    begin_ += passed;
+    left -= passed;
+  }
+  if (progress().hash != place.hash) return false;
+  resumeAt(place);
+  return true;
+}
+
 RecordDecoder::Record RecordDecoder::peek(void* tuple) {
   if (begin_ == end_) return {};
   switch (options_.records.format) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -52,14 +53,18 @@ class RecordDecoder {
   /// Of a `Bad` record that has not been passed: its place, its text and what is wrong.
   std::string describe(const Record& record);
 
+  const std::string& fault() const { return fault_; }
+
   std::int64_t records() const { return progress_.records; }
   bool lost() const { return progress_.lost; }
   std::string_view unread() const { return {bytes_.data() + begin_, end_ - begin_}; }
   Progress progress();
 
-  /// Passes bytes without decoding them, on the way back to a saved place.
-  void skip(std::size_t size) { begin_ += size; }
   void resumeAt(const Progress& progress);
+
+  /// After `start`: passes what `more` gives up to a saved place, without decoding it. False if
+  /// those bytes have changed, or `more` gives none before then.
+  bool returnTo(const Progress& place, const std::function<std::string_view()>& more);
 
  private:
   Record peekLine(void* tuple);

@@ -89,6 +89,26 @@ void detail::checkReadable(const std::string& path) {
   if (!permits(path, R_OK)) throw readError(path, errno);
 }
 
+std::vector<std::string> detail::matchFiles(const std::string& pattern) {
+  if (isDirectory(pattern)) return expand(fs::path(pattern) / "*");
+  fs::path folder = fs::path(pattern).parent_path();
+  while (hasWildcard(folder) && !isPresent(folder)) folder = folder.parent_path();
+  if (!isDirectory(orCurrent(folder))) throw readError(folder, ENOENT);
+  return expand(pattern);
+}
+
+std::string detail::nameInGlob(const std::string& path, const std::string& pattern) {
+  const fs::path whole = path;
+  auto part = whole.begin();
+  for (const fs::path& fixed : fs::path(pattern)) {
+    if (std::next(part) == whole.end() || *part != fixed) break;
+    ++part;
+  }
+  fs::path name;
+  for (; part != whole.end(); ++part) name /= *part;
+  return name;
+}
+
 bool detail::isStream(const std::string& path) {
   return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
          path.starts_with("/proc/self/fd/") || fileIdentity(path).empty();

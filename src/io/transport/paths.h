@@ -1,11 +1,19 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace weir::detail {
 
 /// Throws `IoError` unless `path` exists, is no directory and may be read. Does not open it.
 void checkReadable(const std::string& path);
+
+/// The files that a glob matches now, or those in a folder. Throws `IoError` if the folder that it
+/// spells out is missing.
+std::vector<std::string> matchFiles(const std::string& pattern);
+
+/// `path` without the folders that `pattern` spells out, so that those may be moved.
+std::string nameInGlob(const std::string& path, const std::string& pattern);
 
 /// True for a device or a pipe. An inherited descriptor counts even if it leads to a file, which
 /// the shell opens anew each run.

@@ -31,10 +31,13 @@ PolledFile::PolledFile(const std::string& path, const Options& options)
   regular_ = path != "-" && S_ISREG(status.st_mode);
 }
 
-bool PolledFile::shrank() const {
-  struct stat status{};
-  return regular_ && fstat(file_.get(), &status) == 0 &&
-         static_cast<std::uint64_t>(status.st_size) < bytesRead_;
+PolledFile::PolledFile(Follower& follower, const Options& options)
+    : name_(follower.name()),
+      options_(options),
+      follower_(&follower),
+      regular_(true),
+      raw_(polledBytes) {
+  if (!options.encoding.empty()) transcoder_.emplace(options.encoding, "UTF-8");
 }
 
 std::optional<std::string_view> PolledFile::read() {
@@ -54,14 +57,23 @@ std::optional<std::string_view> PolledFile::read() {
   throw DataError(name_ + ": " + failure_);
 }
 
-bool PolledFile::fill() {
+std::size_t PolledFile::readRaw() {
+  if (follower_ != nullptr) {
+    const std::optional<std::size_t> count = follower_->read(raw_);
+    ended_ = !count;
+    return count.value_or(0);
+  }
   pollfd watched{file_.get(), POLLIN, 0};
-  if (ended_ || (!regular_ && poll(&watched, 1, 0) <= 0)) return false;
+  if (!regular_ && poll(&watched, 1, 0) <= 0) return 0;
   const ssize_t count = ::read(file_.get(), raw_.data(), raw_.size());
   if (count < 0 && errno != EINTR && errno != EAGAIN) throw readError(name_, errno);
   ended_ = count == 0 && !options_.hot;
-  if (count <= 0) return false;
-  pending_ = {raw_.data(), static_cast<std::size_t>(count)};
+  return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+}
+
+bool PolledFile::fill() {
+  pending_ = {raw_.data(), ended_ ? 0 : readRaw()};
+  if (pending_.empty()) return false;
   if (bytesRead_ == 0) {
     options_.compression = options_.compression.value_or(compressionShownBy(pending_));
     decompressor_ = decompressorFor(*options_.compression);

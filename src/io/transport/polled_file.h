@@ -9,6 +9,7 @@
 
 #include "io/transport/decompressors.h"
 #include "io/transport/descriptor.h"
+#include "io/transport/follower.h"
 #include "io/transport/transcoder.h"
 
 namespace weir::detail {
@@ -21,19 +22,19 @@ class PolledFile {
     std::optional<Compression> compression;
     /// Empty if the bytes stay as they are.
     std::string encoding;
-    /// It has no end, since more may be appended.
+    /// A pipe has no end, since another writer may come.
     bool hot = false;
   };
 
   PolledFile(const std::string& path, const Options& options);
+  /// Of the file that `follower` has just opened.
+  PolledFile(Follower& follower, const Options& options);
 
   /// Why it could not be opened, as a value of `errno`; or 0.
   int openError() const { return openError_; }
   const std::string& name() const { return name_; }
   /// Whether it can be read a second time.
   bool regular() const { return regular_; }
-  /// Whether it is now shorter than what has been read.
-  bool shrank() const;
 
   /// The next bytes, valid until the next call; none if there are none yet. Empty at the end.
   /// Throws `DataError` for damage, once the bytes before it have been returned.
@@ -41,12 +42,14 @@ class PolledFile {
 
  private:
   bool fill();
+  std::size_t readRaw();
   std::string_view decompress();
   void checkEnd() const;
 
   std::string name_;
   Options options_;
   Descriptor file_;
+  Follower* follower_ = nullptr;
   int openError_ = 0;
   bool regular_ = false, ended_ = false;
   std::uint64_t bytesRead_ = 0;

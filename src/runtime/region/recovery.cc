@@ -193,9 +193,13 @@ void Recovery::describe(Report& report) const {
   report.resumed = resumed_ && !alreadyFinished();
   report.alreadyFinished = alreadyFinished();
   for (const Region& region : regions_) {
-    report.cuts += region.cuts();
-    report.resets += region.resets();
+    report.cuts += region.status().cuts;
+    report.resets += region.status().resets;
   }
+}
+
+void Recovery::describe(JobStatus& status) const {
+  for (const Region& region : regions_) status.regions.push_back(region.status());
 }
 
 }  // namespace weir::detail

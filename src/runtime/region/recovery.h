@@ -40,6 +40,8 @@ class Recovery {
   void settle() { archive_.settle(); }
   void close(bool finished) { archive_.close(finished && !alreadyFinished()); }
   void describe(Report& report) const;
+  /// From any thread.
+  void describe(JobStatus& status) const;
 
  private:
   /// An autonomous operator with checkpoints of its own.

@@ -45,6 +45,11 @@ Region::Region(const RegionPlan& plan, std::size_t index, Execution& execution, 
 
 FileSystem& Region::fileSystem() const { return archive_.fileSystem(); }
 
+RegionStatus Region::status() const {
+  const std::lock_guard lock(mutex_);
+  return status_;
+}
+
 void Region::post(std::function<void()> task) {
   execution_.firstLane().mailbox().post(std::move(task));
 }
@@ -133,6 +138,7 @@ void Region::beginCut() {
     sequenceId_ = current_ = ++lastId_;
   }
   requested_ = false;
+  cutBegun_ = execution_.clock().now();
   enter(Phase::Cutting, options_.drainTimeout);
   if (stopping_) pauseStarts(current_);
   send({current_});
@@ -156,7 +162,11 @@ void Region::write() {
   phase_ = Phase::Writing;
   archive_.commit(std::exchange(snapshots_, {}), [this, cut = current_] {
     const std::int64_t retired = std::exchange(durable_, cut);
-    ++cuts_;
+    {
+      const Timestamp now = execution_.clock().now();
+      const std::lock_guard lock(mutex_);
+      status_ = {status_.cuts + 1, status_.resets, now, now - cutBegun_};
+    }
     period_ += std::min(period_, options_.period - period_);
     if (cut != current_) return;
     attempts_ = 0;
@@ -247,7 +257,10 @@ void Region::beginReset(std::int64_t id) {
     return giveUp(std::to_string(attempts_) + " resets in a row have not helped");
   }
   ++attempts_;
-  ++resets_;
+  {
+    const std::lock_guard lock(mutex_);
+    ++status_.resets;
+  }
   snapshots_.clear();
   finished_.clear();
   requested_ = stopping_ && options_.trigger == RegionTrigger::Periodic;

@@ -39,10 +39,9 @@ class Region {
   /// Stops the starts, after one more cut if the region is periodic. See `atRest`.
   void stop();
   bool atRest() const { return phase_ == Phase::Idle && !requested_ && resetId_ == resetBegun_; }
-  std::int64_t cuts() const { return cuts_; }
-  std::int64_t resets() const { return resets_; }
 
   // From any thread.
+  RegionStatus status() const;
   bool started() const { return started_; }
   /// The number of the latest reset, from the moment of the failure.
   std::int64_t resetId() const { return resetId_; }
@@ -96,14 +95,16 @@ class Region {
   std::int64_t current_ = 0;
   std::size_t awaited_ = 0;
   std::vector<Snapshot> snapshots_;
-  std::int64_t durable_ = 0, resetBegun_ = 0, attempts_ = 0, cuts_ = 0, resets_ = 0;
+  std::int64_t durable_ = 0, resetBegun_ = 0, attempts_ = 0;
+  Timestamp cutBegun_;
   std::set<const Member*> finished_;
   bool requested_ = false, paused_ = false, stopping_ = false;
 
   std::atomic<bool> started_ = false;
   std::atomic<std::int64_t> resetId_ = 0, sequenceId_ = 1;
   /// Guards the rest.
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
+  RegionStatus status_;
   std::int64_t lastId_ = 0;
   std::string culprit_;
   /// A permit asks for a reset before the exception that passes through it is caught. So a cause

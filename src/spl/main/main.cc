@@ -15,6 +15,7 @@
 #include "spl/main/options.h"
 #include "spl/main/supervisor.h"
 #include "weir/spl/program.h"
+#include "weir/status/status_server.h"
 
 namespace weir::spl {
 namespace {
@@ -107,6 +108,11 @@ int runOnce(const Program& program, const Settings& settings, const JobOptions& 
   };
   try {
     Job job(program, settings);
+    std::optional<StatusServer> server;
+    if (!options.httpAddress.empty()) {
+      server.emplace(job.graph(), options.httpAddress, program.name);
+      if (!options.quiet) say("the job's status is at " + server->url());
+    }
     const Report report = [&] {
       const Watcher watcher(job.graph(), !options.quiet && ProgressLine::possible());
       return job.graph().run(run);

@@ -6,6 +6,7 @@
 
 #include "core/spelling.h"
 #include "io/text/ascii.h"
+#include "status/address.h"
 #include "weir/core/key.h"
 #include "weir/store/file_system.h"
 
@@ -78,6 +79,11 @@ constexpr auto flags = std::to_array<JobFlag>({
      [](JobOptions& o, Text name) { o.run.mayDropState.push_back(name); }},
     {"", "batch-size", "N", "The most tuples in a batch; it can change how streams interleave",
      [](JobOptions& o, Text text) { o.run.batchSize = countOf(text, std::size_t{1} << 20); }},
+    {"", "http", "[HOST:]PORT", "Serve a status page and metrics, by default on loopback",
+     [](JobOptions& o, Text text) {
+       const status::Address checked(text);
+       o.httpAddress = text;
+     }},
     {"d", "data-directory", "DIR", "Where all relative paths lead, also those in values",
      setDataDirectory},
     {"k", "kill-after", "SECONDS", "Stop after this long, as Ctrl-C does",

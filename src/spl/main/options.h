@@ -17,7 +17,7 @@ using Values = std::map<std::string, std::string>;
 
 struct JobOptions {
   RunOptions run;
-  std::string dataDirectory;
+  std::string dataDirectory, httpAddress;
   std::optional<Duration> killAfter;
   std::optional<Level> logLevel, traceLevel;
   bool quiet = false;

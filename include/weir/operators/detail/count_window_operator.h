@@ -48,6 +48,8 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
     windows_.clear();
   }
 
+  std::optional<OpenWindows> openWindows() override { return OpenWindows{windows_.size()}; }
+
   std::string describeState() const override { return description_; }
   void checkpoint(Checkpoint& checkpoint) override { windows_.save(checkpoint); }
   void reset(Checkpoint& checkpoint) override { windows_.load(checkpoint); }

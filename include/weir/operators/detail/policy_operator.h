@@ -74,6 +74,18 @@ class PolicyOperator final
     if constexpr (byMarkers) engine_.punctuate();
   }
 
+  std::optional<OpenWindows> openWindows() override {
+    OpenWindows open;
+    engine_.forEach([&](const auto& place) {
+      ++open.count;
+      if constexpr (hasPanes) {
+        const Timestamp last = place.pane->interval.last();
+        if (last > this->watermark()) open.due = std::min(open.due, last);
+      }
+    });
+    return open;
+  }
+
  private:
   friend Keeper;
 

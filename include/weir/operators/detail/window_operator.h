@@ -60,6 +60,15 @@ class WindowOperator final
 
   void onTimer(Timestamp) override { advanceClock(); }
 
+  std::optional<OpenWindows> openWindows() override {
+    OpenWindows open;
+    for (const auto& share : shares_) {
+      open.count += share->partition.openCount();
+      open.due = std::min(open.due, share->partition.nextDue());
+    }
+    return open;
+  }
+
   std::string describeState() const override {
     return makePartition_({}).describe() + " " + contents_;
   }

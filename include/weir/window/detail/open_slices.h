@@ -39,6 +39,11 @@ class OpenSlices {
   }
 
   bool empty() const { return open_.empty(); }
+  std::size_t keyCount() const {
+    std::size_t count = 0;
+    for (const auto& [place, slice] : open_) count += slice->table.size();
+    return count;
+  }
   Slice& earliest() const { return *open_.begin()->second; }
 
   /// The slice that was last `remember`ed for a time near this one. It is most likely the right

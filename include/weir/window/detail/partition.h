@@ -7,6 +7,8 @@
 //     void advance(Timestamp watermark, Out&);
 //     void advanceClock(Timestamp now, Out&);
 //     Timestamp nextTimer() const;            // on the wall clock, or maxTime
+//     std::size_t openCount() const;          // see OpenWindows
+//     Timestamp nextDue() const;
 //     std::string describe() const;           // what its state is the state of
 //     void save(Checkpoint&) const;
 //     void absorb(Checkpoint&);               // adds the keys it owns from any partition's state

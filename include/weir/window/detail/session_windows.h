@@ -55,6 +55,9 @@ class SessionWindows : public WithoutClock {
     }
   }
 
+  std::size_t openCount() const { return keys_.size(); }
+  Timestamp nextDue() const { return deadline_; }
+
   std::string describe() const { return assigner_.describe(); }
 
   void save(Checkpoint& checkpoint) const {

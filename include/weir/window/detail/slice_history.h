@@ -21,6 +21,7 @@ void sortAfter(BirthOrder& order, std::size_t sorted);
 /// For an aggregate that cannot merge, whose slices are whole windows.
 struct NoHistory {
   static bool empty() { return true; }
+  static std::size_t keyCount() { return 0; }
   static void save(Checkpoint& checkpoint) { checkpoint << std::size_t{0}; }
   static void absorb(Checkpoint& checkpoint, KeyShare) { checkpoint.take<std::size_t>(); }
 };
@@ -32,6 +33,7 @@ class SliceHistory {
   using State = typename Aggregate::State;
 
   bool empty() const { return order_.empty(); }
+  std::size_t keyCount() const { return order_.size(); }
 
   /// Gives the function that takes each `(key, state, birth)` of the slice that starts at `slice`.
   auto adder(const Aggregate& aggregate, Timestamp slice) {

@@ -67,6 +67,13 @@ class SlicedWindows : public WithoutClock {
     if (watermark >= deadline_) fireUpTo(watermark, out);
   }
 
+  std::size_t openCount() const { return slices_.keyCount() + history_.keyCount(); }
+  Timestamp nextDue() const {
+    if (!history_.empty()) return deadline_;
+    if (slices_.empty()) return maxTime;
+    return windows_[std::max(firstOpen_, slices_.earliest().firstWindow)].last();
+  }
+
   std::string describe() const { return windows_.describe(); }
 
   void save(Checkpoint& checkpoint) const {

@@ -67,6 +67,8 @@ class TriggeredWindows {
   }
 
   Timestamp nextTimer() const { return clockAlarms_.earliest(); }
+  std::size_t openCount() const { return panes_.size() - spare_.size(); }
+  Timestamp nextDue() const { return eventAlarms_.earliest(); }
 
   std::string describe() const {
     return assigner_.describe() + " with " + trigger_.describe() + contents_.describe() +

@@ -83,9 +83,14 @@ std::vector<ParameterSpec> withRecordParameters(std::vector<ParameterSpec> other
   return others;
 }
 
+std::string recordFormatOf(const Invocation& op) {
+  const std::string word = op.word("format", "csv");
+  return word == "ibmCsv" ? "csv" : word;
+}
+
 void checkRecords(const Invocation& op, Diagnostics& diagnostics, const Type& tuple,
                   const Words& omitted, const std::string& howToOmit) {
-  const std::string format = op.word("format", "csv");
+  const std::string format = recordFormatOf(op);
   checkParameters(op, diagnostics, format);
   const Position position = op.has("format") ? op.value("format")->position : op.position;
   std::vector<const Type*> kept;
@@ -155,7 +160,7 @@ void Options::setWord(const std::string& member, const std::string& enumeration,
 }
 
 void Options::setRecords(const Words& omitted) const {
-  setWord("records.format", "SplFormat", "format");
+  if (recordFormatOf(op_) != "csv") setWord("records.format", "SplFormat", "format");
   if (op_.has("separator")) {
     set("records.separator", cppString(separatorOf(*op_.value("separator"))) + ".front()");
   }

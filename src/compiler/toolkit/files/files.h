@@ -22,6 +22,21 @@ ParameterSpec compressionParameter();
 /// `others`, and the parameters that every format has.
 std::vector<ParameterSpec> withRecordParameters(std::vector<ParameterSpec> others);
 
+/// Likewise, with those of every reader or writer.
+std::vector<ParameterSpec> withReadParameters(std::vector<ParameterSpec> others);
+std::vector<ParameterSpec> withWriteParameters(std::vector<ParameterSpec> others);
+
+/// The word of `format`.
+std::string recordFormatOf(const Invocation& op);
+
+/// The attributes that a reader's `output` clause assigns, and that a writer leaves out.
+std::vector<std::string> assigned(const OutputPort& output);
+std::vector<std::string> suppressed(const Invocation& op);
+void checkSuppressed(const Invocation& op, Diagnostics& diagnostics);
+
+/// A lambda that makes a reader's assignments and applies its bounds, or else "nullptr".
+std::string completerOf(const Invocation& op, OperatorCode& code, const Signature& signature);
+
 /// Checks the parameters against the format, and the format against the attributes of `tuple` that
 /// are not omitted. `howToOmit` is the fix if there are too many.
 void checkRecords(const Invocation& op, Diagnostics& diagnostics, const Type& tuple,
@@ -63,5 +78,9 @@ class Options {
   OperatorCode& code_;
   std::string prefix_;
 };
+
+/// Those of an `SplReadOptions`.
+void setReadOptions(const Invocation& op, const Options& options,
+                    const std::vector<std::string>& omitted);
 
 }  // namespace weir::compiler::toolkit::files

@@ -3,9 +3,6 @@
 #include "compiler/toolkit/files/files.h"
 
 namespace weir::compiler::toolkit::files {
-namespace {
-
-constexpr const char* outputFunctions = "int64 TupleNumber(); <any T> T AsIs(T value);";
 
 std::vector<ParameterSpec> withReadParameters(std::vector<ParameterSpec> others) {
   others.insert(others.end(), {oneOf("parsing", {"strict", "permissive", "fast"}),
@@ -24,6 +21,30 @@ std::vector<std::string> assigned(const OutputPort& output) {
   for (const std::size_t index : output.written) names.push_back(output.type->names[index]);
   return names;
 }
+
+void setReadOptions(const Invocation& op, const Options& options,
+                    const std::vector<std::string>& omitted) {
+  options.setRecords(omitted);
+  if (op.word("parsing", "strict") == "permissive") options.set("badRows", "weir::BadRows::Skip");
+  if (op.word("parsing", "strict") == "fast") options.set("joinsAtCr", "true");
+  options.setValue("headerLines", "hasHeaderLine");
+  options.setValue("ignoreExtraValues", "ignoreExtraCSVValues");
+  options.setCount("blockSize", "blockSize");
+}
+
+std::string completerOf(const Invocation& op, OperatorCode& code, const Signature& signature) {
+  const OutputPort& output = op.outputs[0];
+  const std::string fitter = code.fitter(output.type);
+  if (fitter.empty()) return output.written.empty() ? "nullptr" : code.assigner(0, signature);
+  utility::declare(code, "fit", fitter);
+  utility::declare(code, "assign", code.assigner(0, signature));
+  return "[fit, assign](" + code.type(output.type) +
+         "& out, const auto& origin) { assign(out, origin); fit(out); }";
+}
+
+namespace {
+
+constexpr const char* outputFunctions = "int64 TupleNumber(); <any T> T AsIs(T value);";
 
 /// The records come later than the input that led to them, so they cannot end with it.
 OperatorModel modelOf(const Invocation& op) {
@@ -105,33 +126,16 @@ void checkParse(const Invocation& op, Diagnostics& diagnostics) {
   checkBytesInput(op, diagnostics, "parseInput");
 }
 
-void setReadOptions(const Invocation& op, const Options& options) {
-  options.setRecords(assigned(op.outputs[0]));
-  if (op.word("parsing", "strict") == "permissive") options.set("badRows", "weir::BadRows::Skip");
-  if (op.word("parsing", "strict") == "fast") options.set("joinsAtCr", "true");
-  options.setValue("headerLines", "hasHeaderLine");
-  options.setValue("ignoreExtraValues", "ignoreExtraCSVValues");
-  options.setCount("blockSize", "blockSize");
-}
-
 /// The last two arguments of each operator: a `CompleteTuple` and the defaults.
 std::string tupleArguments(const Invocation& op, OperatorCode& code) {
-  const OutputPort& output = op.outputs[0];
-  const std::string type = code.type(output.type), fitter = code.fitter(output.type);
   const Signature signature{.extra = {"[[maybe_unused]] const weir::RecordOrigin& origin"},
                             .outputFunction = [&](const Expression& call) -> std::string {
                               if (call.text == "AsIs") return code.value(call.operands[0]);
                               return call.text == "FileName" ? "origin.file" : "origin.number";
                             }};
-  std::string complete = output.written.empty() ? "" : code.assigner(0, signature);
-  if (!fitter.empty()) {
-    utility::declare(code, "fit", fitter);
-    utility::declare(code, "assign", code.assigner(0, signature));
-    complete = "[fit, assign](" + type +
-               "& out, const weir::RecordOrigin& origin) { assign(out, origin); fit(out); }";
-  }
-  return join({complete.empty() ? "nullptr" : complete,
-               op.has("defaultTuple") ? code.value(op.value("defaultTuple")) : type + "{}"});
+  return join({completerOf(op, code, signature), op.has("defaultTuple")
+                                                     ? code.value(op.value("defaultTuple"))
+                                                     : code.type(op.outputs[0].type) + "{}"});
 }
 
 void emitFileSource(const Invocation& op, OperatorCode& code) {
@@ -143,7 +147,7 @@ void emitFileSource(const Invocation& op, OperatorCode& code) {
   options.setValue("hot", "hotFile");
   options.setValue("ignoreOpenErrors", "ignoreOpenErrors");
   options.setValue("deleteFile", "deleteFile");
-  setReadOptions(op, Options(op, code, "input.read"));
+  setReadOptions(op, Options(op, code, "input.read"), assigned(op.outputs[0]));
 
   std::vector<std::string> types;
   if (!op.inputs.empty()) types.push_back(code.type(op.inputs[0].type));
@@ -154,7 +158,7 @@ void emitFileSource(const Invocation& op, OperatorCode& code) {
 
 void emitParse(const Invocation& op, OperatorCode& code) {
   code.line("weir::SplReadOptions options;");
-  setReadOptions(op, Options(op, code, "options"));
+  setReadOptions(op, Options(op, code, "options"), assigned(op.outputs[0]));
   code.add(utility::classOf("Parse", {code.type(op.inputs[0].type), code.type(op.outputs[0].type)}),
            {"options", bytesOf(op, code, "parseInput"), tupleArguments(op, code)});
 }

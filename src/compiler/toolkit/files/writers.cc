@@ -5,7 +5,6 @@
 #include "compiler/toolkit/files/files.h"
 
 namespace weir::compiler::toolkit::files {
-namespace {
 
 std::vector<ParameterSpec> withWriteParameters(std::vector<ParameterSpec> others) {
   others.insert(others.end(), {flag("quoteStrings"),
@@ -24,12 +23,18 @@ std::vector<std::string> suppressed(const Invocation& op) {
   return names;
 }
 
-void checkWriting(const Invocation& op, Diagnostics& diagnostics) {
+void checkSuppressed(const Invocation& op, Diagnostics& diagnostics) {
   for (const ExpressionPtr& value : op.values("suppress")) {
     if (value->operands[0]->kind == Expression::Kind::Input) continue;
     return diagnostics.error(value->position, "only a whole attribute of the input can be left out",
                              "take the nested tuple apart in a Functor");
   }
+}
+
+namespace {
+
+void checkWriting(const Invocation& op, Diagnostics& diagnostics) {
+  checkSuppressed(op, diagnostics);
   checkRecords(op, diagnostics, *op.inputs[0].type, suppressed(op),
                "leave the others out with \"suppress\"");
 }

@@ -66,6 +66,7 @@ class CountWindows {
     return tuples;
   }
 
+  std::size_t size() const { return partitions_.size(); }
   void clear() { adopt({}, 0); }
 
   void save(Checkpoint& checkpoint) const { detail::save(checkpoint, partitions_, arrival_); }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "weir/core/time.h"
+
+namespace weir {
+
+struct EventTimeOptions {
+  /// How far a tuple may be behind the greatest time so far and still be on time.
+  Duration lag{};
+  /// If set, a tuple more than this ahead of the greatest time joins its windows but does not move
+  /// the watermark, unless `jumpConfirmations` such tuples come in a row.
+  std::optional<Duration> jumpLimit;
+  std::int64_t jumpConfirmations = 3;
+  /// If set, a stream or Kafka partition that has been caught up and silent this long stops holding
+  /// back the watermark of those that it meets, until its next tuple.
+  std::optional<Duration> idleTimeout;
+  /// If set, then after this much silence the watermark moves on with the clock, from where the
+  /// last tuple left it.
+  std::optional<Duration> advanceAfter;
+};
+
+}  // namespace weir

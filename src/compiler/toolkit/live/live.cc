@@ -1,0 +1,127 @@
+#include "compiler/toolkit/live/live.h"
+
+#include <algorithm>
+
+#include "compiler/toolkit/tables.h"
+
+namespace weir::compiler::toolkit {
+
+void addLiveOperators(Specs& specs) {
+  live::addSockets(specs);
+  live::addKafka(specs);
+}
+
+namespace live {
+namespace {
+
+bool isTable(const std::string& format) { return format == "json" || format == "rfcCsv"; }
+
+Parameters withFormats(Parameters all) {
+  for (ParameterSpec& each : all) {
+    if (each.name == "format") each.words.insert(each.words.end(), {"json", "rfcCsv", "ibmCsv"});
+  }
+  std::erase_if(all, [](const ParameterSpec& each) {
+    return each.name == "hasDelayField" || each.name == "hasHeaderLine";
+  });
+  all.push_back({"header", "boolean"});
+  return all;
+}
+
+/// Of the parameters that only some formats have, those that this one has. SPL's are checked apart.
+Names parametersOf(const std::string& format) {
+  Names names;
+  if (isTable(format)) {
+    for (const ParameterSpec& each : valueParameters()) names.push_back(each.name);
+  }
+  if (format == "rfcCsv") names.insert(names.end(), {"header", "separator"});
+  if (format == "csv")
+    names.insert(names.end(),
+                 {"separator", "defaultTuple", "ignoreExtraCSVValues", "quoteStrings"});
+  if (!isTable(format) && format != "bytes")
+    names.insert(names.end(), {"eolMarker", "blockSize", "readPunctuations", "writePunctuations"});
+  return names;
+}
+
+}  // namespace
+
+Parameters withSourceFormats(Parameters others) {
+  for (ParameterSpec& each : valueParameters()) others.push_back(std::move(each));
+  return withFormats(files::withReadParameters(std::move(others)));
+}
+
+Parameters withSinkFormats(Parameters others) {
+  return withFormats(files::withWriteParameters(std::move(others)));
+}
+
+std::string formatOf(const Invocation& op) {
+  // IBM's Kafka operators have no formats, so there "csv" is free to mean what others write.
+  if (!op.spec->needsKafka || op.word("format", "") == "ibmCsv") return files::recordFormatOf(op);
+  const std::string word = op.word("format", "bytes");
+  return word == "csv" ? "rfcCsv" : word;
+}
+
+void checkFormat(const Invocation& op, Diagnostics& diagnostics, const Names& omitted) {
+  const std::string format = formatOf(op);
+  const Names own = parametersOf(format), csv = parametersOf("csv"), table = parametersOf("rfcCsv");
+  for (const auto& [name, parameter] : op.parameters) {
+    if (std::ranges::count(own, name) > 0 ||
+        std::ranges::count(csv, name) + std::ranges::count(table, name) == 0)
+      continue;
+    return diagnostics.error(parameter.position,
+                             quote(name) + " is not for the format " + op.word("format", format),
+                             "remove it, or change the format");
+  }
+  if (const ExpressionPtr separator = op.value("separator");
+      isTable(format) && separator && !separator->string())
+    return diagnostics.error(separator->position, "here a separator is a string, such as \";\"");
+  const bool reads = op.inputs.empty();
+  if (reads && op.outputs.size() > 1) checkBadRows(op, diagnostics);
+  if (!reads) files::checkSuppressed(op, diagnostics);
+  if (isTable(format) || format == "bytes") return;
+  files::checkRecords(
+      op, diagnostics, *(reads ? op.outputs[0].type : op.inputs[0].type), omitted,
+      reads ? "assign the others in an output clause" : "leave the others out with \"suppress\"");
+}
+
+void emitFormat(const Invocation& op, OperatorCode& code, const Names& omitted,
+                const std::string& message) {
+  const std::string format = formatOf(op);
+  std::string made = "weir::asBytes(" + cppString(message) + ')';
+  if (isTable(format)) {
+    emitTableOptions(op, code, format == "rfcCsv");
+    made = format == "json" ? "weir::asJson(options)" : "weir::asCsv(options)";
+  } else if (format != "bytes") {
+    code.line("weir::SplReadOptions options;");
+    files::setReadOptions(op, Options(op, code, "options"), {});
+    const ExpressionPtr quotes = op.value("quoteStrings"), defaults = op.value("defaultTuple");
+    made = "weir::asSpl(options, " + (quotes ? code.value(quotes) : "true") + ", " +
+           (defaults ? "std::make_shared<" + code.type(defaults->type) + ">(" +
+                           code.value(defaults) + ')'
+                     : "nullptr") +
+           ')';
+  }
+  if (format != "bytes" && (op.word("parsing", "") == "permissive" || op.outputs.size() > 1))
+    code.line("options.badRows = weir::BadRows::Skip;");
+  code.line("weir::RecordFormat format = " + made + ';');
+  for (const std::string& name : omitted)
+    code.line("format.omit.push_back(" + cppString(name) + ");");
+}
+
+void addLiveSource(const Invocation& op, OperatorCode& code, const std::string& origin) {
+  const std::string type = code.type(op.outputs[0].type);
+  const Signature signature{.extra = {"[[maybe_unused]] const weir::Delivery& origin"},
+                            .outputFunction = [&](const Expression& call) -> std::string {
+                              if (call.text == "AsIs") return code.value(call.operands[0]);
+                              if (call.text == "RemoteIP") return "origin.remoteAddress";
+                              if (call.text == "RemotePort") return "origin.remotePort";
+                              return call.text == "TupleNumber" ? "origin.number"
+                                                                : "origin.localPort";
+                            }};
+  code.add(utility::classOf("LiveSource", {type}),
+           {origin, utility::classOf("schemaOf", {type}) + "()",
+            files::completerOf(op, code, signature)});
+  if (op.outputs.size() > 1) emitBadRows(op, code);
+}
+
+}  // namespace live
+}  // namespace weir::compiler::toolkit

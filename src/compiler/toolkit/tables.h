@@ -1,0 +1,22 @@
+#pragma once
+
+// What CsvSource and JsonSource share with the other readers of their formats.
+
+#include <vector>
+
+#include "compiler/operator_code.h"
+#include "compiler/operator_spec.h"
+
+namespace weir::compiler::toolkit {
+
+/// Those that say where the attributes are, and how times and numbers are spelled.
+std::vector<ParameterSpec> valueParameters();
+
+/// Declares the `CsvReadOptions` or `JsonReadOptions` called `options`.
+void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv);
+
+/// For a second output, which carries the rows that are skipped.
+void checkBadRows(const Invocation& op, Diagnostics& diagnostics);
+void emitBadRows(const Invocation& op, OperatorCode& code);
+
+}  // namespace weir::compiler::toolkit

@@ -1,0 +1,109 @@
+#include <cerrno>
+
+#include "io/live/live_reading.h"
+#include "io/transport/follower.h"
+
+namespace weir {
+namespace detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The pause between two looks doubles while nothing comes.
+constexpr Duration lookPauseMin = 1ms, lookPauseMax = 50ms;
+
+/// One file of those that are followed.
+class GrowingBytes final : public ByteSource {
+ public:
+  GrowingBytes(Follower& follower, const Host& host, const Alarm& alarm)
+      : follower_(follower), host_(host), alarm_(alarm) {}
+
+  std::string name() const override { return follower_.name(); }
+  bool live() const override { return true; }
+  void interrupt() override {}
+
+  std::size_t read(std::span<char> into) override {
+    for (Duration pause = lookPauseMin;; pause = std::min(2 * pause, lookPauseMax)) {
+      const std::optional<std::size_t> count = follower_.read(into);
+      if (count != 0) {
+        host_.setWait(Wait::Behind);
+        return count.value_or(0);
+      }
+      if (pause == lookPauseMin) host_.setWait(Wait::Quiet, "it is at the end of " + name());
+      alarm_.pause(pause);
+    }
+  }
+
+ private:
+  Follower& follower_;
+  const Host& host_;
+  const Alarm& alarm_;
+};
+
+struct FollowedPlace {
+  std::optional<Follower::Mark> file;
+  std::string position;
+};
+WEIR_FIELDS(FollowedPlace, file, position);
+
+class FollowedFile final : public ResumingReading<FollowedPlace> {
+ public:
+  FollowedFile(const Ports& ports, std::string path, const RecordFormat& format)
+      : ResumingReading(ports), path_(std::move(path)), records_(format, ports) {
+    records_.checkStreams();
+  }
+
+  void start() override { host.setWait(Wait::Behind); }
+  std::string describeState() const override { return "a place in a followed file"; }
+
+ private:
+  void read() override {
+    Follower follower(path_);
+    if (const FollowedPlace saved = state(); saved.file && follower.returnTo(*saved.file)) {
+      readFile(follower, saved.position);
+    } else if (saved.file && saved.file->offset > 0) {
+      host.warn("the file that was being read as " + path_ +
+                " is gone, with whatever followed its " + "first " +
+                std::to_string(saved.file->offset) + " bytes");
+    }
+    while (!outlet.closed()) {
+      openNext(follower);
+      commit([&] { update([&](FollowedPlace& place) { place = {follower.mark()}; }); });
+      readFile(follower, {});
+    }
+  }
+
+  void openNext(Follower& follower) {
+    while (const int error = follower.openNext()) {
+      if (error == ESPIPE)
+        throw UsageError(path_ + " is no regular file, so read it without following");
+      if (error != ENOENT) throw readError(path_, error);
+      host.warn("waiting for " + path_ + ", which does not exist yet");
+      host.setWait(Wait::Quiet, path_ + " does not exist");
+      alarm.pause(lookPauseMax);
+    }
+  }
+
+  void readFile(Follower& follower, const std::string& position) {
+    const auto records = records_.readStream(std::make_unique<GrowingBytes>(follower, host, alarm));
+    records->resume(position);
+    pass(*records, [&] {
+      update([&](FollowedPlace& place) { place = {follower.mark(), records->position()}; });
+    });
+  }
+
+  std::string path_;
+  Records records_;
+};
+
+}  // namespace
+}  // namespace detail
+
+Origin followFile(std::string path, RecordFormat format) {
+  if (path.empty() || path == "-") throw UsageError("only a file with a name can be followed");
+  return {[path = std::move(path), format = std::move(format)](const auto& ports) {
+    return std::make_unique<detail::FollowedFile>(ports, path, format);
+  }};
+}
+
+}  // namespace weir

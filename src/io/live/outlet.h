@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "io/host.h"
+#include "weir/io/live.h"
+
+namespace weir::detail {
+
+/// Collects a live source's tuples into batches.
+class Outlet {
+ public:
+  explicit Outlet(const LiveInput::Ports& ports);
+
+  /// Where `room` more tuples may be stored, which is at least one.
+  void* free() const { return buffer_.at(buffer_.size); }
+  std::size_t room() const { return buffer_.capacity() - buffer_.size; }
+  void add(std::size_t count);
+
+  void reject(const BadRow& row);
+  void mark(Punctuation punctuation);
+  void flush();
+
+  /// The final marker has been sent.
+  bool closed() const { return closed_; }
+  void reopen();
+
+  const TupleType& type() const { return buffer_.type(); }
+  Delivery delivery;
+
+ private:
+  LiveInput::Ports ports_;
+  Host host_;
+  Counter& skipped_;
+  TupleBuffer buffer_;
+  int warnings_ = 0;
+  bool closed_ = false;
+};
+
+}  // namespace weir::detail

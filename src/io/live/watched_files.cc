@@ -1,0 +1,121 @@
+#include <sys/stat.h>
+
+#include <map>
+#include <set>
+
+#include "io/live/live_reading.h"
+#include "io/transport/paths.h"
+#include "weir/io/files.h"
+
+namespace weir {
+namespace detail {
+namespace {
+
+struct WatchedFile {
+  /// Its size and time, if it has been read to its end.
+  std::optional<std::pair<std::int64_t, Timestamp>> finishedAs;
+  std::string position;
+};
+WEIR_FIELDS(WatchedFile, finishedAs, position);
+
+/// By its name in the glob, for as long as the file exists.
+using WatchedPlaces = std::map<std::string, WatchedFile>;
+
+class WatchedFiles final : public ResumingReading<WatchedPlaces> {
+ public:
+  WatchedFiles(const Ports& ports, std::string pattern, const RecordFormat& format,
+               const WatchOptions& options)
+      : ResumingReading(ports),
+        pattern_(std::move(pattern)),
+        records_(format, ports),
+        options_(options) {
+    records_.checkStreams();
+    matchFiles(pattern_);
+  }
+
+  void start() override { host.setWait(Wait::Behind); }
+  std::string describeState() const override { return "a place in each watched file"; }
+
+ private:
+  void read() override {
+    while (!outlet.closed()) {
+      const std::vector<std::string> paths = matchFiles(pattern_);
+      WatchedPlaces known = state();
+      bool settled = true;
+      // A file that was being read at the last cut goes first, as it would have.
+      for (const bool begun : {true, false}) {
+        for (const std::string& path : paths) {
+          const WatchedFile& file = known[nameInGlob(path, pattern_)];
+          if ((!file.position.empty() && !file.finishedAs) == begun) settled &= visit(path, file);
+        }
+      }
+      if (known.size() > paths.size()) forgetAllBut(paths);
+      host.setWait(settled ? Wait::Quiet : Wait::Behind,
+                   "it awaits a file that matches " + pattern_);
+      alarm.pause(options_.period);
+    }
+  }
+
+  /// False if it is still being written.
+  bool visit(const std::string& path, WatchedFile file) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    const Timestamp changed(std::chrono::seconds(status.st_mtim.tv_sec) +
+                            Duration(status.st_mtim.tv_nsec));
+    const std::pair<std::int64_t, Timestamp> stamp(status.st_size, changed);
+    if (file.finishedAs == stamp) return true;
+    const Duration age = std::chrono::system_clock::now() - changed;
+    if (std::chrono::abs(age) < options_.settleTime) return false;
+
+    host.setWait(Wait::Behind);
+    const std::unique_ptr<RecordStream> records = resume(path, file);
+    file.finishedAs.reset();
+    const auto note = [&] {
+      update([&](WatchedPlaces& all) { all[nameInGlob(path, pattern_)] = file; });
+    };
+    pass(*records, [&] {
+      file.position = records->position();
+      note();
+    });
+    file.finishedAs = stamp;
+    commit(note);
+    return true;
+  }
+
+  /// A file that has grown goes on, and one that has been replaced starts again.
+  std::unique_ptr<RecordStream> resume(const std::string& path, WatchedFile& file) const {
+    std::unique_ptr<RecordStream> records = records_.readStream(openFile(path));
+    try {
+      records->resume(file.position);
+      return records;
+    } catch (const StateError&) {
+      host.warn(path + " has changed since it was read, so it is read again from its start");
+      file.position.clear();
+      return resume(path, file);
+    }
+  }
+
+  void forgetAllBut(const std::vector<std::string>& paths) {
+    std::set<std::string> names;
+    for (const std::string& path : paths) names.insert(nameInGlob(path, pattern_));
+    const auto isGone = [&](const auto& each) { return !names.contains(each.first); };
+    commit([&] { update([&](WatchedPlaces& all) { std::erase_if(all, isGone); }); });
+  }
+
+  std::string pattern_;
+  Records records_;
+  WatchOptions options_;
+};
+
+}  // namespace
+}  // namespace detail
+
+Origin watchFiles(std::string pattern, RecordFormat format, const WatchOptions& options) {
+  if (options.period <= Duration{})
+    throw UsageError("the period of watchFiles must be more than 0");
+  return {[pattern = std::move(pattern), format = std::move(format), options](const auto& ports) {
+    return std::make_unique<detail::WatchedFiles>(ports, pattern, format, options);
+  }};
+}
+
+}  // namespace weir

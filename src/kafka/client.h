@@ -1,0 +1,137 @@
+#pragma once
+
+// librdkafka's objects, and what a source and a sink both need of a client.
+
+#include <librdkafka/rdkafka.h>
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "io/host.h"
+#include "kafka/properties.h"
+
+namespace weir::kafka {
+
+using detail::Host;
+using Code = rd_kafka_resp_err_t;
+
+template <auto Destroy>
+struct Destroyer {
+  void operator()(auto* object) const { Destroy(object); }
+};
+template <class T, auto Destroy>
+using Owned = std::unique_ptr<T, Destroyer<Destroy>>;
+
+using Message = Owned<rd_kafka_message_t, rd_kafka_message_destroy>;
+using Queue = Owned<rd_kafka_queue_t, rd_kafka_queue_destroy>;
+using Event = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
+using PartitionList = Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
+
+/// A topic and a number.
+using PartitionId = std::pair<std::string, std::int32_t>;
+using Offsets = std::map<PartitionId, std::int64_t>;
+
+/// "topic/3"
+std::string nameOf(const PartitionId& partition);
+PartitionList listOf(const Offsets& offsets);
+
+/// The longest that one call waits, and so how soon a stop is noticed.
+inline constexpr int callMilliseconds = 2000;
+
+/// A call has failed in a way that may pass.
+struct Trouble {
+  Code code;
+  std::string text;
+};
+
+/// Warns once of each time that Kafka cannot be reached. Any thread may use it.
+class Outage {
+ public:
+  Outage(const Host& host, std::string brokers) : host_(host), brokers_(std::move(brokers)) {}
+
+  void begin(const std::string& cause);
+  void end();
+  /// Empty while all is well.
+  std::string reason() const;
+
+ private:
+  Host host_;
+  std::string brokers_;
+  mutable std::mutex mutex_;
+  std::string reason_;
+};
+
+class Client {
+ public:
+  /// `defaults` yield to the settings, and those to `fixed`. Throws `UsageError` for a bad value.
+  Client(rd_kafka_type_t type, const Settings& settings, const KafkaProperties& defaults,
+         const KafkaProperties& fixed, const Host& host);
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  ~Client();
+
+  rd_kafka_t* get() const { return handle_.get(); }
+  rd_kafka_topic_t* topic(const std::string& name);
+
+  /// Throws `Trouble`, which says what the connection last met if the call only ran out of time.
+  [[noreturn]] void fail(Code code, const std::string& what = {});
+
+  /// These throw `Trouble`. A time may also be `RD_KAFKA_OFFSET_BEGINNING` or `_END`.
+  std::int32_t partitionCount(const std::string& topicName);
+  Offsets offsetsAt(const Offsets& times);
+  /// By the numbers of a list that a call has filled in.
+  Offsets offsetsIn(const PartitionList& list);
+
+  /// Serves the callbacks. Each of the next two gives what they have heard since it was last asked.
+  void poll(int milliseconds = 0) const { rd_kafka_poll(get(), milliseconds); }
+  std::string takeConnectionError();
+  std::optional<Trouble> takeDeliveryError() { return std::exchange(deliveryError_, std::nullopt); }
+
+  const Settings& settings() const { return settings_; }
+
+ private:
+  void configure(rd_kafka_conf_t* conf, const KafkaProperties& properties, const Host& host) const;
+  void listen(rd_kafka_conf_t* conf, rd_kafka_type_t type);
+
+  const Settings& settings_;
+  std::mutex mutex_;
+  std::string connectionError_;
+  std::optional<Trouble> deliveryError_;
+  Owned<rd_kafka_t, rd_kafka_destroy> handle_;
+  std::map<std::string, Owned<rd_kafka_topic_t, rd_kafka_topic_destroy>> topics_;
+};
+
+/// Reads one partition from an offset, into a queue of its own, with no consumer group.
+class Fetcher {
+ public:
+  /// If given, the eventfd `wake` is written when the queue gets something after being empty.
+  Fetcher(Client& client, const PartitionId& partition, std::int64_t offset, int wake = -1);
+  Fetcher(const Fetcher&) = delete;
+  Fetcher& operator=(const Fetcher&) = delete;
+  ~Fetcher();
+
+  /// A message, an error, or the news that it is at the end. Null if there is none.
+  Message next(int milliseconds = 0) {
+    return Message(rd_kafka_consume_queue(queue_.get(), milliseconds));
+  }
+
+ private:
+  rd_kafka_topic_t* topic_;
+  std::int32_t number_;
+  Queue queue_;
+};
+
+/// What a `Fetcher` needs of its client.
+KafkaProperties fetcherProperties();
+
+/// Empty for null.
+std::optional<std::string_view> bytesAt(const void* data, std::size_t size);
+
+}  // namespace weir::kafka

@@ -1,0 +1,35 @@
+#pragma once
+
+// A sink's marker says how far it has published. Each transaction carries one, in a compacted topic
+// under the key `transactional.id`. Its value is a released format: "1 LINEAGE NEXT".
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "kafka/client.h"
+
+namespace weir::kafka {
+
+struct Marker {
+  /// Of one sink, from a fresh start through all that resume it. Later ones compare greater.
+  std::string lineage;
+  /// The number of the first record that has not been published.
+  std::uint64_t next = 0;
+
+  std::string text() const;
+};
+
+std::string newLineage();
+
+/// Creates the topic unless it is there. Throws `Trouble`.
+void ensureMarkerTopic(Client& client, const std::string& topic);
+
+/// The last one committed. It must follow the fencing of earlier producers. `wait` is called while
+/// that takes long, and may throw. Throws `Trouble`.
+std::optional<Marker> readMarker(const Settings& settings, const Host& host,
+                                 const std::string& topic, const std::string& key,
+                                 const std::function<void(const Trouble&)>& wait);
+
+}  // namespace weir::kafka

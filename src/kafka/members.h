@@ -1,0 +1,53 @@
+#pragma once
+
+// Between a tuple's members and the parts of a message.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "io/live/raw_member.h"
+#include "kafka/client.h"
+
+namespace weir::kafka {
+
+/// A message to publish. Checkpoints hold these, so the members are part of the state's format.
+struct Record {
+  std::string topic;
+  /// If negative, the key chooses.
+  std::int32_t partition = -1;
+  /// In milliseconds. If 0, the time of publishing.
+  std::int64_t timestamp = 0;
+  std::optional<std::string> key, value;
+  std::vector<std::pair<std::string, std::string>> headers;
+
+  /// Roughly, in memory.
+  std::size_t bytes() const;
+};
+WEIR_FIELDS(Record, topic, partition, timestamp, key, value, headers);
+
+class Members {
+ public:
+  /// Throws `UsageError` for a name that is no member, or a type that does not suit.
+  Members(const KafkaMembers& names, const Schema& tuple);
+
+  /// Fails if the key is no number of the member's size.
+  Outcome store(const rd_kafka_message_t& message, void* tuple) const;
+  /// All but the value.
+  Record load(const void* tuple) const;
+
+ private:
+  using Member = std::optional<Schema::Field>;
+
+  void storeHeaders(const rd_kafka_message_t& message, void* tuple) const;
+
+  std::optional<detail::RawMember> key_;
+  Member timestamp_, headers_, topic_, partition_, offset_;
+};
+
+/// Those that are not empty.
+std::vector<std::string> namesIn(const KafkaMembers& members);
+
+}  // namespace weir::kafka

@@ -1,0 +1,105 @@
+#include "kafka/partition_reader.h"
+
+#include "io/live/outlet.h"
+
+namespace weir::kafka {
+
+PartitionReader::PartitionReader(const Reading& reading, PartitionId id, const Place& place)
+    : reading_(reading), id_(std::move(id)), place_(place), tuple_(reading.outlet.type()) {
+  tuple_.reserve(1);
+  if (reading.probe && reading.probe->options().jumpLimit) {
+    const EventTimeOptions& options = reading.probe->options();
+    guard_.emplace(*options.jumpLimit, options.jumpConfirmations);
+    if (!place.guard.empty()) Checkpoint(place.guard) >> *guard_;
+  }
+  if (!ended()) fetcher_.emplace(reading.client, id_, place.next, reading.wake);
+}
+
+Place PartitionReader::place() const {
+  Place now = place_;
+  now.guard = guard_ ? (Checkpoint() << *guard_).bytes() : "";
+  return now;
+}
+
+bool PartitionReader::load() {
+  while (!message_ && !ended()) {
+    Message next = fetcher_->next();
+    if (!next) return false;
+    if (next->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+      meet(*next);
+    } else if (place_.end && next->offset >= *place_.end) {
+      place_.next = *place_.end;
+    } else {
+      caughtUp_.reset();
+      message_ = std::move(next);
+      parse();
+    }
+  }
+  return message_ != nullptr;
+}
+
+void PartitionReader::meet(const rd_kafka_message_t& error) {
+  if (error.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
+    // Aborted messages and the ends of transactions have offsets too.
+    place_.next = std::max(place_.next, error.offset);
+    if (!caughtUp_) caughtUp_ = reading_.host.now();
+    return;
+  }
+  const std::string text = reading_.client.settings().censor(rd_kafka_message_errstr(&error));
+  if (error.err == RD_KAFKA_RESP_ERR__BAD_MSG || error.err == RD_KAFKA_RESP_ERR__BAD_COMPRESSION ||
+      error.err == RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED) {
+    throw DataError("cannot decode " + nameOf(id_) + ": " + text);
+  }
+  // librdkafka tries again after any other.
+  if (error.err != RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET)
+    return reading_.host.warn(nameOf(id_) + ": " + rd_kafka_err2str(error.err));
+  const std::string gone = "offset " + std::to_string(place_.next) + " of " + nameOf(id_) +
+                           " is not in Kafka: retention has removed it, or the topic was made anew";
+  if (place_.next >= 0) {
+    if (!reading_.input.acceptLoss)
+      throw StateError(gone + ". To go on without those messages, set acceptLoss");
+    reading_.host.warn(gone + ". The job goes on at the partition's beginning");
+  }
+  place_.next = RD_KAFKA_OFFSET_BEGINNING;
+  fetcher_.emplace(reading_.client, id_, place_.next, reading_.wake);
+}
+
+void PartitionReader::parse() {
+  void* const tuple = tuple_.at(0);
+  result_.reset();
+  if (const auto value = bytesAt(message_->payload, message_->len)) {
+    result_ = reading_.parser.read(*value, tuple);
+  } else if (reading_.parser.readNull(tuple)) {
+    result_.emplace();
+  }
+  greatestAfter_ = place_.greatest;
+  guardAfter_ = guard_;
+  if (!result_ || result_->bad || result_->marker) return;
+  if (const Outcome problem = reading_.members.store(*message_, tuple)) {
+    result_ = {.bad = BadRow{.reason = problem->reason}, .fatal = !reading_.parser.skips()};
+    return;
+  }
+  const Timestamp time = reading_.probe ? reading_.probe->timeOf(tuple) : minTime;
+  if (time != minTime)
+    greatestAfter_ = std::max(greatestAfter_, guardAfter_ ? guardAfter_->add(time) : time);
+}
+
+void PartitionReader::deliver() {
+  detail::Outlet& outlet = reading_.outlet;
+  if (!result_) {
+    reading_.host.counter("tombstones").add();
+  } else if (result_->bad) {
+    rejectMessage(std::move(*result_),
+                  nameOf(id_) + " at offset " + std::to_string(message_->offset),
+                  bytesAt(message_->payload, message_->len).value_or(""), outlet);
+  } else if (!result_->marker) {
+    outlet.type().copy(tuple_.at(0), 1, outlet.free());
+    outlet.add(1);
+  }
+  place_.next = message_->offset + 1;
+  place_.greatest = greatestAfter_;
+  guard_ = guardAfter_;
+  message_.reset();
+}
+
+}  // namespace weir::kafka

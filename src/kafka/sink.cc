@@ -1,0 +1,182 @@
+#include "io/live/codec.h"
+#include "kafka/publisher.h"
+
+namespace weir {
+namespace kafka {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint64_t rangeBytesMax = std::uint64_t{1} << 20;
+/// Beyond this much a sink asks for a cut, and beyond this much backlog it holds up its stream.
+constexpr std::uint64_t heldBytesMax = std::uint64_t{32} << 20;
+
+RecordFormat withoutHeaders(RecordFormat format, const KafkaMembers& members) {
+  if (!members.headers.empty()) format.omit.push_back(members.headers);
+  return format;
+}
+
+/// In a region it stages its records, saves them with the next cut, and hands them to the publisher
+/// once that is durable. Each checkpoint holds all that is not known to be published.
+class Sink final : public detail::LiveOutput {
+ public:
+  Sink(OperatorBase& op, const Schema& schema, const KafkaOutput& output,
+       const RecordFormat& format)
+      : host_(op),
+        output_(output),
+        settings_(output.brokers, output.properties),
+        members_(output.members, schema),
+        records_(withoutHeaders(format, output.members), schema),
+        printer_(records_.print()) {
+    identity_.lineage = newLineage();
+    identity_.transactionalId = settings_.take("transactional.id", "weir-" + identity_.lineage);
+    for (const char* own : {"delivery.timeout.ms", "message.timeout.ms"}) settings_.take(own);
+  }
+
+  void start() override {
+    if (host_.region() == nullptr)
+      publisher_.emplace(settings_, host_, "", std::nullopt, 0, Ranges());
+  }
+
+  void write(const void* tuples, std::size_t count) override {
+    for (std::size_t i = 0; i < count; ++i) {
+      const void* tuple = static_cast<const char*>(tuples) + i * records_.schema.size;
+      Record record = members_.load(tuple);
+      record.value = printer_->message(tuple);
+      for (std::size_t topic = 0; topic < output_.topics.size(); ++topic) {
+        if (topic > 0) stage(record);
+        record.topic = output_.topics[topic];
+      }
+      stage(std::move(record));
+    }
+    if (host_.region() == nullptr) {
+      seal();
+      publish();
+    } else if (stagedBytes_ >= heldBytesMax && !std::exchange(askedForCut_, true)) {
+      host_.region()->cutSoon();
+    }
+  }
+
+  void process(Punctuation punctuation) override {
+    ended_ = punctuation == Punctuation::FinalMarker;
+    if (ended_ && host_.region() == nullptr) publish();
+  }
+
+  void close() override {
+    if (!publisher_) return;
+    const bool done = publisher_->awaitBacklog(0, host_.region() == nullptr ? 2s : 10s);
+    publisher_.reset();
+    if (done) return;
+    if (host_.region() == nullptr)
+      throw IoError("the job has ended before Kafka had taken all its messages");
+    host_.warn(
+        "Kafka has not taken all its messages: they are in the checkpoint, for a job that resumes");
+  }
+
+  std::string describeState() const override {
+    return "the messages that it has yet to publish to Kafka";
+  }
+
+  void checkpoint(Checkpoint& checkpoint) override {
+    if (host_.region() == nullptr) return;
+    seal();
+    saved_.insert(saved_.end(), sealed_.begin(), sealed_.end());
+    dropStaged();
+    endedAtCut_ = ended_;
+    auto [published, ranges] = publisher_ ? publisher_->backlog() : Publisher::Backlog{published_};
+    for (const auto& range : saved_) {
+      if (range->first >= (ranges.empty() ? published : ranges.back()->end()))
+        ranges.push_back(range);
+    }
+    checkpoint << identity_ << ended_ << published << ranges.size();
+    for (const auto& range : ranges) checkpoint << *range;
+  }
+
+  void regionCheckpointed(std::int64_t /*cut*/) override {
+    if (!publisher_)
+      publisher_.emplace(settings_, host_, output_.markerTopic, identity_, published_, saved_);
+    publisher_->offer(std::exchange(saved_, {}));
+    awaitRoom(endedAtCut_);
+  }
+
+  void reset(Checkpoint& checkpoint) override {
+    resetToInitialState();
+    if (host_.region() == nullptr || checkpoint.atEnd()) return;
+    checkpoint >> identity_ >> ended_ >> published_;
+    endedAtCut_ = ended_;
+    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left)
+      saved_.push_back(std::make_shared<const Range>(checkpoint.take<Range>()));
+    open_.first = saved_.empty() ? published_ : saved_.back()->end();
+  }
+
+  void resetToInitialState() override {
+    dropStaged();
+    saved_.clear();
+    open_ = {};
+    ended_ = endedAtCut_ = false;
+  }
+
+ private:
+  void stage(Record record) {
+    stagedBytes_ += record.bytes();
+    open_.bytes += record.bytes();
+    open_.records.push_back(std::move(record));
+    if (open_.bytes >= rangeBytesMax) seal();
+  }
+
+  void seal() {
+    if (open_.records.empty()) return;
+    sealed_.push_back(std::make_shared<const Range>(std::exchange(open_, {open_.end()})));
+  }
+
+  void dropStaged() {
+    sealed_.clear();
+    stagedBytes_ = 0;
+    askedForCut_ = false;
+  }
+
+  /// Outside a region.
+  void publish() {
+    publisher_->offer(sealed_);
+    dropStaged();
+    awaitRoom(ended_);
+  }
+
+  /// A job must not count as finished while it has something to publish.
+  void awaitRoom(bool forAll) {
+    while (!publisher_->awaitBacklog(forAll ? 0 : heldBytesMax, 100ms) && !host_.stopRequested())
+      continue;
+  }
+
+  Host host_;
+  KafkaOutput output_;
+  Settings settings_;
+  Members members_;
+  detail::Records records_;
+  std::unique_ptr<detail::RecordPrinter> printer_;
+
+  Identity identity_;
+  /// As the restored checkpoint has it.
+  std::uint64_t published_ = 0;
+  Range open_;
+  /// Since the last cut; and in a checkpoint that is not yet known to be durable.
+  Ranges sealed_, saved_;
+  std::uint64_t stagedBytes_ = 0;
+  bool askedForCut_ = false, ended_ = false, endedAtCut_ = false;
+  std::optional<Publisher> publisher_;
+};
+
+}  // namespace
+}  // namespace kafka
+
+Destination toKafka(KafkaOutput output, RecordFormat format) {
+  if (output.topics.empty() == output.members.topic.empty())
+    throw UsageError("a Kafka sink needs either topics, or a member that names the topic");
+  if (!output.members.offset.empty()) throw UsageError("a Kafka sink cannot choose offsets");
+  return {[output = std::move(output), format = std::move(format)](OperatorBase& op,
+                                                                   const Schema& schema) {
+    return std::make_unique<kafka::Sink>(op, schema, output, format);
+  }};
+}
+
+}  // namespace weir

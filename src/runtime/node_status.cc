@@ -1,0 +1,106 @@
+// What a node shows of itself, and whether its streams are idle.
+
+#include <algorithm>
+#include <set>
+
+#include "runtime/execution.h"
+#include "runtime/node.h"
+#include "runtime/region/member.h"
+
+namespace weir::detail {
+
+void Node::receiveIdle(Edge& edge) {
+  if (!edge.valveInput) return;
+  edge.idle = true;
+  call([&] { op_->advanceWatermark(valve_.idle(*edge.valveInput)); });
+  forwardIdleness();
+}
+
+void Node::forwardIdleness() {
+  // No watermark downstream may overtake the tuples that wait in the operator.
+  if (valveInputs_ == 0 || op_->watermarkLimit_ != maxTime || !valve_.allIdle()) return;
+  if (valve_.watermark() != maxTime) call([&] { submitIdle(); });
+}
+
+void Node::submitIdle() {
+  for (std::size_t port = 0; port < outputs.size(); ++port) {
+    if (outputs[port].timed) submit(port, idleMark);
+  }
+}
+
+void Node::setWait(Wait wait, std::string reason) {
+  const std::lock_guard lock(mutex_);
+  wait_ = wait;
+  waitReason_ = std::move(reason);
+}
+
+bool Node::sourcesAreQuiet() const {
+  std::set<const Node*> seen{this};
+  for (std::vector<const Node*> left{this}; !left.empty();) {
+    const Node& node = *left.back();
+    left.pop_back();
+    if (node.wait_ != Wait::Quiet || node.full() || node.room() == 0) return false;
+    node.forEachInputEdge([&](const Edge& edge) {
+      if (seen.insert(edge.from).second) left.push_back(edge.from);
+    });
+  }
+  return true;
+}
+
+void Node::inspect() {
+  std::optional<OpenWindows> windows;
+  execution_->attempt(name, [&] { windows = op_->openWindows(); });
+  const std::lock_guard lock(mutex_);
+  inspected_ = {op_->inputWatermark_, windows};
+}
+
+const Edge* Node::slowestInput() const {
+  const Edge* slowest = nullptr;
+  forEachInputEdge([&](const Edge& edge) {
+    const Output& output = edge.source();
+    if (!edge.valveInput || output.idle || output.finalSubmitted) return;
+    if (slowest == nullptr || output.watermark.load() < slowest->source().watermark.load())
+      slowest = &edge;
+  });
+  return slowest;
+}
+
+OperatorStatus Node::status() const {
+  OperatorStatus status{.name = name, .counters = report().counters};
+  for (const Input& input : inputs)
+    status.inputs.push_back({input.tuples->value(), input.markers->value()});
+  for (const Output& output : outputs) {
+    status.outputs.push_back({output.tuples.value(), output.markers.value()});
+    status.idle |= output.idle;
+  }
+  if (execution_ == nullptr) return status;
+
+  bool queued = false;
+  forEachInputEdge(
+      [&](const Edge& edge) { queued |= edge.queued || edge.from->submitsFromThreads(); });
+  if (queued) status.queueFill = lane->mailbox().fill();
+  status.pushesBack = full();
+  status.busy = inHook_.load(std::memory_order_relaxed);
+  forEachOutputEdge([&](const Edge& edge) {
+    status.busy &= edge.queued || !edge.to->inHook_.load(std::memory_order_relaxed);
+  });
+  if (member != nullptr) status.region = member->index();
+  status.stateBytes = stateBytes_;
+
+  const std::lock_guard lock(mutex_);
+  status.wait = wait_;
+  status.waitReason = waitReason_;
+  status.windows = inspected_.windows;
+  const Edge* slowest = slowestInput();
+  if (slowest != nullptr) status.heldBy = slowest->from->index;
+  if (valveInputs_ > 0) {
+    // Tuples bypass a stage that runs with its source, and so do their watermarks.
+    const bool direct = valveInputs_ == 1 && !queued && slowest != nullptr;
+    status.watermark = direct ? slowest->source().watermark.load() : inspected_.watermark;
+  } else if (!outputs.empty() && outputs.front().timed) {
+    status.watermark = outputs.front().watermark;
+  }
+  return status;
+}
+
+}  // namespace weir::detail

@@ -1,0 +1,48 @@
+#include "runtime/time_probe.h"
+
+#include "runtime/node.h"
+#include "runtime/topology.h"
+
+namespace weir::detail {
+
+std::optional<TimeProbe> TimeProbe::of(OperatorBase& source) {
+  TimeProbe probe;
+  if (!probe.search(Dispatch::nodeOf(source))) return std::nullopt;
+  return probe;
+}
+
+bool TimeProbe::isTimedDownstream(OperatorBase& source) {
+  return nearestTimedOutput(Dispatch::nodeOf(source)) != nullptr;
+}
+
+bool TimeProbe::search(const Node& node) {
+  for (const auto& edge : node.outputs[0].edges) {
+    const auto* stage = dynamic_cast<const RawStage*>(&edge->to->op());
+    if (stage == nullptr || edge->back || edge->to->hasLogic()) continue;
+    if (stage->timeOptions() != nullptr) {
+      assigner_ = stage;
+      return true;
+    }
+    if (!stage->pure()) continue;
+    stages_.push_back(stage);
+    scratch_.emplace_back(*edge->to->outputs[0].type);
+    if (search(*edge->to)) return true;
+    stages_.pop_back();
+    scratch_.pop_back();
+  }
+  return false;
+}
+
+Timestamp TimeProbe::timeOf(const void* tuple) {
+  try {
+    RawBatch batch{tuple, 1};
+    for (std::size_t i = 0; i < stages_.size(); ++i)
+      batch = stages_[i]->applyRaw(batch, scratch_[i]);
+    return assigner_->greatestTime(batch);
+  } catch (...) {
+    // The stage meets the tuple again, and fails in its own name.
+    return minTime;
+  }
+}
+
+}  // namespace weir::detail
