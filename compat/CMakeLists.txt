@@ -14,6 +14,11 @@ foreach(name array functional memory tuple unordered_map unordered_set)
   file(CONFIGURE OUTPUT ${compat_folder}/paths/tr1/${name} CONTENT "#include \"weir/compat/tr1.h\"\n")
 endforeach()
 
+foreach(name UTILS/CV UTILS/DistilleryException UTILS/HashMapHelpers UTILS/Mutex UTILS/RWMutex
+        UTILS/SpinLock UTILS/Thread TRC/DistilleryDebug)
+  file(CONFIGURE OUTPUT ${compat_folder}/paths/${name}.h CONTENT "#include \"weir/compat/all.h\"\n")
+endforeach()
+
 function(ibm_headers folder)
   foreach(name ${ARGN})
     file(CONFIGURE OUTPUT ${compat_folder}/paths/SPL/Runtime/${folder}/${name}.h
@@ -21,7 +26,8 @@ function(ibm_headers folder)
   endforeach()
 endfunction()
 
-ibm_headers(Common Metric Prediction RuntimeDebug RuntimeDebugAspect RuntimeException)
+ibm_headers(Common ApplicationRuntimeMessage Metric Prediction RuntimeDebug RuntimeDebugAspect
+            RuntimeException)
 ibm_headers(Function CollectionFunctions FileFunctions MathFunctions SPLCast SPLFunctions
             StringFunctions TimeFunctions UtilFunctions)
 ibm_headers(Operator Operator OperatorContext OperatorMetrics OptionalContext ParameterValue)

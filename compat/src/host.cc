@@ -5,6 +5,8 @@
 namespace weir::compat {
 namespace {
 
+using Metrics = SPL::OperatorMetrics;
+
 thread_local Host* hostOnThisThread = nullptr;
 
 }  // namespace
@@ -64,10 +66,12 @@ void Host::ready() {
 void Host::receive(SPL::Tuple& tuple, std::size_t port) {
   const Call call(*this);
   advanceClocks();
+  const auto index = static_cast<std::uint32_t>(port);
+  context_.metrics_.getInputPortMetric(index, Metrics::nTuplesProcessed).incrementValue();
   if (facts_.mutatingInputs[port]) {
-    op_->process(tuple, static_cast<std::uint32_t>(port));
+    op_->process(tuple, index);
   } else {
-    op_->process(std::as_const(tuple), static_cast<std::uint32_t>(port));
+    op_->process(std::as_const(tuple), index);
   }
   armTimer();
 }
@@ -75,10 +79,11 @@ void Host::receive(SPL::Tuple& tuple, std::size_t port) {
 void Host::receive(Punctuation marker, std::size_t port) {
   const Call call(*this);
   advanceClocks();
-  closed_[port] = marker == Punctuation::FinalMarker;
-  op_->process(SPL::Punctuation(closed_[port] ? SPL::Punctuation::FinalMarker
-                                              : SPL::Punctuation::WindowMarker),
-               static_cast<std::uint32_t>(port));
+  const auto index = static_cast<std::uint32_t>(port);
+  const bool isFinal = closed_[port] = marker == Punctuation::FinalMarker;
+  const auto count = isFinal ? Metrics::nFinalPunctsProcessed : Metrics::nWindowPunctsProcessed;
+  context_.metrics_.getInputPortMetric(index, count).incrementValue();
+  op_->process(SPL::Punctuation(isFinal ? SPL::Punctuation::FinalMarker : SPL::Punctuation::WindowMarker), index);
   armTimer();
 }
 
@@ -105,15 +110,19 @@ std::string Host::lostState() const {
 }
 
 void Host::submitTuple(const SPL::Tuple& tuple, std::uint32_t port) {
-  if (send(tuple, port)) return;
+  if (send(tuple, port))
+    return context_.metrics_.getOutputPortMetric(port, Metrics::nTuplesSubmitted).incrementValue();
   THROW(SPL::SPLRuntimeTypeMismatch, "output port " << port << " carries tuples such as "
                                                     << *facts_.outputs[port].createTuple()
                                                     << ", and not " << tuple);
 }
 
 void Host::submitMarker(const SPL::Punctuation& marker, std::uint32_t port) {
-  if (marker == SPL::Punctuation::WindowMarker) send(Punctuation::WindowMarker, port);
-  if (marker == SPL::Punctuation::FinalMarker) send(Punctuation::FinalMarker, port);
+  const bool isFinal = marker == SPL::Punctuation::FinalMarker;
+  if (!isFinal && marker != SPL::Punctuation::WindowMarker) return;
+  send(isFinal ? Punctuation::FinalMarker : Punctuation::WindowMarker, port);
+  const auto count = isFinal ? Metrics::nFinalPunctsSubmitted : Metrics::nWindowPunctsSubmitted;
+  context_.metrics_.getOutputPortMetric(port, count).incrementValue();
 }
 
 std::uint32_t Host::startThreads(std::uint32_t count) {

@@ -1,9 +1,11 @@
 // What the value types do not have inline.
 
+#include <algorithm>
 #include <cctype>
 
 #include "weir/compat/collections.h"
 #include "weir/compat/tuple.h"
+#include "weir/spl/functions/strings.h"
 
 namespace weir::compat {
 
@@ -40,6 +42,24 @@ std::uint32_t Names::indexOf(const std::string& name) const {
 }  // namespace weir::compat
 
 namespace SPL {
+
+namespace fn = weir::spl::fn;
+
+ustring::ustring(const ustring& text, int32_t start, int32_t count) {
+  const int32_t size = text.length(), from = std::clamp(start, 0, size);
+  utf8_ = weir::spl::sliceOf(text.own(), from, from + std::clamp(count, 0, size - from)).utf8;
+}
+
+int32_t ustring::indexOf(const ustring& part, int32_t start) const {
+  return fn::findFirst(own(), part.own(), std::clamp(start, 0, length()));
+}
+
+int32_t ustring::lastIndexOf(const ustring& part) const {
+  return fn::findLast(own(), part.own(), length());
+}
+
+ustring& ustring::toLower() { return *this = fn::lower(own()).utf8; }
+ustring& ustring::toUpper() { return *this = fn::upper(own()).utf8; }
 
 void blob::append(const unsigned char* data, uint64_t size) {
   if (size > 0) bytes_.append(reinterpret_cast<const char*>(data), size);

@@ -20,12 +20,18 @@ constexpr const char* lenientFlags =
 /// IBM links these into every job.
 constexpr const char* boostLibraries = "filesystem system regex thread iostreams date_time";
 
+/// Those of its inner folders, if it has none itself.
 std::vector<fs::path> sourcesIn(const fs::path& folder) {
-  std::vector<fs::path> sources = listFolder(folder).files;
+  const Listing listing = listFolder(folder);
+  std::vector<fs::path> sources = listing.files;
   std::erase_if(sources, [](const fs::path& path) {
     const fs::path ending = path.extension();
     return ending != ".cpp" && ending != ".cc" && ending != ".cxx";
   });
+  if (!sources.empty()) return sources;
+  for (const fs::path& inner : listing.folders) {
+    for (fs::path& source : sourcesIn(inner)) sources.push_back(std::move(source));
+  }
   return sources;
 }
 
@@ -188,6 +194,8 @@ class Preparation {
 
   /// One that has not been built is compiled into the job, if its source is in a usual place.
   void addLibrary(std::string name, const Words& paths, const fs::path& toolkit, Words flags) {
+    // IBM's own runtime, whose place the job's takes.
+    if (name.starts_with("streams-spl-") || name.starts_with("streams-stdtk-")) return;
     if (name.starts_with("streams_boost_")) name.erase(0, name.find('_') + 1);
     for (const std::string& path : paths) {
       for (const char* ending : {".so", ".a"}) {

@@ -30,8 +30,10 @@ void checkAssignment(const Expr& expr, OutputPort& output, const Scope& scope) {
   }
   if (output.assignments[*index])
     return scope.error(name.position, quote(name.text) + " is assigned twice");
-  output.assignments[*index] =
-      checkAs(expr.operands[1], output.type->parts[*index], quote(name.text), scope);
+  Scope within = scope.inner();
+  const Type* type = output.type->parts[*index];
+  if (scope.invocation->spec->primitive) within.assigned = type;
+  output.assignments[*index] = checkAs(expr.operands[1], type, quote(name.text), within);
   output.written.push_back(*index);
 }
 

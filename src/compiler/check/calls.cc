@@ -6,6 +6,7 @@
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/functions.h"
+#include "compiler/native/models.h"
 #include "compiler/operator_spec.h"
 
 namespace weir::compiler {
@@ -81,6 +82,8 @@ std::optional<Match> match(const Function& function, const std::vector<Expressio
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     bindings.learn(function.parameters[i]->type, arguments[i]->type, true);
   }
+  if (scope.assigned != nullptr)
+    bindings.learn(function.result, scope.assigned, true);
   if (!bindings.meet(function.typeVariables)) return std::nullopt;
 
   Match result{&function, bindings.apply(function.result)};
@@ -266,7 +269,10 @@ ExpressionPtr checkCall(const Expr& expr, const Scope& scope) {
       definitions[std::find(functions.begin(), functions.end(), best->function) -
                   functions.begin()];
   if (chosen.function->body) scope.environment->called.push_back(chosen);
-  return makeCall(Expression::Kind::Call, std::move(*best), expr.position, scope);
+  // A native function with no header exists only where an operator's templates define it.
+  const bool isTemplates = chosen.native && chosen.native->set->header.empty() &&
+                           scope.part == Scope::Part::Tuples && scope.invocation->spec->primitive;
+  return makeCall(isTemplates ? Expression::Kind::OutputFunction : Expression::Kind::Call, std::move(*best), expr.position, scope);
 }
 
 }  // namespace weir::compiler

@@ -115,6 +115,8 @@ struct Scope {
   const Scope* outer = nullptr;
   std::map<std::string, std::shared_ptr<const Variable>> variables;
   std::map<std::string, const Type*> localTypes;
+  /// Of the attribute that a C++ operator assigns. It settles a function such as `<any T> T f()`.
+  const Type* assigned = nullptr;
 
   /// A scope within this one, which must outlive it.
   Scope inner() const;

@@ -114,7 +114,7 @@ class InstanceWriter {
         {"hasSideEffects", has([](const Expression& part) { return part.hasEffect(); })},
         {"readsState", has([](const Expression& part) { return part.variable != nullptr; })},
         {"hasStreamAttributes", value->readsInput()},
-        {"hasNestedCustomOutputFunction", value->hasOutputFunction()}};
+        {"hasNestedCustomOutputFunction", has(isCustomOutputFunction)}};
     if (value->constant)
       members.emplace_back("constant", value->string() ? *value->string() : plainValue(*value));
     if (value->kind != Expression::Kind::Word) return typed(value->type, members);
@@ -125,7 +125,7 @@ class InstanceWriter {
   Json assignment(const ExpressionPtr& whole, const PrimitiveOperator::Outputs& set) {
     const bool isConverted = whole->kind == Expression::Kind::Cast && !set.nestsOutputFunctions;
     const Expression& call = isConverted ? *whole->operands[0] : *whole;
-    const bool isCall = call.kind == Expression::Kind::OutputFunction;
+    const bool isCall = isCustomOutputFunction(call);
     std::vector<Json> values;
     for (const ExpressionPtr& value : isCall ? call.operands : std::vector{whole})
       values.push_back(expression(value, set.rewriteAllowed));

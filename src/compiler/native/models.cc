@@ -306,8 +306,9 @@ class FunctionReader : ModelReader {
       const Node prototype = one(function, "prototype");
       if (!isUsable(text(prototype))) continue;
       const Source& xml = file_.source;
+      // A wrong name must not spoil the toolkit's other functions, so the C++ compiler judges it.
       const std::string above(positionOf(prototype.offset_debug()).line - 1, '\n'),
-          name = cppName(prototype, prototype.attribute("cppName").value());
+          name = prototype.attribute("cppName").value();
       prototypes_.push_back(
           {{xml.path, above + text(prototype) + ';', xml.toolkitFolder, xml.absolutePath},
            {space + name, set},

@@ -65,6 +65,12 @@ std::shared_ptr<const PrimitiveOperator> readOperatorModel(const ModelFile& file
 
 OperatorSpec specOf(const std::shared_ptr<const PrimitiveOperator>& primitive);
 
+/// A call of one of the model's output functions. A native function that has no header is also
+/// left to the templates, as an `OutputFunction`, but they take it for any other expression.
+inline bool isCustomOutputFunction(const Expression& expression) {
+  return expression.kind == Expression::Kind::OutputFunction && !expression.function->native;
+}
+
 /// Functions that share a header.
 struct FunctionSet {
   std::string header;

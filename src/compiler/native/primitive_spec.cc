@@ -74,13 +74,13 @@ void checkWholeSets(const Invocation& op, const std::vector<Set>& sets, std::siz
 void checkAssignment(const Expression& whole, const PrimitiveOperator::Outputs& set,
                      const std::string& name, Diagnostics& diagnostics) {
   const Expression& value = whole.kind == Expression::Kind::Cast ? *whole.operands[0] : whole;
-  const bool isCall = value.kind == Expression::Kind::OutputFunction;
+  const bool isCall = isCustomOutputFunction(value);
   const auto refuse = [&](const std::string& why) {
     diagnostics.error(whole.position, name + why);
   };
   const std::string& mode = set.expressionMode;
   if (mode == "Nonexistent") return refuse(" takes no output clause for this port");
-  const auto hasCall = [](const ExpressionPtr& part) { return part && part->hasOutputFunction(); };
+  const auto hasCall = [](const ExpressionPtr& part) { return part && part->any(isCustomOutputFunction); };
   if (!set.nestsOutputFunctions &&
       std::any_of(value.operands.begin(), value.operands.end(), hasCall))
     return refuse(" takes an output function only as a whole assignment");

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/emit/text.h"
+#include "compiler/native/models.h"
 
 namespace weir::compiler {
 namespace {
@@ -51,7 +52,8 @@ std::string TemplateExpressions::write(const ExpressionPtr& expression, bool rew
     std::vector<std::string> arguments;
     for (const ExpressionPtr& operand : expression->operands)
       arguments.push_back(write(operand, rewriteAllowed));
-    return expression->text + '(' + join(arguments) + ')';
+    const auto& native = expression->function->native;
+    return (native ? native->cppName : expression->text) + '(' + join(arguments) + ')';
   }
   if (expression->constant && !(rewriteAllowed && expression->string())) {
     if (const std::string literal = cppLiteralOf(*expression); !literal.empty())

@@ -6,6 +6,9 @@
 // NOLINTBEGIN(modernize-deprecated-headers)
 #include <assert.h>
 #include <errno.h>
+#include <float.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -16,6 +19,7 @@
 // NOLINTEND(modernize-deprecated-headers)
 
 #include <algorithm>
+#include <bitset>
 #include <deque>
 #include <fstream>
 #include <iomanip>
@@ -40,6 +44,9 @@
 #define streams_boost boost
 #define STREAMS_BOOST_FOREACH BOOST_FOREACH
 #define STREAMS_BOOST_STATIC_ASSERT BOOST_STATIC_ASSERT
+
+#define UTILS_NAMESPACE Distillery
+#define UTILS_NAMESPACE_USE using namespace Distillery;
 
 // IBM compiles with GNU's keywords.
 #define typeof __typeof__

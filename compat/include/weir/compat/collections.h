@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -390,8 +391,33 @@ class Bounded : public Unbounded {
   int32_t getUsedSize() const { return this->getSize(); }
 };
 
+/// Its iterators are pointers, which code passes to C functions.
 template <class T, int Bound>
-using blist = Bounded<list<T>, Bound>;
+class blist : public Bounded<list<T>, Bound> {
+  using Vector = std::vector<T>;
+
+ public:
+  using iterator = T*;
+  using const_iterator = const T*;
+  using Bounded<list<T>, Bound>::Bounded;
+
+  T* begin() { return this->data(); }
+  T* end() { return begin() + this->size(); }
+  const T* begin() const { return this->data(); }
+  const T* end() const { return begin() + this->size(); }
+
+  T* insert(const T* at, const auto&... what) {
+    return std::to_address(Vector::insert(place(at), what...));
+  }
+  T* erase(const T* at) { return erase(at, at + 1); }
+  T* erase(const T* from, const T* to) {
+    return std::to_address(Vector::erase(place(from), place(to)));
+  }
+
+ private:
+  auto place(const T* at) { return Vector::begin() + (at - begin()); }
+};
+
 template <class T, int Bound>
 using bset = Bounded<set<T>, Bound>;
 template <class K, class V, int Bound>

@@ -2,6 +2,7 @@
 
 // What an operator can ask of its surroundings.
 
+#include <array>
 #include <cstdint>
 #include <ctime>
 #include <map>
@@ -51,6 +52,9 @@ class ProcessingElement {
   std::string getInstanceID() const;
   std::string getDomainID() const;
   bool isStandalone() const { return true; }
+  bool isInFusedMode() const { return true; }
+  bool isInDebugMode() const { return false; }
+  std::string getApplicationScope() const { return "Default"; }
   bool isOptimized() const { return true; }
   bool mustRethrowException() const { return false; }
   /// There is none, so it returns an error.
@@ -94,10 +98,28 @@ class Metric {
   weir::Counter& counter_;
 };
 
-/// They are the operator's counters, which its SPL logic shares.
+/// The custom ones are the operator's counters, which its SPL logic shares.
 class OperatorMetrics {
  public:
-  explicit OperatorMetrics(weir::spl::Context& cx) : cx_(cx) {}
+  /// Those of queues and drops are always 0.
+  enum InputPortMetricName {
+    // clang-format off
+    nTuplesProcessed, nTuplesDropped, nTuplesQueued, nWindowPunctsProcessed, nFinalPunctsProcessed,
+    nWindowPunctsQueued, nFinalPunctsQueued, queueSize, maxItemsQueued, recentMaxItemsQueued,
+    recentMaxItemsQueuedInterval, nEnqueueWaits
+    // clang-format on
+  };
+  enum OutputPortMetricName { nTuplesSubmitted, nWindowPunctsSubmitted, nFinalPunctsSubmitted };
+
+  OperatorMetrics(weir::spl::Context& cx, size_t inputs, size_t outputs)
+      : cx_(cx), inputs_(inputs), outputs_(outputs) {}
+
+  Metric& getInputPortMetric(uint32_t port, InputPortMetricName name) {
+    return inputs_.at(port).at(name).metric;
+  }
+  Metric& getOutputPortMetric(uint32_t port, OutputPortMetricName name) {
+    return outputs_.at(port).at(name).metric;
+  }
 
   Metric& createCustomMetric(const std::string& name, const std::string& description,
                              Metric::Kind kind);
@@ -106,8 +128,15 @@ class OperatorMetrics {
   std::vector<std::string> getCustomMetricNames() const;
 
  private:
+  struct PortMetric {
+    weir::Counter counter;
+    Metric metric{"", "", Metric::Counter, counter};
+  };
+
   weir::spl::Context& cx_;
   std::map<std::string, Metric> metrics_;
+  std::vector<std::array<PortMetric, nEnqueueWaits + 1>> inputs_;
+  std::vector<std::array<PortMetric, nFinalPunctsSubmitted + 1>> outputs_;
 };
 
 class StateHandler {

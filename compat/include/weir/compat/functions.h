@@ -276,4 +276,11 @@ struct spl_cast {
   }
 };
 
+/// A reference, since toolkits keep the `c_str()` of the result, which IBM's strings let pass.
+template <>
+struct spl_cast<rstring, ustring> {
+  static const rstring& cast(const ustring& from) { return from.utf8(); }
+  static rstring cast(ustring&& from) { return from.utf8(); }
+};
+
 }  // namespace SPL

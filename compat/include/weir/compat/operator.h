@@ -4,10 +4,10 @@
 
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <memory>
 #include <ostream>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -83,6 +83,7 @@ class ParameterValue {
 class Operator {
  public:
   using ParameterValueListType = std::vector<ParameterValue*>;
+  using ParameterMapType = std::unordered_map<std::string, ParameterValueListType>;
 
   Operator();
   Operator(const Operator&) = delete;
@@ -99,6 +100,9 @@ class Operator {
   /// For `config checkpoint`, if there is no `StateHandler`.
   virtual void getCheckpoint(NetworkByteBuffer& /*state*/) {}
   virtual void restoreCheckpoint(NetworkByteBuffer& /*state*/) {}
+  /// The engine itself saves the state of a logic clause.
+  void checkpointStateVariables(VirtualByteBuffer& /*state*/) const {}
+  void restoreStateVariables(VirtualByteBuffer& /*state*/) {}
 
   void submit(const Tuple& tuple, uint32_t port);
   void submit(const Punctuation& marker, uint32_t port);
@@ -120,6 +124,7 @@ class Operator {
   OperatorOutputPort& getOutputPortAt(uint32_t port);
 
   const std::unordered_set<std::string>& getParameterNames() const { return names$; }
+  const ParameterMapType& getParameters() const { return parameters$; }
   const ParameterValueListType& getParameterValues(const std::string& name) const;
   bool hasParameter(const std::string& name) const { return names$.count(name) > 0; }
   ConstValueHandle getParameter(const std::string& name) const {
@@ -136,7 +141,7 @@ class Operator {
  private:
   weir::compat::Host* hostOf$;
   std::unordered_set<std::string> names$;
-  std::map<std::string, ParameterValueListType> parameters$;
+  ParameterMapType parameters$;
   std::deque<ParameterValue> values$;
 };
 

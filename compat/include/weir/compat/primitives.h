@@ -77,36 +77,44 @@ class rstring : public std::string {
   }
 };
 
-/// IBM's derives from ICU's string. This one holds UTF-8, and has only what converts and compares.
+/// It holds UTF-8, but its indexes count UTF-16 units. Any `char` text is taken for UTF-8.
 class ustring {
  public:
   ustring() = default;
-  ustring(const std::string& utf8) : value_(weir::spl::toUstring(utf8)) {}
-  ustring(const char* utf8) : value_(weir::spl::toUstring(utf8)) {}
+  ustring(const std::string& utf8) : utf8_(weir::spl::toUstring(utf8).utf8) {}
+  ustring(const char* utf8) : ustring(std::string(utf8)) {}
+  ustring(const char* utf8, int32_t size) : ustring(std::string(utf8, size)) {}
+  ustring(const ustring& text, int32_t start, int32_t count = INT32_MAX);
 
   static ustring fromUTF8(const std::string& utf8) { return utf8; }
-  template <class String>
-  String& toUTF8String(String& result) const {
-    result += value_.utf8;
-    return result;
-  }
-  const std::string& utf8() const { return value_.utf8; }
+  static ustring fromUTF8(const char* utf8, uint32_t size) { return std::string(utf8, size); }
+  static rstring toUTF8(const ustring& text) { return text.utf8_; }
+  const rstring& utf8() const { return utf8_; }
 
-  int32_t length() const { return static_cast<int32_t>(weir::spl::lengthOf(value_)); }
+  int32_t length() const { return static_cast<int32_t>(weir::spl::lengthOf(own())); }
   int32_t size() const { return length(); }
-  bool isEmpty() const { return value_.utf8.empty(); }
-  void clear() { value_ = {}; }
-  size_t hashCode() const { return weir::hashKey(value_.utf8); }
+  bool isEmpty() const { return utf8_.empty(); }
+  ustring at(uint32_t index) const { return {*this, static_cast<int32_t>(index), 1}; }
+  /// Each is -1 if there is none.
+  int32_t indexOf(const ustring& part, int32_t start = 0) const;
+  int32_t lastIndexOf(const ustring& part) const;
+  size_t hashCode() const { return weir::hashKey(utf8_.string()); }
 
+  void clear() { utf8_.clear(); }
+  void truncate(int32_t size) { *this = {*this, 0, size}; }
+  ustring& toLower();
+  ustring& toUpper();
   ustring& operator+=(const ustring& more) {
-    value_.utf8 += more.utf8();
+    utf8_ += more.utf8_;
     return *this;
   }
   friend ustring operator+(ustring text, const ustring& more) { return text += more; }
   auto operator<=>(const ustring&) const = default;
 
  private:
-  weir::spl::Ustring value_;
+  weir::spl::Ustring own() const { return {utf8_}; }
+
+  rstring utf8_;
 };
 
 /// It always owns its bytes, so what IBM's would adopt or borrow is copied.

@@ -37,8 +37,8 @@ class AutoMutex {
   Mutex& mutex_;
 };
 
-using Spinlock = Mutex;
-using AutoSpinlock = AutoMutex;
+using SpinLock = Mutex;
+using AutoSpinLock = AutoMutex;
 
 class RWMutex {
  public:
@@ -47,8 +47,10 @@ class RWMutex {
   RWMutex& operator=(const RWMutex&) = delete;
   ~RWMutex() { pthread_rwlock_destroy(&lock_); }
 
-  void lockForReading() { pthread_rwlock_rdlock(&lock_); }
-  void lockForWriting() { pthread_rwlock_wrlock(&lock_); }
+  void readLock() { pthread_rwlock_rdlock(&lock_); }
+  void writeLock() { pthread_rwlock_wrlock(&lock_); }
+  bool tryReadLock() { return pthread_rwlock_tryrdlock(&lock_) == 0; }
+  bool tryWriteLock() { return pthread_rwlock_trywrlock(&lock_) == 0; }
   void unlock() { pthread_rwlock_unlock(&lock_); }
 
  private:
@@ -67,8 +69,8 @@ class AutoRWMutex {
   RWMutex& mutex_;
 };
 
-using AutoRMutex = AutoRWMutex<&RWMutex::lockForReading>;
-using AutoWMutex = AutoRWMutex<&RWMutex::lockForWriting>;
+using AutoRMutex = AutoRWMutex<&RWMutex::readLock>;
+using AutoWMutex = AutoRWMutex<&RWMutex::writeLock>;
 
 class CV {
  public:
@@ -118,3 +120,9 @@ class BackoffSpinner {
 };
 
 }  // namespace SPL
+
+namespace Distillery {
+// NOLINTNEXTLINE(misc-unused-using-decls)
+using SPL::AutoMutex, SPL::AutoRMutex, SPL::AutoSpinLock, SPL::AutoWMutex, SPL::CV, SPL::Mutex,
+    SPL::RWMutex, SPL::SpinLock, SPL::Thread;
+}

@@ -23,6 +23,11 @@
 #define SPL_OPER_DBG "#splapptrc,spl_operator"
 #define SPL_FUNC_DBG "#splapptrc,spl_function"
 #define SPL_APP_DBG "#splapptrc,spl_app"
+#define SPL_DATA_DBG "#splapptrc,spl_data"
+#define SPL_METRIC_DBG "#splapptrc,spl_metric"
+#define SPL_PE_DBG "#splapptrc,spl_pe"
+#define SPL_TYPE_DBG "#splapptrc,spl_type"
+#define SPL_WINDOW_DBG "#splapptrc,spl_window"
 
 namespace weir::compat {
 
@@ -61,8 +66,30 @@ void writeLine(int level, const std::string& text, const std::string& aspect);
 #define SPLAPPTRC(level, text, aspect) WEIR_COMPAT_LINE(isTraced, level, text, aspect)
 #define SPLAPPLOG(level, text, aspect) WEIR_COMPAT_LINE(isLogged, level, text, aspect)
 #define SPLLOG(level, text, aspect) SPLAPPTRC(level, text, aspect)
+#define APPTRC(level, text, aspect) SPLAPPTRC(level, text, aspect)
+#define SPCDBG(level, text, aspect) SPLAPPTRC(level, text, aspect)
 #define SPLTRACEMSG(level, text, aspect) SPLAPPTRC(level, text, aspect)
 #define SPLTRACEMSGANDTHROW(name, level, text, aspect) THROW(name, text)
+
+/// For code that asks whether a level is on.
+namespace Distillery::debug {
+
+inline constexpr int EXTERNAL_DEBUG_LEVEL_MAP_TO_INTERNAL[] = {L_OFF,  L_ERROR, L_WARN,
+                                                               L_INFO, L_DEBUG, L_TRACE};
+
+template <bool (*IsOn)(int)>
+struct HighestLevel {
+  operator int() const {
+    int level = L_OFF;
+    while (level < L_TRACE && IsOn(level + 1)) ++level;
+    return level;
+  }
+};
+
+inline constexpr HighestLevel<weir::compat::isTraced> app_trace_level;
+inline constexpr HighestLevel<weir::compat::isLogged> logger_level;
+
+}  // namespace Distillery::debug
 
 namespace SPL {
 

@@ -210,8 +210,9 @@ class EnumOf : public Reflects<Self, SPL::Enum> {
   static constexpr bool holdsValues = true;
 
   EnumOf() = default;
-  explicit EnumOf(std::uint32_t index) { this->setIndex(index); }
+  EnumOf(std::uint32_t index) { this->setIndex(index); }
   EnumOf(const std::string& value) { this->setIndex(EnumOf::names().indexOf(value)); }
+  EnumOf(const SPL::Enum& value) : EnumOf(valueOf<Self>(value)) {}
   EnumOf(const SPL::ConstValueHandle& value) : EnumOf(valueOf<Self>(value)) {}
 
   void toWeir(Weir& to) const { to = static_cast<Weir>(this->getIndex()); }
