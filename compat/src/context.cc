@@ -121,7 +121,10 @@ ConsistentRegionContext::DrainResult ConsistentRegionContext::makeConsistentNonB
 ConsistentRegionPermit::ConsistentRegionPermit(ConsistentRegionContext* context)
     : permit_(context != nullptr ? context->host_.region() : nullptr) {}
 
-OperatorContext::OperatorContext(Host& host) : host_(host), cx_(host.cx()), metrics_(cx_, host.facts().inputs.size(), host.facts().outputs.size()) {
+OperatorContext::OperatorContext(Host& host)
+    : host_(host),
+      cx_(host.cx()),
+      metrics_(cx_, host.facts().inputs.size(), host.facts().outputs.size()) {
   const weir::compat::Facts& facts = host.facts();
   if (facts.region) region_.emplace(host, *facts.region);
   if (facts.checkpointPeriod) checkpoints_.emplace(*facts.checkpointPeriod);

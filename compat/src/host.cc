@@ -83,7 +83,9 @@ void Host::receive(Punctuation marker, std::size_t port) {
   const bool isFinal = closed_[port] = marker == Punctuation::FinalMarker;
   const auto count = isFinal ? Metrics::nFinalPunctsProcessed : Metrics::nWindowPunctsProcessed;
   context_.metrics_.getInputPortMetric(index, count).incrementValue();
-  op_->process(SPL::Punctuation(isFinal ? SPL::Punctuation::FinalMarker : SPL::Punctuation::WindowMarker), index);
+  op_->process(
+      SPL::Punctuation(isFinal ? SPL::Punctuation::FinalMarker : SPL::Punctuation::WindowMarker),
+      index);
   armTimer();
 }
 

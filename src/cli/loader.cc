@@ -188,8 +188,14 @@ class Loader {
       for (const fs::path& folder : folders) {
         const Listing listing = list(folder);
         for (const fs::path& path : listing.files) consider(path, root);
-        for (ForeignModel& model : foreignModelsIn(listing))
+        // In a toolkit that lacks its info.xml, such a folder is a namespace.
+        if (space.empty() && root != roots_.front() && root.has_extension() && !isToolkit(root))
+          continue;
+        for (ForeignModel& model : foreignModelsIn(listing)) {
+          if (model.names.empty() && isFile(model.path))
+            omit(model.path, "has no prototype that can be read");
           models_.push_back({std::move(model), space, root});
+        }
       }
     }
   }

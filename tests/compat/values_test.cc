@@ -80,6 +80,21 @@ TEST(Values, AreReadFromAStreamOneAtATime) {
   EXPECT_FALSE(in >> numbers);
 }
 
+TEST(Ustrings, CountUtf16Units) {
+  ustring text("\U0001F600é-é!", 9);
+  EXPECT_EQ(text.length(), 5);
+  EXPECT_EQ(text.indexOf("é"), 2);
+  EXPECT_EQ(text.lastIndexOf("é"), 4);
+  EXPECT_EQ(ustring::toUTF8(ustring(text, 2).toUpper()).string(), "É-É");
+}
+
+TEST(BoundedLists, HavePointersForIterators) {
+  blist<uint8, 4> bytes(list<uint8>().add(1).add(2));
+  bytes.erase(bytes.insert(bytes.end(), 3) - 1);
+  const uint8* first = bytes.begin();
+  EXPECT_THAT(std::vector(first, first + bytes.size()), testing::ElementsAre(1, 3));
+}
+
 TEST(BuiltinFunctions, TakeAndChangeIbmsTypes) {
   list<rstring> words = Functions::String::tokenize(rstring("b a"), rstring(" "), false);
   Functions::Collections::sortM(words);

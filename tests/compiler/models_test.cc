@@ -37,6 +37,14 @@ TEST(Models, AcceptWhatTheyDescribe) {
             "");
 }
 
+TEST(Models, AGenericResultHasTheTypeOfItsAttribute) {
+  EXPECT_EQ(kitErrors(R"(stream<rstring s> B = Scale(A; A as C) {
+                           param divisor : C.n; rounding : up;
+                           output B : s = Stored(0);
+                         })"),
+            "");
+}
+
 TEST(Models, RefuseWhatTheyDoNot) {
   const std::string scale = "stream<A> B = Scale(A; A as C) { param divisor : C.n; ";
   const std::pair<std::string, const char*> cases[] = {

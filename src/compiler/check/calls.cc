@@ -82,8 +82,7 @@ std::optional<Match> match(const Function& function, const std::vector<Expressio
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     bindings.learn(function.parameters[i]->type, arguments[i]->type, true);
   }
-  if (scope.assigned != nullptr)
-    bindings.learn(function.result, scope.assigned, true);
+  if (scope.assigned != nullptr) bindings.learn(function.result, scope.assigned, true);
   if (!bindings.meet(function.typeVariables)) return std::nullopt;
 
   Match result{&function, bindings.apply(function.result)};
@@ -272,7 +271,8 @@ ExpressionPtr checkCall(const Expr& expr, const Scope& scope) {
   // A native function with no header exists only where an operator's templates define it.
   const bool isTemplates = chosen.native && chosen.native->set->header.empty() &&
                            scope.part == Scope::Part::Tuples && scope.invocation->spec->primitive;
-  return makeCall(isTemplates ? Expression::Kind::OutputFunction : Expression::Kind::Call, std::move(*best), expr.position, scope);
+  return makeCall(isTemplates ? Expression::Kind::OutputFunction : Expression::Kind::Call,
+                  std::move(*best), expr.position, scope);
 }
 
 }  // namespace weir::compiler

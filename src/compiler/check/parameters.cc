@@ -29,7 +29,8 @@ std::vector<const Type*> typesOf(const ParameterSpec& spec, const Scope& scope) 
 }
 
 ExpressionPtr checkWord(const Expr& expr, const ParameterSpec& spec, const Scope& scope) {
-  const bool isQualified = expr.kind == Expr::Kind::Member && expr.operands[0].kind == Expr::Kind::Name &&
+  const bool isQualified = expr.kind == Expr::Kind::Member &&
+                           expr.operands[0].kind == Expr::Kind::Name &&
                            expr.operands[0].text == scope.invocation->spec->name;
   if ((expr.isBareName() || isQualified) &&
       std::find(spec.words.begin(), spec.words.end(), expr.text) != spec.words.end()) {

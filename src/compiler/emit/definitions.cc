@@ -74,7 +74,7 @@ std::string Definitions::string(const std::string& text) {
 }
 
 std::string Definitions::nativeCall(const Expression& call) {
-  NativeCall wrapper{.function = call.function, .result = call.type};
+  NativeCall wrapper{.function = call.function, .result = call.type, .caller = caller_};
   std::vector<std::string> parameters{"weir::spl::Context& cx"};
   for (const ExpressionPtr& operand : call.operands) {
     const std::size_t index = wrapper.arguments.size();
@@ -83,7 +83,9 @@ std::string Definitions::nativeCall(const Expression& call) {
     wrapper.arguments.push_back(operand->type);
   }
   for (const NativeCall& known : nativeCalls_) {
-    if (known.function == call.function && known.arguments == wrapper.arguments) return known.name;
+    if (known.caller == caller_ && known.function == call.function &&
+        known.arguments == wrapper.arguments)
+      return known.name;
   }
   wrapper.name = newName("native");
   wrapper.head = type(call.type) + ' ' + wrapper.name + '(' + join(parameters) + ')';

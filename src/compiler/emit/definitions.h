@@ -28,8 +28,12 @@ class Definitions {
     const Function* function;
     std::vector<const Type*> arguments;
     const Type* result;
+    std::size_t caller;
     std::string name, head;
   };
+
+  /// Ends the code of one operator. Each has its own copy of a native function's static variables.
+  void nextCaller() { ++caller_; }
 
   /// Declares the wrapper, and returns its name.
   std::string nativeCall(const Expression& call);
@@ -55,6 +59,7 @@ class Definitions {
   std::map<std::string, std::size_t> stringIndexes_;
   std::vector<std::string> strings_;
   std::vector<NativeCall> nativeCalls_;
+  std::size_t caller_ = 0;
   int count_ = 0;
 };
 

@@ -145,6 +145,7 @@ GeneratedCode emit(const Program& program) {
     } else {
       code.pieces.push_back({text, writer.cost()});
     }
+    definitions.nextCaller();
     printers += writer.prints();
     code.headers.insert(writer.headers().begin(), writer.headers().end());
   }

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <map>
 
 #include "compiler/emit/text.h"
 #include "compiler/native/models.h"
@@ -36,18 +36,16 @@ std::string wrapperOf(const Definitions::NativeCall& call, IbmTypes& types) {
 }  // namespace
 
 std::vector<GeneratedCode::NativeUnit> writeNativeFunctions(IbmTypes& types) {
-  std::vector<const FunctionSet*> sets;
+  std::map<std::pair<const FunctionSet*, std::size_t>, std::size_t> indexes;
   std::vector<GeneratedCode::NativeUnit> units;
   for (const Definitions::NativeCall& call : types.definitions().nativeCalls()) {
     const FunctionSet* set = call.function->native->set.get();
-    const auto index =
-        static_cast<std::size_t>(std::find(sets.begin(), sets.end(), set) - sets.begin());
-    if (index == sets.size()) {
-      sets.push_back(set);
+    const auto [known, isNew] = indexes.try_emplace({set, call.caller}, units.size());
+    if (isNew) {
       units.push_back({"the native function " + call.function->name, set->code,
                        set->header.empty() ? "" : "#include \"" + set->header + "\"\n"});
     }
-    units[index].text += "namespace job {\n" + wrapperOf(call, types) + "}\n";
+    units[known->second].text += "namespace job {\n" + wrapperOf(call, types) + "}\n";
   }
   return units;
 }

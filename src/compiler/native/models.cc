@@ -287,9 +287,8 @@ class FunctionReader : ModelReader {
 
  private:
   std::string namespaceOf(Node set) const {
-    const Node given = one(set, "cppNamespaceName");
-    std::string space = text(given);
-    if (!given) {
+    std::string space = text(one(set, "cppNamespaceName"));
+    if (space.empty()) {
       for (const char c : file_.space) space += c == '.' ? "::" : std::string(1, c);
     }
     if (space.starts_with("::")) space.erase(0, 2);

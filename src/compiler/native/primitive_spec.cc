@@ -80,7 +80,9 @@ void checkAssignment(const Expression& whole, const PrimitiveOperator::Outputs& 
   };
   const std::string& mode = set.expressionMode;
   if (mode == "Nonexistent") return refuse(" takes no output clause for this port");
-  const auto hasCall = [](const ExpressionPtr& part) { return part && part->any(isCustomOutputFunction); };
+  const auto hasCall = [](const ExpressionPtr& part) {
+    return part && part->any(isCustomOutputFunction);
+  };
   if (!set.nestsOutputFunctions &&
       std::any_of(value.operands.begin(), value.operands.end(), hasCall))
     return refuse(" takes an output function only as a whole assignment");

@@ -120,8 +120,9 @@ GeneratedCode::NativeUnit writePrimitive(const Program& program, const Layout& l
   unit.text =
       "namespace " + space.substr(2) + " {\n" + expressions.outside() +
       "extern const weir::compat::Threads threads;\nSPL::Operator* create();\n}\nnamespace " +
-      home + " {\n" + expressions.functions() + baseClass + "}\nusing namespace Distillery;\n#define MY_OPERATOR " + own +
-      "\n#define MY_BASE_OPERATOR " + base + "\n#define MY_OPERATOR_SCOPE " + home + '\n';
+      home + " {\n" + expressions.functions() + baseClass +
+      "}\nusing namespace Distillery;\n#define MY_OPERATOR " + own + "\n#define MY_BASE_OPERATOR " +
+      base + "\n#define MY_OPERATOR_SCOPE " + home + '\n';
   unit.tail = "const weir::compat::Threads job::op" + number +
               "::threads = weir::compat::Threads::WEIR_COMPAT_THREADS;\nSPL::Operator* job::op" +
               number + "::create() { return weir::compat::newOperator<" + home + "::" + own +

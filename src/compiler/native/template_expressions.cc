@@ -52,8 +52,10 @@ std::string TemplateExpressions::write(const ExpressionPtr& expression, bool rew
     std::vector<std::string> arguments;
     for (const ExpressionPtr& operand : expression->operands)
       arguments.push_back(write(operand, rewriteAllowed));
+    // Templates remove the operator's name from a call, or define it as their class.
     const auto& native = expression->function->native;
-    return (native ? native->cppName : expression->text) + '(' + join(arguments) + ')';
+    return (native ? native->cppName : "::" + op_.spec->name + "::" + expression->text) + '(' +
+           join(arguments) + ')';
   }
   if (expression->constant && !(rewriteAllowed && expression->string())) {
     if (const std::string literal = cppLiteralOf(*expression); !literal.empty())

@@ -34,7 +34,7 @@ sub callsOf {
 evaluates(callsOf(
     'SPL::CodeGen',
     'getOutputTupleCppInitializer($out)'                         => 'Max(f()), iport$0.get_b()',
-    'getOutputTupleCppAssignmentsWithSideEffects("t", $out, 0)'  => 't.set_b(iport$0.get_b()); ',
+    'getOutputTupleCppAssignmentsWithSideEffects("t", $out, 0)'  => '',
     'hasSideEffectInAssignments($same)'                          => '0',
     'isInputTupleForwarded($out, $in, 0)'                        => '0',
     'emitSubmitOutputTuple($same, $in)'                          => "{ submit(iport\$0, 0); }\n",

@@ -125,4 +125,4 @@ namespace Distillery {
 // NOLINTNEXTLINE(misc-unused-using-decls)
 using SPL::AutoMutex, SPL::AutoRMutex, SPL::AutoSpinLock, SPL::AutoWMutex, SPL::CV, SPL::Mutex,
     SPL::RWMutex, SPL::SpinLock, SPL::Thread;
-}
+}  // namespace Distillery

@@ -34,7 +34,9 @@ struct Referencer : WTDereferencer<T> {
 template <class T>
 struct Creator {
   static T create(const auto& tuple) {
-    if constexpr (weir::compat::Pointer<T>) {
+    if constexpr (std::is_pointer_v<std::remove_cvref_t<decltype(tuple)>>) {
+      return T(tuple);
+    } else if constexpr (weir::compat::Pointer<T>) {
       return T(new typename WTDereferencer<T>::deref_type(tuple));
     } else {
       return tuple;

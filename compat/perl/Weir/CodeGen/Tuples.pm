@@ -62,7 +62,8 @@ sub getOutputTupleCppAssignments {
 
 sub getOutputTupleCppAssignmentsWithSideEffects {
     my ($tuple, $port, $wanted) = @_;
-    return setters($tuple, grep { !anyValue(hasSideEffects => $_) == !$wanted } assigned($port));
+    my $varies = sub { anyValue(hasSideEffects => @_) || anyValue(hasStreamAttributes => @_) };
+    return setters($tuple, grep { !$varies->($_) == !$wanted } assigned($port));
 }
 
 sub isInputTupleForwarded {

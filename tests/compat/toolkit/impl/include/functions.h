@@ -27,4 +27,9 @@ inline SPL::int32 half(SPL::int32 number) {
   return number / 2;
 }
 
+static SPL::int32 calls() {
+  static SPL::int32 count = 0;
+  return ++count;
+}
+
 }  // namespace kit

@@ -18,6 +18,9 @@
           <function>
             <prototype>int32 Scaled(int32 value)</prototype>
           </function>
+          <function>
+            <prototype>&lt;any T&gt; T Stored(int32 index)</prototype>
+          </function>
         </customOutputFunction>
       </customOutputFunctions>
       <providesSingleThreadedContext>Always</providesSingleThreadedContext>

@@ -3,6 +3,7 @@
                xmlns:cmn="http://www.ibm.com/xmlns/prod/streams/spl/common">
   <functionSet>
     <headerFileName>functions.h</headerFileName>
+    <cppNamespaceName></cppNamespaceName>
     <functions>
       <function><prototype>public rstring spell(int32 number)</prototype></function>
       <function><prototype>public rstring spell(list&lt;int32> numbers)</prototype></function>
@@ -11,16 +12,26 @@
       </function>
       <function><prototype>&lt;tuple T> public int32 attributeCount(T value)</prototype></function>
       <function><prototype>public int32 half(int32 number)</prototype></function>
+      <function><prototype>public stateful int32 calls()</prototype></function>
+      <function><prototype cppName="slip(">public void neverCalled()</prototype></function>
     </functions>
     <dependencies>
       <library>
         <cmn:description>Spells numbers.</cmn:description>
         <cmn:managedLibrary>
           <cmn:lib>spelling</cmn:lib>
+          <cmn:lib>streams-stdtk-runtime</cmn:lib>
           <cmn:libPath>../../impl/lib</cmn:libPath>
           <cmn:includePath>../../impl/include</cmn:includePath>
         </cmn:managedLibrary>
       </library>
     </dependencies>
+  </functionSet>
+  <functionSet>
+    <headerFileName></headerFileName>
+    <cppNamespaceName>ScaleResults</cppNamespaceName>
+    <functions>
+      <function><prototype>public int32 currentDivisor()</prototype></function>
+    </functions>
   </functionSet>
 </functionModel>
