@@ -90,7 +90,7 @@ TEST(Ustrings, CountUtf16Units) {
 
 TEST(BoundedLists, HavePointersForIterators) {
   blist<uint8, 4> bytes(list<uint8>().add(1).add(2));
-  bytes.erase(bytes.insert(bytes.end(), 3) - 1);
+  bytes.erase(bytes.insert(bytes.end(), uint8{3}) - 1);
   const uint8* first = bytes.begin();
   EXPECT_THAT(std::vector(first, first + bytes.size()), testing::ElementsAre(1, 3));
 }
