@@ -69,12 +69,12 @@ TEST_F(Toolkit, AWindowWithASummarizerCountsExactlyAcrossKills) {
 TEST_F(Toolkit, ErrorsPointAtTheTemplatesLine) {
   writeCountingJob();
   edit("kit/Numbers/Numbers_cpp.cgt", "++next_;", "++nxet_;");
-  EXPECT_THAT(run(), ends(2, "Numbers_cpp.cgt:17:7: error:"));
+  EXPECT_THAT(run(), ends(2, "Numbers_cpp.cgt:19:7: error:"));
 
   edit("kit/Numbers/Numbers_cpp.cgt", "++nxet_;", "<%$model->getColour();%>");
   const Result result = run();
   EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, AllOf(HasSubstr("getColour"), HasSubstr("Numbers_cpp.cgt:17")));
+  EXPECT_THAT(result.err, AllOf(HasSubstr("getColour"), HasSubstr("Numbers_cpp.cgt:19")));
 }
 
 TEST_F(Toolkit, ATemplateMayRefuseAnInvocation) {

@@ -80,12 +80,12 @@ TEST(Values, AreReadFromAStreamOneAtATime) {
   EXPECT_FALSE(in >> numbers);
 }
 
-TEST(Ustrings, CountUtf16Units) {
+TEST(Ustrings, CountCharacters) {
   ustring text("\U0001F600é-é!", 9);
-  EXPECT_EQ(text.length(), 5);
-  EXPECT_EQ(text.indexOf("é"), 2);
-  EXPECT_EQ(text.lastIndexOf("é"), 4);
-  EXPECT_EQ(ustring::toUTF8(ustring(text, 2).toUpper()).string(), "É-É");
+  EXPECT_EQ(text.length(), 4);
+  EXPECT_EQ(text.indexOf("é"), 1);
+  EXPECT_EQ(text.lastIndexOf("é"), 3);
+  EXPECT_EQ(ustring::toUTF8(ustring(text, 1).toUpper()).string(), "É-É");
 }
 
 TEST(BoundedLists, HavePointersForIterators) {

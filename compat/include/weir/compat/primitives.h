@@ -77,7 +77,7 @@ class rstring : public std::string {
   }
 };
 
-/// It holds UTF-8, but its indexes count UTF-16 units. Any `char` text is taken for UTF-8.
+/// It holds UTF-8, and its indexes count characters. Any `char` text is taken for UTF-8.
 class ustring {
  public:
   ustring() = default;
