@@ -287,9 +287,8 @@ class FunctionReader : ModelReader {
 
  private:
   std::string namespaceOf(Node set) const {
-    const Node given = one(set, "cppNamespaceName");
-    std::string space = text(given);
-    if (!given) {
+    std::string space = text(one(set, "cppNamespaceName"));
+    if (space.empty()) {
       for (const char c : file_.space) space += c == '.' ? "::" : std::string(1, c);
     }
     if (space.starts_with("::")) space.erase(0, 2);
@@ -306,8 +305,9 @@ class FunctionReader : ModelReader {
       const Node prototype = one(function, "prototype");
       if (!isUsable(text(prototype))) continue;
       const Source& xml = file_.source;
+      // A wrong name must not spoil the toolkit's other functions, so the C++ compiler judges it.
       const std::string above(positionOf(prototype.offset_debug()).line - 1, '\n'),
-          name = cppName(prototype, prototype.attribute("cppName").value());
+          name = prototype.attribute("cppName").value();
       prototypes_.push_back(
           {{xml.path, above + text(prototype) + ';', xml.toolkitFolder, xml.absolutePath},
            {space + name, set},

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/emit/text.h"
+#include "compiler/native/models.h"
 
 namespace weir::compiler {
 namespace {
@@ -51,7 +52,10 @@ std::string TemplateExpressions::write(const ExpressionPtr& expression, bool rew
     std::vector<std::string> arguments;
     for (const ExpressionPtr& operand : expression->operands)
       arguments.push_back(write(operand, rewriteAllowed));
-    return expression->text + '(' + join(arguments) + ')';
+    // Templates remove the operator's name from a call, or define it as their class.
+    const auto& native = expression->function->native;
+    return (native ? native->cppName : "::" + op_.spec->name + "::" + expression->text) + '(' +
+           join(arguments) + ')';
   }
   if (expression->constant && !(rewriteAllowed && expression->string())) {
     if (const std::string literal = cppLiteralOf(*expression); !literal.empty())

@@ -4,18 +4,26 @@
 // code has come to rely on that.
 
 // NOLINTBEGIN(modernize-deprecated-headers)
+#include <arpa/inet.h>
 #include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <float.h>
+#include <inttypes.h>
+#include <limits.h>
 #include <math.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 // NOLINTEND(modernize-deprecated-headers)
 
 #include <algorithm>
+#include <bitset>
 #include <deque>
 #include <fstream>
 #include <iomanip>
@@ -24,8 +32,10 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <queue>
 #include <set>
 #include <sstream>
+#include <stack>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -38,8 +48,21 @@
 
 // IBM ships Boost under another name.
 #define streams_boost boost
+#define STREAMS_BOOST_ASSERT BOOST_ASSERT
+#define STREAMS_BOOST_AUTO BOOST_AUTO
 #define STREAMS_BOOST_FOREACH BOOST_FOREACH
+#define STREAMS_BOOST_FUSION_ADAPT_ADT BOOST_FUSION_ADAPT_ADT
+#define STREAMS_BOOST_FUSION_ADAPT_STRUCT BOOST_FUSION_ADAPT_STRUCT
+#define STREAMS_BOOST_REVERSE_FOREACH BOOST_REVERSE_FOREACH
+#define STREAMS_BOOST_SCOPE_EXIT BOOST_SCOPE_EXIT
+#define STREAMS_BOOST_SCOPE_EXIT_END BOOST_SCOPE_EXIT_END
 #define STREAMS_BOOST_STATIC_ASSERT BOOST_STATIC_ASSERT
+#define STREAMS_BOOST_STATIC_ASSERT_MSG BOOST_STATIC_ASSERT_MSG
+#define STREAMS_BOOST_TYPEOF BOOST_TYPEOF
+#define STREAMS_BOOST_VERSION BOOST_VERSION
+
+#define UTILS_NAMESPACE Distillery
+#define UTILS_NAMESPACE_USE using namespace Distillery;
 
 // IBM compiles with GNU's keywords.
 #define typeof __typeof__
