@@ -50,6 +50,7 @@ Process::Process(Words command, const std::string& folder,
   if (id_ < 0) throw std::system_error(errno, std::generic_category(), command.front());
   if (id_ == 0) {
     setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::signal(SIGPIPE, SIG_DFL);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(pipe[1], STDOUT_FILENO);

@@ -37,6 +37,16 @@ composite Log { type static Level = enum { error, warn, info }; }
 composite Trace { type static Level = enum { error, warn, info, debug, trace }; }
 )";
 
+constexpr const char* kafkaTypes = R"(namespace com.ibm.streamsx.kafka;
+composite MessageType {
+  type
+    static StringMessage = rstring message, rstring key;
+    static BlobMessage = blob message, rstring key;
+    static TopicPartition = rstring topic, int32 partition;
+    static ConsumerMessageMetadata = TopicPartition, tuple<int64 offset, int64 messageTimestamp>;
+}
+)";
+
 const std::deque<syntax::File>& standardFiles() {
   static const struct Parsed {
     Parsed() {
@@ -47,6 +57,7 @@ const std::deque<syntax::File>& standardFiles() {
             sources.emplace_back(Source{'<' + space + '>', std::string(prototypes)});
         files.push_back(syntax::parsePrototypes(source, space));
       }
+      files.push_back(syntax::parse(sources.emplace_back(Source{"<kafka>", kafkaTypes})));
     }
     std::deque<Source> sources;
     std::deque<syntax::File> files;

@@ -1,0 +1,225 @@
+// Followed files and watched folders.
+
+#include <gmock/gmock.h>
+
+#include "support/errors.h"
+#include "support/live.h"
+#include "support/temp_dir.h"
+#include "weir/io/spl_readers.h"
+#include "weir/weir.h"
+
+namespace weir::test {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Each way to follow a file of one number a line.
+enum class Reader { Csv, Spl, HotFile };
+
+class Following : public testing::TestWithParam<Reader> {
+ protected:
+  void start() {
+    const std::string path = dir.path("log");
+    job.emplace();
+    const Stream<int> numbers =
+        GetParam() == Reader::HotFile
+            ? job->stream(job->add<SplFileSource<int>>("read", SplFileInput{.path = path, .hot = true}).out())
+            : job->read<int>(followFile(path, GetParam() == Reader::Csv ? asCsv({.header = false}) : asSpl({})));
+    numbers.forEach([this, listen = heard.listener()](int number) {
+      if (onNumber) onNumber(number);
+      listen(number);
+    });
+    job->start({.stateDirectory = dir.path("state")});
+  }
+
+  Report stopAfter(std::size_t count) {
+    heard.await(count);
+    job->stop();
+    return job->wait();
+  }
+
+  void append(const std::string& name, const std::string& text) const {
+    std::ofstream(dir.path(name), std::ios::app) << text;
+  }
+  void rename(const std::string& from, const std::string& to) const { fs::rename(dir.path(from), dir.path(to)); }
+
+  TempDir dir;
+  Heard<int> heard;
+  std::function<void(int)> onNumber;
+  std::optional<Job> job;
+};
+
+INSTANTIATE_TEST_SUITE_P(, Following, testing::Values(Reader::Csv, Reader::Spl, Reader::HotFile));
+
+TEST_P(Following, Pitfall9RotationLosesAndJoinsNothing) {
+  dir.write("log", "1\n2\n");
+  onNumber = [&](int number) {
+    if (number == 1) {
+      rename("log", "old");
+      dir.write("log", "3\n4");
+    }
+    if (number == 3) append("log", "5\n6");
+    if (number == 45) {
+      rename("log", "old");
+      dir.write("log", "7\n");
+    }
+  };
+  start();
+  stopAfter(6);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3, 45, 6, 7));
+}
+
+TEST_P(Following, AWriterMayGoOnWithTheOldFileUntilItStartsTheNew) {
+  dir.write("log", "1\n");
+  start();
+  heard.await(1);
+  rename("log", "log.1");
+  dir.write("log", "");
+  for (const int number : {2, 3}) {
+    append("log.1", std::to_string(number) + "\n");
+    heard.await(number);
+  }
+  append("log", "4\n");
+  stopAfter(4);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3, 4));
+}
+
+TEST_P(Following, TruncationShowsEvenIfTheFileIsLongerAgain) {
+  dir.write("log", "1\n");
+  start();
+  heard.await(1);
+  dir.write("log", "20\n30\n");
+  stopAfter(3);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 20, 30));
+}
+
+TEST_P(Following, ResumesWithinALineAndThroughRotationsThatItHasMissed) {
+  dir.write("log.3", "0\n");
+  dir.write("log", "1\n2");
+  start();
+  stopAfter(1);
+  append("log", "2\n");
+  rename("log", "log.2");
+  dir.write("log.1", "3\n");
+  dir.write("log.bak", "99\n");
+  dir.write("log", "4\n");
+  start();
+  stopAfter(4);
+  append("log", "5\n");
+  start();
+  EXPECT_TRUE(stopAfter(5).resumed);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 22, 3, 4, 5));
+}
+
+TEST_P(Following, GoesOnInTheCopyOfAFileThatWasTruncated) {
+  dir.write("log", "1\n");
+  start();
+  stopAfter(1);
+  dir.write("log.1", "1\n2\n");
+  dir.write("log", "3\n");
+  start();
+  heard.await(3);
+  dir.write("log.2", "3\n4\n");
+  dir.write("log", "5\n");
+  stopAfter(5);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3, 4, 5));
+}
+
+TEST_P(Following, WarnsOfAFileThatIsGone) {
+  dir.write("log", "1\n");
+  start();
+  stopAfter(1);
+  fs::remove(dir.path("log"));
+  dir.write("log", "2\n");
+  start();
+  EXPECT_THAT(stopAfter(2).warnings, Contains(HasSubstr("is gone")));
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2));
+}
+
+struct Reading {
+  std::string sensor;
+  double value = 0;
+};
+WEIR_FIELDS(Reading, sensor, value);
+
+TEST(FollowedFile, IsExactlyOnceAcrossAReset) {
+  const TempDir dir;
+  Job job;
+  bool failed = false;
+  job.read<Reading>(followFile(dir.path("log"), asCsv()))
+      .map([&failed](const Reading& reading) {
+        if (reading.sensor == "c" && !std::exchange(failed, true)) throw std::runtime_error("once");
+        return reading;
+      })
+      .write(csv(dir.path("out")));
+  job.start({.stateDirectory = dir.path("state"), .period = 1ms});
+  untilWaiting(job, "read", "does not exist");
+  const auto untilWritten = [&](const std::string& row) {
+    until([&] { return fs::exists(dir.path("out")) && dir.read("out").ends_with(row); });
+  };
+  dir.write("log", "sensor,value\na,1\n");
+  untilWritten("a,1\n");
+  fs::rename(dir.path("log"), dir.path("log.1"));
+  dir.write("log", "value;sensor\n2,5;b\n3;c\n");
+  untilWritten("c,3\n");
+  job.stop();
+  EXPECT_EQ(job.wait().resets, 1);
+  EXPECT_EQ(dir.read("out"), "sensor,value\na,1\nb,2.5\nc,3\n");
+}
+
+TEST(FollowedFile, ABadRowStopsTheJobAfterTheRowsBeforeIt) {
+  const TempDir dir;
+  Job job;
+  std::vector<Reading> rows;
+  job.read<Reading>(followFile(dir.write("log", "{\"sensor\":\"a\",\"value\":1}\n{\"sensor\":\"b\",\"value\":\"x\"}\n"), asJson())).into(rows);
+  EXPECT_THAT(messageOf<OperatorError>([&] { job.run(); }), HasSubstr("log:2: key \"value\""));
+  EXPECT_EQ(rows.size(), 1U);
+}
+
+TEST(WatchedFiles, AreEachReadOnceAcrossRuns) {
+  const TempDir dir;
+  Heard<int> heard;
+  const auto add = [&](const std::string& name, const std::string& text) {
+    fs::rename(dir.write("in/.new", text), dir.path("in/" + name));
+  };
+  const auto run = [&](std::size_t count, const std::function<void()>& meanwhile) {
+    Job job;
+    job.read<int>(watchFiles(dir.path("in/*.csv"), asCsv(), {1ms, 0s})).forEach(heard.listener());
+    job.start({.stateDirectory = dir.path("state")});
+    meanwhile();
+    heard.await(count);
+    job.stop();
+    return job.wait();
+  };
+  add("b.csv", "value\n2\n");
+  add("a.csv", "value\n1\n");
+  add("a.txt", "value\n99\n");
+  run(3, [&] {
+    heard.await(2);
+    add("0.csv", "value\n3\n");
+  });
+  add("a.csv", "value\n1\n4\n");
+  add("b.csv", "value\n5\n");
+  add("c.csv", "value\n6\n");
+  EXPECT_THAT(run(6, [] {}).warnings, Contains(HasSubstr("b.csv has changed")));
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3, 4, 5, 6));
+}
+
+TEST(WatchedFiles, NeedTheirFolderAndWaitForAFileToSettle) {
+  const TempDir dir;
+  Job job;
+  EXPECT_THROW(job.read<int>(watchFiles(dir.path("absent/*"), asCsv())), IoError);
+  dir.write("in/a", "value\n1");
+  fs::last_write_time(dir.write("in/b", "value\n2\n"), fs::file_time_type::clock::now() - 2h);
+  Heard<int> heard;
+  job.read<int>(watchFiles(dir.path("in"), asCsv(), {1ms, 1h})).forEach(heard.listener());
+  job.start();
+  EXPECT_THAT(heard.await(1), ElementsAre(2));
+}
+
+}  // namespace
+}  // namespace weir::test

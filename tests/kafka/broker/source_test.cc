@@ -1,0 +1,242 @@
+#include <gmock/gmock.h>
+
+#include "kafka/broker/broker.h"
+#include "status/counting_job.h"
+#include "status/views.h"
+#include "support/errors.h"
+#include "weir/kafka/kafka.h"
+
+namespace weir::test {
+namespace {
+
+using namespace std::literals;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+class KafkaSource : public testing::Test {
+ protected:
+  KafkaInput inputOf(int partitions) {
+    return {.brokers = Broker::get().address(), .topics = {topic = peer.createTopic(partitions)}};
+  }
+
+  static std::vector<int> readToEnd(KafkaInput input, const RunOptions& options = {}) {
+    std::vector<int> numbers;
+    Job job;
+    input.stopAtEnd = true;
+    job.read<int>(fromKafka(input, asCsv())).into(numbers);
+    job.run(options);
+    return numbers;
+  }
+
+  /// With a state directory.
+  Report readUntil(const KafkaInput& input, std::size_t count) {
+    Job job;
+    job.read<int>(fromKafka(input, asCsv())).forEach(heard.listener());
+    job.start({.stateDirectory = dir.path("state")});
+    if (count > 0) {
+      heard.await(count);
+      job.stop();
+    }
+    return job.wait();
+  }
+
+  TempDir dir;
+  Peer peer;
+  std::string topic;
+  Heard<int> heard;
+  Heard<std::string> results, warnings;
+};
+
+struct Whole {
+  std::optional<std::string> text;
+  std::optional<std::int32_t> key;
+  Timestamp time;
+  Properties headers;
+  std::string topic;
+  std::int32_t partition = 0;
+  std::int64_t offset = 0;
+  bool operator==(const Whole&) const = default;
+};
+WEIR_FIELDS(Whole, text, key, time, headers, topic, partition, offset);
+
+TEST_F(KafkaSource, GivesEveryPartOfAMessage) {
+  KafkaInput input = inputOf(2);
+  input.members = {"key", "time", "headers", "topic", "partition", "offset"};
+  input.stopAtEnd = true;
+  peer.send(topic, {{"a\0b"s, "\0\0\1\2"s, 1, 1500, {{"h", "v"}}}, {std::nullopt, std::nullopt, 1, 2000}, {"", std::nullopt, 1, 3000}});
+  std::vector<Whole> all;
+  Job job;
+  job.read<Whole>(fromKafka(input, asBytes())).into(all);
+  job.run();
+  EXPECT_THAT(all, ElementsAre(Whole{"a\0b"s, 258, Timestamp(1500ms), {{"h", "v"}}, topic, 1, 0},
+                               Whole{{}, {}, Timestamp(2s), {}, topic, 1, 1}, Whole{"", {}, Timestamp(3s), {}, topic, 1, 2}));
+}
+
+TEST_F(KafkaSource, ReadsWhatIsCommittedAndStepsOverGaps) {
+  const KafkaInput input = inputOf(1);
+  const Peer writer({{"transactional.id", topic}});
+  writer.fence();
+  for (const std::string number : {"1", "2", "3", "4"}) {
+    writer.begin();
+    writer.send(topic, 0, {number});
+    number == "2" || number == "4" ? writer.abort() : writer.commit();
+  }
+  writer.begin();
+  writer.send(topic, 0, {"5"});
+  EXPECT_THAT(readToEnd(input), ElementsAre(1, 3));
+}
+
+TEST_F(KafkaSource, StartsWhereItIsTold) {
+  KafkaInput input = inputOf(1);
+  peer.send(topic, {{"1", {}, 0, 1000}, {"2", {}, 0, 2000}, {"3", {}, 0, 3000}});
+  input.start = KafkaStart::End;
+  EXPECT_THAT(readToEnd(input), IsEmpty());
+  input.start = KafkaStart::Time;
+  input.startTime = Timestamp(1001ms);
+  EXPECT_THAT(readToEnd(input), ElementsAre(2, 3));
+  input.startTime = Timestamp(1h);
+  EXPECT_THAT(readToEnd(input), IsEmpty());
+  input.start = KafkaStart::Offsets;
+  input.partitions = {0};
+  input.startOffsets = {2};
+  EXPECT_THAT(readToEnd(input), ElementsAre(3));
+
+  input.start = KafkaStart::Group;
+  input.groupId = topic;
+  input.properties["auto.offset.reset"] = "earliest";
+  EXPECT_THAT(readToEnd(input, {.stateDirectory = dir.path("state")}), ElementsAre(1, 2, 3));
+  EXPECT_EQ(Peer::groupOffset(topic, topic), 3);
+  peer.send(topic, 0, {"4"});
+  EXPECT_THAT(readToEnd(input), ElementsAre(4));
+}
+
+TEST_F(KafkaSource, PicksUpNewPartitionsAsItRunsAndWhenItResumes) {
+  KafkaInput input = inputOf(1);
+  input.discoveryPeriod = 50ms;
+  peer.send(topic, 0, {"1"});
+  const std::jthread adder([&] {
+    heard.await(1);
+    peer.addPartitions(topic, 2);
+    Peer().send(topic, 1, {"2"});
+  });
+  readUntil(input, 2);
+  peer.addPartitions(topic, 3);
+  Peer().send(topic, 2, {"3"});
+  input.start = KafkaStart::End;
+  readUntil(input, 3);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3));
+}
+
+TEST_F(KafkaSource, StopsLoudlyIfRetentionHasRemovedItsOffset) {
+  KafkaInput input = inputOf(1);
+  peer.send(topic, 0, {"1"});
+  readUntil(input, 1);
+  peer.send(topic, 0, {"2", "3"});
+  peer.deleteBefore(topic, 2);
+  EXPECT_THAT(messageOf<OperatorError>([&] { readUntil(input, 0); }), HasSubstr("offset 1 of " + topic + "/0 is not in Kafka"));
+  input.acceptLoss = true;
+  EXPECT_THAT(readUntil(input, 2).warnings, Contains(HasSubstr("retention")));
+  EXPECT_THAT(heard.await(), ElementsAre(1, 3));
+}
+
+TEST_F(KafkaSource, ABadMessageIsNamedOrSkipped) {
+  KafkaInput input = inputOf(1);
+  peer.send(topic, {{"1"}, {"x"}, {std::nullopt}, {"2"}});
+  EXPECT_THAT(messageOf<OperatorError>([&] { readToEnd(input); }), HasSubstr(topic + "/0 at offset 1: \"1\": \"x\" is not"));
+  Job job;
+  input.stopAtEnd = true;
+  job.read<int>(fromKafka(input, asCsv({.badRows = BadRows::Skip}))).forEach(heard.listener());
+  const Report report = job.run();
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2));
+  EXPECT_EQ(report.skipped(), 1);
+  EXPECT_EQ(report.total("tombstones"), 1);
+}
+
+TEST_F(KafkaSource, JudgesLatenessByEachPartitionsOwnWatermark) {
+  KafkaInput input = inputOf(2);
+  input.stopAtEnd = true;
+  peer.send(topic, 0, {"1", "25", "3", "1000000", "26", "31"});
+  peer.send(topic, 1, {"2", "4", "-1", "15", "27", "45"});
+  Job job;
+  countByTens(job.read<int>(fromKafka(input, asCsv())).filter([](int n) { return n > 0; }).eventTime(atSecond, {.jumpLimit = 100s}), results);
+  EXPECT_EQ(job.run().late(), 1);
+  EXPECT_THAT(results.await(), ElementsAre("[0,10)=3", "[10,20)=1", "[20,30)=3", "[30,40)=1", "[40,50)=1", "[1000000,1000010)=1"));
+}
+
+TEST_F(KafkaSource, Pitfall2ASilentPartitionIsNamed) {
+  const KafkaInput input = inputOf(2);
+  peer.send(topic, 0, {"1", "12"});
+  ManualClock clock;
+  Job job;
+  countByTens(job.read<int>(fromKafka(input, asCsv())).eventTime(atSecond), results);
+  job.start({.clock = &clock, .onWarning = warnings.listener()});
+  untilWaiting(job, "read", topic + "/1 has nothing newer");
+  clock.advance(1h);
+  EXPECT_THAT(warnings.await(1), ElementsAre(HasSubstr("/1 has nothing newer, and holds back the others")));
+  EXPECT_THAT(status::explainWindows(job.status(), 2), HasSubstr("read (the partition " + topic + "/1 has nothing newer)"));
+  EXPECT_THAT(results.await(), IsEmpty());
+  peer.send(topic, 1, {"13"});
+  EXPECT_THAT(results.await(1), ElementsAre("[0,10)=1"));
+}
+
+TEST_F(KafkaSource, Pitfall2ASilentPartitionMayGoIdle) {
+  const KafkaInput input = inputOf(2);
+  peer.send(topic, 0, {"1", "12"});
+  ManualClock clock;
+  Job job;
+  countByTens(job.read<int>(fromKafka(input, asCsv())).eventTime(atSecond, {.idleTimeout = 5s}), results);
+  job.start({.clock = &clock});
+  untilWaiting(job, "read", topic + "/1 has nothing newer");
+  EXPECT_THAT(results.await(), IsEmpty());
+  clock.advance(5s);
+  EXPECT_THAT(results.await(1), ElementsAre("[0,10)=1"));
+  peer.send(topic, 1, {"3"});
+  until([&] { return job.progress().late() == 1; });
+}
+
+TEST_F(KafkaSource, UsesTlsAndSaslAndKeepsThePasswordToItself) {
+  KafkaInput input = inputOf(1);
+  peer.send(topic, 0, {"1"});
+  const auto login = [&](const std::string& password) {
+    input.brokers = Broker::get().secureAddress();
+    input.properties = {{"security.protocol", "SASL_SSL"},
+                        {"sasl.mechanism", "PLAIN"},
+                        {"ssl.ca.location", Broker::get().certificate()},
+                        {password, ""},
+                        {"sasl.jaas.config", R"(PlainLoginModule required username="ann" password=")" + password + "\";"}};
+  };
+  login(Broker::password);
+  EXPECT_THAT(readUntil(input, 1).summary(), Not(HasSubstr(Broker::password)));
+  for (const auto& file : std::filesystem::directory_iterator(dir.path("state")))
+    EXPECT_THAT(dir.read("state" / file.path().filename()), Not(HasSubstr(Broker::password)));
+
+  login("hush-wrong");
+  Job job;
+  job.read<int>(fromKafka(input, asCsv())).forEach(heard.listener());
+  job.start();
+  untilWaiting(job, "read", "Authentication failed");
+  EXPECT_THAT(status::jsonText(job.status(), ""), Not(HasSubstr("hush")));
+}
+
+TEST_F(KafkaSource, ReportsWhatItCannotReach) {
+  const Socket closed, mute;
+  mute.listen();
+  const auto at = [](const Socket& socket) { return "127.0.0.1:" + std::to_string(socket.port()); };
+  for (const auto& [brokers, cause] : {std::pair{at(closed), "Connection refused"}, {at(mute), "no answer"},
+                                       {Broker::get().address(), "the topic absent: Broker: Unknown topic"}}) {
+    Heard<std::string> said;
+    Job job;
+    job.read<int>(fromKafka({.brokers = brokers, .topics = {"absent"}}, asCsv())).forEach(heard.listener());
+    job.start({.onWarning = said.listener()});
+    EXPECT_THAT(said.await(1), ElementsAre(HasSubstr(cause)));
+    until([&] { return statusOf(job, "read").wait == Wait::Fault; });
+    job.stop();
+    EXPECT_TRUE(job.wait().stopped);
+  }
+}
+
+}  // namespace
+}  // namespace weir::test
