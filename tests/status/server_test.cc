@@ -44,7 +44,7 @@ TEST(StatusServer, GivesMetricsAndJsonInWhichNamesStayText) {
     EXPECT_THAT(metrics, HasSubstr(line));
   }
   EXPECT_THAT(httpRequest(portOf(server), "GET /status.json"),
-              AllOf(HasSubstr("{\"name\":\"a\\\"b\\\\c\\n}\uFFFD\","), HasSubstr(R"("windows":{"open":1,"due":"1970-01-01T00:00:20Z")")));
+              AllOf(HasSubstr(R"({"name":"a\"b\\c\n}\ufffd",)"), HasSubstr(R"("windows":{"open":1,"due":"1970-01-01T00:00:20Z")")));
 }
 
 TEST(StatusServer, AnswersWhileASinkHoldsTheJobUp) {

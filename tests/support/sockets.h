@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -79,6 +80,14 @@ class Socket {
 
   int number_;
 };
+
+/// For a server to listen at. It stays bound, so that no other socket gets its number.
+inline int reservePort() {
+  static std::deque<Socket> held;
+  const int yes = 1;
+  setsockopt(held.emplace_back().get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  return held.back().port();
+}
 
 /// The whole answer, headers and all. Empty if nothing listens.
 inline std::string httpRequest(int port, const std::string& line, const std::string& host = "localhost") {

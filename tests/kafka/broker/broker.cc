@@ -1,7 +1,6 @@
 #include "kafka/broker/broker.h"
 
 #include <array>
-#include <deque>
 
 #include "project/programs.h"
 #include "support/live.h"
@@ -37,14 +36,6 @@ Sent sentOf(const rd_kafka_message_t& message) {
   return sent;
 }
 
-int freePort() {
-  // Each stays bound, so that no other socket gets its number, and lets the broker bind it too.
-  static std::deque<Socket> held;
-  const int yes = 1;
-  setsockopt(held.emplace_back().get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  return held.back().port();
-}
-
 }  // namespace
 
 Broker& Broker::get() {
@@ -61,7 +52,7 @@ Process Broker::launch(Words command) {
 }
 
 Broker::Broker()
-    : port_(freePort()), controllerPort_(freePort()), securePort_(freePort()), proxiedPort_(freePort()), proxy_(proxiedPort_) {
+    : port_(reservePort()), controllerPort_(reservePort()), securePort_(reservePort()), proxiedPort_(reservePort()), proxy_(proxiedPort_) {
   Process({"/usr/bin/env", "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=broker", "-addext",
            "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "certificate.pem"}, dir_.path(""), {}).wait();
   dir_.write("store.pem", dir_.read("key.pem") + dir_.read("certificate.pem"));
@@ -110,7 +101,13 @@ void Peer::administer(const Call& call) const {
 void Peer::awaitPartitions(const std::string& topic, int count) const {
   for (int partition = 0; partition < count; ++partition) {
     std::int64_t low = 0, high = 0;
-    until([&] { return rd_kafka_query_watermark_offsets(handle_.get(), topic.c_str(), partition, &low, &high, 300) == 0; });
+    until([&] {
+      if (rd_kafka_query_watermark_offsets(handle_.get(), topic.c_str(), partition, &low, &high, 300) == 0) return true;
+      // Otherwise it goes by what it has once heard of the topic.
+      const rd_kafka_metadata_t* metadata = nullptr;
+      if (rd_kafka_metadata(handle_.get(), 1, nullptr, &metadata, 300) == 0) rd_kafka_metadata_destroy(metadata);
+      return false;
+    });
   }
 }
 

@@ -81,7 +81,7 @@ class KafkaCrash : public Shell {
 
 TEST_F(KafkaCrash, BeforeTheCheckpointIsDurableNothingIsVisible) {
   order(3);
-  const int port = Socket().port();
+  const int port = reservePort();
   Process job = launch({"--period", "1000000", "--http", std::to_string(port)});
   until([&] {
     const std::string metrics = httpRequest(port, "GET /metrics"), name = R"(weir_tuples_in_total{operator="Topic",port="0"} )";
@@ -133,6 +133,7 @@ TEST_F(KafkaCrash, TwentyKillsAndABrokerRestartGiveEachResultOnce) {
     const Request request = requests[random() % requests.size()];
     const Lose lose = random() % 2 == 0 ? Lose::Request : Lose::Reply;
     order(2);
+    if (kills != 10) proxy.arm(request, lose, request == Request::Fetch ? 1 + static_cast<int>(random() % 8) : 1);
     Process job = launch();
     if (kills == 10) {
       const std::size_t before = published().size();
@@ -141,9 +142,8 @@ TEST_F(KafkaCrash, TwentyKillsAndABrokerRestartGiveEachResultOnce) {
       Broker::get().kill();
       Broker::get().start();
       peer.awaitPartitions(from, partitions);
+      proxy.arm(Request::EndTxn, lose);
     }
-    // Only a new producer asks for an id.
-    proxy.arm(kills == 10 ? Request::EndTxn : request, lose, request == Request::Fetch && kills != 10 ? 1 + static_cast<int>(random() % 8) : 1);
     order(2);
     proxy.awaitLoss();
     kill(job);

@@ -70,15 +70,15 @@ WEIR_FIELDS(Order, item, time, headers);
 
 TEST_F(KafkaSink, WritesEveryPartOfAMessageInOrOutOfARegion) {
   for (const std::string& state : {""s, dir.path("state")}) {
-    output.topics = {peer.createTopic(100)};
+    output.topics = {peer.createTopic(11)};
     output.members = {.key = "item", .timestamp = "time", .headers = "headers"};
     Job orders;
     orders.from({Order{"foobar", Timestamp(2s), {{"h", "v"}}}}).write(toKafka(output, asJson()));
     orders.run({.stateDirectory = state});
     // Java's murmur2 of "foobar" is -790332482, which without its sign bit is 1357151166.
-    until([&] { return !Peer::read(output.topics[0], 67).empty(); });
-    EXPECT_THAT(Peer::read(output.topics[0], 67),
-                ElementsAre(Sent{R"({"item":"foobar","time":"1970-01-01T00:00:02Z"})", "foobar", 66, 2000, {{"h", "v"}}}));
+    until([&] { return !Peer::read(output.topics[0], 9).empty(); });
+    EXPECT_THAT(Peer::read(output.topics[0], 9),
+                ElementsAre(Sent{R"({"item":"foobar","time":"1970-01-01T00:00:02Z"})", "foobar", 8, 2000, {{"h", "v"}}}));
   }
 }
 
@@ -156,7 +156,7 @@ TEST_F(KafkaSink, AFreshStartTakesOverAndTheOldJobIsRefused) {
 
 TEST_F(KafkaSink, WaitsForAnOpenTransactionThatHidesItsMarker) {
   publish("1");
-  const Peer other({{"transactional.id", "other"}});
+  const Peer other(Properties{{"transactional.id", "other"}});
   other.fence();
   start();
   add("2");
