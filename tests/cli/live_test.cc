@@ -42,11 +42,13 @@ TEST_F(Live, SocketsAndFilesFromSpl) {
   in.listen();
   out.listen();
   ASSERT_THAT(weir({"check", "job.spl"}), prints(""));
-  Process job = start({"run", "job.spl", "tcpIn=" + std::to_string(in.port()), "tcpOut=" + std::to_string(out.port()),
+  Process job = start({"run", "job.spl", "tcpIn=" + std::to_string(in.port()),
+                       "tcpOut=" + std::to_string(out.port()),
                        "udp=" + std::to_string(Socket(SOCK_DGRAM).port()), "--http", "0"});
   ASSERT_EQ(job.line(), "2\n") << job.wait();
   in.accept().send("a,\"long\n");
-  const std::string row = R"({"word":"a,\"","host":"127.0.0.1"})" "\n";
+  const std::string row = R"({"word":"a,\"","host":"127.0.0.1"})"
+                          "\n";
   EXPECT_EQ(out.accept().receiveAll(row.size()), row);
   dir.write("in/new", "{\"n\":7}\n");
   EXPECT_EQ(job.line(), "7\n");

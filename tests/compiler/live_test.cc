@@ -7,9 +7,13 @@
 namespace weir::test {
 namespace {
 
-std::string liveErrors(const std::string& invocation, const compiler::CompileOptions& options = {}) {
-  return errorsOf("use com.ibm.streamsx.kafka::*; composite Main { graph stream<rstring message, boolean b> A = Beacon() {}\n" +
-                      invocation + "}", options);
+std::string liveErrors(const std::string& invocation,
+                       const compiler::CompileOptions& options = {}) {
+  return errorsOf(
+      "use com.ibm.streamsx.kafka::*; composite Main { graph stream<rstring message, boolean b> A "
+      "= Beacon() {}\n" +
+          invocation + "}",
+      options);
 }
 
 TEST(LiveOperators, AreRefusedWithTheCause) {
@@ -21,8 +25,10 @@ TEST(LiveOperators, AreRefusedWithTheCause) {
       {"stream<rstring message, rstring offset> B " + consumer + "}", "stands for the offset"},
       {"stream<A> B " + consumer + "outputKeyAttributeName : \"k\"; }", "no attribute \"k\""},
       {"stream<A> B " + consumer + "startPosition : Time; }", "needs \"startTime\""},
-      {"stream<A> B " + consumer + "startPosition : Offset; startOffset : 1l; }", "needs \"partition\""},
-      {"stream<A> B " + consumer + "format : json; separator : \";\"; }", "not for the format json"},
+      {"stream<A> B " + consumer + "startPosition : Offset; startOffset : 1l; }",
+       "needs \"partition\""},
+      {"stream<A> B " + consumer + "format : json; separator : \";\"; }",
+       "not for the format json"},
       {"stream<A> B = KafkaConsumer() { param topic : \"t\"; }", "needs \"brokers\""},
       {producer + "}", "needs the parameter \"topic\""},
       {producer + "topic : \"t\"; keyAttribute : b; }", "stands for the key"},
@@ -31,9 +37,11 @@ TEST(LiveOperators, AreRefusedWithTheCause) {
       {"stream<A> B " + server + "format : line; }", "is for one rstring"},
       {"stream<A> B " + server + "timeZone : \"UTC\"; }", "not for the format csv"},
       {"stream<A> B " + server + "reconnectionBound : 2u; }", "go together"},
-      {"() as B = TCPSink(A) { param role : client; port : 1u; }", "needs the parameter \"address\""},
+      {"() as B = TCPSink(A) { param role : client; port : 1u; }",
+       "needs the parameter \"address\""},
       {"stream<A> B = UDPSource() {}", "needs the parameter \"port\""},
-      {"stream<A> B = CsvSource() { param file : \"f\"; follow : true; watch : true; }", "\"watch\""}};
+      {"stream<A> B = CsvSource() { param file : \"f\"; follow : true; watch : true; }",
+       "\"watch\""}};
   for (const auto& [invocation, message] : cases) {
     const std::string errors = liveErrors(invocation);
     EXPECT_THAT(errors.substr(0, errors.find('\n')), testing::HasSubstr(message)) << invocation;
@@ -41,9 +49,10 @@ TEST(LiveOperators, AreRefusedWithTheCause) {
 }
 
 TEST(LiveOperators, StandInForThoseOfIbmsKafkaToolkit) {
-  EXPECT_EQ(liveErrors(R"(() as B = KafkaProducer(A) { param topic : "t"; propertiesFile : "p"; })",
-                       {.unsupported = {{"com.ibm.streamsx.kafka::KafkaProducer", "a Java operator"}}}),
-            "");
+  EXPECT_EQ(
+      liveErrors(R"(() as B = KafkaProducer(A) { param topic : "t"; propertiesFile : "p"; })",
+                 {.unsupported = {{"com.ibm.streamsx.kafka::KafkaProducer", "a Java operator"}}}),
+      "");
 }
 
 }  // namespace

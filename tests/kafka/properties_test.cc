@@ -19,23 +19,35 @@ TEST(KafkaProperties, AreReadAsJavaReadsThem) {
                                      "e\\ f\\==x\\\\\n"
                                      "list=one,\\\n     two\n"
                                      "g=\\u00e9\\t\\ud83d\\ude00#=\nlast=\\");
-  EXPECT_EQ(readKafkaProperties(path), (KafkaProperties{{"a", "1"}, {"b", "two words"}, {"c", "3"}, {"d", ""},
-                                                        {"e f=", "x\\"}, {"list", "one,two"}, {"g", "é\t😀#="}, {"last", ""}}));
-  EXPECT_THAT(messageOf<UsageError>([&] { readKafkaProperties(dir.write("p", "a=C:\\users")); }), HasSubstr("four hexadecimal"));
+  EXPECT_EQ(readKafkaProperties(path), (KafkaProperties{{"a", "1"},
+                                                        {"b", "two words"},
+                                                        {"c", "3"},
+                                                        {"d", ""},
+                                                        {"e f=", "x\\"},
+                                                        {"list", "one,two"},
+                                                        {"g", "é\t😀#="},
+                                                        {"last", ""}}));
+  EXPECT_THAT(messageOf<UsageError>([&] { readKafkaProperties(dir.write("p", "a=C:\\users")); }),
+              HasSubstr("four hexadecimal"));
 }
 
 TEST(KafkaProperties, OfJavasClientGetLibrdkafkasNames) {
   const kafka::Settings settings(
-      "", {{"bootstrap.servers", "b"},
-           {"value.deserializer", "org.apache.kafka.common.serialization.StringDeserializer"},
-           {"max.request.size", "9"},
-           {"ssl.truststore.type", "PEM"},
-           {"ssl.truststore.location", "ca.pem"},
-           {"ssl.endpoint.identification.algorithm", ""},
-           {"sasl.jaas.config", R"(a.b.PlainLoginModule required serviceName="x password=y" username='me' password = "s\"e;c";)"}});
-  EXPECT_EQ(settings.properties, (KafkaProperties{{"bootstrap.servers", "b"}, {"message.max.bytes", "9"}, {"ssl.ca.location", "ca.pem"},
+      "",
+      {{"bootstrap.servers", "b"},
+       {"value.deserializer", "org.apache.kafka.common.serialization.StringDeserializer"},
+       {"max.request.size", "9"},
+       {"ssl.truststore.type", "PEM"},
+       {"ssl.truststore.location", "ca.pem"},
+       {"ssl.endpoint.identification.algorithm", ""},
+       {"sasl.jaas.config",
+        R"(a.b.PlainLoginModule required serviceName="x password=y" username='me' password = "s\"e;c";)"}});
+  EXPECT_EQ(settings.properties, (KafkaProperties{{"bootstrap.servers", "b"},
+                                                  {"message.max.bytes", "9"},
+                                                  {"ssl.ca.location", "ca.pem"},
                                                   {"ssl.endpoint.identification.algorithm", "none"},
-                                                  {"sasl.username", "me"}, {"sasl.password", "s\"e;c"}}));
+                                                  {"sasl.username", "me"},
+                                                  {"sasl.password", "s\"e;c"}}));
   EXPECT_EQ(settings.censor("me with s\"e;c"), "me with (secret)");
 }
 
@@ -46,7 +58,8 @@ TEST(KafkaProperties, ThatCannotBeHonouredAreRefused) {
   EXPECT_THAT(refusal("partitioner.class", "my.Own"), HasSubstr("Java class"));
   EXPECT_THAT(refusal("value.serializer", "my.Avro"), HasSubstr("Java class"));
   EXPECT_THAT(refusal("ssl.truststore.location", "t.jks"), HasSubstr("keytool"));
-  EXPECT_THAT(refusal("sasl.jaas.config", "PlainLoginModule password=hush"), testing::Not(HasSubstr("hush")));
+  EXPECT_THAT(refusal("sasl.jaas.config", "PlainLoginModule password=hush"),
+              testing::Not(HasSubstr("hush")));
   EXPECT_THROW(kafka::Settings("", {}), UsageError);
 }
 

@@ -16,7 +16,8 @@ inline void countByTens(const Stream<int>& timed, Heard<std::string>& results) {
       .aggregate(count())
       .forEach([listen = results.listener()](const auto& result) {
         const auto start = result.window.start.time_since_epoch() / std::chrono::seconds(1);
-        listen('[' + std::to_string(start) + ',' + std::to_string(start + 10) + ")=" + std::to_string(result.value));
+        listen('[' + std::to_string(start) + ',' + std::to_string(start + 10) +
+               ")=" + std::to_string(result.value));
       });
 }
 

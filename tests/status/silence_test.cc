@@ -60,13 +60,15 @@ TEST_F(Silence, Pitfall3TimeMayAdvanceWithTheClock) {
 
 TEST_F(Silence, Pitfall2ASilentStreamIsNamedAndMayGoIdle) {
   const Inlet<int> b = job.inlet<int>();
-  const Stream<int> silent = b.named("B").eventTime(atSecond, {.idleTimeout = 5s}).filter([](int) { return true; });
+  const Stream<int> silent =
+      b.named("B").eventTime(atSecond, {.idleTimeout = 5s}).filter([](int) { return true; });
   countByTens(a.eventTime(atSecond).merge(silent), results);
   job.start({.clock = &clock});
   a.push(std::vector{1, 12});
   untilCounted(job, 2);
   advance(4s);
-  EXPECT_THAT(why(), testing::EndsWith("There is no watermark yet. It is held by B (it has sent nothing)."));
+  EXPECT_THAT(why(), testing::EndsWith(
+                         "There is no watermark yet. It is held by B (it has sent nothing)."));
   EXPECT_THAT(results.await(), IsEmpty());
   advance(1s);
   EXPECT_THAT(results.await(1), ElementsAre("[0,10)=1"));

@@ -47,7 +47,8 @@ class Heard {
 inline void until(const std::function<bool()>& holds) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   for (; !holds(); std::this_thread::yield()) {
-    if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("it never came to hold");
+    if (std::chrono::steady_clock::now() > deadline)
+      throw std::runtime_error("it never came to hold");
   }
 }
 

@@ -18,7 +18,8 @@ namespace weir::test {
 class Socket {
  public:
   /// Bound to a free port. It refuses connections until it listens.
-  explicit Socket(int type = SOCK_STREAM) : Socket(Adopted{socket(AF_INET, type | SOCK_CLOEXEC, 0)}) {
+  explicit Socket(int type = SOCK_STREAM)
+      : Socket(Adopted{socket(AF_INET, type | SOCK_CLOEXEC, 0)}) {
     const sockaddr_in any = addressOf(0);
     if (bind(number_, reinterpret_cast<const sockaddr*>(&any), sizeof any) != 0) close();
   }
@@ -49,7 +50,8 @@ class Socket {
   /// What has come, or nothing at the end.
   std::string receive() const {
     std::array<char, 65536> buffer;
-    return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(recv(number_, buffer.data(), buffer.size(), 0), 0))};
+    return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(
+                               recv(number_, buffer.data(), buffer.size(), 0), 0))};
   }
   /// Up to the end, or until there are `size` bytes.
   std::string receiveAll(std::size_t size = SIZE_MAX) const {
@@ -90,7 +92,8 @@ inline int reservePort() {
 }
 
 /// The whole answer, headers and all. Empty if nothing listens.
-inline std::string httpRequest(int port, const std::string& line, const std::string& host = "localhost") {
+inline std::string httpRequest(int port, const std::string& line,
+                               const std::string& host = "localhost") {
   const Socket socket;
   if (!socket.connect(port)) return {};
   socket.send(line + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n");

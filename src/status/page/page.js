@@ -152,8 +152,9 @@ function showGraph(job) {
     const [x1, y1, x2, y2] = [places[from].x + width, places[from].y + height / 2, places[to].x, places[to].y + height / 2];
     const rate = rateOf((each) => each.operators[from].outputs[output].tuples);
     const state = isFull(job.operators[to]) ? "full" : rate > 0 ? "flows" : "";
+    const turn = Math.max(x1, x2 - (stepX - width));
     return [
-      svg("path", {class: `stream ${state}`, d: `M${x1} ${y1}C${x1 + 36} ${y1} ${x2 - 36} ${y2} ${x2} ${y2}`}),
+      svg("path", {class: `stream ${state}`, d: `M${x1} ${y1}H${turn}C${turn + 36} ${y1} ${x2 - 36} ${y2} ${x2} ${y2}`}),
       svg("text", {x: x1 + 4, y: y1 - 6}, `${brief(rate)}/s`),
     ];
   });
@@ -207,7 +208,8 @@ function showCheckpoints(job) {
 /** @param {Job} job */
 function showOperators(job) {
   /** @type {(ports: Port[]) => string} */
-  const counts = (ports) => ports.map((port) => whole(port.tuples)).join(" + ");
+  const counts = (ports) => (ports.slice(1).some((port) => port.tuples > 0) ? ports : ports.slice(0, 1))
+    .map((port) => whole(port.tuples)).join(" + ");
   /** @type {Object<string, (op: Operator, index: number) => string>} */
   const columns = {
     Operator: (op) => op.name,

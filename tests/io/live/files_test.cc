@@ -27,8 +27,11 @@ class Following : public testing::TestWithParam<Reader> {
     job.emplace();
     const Stream<int> numbers =
         GetParam() == Reader::HotFile
-            ? job->stream(job->add<SplFileSource<int>>("read", SplFileInput{.path = path, .hot = true}).out())
-            : job->read<int>(followFile(path, GetParam() == Reader::Csv ? asCsv({.header = false}) : asSpl({})));
+            ? job->stream(
+                  job->add<SplFileSource<int>>("read", SplFileInput{.path = path, .hot = true})
+                      .out())
+            : job->read<int>(followFile(
+                  path, GetParam() == Reader::Csv ? asCsv({.header = false}) : asSpl({})));
     numbers.forEach([this, listen = heard.listener()](int number) {
       if (onNumber) onNumber(number);
       listen(number);
@@ -45,7 +48,9 @@ class Following : public testing::TestWithParam<Reader> {
   void append(const std::string& name, const std::string& text) const {
     std::ofstream(dir.path(name), std::ios::app) << text;
   }
-  void rename(const std::string& from, const std::string& to) const { fs::rename(dir.path(from), dir.path(to)); }
+  void rename(const std::string& from, const std::string& to) const {
+    fs::rename(dir.path(from), dir.path(to));
+  }
 
   TempDir dir;
   Heard<int> heard;
@@ -175,7 +180,11 @@ TEST(FollowedFile, ABadRowStopsTheJobAfterTheRowsBeforeIt) {
   const TempDir dir;
   Job job;
   std::vector<Reading> rows;
-  job.read<Reading>(followFile(dir.write("log", "{\"sensor\":\"a\",\"value\":1}\n{\"sensor\":\"b\",\"value\":\"x\"}\n"), asJson())).into(rows);
+  job
+      .read<Reading>(followFile(
+          dir.write("log", "{\"sensor\":\"a\",\"value\":1}\n{\"sensor\":\"b\",\"value\":\"x\"}\n"),
+          asJson()))
+      .into(rows);
   EXPECT_THAT(messageOf<OperatorError>([&] { job.run(); }), HasSubstr("log:2: key \"value\""));
   EXPECT_EQ(rows.size(), 1U);
 }

@@ -21,12 +21,15 @@ struct Pair {
 };
 WEIR_FIELDS(Pair, name, count);
 
-std::int64_t portOf(const Job& job, const std::string& name) { return job.progress()[name].counters.at("port"); }
+std::int64_t portOf(const Job& job, const std::string& name) {
+  return job.progress()[name].counters.at("port");
+}
 
 TEST(Tcp, AServerReadsOneConnectionAfterAnother) {
   Job job;
   Heard<Pair> heard;
-  job.read<Pair>(fromTcp({.role = SocketRole::Server, .port = "0", .connections = 3}, asCsv())).forEach(heard.listener());
+  job.read<Pair>(fromTcp({.role = SocketRole::Server, .port = "0", .connections = 3}, asCsv()))
+      .forEach(heard.listener());
   job.start();
   Socket first, crashing, last;
   first.connect(portOf(job, "read"));
@@ -50,7 +53,9 @@ TEST(Tcp, AClientReportsAServerThatIsNotThereAndGoesOnTrying) {
   Job job;
   Heard<std::string> warnings;
   std::vector<Pair> pairs;
-  job.read<Pair>(fromTcp({.port = std::to_string(server.port()), .connections = 1}, asSpl({{SplFormat::Bin}}))).into(pairs);
+  job.read<Pair>(fromTcp({.port = std::to_string(server.port()), .connections = 1},
+                         asSpl({{SplFormat::Bin}})))
+      .into(pairs);
   job.start({.onWarning = warnings.listener()});
   EXPECT_THAT(warnings.await(1), ElementsAre(HasSubstr("Connection refused")));
   EXPECT_EQ(statusOf(job, "read").wait, Wait::Fault);
@@ -82,7 +87,8 @@ TEST(Tcp, ASlowPeerPausesTheSourceAndLosesNothing) {
   server.listen();
   Job job;
   job.generate(count, [](std::uint64_t) { return std::string(999, 'x'); })
-      .write(toTcp({.port = std::to_string(server.port()), .bufferBytes = 65536}, asSpl({{SplFormat::Line}})));
+      .write(toTcp({.port = std::to_string(server.port()), .bufferBytes = 65536},
+                   asSpl({{SplFormat::Line}})));
   job.start();
   until([&] { return statusOf(job, "write").pushesBack; });
   EXPECT_LT(statusOf(job, "write").inputs[0].tuples, count / 2);
@@ -106,7 +112,8 @@ TEST(Tcp, WhatCannotWorkIsRefusedAtOnce) {
   taken.listen();
   Job job;
   const auto read = [&](const std::string& port, const RecordFormat& format) {
-    return messageOf<Error>([&] { job.read<Pair>(fromTcp({.role = SocketRole::Server, .port = port}, format)); });
+    return messageOf<Error>(
+        [&] { job.read<Pair>(fromTcp({.role = SocketRole::Server, .port = port}, format)); });
   };
   EXPECT_THAT(read(std::to_string(taken.port()), asCsv()), HasSubstr("already in use"));
   EXPECT_THAT(read("70000", asCsv()), HasSubstr("up to 65535"));
@@ -123,11 +130,15 @@ TEST(Udp, EachDatagramIsOneRecordInAnyFormat) {
   const SplReadOptions skip{.badRows = BadRows::Skip};
   SplReadOptions binary = skip;
   binary.records.format = SplFormat::Bin;
-  for (const auto& [format, good, bad] : std::vector<Datagrams>{
-           {asCsv({.badRows = BadRows::Skip}), "\"a\nb\",7\r\n", {"", "a", "a,x", "\"a,1", "a,1\nb,2", "a,1,2"}},
-           {asJson({.badRows = BadRows::Skip}), "{\n\"count\": 7,\n\"name\": \"a\\nb\"\n}\n", {" ", "{", "[]", "{}"}},
-           {asSpl(skip), R"("a\nb",7)", {"", "a", "a,1\nb,2"}},
-           {asSpl(binary), "\3a\nb\0\0\0\7"s, {"\3a", "\0\0\0\0\0\0"s}}}) {
+  for (const auto& [format, good, bad] :
+       std::vector<Datagrams>{{asCsv({.badRows = BadRows::Skip}),
+                               "\"a\nb\",7\r\n",
+                               {"", "a", "a,x", "\"a,1", "a,1\nb,2", "a,1,2"}},
+                              {asJson({.badRows = BadRows::Skip}),
+                               "{\n\"count\": 7,\n\"name\": \"a\\nb\"\n}\n",
+                               {" ", "{", "[]", "{}"}},
+                              {asSpl(skip), R"("a\nb",7)", {"", "a", "a,1\nb,2"}},
+                              {asSpl(binary), "\3a\nb\0\0\0\7"s, {"\3a", "\0\0\0\0\0\0"s}}}) {
     Job job;
     Heard<Pair> heard;
     std::vector<std::string> rejected;

@@ -18,12 +18,13 @@ void check(rd_kafka_error_t* error) {
 }
 
 std::optional<std::string> textAt(const void* data, std::size_t size) {
-  return data == nullptr ? std::nullopt : std::optional(std::string(static_cast<const char*>(data), size));
+  return data == nullptr ? std::nullopt
+                         : std::optional(std::string(static_cast<const char*>(data), size));
 }
 
 Sent sentOf(const rd_kafka_message_t& message) {
-  Sent sent{textAt(message.payload, message.len), textAt(message.key, message.key_len), message.partition,
-            rd_kafka_message_timestamp(&message, nullptr)};
+  Sent sent{textAt(message.payload, message.len), textAt(message.key, message.key_len),
+            message.partition, rd_kafka_message_timestamp(&message, nullptr)};
   rd_kafka_headers_t* headers = nullptr;
   rd_kafka_message_headers(&message, &headers);
   for (std::size_t i = 0; headers != nullptr && i < rd_kafka_header_cnt(headers); ++i) {
@@ -52,9 +53,16 @@ Process Broker::launch(Words command) {
 }
 
 Broker::Broker()
-    : port_(reservePort()), controllerPort_(reservePort()), securePort_(reservePort()), proxiedPort_(reservePort()), proxy_(proxiedPort_) {
-  Process({"/usr/bin/env", "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=broker", "-addext",
-           "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "certificate.pem"}, dir_.path(""), {}).wait();
+    : port_(reservePort()),
+      controllerPort_(reservePort()),
+      securePort_(reservePort()),
+      proxiedPort_(reservePort()),
+      proxy_(proxiedPort_) {
+  Process({"/usr/bin/env", "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj",
+           "/CN=broker", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out",
+           "certificate.pem"},
+          dir_.path(""), {})
+      .wait();
   dir_.write("store.pem", dir_.read("key.pem") + dir_.read("certificate.pem"));
   start();
 }
@@ -66,24 +74,34 @@ void Broker::start() {
       {"./broker", dir_.path("broker"), std::to_string(port_), std::to_string(controllerPort_),
        "listeners=" + common + at(proxiedPort_) + ",CONTROLLER" + at(controllerPort_),
        "advertised.listeners=" + common + at(proxy_.port()),
-       "listener.security.protocol.map=PLAINTEXT:PLAINTEXT,PROXIED:PLAINTEXT,CONTROLLER:PLAINTEXT,SECURE:SASL_SSL",
-       "ssl.keystore.type=PEM", "ssl.keystore.location=" + dir_.path("store.pem"), "sasl.enabled.mechanisms=PLAIN",
-       "listener.name.secure.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_ann=\"" +
+       "listener.security.protocol.map=PLAINTEXT:PLAINTEXT,PROXIED:PLAINTEXT,CONTROLLER:PLAINTEXT,"
+       "SECURE:SASL_SSL",
+       "ssl.keystore.type=PEM", "ssl.keystore.location=" + dir_.path("store.pem"),
+       "sasl.enabled.mechanisms=PLAIN",
+       "listener.name.secure.plain.sasl.jaas.config=org.apache.kafka.common.security.plain."
+       "PlainLoginModule required user_ann=\"" +
            std::string(password) + "\";",
        "auto.create.topics.enable=false", "log.retention.ms=-1"})));
 }
 
 Words Broker::readWithJava(const std::string& topic) const {
-  return split(launch({"./java", "org.apache.kafka.tools.consumer.ConsoleConsumer", "--bootstrap-server", address(), "--topic", topic,
-                       "--from-beginning", "--isolation-level", "read_committed", "--timeout-ms", "8000"}).wait().out, '\n');
+  return split(launch({"./java", "org.apache.kafka.tools.consumer.ConsoleConsumer",
+                       "--bootstrap-server", address(), "--topic", topic, "--from-beginning",
+                       "--isolation-level", "read_committed", "--timeout-ms", "8000"})
+                   .wait()
+                   .out,
+               '\n');
 }
 
 Peer::Peer(const Properties& properties, rd_kafka_type_t type) {
   Properties all = properties;
-  all.insert({{"bootstrap.servers", Broker::get().address()}, {"log_level", "0"}, {"reconnect.backoff.max.ms", "200"},
+  all.insert({{"bootstrap.servers", Broker::get().address()},
+              {"log_level", "0"},
+              {"reconnect.backoff.max.ms", "200"},
               {"enable.idempotence", "true"}});
   rd_kafka_conf_t* conf = rd_kafka_conf_new();
-  for (const auto& [name, value] : all) rd_kafka_conf_set(conf, name.c_str(), value.c_str(), nullptr, 0);
+  for (const auto& [name, value] : all)
+    rd_kafka_conf_set(conf, name.c_str(), value.c_str(), nullptr, 0);
   std::array<char, 256> why{};
   rd_kafka_t* handle = rd_kafka_new(type, conf, why.data(), why.size());
   if (handle == nullptr) throw std::runtime_error(why.data());
@@ -92,9 +110,11 @@ Peer::Peer(const Properties& properties, rd_kafka_type_t type) {
 
 template <class Call>
 void Peer::administer(const Call& call) const {
-  const std::shared_ptr<rd_kafka_queue_t> answers(rd_kafka_queue_new(handle_.get()), rd_kafka_queue_destroy);
+  const std::shared_ptr<rd_kafka_queue_t> answers(rd_kafka_queue_new(handle_.get()),
+                                                  rd_kafka_queue_destroy);
   call(answers.get());
-  const std::shared_ptr<rd_kafka_event_t> answer(rd_kafka_queue_poll(answers.get(), -1), rd_kafka_event_destroy);
+  const std::shared_ptr<rd_kafka_event_t> answer(rd_kafka_queue_poll(answers.get(), -1),
+                                                 rd_kafka_event_destroy);
   check(rd_kafka_event_error(answer.get()));
 }
 
@@ -102,10 +122,13 @@ void Peer::awaitPartitions(const std::string& topic, int count) const {
   for (int partition = 0; partition < count; ++partition) {
     std::int64_t low = 0, high = 0;
     until([&] {
-      if (rd_kafka_query_watermark_offsets(handle_.get(), topic.c_str(), partition, &low, &high, 300) == 0) return true;
+      if (rd_kafka_query_watermark_offsets(handle_.get(), topic.c_str(), partition, &low, &high,
+                                           300) == 0)
+        return true;
       // Otherwise it goes by what it has once heard of the topic.
       const rd_kafka_metadata_t* metadata = nullptr;
-      if (rd_kafka_metadata(handle_.get(), 1, nullptr, &metadata, 300) == 0) rd_kafka_metadata_destroy(metadata);
+      if (rd_kafka_metadata(handle_.get(), 1, nullptr, &metadata, 300) == 0)
+        rd_kafka_metadata_destroy(metadata);
       return false;
     });
   }
@@ -115,7 +138,8 @@ std::string Peer::createTopic(int partitions) const {
   static int made = 0;
   std::string name = "t" + std::to_string(++made);
   rd_kafka_NewTopic_t* topic = rd_kafka_NewTopic_new(name.c_str(), partitions, 1, nullptr, 0);
-  administer([&](auto* answers) { rd_kafka_CreateTopics(handle_.get(), &topic, 1, nullptr, answers); });
+  administer(
+      [&](auto* answers) { rd_kafka_CreateTopics(handle_.get(), &topic, 1, nullptr, answers); });
   rd_kafka_NewTopic_destroy(topic);
   awaitPartitions(name, partitions);
   return name;
@@ -123,7 +147,8 @@ std::string Peer::createTopic(int partitions) const {
 
 void Peer::addPartitions(const std::string& topic, int total) const {
   rd_kafka_NewPartitions_t* more = rd_kafka_NewPartitions_new(topic.c_str(), total, nullptr, 0);
-  administer([&](auto* answers) { rd_kafka_CreatePartitions(handle_.get(), &more, 1, nullptr, answers); });
+  administer(
+      [&](auto* answers) { rd_kafka_CreatePartitions(handle_.get(), &more, 1, nullptr, answers); });
   rd_kafka_NewPartitions_destroy(more);
   awaitPartitions(topic, total);
 }
@@ -132,7 +157,8 @@ void Peer::deleteBefore(const std::string& topic, std::int64_t offset) const {
   rd_kafka_topic_partition_list_t* list = rd_kafka_topic_partition_list_new(1);
   rd_kafka_topic_partition_list_add(list, topic.c_str(), 0)->offset = offset;
   rd_kafka_DeleteRecords_t* records = rd_kafka_DeleteRecords_new(list);
-  administer([&](auto* answers) { rd_kafka_DeleteRecords(handle_.get(), &records, 1, nullptr, answers); });
+  administer(
+      [&](auto* answers) { rd_kafka_DeleteRecords(handle_.get(), &records, 1, nullptr, answers); });
   rd_kafka_DeleteRecords_destroy(records);
   rd_kafka_topic_partition_list_destroy(list);
 }
@@ -140,19 +166,22 @@ void Peer::deleteBefore(const std::string& topic, std::int64_t offset) const {
 void Peer::send(const std::string& topic, const std::vector<Sent>& messages) const {
   for (const auto& [value, key, partition, timestamp, headers] : messages) {
     rd_kafka_headers_t* own = rd_kafka_headers_new(headers.size());
-    for (const auto& [name, text] : headers) rd_kafka_header_add(own, name.c_str(), -1, text.c_str(), -1);
-    check(rd_kafka_producev(handle_.get(), RD_KAFKA_VTYPE_TOPIC, topic.c_str(), RD_KAFKA_VTYPE_PARTITION, partition,
-                            RD_KAFKA_VTYPE_TIMESTAMP, timestamp, RD_KAFKA_VTYPE_MSGFLAGS, RD_KAFKA_MSG_F_COPY,
-                            RD_KAFKA_VTYPE_VALUE, value ? value->data() : nullptr, value ? value->size() : 0,
-                            RD_KAFKA_VTYPE_KEY, key ? key->data() : nullptr, key ? key->size() : 0,
-                            RD_KAFKA_VTYPE_HEADERS, own, RD_KAFKA_VTYPE_END));
+    for (const auto& [name, text] : headers)
+      rd_kafka_header_add(own, name.c_str(), -1, text.c_str(), -1);
+    check(rd_kafka_producev(
+        handle_.get(), RD_KAFKA_VTYPE_TOPIC, topic.c_str(), RD_KAFKA_VTYPE_PARTITION, partition,
+        RD_KAFKA_VTYPE_TIMESTAMP, timestamp, RD_KAFKA_VTYPE_MSGFLAGS, RD_KAFKA_MSG_F_COPY,
+        RD_KAFKA_VTYPE_VALUE, value ? value->data() : nullptr, value ? value->size() : 0,
+        RD_KAFKA_VTYPE_KEY, key ? key->data() : nullptr, key ? key->size() : 0,
+        RD_KAFKA_VTYPE_HEADERS, own, RD_KAFKA_VTYPE_END));
   }
   check(rd_kafka_flush(handle_.get(), limitMilliseconds));
 }
 
 void Peer::send(const std::string& topic, int partition, const Words& values) const {
   std::vector<Sent> messages;
-  for (const std::string& value : values) messages.push_back({.value = value, .partition = partition});
+  for (const std::string& value : values)
+    messages.push_back({.value = value, .partition = partition});
   send(topic, messages);
 }
 
@@ -162,8 +191,12 @@ void Peer::commit() const { check(rd_kafka_commit_transaction(handle_.get(), -1)
 void Peer::abort() const { check(rd_kafka_abort_transaction(handle_.get(), -1)); }
 
 std::vector<Sent> Peer::read(const std::string& topic, int partitions) {
-  const Peer consumer({{"enable.partition.eof", "true"}, {"isolation.level", "read_committed"}, {"fetch.wait.max.ms", "10"}}, RD_KAFKA_CONSUMER);
-  const std::shared_ptr<rd_kafka_topic_t> handle(rd_kafka_topic_new(consumer.handle_.get(), topic.c_str(), nullptr), rd_kafka_topic_destroy);
+  const Peer consumer({{"enable.partition.eof", "true"},
+                       {"isolation.level", "read_committed"},
+                       {"fetch.wait.max.ms", "10"}},
+                      RD_KAFKA_CONSUMER);
+  const std::shared_ptr<rd_kafka_topic_t> handle(
+      rd_kafka_topic_new(consumer.handle_.get(), topic.c_str(), nullptr), rd_kafka_topic_destroy);
   std::vector<Sent> all;
   for (int partition = 0; partition < partitions; ++partition) {
     rd_kafka_consume_start(handle.get(), partition, RD_KAFKA_OFFSET_BEGINNING);
@@ -187,7 +220,8 @@ Words Peer::values(const std::string& topic, int partitions) {
 
 std::int64_t Peer::groupOffset(const std::string& group, const std::string& topic) {
   const Peer consumer({{"group.id", group}}, RD_KAFKA_CONSUMER);
-  const std::shared_ptr<rd_kafka_topic_partition_list_t> list(rd_kafka_topic_partition_list_new(1), rd_kafka_topic_partition_list_destroy);
+  const std::shared_ptr<rd_kafka_topic_partition_list_t> list(
+      rd_kafka_topic_partition_list_new(1), rd_kafka_topic_partition_list_destroy);
   rd_kafka_topic_partition_list_add(list.get(), topic.c_str(), 0);
   check(rd_kafka_committed(consumer.handle_.get(), list.get(), limitMilliseconds));
   return list->elems->offset;

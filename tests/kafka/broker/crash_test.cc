@@ -22,8 +22,9 @@ class KafkaCrash : public Shell {
   ~KafkaCrash() override { proxy.mend(); }
 
   Process launch(Words more = {"--period", "0.05"}) const {
-    more.insert(more.begin(), {"run", sourceFolder() / "examples/spl/kafka-totals.spl", "brokers=" + proxy.address(),
-                               "from=" + from, "to=" + to, "file=out", "--state", "state"});
+    more.insert(more.begin(), {"run", sourceFolder() / "examples/spl/kafka-totals.spl",
+                               "brokers=" + proxy.address(), "from=" + from, "to=" + to, "file=out",
+                               "--state", "state"});
     return start(more);
   }
 
@@ -40,9 +41,11 @@ class KafkaCrash : public Shell {
       Words messages;
       for (const std::int64_t end = clocks[partition] + 60L * minutes; clocks[partition] < end;) {
         clocks[partition] += random() % 4;
-        const std::int64_t time = clocks[partition] - random() % (random() % 10 == 0 ? 40 : 5), count = 1 + random() % 9;
+        const std::int64_t time = clocks[partition] - random() % (random() % 10 == 0 ? 40 : 5),
+                           count = 1 + random() % 9;
         const std::string item(1, static_cast<char>('a' + random() % 5));
-        messages.push_back("{\"time\":" + std::to_string(time) + R"(,"item":")" + item + R"(","count":)" + std::to_string(count) + "}");
+        messages.push_back("{\"time\":" + std::to_string(time) + R"(,"item":")" + item +
+                           R"(","count":)" + std::to_string(count) + "}");
         const std::int64_t start = time - time % 60;
         start + 60 <= greatest[partition] - 5 ? ++late : totals[{start, item}] += count;
         greatest[partition] = std::max(greatest[partition], time);
@@ -54,10 +57,12 @@ class KafkaCrash : public Shell {
   /// Runs the job to the end of its input, and gives the rows that it should have made.
   Words finish() const {
     const Result result = launch({"stopAtEnd=true"}).wait();
-    EXPECT_THAT(result, ends(0, std::to_string(totals.size() * 2) + " out, " + std::to_string(late) + " late"));
+    EXPECT_THAT(result, ends(0, std::to_string(totals.size() * 2) + " out, " +
+                                    std::to_string(late) + " late"));
     Words rows;
     for (const auto& [key, total] : totals)
-      rows.push_back(toString(Timestamp(std::chrono::seconds(key.first))) + ',' + key.second + ',' + std::to_string(total));
+      rows.push_back(toString(Timestamp(std::chrono::seconds(key.first))) + ',' + key.second + ',' +
+                     std::to_string(total));
     EXPECT_THAT(split(dir.read("out"), '\n'), UnorderedElementsAreArray(rows));
     // The broker shows a commit a moment after it has answered.
     until([&] { return published().size() >= rows.size(); });
@@ -74,7 +79,8 @@ class KafkaCrash : public Shell {
 
   std::minstd_rand seeded{7};
   std::int64_t random() { return static_cast<std::int64_t>(seeded()); }
-  std::vector<std::int64_t> clocks = std::vector<std::int64_t>(partitions, 1'700'000'000), greatest = std::vector<std::int64_t>(partitions);
+  std::vector<std::int64_t> clocks = std::vector<std::int64_t>(partitions, 1'700'000'000),
+                            greatest = std::vector<std::int64_t>(partitions);
   std::map<std::pair<std::int64_t, std::string>, std::int64_t> totals;
   std::int64_t late = 0;
 };
@@ -84,7 +90,8 @@ TEST_F(KafkaCrash, BeforeTheCheckpointIsDurableNothingIsVisible) {
   const int port = reservePort();
   Process job = launch({"--period", "1000000", "--http", std::to_string(port)});
   until([&] {
-    const std::string metrics = httpRequest(port, "GET /metrics"), name = R"(weir_tuples_in_total{operator="Topic",port="0"} )";
+    const std::string metrics = httpRequest(port, "GET /metrics"),
+                      name = R"(weir_tuples_in_total{operator="Topic",port="0"} )";
     return metrics.find(name) != std::string::npos && metrics.find(name + '0') == std::string::npos;
   });
   kill(job);
@@ -95,7 +102,8 @@ TEST_F(KafkaCrash, BeforeTheCheckpointIsDurableNothingIsVisible) {
 
 TEST_F(KafkaCrash, BeforeOrInsideTheTransactionWithTheFileWrittenItPublishesAgain) {
   order(3);
-  for (const Request request : {Request::InitProducerId, Request::AddPartitionsToTxn, Request::Produce, Request::EndTxn}) {
+  for (const Request request :
+       {Request::InitProducerId, Request::AddPartitionsToTxn, Request::Produce, Request::EndTxn}) {
     proxy.arm(request, Lose::Request);
     Process job = launch();
     proxy.awaitLoss();
@@ -127,13 +135,15 @@ TEST_F(KafkaCrash, AfterTheCommitWithItsRowsStillInTheCheckpointItSkipsThem) {
 }
 
 TEST_F(KafkaCrash, TwentyKillsAndABrokerRestartGiveEachResultOnce) {
-  constexpr std::array requests{Request::Fetch, Request::InitProducerId, Request::AddPartitionsToTxn,
-                                Request::Produce, Request::EndTxn, Request::EndTxn};
+  constexpr std::array requests{
+      Request::Fetch,   Request::InitProducerId, Request::AddPartitionsToTxn,
+      Request::Produce, Request::EndTxn,         Request::EndTxn};
   for (int kills = 0; kills < 20; ++kills) {
     const Request request = requests[random() % requests.size()];
     const Lose lose = random() % 2 == 0 ? Lose::Request : Lose::Reply;
     order(2);
-    if (kills != 10) proxy.arm(request, lose, request == Request::Fetch ? 1 + static_cast<int>(random() % 8) : 1);
+    if (kills != 10)
+      proxy.arm(request, lose, request == Request::Fetch ? 1 + static_cast<int>(random() % 8) : 1);
     Process job = launch();
     if (kills == 10) {
       const std::size_t before = published().size();

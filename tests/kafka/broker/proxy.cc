@@ -12,7 +12,8 @@ namespace {
 
 std::uint32_t bigEndianAt(const std::string& bytes, std::size_t at, std::size_t size) {
   std::uint32_t number = 0;
-  for (const char byte : bytes.substr(at, size)) number = number << 8 | static_cast<unsigned char>(byte);
+  for (const char byte : bytes.substr(at, size))
+    number = number << 8 | static_cast<unsigned char>(byte);
   return number;
 }
 
@@ -55,7 +56,8 @@ void Proxy::arm(Request request, Lose lose, int count) {
 
 void Proxy::awaitLoss() {
   std::unique_lock lock(mutex_);
-  if (!changed_.wait_for(lock, patience, [this] { return sprung_; })) throw std::runtime_error("the request never came");
+  if (!changed_.wait_for(lock, patience, [this] { return sprung_; }))
+    throw std::runtime_error("the request never came");
 }
 
 void Proxy::mend() {
@@ -76,7 +78,8 @@ bool Proxy::passRequests(Connection& connection) {
   const std::string more = connection.client.receive();
   connection.requests += more;
   for (std::string frame; !(frame = takeFrame(connection.requests)).empty();) {
-    if (trap_ && static_cast<Request>(bigEndianAt(frame, 4, 2)) == trap_->request && --trap_->count == 0) {
+    if (trap_ && static_cast<Request>(bigEndianAt(frame, 4, 2)) == trap_->request &&
+        --trap_->count == 0) {
       if (trap_->lose == Lose::Request) spring();
       connection.doomedReply = bigEndianAt(frame, 8, 4);
     }
@@ -101,7 +104,8 @@ void Proxy::run() {
   for (std::list<Connection> connections;;) {
     std::vector<pollfd> watched{{listener_.get(), POLLIN, 0}};
     for (const Connection& each : connections)
-      watched.insert(watched.end(), {{each.client.get(), POLLIN, 0}, {each.broker.get(), POLLIN, 0}});
+      watched.insert(watched.end(),
+                     {{each.client.get(), POLLIN, 0}, {each.broker.get(), POLLIN, 0}});
     poll(watched.data(), watched.size(), -1);
     const std::lock_guard lock(mutex_);
     if (ended_) return;
@@ -109,7 +113,8 @@ void Proxy::run() {
     connections.remove_if([&](Connection& each) {
       const bool asks = watched[at].revents != 0, answers = watched[at + 1].revents != 0;
       at += 2;
-      return (each.hasLost && !sprung_) || (asks && !passRequests(each)) || (answers && !passReplies(each));
+      return (each.hasLost && !sprung_) || (asks && !passRequests(each)) ||
+             (answers && !passReplies(each));
     });
     if (watched[0].revents == 0) continue;
     connections.push_back({listener_.accept(), Socket()});

@@ -12,7 +12,13 @@
 namespace weir::test {
 
 /// By their numbers in Kafka's protocol.
-enum class Request { Produce = 0, Fetch = 1, InitProducerId = 22, AddPartitionsToTxn = 24, EndTxn = 26 };
+enum class Request {
+  Produce = 0,
+  Fetch = 1,
+  InitProducerId = 22,
+  AddPartitionsToTxn = 24,
+  EndTxn = 26
+};
 
 /// Stands between clients and the broker, to stop them at a chosen point of the protocol.
 class Proxy {

@@ -33,7 +33,9 @@ class KafkaSink : public testing::Test {
     job->start(options);
   }
 
-  void add(const std::string& number) const { std::ofstream(dir.path("in"), std::ios::app) << number << '\n'; }
+  void add(const std::string& number) const {
+    std::ofstream(dir.path("in"), std::ios::app) << number << '\n';
+  }
   void untilPublished(const std::string& number) const {
     until([&] { return std::ranges::count(Peer::values(topic), number) > 0; });
   }
@@ -54,7 +56,9 @@ class KafkaSink : public testing::Test {
 
   Peer peer;
   std::string topic = peer.createTopic();
-  KafkaOutput output{.brokers = Broker::get().proxy().address(), .topics = {topic}, .markerTopic = topic + "-markers"};
+  KafkaOutput output{.brokers = Broker::get().proxy().address(),
+                     .topics = {topic},
+                     .markerTopic = topic + "-markers"};
   TempDir dir;
   std::atomic<int> failAt = 0;
   Heard<std::string> warnings;
@@ -78,7 +82,11 @@ TEST_F(KafkaSink, WritesEveryPartOfAMessageInOrOutOfARegion) {
     // Java's murmur2 of "foobar" is -790332482, which without its sign bit is 1357151166.
     until([&] { return !Peer::read(output.topics[0], 9).empty(); });
     EXPECT_THAT(Peer::read(output.topics[0], 9),
-                ElementsAre(Sent{R"({"item":"foobar","time":"1970-01-01T00:00:02Z"})", "foobar", 8, 2000, {{"h", "v"}}}));
+                ElementsAre(Sent{R"({"item":"foobar","time":"1970-01-01T00:00:02Z"})",
+                                 "foobar",
+                                 8,
+                                 2000,
+                                 {{"h", "v"}}}));
   }
 }
 
@@ -91,13 +99,15 @@ TEST_F(KafkaSink, PublishesMoreThanOneTransactionHolds) {
   Words values;
   until([&] { return (values = Peer::values(topic)).size() >= count; });
   ASSERT_EQ(values.size(), count);
-  for (std::uint64_t index = 0; index < count; ++index) ASSERT_EQ(values[index], std::to_string(index));
+  for (std::uint64_t index = 0; index < count; ++index)
+    ASSERT_EQ(values[index], std::to_string(index));
 }
 
 TEST_F(KafkaSink, StopsAtAMessageThatKafkaCannotTake) {
   Job large;
   large.from({std::string(2'000'000, 'x')}).write(toKafka(output, asBytes()));
-  EXPECT_THAT(messageOf<OperatorError>([&] { large.run({.stateDirectory = dir.path("state")}); }), HasSubstr("too large"));
+  EXPECT_THAT(messageOf<OperatorError>([&] { large.run({.stateDirectory = dir.path("state")}); }),
+              HasSubstr("too large"));
 }
 
 TEST_F(KafkaSink, IsExactlyOnceThroughAResetALostReplyAndFencing) {

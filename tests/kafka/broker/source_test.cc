@@ -66,13 +66,16 @@ TEST_F(KafkaSource, GivesEveryPartOfAMessage) {
   KafkaInput input = inputOf(2);
   input.members = {"key", "time", "headers", "topic", "partition", "offset"};
   input.stopAtEnd = true;
-  peer.send(topic, {{"a\0b"s, "\0\0\1\2"s, 1, 1500, {{"h", "v"}}}, {std::nullopt, std::nullopt, 1, 2000}, {"", std::nullopt, 1, 3000}});
+  peer.send(topic, {{"a\0b"s, "\0\0\1\2"s, 1, 1500, {{"h", "v"}}},
+                    {std::nullopt, std::nullopt, 1, 2000},
+                    {"", std::nullopt, 1, 3000}});
   std::vector<Whole> all;
   Job job;
   job.read<Whole>(fromKafka(input, asBytes())).into(all);
   job.run();
   EXPECT_THAT(all, ElementsAre(Whole{"a\0b"s, 258, Timestamp(1500ms), {{"h", "v"}}, topic, 1, 0},
-                               Whole{{}, {}, Timestamp(2s), {}, topic, 1, 1}, Whole{"", {}, Timestamp(3s), {}, topic, 1, 2}));
+                               Whole{{}, {}, Timestamp(2s), {}, topic, 1, 1},
+                               Whole{"", {}, Timestamp(3s), {}, topic, 1, 2}));
 }
 
 TEST_F(KafkaSource, ReadsWhatIsCommittedAndStepsOverGaps) {
@@ -136,7 +139,8 @@ TEST_F(KafkaSource, StopsLoudlyIfRetentionHasRemovedItsOffset) {
   readUntil(input, 1);
   peer.send(topic, 0, {"2", "3"});
   peer.deleteBefore(topic, 2);
-  EXPECT_THAT(messageOf<OperatorError>([&] { readUntil(input, 0); }), HasSubstr("offset 1 of " + topic + "/0 is not in Kafka"));
+  EXPECT_THAT(messageOf<OperatorError>([&] { readUntil(input, 0); }),
+              HasSubstr("offset 1 of " + topic + "/0 is not in Kafka"));
   input.acceptLoss = true;
   EXPECT_THAT(readUntil(input, 2).warnings, Contains(HasSubstr("retention")));
   EXPECT_THAT(heard.await(), ElementsAre(1, 3));
@@ -145,7 +149,8 @@ TEST_F(KafkaSource, StopsLoudlyIfRetentionHasRemovedItsOffset) {
 TEST_F(KafkaSource, ABadMessageIsNamedOrSkipped) {
   KafkaInput input = inputOf(1);
   peer.send(topic, {{"1"}, {"x"}, {std::nullopt}, {"2"}});
-  EXPECT_THAT(messageOf<OperatorError>([&] { readToEnd(input); }), HasSubstr(topic + "/0 at offset 1: \"1\": \"x\" is not"));
+  EXPECT_THAT(messageOf<OperatorError>([&] { readToEnd(input); }),
+              HasSubstr(topic + "/0 at offset 1: \"1\": \"x\" is not"));
   Job job;
   input.stopAtEnd = true;
   job.read<int>(fromKafka(input, asCsv({.badRows = BadRows::Skip}))).forEach(heard.listener());
@@ -161,9 +166,13 @@ TEST_F(KafkaSource, JudgesLatenessByEachPartitionsOwnWatermark) {
   peer.send(topic, 0, {"1", "25", "3", "1000000", "26", "31"});
   peer.send(topic, 1, {"2", "4", "-1", "15", "27", "45"});
   Job job;
-  countByTens(job.read<int>(fromKafka(input, asCsv())).filter([](int n) { return n > 0; }).eventTime(atSecond, {.jumpLimit = 100s}), results);
+  countByTens(job.read<int>(fromKafka(input, asCsv()))
+                  .filter([](int n) { return n > 0; })
+                  .eventTime(atSecond, {.jumpLimit = 100s}),
+              results);
   EXPECT_EQ(job.run().late(), 1);
-  EXPECT_THAT(results.await(), ElementsAre("[0,10)=3", "[10,20)=1", "[20,30)=3", "[30,40)=1", "[40,50)=1", "[1000000,1000010)=1"));
+  EXPECT_THAT(results.await(), ElementsAre("[0,10)=3", "[10,20)=1", "[20,30)=3", "[30,40)=1",
+                                           "[40,50)=1", "[1000000,1000010)=1"));
 }
 
 TEST_F(KafkaSource, Pitfall2ASilentPartitionIsNamed) {
@@ -175,8 +184,10 @@ TEST_F(KafkaSource, Pitfall2ASilentPartitionIsNamed) {
   job.start({.clock = &clock, .onWarning = warnings.listener()});
   untilWaiting(job, "read", topic + "/1 has nothing newer");
   clock.advance(1h);
-  EXPECT_THAT(warnings.await(1), ElementsAre(HasSubstr("/1 has nothing newer, and holds back the others")));
-  EXPECT_THAT(status::explainWindows(job.status(), 2), HasSubstr("read (the partition " + topic + "/1 has nothing newer)"));
+  EXPECT_THAT(warnings.await(1),
+              ElementsAre(HasSubstr("/1 has nothing newer, and holds back the others")));
+  EXPECT_THAT(status::explainWindows(job.status(), 2),
+              HasSubstr("read (the partition " + topic + "/1 has nothing newer)"));
   EXPECT_THAT(results.await(), IsEmpty());
   peer.send(topic, 1, {"13"});
   EXPECT_THAT(results.await(1), ElementsAre("[0,10)=1"));
@@ -187,7 +198,8 @@ TEST_F(KafkaSource, Pitfall2ASilentPartitionMayGoIdle) {
   peer.send(topic, 0, {"1", "12"});
   ManualClock clock;
   Job job;
-  countByTens(job.read<int>(fromKafka(input, asCsv())).eventTime(atSecond, {.idleTimeout = 5s}), results);
+  countByTens(job.read<int>(fromKafka(input, asCsv())).eventTime(atSecond, {.idleTimeout = 5s}),
+              results);
   job.start({.clock = &clock});
   untilWaiting(job, "read", topic + "/1 has nothing newer");
   EXPECT_THAT(results.await(), IsEmpty());
@@ -202,11 +214,13 @@ TEST_F(KafkaSource, UsesTlsAndSaslAndKeepsThePasswordToItself) {
   peer.send(topic, 0, {"1"});
   const auto login = [&](const std::string& password) {
     input.brokers = Broker::get().secureAddress();
-    input.properties = {{"security.protocol", "SASL_SSL"},
-                        {"sasl.mechanism", "PLAIN"},
-                        {"ssl.ca.location", Broker::get().certificate()},
-                        {password, ""},
-                        {"sasl.jaas.config", R"(PlainLoginModule required username="ann" password=")" + password + "\";"}};
+    input.properties = {
+        {"security.protocol", "SASL_SSL"},
+        {"sasl.mechanism", "PLAIN"},
+        {"ssl.ca.location", Broker::get().certificate()},
+        {password, ""},
+        {"sasl.jaas.config",
+         R"(PlainLoginModule required username="ann" password=")" + password + "\";"}};
   };
   login(Broker::password);
   EXPECT_THAT(readUntil(input, 1).summary(), Not(HasSubstr(Broker::password)));
@@ -225,11 +239,14 @@ TEST_F(KafkaSource, ReportsWhatItCannotReach) {
   const Socket closed, mute;
   mute.listen();
   const auto at = [](const Socket& socket) { return "127.0.0.1:" + std::to_string(socket.port()); };
-  for (const auto& [brokers, cause] : {std::pair{at(closed), "Connection refused"}, {at(mute), "no answer"},
-                                       {Broker::get().address(), "the topic absent: Broker: Unknown topic"}}) {
+  for (const auto& [brokers, cause] :
+       {std::pair{at(closed), "Connection refused"},
+        {at(mute), "no answer"},
+        {Broker::get().address(), "the topic absent: Broker: Unknown topic"}}) {
     Heard<std::string> said;
     Job job;
-    job.read<int>(fromKafka({.brokers = brokers, .topics = {"absent"}}, asCsv())).forEach(heard.listener());
+    job.read<int>(fromKafka({.brokers = brokers, .topics = {"absent"}}, asCsv()))
+        .forEach(heard.listener());
     job.start({.onWarning = said.listener()});
     EXPECT_THAT(said.await(1), ElementsAre(HasSubstr(cause)));
     until([&] { return statusOf(job, "read").wait == Wait::Fault; });

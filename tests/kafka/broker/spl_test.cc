@@ -34,8 +34,10 @@ TEST_F(KafkaSpl, TakesIbmsParametersAndPropertiesFiles) {
                 messageAttribute : text; consistentRegionPolicy : Transactional;
         }
     })");
-  EXPECT_THAT(weir({"run", "app", "from=" + from, "to=" + to}), ends(0, "the property max.poll.records is ignored"));
-  EXPECT_THAT(Peer::read(to, 2), testing::ElementsAre(Sent{"b@0", "l", 0, 2000}, Sent{"a@0", "k", 1, 1000, {{"h", "v"}}}));
+  EXPECT_THAT(weir({"run", "app", "from=" + from, "to=" + to}),
+              ends(0, "the property max.poll.records is ignored"));
+  EXPECT_THAT(Peer::read(to, 2), testing::ElementsAre(Sent{"b@0", "l", 0, 2000},
+                                                      Sent{"a@0", "k", 1, 1000, {{"h", "v"}}}));
 }
 
 }  // namespace

@@ -28,18 +28,20 @@ TEST(Page, ShowsWhyAWindowWaitsAndTakesNoTextForMarkup) {
 
   // The page's clock runs fast, so it polls several times. The browser can reach no other host.
   const Result result =
-      Process({"/usr/bin/env", "chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-proxy-server",
-               "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      Process({"/usr/bin/env", "chromium", "--headless", "--no-sandbox", "--disable-gpu",
+               "--no-proxy-server", "--disable-background-networking",
+               "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                "--enable-logging=stderr", "--virtual-time-budget=4000", "--dump-dom", server.url()},
               dir.path(""), {{"HOME", dir.path("")}})
           .wait();
   ASSERT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.err, Not(HasSubstr("CONSOLE")));
   const std::string shown = result.out.substr(0, result.out.find("<script>"));
-  for (const char* text : {">running<", "3 in, 0 out, 0 late, 0 skipped", "&lt;i&gt;job&lt;/i&gt;</h1>",
-                           "<b>window</b>, 2 open. The first window needs event time to reach 1970-01-01T00:00:10Z.",
-                           "6s short. It is held by &lt;img src=x&gt;.", "class=\"node holds\"", "Region 0: ",
-                           "<li>&lt;img src=x&gt;: not exactly once"}) {
+  for (const char* text :
+       {">running<", "3 in, 0 out, 0 late, 0 skipped", "&lt;i&gt;job&lt;/i&gt;</h1>",
+        "<b>window</b>, 2 open. The first window needs event time to reach 1970-01-01T00:00:10Z.",
+        "6s short. It is held by &lt;img src=x&gt;.", "class=\"node holds\"",
+        "Region 0: ", "<li>&lt;img src=x&gt;: not exactly once"}) {
     EXPECT_THAT(shown, HasSubstr(text));
   }
   EXPECT_THAT(shown, ContainsRegex("<polyline class=\"out\" points=\"[0-9.]+,112 [0-9.]+,112"));
