@@ -37,6 +37,7 @@ class Host {
   void setWait(Wait wait, std::string reason = {}) const {
     (op_.*&Names::setWait)(wait, std::move(reason));
   }
+  void requestShutdown() const { (op_.*&Names::requestShutdown)(); }
   bool stopRequested() const { return (op_.*&Names::stopRequested)(); }
   OperatorBase& op() const { return op_; }
   /// Unless the message is empty.
@@ -59,6 +60,7 @@ class Host {
     using OperatorBase::flush;
     using OperatorBase::now;
     using OperatorBase::produceAgain;
+    using OperatorBase::requestShutdown;
     using OperatorBase::room;
     using OperatorBase::setRoom;
     using OperatorBase::setTimer;

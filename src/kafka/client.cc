@@ -10,6 +10,8 @@ namespace {
 
 using ErrorText = std::array<char, 512>;
 
+constexpr const char* noAnswer = "no answer";
+
 /// A stray line of a properties file may be a secret.
 std::string showName(const std::string& name) {
   const auto fits = [](char c) { return (c >= 'a' && c <= 'z') || c == '.'; };
@@ -18,6 +20,14 @@ std::string showName(const std::string& name) {
 }
 
 }  // namespace
+
+bool isTopicName(const std::string& name) {
+  const auto fits = [](char c) {
+    return isLetter(c) || isDigit(c) || c == '.' || c == '-' || c == '_';
+  };
+  return !name.empty() && name.size() <= 249 && name != "." && name != ".." &&
+         std::ranges::all_of(name, fits);
+}
 
 std::string nameOf(const PartitionId& partition) {
   return partition.first + '/' + std::to_string(partition.second);
@@ -32,6 +42,8 @@ PartitionList listOf(const Offsets& offsets) {
 
 void Outage::begin(const std::string& cause) {
   const std::lock_guard lock(mutex_);
+  // librdkafka reports a connection's error once, and that says more.
+  if (cause == noAnswer && !reason_.empty()) return;
   if (!std::exchange(reason_, "Kafka at " + brokers_ + ": " + cause).empty()) return;
   // With its time, a later outage is a warning of its own.
   const Timestamp now = std::chrono::floor<std::chrono::seconds>(host_.now());
@@ -129,7 +141,7 @@ void Client::fail(Code code, const std::string& what) {
     throw Trouble{code,
                   settings_.censor((what.empty() ? "" : what + ": ") + rd_kafka_err2str(code))};
   const std::string cause = takeConnectionError();
-  throw Trouble{code, cause.empty() ? "no answer" : cause};
+  throw Trouble{code, cause.empty() ? noAnswer : cause};
 }
 
 std::int32_t Client::partitionCount(const std::string& topicName) {

@@ -38,6 +38,9 @@ using PartitionList = Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_part
 using PartitionId = std::pair<std::string, std::int32_t>;
 using Offsets = std::map<PartitionId, std::int64_t>;
 
+/// 1 to 249 letters, digits, dots, hyphens and underscores.
+bool isTopicName(const std::string& name);
+
 /// "topic/3"
 std::string nameOf(const PartitionId& partition);
 PartitionList listOf(const Offsets& offsets);

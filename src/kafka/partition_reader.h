@@ -54,6 +54,8 @@ class PartitionReader {
   /// For the time in which the cluster could not have said so.
   void doubtSilence(Timestamp now) { caughtUp_ = caughtUp_ ? std::optional(now) : std::nullopt; }
 
+  /// Negative until the partition's beginning is known.
+  std::int64_t nextOffset() const { return message_ ? message_->offset : place_.next; }
   const PartitionId& id() const { return id_; }
   Place place() const;
 

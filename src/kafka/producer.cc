@@ -73,6 +73,14 @@ void Producer::call(rd_kafka_error_t* (*function)(rd_kafka_t*, int)) {
   }
 }
 
+void Producer::connect() {
+  const rd_kafka_metadata_t* answer = nullptr;
+  while (rd_kafka_metadata(client_.get(), 0, nullptr, &answer, callMilliseconds) !=
+         RD_KAFKA_RESP_ERR_NO_ERROR)
+    noteSilence();
+  rd_kafka_metadata_destroy(answer);
+}
+
 void Producer::initialize() { call(rd_kafka_init_transactions); }
 void Producer::begin() {
   call([](rd_kafka_t* handle, int) { return rd_kafka_begin_transaction(handle); });

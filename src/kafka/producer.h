@@ -15,6 +15,8 @@ class Producer {
   Producer(const Settings& settings, const std::string& transactionalId, const Host& host,
            std::function<void(const Trouble&)> wait);
 
+  /// Returns once the cluster has answered.
+  void connect();
   /// Fences earlier producers of its id, and settles the transaction that they left.
   void initialize();
   void begin();

@@ -109,16 +109,24 @@ void Publisher::run() {
   } catch (const detail::Interrupted&) {
     return;
   } catch (...) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     failure_ = std::current_exception();
     changed_.notify_all();
+    lock.unlock();
+    // The sink throws it when it is closed, if nothing makes it look sooner.
+    host_.requestShutdown();
   }
 }
 
 void Publisher::publishAll() {
   Producer producer(settings_, identity_ ? identity_->transactionalId : "", host_,
                     [this](const Trouble& trouble) { noteTrouble(trouble); });
-  if (identity_) recover(producer);
+  if (identity_) {
+    recover(producer);
+  } else {
+    producer.connect();
+    advanceTo(0);
+  }
   for (;; fencings_ = failures_ = 0) {
     const Ranges ranges = next();
     const std::uint64_t end = ranges.back()->end();

@@ -1,5 +1,10 @@
+#include <algorithm>
+#include <charconv>
+
 #include "io/live/codec.h"
+#include "io/text/ascii.h"
 #include "kafka/publisher.h"
+#include "runtime/node.h"
 
 namespace weir {
 namespace kafka {
@@ -27,13 +32,20 @@ class Sink final : public detail::LiveOutput {
         settings_(output.brokers, output.properties),
         members_(output.members, schema),
         records_(withoutHeaders(format, output.members), schema),
-        printer_(records_.print()) {
-    identity_.lineage = newLineage();
-    identity_.transactionalId = settings_.take("transactional.id", "weir-" + identity_.lineage);
+        printer_(records_.print()),
+        identity_{.lineage = newLineage()},
+        idPrefix_(settings_.take("transactional.id", "weir-" + identity_.lineage)) {
+    if (const auto own = settings_.properties.find("message.max.bytes");
+        own != settings_.properties.end())
+      std::from_chars(own->second.data(), own->second.data() + own->second.size(),
+                      messageBytesMax_);
     for (const char* own : {"delivery.timeout.ms", "message.timeout.ms"}) settings_.take(own);
   }
 
   void start() override {
+    // Sinks and channels may share their properties.
+    if (identity_.transactionalId.empty())
+      identity_.transactionalId = idPrefix_ + '-' + detail::Dispatch::nodeOf(host_.op()).name;
     if (host_.region() == nullptr)
       publisher_.emplace(settings_, host_, "", std::nullopt, 0, Ranges());
   }
@@ -117,7 +129,23 @@ class Sink final : public detail::LiveOutput {
   }
 
  private:
+  /// Once in a checkpoint, a record that Kafka refuses would stop every later run too.
+  void check(const Record& record) const {
+    if (!isTopicName(record.topic))
+      throw DataError(excerpt(record.topic) + " cannot be the name of a topic");
+    // What librdkafka allows for a record's framing.
+    std::size_t bytes =
+        36 + (record.key ? record.key->size() : 0) + (record.value ? record.value->size() : 0);
+    for (const auto& [name, value] : record.headers) bytes += name.size() + value.size() + 2;
+    if (bytes > messageBytesMax_) {
+      throw DataError("a message of " + std::to_string(bytes) +
+                      " bytes is too large for the topic " + record.topic +
+                      ": raise message.max.bytes, here and in the topic");
+    }
+  }
+
   void stage(Record record) {
+    check(record);
     stagedBytes_ += record.bytes();
     open_.bytes += record.bytes();
     open_.records.push_back(std::move(record));
@@ -156,6 +184,9 @@ class Sink final : public detail::LiveOutput {
   std::unique_ptr<detail::RecordPrinter> printer_;
 
   Identity identity_;
+  std::string idPrefix_;
+  /// librdkafka's default.
+  std::size_t messageBytesMax_ = 1'000'000;
   /// As the restored checkpoint has it.
   std::uint64_t published_ = 0;
   Range open_;
@@ -172,6 +203,10 @@ class Sink final : public detail::LiveOutput {
 Destination toKafka(KafkaOutput output, RecordFormat format) {
   if (output.topics.empty() == output.members.topic.empty())
     throw UsageError("a Kafka sink needs either topics, or a member that names the topic");
+  for (const std::string& topic : output.topics) {
+    if (!kafka::isTopicName(topic))
+      throw UsageError(excerpt(topic) + " cannot be the name of a topic");
+  }
   if (!output.members.offset.empty()) throw UsageError("a Kafka sink cannot choose offsets");
   return {[output = std::move(output), format = std::move(format)](OperatorBase& op,
                                                                    const Schema& schema) {

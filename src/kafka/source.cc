@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "io/live/live_reading.h"
+#include "io/text/ascii.h"
 #include "kafka/merge.h"
 #include "kafka/survey.h"
 
@@ -27,11 +28,10 @@ RecordFormat withoutMembers(RecordFormat format, const KafkaMembers& members) {
 }
 
 void checkInput(const KafkaInput& input) {
-  const auto isNoName = [](const std::string& topic) {
-    return topic.empty() || topic.size() > 249;
-  };
-  if (input.topics.empty() || std::ranges::any_of(input.topics, isNoName))
-    throw UsageError("a Kafka source needs topics, with names of 1 to 249 characters");
+  if (input.topics.empty() || !std::ranges::all_of(input.topics, isTopicName))
+    throw UsageError(
+        "a Kafka source needs topics, with names of 1 to 249 letters, digits, dots, hyphens and "
+        "underscores");
   if (input.share < 0 || input.share >= input.shares ||
       std::ranges::any_of(input.partitions, [](auto n) { return n < 0; }))
     throw UsageError("partitions and shares count from 0");
@@ -39,6 +39,15 @@ void checkInput(const KafkaInput& input) {
       (input.partitions.empty() || input.startOffsets.size() != input.partitions.size()))
     throw UsageError("to start at offsets, list the partitions and an offset for each");
   if (input.discoveryPeriod <= Duration{}) throw UsageError("discoveryPeriod must be more than 0");
+}
+
+/// Where to start without a group's offset, by Java's words or librdkafka's.
+std::optional<KafkaStart> fallbackNamed(const std::string& word) {
+  const auto isAny = [&](auto... words) { return (equalIgnoringCase(word, words) || ...); };
+  if (isAny("earliest", "smallest", "beginning")) return KafkaStart::Beginning;
+  if (isAny("latest", "largest", "end")) return KafkaStart::End;
+  if (isAny("none", "error")) return std::nullopt;
+  throw UsageError("the property auto.offset.reset must be earliest, latest or none");
 }
 
 class Source final : public detail::ResumingReading<SourceState> {
@@ -54,7 +63,7 @@ class Source final : public detail::ResumingReading<SourceState> {
         lag_(host.counter("lag")) {
     if (!input.groupId.empty()) settings_.properties["group.id"] = input.groupId;
     hasGroup_ = settings_.properties.contains("group.id");
-    fallsBackToEnd_ = settings_.take("auto.offset.reset") != "earliest";
+    fallback_ = fallbackNamed(settings_.take("auto.offset.reset", "latest"));
   }
 
   void start() override {
@@ -96,8 +105,11 @@ class Source final : public detail::ResumingReading<SourceState> {
     const Reading reading{*client_, input_, members_, *parser_,
                           probe_,   outlet, host,     wake_.descriptor()};
     for (bool ended = false; !ended;) {
+      const bool wasStarted = state().started;
       const SourceState begun = begin();
       commit([&] { update([&](SourceState& own) { own = begun; }); });
+      // After a crash, "the end" would be a later one.
+      if (!wasStarted && input_.start != KafkaStart::Beginning) awaitCut();
       if (begun.places.size() > 1 && !probe_ && detail::TimeProbe::isTimedDownstream(host.op())) {
         host.warn(
             "its partitions are not merged by time, so one that is behind has late rows; to merge "
@@ -158,7 +170,11 @@ class Source final : public detail::ResumingReading<SourceState> {
                                     input_.partitions.begin()];
     } else if (input_.start == KafkaStart::Group) {
       starts = committed(ends);
-      if (!fallsBackToEnd_) std::erase_if(starts, [](const auto& each) { return each.second < 0; });
+      const auto hasNone = [](const auto& each) { return each.second < 0; };
+      if (fallback_ == KafkaStart::Beginning) std::erase_if(starts, hasNone);
+      if (!fallback_ && std::ranges::any_of(starts, hasNone))
+        throw StateError(
+            "its group has no offset for a partition, and auto.offset.reset forbids a guess");
     }
     for (auto& [id, start] : starts) {
       if (start < 0 && start != RD_KAFKA_OFFSET_BEGINNING) start = ends.at(id);
@@ -202,9 +218,9 @@ class Source final : public detail::ResumingReading<SourceState> {
     std::int64_t lag = 0;
     update([&](SourceState& own) {
       for (const PartitionReader& reader : merge.readers()) {
-        const Place& place = own.places[reader.id()] = reader.place();
-        if (place.next >= 0 && ends.contains(reader.id()))
-          lag += std::max<std::int64_t>(ends.at(reader.id()) - place.next, 0);
+        own.places[reader.id()] = reader.place();
+        if (reader.nextOffset() >= 0 && ends.contains(reader.id()))
+          lag += std::max<std::int64_t>(ends.at(reader.id()) - reader.nextOffset(), 0);
       }
       if (hasGroup_ && host.region() == nullptr) survey_->commit(offsetsIn(own));
     });
@@ -233,7 +249,8 @@ class Source final : public detail::ResumingReading<SourceState> {
 
   KafkaInput input_;
   Settings settings_;
-  bool hasGroup_, fallsBackToEnd_;
+  bool hasGroup_;
+  std::optional<KafkaStart> fallback_;
   Members members_;
   detail::Records records_;
   std::unique_ptr<detail::MessageReader> parser_;

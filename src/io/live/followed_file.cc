@@ -41,10 +41,10 @@ class GrowingBytes final : public ByteSource {
 };
 
 struct FollowedPlace {
-  std::optional<Follower::Mark> file;
+  std::optional<Follower::Mark> mark;
   std::string position;
 };
-WEIR_FIELDS(FollowedPlace, file, position);
+WEIR_FIELDS(FollowedPlace, mark, position);
 
 class FollowedFile final : public ResumingReading<FollowedPlace> {
  public:
@@ -58,26 +58,31 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
 
  private:
   void read() override {
-    Follower follower(path_);
-    if (const FollowedPlace saved = state(); saved.file && follower.returnTo(*saved.file)) {
+    Follower follower(path_, host);
+    if (const FollowedPlace saved = state(); saved.mark && follower.returnTo(*saved.mark)) {
       readFile(follower, saved.position);
-    } else if (saved.file && saved.file->offset > 0) {
+    } else if (saved.mark && saved.mark->file.offset > 0) {
       host.warn("the file that was being read as " + path_ +
                 " is gone, with whatever followed its " + "first " +
-                std::to_string(saved.file->offset) + " bytes");
+                std::to_string(saved.mark->file.offset) + " bytes");
     }
     while (!outlet.closed()) {
       openNext(follower);
-      commit([&] { update([&](FollowedPlace& place) { place = {follower.mark()}; }); });
+      noteStart(follower);
       readFile(follower, {});
     }
   }
 
+  void noteStart(const Follower& follower) {
+    commit([&] { update([&](FollowedPlace& place) { place = {follower.mark()}; }); });
+  }
+
   void openNext(Follower& follower) {
-    while (const int error = follower.openNext()) {
+    for (bool noted = state().mark.has_value(); const int error = follower.openNext();) {
       if (error == ESPIPE)
         throw UsageError(path_ + " is no regular file, so read it without following");
       if (error != ENOENT) throw readError(path_, error);
+      if (!std::exchange(noted, true)) noteStart(follower);
       host.warn("waiting for " + path_ + ", which does not exist yet");
       host.setWait(Wait::Quiet, path_ + " does not exist");
       alarm.pause(lookPauseMax);

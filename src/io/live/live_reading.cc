@@ -39,6 +39,16 @@ void LiveReading::commit(const std::function<void()>& step) {
   throw Interrupted{};
 }
 
+void LiveReading::awaitCut() {
+  ConsistentRegionContext* const region = host.region();
+  if (region == nullptr) return;
+  if (const ConsistentRegionPermit permit(region); !alarm.rung()) {
+    region->cutSoon();
+    if (region->makeConsistent()) return;
+  }
+  throw Interrupted{};
+}
+
 void LiveReading::pass(RecordStream& records, const std::function<void()>& note) {
   while (!outlet.closed() && records.await()) {
     commit([&] {

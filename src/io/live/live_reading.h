@@ -29,6 +29,9 @@ class LiveReading : public LiveInput {
   /// No cut or reset falls within `step`, which gives the outlet tuples and changes the state.
   void commit(const std::function<void()>& step);
 
+  /// Returns once the state is durable, if there is a region.
+  void awaitCut();
+
   /// Sends a stream's records until it ends, and calls `note` in each step.
   void pass(RecordStream& records, const std::function<void()>& note);
 

@@ -39,7 +39,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
  private:
   void read() override {
     while (!outlet.closed()) {
-      const std::vector<std::string> paths = matchFiles(pattern_);
+      const std::vector<std::string> paths = awaitFolder();
       WatchedPlaces known = state();
       bool settled = true;
       // A file that was being read at the last cut goes first, as it would have.
@@ -56,6 +56,18 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     }
   }
 
+  /// The files that match.
+  std::vector<std::string> awaitFolder() const {
+    for (;; alarm.pause(options_.period)) {
+      try {
+        return matchFiles(pattern_);
+      } catch (const IoError& error) {
+        host.warn(error.what() + std::string("; it goes on trying"));
+        host.setWait(Wait::Fault, error.what());
+      }
+    }
+  }
+
   /// False if it is still being written.
   bool visit(const std::string& path, WatchedFile file) {
     struct stat status{};
@@ -68,7 +80,13 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     if (std::chrono::abs(age) < options_.settleTime) return false;
 
     host.setWait(Wait::Behind);
-    const std::unique_ptr<RecordStream> records = resume(path, file);
+    std::unique_ptr<RecordStream> records;
+    try {
+      records = resume(path, file);
+    } catch (const IoError&) {
+      if (stat(path.c_str(), &status) == 0) throw;
+      return true;
+    }
     file.finishedAs.reset();
     const auto note = [&] {
       update([&](WatchedPlaces& all) { all[nameInGlob(path, pattern_)] = file; });

@@ -1,6 +1,7 @@
 #include <poll.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <condition_variable>
 #include <deque>
@@ -60,6 +61,37 @@ class TcpOutput final : public LiveOutput {
   std::string caveat() const override {
     return "rows on a socket may repeat or be lost after a crash";
   }
+
+  void close() override {
+    if (queuedBytes_ == 0) return;
+    host_.warn(std::to_string(queuedBytes_) + " bytes of rows have not been sent to " +
+               connections_.name() +
+               (host_.region() == nullptr ? "" : ": they are in the checkpoint"));
+  }
+
+  std::string describeState() const override { return "the rows that it has yet to send"; }
+
+  /// What goes out after the last cut of a run is sent again by the next.
+  void drain() override {
+    if (!host_.stopRequested()) return;
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, std::chrono::seconds(1),
+                      [this] { return queue_.empty() || !connected_; });
+  }
+
+  void checkpoint(Checkpoint& checkpoint) override {
+    const std::lock_guard lock(mutex_);
+    checkpoint << queue_;
+  }
+
+  void reset(Checkpoint& checkpoint) override {
+    resetToInitialState();
+    auto unsent = checkpoint.take<std::deque<std::string>>();
+    // Within a run, the queue still has whatever it has not sent.
+    if (hasQueued_) return;
+    for (std::string& bytes : unsent) enqueue(std::move(bytes), false);
+  }
+
   void resetToInitialState() override {
     const std::lock_guard lock(mutex_);
     ended_ = false;
@@ -72,6 +104,7 @@ class TcpOutput final : public LiveOutput {
   void enqueue(std::string bytes, bool ends) {
     const std::lock_guard lock(mutex_);
     ended_ = ends;
+    hasQueued_ = true;
     queuedBytes_ += bytes.size();
     // The first is the thread's.
     if (queue_.size() > 1 && queue_.back().size() < pieceBytes) {
@@ -95,6 +128,7 @@ class TcpOutput final : public LiveOutput {
     queuedBytes_ -= queue_.front().size();
     queue_.pop_front();
     if (queuedBytes_ < queuedBytesMax / 2) host_.setRoom(SIZE_MAX);
+    changed_.notify_all();
   }
 
   bool peerIsThere() const {
@@ -126,7 +160,9 @@ class TcpOutput final : public LiveOutput {
                    " has closed, so the rows on their way may be lost or sent again");
       }
       socket_.close();
+      connected_ = false;
       socket_ = connections_.next(alarm_);
+      connected_ = true;
     } while (!send(header_));
   }
 
@@ -149,7 +185,8 @@ class TcpOutput final : public LiveOutput {
   std::condition_variable changed_;
   std::deque<std::string> queue_;
   std::size_t queuedBytes_ = 0;
-  bool ended_ = false;
+  bool ended_ = false, hasQueued_ = false;
+  std::atomic<bool> connected_ = false;
 };
 
 }  // namespace

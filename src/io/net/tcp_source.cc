@@ -49,7 +49,7 @@ class TcpInput final : public LiveReading {
       Descriptor socket = connections_.next(alarm);
       const SocketAddress peer = peerAddressOf(socket);
       outlet.delivery = {peer.host(), peer.port(), localAddressOf(socket).port()};
-      const std::string name = "the connection with " + peer.host();
+      const std::string name = "the connection (with " + peer.host() + ")";
       try {
         pass(
             *records_.readStream(std::make_unique<ConnectionBytes>(std::move(socket), name, alarm)),

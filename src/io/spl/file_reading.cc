@@ -161,7 +161,7 @@ class FileReading final : public Reading {
   /// Returns the `errno` of a failure.
   int tryToOpen() {
     if (input_.hot && names_.front() != "-") {
-      if (!follower_) follower_.emplace(pathOf(names_.front()));
+      if (!follower_) follower_.emplace(pathOf(names_.front()), host_);
       const int error = follower_->openNext();
       if (error == 0) readFollowed();
       if (error != ESPIPE) return error;
@@ -250,7 +250,7 @@ class FileReading final : public Reading {
       return StateError("cannot resume " + pathOf(names_.front()) + ": " + reason);
     };
     if (mark && input_.hot) {
-      if (!follower_.emplace(pathOf(names_.front())).returnTo(*mark)) return startAgain();
+      if (!follower_.emplace(pathOf(names_.front()), host_).returnTo(*mark)) return startAgain();
       readFollowed();
     } else if (const int error = tryToOpen()) {
       throw refuse(std::generic_category().message(error));

@@ -13,15 +13,24 @@
 namespace weir::detail {
 namespace {
 
-constexpr std::size_t markBytes = 256;
+constexpr std::size_t markBytes = 256, finishedMax = 4;
 
 struct Neighbour {
   std::string path;
   std::uint64_t inode;
-  bool rotated;
+  bool rotated, compressed;
   /// The oldest is least: by time, and then as app.log.2 is older than app.log.1.
-  std::tuple<std::int64_t, std::int64_t, int> age;
+  std::pair<Timestamp, int> age;
 };
+
+Timestamp modifiedAt(const struct stat& status) {
+  return Timestamp(std::chrono::seconds(status.st_mtim.tv_sec) + Duration(status.st_mtim.tv_nsec));
+}
+
+bool isRotation(const std::string& suffix) {
+  return suffix.size() > 1 && !isDigit(suffix[0]) && isDigit(suffix[1]) &&
+         suffix.find_first_not_of("0123456789.-_:T") == std::string::npos;
+}
 
 std::vector<Neighbour> neighboursOf(const std::filesystem::path& path) {
   const std::string base = path.filename();
@@ -33,13 +42,16 @@ std::vector<Neighbour> neighboursOf(const std::filesystem::path& path) {
     if (stat(entry.path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
     const std::string name = entry.path().filename();
     const std::string suffix = name.starts_with(base) ? name.substr(base.size()) : "";
-    const bool rotated = suffix.size() > 1 && !isDigit(suffix[0]) && isDigit(suffix[1]) &&
-                         suffix.find_first_not_of("0123456789.-_:T") == std::string::npos;
+    const bool rotated = isRotation(suffix);
+    const bool compressed = (suffix.ends_with(".gz") || suffix.ends_with(".bz2") ||
+                             suffix.ends_with(".xz") || suffix.ends_with(".zst")) &&
+                            isRotation(suffix.substr(0, suffix.rfind('.')));
     const int number = rotated && suffix.size() <= 5 ? std::stoi(suffix.substr(1)) : 0;
     all.push_back({path.parent_path() / name,
                    status.st_ino,
                    rotated,
-                   {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, -number}});
+                   compressed,
+                   {modifiedAt(status), -number}});
   }
   std::ranges::sort(all, [](const Neighbour& a, const Neighbour& b) {
     return std::tie(a.age, a.path) < std::tie(b.age, b.path);
@@ -53,8 +65,19 @@ bool hasAt(int file, std::uint64_t offset, const std::string& bytes) {
          found == bytes;
 }
 
-bool bears(int file, const Follower::Mark& mark) {
-  return hasAt(file, mark.offset - mark.tail.size(), mark.tail) && hasAt(file, 0, mark.head);
+bool bears(int file, const Follower::Print& print) {
+  return hasAt(file, print.offset - print.tail.size(), print.tail) && hasAt(file, 0, print.head);
+}
+
+bool bears(const std::string& name, const Follower::Print& print) {
+  const Descriptor file(::open(name.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  return file && bears(file.get(), print);
+}
+
+bool isAmong(const Neighbour& file, const std::vector<Follower::Print>& prints) {
+  return std::ranges::any_of(prints, [&](const Follower::Print& print) {
+    return print.inode == file.inode && bears(file.path, print);
+  });
 }
 
 }  // namespace
@@ -66,7 +89,7 @@ int Follower::open(const std::string& name) {
   if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
   file_ = std::move(file);
   name_ = name;
-  mark_ = {status.st_ino};
+  mark_.file = {status.st_ino};
   truncated_ = false;
   emptyInode_ = 0;
   return 0;
@@ -74,27 +97,48 @@ int Follower::open(const std::string& name) {
 
 int Follower::openNext() {
   const std::string rotated = file_ && !truncated_ ? rotatedSuccessor() : "";
-  return open(rotated.empty() ? path_ : rotated);
+  const Print ended = mark_.file;
+  for (const Neighbour& each : neighboursOf(path_)) {
+    if (each.rotated) mark_.lastRotation = std::max(mark_.lastRotation, each.age.first);
+    // A second later, since not every compressor keeps the fraction.
+    if (each.compressed && ended.offset > 0 && !truncated_ &&
+        each.age.first > mark_.modified + std::chrono::seconds(1))
+      host_.warn(each.path +
+                 " is newer than what has been read, but is compressed, and so left out");
+  }
+  const int error = open(rotated.empty() ? path_ : rotated);
+  if (error == 0 && ended.offset > 0) {
+    mark_.finished.push_back(ended);
+    if (mark_.finished.size() > finishedMax) mark_.finished.erase(mark_.finished.begin());
+  }
+  return error;
 }
 
 bool Follower::returnTo(const Mark& mark) {
   const std::optional<std::string> name = find(mark);
-  return name && open(*name) == 0;
+  if (!name || open(*name) != 0) return false;
+  mark_ = {mark_.file, mark.modified, mark.lastRotation, mark.finished};
+  return true;
 }
 
 /// The file itself comes first, and then a copy, as `logrotate` makes before it truncates.
 std::optional<std::string> Follower::find(const Mark& mark) const {
-  const auto fits = [&](const std::string& name) {
-    const Descriptor file(::open(name.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    return file && bears(file.get(), mark);
-  };
+  const auto fits = [&](const std::string& name) { return bears(name, mark.file); };
   const std::vector<Neighbour> all = neighboursOf(path_);
+  // A file that was empty, or absent, is known only by having been rotated since.
   for (const Neighbour& each : all) {
-    if (each.inode == mark.inode && fits(each.path)) return each.path;
+    if (mark.file.offset == 0 && each.rotated && each.age.first > mark.lastRotation &&
+        !isAmong(each, mark.finished))
+      return each.path;
   }
-  if (mark.offset == 0) return std::nullopt;
+  for (const Neighbour& each : all) {
+    if (each.inode == mark.file.inode && fits(each.path)) return each.path;
+  }
+  if (mark.file.offset == 0) return std::nullopt;
   for (auto each = all.rbegin(); each != all.rend(); ++each) {
-    if (each->rotated && std::get<0>(each->age) >= mark.modified && fits(each->path))
+    if (each->rotated &&
+        each->age.first >= std::chrono::floor<std::chrono::seconds>(mark.modified) &&
+        fits(each->path))
       return each->path;
   }
   return fits(path_) ? std::optional(path_) : std::nullopt;
@@ -105,19 +149,20 @@ std::string Follower::rotatedSuccessor() const {
   if (fstat(file_.get(), &own) != 0) throw readError(name_, errno);
   const std::vector<Neighbour> all = neighboursOf(path_);
   auto after = std::ranges::find(all, own.st_ino, &Neighbour::inode);
-  if (after == all.end()) {
-    const std::tuple age(own.st_mtim.tv_sec, own.st_mtim.tv_nsec, 0);
-    after = std::ranges::upper_bound(all, age, {}, &Neighbour::age);
+  if (after == all.end())
+    after = std::ranges::upper_bound(all, std::pair(modifiedAt(own), 0), {}, &Neighbour::age);
+  for (; after != all.end(); ++after) {
+    if (!after->rotated || after->inode == own.st_ino) continue;
+    if (!isAmong(*after, mark_.finished)) return after->path;
+    if (after->age.first > modifiedAt(own))
+      host_.warn(after->path + " has changed after the next file was begun, and is not read again");
   }
-  const auto found = std::find_if(after, all.end(), [&](const Neighbour& each) {
-    return each.rotated && each.inode != own.st_ino;
-  });
-  return found == all.end() ? "" : found->path;
+  return "";
 }
 
 bool Follower::isSuperseded() {
   struct stat status{};
-  if (stat(path_.c_str(), &status) != 0 || status.st_ino == mark_.inode) return false;
+  if (stat(path_.c_str(), &status) != 0 || status.st_ino == mark_.file.inode) return false;
   // Until the new file has content, its writer may still be adding to the old one.
   if (status.st_size > 0) return true;
   if (status.st_ino == emptyInode_) return false;
@@ -127,26 +172,27 @@ bool Follower::isSuperseded() {
 }
 
 std::size_t Follower::readOn(std::span<char> into) {
+  Print& print = mark_.file;
   struct stat status{};
   fstat(file_.get(), &status);
   const ssize_t count =
-      pread(file_.get(), into.data(), into.size(), static_cast<off_t>(mark_.offset));
+      pread(file_.get(), into.data(), into.size(), static_cast<off_t>(print.offset));
   if (count < 0) throw readError(name_, errno);
   // Only afterwards does this show that the bytes belong to the same content.
-  if (!bears(file_.get(), mark_)) {
+  if (!bears(file_.get(), print)) {
     Mark mark = mark_;
     truncated_ = !returnTo(mark);
     if (truncated_) return 0;
-    mark.inode = mark_.inode;
+    mark.file.inode = print.inode;
     mark_ = std::move(mark);
     return readOn(into);
   }
   const std::string_view bytes(into.data(), count);
-  if (!bytes.empty()) mark_.modified = status.st_mtim.tv_sec;
-  mark_.offset += bytes.size();
-  mark_.head += bytes.substr(0, markBytes - mark_.head.size());
-  mark_.tail += bytes.substr(bytes.size() - std::min(markBytes, bytes.size()));
-  mark_.tail.erase(0, mark_.tail.size() - std::min(markBytes, mark_.tail.size()));
+  if (!bytes.empty()) mark_.modified = modifiedAt(status);
+  print.offset += bytes.size();
+  print.head += bytes.substr(0, markBytes - print.head.size());
+  print.tail += bytes.substr(bytes.size() - std::min(markBytes, bytes.size()));
+  print.tail.erase(0, print.tail.size() - std::min(markBytes, print.tail.size()));
   return bytes.size();
 }
 

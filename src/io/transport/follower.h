@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/host.h"
 #include "io/transport/descriptor.h"
 #include "weir/core/fields.h"
 
@@ -19,15 +20,25 @@ namespace weir::detail {
 class Follower {
  public:
   /// What knows a file again under any name: its first bytes, and the last of those that were read.
-  struct Mark {
+  struct Print {
     std::uint64_t inode = 0, offset = 0;
     std::string head, tail;
-    /// Its time, in seconds, when it was last read. No copy of it is older.
-    std::int64_t modified = 0;
-    friend WEIR_FIELDS(Mark, inode, offset, head, tail, modified);
+    friend WEIR_FIELDS(Print, inode, offset, head, tail);
   };
 
-  explicit Follower(std::string path) : path_(std::move(path)) {}
+  /// The members are part of the state's format.
+  struct Mark {
+    Print file;
+    /// The file's time when it was last read. No copy of it is older.
+    Timestamp modified;
+    /// Of the newest rotated file when this one was opened, or was found to be absent.
+    Timestamp lastRotation = minTime;
+    /// The last few, which a writer's late lines would make look new.
+    std::vector<Print> finished;
+    friend WEIR_FIELDS(Mark, file, modified, lastRotation, finished);
+  };
+
+  Follower(std::string path, const Host& host) : path_(std::move(path)), host_(host) {}
 
   /// Goes to the start of the first file, or of the one after that which has ended. Returns 0, or
   /// the `errno` of a failure.
@@ -52,6 +63,7 @@ class Follower {
   std::string rotatedSuccessor() const;
 
   std::string path_, name_;
+  Host host_;
   Descriptor file_;
   Mark mark_;
   bool truncated_ = false;

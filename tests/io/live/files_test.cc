@@ -145,6 +145,53 @@ TEST_P(Following, WarnsOfAFileThatIsGone) {
   EXPECT_THAT(heard.await(), ElementsAre(1, 2));
 }
 
+TEST_P(Following, ALateWriteDoesNotMakeARotatedFileNew) {
+  dir.write("log", "1\n");
+  start();
+  heard.await(1);
+  rename("log", "log.1");
+  dir.write("log", "2\n");
+  stopAfter(2);
+  append("log.1", "99\n");
+  fs::last_write_time(dir.path("log.1"), fs::file_time_type::clock::now() + 1min);
+  rename("log.1", "log.2");
+  rename("log", "log.1");
+  dir.write("log", "3\n");
+  start();
+  EXPECT_THAT(stopAfter(3).warnings, Contains(HasSubstr("log.2 has changed")));
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3));
+}
+
+TEST_P(Following, WarnsOfAMissedFileThatIsCompressed) {
+  dir.write("log", "1\n");
+  start();
+  stopAfter(1);
+  rename("log", "log.2");
+  fs::last_write_time(dir.write("log.1.gz", "?"), fs::file_time_type::clock::now() + 1min);
+  fs::last_write_time(dir.write("log.3.gz", "?"), fs::file_time_type::clock::now() - 1min);
+  dir.write("log", "3\n");
+  start();
+  const Report report = stopAfter(2);
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("log.1.gz is newer")));
+  EXPECT_THAT(report.warnings, testing::Each(testing::Not(HasSubstr("log.3.gz"))));
+}
+
+TEST_P(Following, ReadsWhatWasRotatedSinceItsFileWasEmptyOrAbsent) {
+  if (GetParam() != Reader::Spl) dir.write("log", "");
+  fs::last_write_time(dir.write("log.2", "99\n"), fs::file_time_type::clock::now() - 1min);
+  start();
+  until([&] {
+    return GetParam() == Reader::HotFile ? job->status().regions.at(0).cuts > 0
+                                         : statusOf(*job, "read").wait == Wait::Quiet;
+  });
+  stopAfter(0);
+  dir.write("log.1", "1\n");
+  dir.write("log", "2\n");
+  start();
+  stopAfter(2);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2));
+}
+
 struct Reading {
   std::string sensor;
   double value = 0;
@@ -228,6 +275,22 @@ TEST(WatchedFiles, NeedTheirFolderAndWaitForAFileToSettle) {
   job.read<int>(watchFiles(dir.path("in"), asCsv(), {1ms, 1h})).forEach(heard.listener());
   job.start();
   EXPECT_THAT(heard.await(1), ElementsAre(2));
+}
+
+TEST(WatchedFiles, OutlastAFolderThatIsAway) {
+  const TempDir dir;
+  dir.write("in/a", "value\n1\n");
+  Job job;
+  Heard<int> heard;
+  job.read<int>(watchFiles(dir.path("in/*"), asCsv(), {1ms, 0s})).forEach(heard.listener());
+  job.start();
+  heard.await(1);
+  fs::rename(dir.path("in"), dir.path("away"));
+  untilWaiting(job, "read", "No such file");
+  dir.write("away/b", "value\n2\n");
+  fs::rename(dir.path("away"), dir.path("in"));
+  until([&] { return std::ranges::count(heard.await(), 2) == 1; });
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2));
 }
 
 }  // namespace

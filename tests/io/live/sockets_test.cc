@@ -4,6 +4,7 @@
 
 #include "support/errors.h"
 #include "support/live.h"
+#include "support/temp_dir.h"
 #include "weir/weir.h"
 
 namespace weir::test {
@@ -105,6 +106,25 @@ TEST(Tcp, AStopEndsEveryWait) {
   untilWaiting(job, "write", "awaits a connection");
   job.stop();
   EXPECT_TRUE(job.wait().stopped);
+}
+
+TEST(Tcp, RowsThatNoPeerHasTakenWaitInTheCheckpoint) {
+  const TempDir dir;
+  std::optional<Job> job;
+  const auto start = [&](const std::string& file) {
+    job.emplace()
+        .read<Pair>(followFile(dir.write("in", file), asCsv()))
+        .write(toTcp({.role = SocketRole::Server, .port = "0"}, asCsv()));
+    job->start({.stateDirectory = dir.path("state")});
+  };
+  start("name,count\na,1\n");
+  until([&] { return statusOf(*job, "write").inputs[0].tuples == 1; });
+  job->stop();
+  EXPECT_THAT(job->wait().warnings, Contains(HasSubstr("4 bytes of rows have not been sent")));
+  start("name,count\na,1\nb,2\n");
+  Socket peer;
+  peer.connect(portOf(*job, "write"));
+  EXPECT_EQ(peer.receiveAll(19), "name,count\na,1\nb,2\n");
 }
 
 TEST(Tcp, WhatCannotWorkIsRefusedAtOnce) {

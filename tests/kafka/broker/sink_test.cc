@@ -103,11 +103,48 @@ TEST_F(KafkaSink, PublishesMoreThanOneTransactionHolds) {
     ASSERT_EQ(values[index], std::to_string(index));
 }
 
-TEST_F(KafkaSink, StopsAtAMessageThatKafkaCannotTake) {
-  Job large;
-  large.from({std::string(2'000'000, 'x')}).write(toKafka(output, asBytes()));
-  EXPECT_THAT(messageOf<OperatorError>([&] { large.run({.stateDirectory = dir.path("state")}); }),
-              HasSubstr("too large"));
+TEST_F(KafkaSink, AMessageThatKafkaCannotTakeReachesNoCheckpoint) {
+  output.topics.clear();
+  output.members.topic = "item";
+  const auto run = [&](const Order& order) {
+    job.emplace().from({order}).write(toKafka(output, asJson()));
+    job->run({.stateDirectory = dir.path("state")});
+  };
+  const Order large{topic, {}, {{"h", std::string(2'000'000, 'x')}}};
+  EXPECT_THAT(messageOf<OperatorError>([&] { run(large); }), HasSubstr("too large"));
+  EXPECT_THAT(messageOf<OperatorError>([&] { run({"a b"}); }), HasSubstr("name of a topic"));
+  run({topic});
+  until([&] { return !Peer::values(topic).empty(); });
+  EXPECT_EQ(Peer::values(topic).size(), 1U);
+}
+
+TEST_F(KafkaSink, ARefusalByTheBrokerStopsAJobThatHasNoMoreInput) {
+  output.properties["message.max.bytes"] = "3000000";
+  for (const std::string& state : {""s, dir.path("state")}) {
+    job.emplace()
+        .read<std::string>(followFile(dir.write("in", std::string(2'000'000, 'x') + '\n'),
+                                      asCsv({.header = false})))
+        .write(toKafka(output, asBytes()));
+    EXPECT_THAT(messageOf<OperatorError>([&] { job->run({.stateDirectory = state}); }),
+                HasSubstr("too large"));
+  }
+}
+
+TEST_F(KafkaSink, ReportsAnUnreachableBrokerBeforeItHasAMessage) {
+  const Socket closed;
+  output.brokers = "127.0.0.1:" + std::to_string(closed.port());
+  job.emplace().inlet<int>().write(toKafka(output, asCsv()));
+  job->start();
+  untilWaiting(*job, "write", "Connection refused");
+  EXPECT_EQ(statusOf(*job, "write").wait, Wait::Fault);
+}
+
+TEST_F(KafkaSink, TwoSinksMayShareTheirProperties) {
+  job.emplace();
+  for (const int number : {1, 2}) job->from({number}).write(toKafka(output, asCsv()));
+  job->run({.stateDirectory = dir.path("state")});
+  until([&] { return Peer::values(topic).size() >= 2; });
+  EXPECT_THAT(Peer::values(topic), testing::UnorderedElementsAre("1", "2"));
 }
 
 TEST_F(KafkaSink, IsExactlyOnceThroughAResetALostReplyAndFencing) {
@@ -125,7 +162,7 @@ TEST_F(KafkaSink, IsExactlyOnceThroughAResetALostReplyAndFencing) {
   untilWaiting(*job, "write", "no answer");
   proxy.mend();
   untilPublished("4");
-  Peer({{"transactional.id", topic}}).fence();
+  Peer({{"transactional.id", topic + "-write"}}).fence();
   add("5");
   untilPublished("5");
   stop();
@@ -148,7 +185,7 @@ TEST_F(KafkaSink, RefusesAMarkerThatIsBehindOrMissing) {
   add("4");
   peer.send(output.markerTopic, {Peer::read(output.markerTopic).front()});
   EXPECT_THAT(refusal(), HasSubstr("is behind the checkpoint"));
-  peer.send(output.markerTopic, {{std::nullopt, topic}});
+  peer.send(output.markerTopic, {{std::nullopt, topic + "-write"}});
   EXPECT_THAT(refusal(), HasSubstr("is missing"));
   EXPECT_THAT(Peer::values(topic), ElementsAre("1", "2", "3"));
 }

@@ -109,11 +109,30 @@ TEST_F(KafkaSource, StartsWhereItIsTold) {
 
   input.start = KafkaStart::Group;
   input.groupId = topic;
-  input.properties["auto.offset.reset"] = "earliest";
+  input.properties["auto.offset.reset"] = "first";
+  EXPECT_THROW(readToEnd(input), UsageError);
+  input.properties["auto.offset.reset"] = "none";
+  EXPECT_THAT(messageOf<OperatorError>([&] { readToEnd(input); }), HasSubstr("has no offset"));
+  input.properties["auto.offset.reset"] = "smallest";
   EXPECT_THAT(readToEnd(input, {.stateDirectory = dir.path("state")}), ElementsAre(1, 2, 3));
   EXPECT_EQ(Peer::groupOffset(topic, topic), 3);
   peer.send(topic, 0, {"4"});
   EXPECT_THAT(readToEnd(input), ElementsAre(4));
+}
+
+TEST_F(KafkaSource, TheEndAtWhichItStartsIsDurableBeforeItsFirstTuple) {
+  KafkaInput input = inputOf(1);
+  input.start = KafkaStart::End;
+  Job job;
+  job.read<int>(fromKafka(input, asCsv())).consistent({.period = 1h}).forEach(heard.listener());
+  job.start({.stateDirectory = dir.path("running")});
+  untilWaiting(job, "read", "has read all");
+  peer.send(topic, 0, {"1"});
+  heard.await(1);
+  // What a crash would leave.
+  std::filesystem::copy(dir.path("running"), dir.path("state"));
+  readUntil(input, 2);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 1));
 }
 
 TEST_F(KafkaSource, PicksUpNewPartitionsAsItRunsAndWhenItResumes) {
@@ -189,6 +208,7 @@ TEST_F(KafkaSource, Pitfall2ASilentPartitionIsNamed) {
   EXPECT_THAT(status::explainWindows(job.status(), 2),
               HasSubstr("read (the partition " + topic + "/1 has nothing newer)"));
   EXPECT_THAT(results.await(), IsEmpty());
+  EXPECT_EQ(job.progress().total("lag"), 2);
   peer.send(topic, 1, {"13"});
   EXPECT_THAT(results.await(1), ElementsAre("[0,10)=1"));
 }
