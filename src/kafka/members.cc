@@ -36,7 +36,8 @@ std::int64_t loadInteger(const Schema::Field& field, const void* tuple) {
 std::size_t Record::bytes() const {
   std::size_t size =
       sizeof(Record) + topic.size() + (key ? key->size() : 0) + (value ? value->size() : 0);
-  for (const auto& [name, text] : headers) size += 2 * sizeof name + name.size() + text.size();
+  for (const auto& [name, text] : headers)
+    size += 2 * sizeof(std::string) + name.size() + text.size();
   return size;
 }
 

@@ -29,10 +29,9 @@ bool continues(std::string_view line) {
 
 char32_t takeCodeUnit(std::string_view& text, const std::string& path) {
   std::uint16_t unit = 0;
-  if (text.size() < 4 ||
-      std::from_chars(text.data(), text.data() + 4, unit, 16).ptr != text.data() + 4)
+  if (text.size() < 4 || std::from_chars(&text.front(), &text[3] + 1, unit, 16).ptr != &text[3] + 1)
     throw UsageError(path +
-                     " has a \\u without four hexadecimal digits: write a backslash as \\\\");
+                     R"( has a \u without four hexadecimal digits: write a backslash as \\)");
   text.remove_prefix(4);
   return unit;
 }

@@ -308,7 +308,9 @@ TEST_F(Protocol, WhatIsOnItsWayRoundALoopEntersTheCheckpoint) {
       if (port == 1) sum->submit(sum->sum, 1);
     };
     graph.run();
-    EXPECT_THAT(sum->calls, testing::IsSupersetOf({"checkpoint 3", "checkpoint 10", "reset 10"}));
+    EXPECT_THAT(sum->calls, testing::IsSupersetOf({"checkpoint 3", "checkpoint 10"}));
+    // The fault may come before the other lane has completed the second cut.
+    EXPECT_THAT(sum->calls, Contains(testing::AnyOf("reset 3", "reset 10")));
     EXPECT_EQ(sum->sum, 21);
     EXPECT_EQ(published, narrowScope ? std::vector{21} : std::vector<int>{});
   }

@@ -103,7 +103,7 @@ class LiveSource final : public Operator<Inputs<>, Outputs<T, BadRow>> {
                                    },
                                    [this](const BadRow& row) { this->template submit<1>(row); }};
     if (complete) {
-      ports.complete = [complete](void* tuple, const Delivery& delivery) {
+      ports.complete = [complete = std::move(complete)](void* tuple, const Delivery& delivery) {
         complete(*static_cast<T*>(tuple), delivery);
       };
     }

@@ -107,8 +107,7 @@ class Stream {
   /// Gives each tuple an event time, which stays with it through later steps.
   template <class Selector>
   Stream eventTime(Selector selector, const EventTimeOptions& options = {}) const {
-    const Stream timed =
-        through<AssignTime<T, Selector>>("eventTime", std::move(selector), options);
+    Stream timed = through<AssignTime<T, Selector>>("eventTime", std::move(selector), options);
     if (!options.idleTimeout && !options.advanceAfter) return timed;
     return timed.template through<WatchSilence<T>>("silence", options);
   }

@@ -77,8 +77,8 @@ class CsvMessages final : public MessageReader {
     std::size_t rows = 0;
     while (index_.advance(plan_)) {
       if (!index_.flaws().empty()) return bad(index_.flaws().front().reason);
-      if ((rows += index_.rows().size()) > 1)
-        return bad("has several rows, where a message has one");
+      rows += index_.rows().size();
+      if (rows > 1) return bad("has several rows, where a message has one");
       if (const auto field = parseRows(plan_, index_.text(), index_.rows(), tuple))
         return badMessage(options_.badRows, field->column, field->text, field->problem);
     }

@@ -92,15 +92,20 @@ Descriptor bindSocket(const std::string& host, const std::string& port, int type
   int error = 0;
   for (const SocketAddress& address : resolve(host, port, type)) {
     Descriptor made = openSocket(address, type, bufferBytes);
+    if (!made) {
+      error = errno;
+      continue;
+    }
     // For plain UDP it would let two jobs have one port, and one of them hear nothing.
     if (type == SOCK_STREAM || address.isMulticast())
       setSocketOption(made, SOL_SOCKET, SO_REUSEADDR, 1);
     if (isV6(address)) setSocketOption(made, IPPROTO_IPV6, IPV6_V6ONLY, 0);
-    if (made && bind(made.get(), address.get(), address.size) == 0 &&
+    if (bind(made.get(), address.get(), address.size) == 0 &&
         (type == SOCK_STREAM ? listen(made.get(), SOMAXCONN) == 0
                              : !address.isMulticast() || joinGroup(made, address)))
       return made;
-    if ((error = errno) == EADDRINUSE) break;
+    error = errno;
+    if (error == EADDRINUSE) break;
   }
   throw IoError("cannot listen at " + socketName(host, port) + ": " +
                 std::generic_category().message(error));

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <ranges>
 #include <tuple>
 
 #include "io/text/ascii.h"
@@ -151,11 +152,11 @@ std::string Follower::rotatedSuccessor() const {
   auto after = std::ranges::find(all, own.st_ino, &Neighbour::inode);
   if (after == all.end())
     after = std::ranges::upper_bound(all, std::pair(modifiedAt(own), 0), {}, &Neighbour::age);
-  for (; after != all.end(); ++after) {
-    if (!after->rotated || after->inode == own.st_ino) continue;
-    if (!isAmong(*after, mark_.finished)) return after->path;
-    if (after->age.first > modifiedAt(own))
-      host_.warn(after->path + " has changed after the next file was begun, and is not read again");
+  for (const Neighbour& each : std::ranges::subrange(after, all.end())) {
+    if (!each.rotated || each.inode == own.st_ino) continue;
+    if (!isAmong(each, mark_.finished)) return each.path;
+    if (each.age.first > modifiedAt(own))
+      host_.warn(each.path + " has changed after the next file was begun, and is not read again");
   }
   return "";
 }

@@ -70,14 +70,15 @@ Broker::Broker()
 void Broker::start() {
   const auto at = [](int port) { return "://127.0.0.1:" + std::to_string(port); };
   const std::string common = "PLAINTEXT" + at(port_) + ",SECURE" + at(securePort_) + ",PROXIED";
+  const std::string protocols =
+      "PLAINTEXT:PLAINTEXT,PROXIED:PLAINTEXT,CONTROLLER:PLAINTEXT,SECURE:SASL_SSL";
+  // NOLINTNEXTLINE(modernize-make-unique): a process cannot be moved
   process_.reset(new Process(launch(
       {"./broker", dir_.path("broker"), std::to_string(port_), std::to_string(controllerPort_),
        "listeners=" + common + at(proxiedPort_) + ",CONTROLLER" + at(controllerPort_),
        "advertised.listeners=" + common + at(proxy_.port()),
-       "listener.security.protocol.map=PLAINTEXT:PLAINTEXT,PROXIED:PLAINTEXT,CONTROLLER:PLAINTEXT,"
-       "SECURE:SASL_SSL",
-       "ssl.keystore.type=PEM", "ssl.keystore.location=" + dir_.path("store.pem"),
-       "sasl.enabled.mechanisms=PLAIN",
+       "listener.security.protocol.map=" + protocols, "ssl.keystore.type=PEM",
+       "ssl.keystore.location=" + dir_.path("store.pem"), "sasl.enabled.mechanisms=PLAIN",
        "listener.name.secure.plain.sasl.jaas.config=org.apache.kafka.common.security.plain."
        "PlainLoginModule required user_ann=\"" +
            std::string(password) + "\";",

@@ -149,6 +149,7 @@ WEIR_COMPAT_FUNCTIONS(blobSize, range, makeSequence, concat, concatM, insert, re
                       setDifference, keys)
 }
 
+// NOLINTBEGIN(readability-identifier-naming): the names are IBM's
 namespace Math {
 WEIR_COMPAT_FUNCTIONS(nanw, nanl, infw, infl, PI, isNaN, isInf, sin, cos, tan, asin, acos, atan,
                       exp, log, ln, log10, lg, ceil, floor, round, fmod, sqrt, pow, abs, max, min,
@@ -191,6 +192,7 @@ WEIR_COMPAT_FUNCTIONS(print, println, printString, printStringLn, flushStdio, fo
                       getResetTimeout, resetConsistentRegion, hasCustomMetric, getCustomMetricValue,
                       setCustomMetricValue, getCustomMetricNames)
 }
+// NOLINTEND(readability-identifier-naming)
 
 // A conversion would make these take as long as their collection is large.
 namespace Collections {

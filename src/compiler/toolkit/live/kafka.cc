@@ -84,7 +84,7 @@ void checkStart(const Invocation& op, Diagnostics& diagnostics) {
   if (start == "Offset" &&
       (!op.has("startOffset") || op.values("startOffset").size() != op.values("partition").size()))
     diagnostics.error(op.position,
-                      "startPosition : Offset needs \"partition\", and a \"startOffset\" for each");
+                      R"(startPosition : Offset needs "partition", and a "startOffset" for each)");
 }
 
 void checkKafka(const Invocation& op, Diagnostics& diagnostics) {
@@ -98,7 +98,7 @@ void checkKafka(const Invocation& op, Diagnostics& diagnostics) {
                       "with a format, no one attribute is the message");
   }
   if (!op.has("brokers") && !op.has("propertiesFile") && !op.has("properties")) {
-    diagnostics.error(op.position, op.spec->name + " needs \"brokers\" or \"propertiesFile\"",
+    diagnostics.error(op.position, op.spec->name + R"( needs "brokers" or "propertiesFile")",
                       "add param brokers : \"localhost:9092\";");
   }
   if (!op.has("topic") && attributeFor(op, parts[4]).empty())
