@@ -136,11 +136,10 @@ std::optional<std::string> Follower::find(const Mark& mark) const {
     if (each.inode == mark.file.inode && fits(each.path)) return each.path;
   }
   if (mark.file.offset == 0) return std::nullopt;
-  for (auto each = all.rbegin(); each != all.rend(); ++each) {
-    if (each->rotated &&
-        each->age.first >= std::chrono::floor<std::chrono::seconds>(mark.modified) &&
-        fits(each->path))
-      return each->path;
+  for (const Neighbour& each : std::views::reverse(all)) {
+    if (each.rotated && each.age.first >= std::chrono::floor<std::chrono::seconds>(mark.modified) &&
+        fits(each.path))
+      return each.path;
   }
   return fits(path_) ? std::optional(path_) : std::nullopt;
 }
