@@ -20,7 +20,7 @@ Publisher::Publisher(const Settings& settings, const Host& host, std::string mar
       markerTopic_(std::move(markerTopic)),
       identity_(std::move(identity)),
       outage_(host, settings.properties.at("bootstrap.servers")),
-      unpublished_(host.counter("unpublished")),
+      unpublished_(host.counter("unpublished").ofThisRun()),
       published_(published),
       offered_(published) {
   offer(ranges);

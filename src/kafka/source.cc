@@ -60,7 +60,7 @@ class Source final : public detail::ResumingReading<SourceState> {
         records_(withoutMembers(format, input.members), ports),
         parser_(records_.readMessages()),
         outage_(host, settings_.properties["bootstrap.servers"]),
-        lag_(host.counter("lag")) {
+        lag_(host.counter("lag").ofThisRun()) {
     if (!input.groupId.empty()) settings_.properties["group.id"] = input.groupId;
     hasGroup_ = settings_.properties.contains("group.id");
     fallback_ = fallbackNamed(settings_.take("auto.offset.reset", "latest"));

@@ -144,8 +144,11 @@ void Node::restoreOwnCounts(const NodeRecord& record) {
     inputs[port].tuples->set(portOf(record.inputs, port).tuples);
   }
   const std::lock_guard lock(mutex_);
-  for (auto& [key, counter] : op_->counters_) counter.set(0);
-  for (const auto& [key, value] : record.counters) op_->counters_[key].set(value);
+  for (const auto& [key, value] : record.counters) op_->counters_.try_emplace(key);
+  for (auto& [key, counter] : op_->counters_) {
+    const auto saved = record.counters.find(key);
+    if (!counter.ofThisRun_) counter.set(saved == record.counters.end() ? 0 : saved->second);
+  }
 }
 
 /// What each stream into an open port had said is forgotten. Its producer will `announce` it.

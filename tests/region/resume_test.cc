@@ -56,6 +56,22 @@ TEST_F(Resume, AStopMakesACutFromWhichTheNextRunGoesOn) {
   EXPECT_EQ(second.summary(), "10 rows in, 10 out, 0 late, 0 skipped; resumed from a checkpoint");
 }
 
+TEST_F(Resume, ACounterGoesOnUnlessItTellsOfOneRun) {
+  const auto runWith = [&](int last, std::int64_t port) {
+    Line line(published, 10);
+    line.sum->counter("port").ofThisRun().set(port);
+    line.source->submitted = [&](int n) {
+      line.source->counter("seen").add();
+      if (n == last) line.graph.stop();
+    };
+    return run(line.graph);
+  };
+  runWith(4, 5001);
+  const Report second = runWith(0, 5002);
+  EXPECT_EQ(second.total("seen"), 10);
+  EXPECT_EQ(second.total("port"), 5002);
+}
+
 TEST_F(Resume, TheFirstCutsOfARunComeEarly) {
   options.period = 3200s;
   Line line(published, 13'000);

@@ -58,8 +58,17 @@ class Counter {
   void set(std::int64_t value) { value_.store(value, std::memory_order_relaxed); }
   std::int64_t value() const { return value_.load(std::memory_order_relaxed); }
 
+  /// For a fact of this run, such as a port's number: no checkpoint then replaces the value.
+  Counter& ofThisRun() {
+    ofThisRun_ = true;
+    return *this;
+  }
+
  private:
+  friend class detail::Node;
+
   std::atomic<std::int64_t> value_ = 0;
+  std::atomic<bool> ofThisRun_ = false;
 };
 
 /// The part of an `Operator` that does not depend on its tuple types.

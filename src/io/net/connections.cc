@@ -22,7 +22,7 @@ Connections::Connections(const Host& host, TcpOptions options)
     resolve(options_.address, options_.port, SOCK_STREAM);
   }
   name_ = socketName(options_.address, options_.port);
-  if (listener_) host.counter("port").set(std::stoi(options_.port));
+  if (listener_) host.counter("port").ofThisRun().set(std::stoi(options_.port));
 }
 
 Descriptor Connections::next(const Alarm& alarm) {
@@ -40,8 +40,6 @@ Descriptor Connections::next(const Alarm& alarm) {
 }
 
 Descriptor Connections::accept(const Alarm& alarm) const {
-  // A resumed job has the counters of the run before.
-  host_.counter("port").set(std::stoi(options_.port));
   host_.setWait(Wait::Quiet, "it awaits a connection at " + name_);
   for (;;) {
     alarm.await(listener_.get(), POLLIN);

@@ -32,15 +32,13 @@ class UdpInput final : public LiveReading {
     }
     socket_ = bindSocket(address, options.port, SOCK_DGRAM, options.bufferBytes);
     outlet.delivery.localPort = localAddressOf(socket_).port();
-    host.counter("port").set(outlet.delivery.localPort);
+    host.counter("port").ofThisRun().set(outlet.delivery.localPort);
   }
 
   std::string caveat() const override { return "a datagram cannot be read again"; }
 
  private:
   void read() override {
-    // A resumed job has the counters of the run before.
-    host.counter("port").set(outlet.delivery.localPort);
     alarm.pause(initDelay_);
     while (!outlet.closed()) {
       alarm.await(socket_.get(), POLLIN);
