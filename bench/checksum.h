@@ -21,15 +21,13 @@ inline std::uint64_t hashOf(auto... fields) {
 
 /// Adds up the rows' hashes, so their order does not matter. Counters are saved with a job's state,
 /// and are in its report even if an earlier run finished it.
-template <class Row, class Hash>
-class Checksum final : public weir::Operator<weir::Inputs<weir::Batch<Row>>, weir::Outputs<>>,
-                       public weir::StateHandler {
+class Checksum final
+    : public weir::Operator<weir::Inputs<weir::Batch<std::uint64_t>>, weir::Outputs<>>,
+      public weir::StateHandler {
  public:
-  explicit Checksum(Hash hash) : hash_(std::move(hash)) {}
-
-  void process(const weir::Batch<Row>& rows, std::size_t) override {
+  void process(const weir::Batch<std::uint64_t>& hashes, std::size_t) override {
     std::uint64_t sum = 0;
-    for (const Row& row : rows) sum += hash_(row);
+    for (const std::uint64_t hash : hashes) sum += hash;
     sum_.add(static_cast<std::int64_t>(sum));
   }
 
@@ -45,13 +43,12 @@ class Checksum final : public weir::Operator<weir::Inputs<weir::Batch<Row>>, wei
 
  private:
   std::chrono::steady_clock::time_point built_ = std::chrono::steady_clock::now();
-  Hash hash_;
   weir::Counter& sum_ = this->counter("checksum");
 };
 
 template <class Row, class Hash>
 void checksum(const weir::Stream<Row>& rows, Hash hash) {
-  rows.template through<Checksum<Row, Hash>>("checksum", std::move(hash));
+  rows.map(std::move(hash)).template through<Checksum>("checksum");
 }
 
 }  // namespace bench

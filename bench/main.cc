@@ -15,7 +15,7 @@ constexpr const char* usage =
     "usage: weir-bench ysb|keys|hop|session [--events N]\n"
     "       weir-bench slide [--events N] [--window N]\n"
     "       weir-bench csv --input FILE --output FILE\n"
-    "each with [--threads T] [--state DIR] [--period SECONDS]";
+    "each with [--threads T] [--batch-size N] [--state DIR] [--period SECONDS]";
 
 /// The `--name value` pairs of the command line.
 class Flags {
@@ -79,6 +79,7 @@ void run(const std::string& workload, Flags flags) {
     throw weir::UsageError("--period takes a positive number of seconds");
   const weir::RunOptions options{
       .threads = flags.number<std::size_t>("--threads", 1),
+      .batchSize = flags.number<std::size_t>("--batch-size", 0),
       .stateDirectory = flags.has("--state") ? flags.text("--state") : "",
       .period = std::chrono::ceil<weir::Duration>(std::chrono::duration<double>(period))};
   weir::Job job;

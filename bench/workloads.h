@@ -27,7 +27,7 @@ inline std::uint64_t keyOf(std::uint64_t id) {
 struct Event {
   std::uint64_t key = 0;
   weir::Timestamp time;
-  std::uint32_t value = 0;
+  std::uint64_t value = 0;
 };
 
 /// Events are this far out of order at most, with a millisecond to spare.
@@ -38,8 +38,7 @@ template <std::uint64_t Keys, int RateShift>
 inline constexpr auto event = [](std::uint64_t i) {
   const std::uint64_t r = mix((i + 1) * golden);
   const std::chrono::milliseconds time(1'700'000'030'000 + (i >> RateShift) + (r & 1023));
-  return Event{keyOf((r >> 32) * Keys >> 32), weir::Timestamp(time),
-               static_cast<std::uint32_t>(r >> 12) & 0xFFFFF};
+  return Event{keyOf((r >> 32) * Keys >> 32), weir::Timestamp(time), (r >> 12) & 0xFFFFF};
 };
 
 inline std::int64_t millisecondsOf(weir::Timestamp time) {

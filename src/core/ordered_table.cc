@@ -4,7 +4,7 @@
 
 namespace weir::detail {
 
-void mergeByBirth(std::vector<LogEntry>& log, std::size_t size) {
+void mergeByBirth(Log& log, std::size_t size) {
   std::inplace_merge(log.begin(), log.begin() + static_cast<std::ptrdiff_t>(size), log.end(),
                      [](const LogEntry& a, const LogEntry& b) { return a.birth < b.birth; });
 }

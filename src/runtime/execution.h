@@ -111,7 +111,7 @@ class Execution final : public Activity {
   /// enough to share between threads.
   std::size_t batchSize() const {
     if (options_.batchSize != 0) return options_.batchSize;
-    return options_.threads == 1 ? 512 : 4096;
+    return options_.threads == 1 ? 1024 : 4096;
   }
   /// The most tuples that are passed on whole.
   std::size_t batchSizeMax() const {

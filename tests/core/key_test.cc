@@ -109,10 +109,11 @@ TEST(OrderedTable, DrainsInOrderOfBirthAcrossGrowthAndReuse) {
       ++table.at(keyOf(i % count), hashKey(keyOf(i % count)), i);
     }
     std::uint64_t next = 0, right = 0;
-    table.drain([&](std::uint64_t key, int value, std::uint64_t birth) {
-      right += key == keyOf(next) && value == 2 && birth == next;
-      ++next;
-    });
+    decltype(table)::drain(std::array{&table},
+                           [&](std::uint64_t key, int value, std::uint64_t birth) {
+                             right += key == keyOf(next) && value == 2 && birth == next;
+                             ++next;
+                           });
     EXPECT_EQ(next, count);
     EXPECT_EQ(right, count);
   }

@@ -75,12 +75,12 @@ struct Keeping {
 template <class T>
 using Kept = typename Keeping<Stored<T>>::Type;
 
-inline std::uint64_t foldedProduct(std::uint64_t a, std::uint64_t b) {
+constexpr std::uint64_t foldedProduct(std::uint64_t a, std::uint64_t b) {
   const auto product = static_cast<__uint128_t>(a) * b;
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
 
-inline std::uint64_t hashWord(std::uint64_t word) {
+constexpr std::uint64_t hashWord(std::uint64_t word) {
   return foldedProduct(word ^ 0x243F6A8885A308D3, 0x9E3779B97F4A7C15);
 }
 
@@ -91,7 +91,7 @@ inline std::uint64_t combineHashes(std::uint64_t first, std::uint64_t second) {
 std::uint64_t hashLongText(std::string_view text);
 
 /// Text of up to 7 bytes and its length, in one word and without a loop.
-inline std::uint64_t packShortText(std::string_view text) {
+[[gnu::always_inline]] inline std::uint64_t packShortText(std::string_view text) {
   static_assert(std::endian::native == std::endian::little, "the hash must not vary by machine");
   const std::size_t size = text.size();
   const auto byte = [&](std::size_t at) {
@@ -194,7 +194,10 @@ struct KeyShare {
 
   /// Tables use the high bits of a hash, so groups use the low ones.
   static std::size_t groupOf(std::uint64_t hash) { return hash % keyGroupCount; }
-  bool owns(std::uint64_t hash) const { return groupOf(hash) * count / keyGroupCount == index; }
+  static std::size_t ownerOf(std::uint64_t hash, std::size_t shares) {
+    return groupOf(hash) * shares / keyGroupCount;
+  }
+  bool owns(std::uint64_t hash) const { return ownerOf(hash, count) == index; }
 };
 
 }  // namespace weir

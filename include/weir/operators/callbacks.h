@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "weir/core/detail/widest.h"
 #include "weir/runtime/chunk_source.h"
 #include "weir/runtime/operator.h"
 
@@ -74,17 +75,11 @@ class GeneratedChunk final : public Chunk {
 
   std::size_t read(void* tuples, std::size_t capacity) override {
     if (error_) std::rethrow_exception(error_);
-    const std::uint64_t first = next_;
-    const std::size_t count = std::min<std::uint64_t>(capacity, end_ - first);
-    std::size_t made = 0;
-    try {
-      for (; made < count; ++made) static_cast<T*>(tuples)[made] = function_(first + made);
-    } catch (...) {
-      if (made == 0) throw;
-      error_ = std::current_exception();
-    }
-    next_ += made;
-    return made;
+    const std::size_t count = runWidest([&]() __attribute__((always_inline)) {
+      return fill(static_cast<T*>(tuples), next_, std::min<std::uint64_t>(capacity, end_ - next_));
+    });
+    next_ += count;
+    return count;
   }
 
   std::string positionAfter(std::size_t records) const override {
@@ -92,6 +87,18 @@ class GeneratedChunk final : public Chunk {
   }
 
  private:
+  [[gnu::always_inline]] std::size_t fill(T* tuples, std::uint64_t first, std::size_t count) {
+    const Function& function = function_;
+    std::size_t made = 0;
+    try {
+      for (; made < count; ++made) tuples[made] = function(first + made);
+    } catch (...) {
+      if (made == 0) throw;
+      error_ = std::current_exception();
+    }
+    return made;
+  }
+
   const Function& function_;
   std::uint64_t begin_, next_, end_;
   std::exception_ptr error_;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -19,7 +20,10 @@ namespace weir {
 namespace detail {
 
 void checkEventTimeOptions(const EventTimeOptions& options);
-[[noreturn]] void throwTimeOutOfRange();
+
+/// Stores the watermark ahead of each time, and returns that after the last. `guard` may be null.
+Timestamp stampWatermarks(std::span<const Timestamp> times, Duration behind, JumpGuard* guard,
+                          Timestamp* watermarks);
 
 /// A time beyond the range of `Timestamp` becomes `maxTime`.
 template <class Time>
@@ -53,8 +57,16 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
 
   // Looks at this batch alone. The output port raises its watermarks to that of earlier batches.
   Batch<T> apply(const Batch<T>& batch, Scratch<T> scratch) const override {
-    if (!guard_) return stamp(batch, scratch, std::identity());
-    return stamp(batch, scratch, [this](Timestamp time) { return guard_->add(time); });
+    scratch.reserve(batch.size());
+    Timestamp* const times = scratch.times();
+    const T* const tuples = batch.tuples.data();
+#pragma GCC unroll 4
+    for (std::size_t i = 0, size = batch.size(); i < size; ++i) {
+      times[i] = detail::toTimestamp(this->call(tuples[i]));
+    }
+    const Timestamp after = detail::stampWatermarks(
+        {times, batch.size()}, behind_, guard_ ? &*guard_ : nullptr, scratch.watermarks());
+    return {batch.tuples, {times, scratch.watermarks(), minTime, after}};
   }
 
  private:
@@ -67,25 +79,6 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
     for (const T& tuple : batch.as<T>())
       greatest = std::max(greatest, detail::toTimestamp(this->call(tuple)));
     return greatest == maxTime ? minTime : greatest;
-  }
-
-  template <class Believe>
-  Batch<T> stamp(const Batch<T>& batch, Scratch<T> scratch, Believe believe) const {
-    scratch.reserve(batch.size());
-    Timestamp* times = scratch.times();
-    Timestamp* watermarks = scratch.watermarks();
-    const Duration behind = behind_;
-    Timestamp greatest = minTime + behind;
-    for (const T& tuple : batch) {
-      const Timestamp time = detail::toTimestamp(this->call(tuple));
-      if (time == minTime || time == maxTime) [[unlikely]] {
-        detail::throwTimeOutOfRange();
-      }
-      *times++ = time;
-      *watermarks++ = greatest - behind;
-      greatest = std::max<Timestamp>(greatest, believe(time));
-    }
-    return {batch.tuples, {scratch.times(), scratch.watermarks(), minTime, greatest - behind}};
   }
 
   EventTimeOptions options_;

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "weir/core/detail/widest.h"
 #include "weir/core/fields.h"
 #include "weir/core/key.h"
 #include "weir/runtime/stage.h"
@@ -81,8 +82,15 @@ class Map final : public detail::FunctionStage<In, Out, Function> {
 
   Batch<Out> apply(const Batch<In>& batch, Scratch<Out> scratch) const override {
     scratch.reserve(batch.size());
-    Out* next = scratch.tuples();
-    for (const In& tuple : batch) *next++ = this->call(tuple);
+    const auto loop = [&]() __attribute__((always_inline)) {
+      Out* next = scratch.tuples();
+      for (const In& tuple : batch) *next++ = this->call(tuple);
+    };
+    if constexpr (std::is_trivially_destructible_v<In> && std::is_trivially_destructible_v<Out>) {
+      detail::runWidest(loop);
+    } else {
+      loop();
+    }
     return {{scratch.tuples(), batch.size()}, batch.timeline};
   }
 };

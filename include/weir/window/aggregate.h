@@ -108,8 +108,8 @@ struct AllOf {
 
  private:
   template <class Visit>
-  static void each(const Visit& visit) {
-    [&]<std::size_t... I>(std::index_sequence<I...>) {
+  [[gnu::always_inline]] static void each(const Visit& visit) {
+    [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
       (visit(std::integral_constant<std::size_t, I>()), ...);
     }(std::index_sequence_for<Parts...>());
   }

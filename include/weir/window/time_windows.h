@@ -43,6 +43,9 @@ class TimeWindows {
 
   bool overlap() const { return size_ > slide_; }
 
+  /// How many slides fit in a window.
+  std::int64_t wholeSlides() const { return size_ / slide_; }
+
   /// From one window's start to the next; nominal for calendar days.
   Duration slide() const { return slide_; }
 

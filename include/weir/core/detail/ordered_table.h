@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -14,17 +16,25 @@ struct LogEntry {
   std::uint64_t birth;
 };
 
+using Log = std::vector<LogEntry, TableAllocator<LogEntry>>;
+
 /// Of two runs, each in order of birth, the first of `size`.
-void mergeByBirth(std::vector<LogEntry>& log, std::size_t size);
+void mergeByBirth(Log& log, std::size_t size);
 
 /// A table that only grows, and is then emptied whole, in the order in which its keys came. That
 /// order is kept in a log, which is far cheaper than sorting the results.
 template <class Key, class Value>
 class OrderedTable {
+  using Storage = Slots<Key, Value, Probing::Grouped>;
+
  public:
+  using Slot = typename Storage::Slot;
+
   std::size_t size() const { return log_.size(); }
   std::size_t bytes() const { return slots_.bytes(); }
-  void prefetch(std::uint64_t hash) const { slots_.prefetch(hash); }
+
+  using Hint = typename Storage::Hint;
+  Hint hint(const auto& key, std::uint64_t hash) const { return slots_.hint(key, hash); }
 
   /// The key's value. A new key gets `Value{}`, and `birth` is noted for it.
   template <class Probe>
@@ -36,18 +46,44 @@ class OrderedTable {
     return add(slot, key, hash, birth);
   }
 
-  /// Calls `visit(key, value, birth)` for each key, oldest first, and empties the table, which
-  /// keeps its memory.
-  template <class Visit>
-  void drain(Visit&& visit) {
-    const std::size_t count = log_.size();
-    for (std::size_t i = 0; i < count; ++i) {
-      if (i + ahead < count) __builtin_prefetch(&slots_[log_[i + ahead].slot], 1);
-      auto& slot = slots_[log_[i].slot];
-      visit(slots_.keyOf(slot), slot.value, log_[i].birth);
-      slots_.vacate(slot);
+  // A table may instead be *numbered*: its owner gives each key a slot of its own, and calls only
+  // these three to add one.
+
+  /// Makes room for the numbers below `count`.
+  void makeRoom(std::size_t count) {
+    if (count > slots_.capacity()) widen(count);
+  }
+  /// If it is `used`, it has that key's value.
+  Slot& numbered(std::uint32_t number) const { return slots_[number]; }
+  /// Unless it is there.
+  Value& addNumbered(std::uint32_t number, const auto& key, std::uint64_t birth) {
+    const std::size_t index = slots_.hasOwnSlot(key) ? slots_.capacity() : number;
+    Slot& slot = slots_[index];
+    if (!slot.used()) {
+      slots_.claim(slot, key, 0);
+      log_.push_back({index, birth});
     }
-    log_.clear();
+    return slot.value;
+  }
+
+  /// Calls `visit(key, value, birth)` for each key of the tables, oldest first, and empties them.
+  /// They keep their memory.
+  template <class Visit>
+  static void drain(std::span<OrderedTable* const> tables, const Visit& visit) {
+    std::size_t left = 0;
+    for (OrderedTable* table : tables) left += table->startDraining();
+    for (; left > 0; --left) {
+      OrderedTable* table = tables.front();
+      for (OrderedTable* other : tables.subspan(1)) {
+        table = other->draining_->birth < table->draining_->birth ? other : table;
+      }
+      const LogEntry* entry = table->draining_++;
+      __builtin_prefetch(&table->slots_[entry[ahead].slot], 1, 2);
+      Slot& slot = table->slots_[entry->slot];
+      visit(table->slots_.keyOf(slot), slot.value, entry->birth);
+      table->slots_.vacate(slot);
+    }
+    for (OrderedTable* table : tables) table->log_.clear();
   }
 
   /// Like `drain`, but leaves the table as it is.
@@ -64,9 +100,15 @@ class OrderedTable {
   void mergeRuns(std::size_t size) { mergeByBirth(log_, size); }
 
  private:
-  static constexpr std::size_t ahead = 16;
+  static constexpr std::size_t ahead = 48;
 
-  using Slot = typename Slots<Key, Value>::Slot;
+  /// Pads the log with entries that are never the oldest, so that no look ahead needs a check.
+  std::size_t startDraining() {
+    const std::size_t count = log_.size();
+    log_.resize(count + ahead, {0, UINT64_MAX});
+    draining_ = log_.data();
+    return count;
+  }
 
   template <class Probe>
   [[gnu::noinline]] Value& add(Slot& empty, const Probe& key, std::uint64_t hash,
@@ -81,21 +123,33 @@ class OrderedTable {
     return slot->value;
   }
 
+  [[gnu::noinline]] void widen(std::size_t count) {
+    Storage larger(std::bit_ceil(count));
+    for (LogEntry& entry : log_) {
+      Slot& slot = slots_[entry.slot];
+      if (entry.slot == slots_.capacity()) entry.slot = larger.capacity();
+      larger[entry.slot] = std::move(slot);
+    }
+    slots_ = std::move(larger);
+  }
+
   [[gnu::noinline]] void grow() {
     // Slots move in their own order, which reads and writes memory front to back. Each leaves its
     // new place in its old tag, for the log.
-    Slots<Key, Value> larger(slots_.capacity() * 2);
+    Storage larger(slots_.capacity() * 2);
     for (std::size_t i = 0; i <= slots_.capacity(); ++i) {
       if (slots_[i].used()) slots_[i].tag = larger.indexOf(larger.adopt(slots_, slots_[i]));
     }
     for (LogEntry& entry : log_) entry.slot = slots_[entry.slot].tag;
     slots_ = std::move(larger);
     limit_ = slots_.limit();
+    log_.reserve(limit_ + ahead);
   }
 
-  Slots<Key, Value> slots_;
+  Storage slots_;
   std::size_t limit_ = slots_.limit();
-  std::vector<LogEntry> log_;
+  Log log_;
+  const LogEntry* draining_ = nullptr;
 };
 
 }  // namespace weir::detail

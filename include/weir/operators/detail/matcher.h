@@ -10,7 +10,7 @@
 #include <tuple>
 #include <utility>
 
-#include "weir/core/key_table.h"
+#include "weir/core/detail/key_index.h"
 #include "weir/operators/detail/by_port.h"
 #include "weir/operators/detail/functions.h"
 #include "weir/operators/detail/models.h"
@@ -35,7 +35,7 @@ class Matcher : public ByPort<Matcher<Self, Out, Keys, In...>,
   template <std::size_t Port>
   void take(const auto& tuple) {
     const Key key(std::invoke(forPort<Port>(keys_), tuple));
-    Queues& queues = table_[key];
+    Queues& queues = table_.at(key);
     const Sizes before = sizesOf(queues);
     if (canMatch(before, Port)) std::get<Port>(queues).push({tuple, this->eventTime()});
     const bool complete = least(sizesOf(queues)) > 0;

@@ -25,7 +25,7 @@ OperatorModel windowModel(bool punctuate);
 ///
 /// Each of the job's threads gets a `Partition` with a share of the keys. All look at the same
 /// batch, so no tuple is copied or queued, and their results are merged by rank into the order
-/// that a single partition gives.
+/// that a single partition gives. One that `SharesItself` is left to do so.
 template <class Partition, class Finish = NoFinish, class T = typename Partition::Tuple,
           class Result = WindowResult<typename Partition::Key, typename Partition::Value>>
 class WindowOperator final
@@ -91,7 +91,7 @@ class WindowOperator final
   }
 
   void resetToInitialState() override {
-    const std::size_t count = std::is_same_v<typename Partition::Key, NoKey> ? 1 : this->threads();
+    const std::size_t count = lone ? 1 : this->threads();
     shares_ = std::vector<std::unique_ptr<Share>>(count);
     for (std::size_t i = 0; i < count; ++i) {
       shares_[i].reset(new Share{makePartition_({i, count}), count == 1 ? this : nullptr});
@@ -101,6 +101,8 @@ class WindowOperator final
 
  private:
   static constexpr bool usesClock = !std::is_base_of_v<WithoutClock, Partition>;
+  static constexpr bool lone =
+      std::is_same_v<typename Partition::Key, NoKey> || std::is_base_of_v<SharesItself, Partition>;
   using Ranked = std::pair<Rank, Result>;
 
   /// A partition and what it has produced from the batch in hand.
@@ -113,10 +115,16 @@ class WindowOperator final
     std::vector<std::size_t> lateIndexes;
 
     void result(Result&& result, const Rank& rank) {
-      if (direct != nullptr) return direct->submitResult(std::move(result), rank);
-      results.emplace_back(rank, std::move(result));
+      if (lone || direct != nullptr) return direct->submitResult(std::move(result), rank);
+      if constexpr (!lone) results.emplace_back(rank, std::move(result));
     }
     void late(std::size_t index) { lateIndexes.push_back(index); }
+
+    std::size_t threads() const { return direct->threads(); }
+    void parallelFor(std::size_t count, std::size_t tuples,
+                     const std::function<void(std::size_t)>& task) const {
+      direct->parallelFor(count, tuples, task);
+    }
   };
 
   void onWatermark(Timestamp watermark) override {
@@ -146,7 +154,7 @@ class WindowOperator final
     const std::function<void(std::size_t)> task = [&](std::size_t i) { step(*shares_[i]); };
     if (shares_.size() == 1) {
       task(0);
-    } else {
+    } else if constexpr (!lone) {
       this->parallelFor(shares_.size(), tuples, task);
       mergeResults();
     }

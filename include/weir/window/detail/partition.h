@@ -55,6 +55,13 @@ struct WithoutClock {
   static Timestamp nextTimer() { return maxTime; }
 };
 
+/// The base of a partition that needs no others beside it to use several threads. It borrows them
+/// from an `Out` that has `threads()` and `parallelFor(count, tuples, task)`, as an operator does.
+struct SharesItself {};
+
+template <class Out>
+concept LendsThreads = requires(Out& out) { out.threads(); };
+
 /// Throws `StateError` unless the next value is this description.
 void expectWindows(Checkpoint& checkpoint, const std::string& description);
 

@@ -1,16 +1,19 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "weir/core/batch.h"
-#include "weir/core/key_table.h"
+#include "weir/core/detail/key_index.h"
 #include "weir/window/detail/key_of.h"
 #include "weir/window/detail/partition.h"
 #include "weir/window/detail/timer_wheel.h"
@@ -19,8 +22,8 @@
 namespace weir::detail {
 
 /// The partition for sessions that fire once, when the watermark reaches their last instant.
-/// A key's latest session lies in the key's slot, so a tuple touches one place in memory, and a key
-/// has one alarm, which is not moved as its sessions grow but set again when it rings.
+/// A key has an entry that holds its latest session, and one alarm, which is not moved as its
+/// sessions grow but set again when it rings.
 template <class T, class KeyOf, class Assigner, class Aggregate>
 class SessionWindows : public WithoutClock {
  public:
@@ -36,14 +39,13 @@ class SessionWindows : public WithoutClock {
 
   template <class Out>
   void insert(const Batch<T>& batch, Out& out) {
-    for (std::size_t i = 0; i < batch.size(); ++i, ++arrivals_) {
-      if (i + prefetchDistance < batch.size())
-        keys_.prefetch(std::invoke(keyOf_, batch[i + prefetchDistance]));
-      advance(batch.timeline.watermarkAt(i), out);
-      const auto& key = std::invoke(keyOf_, batch[i]);
-      if (share_.count > 1 && !share_.owns(hashKey(key))) continue;
-      if (!add(key, batch[i], assigner_.windowOf(batch[i], batch.timeline.times[i]))) out.late(i);
+    if (batch.size() > 0) advance(batch.timeline.watermarkAt(0), out);
+    std::array<Lead, stride> leads;
+    for (std::size_t begin = 0; begin < batch.size(); begin += stride) {
+      const std::size_t end = std::min(begin + stride, batch.size());
+      follow(batch, {leads.data(), findLeads(batch, begin, end, leads.data())}, out);
     }
+    arrivals_ += batch.size();
     advance(batch.timeline.after, out);
   }
 
@@ -55,27 +57,30 @@ class SessionWindows : public WithoutClock {
     }
   }
 
-  std::size_t openCount() const { return keys_.size(); }
+  std::size_t openCount() const { return numbers_.size(); }
   Timestamp nextDue() const { return deadline_; }
 
   std::string describe() const { return assigner_.describe(); }
 
   void save(Checkpoint& checkpoint) const {
-    checkpoint << watermark_ << arrivals_ << keys_.size();
+    checkpoint << watermark_ << arrivals_ << numbers_.size();
     const SessionList none;
-    keys_.forEach([&](const Key& key, const Open& open) {
-      detail::save(checkpoint, key, open.latest, open.earlier ? *open.earlier : none);
-    });
+    for (const Open& open : entries_) {
+      if (open.isLive())
+        detail::save(checkpoint, open.key, open.latest, open.earlier ? *open.earlier : none);
+    }
   }
 
   void absorb(Checkpoint& checkpoint) {
     checkpoint >> watermark_ >> arrivals_;
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
-      Key key{};
       Open open;
-      load(checkpoint, key, open.latest, earlierOf(open));
+      load(checkpoint, open.key, open.latest, earlierOf(open));
       releaseIfEmpty(open);
-      if (share_.owns(hashKey(key))) setAlarm(key, keys_[key] = std::move(open));
+      if (!share_.owns(hashKey(open.key))) continue;
+      const Number number = numbers_.at(open.key) = newEntry();
+      entries_[number] = std::move(open);
+      setAlarm(number);
     }
   }
 
@@ -89,20 +94,27 @@ class SessionWindows : public WithoutClock {
   };
   using SessionList = std::vector<Session>;
 
-  struct Open {
-    Session latest;
+  /// Of an entry, from 1.
+  using Number = std::uint32_t;
+  using Index = KeyIndex<Key, Number, Probing::Grouped>;
+
+  struct alignas(64) Open {
+    Key key{};
+    /// While the entry is spare, no window meets it.
+    Session latest{{maxTime, minTime}};
     /// In order of time; null if there are none.
     std::unique_ptr<SessionList> earlier;
     /// An alarm for any other time has been superseded.
-    Timestamp alarm;
+    Timestamp alarm = minTime;
 
+    bool isLive() const { return latest.window.end != minTime; }
     Session& earliest() { return earlier ? earlier->front() : latest; }
   };
 
   struct Alarm {
     Timestamp time;
     Arrival birth;
-    Key key;
+    Number number;
     bool reviewed = false;
 
     bool operator<(const Alarm& other) const {
@@ -110,45 +122,110 @@ class SessionWindows : public WithoutClock {
     }
   };
 
-  static constexpr std::size_t prefetchDistance = 16;
+  /// A tuple of the share, and its key's entry as it was before the tuples ahead of it, or 0 if
+  /// that was not found at a glance.
+  struct Lead {
+    std::size_t index;
+    Number number;
+  };
+  static constexpr std::size_t stride = 128;
 
-  /// False if the tuple is late.
-  [[gnu::always_inline]] bool add(const auto& key, const T& tuple, Window own) {
-    Open* open = keys_.find(key);
-    if (open != nullptr && own.start <= open->latest.window.end &&
-        own.start >= open->latest.window.start) [[likely]] {
-      Session& session = open->latest;
-      // Whether a tuple extends its session is unpredictable, so this has no branch.
-      const Arrival extends = -static_cast<Arrival>(own.end > session.window.end);
-      session.birth = std::max(session.birth, arrivals_ & extends);
-      session.window.end = std::max(session.window.end, own.end);
-      addTo(aggregate_, session.state, tuple, arrivals_);
-      return true;
+  // The index and the entries both miss the cache, so each is fetched a loop before it is needed.
+  [[gnu::noinline]] std::size_t findLeads(const Batch<T>& batch, std::size_t begin, std::size_t end,
+                                          Lead* __restrict leads) const {
+    std::array<typename Index::Hint, stride> hints;
+    std::size_t count = 0;
+    for (std::size_t i = begin; i < end; ++i) {
+      const auto& key = std::invoke(keyOf_, batch[i]);
+      const std::uint64_t hash = hashKey(key);
+      hints[count] = numbers_.hint(key, hash);
+      hints[count].prefetch();
+      leads[count].index = i;
+      count += share_.count == 1 || share_.owns(hash);
     }
-    return addSlowly(key, open, tuple, own);
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto& key = std::invoke(keyOf_, batch[leads[i].index]);
+      const auto& slot = hints[i].likeliest();
+      leads[i].number = slot.value & -Number{hints[i].confirms(slot, key)};
+      __builtin_prefetch(&entries_[leads[i].number], 1);
+    }
+    return count;
   }
 
-  [[gnu::noinline]] bool addSlowly(const auto& key, Open* open, const T& tuple, Window own) {
-    Session* session = nullptr;
-    if (open == nullptr) {
-      if (own.last() <= watermark_) return false;
-      open = &keys_[key];
-      session = &(open->latest = {own, arrivals_});
-      setAlarm(key, *open);
-    } else if (own.start > open->latest.window.end) {
-      earlierOf(*open).push_back(std::exchange(open->latest, {own, arrivals_}));
-      session = &open->latest;
-    } else {
-      session = join(*open, own);
-      if (session == nullptr) return false;
-      if (open->earliest().window.last() < open->alarm) setAlarm(key, *open);
+  template <class Out>
+  [[gnu::noinline]] void follow(const Batch<T>& batch, std::span<const Lead> leads, Out& out) {
+    const Timeline timeline = batch.timeline;
+    for (const auto [i, number] : leads) {
+      if (timeline.watermarks[i] >= deadline_) [[unlikely]] {
+        advance(timeline.watermarks[i], out);
+      }
+      const T& tuple = batch[i];
+      const auto& key = std::invoke(keyOf_, tuple);
+      const Window own = assigner_.windowOf(tuple, timeline.times[i]);
+      const Arrival arrival = arrivals_ + i;
+      Open& open = entries_[number];
+      Session& session = open.latest;
+      if (sameKey(open.key, key) && own.start <= session.window.end &&
+          own.start >= session.window.start) [[likely]] {
+        // Whether a tuple extends its session is unpredictable, so this has no branch.
+        const Arrival extends = -static_cast<Arrival>(own.end > session.window.end);
+        session.birth = std::max(session.birth, arrival & extends);
+        session.window.end = std::max(session.window.end, own.end);
+        addTo(aggregate_, session.state, tuple, arrival);
+      } else {
+        watermark_ = std::max(watermark_, timeline.watermarks[i]);
+        if (!addSlowly(key, number, tuple, {own, arrival})) out.late(i);
+      }
     }
-    addTo(aggregate_, session->state, tuple, arrivals_);
+  }
+
+  /// False if the tuple is late. `own` is the session that it would make alone.
+  [[gnu::noinline]] bool addSlowly(const auto& key, Number number, const T& tuple, Session own) {
+    const Arrival arrival = own.birth;
+    if (!entries_[number].isLive() || !sameKey(entries_[number].key, key)) {
+      const Number* found = numbers_.lookUp(key);
+      number = found != nullptr ? *found : 0;
+    }
+    Open* open = &entries_[number];
+    Session* session = &open->latest;
+    if (number == 0) {
+      if (own.window.last() <= watermark_) return false;
+      number = numbers_.at(key) = newEntry();
+      open = &entries_[number];
+      open->key = key;
+      session = &(open->latest = std::move(own));
+      setAlarm(number);
+    } else if (own.window.start > session->window.end) {
+      earlierOf(*open).push_back(std::exchange(*session, std::move(own)));
+    } else if (!open->earlier && own.window.end >= session->window.start) {
+      widen(*session, own.window, arrival);
+    } else {
+      session = join(*open, own.window, arrival);
+      if (session == nullptr) return false;
+      if (open->earliest().window.last() < open->alarm) setAlarm(number);
+    }
+    addTo(aggregate_, session->state, tuple, arrival);
     return true;
   }
 
+  static void widen(Session& session, Window other, Arrival arrival) {
+    const Window cover{std::min(other.start, session.window.start),
+                       std::max(other.end, session.window.end)};
+    if (std::exchange(session.window, cover) != cover) session.birth = arrival;
+  }
+
+  Number newEntry() {
+    if (spareEntries_.empty()) {
+      entries_.emplace_back();
+      return static_cast<Number>(entries_.size() - 1);
+    }
+    const Number number = spareEntries_.back();
+    spareEntries_.pop_back();
+    return number;
+  }
+
   /// Merges a tuple's window into a key's sessions. Null if it meets none and has expired.
-  Session* join(Open& open, Window own) {
+  Session* join(Open& open, Window own, Arrival arrival) {
     SessionList& all = earlierOf(open);
     all.push_back(std::move(open.latest));
     auto first = std::partition_point(all.begin(), all.end(),
@@ -157,14 +234,12 @@ class SessionWindows : public WithoutClock {
     while (end != all.end() && end->window.start <= own.end) ++end;
     const bool late = first == end && own.last() <= watermark_;
     if (first != end) {
-      const Window cover{std::min(own.start, first->window.start),
-                         std::max(own.end, (end - 1)->window.end)};
-      if (std::exchange(first->window, cover) != cover) first->birth = arrivals_;
+      widen(*first, {own.start, std::max(own.end, (end - 1)->window.end)}, arrival);
       for (auto other = first + 1; other != end; ++other)
         aggregate_.merge(first->state, other->state);
       all.erase(first + 1, end);
     } else if (!late) {
-      first = all.insert(first, {own, arrivals_});
+      first = all.insert(first, {own, arrival});
     }
     Session* joined = late ? nullptr : first + 1 == all.end() ? &open.latest : &*first;
     open.latest = std::move(all.back());
@@ -186,24 +261,25 @@ class SessionWindows : public WithoutClock {
     if (open.earlier->empty()) spare_.push_back(std::move(open.earlier));
   }
 
-  void setAlarm(const auto& key, Open& open) {
+  void setAlarm(Number number) {
+    Open& open = entries_[number];
     const Session& session = open.earliest();
     open.alarm = session.window.last();
     deadline_ = std::min(deadline_, open.alarm);
-    alarms_.push({open.alarm, session.birth, Key(key)});
+    alarms_.push({open.alarm, session.birth, number});
   }
 
   /// Puts off, once each, the alarms of sessions that have grown. Most have.
   void review(std::vector<Alarm>& alarms) {
-    for (std::size_t i = 0; i < alarms.size(); ++i) {
-      if (i + prefetchDistance < alarms.size()) keys_.prefetch(alarms[i + prefetchDistance].key);
-      Alarm& alarm = alarms[i];
-      Open* open = alarm.reviewed ? nullptr : keys_.find(alarm.key);
-      if (open == nullptr || open->alarm != alarm.time) continue;
-      const Session& session = open->earliest();
+    for (const Alarm& alarm : alarms) __builtin_prefetch(&entries_[alarm.number], 1);
+    for (Alarm& alarm : alarms) {
+      Open& open = entries_[alarm.number];
+      if (alarm.reviewed || open.alarm != alarm.time) continue;
+      const Session& session = open.earliest();
       alarm.reviewed = session.window.last() == alarm.time;
-      open->alarm = alarm.time = session.window.last();
+      open.alarm = alarm.time = session.window.last();
       alarm.birth = session.birth;
+      if (alarm.reviewed && !open.earlier) numbers_.hint(open.key, hashKey(open.key)).prefetch();
     }
   }
 
@@ -211,20 +287,22 @@ class SessionWindows : public WithoutClock {
   [[gnu::noinline]] void ring(Out& out) {
     while (alarms_.peek(watermark_, [this](auto& alarms) { review(alarms); }) != nullptr) {
       const Alarm alarm = alarms_.pop();
-      Open* open = keys_.find(alarm.key);
-      if (open == nullptr || open->alarm != alarm.time) continue;
-      Session& session = open->earliest();
+      Open& open = entries_[alarm.number];
+      if (open.alarm != alarm.time) continue;
+      Session& session = open.earliest();
       if (session.window.last() == alarm.time && session.birth == alarm.birth) {
-        out.result({session.window, alarm.key, aggregate_.result(session.state)},
+        out.result({session.window, open.key, aggregate_.result(session.state)},
                    {0, alarm.time, alarm.birth, saturatingAdd(session.window.end, -2 * tick)});
-        if (!open->earlier) {
-          keys_.erase(alarm.key);
+        if (!open.earlier) {
+          numbers_.erase(open.key);
+          open = Open{};
+          spareEntries_.push_back(alarm.number);
           continue;
         }
-        open->earlier->erase(open->earlier->begin());
-        releaseIfEmpty(*open);
+        open.earlier->erase(open.earlier->begin());
+        releaseIfEmpty(open);
       }
-      setAlarm(alarm.key, *open);
+      setAlarm(alarm.number);
     }
     deadline_ = alarms_.earliest();
   }
@@ -234,7 +312,9 @@ class SessionWindows : public WithoutClock {
   Aggregate aggregate_;
   KeyShare share_;
 
-  KeyIndex<Key, Open> keys_;
+  Index numbers_;
+  std::vector<Open, TableAllocator<Open>> entries_ = decltype(entries_)(1);
+  std::vector<Number> spareEntries_;
   TimerWheel<Alarm> alarms_;
   Timestamp watermark_ = minTime, deadline_ = maxTime;
   Arrival arrivals_ = 0;

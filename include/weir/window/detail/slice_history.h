@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -13,7 +15,7 @@
 namespace weir::detail {
 
 /// Pairs of a key's birth and its number.
-using BirthOrder = std::vector<std::pair<std::uint64_t, std::size_t>>;
+using BirthOrder = std::vector<std::pair<std::uint64_t, std::uint32_t>>;
 
 /// The first `sorted` are in order already.
 void sortAfter(BirthOrder& order, std::size_t sorted);
@@ -26,7 +28,14 @@ struct NoHistory {
   static void absorb(Checkpoint& checkpoint, KeyShare) { checkpoint.take<std::size_t>(); }
 };
 
-/// The closed slices that overlapping windows still need, by key.
+/// The closed slices that overlapping windows still need.
+///
+/// They form two stacks that all keys share, so that memory is read front to back. A slice is a
+/// *column*, with a cell for each key that it has. A key holds the merge of its newer cells, and
+/// that of its older ones. An older cell holds what the latter becomes when the cell leaves.
+///
+/// A slice that a late tuple has opened again lies *apart*, in `TwoStacks` of the key's own, since
+/// it has no place at the top of a stack. So does every slice of an aggregate that grows.
 template <class Key, class Aggregate>
 class SliceHistory {
  public:
@@ -36,93 +45,199 @@ class SliceHistory {
   std::size_t keyCount() const { return order_.size(); }
 
   /// Gives the function that takes each `(key, state, birth)` of the slice that starts at `slice`.
-  auto adder(const Aggregate& aggregate, Timestamp slice) {
-    const bool isLatest = slice > latest_;
-    latest_ = std::max(latest_, slice);
-    return [&, slice, isLatest](const Key& key, State& state, std::uint64_t birth) {
-      auto& slices = entryOf(key, birth).slices;
-      isLatest ? slices.append(aggregate, slice, std::move(state))
-               : slices.insert(aggregate, slice, std::move(state));
+  /// It is `punctual` if no window that it is part of has fired.
+  auto adder(const Aggregate& aggregate, Timestamp slice, bool punctual) {
+    Cells* const cells = punctual && !Grows<Aggregate> ? &addColumn(slice) : nullptr;
+    return [&, slice, cells](const Key& key, State& state, std::uint64_t birth) {
+      const std::uint32_t number = numberOf(key, birth);
+      Entry& entry = entries_[number];
+      if (cells == nullptr) [[unlikely]] {
+        return addApart(aggregate, entry, slice, state);
+      }
+      aggregate.merge(entry.newer, state);
+      ++entry.cells;
+      Cell& cell = cells->emplace_back();
+      cell.number = number;
+      cell.state = std::move(state);
     };
   }
 
-  /// Calls `emit(key, state, birth)` with each key's merged slices, in order of birth. Then drops
-  /// the slices that start before `keepFrom`, and the keys left with none.
+  /// Calls `emit(key, state, birth)` with each key's merged slices, in order of birth.
   template <class Emit>
-  void fire(const Aggregate& aggregate, Timestamp keepFrom, const Emit& emit) {
-    sortAfter(order_, sorted_);
-
-    constexpr std::size_t ahead = 8;
-    sorted_ = 0;
-    for (std::size_t i = 0; i < order_.size(); ++i) {
-      if (i + ahead < order_.size()) entries_[order_[i + ahead].second - 1].slices.prefetch();
-      const auto [birth, number] = order_[i];
-      Entry& entry = entries_[number - 1];
-      emit(entry.key, entry.slices.total(aggregate), birth);
-      entry.slices.dropBefore(aggregate, keepFrom);
-      if (entry.slices.empty()) {
-        numbers_.erase(entry.key);
-        spare_.push_back(number);
-      } else {
-        order_[sorted_++] = order_[i];
-      }
+  void fire(const Aggregate& aggregate, const Emit& emit) {
+    if (sorted_ < order_.size()) sortAfter(order_, sorted_);
+    sorted_ = order_.size();
+    for (const auto& [birth, number] : order_) {
+      const Entry& entry = entries_[number];
+      emit(entry.key, totalOf(aggregate, entry), birth);
     }
-    order_.resize(sorted_);
+  }
+
+  /// After `fire`: drops the slices before `start`, and the keys left with none. With `flip`, all
+  /// columns then become older; without, no newer one may have to go. Flipping by the number of the
+  /// window, not by need, keeps a sum's rounding the same whichever other keys there are.
+  void dropBefore(const Aggregate& aggregate, Timestamp start, bool flip) {
+    bool mayHaveEmptied = hasApart_;
+    for (; !columns_.empty() && columns_.front().start < start; columns_.pop_front()) {
+      for (Cell& cell : columns_.front().cells) {
+        Entry& entry = entries_[cell.number];
+        entry.older = std::move(cell.state);
+        mayHaveEmptied |= --entry.cells == 0;
+      }
+      spareCells_ = std::move(columns_.front().cells);
+    }
+    if (mayHaveEmptied) dropKeys(aggregate, start);
+    if (flip) flipColumns(aggregate);
   }
 
   void save(Checkpoint& checkpoint) const {
-    checkpoint << order_.size();
+    checkpoint << order_.size() << entries_.size();
+    const Apart none;
     for (const auto& [birth, number] : order_) {
-      detail::save(checkpoint, entries_[number - 1].key, entries_[number - 1].slices, birth);
+      const Entry& entry = entries_[number];
+      detail::save(checkpoint, entry.key, birth, number, entry.older, entry.newer,
+                   entry.apart ? *entry.apart : none);
     }
+    detail::save(checkpoint, columns_);
   }
 
   void absorb(Checkpoint& checkpoint, KeyShare share) {
-    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+    auto left = checkpoint.take<std::size_t>();
+    // 0 for a key of another share.
+    std::vector<std::uint32_t> renumbered(checkpoint.take<std::size_t>());
+    for (; left > 0; --left) {
       Entry entry{};
+      Apart apart;
       std::uint64_t birth = 0;
-      load(checkpoint, entry.key, entry.slices, birth);
+      std::uint32_t number = 0;
+      load(checkpoint, entry.key, birth, number, entry.older, entry.newer, apart);
       if (!share.owns(hashKey(entry.key))) continue;
-      latest_ = std::max(latest_, entry.slices.last());
-      entryOf(entry.key, birth).slices = std::move(entry.slices);
+      if (!apart.empty()) entry.apart = std::make_unique<Apart>(std::move(apart));
+      hasApart_ |= entry.apart != nullptr;
+      renumbered.at(number) = numberOf(entry.key, birth);
+      entries_[renumbered[number]] = std::move(entry);
     }
+    std::deque<Column> columns;
+    load(checkpoint, columns);
+    for (Column& column : columns) absorbColumn(column, renumbered);
   }
 
  private:
+  using Apart = TwoStacks<Timestamp, Aggregate>;
+
   struct Entry {
-    Key key;
-    TwoStacks<Timestamp, Aggregate> slices;
+    Key key{};
+    State older{}, newer{};
+    std::uint32_t cells = 0;
+    /// Null if it would be empty.
+    std::unique_ptr<Apart> apart;
   };
 
-  Entry& entryOf(const Key& key, std::uint64_t birth) {
-    std::size_t& number = numbers_[key];
-    if (number == 0) {
-      number = newEntry(key);
-      order_.emplace_back(birth, number);
-    }
-    return entries_[number - 1];
+  struct Cell {
+    std::uint32_t number = 0;
+    State state{};
+    friend WEIR_FIELDS(Cell, number, state);
+  };
+  using Cells = std::vector<Cell>;
+
+  struct Column {
+    Timestamp start;
+    Cells cells;
+    friend WEIR_FIELDS(Column, start, cells);
+  };
+
+  Cells& addColumn(Timestamp start) {
+    spareCells_.clear();
+    return columns_.emplace_back(Column{start, std::move(spareCells_)}).cells;
   }
 
-  std::size_t newEntry(const Key& key) {
+  std::uint32_t numberOf(const Key& key, std::uint64_t birth) {
+    const std::uint32_t* number = numbers_.find(key);
+    return number != nullptr ? *number : addKey(key, birth);
+  }
+
+  [[gnu::noinline]] std::uint32_t addKey(const Key& key, std::uint64_t birth) {
     if (spare_.empty()) {
-      entries_.push_back({key, {}});
-      return entries_.size();
+      spare_.push_back(static_cast<std::uint32_t>(entries_.size()));
+      entries_.emplace_back();
     }
-    const std::size_t number = spare_.back();
+    const std::uint32_t number = spare_.back();
     spare_.pop_back();
-    entries_[number - 1].key = key;
-    return number;
+    entries_[number].key = key;
+    order_.emplace_back(birth, number);
+    return numbers_[key] = number;
   }
 
-  /// Entries are numbered from 1.
-  KeyTable<Key, std::size_t> numbers_;
-  std::vector<Entry> entries_;
-  std::vector<std::size_t> spare_;
+  [[gnu::noinline]] void addApart(const Aggregate& aggregate, Entry& entry, Timestamp slice,
+                                  State& state) {
+    if (!entry.apart) entry.apart = std::make_unique<Apart>();
+    entry.apart->insert(aggregate, slice, std::move(state));
+    hasApart_ = true;
+  }
+
+  static State totalOf(const Aggregate& aggregate, const Entry& entry) {
+    if constexpr (Grows<Aggregate>) return entry.apart->total(aggregate);
+    State total = entry.older;
+    aggregate.merge(total, entry.newer);
+    if (entry.apart) [[unlikely]] {
+      aggregate.merge(total, entry.apart->total(aggregate));
+    }
+    return total;
+  }
+
+  [[gnu::noinline]] void dropKeys(const Aggregate& aggregate, Timestamp start) {
+    hasApart_ = false;
+    std::erase_if(order_, [&](const BirthOrder::value_type& each) {
+      Entry& entry = entries_[each.second];
+      if (entry.apart) entry.apart->dropBefore(aggregate, start);
+      if (entry.apart && entry.apart->empty()) entry.apart.reset();
+      hasApart_ |= entry.apart != nullptr;
+      if (entry.apart || entry.cells > 0) return false;
+      numbers_.erase(entry.key);
+      entry = Entry{};
+      spare_.push_back(each.second);
+      return true;
+    });
+    sorted_ = order_.size();
+  }
+
+  [[gnu::noinline]] void flipColumns(const Aggregate& aggregate) {
+    for (const auto& [birth, number] : order_) {
+      entries_[number].older = State{};
+      entries_[number].newer = State{};
+    }
+    for (auto column = columns_.rbegin(); column != columns_.rend(); ++column) {
+      for (Cell& cell : column->cells) {
+        State& older = entries_[cell.number].older;
+        aggregate.merge(older, std::exchange(cell.state, older));
+      }
+    }
+  }
+
+  void absorbColumn(Column& saved, const std::vector<std::uint32_t>& renumbered) {
+    auto column = std::partition_point(columns_.begin(), columns_.end(),
+                                       [&](const Column& own) { return own.start < saved.start; });
+    for (Cell& cell : saved.cells) {
+      cell.number = renumbered.at(cell.number);
+      if (cell.number == 0) continue;
+      if (column == columns_.end() || column->start != saved.start)
+        column = columns_.insert(column, Column{saved.start});
+      ++entries_[cell.number].cells;
+      column->cells.push_back(std::move(cell));
+    }
+  }
+
+  /// Keys are numbered from 1.
+  KeyTable<Key, std::uint32_t> numbers_;
+  std::vector<Entry> entries_ = std::vector<Entry>(1);
+  std::vector<std::uint32_t> spare_;
   /// The live entries. The first `sorted_` are in order.
   BirthOrder order_;
   std::size_t sorted_ = 0;
-  /// No key has a slice that starts later.
-  Timestamp latest_ = minTime;
+  /// Oldest first. None is empty.
+  std::deque<Column> columns_;
+  Cells spareCells_;
+  bool hasApart_ = false;
 };
 
 }  // namespace weir::detail

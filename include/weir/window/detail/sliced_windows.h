@@ -1,30 +1,30 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "weir/core/batch.h"
 #include "weir/core/key.h"
 #include "weir/window/aggregate.h"
-#include "weir/window/detail/key_of.h"
-#include "weir/window/detail/open_slices.h"
 #include "weir/window/detail/partition.h"
+#include "weir/window/detail/slice_folder.h"
 #include "weir/window/detail/slice_history.h"
 #include "weir/window/window_result.h"
 
 namespace weir::detail {
 
 /// The partition for time windows that fire once, when the watermark reaches their last instant.
-/// A tuple is folded into one slice, however many windows hold it. If the windows overlap and the
-/// aggregate cannot merge, each window is a slice of its own and takes the tuple separately.
+/// A tuple is folded into one slice, however many windows hold it.
+///
+/// While its tables fit the cache, that takes less time than showing the tuple to another core.
+/// Once they do not, it shares its keys among its host's threads, with a folder for each.
 template <class T, class KeyOf, class Aggregate>
-class SlicedWindows : public WithoutClock {
+class SlicedWindows : public WithoutClock, public SharesItself {
  public:
   using Key = KeyFrom<KeyOf, T>;
   using Tuple = T;
@@ -33,12 +33,8 @@ class SlicedWindows : public WithoutClock {
   /// `emitEmpty` is for a stream without keys.
   SlicedWindows(TimeWindows windows, KeyOf keyOf, Aggregate aggregate, KeyShare share,
                 bool emitEmpty)
-      : windows_(std::move(windows)),
-        keyOf_(std::move(keyOf)),
-        aggregate_(std::move(aggregate)),
-        share_(share),
-        emitEmpty_(emitEmpty),
-        slices_(windows_.slide()) {
+      : windows_(std::move(windows)), aggregate_(std::move(aggregate)), emitEmpty_(emitEmpty) {
+    folders_.emplace_back(windows_, std::move(keyOf), aggregate_, share, Lookup::Hashed);
     openFrom(windows_.firstIndex(minTime + tick));
   }
 
@@ -52,11 +48,7 @@ class SlicedWindows : public WithoutClock {
       end = timeline.after < deadline_
                 ? batch.size()
                 : std::lower_bound(column + begin + 1, column + batch.size(), deadline_) - column;
-      if (share_.count == 1) {
-        fold(batch, end - begin, [begin](std::size_t i) { return begin + i; }, out);
-      } else {
-        foldOwned(batch, begin, end, out);
-      }
+      fold({batch, begin, end, arrivals_, firstOpen_}, out);
     }
     arrivals_ += batch.size();
     advance(timeline.after, out);
@@ -67,101 +59,132 @@ class SlicedWindows : public WithoutClock {
     if (watermark >= deadline_) fireUpTo(watermark, out);
   }
 
-  std::size_t openCount() const { return slices_.keyCount() + history_.keyCount(); }
+  std::size_t openCount() const {
+    std::size_t count = history_.keyCount();
+    for (const Folder& folder : folders_) count += folder.slices.keyCount();
+    return count;
+  }
+
   Timestamp nextDue() const {
     if (!history_.empty()) return deadline_;
-    if (slices_.empty()) return maxTime;
-    return windows_[std::max(firstOpen_, slices_.earliest().firstWindow)].last();
+    const Slice* slice = earliest();
+    return slice == nullptr ? maxTime : windows_[std::max(firstOpen_, slice->firstWindow)].last();
   }
 
   std::string describe() const { return windows_.describe(); }
 
   void save(Checkpoint& checkpoint) const {
-    checkpoint << firstOpen_ << arrivals_ << hasFired_;
-    slices_.save(checkpoint);
+    checkpoint << firstOpen_ << arrivals_ << hasFired_ << folders_.size();
+    for (const Folder& folder : folders_) folder.slices.save(checkpoint);
     history_.save(checkpoint);
   }
 
+  /// Before the first `insert`.
   void absorb(Checkpoint& checkpoint) {
     openFrom(checkpoint.take<std::int64_t>());
     checkpoint >> arrivals_ >> hasFired_;
-    slices_.absorb(checkpoint, share_);
-    history_.absorb(checkpoint, share_);
+    Folder& folder = folders_.front();
+    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+      folder.slices.absorb(checkpoint, folder.share());
+    }
+    history_.absorb(checkpoint, folder.share());
   }
 
  private:
   using State = typename Aggregate::State;
-  using Slice = typename OpenSlices<Key, State>::Slice;
+  using Folder = SliceFolder<T, KeyOf, Aggregate>;
+  using Slice = typename Folder::Slice;
+  using Table = typename Folder::Table;
   static constexpr bool mergeable = Mergeable<Aggregate>;
 
-  /// Tables past this size are assumed to miss the cache.
-  static constexpr std::size_t prefetchFromBytes = 1 << 20;
-  static constexpr std::size_t prefetchDistance = 24;
+  /// A table of this size is assumed to miss the cache.
+  static constexpr std::size_t largeBytes = std::size_t{1} << 20;
+  static constexpr Arrival pauseMax = 1 << 24;
 
   template <class Out>
-  void foldOwned(const Batch<T>& batch, std::size_t begin, std::size_t end, Out& out) {
-    std::array<std::size_t, 1024> owned;
-    const KeyShare share = share_;
-    while (begin < end) {
-      std::size_t count = 0;
-      for (const std::size_t stop = std::min(end, begin + owned.size()); begin < stop; ++begin) {
-        owned[count] = begin;
-        count += share.owns(hashKey(std::invoke(keyOf_, batch[begin])));
+  void fold(Stretch<T> stretch, Out& out) {
+    if constexpr (LendsThreads<Out> && !std::is_same_v<Key, NoKey>) {
+      if (out.threads() > 1 && isWorthSharing(stretch)) regroup(out.threads(), Lookup::Hashed);
+      if (folders_.size() > 1) {
+        out.parallelFor(folders_.size(), stretch.end - stretch.begin,
+                        [&](std::size_t i) { folders_[i].fold(stretch); });
+        return reportLate(out);
       }
-      fold(batch, count, [&owned](std::size_t i) { return owned[i]; }, out);
+    }
+    if (arrivals_ >= nextTry_) tryNumbering();
+    stretch.begin = folders_.front().fold(stretch);
+    if (stretch.begin < stretch.end) {
+      reportLate(out);
+      regroup(1, Lookup::Hashed);
+      folders_.front().fold(stretch);
+      // Keys that come and go would have it change back and forth.
+      pause_ = std::min(2 * pause_, pauseMax);
+      nextTry_ = arrivals_ + pause_;
+    }
+    reportLate(out);
+  }
+
+  void reportLate(auto& out) {
+    for (Folder& folder : folders_) {
+      for (const std::size_t index : folder.late) out.late(index);
+      folder.late.clear();
     }
   }
 
-  /// Adds the tuples `indexAt(0)` to `indexAt(count - 1)` of the batch.
-  template <class IndexAt, class Out>
-  void fold(const Batch<T>& batch, std::size_t count, IndexAt indexAt, Out& out) {
-    if (count == 0) return;
-    const T* const tuples = batch.tuples.data();
-    const Timestamp* const times = batch.timeline.times;
-    const Arrival firstArrival = arrivals_;
-    const auto add = [&](std::size_t index) __attribute__((always_inline)) {
-      Slice& slice = slices_.guess(times[index]);
-      if (slice.holds(times[index])) [[likely]] {
-        addToSlice(slice, tuples[index], firstArrival + index);
-      } else {
-        addSlowly(batch, index, out);
-      }
-    };
-    if (slices_.guess(times[indexAt(0)]).table.bytes() < prefetchFromBytes) {
-      for (std::size_t i = 0; i < count; ++i) add(indexAt(i));
-      return;
-    }
-    for (std::size_t i = 0; i < count + prefetchDistance; ++i) {
-      if (i < count) {
-        const std::size_t index = indexAt(i);
-        slices_.guess(times[index]).table.prefetch(hashKey(std::invoke(keyOf_, tuples[index])));
-      }
-      if (i >= prefetchDistance) add(indexAt(i - prefetchDistance));
+  bool eachWindowIsASlice() const { return !mergeable && windows_.overlap(); }
+
+  bool isWorthSharing(const Stretch<T>& stretch) const {
+    const Folder& folder = folders_.front();
+    const Slice& slice = folder.slices.guesses().at(stretch.batch.timeline.times[stretch.begin]);
+    return folder.share().count == 1 &&
+           (Grows<Aggregate> || eachWindowIsASlice() || slice.table.bytes() >= largeBytes);
+  }
+
+  void tryNumbering() {
+    const Folder& folder = folders_.front();
+    nextTry_ = arrivals_ + pause_;
+    if (folder.lookup() == Lookup::Hashed && folder.share().count == 1 && !eachWindowIsASlice() &&
+        folder.canNumber(folder.slices.keyCount()))
+      regroup(1, Lookup::Numbered);
+  }
+
+  /// Moves the slices of a lone folder to `count` new ones.
+  [[gnu::noinline]] void regroup(std::size_t count, Lookup lookup) {
+    Folder whole = std::move(folders_.front());
+    folders_.clear();
+    for (std::size_t i = 0; i < count; ++i) folders_.push_back(whole.with({i, count}, lookup));
+    while (!whole.slices.empty()) {
+      const Slice& from = whole.slices.earliest();
+      const Window bounds{from.start, from.end()};
+      closing_ = {&whole.slices.closeEarliest()};
+      Table::drain(closing_, [&](const Key& key, State& state, Arrival birth) {
+        Folder& owner = folders_[KeyShare::ownerOf(hashKey(key), count)];
+        owner.stateIn(owner.slices.at(bounds, from.firstWindow), key, birth) = std::move(state);
+      });
     }
   }
 
-  [[gnu::always_inline]] void addToSlice(Slice& slice, const T& tuple, Arrival arrival) {
-    const auto& key = std::invoke(keyOf_, tuple);
-    addTo(aggregate_, slice.table.at(key, hashKey(key), arrival), tuple, arrival);
+  /// Null if none is open.
+  const Slice* earliest() const {
+    const Slice* first = nullptr;
+    for (const Folder& folder : folders_) {
+      if (folder.slices.empty()) continue;
+      const Slice& slice = folder.slices.earliest();
+      if (first == nullptr || slice.place() < first->place()) first = &slice;
+    }
+    return first;
   }
 
-  template <class Out>
-  [[gnu::noinline]] void addSlowly(const Batch<T>& batch, std::size_t index, Out& out) {
-    const Timestamp time = batch.timeline.times[index];
-    const std::int64_t first = windows_.firstIndex(time);
-    const std::int64_t last = windows_.lastIndex(time);
-    if (std::max(first, firstOpen_) > last) {
-      // In a gap between windows, a tuple is late only if it is behind the watermark.
-      if (time <= batch.timeline.watermarkAt(index)) out.late(index);
-    } else if (mergeable || !windows_.overlap()) {
-      Slice& slice = slices_.at(windows_.sliceAt(time), first);
-      slices_.remember(time, slice);
-      addToSlice(slice, batch[index], arrivals_ + index);
-    } else {
-      for (std::int64_t window = std::max(first, firstOpen_); window <= last; ++window) {
-        addToSlice(slices_.at(windows_[window], window), batch[index], arrivals_ + index);
-      }
+  /// Calls `visit(key, state, birth)` for each key of the earliest slice, and closes the slice.
+  template <class Visit>
+  void closeEarliest(const Visit& visit) {
+    const auto place = earliest()->place();
+    closing_.clear();
+    for (Folder& folder : folders_) {
+      if (!folder.slices.empty() && folder.slices.earliest().place() == place)
+        closing_.push_back(&folder.slices.closeEarliest());
     }
+    Table::drain(closing_, visit);
   }
 
   template <class Out>
@@ -169,13 +192,14 @@ class SlicedWindows : public WithoutClock {
     const std::int64_t firstOpen =
         watermark == maxTime ? INT64_MAX : windows_.firstIndex(watermark + tick);
     for (std::int64_t index = firstOpen_; index < firstOpen; ++index) {
-      const std::int64_t next = !history_.empty() ? index
-                                : slices_.empty() ? INT64_MAX
-                                                  : std::max(index, slices_.earliest().firstWindow);
+      const Slice* slice = earliest();
+      const std::int64_t next = !history_.empty()  ? index
+                                : slice == nullptr ? INT64_MAX
+                                                   : std::max(index, slice->firstWindow);
       // Empty windows are emitted as time passes them, but not from here to the end of time.
       const bool filling = emitEmpty_ && hasFired_ && (watermark < maxTime || next < INT64_MAX);
       for (; filling && index < std::min(next, firstOpen); ++index) {
-        emit(index, windows_[index], Key{}, State{}, 0, out);
+        emitter(index, out)(Key{}, State{}, 0);
       }
       index = next;
       if (index >= firstOpen) break;
@@ -186,30 +210,30 @@ class SlicedWindows : public WithoutClock {
   }
 
   template <class Out>
-  void emit(std::int64_t index, Window window, const Key& key, const State& state, Arrival birth,
-            Out& out) const {
+  auto emitter(std::int64_t index, Out& out) const {
+    const Window window = windows_[index];
     // Every earlier window has fired, so no result will have an earlier time.
     const Timestamp watermark = saturatingAdd(window.end, -2 * tick);
-    out.result({window, key, aggregate_.result(state)}, {index, {}, birth, watermark});
+    return [=, this, &out](const Key& key, const State& state, Arrival birth) {
+      out.result({window, key, aggregate_.result(state)}, {index, {}, birth, watermark});
+    };
   }
 
   template <class Out>
   void fire(std::int64_t index, Out& out) {
-    const auto emitKey = [&, window = windows_[index]](const Key& key, const State& state,
-                                                       Arrival birth) {
-      emit(index, window, key, state, birth, out);
-    };
     if constexpr (mergeable) {
       if (windows_.overlap()) {
         // A tuple that was late for its first windows has opened an old slice again.
-        while (!slices_.empty() && slices_.earliest().firstWindow <= index) {
-          slices_.closeEarliest(history_.adder(aggregate_, slices_.earliest().start));
+        for (const Slice* slice; (slice = earliest()) != nullptr && slice->firstWindow <= index;) {
+          closeEarliest(history_.adder(aggregate_, slice->start, slice->firstWindow == index));
         }
-        history_.fire(aggregate_, windows_[index + 1].start, emitKey);
+        history_.fire(aggregate_, emitter(index, out));
+        history_.dropBefore(aggregate_, windows_[index + 1].start,
+                            (index + 1) % windows_.wholeSlides() == 0);
         return;
       }
     }
-    slices_.closeEarliest(emitKey);
+    closeEarliest(emitter(index, out));
   }
 
   void openFrom(std::int64_t index) {
@@ -218,17 +242,18 @@ class SlicedWindows : public WithoutClock {
   }
 
   TimeWindows windows_;
-  KeyOf keyOf_;
   Aggregate aggregate_;
-  KeyShare share_;
   bool emitEmpty_;
 
-  OpenSlices<Key, State> slices_;
+  std::vector<Folder> folders_;
+  std::vector<Table*> closing_;
   std::conditional_t<mergeable, SliceHistory<Key, Aggregate>, NoHistory> history_;
   /// The first window that has not fired, and the watermark at which it will.
   std::int64_t firstOpen_ = 0;
   Timestamp deadline_;
   Arrival arrivals_ = 0;
+  /// When to ask next whether the keys can be numbered, and how many tuples lie between two tries.
+  Arrival nextTry_ = 0, pause_ = 1 << 15;
   bool hasFired_ = false;
 };
 

@@ -55,15 +55,20 @@ class TimerWheel {
   }
 
  private:
-  static constexpr int digitBits = 6;
+  static constexpr int digitBits = 8;
   static constexpr std::size_t slotsPerLevel = 1 << digitBits;
-  static constexpr std::size_t levels = (64 + digitBits - 1) / digitBits;
+  static constexpr std::size_t levels = 64 / digitBits;
 
   /// A slot with more is taken to be far off still.
   static constexpr std::size_t nearEntriesMax = 4096;
 
+  /// Every slot has its turn at being the fullest, so they pass their memory on, in pages.
+  using Page = std::vector<Entry>;
+  static constexpr std::size_t pageEntries = 128;
+
   struct Slot {
-    std::vector<Entry> entries;
+    Page entries;
+    std::vector<Page> full;
     Timestamp earliest = maxTime;
   };
 
@@ -73,6 +78,9 @@ class TimerWheel {
   static std::uint64_t bitsOf(Timestamp time) {
     return static_cast<std::uint64_t>(time.time_since_epoch().count()) ^ std::uint64_t{1} << 63;
   }
+
+  /// Unlike `std::min`, without a branch.
+  static Timestamp earlier(Timestamp a, Timestamp b) { return b < a ? b : a; }
 
   const Entry* nextDue() const {
     if (overdue_.empty()) return due_.empty() ? nullptr : &due_.back();
@@ -84,19 +92,29 @@ class TimerWheel {
     const std::uint64_t bits = bitsOf(entry.time);
     const int level = (63 - std::countl_zero(bits ^ bitsOf(now_))) / digitBits;
     const std::size_t digit = (bits >> (level * digitBits)) % slotsPerLevel;
-    Slot& slot = slots_[level * slotsPerLevel + digit];
-    occupied_[level] |= std::uint64_t{1} << digit;
-    slot.earliest = std::min(slot.earliest, entry.time);
-    earliestFiled_ = std::min(earliestFiled_, entry.time);
+    const std::size_t index = level * slotsPerLevel + digit;
+    Slot& slot = slots_[index];
+    occupied_[index / 64] |= std::uint64_t{1} << index % 64;
+    slot.earliest = earlier(slot.earliest, entry.time);
+    earliestFiled_ = earlier(earliestFiled_, entry.time);
     slot.entries.push_back(std::move(entry));
+    if (slot.entries.size() == pageEntries) [[unlikely]] {
+      turnPage(slot);
+    }
     ++filed_;
+  }
+
+  [[gnu::noinline]] void turnPage(Slot& slot) {
+    if (sparePages_.empty()) sparePages_.emplace_back().reserve(pageEntries);
+    slot.full.push_back(std::exchange(slot.entries, std::move(sparePages_.back())));
+    sparePages_.pop_back();
   }
 
   /// The index of the slot that holds the earliest filed entry.
   std::size_t firstSlot() const {
-    std::size_t level = 0;
-    while (occupied_[level] == 0) ++level;
-    return level * slotsPerLevel + std::countr_zero(occupied_[level]);
+    std::size_t word = 0;
+    while (occupied_[word] == 0) ++word;
+    return word * 64 + std::countr_zero(occupied_[word]);
   }
 
   /// Moves the wheel to its earliest entry.
@@ -104,27 +122,36 @@ class TimerWheel {
   void turn(const Review& review) {
     const std::size_t index = firstSlot();
     Slot& slot = slots_[index];
-    occupied_[index / slotsPerLevel] &= occupied_[index / slotsPerLevel] - 1;
+    occupied_[index / 64] &= occupied_[index / 64] - 1;
     now_ = std::exchange(slot.earliest, maxTime);
-    filed_ -= slot.entries.size();
-    if (slot.entries.size() <= nearEntriesMax) review(slot.entries);
-    for (Entry& entry : slot.entries) {
-      if (entry.time == now_) {
-        due_.push_back(std::move(entry));
-      } else {
-        file(std::move(entry));
+    const std::size_t count = slot.full.size() * pageEntries + slot.entries.size();
+    filed_ -= count;
+    const auto empty = [&](Page& page) {
+      if (count <= nearEntriesMax) review(page);
+      for (Entry& entry : page) {
+        if (entry.time == now_) {
+          due_.push_back(std::move(entry));
+        } else {
+          file(std::move(entry));
+        }
       }
+      page.clear();
+    };
+    for (Page& page : slot.full) {
+      empty(page);
+      sparePages_.push_back(std::move(page));
     }
-    slot.entries.clear();
-    // Every slot has its turn at being the fullest, and must not keep that much memory.
-    if (slot.entries.capacity() > 1024) slot.entries = std::vector<Entry>();
+    slot.full.clear();
+    empty(slot.entries);
     std::sort(due_.begin(), due_.end(), later);
     earliestFiled_ = filed_ == 0 ? maxTime : slots_[firstSlot()].earliest;
   }
 
   Timestamp now_ = minTime, earliestFiled_ = maxTime;
   std::vector<Slot> slots_;
-  std::array<std::uint64_t, levels> occupied_{};
+  std::vector<Page> sparePages_;
+  /// A bit for each slot.
+  std::array<std::uint64_t, levels * slotsPerLevel / 64> occupied_{};
   std::size_t filed_ = 0;
   /// Entries at `now_`, sorted, and a heap of those pushed when their time had already come.
   std::vector<Entry> due_, overdue_;

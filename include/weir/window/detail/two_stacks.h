@@ -73,11 +73,6 @@ class TwoStacks {
     return state;
   }
 
-  void prefetch() const {
-    __builtin_prefetch(entries_.data() + head_);
-    __builtin_prefetch(entries_.data() + entries_.size(), 1);
-  }
-
  private:
   struct Entry {
     Position position;

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <functional>
 #include <span>
 #include <utility>
+#include <vector>
 
-#include "weir/core/key_table.h"
+#include "weir/core/detail/key_numbers.h"
 #include "weir/window/aggregate.h"
-#include "weir/window/policy/detail/key_for.h"
+#include "weir/window/detail/key_of.h"
 #include "weir/window/policy/policies.h"
 
 namespace weir::detail::policy {
@@ -36,24 +38,20 @@ class CountWindows {
   /// caused it in an array with room for one a tuple. Returns how many.
   std::size_t insert(std::span<const T> tuples, const auto& write, std::size_t* causes) {
     // Lookups have a loop of their own, in which none waits for the stores of the tuple before.
-    constexpr std::size_t stride = 256;
-    Partition* found[stride];
-    const Arrival first = std::exchange(arrival_, arrival_ + tuples.size());
-    const std::uint64_t step = step_;
+    constexpr std::size_t stride = 512;
+    std::array<std::uint32_t, stride> numbers;
     std::size_t count = 0;
     for (std::size_t begin = 0; begin < tuples.size(); begin += stride) {
-      const std::size_t end = std::min(begin + stride, tuples.size());
-      for (std::size_t i = begin; i < end; ++i) found[i - begin] = open(keyFor(keyOf_, tuples[i]));
-      for (std::size_t i = begin; i < end; ++i) {
-        Partition& partition = *found[i - begin];
-        const bool fires = ++partition.seen == partition.due;
-        summary_.fold.add(partition.folded, tuples[i], first + i);
-        if (!fires) continue;
-        write(count, partition.key, summary_.resultAt(partition.folded, tuples[i]));
-        causes[count++] = i;
-        partition.due += step;
+      const auto some = tuples.subspan(begin, std::min(stride, tuples.size() - begin));
+      numbers_.numberEach(some, keyOf_, numbers.data());
+      for (std::size_t i = 0; partitions_.size() < numbers_.size(); ++i) {
+        if (numbers[i] > partitions_.size())
+          partitions_.push_back({.due = firstDue_, .key = Key(std::invoke(keyOf_, some[i]))});
       }
+      count =
+          slide(tuples.data(), begin, begin + some.size(), numbers.data(), write, causes, count);
     }
+    arrival_ += tuples.size();
     return count;
   }
 
@@ -72,7 +70,7 @@ class CountWindows {
   void save(Checkpoint& checkpoint) const { detail::save(checkpoint, partitions_, arrival_); }
 
   void load(Checkpoint& checkpoint) {
-    std::deque<Partition> partitions;
+    std::vector<Partition> partitions;
     Arrival arrival = 0;
     detail::load(checkpoint, partitions, arrival);
     adopt(std::move(partitions), arrival);
@@ -84,30 +82,54 @@ class CountWindows {
     std::uint64_t seen = 0, due = 0;
     Key key{};
     typename Summary::Folded folded{};
+    /// Before this place in the ring, every tuple has a result and needs no counting.
+    std::size_t steadyEnd = 0;
     friend WEIR_FIELDS(Partition, seen, due, key, folded);
   };
 
-  Partition* open(const Key& key) {
-    Partition* const* found = index_.find(key);
-    return found != nullptr ? *found : add(key);
+  template <class Write>
+  [[gnu::noinline]] std::size_t slide(const T* tuples, std::size_t begin, std::size_t end,
+                                      const std::uint32_t* numbers, const Write write,
+                                      std::size_t* causes, std::size_t count) {
+    Partition* const partitions = partitions_.data();
+    const Arrival first = arrival_;
+    for (std::size_t i = begin; i < end; ++i) {
+      Partition& partition = partitions[*numbers++ - std::size_t{1}];
+      if (partition.folded.next < partition.steadyEnd) [[likely]] {
+        const auto total = summary_.fold.addWithin(partition.folded, tuples[i], first + i);
+        write(count, partition.key, summary_.resultAt(total, tuples[i]));
+      } else if (addWithCare(partition, tuples[i], first + i)) {
+        write(count, partition.key,
+              summary_.resultAt(summary_.fold.total(partition.folded), tuples[i]));
+      } else {
+        continue;
+      }
+      causes[count++] = i;
+    }
+    return count;
   }
 
-  [[gnu::noinline]] Partition* add(const Key& key) {
-    return index_[key] = &partitions_.emplace_back(Partition{.due = firstDue_, .key = key});
+  /// True if a result is due.
+  bool addWithCare(Partition& partition, const T& tuple, Arrival arrival) const {
+    summary_.fold.add(partition.folded, tuple, arrival);
+    if (++partition.seen != partition.due) return false;
+    partition.due += step_;
+    if (step_ == 1) partition.steadyEnd = partition.folded.ring.size() - 1;
+    return true;
   }
 
-  void adopt(std::deque<Partition> partitions, Arrival arrival) {
+  void adopt(std::vector<Partition> partitions, Arrival arrival) {
     partitions_ = std::move(partitions);
     arrival_ = arrival;
-    index_ = {};
-    for (Partition& partition : partitions_) index_[partition.key] = &partition;
+    numbers_ = {};
+    for (const Partition& partition : partitions_) numbers_.numberOf(partition.key);
   }
 
   KeyOf keyOf_;
   Summary summary_;
   std::uint64_t length_, step_, firstDue_;
-  std::deque<Partition> partitions_;
-  KeyTable<Key, Partition*> index_;
+  std::vector<Partition> partitions_;
+  KeyNumbers<Key> numbers_;
   Arrival arrival_ = 0;
 };
 

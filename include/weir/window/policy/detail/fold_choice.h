@@ -117,11 +117,11 @@ struct Summary {
     return combine(fold.total(state.folded), state.latest, places);
   }
 
-  /// The same, for a caller that has the newest tuple in hand, if there is no slider.
-  auto resultAt(Folded& folded, const auto& tuple) const {
+  /// The same, for a caller that has the fold's total and the newest tuple, if there is no slider.
+  auto resultAt(const auto& total, const auto& tuple) const {
     Latest latest{};
     apart.add(latest, tuple, 0);
-    return combine(fold.total(folded), latest, places);
+    return combine(total, latest, places);
   }
 
  private:

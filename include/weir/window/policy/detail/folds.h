@@ -124,6 +124,20 @@ struct RingFold {
     }
   }
 
+  /// `add` and then `total`, for a tuple that does not take the ring's last slot.
+  Partial addWithin(State& state, const auto& tuple, Arrival arrival) const {
+    Partial own{}, newer = std::move(state.newer);
+    addTo(aggregate, own, tuple, arrival);
+    aggregate.merge(newer, own);
+    Slot* const slot = &state.ring[state.next++];
+    __builtin_prefetch(reinterpret_cast<const char*>(slot) + 64, 1);
+    Partial all = slot[1].partial;
+    aggregate.merge(all, newer);
+    slot->partial = std::move(own);
+    state.newer = std::move(newer);
+    return all;
+  }
+
   /// The next tuple takes the oldest one's slot.
   static void evict(State& /*state*/, std::size_t /*index*/) {}
 
