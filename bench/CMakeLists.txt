@@ -3,6 +3,11 @@ add_executable(weir-bench ${sources})
 target_link_libraries(weir-bench PRIVATE Weir::weir)
 add_dependencies(programs weir-bench)
 
+foreach(name cliffs latency)
+  add_executable(weir-${name} ${name}/main.cc)
+  target_link_libraries(weir-${name} PRIVATE Weir::weir)
+endforeach()
+
 # The special-purpose loops, which need AVX2. They get every advantage, so they are not portable.
 include(CheckCXXSourceRuns)
 check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx2\"); }" WEIR_HAS_AVX2)

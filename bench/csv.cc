@@ -16,7 +16,7 @@ WEIR_FIELDS(Trade, ts, symbol, price, volume);
 }  // namespace
 
 void bench::csv(weir::Job& job, const std::string& input, const std::string& output) {
-  job.read(weir::csv<Trade>(input))
+  job.read(input.ends_with(".jsonl") ? weir::jsonLines<Trade>(input) : weir::csv<Trade>(input))
       .eventTime(&Trade::ts, {.lag = lag})
       .keyBy(&Trade::symbol)
       .window(weir::tumbling(60s))

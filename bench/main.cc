@@ -1,57 +1,21 @@
-#include <charconv>
 #include <cinttypes>
 #include <cstdio>
 #include <functional>
 #include <map>
 #include <string>
-#include <vector>
 
-#include "weir/core/error.h"
+#include "flags.h"
 #include "workloads.h"
 
 namespace {
+
+using bench::Flags;
 
 constexpr const char* usage =
     "usage: weir-bench ysb|keys|hop|session [--events N]\n"
     "       weir-bench slide [--events N] [--window N]\n"
     "       weir-bench csv --input FILE --output FILE\n"
     "each with [--threads T] [--batch-size N] [--state DIR] [--period SECONDS]";
-
-/// The `--name value` pairs of the command line.
-class Flags {
- public:
-  explicit Flags(const std::vector<std::string>& words) {
-    if (words.size() % 2 != 0) throw weir::UsageError(words.back() + " needs a value");
-    for (std::size_t i = 0; i < words.size(); i += 2) values_[words[i]] = words[i + 1];
-  }
-
-  std::string text(const std::string& name) {
-    auto found = values_.extract(name);
-    if (!found) throw weir::UsageError(name + " is missing");
-    return found.mapped();
-  }
-
-  bool has(const std::string& name) const { return values_.contains(name); }
-
-  template <class Number>
-  Number number(const std::string& name, Number value) {
-    if (!has(name)) return value;
-    const std::string digits = text(name);
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size()) {
-      throw weir::UsageError(name + " takes a " + (std::is_integral_v<Number> ? "whole " : "") +
-                             "number, not " + digits);
-    }
-    return value;
-  }
-
-  void checkAllUsed() const {
-    if (!values_.empty()) throw weir::UsageError("unknown option " + values_.begin()->first);
-  }
-
- private:
-  std::map<std::string, std::string> values_;
-};
 
 struct Generated {
   std::function<void(weir::Job& job, std::uint64_t events)> build;
@@ -90,22 +54,14 @@ void run(const std::string& workload, Flags flags) {
     std::fprintf(stderr, "%" PRId64 " cuts; %s\n", report.cuts, report.summary().c_str());
   }
   if (workload == "csv") return;
-  std::printf("rows=%" PRId64 " checksum=%016" PRIx64 "\n", report["checksum"].in.front(),
-              static_cast<std::uint64_t>(report.total("checksum")));
+  bench::printChecksum(report);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  try {
+  return bench::exitStatusOf("weir-bench", usage, [&] {
     if (argc < 2) throw weir::UsageError("name a workload");
     run(argv[1], Flags({argv + 2, argv + argc}));
-    return 0;
-  } catch (const weir::UsageError& error) {
-    std::fprintf(stderr, "weir-bench: %s\n%s\n", error.what(), usage);
-    return 2;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "weir-bench: %s\n", error.what());
-    return 1;
-  }
+  });
 }

@@ -3,7 +3,9 @@
 // The benchmark workloads, as docs/performance.md defines them.
 
 #include <chrono>
+#include <cinttypes>
 #include <cstdint>
+#include <cstdio>
 #include <string>
 
 #include "weir/core/time.h"
@@ -43,6 +45,15 @@ inline constexpr auto event = [](std::uint64_t i) {
 
 inline std::int64_t millisecondsOf(weir::Timestamp time) {
   return time.time_since_epoch() / std::chrono::milliseconds(1);
+}
+
+inline void printChecksum(std::int64_t rows, std::uint64_t sum) {
+  std::printf("rows=%" PRId64 " checksum=%016" PRIx64 "\n", rows, sum);
+}
+
+inline void printChecksum(const weir::Report& report) {
+  printChecksum(report["checksum"].in.front(),
+                static_cast<std::uint64_t>(report.total("checksum")));
 }
 
 // Each adds its pipeline to the job.

@@ -4,7 +4,7 @@
 set(job_folder ${PROJECT_BINARY_DIR}/lib/weir)
 set(job_layers spl status pipeline io operators runtime store window core)
 list(TRANSFORM job_layers PREPEND weir_)
-set(job_flags -std=c++20 -O2 -ffp-contract=off)
+set(job_flags -std=c++20 -O2 -fvect-cost-model=dynamic -ffp-contract=off)
 if(WEIR_SANITIZE)
   list(APPEND job_flags -fsanitize=${WEIR_SANITIZE})
 endif()

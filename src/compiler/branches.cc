@@ -10,32 +10,36 @@ namespace {
 
 class BranchSearch {
  public:
-  explicit BranchSearch(const Program& program)
-      : operators_(program.invocations),
-        called_(operators_.size()),
-        streamsInto_(operators_.size()) {
+  BranchSearch(const Program& program, const std::vector<bool>& prints)
+      : operators_(program.invocations), called_(screen() + 1), streamsInto_(operators_.size()) {
     for (const auto& [from, to, enters] : program.connections) {
       ++streamsInto_[to.invocation];
       const bool queued = !enters.empty() || operators_[to.invocation].inputs[to.port].threaded ||
                           modelOf(operators_[from.invocation]).outputs[from.port].queueSize > 0;
       if (!queued) called_[from.invocation].push_back(to.invocation);
     }
+    for (std::size_t op = 0; op < prints.size(); ++op) {
+      if (prints[op]) called_[op].push_back(screen());
+    }
   }
 
-  bool findsMeeting() {
-    for (std::size_t fork = 0; fork < operators_.size(); ++fork) {
-      if (called_[fork].size() < 2) continue;
-      visits_.assign(operators_.size(), Visit::Never);
-      if (meetsAfter(fork)) return true;
+  std::vector<bool> findForks() {
+    std::vector<bool> forks(operators_.size());
+    for (std::size_t op = 0; op < forks.size(); ++op) {
+      if (called_[op].size() < 2) continue;
+      visits_.assign(called_.size(), Visit::Never);
+      forks[op] = meetsAfter(op);
     }
-    return false;
+    return forks;
   }
 
  private:
   enum class Visit : std::uint8_t { Never, UnderWay, Over };
 
+  std::size_t screen() const { return operators_.size(); }
+
   bool seesOrder(std::size_t op) const {
-    return !operators_[op].spec->takesInputsInStep ||
+    return op == screen() || !operators_[op].spec->takesInputsInStep ||
            streamsInto_[op] > operators_[op].inputs.size();
   }
 
@@ -59,6 +63,8 @@ class BranchSearch {
 
 }  // namespace
 
-bool branchesMeet(const Program& program) { return BranchSearch(program).findsMeeting(); }
+std::vector<bool> findForks(const Program& program, const std::vector<bool>& prints) {
+  return BranchSearch(program, prints).findForks();
+}
 
 }  // namespace weir::compiler

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <vector>
+
 #include "compiler/program.h"
 
 namespace weir::compiler {
 
-/// Whether streams that part at one operator meet again, with no thread between, at one that can
-/// tell their order. In batches, one branch would then run ahead of the other.
-bool branchesMeet(const Program& program);
+/// For each operator, whether streams that part at it meet again, with no thread between, at one
+/// that can tell their order. In batches, one branch would then run ahead of the other. What an
+/// operator `prints` is such a stream too, and all of those meet on the screen.
+std::vector<bool> findForks(const Program& program, const std::vector<bool>& prints);
 
 }  // namespace weir::compiler

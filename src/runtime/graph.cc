@@ -155,6 +155,11 @@ void Graph::consistent(OperatorId op, const RegionOptions& options) {
   state_->nodeOf(op).placement.start = options;
 }
 
+void Graph::stepwise(OperatorId op) {
+  state_->checkNotStarted();
+  state_->nodeOf(op).placement.stepwise = true;
+}
+
 void Graph::autonomous(OperatorId op) {
   state_->checkNotStarted();
   state_->nodeOf(op).placement.autonomous = true;

@@ -68,8 +68,12 @@ void Node::noteChanged() const {
   if (member != nullptr) member->noteChanged();
 }
 
+bool Node::stepwise() const { return placement.stepwise && execution_->batchSizeMax() == SIZE_MAX; }
+
+std::size_t Node::batchSize() const { return stepwise() ? 1 : execution_->batchSize(); }
+
 bool Node::fusesWith(const Node& next) const {
-  if (next.hasLogic()) return false;
+  if (next.hasLogic() || next.stepwise()) return false;
   if (member == nullptr || next.member == nullptr) return member == next.member;
   return &member->region() == &next.member->region();
 }
@@ -78,7 +82,7 @@ void Node::attach(Execution& execution) {
   execution_ = &execution;
   op_->node_ = this;
   for (std::size_t port = 0; port < outputs.size(); ++port) {
-    outputs[port].batchSizeMax = execution.batchSizeMax();
+    outputs[port].batchSizeMax = stepwise() ? 1 : execution.batchSizeMax();
     op_->ports_[port].buffer.timed = outputs[port].timed;
   }
   for (std::size_t port = 0; port < inputs.size(); ++port) {

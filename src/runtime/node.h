@@ -31,7 +31,7 @@ struct Blamed {
 /// What the graph says of an operator and regions.
 struct Placement {
   std::optional<RegionOptions> start;
-  bool autonomous = false;
+  bool autonomous = false, stepwise = false;
   std::optional<Duration> checkpointPeriod;
 };
 
@@ -67,6 +67,10 @@ class Node {
 
   /// Whether the next node may run with this one, as if they were one.
   bool fusesWith(const Node& next) const;
+
+  bool stepwise() const;
+  /// How many tuples it collects before it sends them.
+  std::size_t batchSize() const;
 
   template <class Visit>
   void forEachInputEdge(const Visit& visit) const {

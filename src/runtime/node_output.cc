@@ -43,11 +43,11 @@ void Node::submit(std::size_t port, const void* tuple, std::optional<Timestamp> 
   }
   auto& [buffer, limit] = op_->ports_[port];
   const Timestamp stamp = time.value_or(op_->time_);
-  const std::size_t batchSize = execution_->batchSize();
-  if (buffer.size == buffer.capacity()) buffer.reserve(std::min<std::size_t>(batchSize, 1024));
+  const std::size_t most = batchSize();
+  if (buffer.size == buffer.capacity()) buffer.reserve(std::min<std::size_t>(most, 1024));
   buffer.append({tuple, 1, {&stamp, &op_->outputWatermark_}});
-  limit = std::min(batchSize - 1, buffer.capacity());
-  if (buffer.size == batchSize) flush(port);
+  limit = std::min(most - 1, buffer.capacity());
+  if (buffer.size == most) flush(port);
 }
 
 void Node::submit(std::size_t port, const RawBatch& batch) {
@@ -59,11 +59,8 @@ void Node::submit(std::size_t port, const RawBatch& batch) {
     }
   } else if (submitsFromThreads_) {
     // In parts, so that the queue's bound holds.
-    const std::size_t step = execution_->batchSize();
-    std::size_t begin = 0;
-    do {
-      post(port, batch.slice(*output.type, begin, std::min(begin + step, batch.size)));
-    } while ((begin += step) < batch.size);
+    inParts(batch, *output.type, execution_->batchSize(),
+            [&](const RawBatch& part) { post(port, part); });
   } else {
     flush(port);
     output.receive(batch, false);

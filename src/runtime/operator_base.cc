@@ -110,7 +110,7 @@ void OperatorBase::parallelFor(std::size_t count, std::size_t tuples,
   }
 }
 
-std::size_t OperatorBase::batchSize() const { return node().execution().batchSize(); }
+std::size_t OperatorBase::batchSize() const { return node().batchSize(); }
 
 void OperatorBase::produceAgain() { node().produceAgain(); }
 

@@ -46,7 +46,11 @@ void Partition::open(std::size_t chunksPerThread) {
   if (!reader) reader = tracked_ ? resumeReader() : openReader();
   Execution& execution = chain_.source->execution();
   if (chunksPerThread == 0 || execution.threads() == 1 || input_.interrupt) {
-    feed_ = makeSerialFeed(std::move(reader), chain_, execution.batchSize());
+    // Bad rows leave ahead of the tuples of their batch.
+    const Node& source = *chain_.source;
+    const bool rejects = !source.outputs[1].edges.empty();
+    feed_ = makeSerialFeed(std::move(reader), chain_,
+                           rejects ? source.batchSize() : execution.batchSize());
   } else {
     feed_ = makeParallelFeed(std::move(reader), chain_, execution.workers(),
                              chunksPerThread * execution.threads(), tracked_);

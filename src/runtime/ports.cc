@@ -39,8 +39,10 @@ void Edge::pass(Punctuation punctuation) {
 }
 
 void Edge::receive(const RawBatch& batch, bool exclusive) {
-  if (to->member == nullptr || to->member->admit(*this, batch))
-    to->receive(*this, batch, exclusive);
+  inParts(batch, *to->inputs[input].type, to->stepwise() ? 1 : SIZE_MAX, [&](const RawBatch& part) {
+    if (to->member == nullptr || to->member->admit(*this, part))
+      to->receive(*this, part, exclusive);
+  });
   if (queueSize > 0 && inQueue.fetch_sub(batch.size) >= queueSize) from->noteRoom();
 }
 
@@ -74,13 +76,9 @@ void Output::receive(const RawBatch& batch, bool exclusive) {
   idle.store(false, std::memory_order_relaxed);
   tuples.add(static_cast<std::int64_t>(whole.size));
 
-  std::size_t begin = 0;
-  do {
-    const std::size_t end = begin + std::min(whole.size - begin, batchSizeMax);
-    const RawBatch part = whole.slice(*type, begin, end);
+  inParts(whole, *type, batchSizeMax, [&](const RawBatch& part) {
     for (const auto& edge : edges) edge->send(part, exclusive && edge == edges.back());
-    begin = end;
-  } while (begin < whole.size);
+  });
 }
 
 void Output::receive(Punctuation punctuation) {

@@ -13,6 +13,14 @@
 
 namespace weir::detail {
 
+/// Calls `take(part)` for each run of up to `size` tuples, or once for an empty batch.
+void inParts(const RawBatch& batch, const TupleType& type, std::size_t size, const auto& take) {
+  if (batch.size <= size) return take(batch);
+  for (std::size_t begin = 0; begin < batch.size; begin += size) {
+    take(batch.slice(type, begin, std::min(begin + size, batch.size)));
+  }
+}
+
 class Lane;
 struct Marker;
 struct Output;

@@ -66,7 +66,8 @@ void Plan::addRegion(const char* name, int parent, std::int64_t (*width)(Context
   });
 }
 
-void Plan::addOperator(const char* name, int region, std::unique_ptr<Logic> (*make)()) {
+void Plan::addOperator(const char* name, int region, bool stepwise,
+                       std::unique_ptr<Logic> (*make)()) {
   const std::vector<const Region*> around = regionsAround(region);
   std::int32_t count = 1;
   for (const Region* each : around) count *= each->width;
@@ -82,7 +83,7 @@ void Plan::addOperator(const char* name, int region, std::unique_ptr<Logic> (*ma
     logic.settings_ = &settings_;
     logic.logicalName_ = name;
     logic.name_ = nameOf(name, region, path);
-    copies.push_back({path, Site(graph_, logic.name_)});
+    copies.push_back({path, Site(graph_, logic.name_, stepwise)});
     onBehalfOf(logic.name_, [&] { logic.start(copies.back().site); });
   }
 }

@@ -13,6 +13,7 @@ void TimerSet::insert(Timestamp time, TimerOwners owner) {
   auto place = firstFrom(time);
   if (place == timers_.end() || place->time != time) place = timers_.insert(place, {time});
   place->owners |= owner;
+  news_ = true;
 }
 
 TimerOwners TimerSet::remove(Timestamp time, TimerOwners owners) {

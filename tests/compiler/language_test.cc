@@ -184,10 +184,19 @@ TEST(Parameters, ADefaultTupleTakesItsPortsType) {
 }
 
 TEST(Branches, MeetOnlyOnOneThreadAndWhereOrderShows) {
-  const auto meet = [](const std::string& invocations) {
+  const auto forks = [](const std::string& invocations, const std::vector<bool>& prints = {}) {
     const compiler::Compilation compilation({{"job.spl", inGraph(invocations), "/application"}},
                                             {.applicationFolder = "/application"});
-    return compiler::branchesMeet(compilation.program().value());
+    return compiler::findForks(compilation.program().value(), prints);
+  };
+  const std::string line = "stream<In> A = Filter(In) {} stream<In> B = Filter(A) {} ";
+  EXPECT_EQ(forks(line + "() as C = Custom(A; B) {}"), (std::vector{false, true, false, false}));
+  EXPECT_EQ(forks(line + "() as C = Custom(B) {}", {false, true, false, true}),
+            (std::vector{false, true, false, false}));
+  EXPECT_EQ(forks(line + "() as C = Custom(In) {}", {false, false, true, true}),
+            (std::vector{true, false, false, false}));
+  const auto meet = [&](const std::string& invocations) {
+    return std::ranges::count(forks(invocations), true) > 0;
   };
   EXPECT_TRUE(meet("stream<In> A = Filter(In) {} () as B = Custom(In; A) {}"));
   EXPECT_TRUE(meet("(stream<In> A; stream<In> B) = Filter(In) {} () as C = Custom(A, B) {}"));

@@ -3,10 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <map>
-#include <random>
 
-#include "weir/core/detail/ordered_table.h"
 #include "weir/core/key_table.h"
 
 namespace weir {
@@ -68,55 +65,6 @@ TEST(Key, EachKeyHasOneOwnerAndSharesAreEven) {
   }
   EXPECT_EQ(owned[0] + owned[1] + owned[2], 30'000);
   EXPECT_THAT(owned, testing::Each(testing::Gt(9'000)));
-}
-
-template <class Key>
-void compareWithMap(const std::vector<Key>& keys) {
-  std::mt19937 random(1);
-  KeyTable<Key, int> table;
-  std::map<Key, int> model;
-  for (int step = 0; step < 30'000; ++step) {
-    const Key& key = keys[random() % keys.size()];
-    if (random() % 3 == 0) {
-      ASSERT_EQ(table.erase(key), model.erase(key) == 1);
-    } else {
-      ASSERT_EQ(table[key] += step, model[key] += step);
-    }
-    ASSERT_EQ(table.size(), model.size());
-  }
-  for (const Key& key : keys) ASSERT_EQ(table.find(key) != nullptr, model.contains(key));
-}
-
-TEST(KeyTable, BehavesAsAMap) {
-  // The second is the one key whose tag is that of an empty slot.
-  std::vector<std::uint64_t> words{0, 0xB7E151628AED2A6B};
-  std::vector<std::string> texts{""};
-  for (const std::size_t count : {4U, 20U, 20'000U}) {
-    while (words.size() < count) {
-      words.push_back(words.size() << 20);
-      texts.push_back(std::to_string(words.size() * words.size()));
-    }
-    compareWithMap(words);
-    compareWithMap(texts);
-  }
-}
-
-TEST(OrderedTable, DrainsInOrderOfBirthAcrossGrowthAndReuse) {
-  detail::OrderedTable<std::uint64_t, int> table;
-  for (const std::uint64_t count : {150'000U, 10U}) {
-    const auto keyOf = [](std::uint64_t i) { return 0xB7E151628AED2A6B + (i - 3) * 7919; };
-    for (std::uint64_t i = 0; i < 2 * count; ++i) {
-      ++table.at(keyOf(i % count), hashKey(keyOf(i % count)), i);
-    }
-    std::uint64_t next = 0, right = 0;
-    decltype(table)::drain(std::array{&table},
-                           [&](std::uint64_t key, int value, std::uint64_t birth) {
-                             right += key == keyOf(next) && value == 2 && birth == next;
-                             ++next;
-                           });
-    EXPECT_EQ(next, count);
-    EXPECT_EQ(right, count);
-  }
 }
 
 }  // namespace

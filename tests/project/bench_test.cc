@@ -29,6 +29,18 @@ TEST(Bench, SlideTakesTheLengthOfItsWindow) {
   EXPECT_TRUE(run.text.starts_with("rows=99100 ")) << run.text;
 }
 
+TEST(Bench, EachCliffGivesWhatAMapGives) {
+  for (const char* name :
+       {"plain", "watermarks", "hot-key", "short-text", "long-text", "trigger", "own-trigger"}) {
+    const auto expected = runProgram("weir-cliffs", {name, "--events", "1500000", "--by", "map"});
+    EXPECT_TRUE(expected.text.starts_with("rows=")) << expected.text;
+    for (const char* threads : {"1", "2"}) {
+      EXPECT_EQ(runProgram("weir-cliffs", {name, "--events", "1500000", "--threads", threads}).text,
+                expected.text);
+    }
+  }
+}
+
 TEST(Bench, TheCsvWorkloadGivesItsChecksum) {
   if (!exists(folderNamedBy("WEIR_BIN") / "loop")) {
     GTEST_SKIP() << "the program that makes the input needs AVX2";

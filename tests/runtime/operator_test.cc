@@ -167,6 +167,24 @@ TEST(Batches, AreNotShrunkByAWatermarkAfterEveryTuple) {
   EXPECT_THAT(sizes->sizes, ElementsAre(3, 3, 1));
 }
 
+TEST(Batches, AStepwiseOperatorKeepsItsBranchesInOrderAndLeavesTheRestInBatches) {
+  for (const bool stepwise : {false, true}) {
+    Graph graph;
+    const auto source = addSource(graph, "1 2 3");
+    const auto sizes = graph.add<BatchSizes>("sizes");
+    graph.connect(source.out(), sizes.in());
+    const auto fork = addRelay(graph, source.out());
+    const auto branch = addRelay(graph, fork.out());
+    branch->tuple = [&](int value, auto) { branch->submit(-value); };
+    const auto sink = addRecorder(graph, fork.out());
+    graph.connect(branch.out(), sink.in());
+    if (stepwise) graph.stepwise(fork);
+    graph.run();
+    EXPECT_EQ(sink->seen, stepwise ? "-1 1 -2 2 -3 3 F" : "-1 -2 -3 1 2 3 F");
+    EXPECT_THAT(sizes->sizes, ElementsAre(3));
+  }
+}
+
 class BatchRelay : public Operator<Inputs<Batch<int>>, Outputs<int>> {
  public:
   bool selects = true;

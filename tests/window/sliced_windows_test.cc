@@ -54,8 +54,8 @@ struct PlainIds {
 /// Does not say that it grows, so it goes through both stacks.
 struct StackedIds : PlainIds {
   void merge(State& state, const State& other) const {
-    state.insert(state.end(), other.begin(), other.end());
-    std::sort(state.begin(), state.end());
+    const auto added = state.insert(state.end(), other.begin(), other.end());
+    std::inplace_merge(state.begin(), added, state.end());
   }
 };
 
@@ -63,6 +63,12 @@ struct Recorder {
   Outcome outcome;
   std::span<const Sample> batch;
   detail::Rank lastRank;
+  std::size_t threadCount = 1;
+
+  std::size_t threads() const { return threadCount; }
+  static void parallelFor(std::size_t count, std::size_t, const auto& task) {
+    while (count > 0) task(--count);
+  }
 
   void result(WindowResult<int, std::vector<int>>&& result, const detail::Rank& rank) {
     EXPECT_TRUE(std::exchange(lastRank, rank) < rank);
@@ -74,14 +80,14 @@ struct Recorder {
 
 template <class Aggregate>
 Outcome run(const std::vector<Sample>& events, const Shape& shape, const Aggregate& aggregate,
-            std::size_t batchSize, std::size_t shares) {
+            std::size_t batchSize, std::size_t shares, std::size_t threads = 1) {
   std::vector<Timestamp> times, watermarks{minTime};
   for (const Sample& event : events) {
     times.emplace_back(Duration(event.time));
     watermarks.push_back(std::max(watermarks.back(), times.back() - Duration(shape.lag + 1)));
   }
   const Timeline timeline{times.data(), watermarks.data(), minTime, watermarks.back()};
-  Recorder out;
+  Recorder out{.threadCount = threads};
   for (std::size_t share = 0; share < shares; ++share) {
     detail::SlicedWindows<Sample, int Sample::*, Aggregate> windows(
         sliding(Duration(shape.size), Duration(shape.slide), Duration(shape.offset)), &Sample::key,
@@ -118,20 +124,28 @@ TEST(SlicedWindows, AgreeWithTheRulesOnRandomStreams) {
     ASSERT_EQ(run(events, shape, ids, 1 + upTo(50), 1), expected);
     ASSERT_EQ(run(events, shape, ids, 1000, 3), expected);
     ASSERT_EQ(run(events, shape, StackedIds(), 13, 2), expected);
+    ASSERT_EQ(run(events, shape, StackedIds(), 13, 1), expected);
     ASSERT_EQ(run(events, shape, PlainIds(), 7, 1), expected);
+    ASSERT_EQ(run(events, shape, PlainIds(), 7, 1, 2), expected);
+    ASSERT_EQ(run(events, shape, ids, 30, 1, 3), expected);
   }
 }
 
-TEST(SlicedWindows, TablesLargeEnoughToPrefetchAgreeToo) {
+// Few keys are numbered. Many are hashed, and once their table is large, shared among threads.
+// `PlainIds` shows any change in the order in which a key's tuples are added.
+TEST(SlicedWindows, AgreeWithTheRulesAsKeysComeAndGo) {
   std::mt19937 random(7);
-  std::vector<Sample> events(40'000);
-  for (int id = 0; id < 40'000; ++id) {
-    events[id] = {id, static_cast<int>(random() % 15'000), id / 4'000 - id % 3};
+  std::vector<Sample> events(160'000);
+  for (int id = 0; id < std::ssize(events); ++id) {
+    const unsigned keys = id > 10'000 && id < 45'000 && id % 4 != 0 ? 100'000 : 50;
+    events[id] = {id, static_cast<int>(random() % keys), id / 8'000 - id % 3};
   }
-  const Shape shape{4, 4, 0, 1};
-  const Outcome expected = model(events, shape);
+  const Shape tumbling{4, 4, 0, 1}, sliding{8, 4, 0, 1};
+  const Outcome expected = model(events, tumbling);
   EXPECT_FALSE(expected.late.empty());
-  EXPECT_TRUE(run(events, shape, PlainIds(), 500, 1) == expected);
+  EXPECT_TRUE(run(events, tumbling, PlainIds(), 500, 1) == expected);
+  EXPECT_TRUE(run(events, tumbling, PlainIds(), 3000, 1, 3) == expected);
+  EXPECT_TRUE(run(events, sliding, StackedIds(), 3000, 1, 2) == model(events, sliding));
 }
 
 }  // namespace

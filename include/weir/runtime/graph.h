@@ -122,6 +122,11 @@ class Graph {
   /// Has the port's operator run on a new thread, behind a bounded queue.
   void threaded(PortId input);
 
+  /// Has the operator take one tuple at a time, and pass each result through the operators on its
+  /// thread before it goes on. Branches that part here and meet again then keep the stream's order.
+  /// It is several times slower, and a `batchSize` other than 0 overrides it.
+  void stepwise(OperatorId op);
+
   /// Puts `logic`, which must outlive the run, in front of the operator.
   void attach(OperatorId op, OperatorLogic& logic);
 

@@ -32,7 +32,7 @@ class Plan {
   explicit Plan(const Settings& settings) : settings_(settings) {}
 
   void addRegion(const char* name, int parent, std::int64_t (*width)(Context&));
-  void addOperator(const char* name, int region, std::unique_ptr<Logic> (*make)());
+  void addOperator(const char* name, int region, bool stepwise, std::unique_ptr<Logic> (*make)());
 
   /// `enters` are the regions that the stream enters, outermost first.
   void connect(PortId from, PortId to, std::initializer_list<Entrance> enters);

@@ -25,8 +25,6 @@ struct Program {
   std::span<const SubmissionValue> submissionValues;
   /// It declares a consistent region or a periodic checkpoint.
   bool recovers;
-  /// For `RunOptions`, unless the user gives another.
-  std::size_t batchSize;
   Level traceLevel;
   void (*describe)(Plan& plan);
   /// Absolute, if it is not empty. It stands in for the application's folder "data".

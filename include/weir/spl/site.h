@@ -13,7 +13,8 @@ namespace weir::spl {
 /// Where one channel of an SPL operator is built.
 class Site {
  public:
-  Site(Graph& graph, std::string name) : graph_(&graph), name_(std::move(name)) {}
+  Site(Graph& graph, std::string name, bool stepwise)
+      : graph_(&graph), name_(std::move(name)), stepwise_(stepwise) {}
 
   /// Adds the operator that has the invocation's name, logic and annotations, and by default its
   /// ports. It is called once.
@@ -21,13 +22,17 @@ class Site {
   OperatorRef<Op> add(Arguments&&... arguments) {
     const OperatorRef<Op> op = graph_->add<Op>(name_, std::forward<Arguments>(arguments)...);
     main_ = op;
+    if (stepwise_) graph_->stepwise(op);
     return op;
   }
 
   /// Adds another beside it, named "Name/role". Connect it through `graph`.
   template <class Op, class... Arguments>
   OperatorRef<Op> addHelper(const char* role, Arguments&&... arguments) {
-    return graph_->add<Op>(name_ + '/' + role, std::forward<Arguments>(arguments)...);
+    const OperatorRef<Op> op =
+        graph_->add<Op>(name_ + '/' + role, std::forward<Arguments>(arguments)...);
+    if (stepwise_) graph_->stepwise(op);
+    return op;
   }
 
   /// Has another port stand for one of the invocation's.
@@ -48,6 +53,7 @@ class Site {
 
   Graph* graph_;
   std::string name_;
+  bool stepwise_;
   OperatorId main_;
   std::map<std::size_t, PortId> inputs_, outputs_;
 };

@@ -72,7 +72,8 @@ std::string entranceOf(const Routing& routing, const Type* type, Definitions& de
          (routing.broadcast ? "true, " : "false, ") + hash + ", markers}); }}";
 }
 
-std::string descriptionOf(const Program& program, Definitions& definitions) {
+std::string descriptionOf(const Program& program, const std::vector<bool>& stepwise,
+                          Definitions& definitions) {
   std::string makers, text = "static void describe(weir::spl::Plan& plan) {\n";
   for (const ParallelRegion& region : program.parallelRegions) {
     ExpressionWriter expressions(definitions, "cx");
@@ -85,7 +86,8 @@ std::string descriptionOf(const Program& program, Definitions& definitions) {
     const Invocation& invocation = program.invocations[i];
     makers += "std::unique_ptr<weir::spl::Logic> make" + std::to_string(i) + "();\n";
     text += "  plan.addOperator(" + cLiteral(invocation.name) + ", " +
-            numberOf(invocation.parallel) + ", make" + std::to_string(i) + ");\n";
+            numberOf(invocation.parallel) + (stepwise[i] ? ", true" : ", false") + ", make" +
+            std::to_string(i) + ");\n";
   }
   const auto portOf = [](const Endpoint& end) {
     return '{' + std::to_string(end.invocation) + ", " + std::to_string(end.port) + '}';
@@ -103,7 +105,7 @@ std::string descriptionOf(const Program& program, Definitions& definitions) {
   return makers + text + "}\n";
 }
 
-std::string mainOf(const Program& program, std::size_t batchSize) {
+std::string mainOf(const Program& program) {
   std::string values;
   for (const auto& [name, required] : program.submissionValues)
     values += '{' + cLiteral(name) + (required ? ", true}, " : ", false}, ");
@@ -117,8 +119,8 @@ std::string mainOf(const Program& program, std::size_t batchSize) {
          values + "{}};\n" + "  return weir::spl::main(argc, argv, {" +
          join({cLiteral(program.name), cLiteral(program.applicationFolder),
                "{values, " + std::to_string(program.submissionValues.size()) + '}',
-               recovers ? "true" : "false", std::to_string(batchSize), "weir::spl::Level::" + level,
-               "job::describe", cLiteral(program.dataFolder)}) +
+               recovers ? "true" : "false", "weir::spl::Level::" + level, "job::describe",
+               cLiteral(program.dataFolder)}) +
          "});\n}\n";
 }
 
@@ -129,7 +131,7 @@ GeneratedCode emit(const Program& program) {
   GeneratedCode code;
   IbmTypes ibmTypes(definitions);
   const Layout layout = layoutOf(program);
-  int printers = 0;
+  std::vector<bool> prints;
   for (std::size_t index = 0; index < program.invocations.size(); ++index) {
     const Invocation& invocation = program.invocations[index];
     const std::string number = std::to_string(index);
@@ -146,19 +148,17 @@ GeneratedCode emit(const Program& program) {
       code.pieces.push_back({text, writer.cost()});
     }
     definitions.nextCaller();
-    printers += writer.prints();
+    prints.push_back(writer.prints());
     code.needsKafka |= invocation.spec->needsKafka;
     code.headers.insert(writer.headers().begin(), writer.headers().end());
   }
-  const std::string functions = functionsOf(program, definitions),
-                    description = descriptionOf(program, definitions);
+  const std::string functions = functionsOf(program, definitions);
   for (auto& unit : writeNativeFunctions(ibmTypes)) code.nativeUnits.push_back(std::move(unit));
   // A toolkit's C++ may print too.
-  printers += !code.nativeUnits.empty();
-  // Where it would show, tuples keep the order that they have when each submit is a call.
-  const std::size_t batchSize = printers > 1 || branchesMeet(program) ? 1 : 0;
-  code.pieces.push_back(
-      {inNamespace(definitions.storage() + description) + mainOf(program, batchSize)});
+  if (!code.nativeUnits.empty() && std::ranges::count(prints, true) > 0)
+    prints.assign(prints.size(), true);
+  const std::string description = descriptionOf(program, findForks(program, prints), definitions);
+  code.pieces.push_back({inNamespace(definitions.storage() + description) + mainOf(program)});
   code.prelude = "#include \"weir/spl/job.h\"\n";
   if (code.needsKafka) code.prelude += "#include \"weir/spl/kafka.h\"\n";
   for (const std::string& header : code.headers) code.prelude += "#include \"" + header + "\"\n";

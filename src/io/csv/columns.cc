@@ -40,6 +40,21 @@ struct BareUnicode {
   }
 };
 
+/// Has a fast path read what lies between two quotes, unless that has a quote of its own.
+template <class Fast>
+struct InQuotes {
+  Fast fast;
+  char quote;
+
+  bool operator()(std::string_view text, void* member) {
+    if (text.size() < 2 || text.front() != quote || text.back() != quote) return false;
+    const std::string_view inner(text.data() + 1, text.size() - 2);
+    // The other fast paths take no quote.
+    constexpr bool isText = std::is_same_v<Fast, BareString> || std::is_same_v<Fast, BareUnicode>;
+    return !(isText && inner.find(quote) != std::string_view::npos) && fast(inner, member);
+  }
+};
+
 // The inner loop. Returns how many rows `fast` took before it refused one. It has a function of its
 // own, and a copy of `fast`, so that all it needs stays in registers.
 template <class Fast>
@@ -119,12 +134,17 @@ class ColumnParser {
   template <class Fast>
   void parseAll(Fast fast) {
     const bool optional = member_.schema.kind == Kind::Optional;
-    // A file that quotes everything would fail the direct loop at every row.
-    const bool direct = !optional && !plan_.missingLooksLikeValue && !plan_.layout.quotesAll;
+    const bool direct = !optional && !plan_.missingLooksLikeValue;
+    const std::optional<char> quote = plan_.layout.dialect.quote;
     const std::size_t column = columns_.front(), stride = plan_.members.tupleBytes;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-      if (direct)
-        i += parseBare(fast, text_, rows_.subspan(i), column, first_ + i * stride, stride);
+      const auto parseRun = [&](const auto& path) {
+        return parseBare(path, text_, rows_.subspan(i), column, first_ + i * stride, stride);
+      };
+      if (direct) {
+        const bool quoted = quote && rows_[i].field(text_, column).starts_with(*quote);
+        i += quoted ? parseRun(InQuotes<Fast>{fast, *quote}) : parseRun(fast);
+      }
       if (i < rows_.size() && !parseWithCare(rows_[i], first_ + i * stride, fast)) return;
     }
   }

@@ -101,7 +101,6 @@ Settings settingsFor(const Program& program, const JobOptions& options) {
 int runOnce(const Program& program, const Settings& settings, const JobOptions& options) {
   std::set<std::string> warned;
   RunOptions run = options.run;
-  if (run.batchSize == 0) run.batchSize = program.batchSize;
   run.onWarning = [&](const std::string& warning) {
     endIfUnread(warning);
     if (warned.insert(warning).second) say("warning: " + warning);

@@ -364,5 +364,22 @@ TEST(CsvReader, NoiseReadsAlikeHoweverItIsCut) {
   EXPECT_GT(rows, 200);
 }
 
+TEST(CsvReader, RunsOfQuotedAndBareFieldsReadAlike) {
+  const std::vector<std::pair<std::string, std::string>> names{
+      {"a", "a"},        {R"("a")", "a"},     {R"("a""b")", R"(a"b)"}, {R"("a""")", R"(a")"},
+      {R"(" a")", " a"}, {R"("a,b")", "a,b"}, {R"("")", ""},           {R"("NA")", "NA"},
+      {R"("a" )", "a"},  {"\"a\nb\"", "a\nb"}};
+  std::mt19937 random(4);
+  std::string text = "name,unitPrice\n";
+  std::vector<Item> expected;
+  for (int row = 0; row < 500; ++row) {
+    const auto& [written, name] = names[random() % 3 == 0 ? random() % names.size() : 1];
+    const char* quote = random() % 5 == 0 ? "" : "\"";
+    text += written + ',' + quote + std::to_string(row) + ".5" + quote + '\n';
+    expected.push_back({name, row + 0.5});
+  }
+  EXPECT_EQ(rowsOf<Item>(text), expected);
+}
+
 }  // namespace
 }  // namespace weir

@@ -119,8 +119,8 @@ class alignas(64) SliceFolder {
   using Slot = typename Table::Slot;
   static constexpr std::size_t stride = 256;
 
-  // Either way, lookups have a loop of their own. A wrong guess at a branch in the second loop then
-  // waits for no hash.
+  // Either way, lookups have loops of their own, so that a wrong guess at a branch waits for no
+  // hash.
 
   [[gnu::noinline]] std::size_t foldNumbered(const Stretch<T>& stretch, std::size_t begin,
                                              std::size_t end) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "weir/core/fields.h"
@@ -34,6 +35,9 @@ class TimerSet {
   TimerOwners remove(Timestamp time, TimerOwners owners);
   void clear() { timers_.clear(); }
 
+  /// Whether a time may have been added since the last call.
+  bool takeNews() { return std::exchange(news_, false); }
+
  private:
   struct Timer {
     Timestamp time;
@@ -45,11 +49,14 @@ class TimerSet {
   std::vector<Timer>::iterator firstFrom(Timestamp time);
 
   std::vector<Timer> timers_;
+  bool news_ = false;
   friend WEIR_FIELDS(TimerSet, timers_);
 };
 
 struct WindowTimers {
   TimerSet event, processing;
+
+  bool takeNews() { return event.takeNews() || processing.takeNews(); }
 };
 WEIR_FIELDS(WindowTimers, event, processing);
 

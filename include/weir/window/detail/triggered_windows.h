@@ -16,6 +16,7 @@
 #include "weir/window/detail/key_of.h"
 #include "weir/window/detail/pane_alarms.h"
 #include "weir/window/detail/partition.h"
+#include "weir/window/detail/windows_at.h"
 #include "weir/window/trigger.h"
 #include "weir/window/window_result.h"
 
@@ -137,7 +138,7 @@ class TriggeredWindows {
       auto context = contextOf(pane);
       const Rank rank{step() + 1, {}, 0, watermark_};
       act(trigger_.onElement(tuple, time, pane.window, context), pane, timingNow(pane), rank, out);
-      setAlarms(id);
+      if (pane.timers.takeNews() || merging || !pane.alarmFor(Cleanup)) setAlarms(id);
       taken = true;
     };
     if constexpr (merging) {
@@ -145,23 +146,11 @@ class TriggeredWindows {
     } else if constexpr (std::is_same_v<Assigner, GlobalWindow>) {
       if (!expired(GlobalWindow::bounds)) add(paneFor(key, GlobalWindow::bounds));
     } else {
-      for (const Window window : windowsAt(time)) {
+      for (const Window& window : windowsAt_(assigner_, time)) {
         if (!expired(window)) add(paneFor(key, window));
       }
     }
     return taken;
-  }
-
-  /// Latest first. Tuples of one slice have the same windows, so the last answer is kept.
-  const std::vector<Window>& windowsAt(Timestamp time) {
-    if (time >= slice_.start && time < slice_.end) return sliceWindows_;
-    slice_ = assigner_.sliceAt(time);
-    sliceWindows_.clear();
-    const std::int64_t first = assigner_.firstIndex(time);
-    for (std::int64_t index = assigner_.lastIndex(time); index >= first; --index) {
-      sliceWindows_.push_back(assigner_[index]);
-    }
-    return sliceWindows_;
   }
 
   Timestamp cleanupTime(Window window) const { return saturatingAdd(window.last(), lateness_); }
@@ -173,7 +162,22 @@ class TriggeredWindows {
                                 [&](PaneId id) { return panes_[id].window < window; });
   }
 
-  PaneId paneFor(const auto& key, Window window) {
+  [[gnu::always_inline]] PaneId paneFor(const auto& key, const Window& window) {
+    const std::uint64_t hash = hashKey(key) + hashKey(window.start);
+    const PaneId guess = guesses_[hash & (guesses_.size() - 1)];
+    if (guess < panes_.size()) [[likely]] {
+      const Pane& pane = panes_[guess];
+      if (pane.live && pane.window == window && sameKey(pane.key, key)) [[likely]] {
+        return guess;
+      }
+    }
+    constexpr std::size_t guessesPerPane = 16, guessesMax = 1 << 20;
+    if (guesses_.size() < std::min(guessesPerPane * panes_.size(), guessesMax))
+      guesses_.resize(2 * guesses_.size());
+    return guesses_[hash & (guesses_.size() - 1)] = findOrOpen(key, window);
+  }
+
+  [[gnu::noinline]] PaneId findOrOpen(const auto& key, const Window& window) {
     std::vector<PaneId>& ids = panesByKey_[key];
     const auto place = placeOf(ids, window);
     if (place != ids.end() && panes_[*place].window == window) return *place;
@@ -357,12 +361,13 @@ class TriggeredWindows {
   std::vector<PaneId> spare_;
   /// In order of window.
   KeyTable<Key, std::vector<PaneId>> panesByKey_;
+  /// By a hash of key and window, the pane last found there. It spares a search of the key's panes.
+  std::vector<PaneId> guesses_ = std::vector<PaneId>(1);
   PaneAlarms eventAlarms_, clockAlarms_;
   Timestamp watermark_ = minTime, now_ = minTime;
   Arrival arrivals_ = 0;
 
-  Window slice_;
-  std::vector<Window> sliceWindows_;
+  WindowsAt windowsAt_;
   StateList<State> absorbed_;
   WindowTimers spareTimers_;
 };
