@@ -206,7 +206,7 @@ TEST_F(Jobs, ABarrierHoldsBackItsFasterInputUntilTheOtherEnds) {
   const Ints slow = job.from({1, 2, 3}).through<Throttle<int>>("throttle", 1.0);
   Keeper<int>& kept = keep(join<Barrier<Inputs<int, int>, int, std::plus<>>>(
       beacon({.iterations = 20000}), slow, std::plus(), detail::Unkeyed(), 10U));
-  kept.heard = [&](int) { EXPECT_LT(made, 1000); };
+  kept.heard = [&](int) { EXPECT_LE(made, 1024) << "more than one batch"; };
   runFor(5s);
   EXPECT_THAT(kept.tuples, ElementsAre(1, 3, 5));
   EXPECT_EQ(made, 20000);
