@@ -1,6 +1,7 @@
 #include "runtime/mailbox.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 namespace weir::detail {
@@ -49,6 +50,7 @@ bool Mailbox::admit(std::unique_lock<std::mutex>& lock, WhenFull whenFull) {
 }
 
 void Mailbox::notify(std::unique_lock<std::mutex>& lock) {
+  hasMail_.store(true, std::memory_order_relaxed);
   // The poster is active itself, so the job cannot end between its work and this thread's.
   if (!std::exchange(active_, true)) activity_.begin();
   if (!std::exchange(sleeping_, false)) return;
@@ -75,6 +77,7 @@ bool Mailbox::deliver() {
     }
     taken_.clear();
     taken_.swap(messages_);
+    hasMail_.store(false, std::memory_order_relaxed);
     if (std::exchange(load_, 0) >= loadMax) emptied_.notify_all();
   }
   for (const Message& message : taken_) {
@@ -100,6 +103,15 @@ double Mailbox::fill() {
 }
 
 void Mailbox::sleep(std::optional<Duration> timeout) {
+  // To be woken costs the sender a system call, and now and then takes milliseconds. So while mail
+  // comes thick and fast, the thread waits for it awake.
+  constexpr std::chrono::microseconds patience{50};
+  const auto began = std::chrono::steady_clock::now();
+  const auto waited = [began] { return std::chrono::steady_clock::now() - began; };
+  while (thickAndFast_ && !hasMail_ &&
+         waited() < std::min<Duration>(patience, timeout.value_or(patience)))
+    std::this_thread::yield();
+
   std::unique_lock lock(mutex_);
   const auto ready = [&] { return !messages_.empty() || woken_ || closed_; };
   if (!ready() && !timeout && std::exchange(active_, false)) {
@@ -114,6 +126,7 @@ void Mailbox::sleep(std::optional<Duration> timeout) {
     posted_.wait(lock, ready);
   }
   sleeping_ = woken_ = false;
+  thickAndFast_ = !messages_.empty() && waited() < 2 * patience;
 }
 
 void Mailbox::wake() {

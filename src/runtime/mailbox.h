@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
@@ -72,8 +73,12 @@ class Mailbox {
   std::size_t load_ = 0;
   bool active_ = true, sleeping_ = false, woken_ = false, closed_ = false;
 
-  /// Belongs to the delivering thread.
+  /// Whether `messages_` has any, for a look without the lock.
+  std::atomic<bool> hasMail_ = false;
+
+  // These belong to the delivering thread.
   std::vector<Message> taken_;
+  bool thickAndFast_ = false;
 };
 
 }  // namespace weir::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -32,6 +33,9 @@ class OrderedTable {
 
   std::size_t size() const { return log_.size(); }
   std::size_t bytes() const { return slots_.bytes(); }
+
+  /// When it grows, it takes longer steps towards this many keys.
+  void expect(std::size_t keys) { expected_ = keys; }
 
   using Hint = typename Storage::Hint;
   Hint hint(const auto& key, std::uint64_t hash) const { return slots_.hint(key, hash); }
@@ -136,7 +140,8 @@ class OrderedTable {
   [[gnu::noinline]] void grow() {
     // Slots move in their own order, which reads and writes memory front to back. Each leaves its
     // new place in its old tag, for the log.
-    Storage larger(slots_.capacity() * 2);
+    const std::size_t capacity = slots_.capacity();
+    Storage larger(std::clamp(std::bit_ceil(2 * expected_), 2 * capacity, 8 * capacity));
     for (std::size_t i = 0; i <= slots_.capacity(); ++i) {
       if (slots_[i].used()) slots_[i].tag = larger.indexOf(larger.adopt(slots_, slots_[i]));
     }
@@ -147,7 +152,7 @@ class OrderedTable {
   }
 
   Storage slots_;
-  std::size_t limit_ = slots_.limit();
+  std::size_t limit_ = slots_.limit(), expected_ = 0;
   Log log_;
   const LogEntry* draining_ = nullptr;
 };

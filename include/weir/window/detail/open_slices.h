@@ -98,7 +98,8 @@ class OpenSlices {
 
   /// The slice with these bounds, opened if need be.
   Slice& at(Window bounds, std::int64_t firstWindow) {
-    std::unique_ptr<Slice>& slice = open_[{firstWindow, bounds.start}];
+    const auto place = open_.try_emplace({firstWindow, bounds.start}).first;
+    std::unique_ptr<Slice>& slice = place->second;
     if (slice) return *slice;
     if (spare_.empty()) {
       slice = std::make_unique<Slice>();
@@ -106,6 +107,8 @@ class OpenSlices {
       slice = std::move(spare_.back());
       spare_.pop_back();
     }
+    // Growing takes a tenth of the time of a slice with many keys, and its neighbour has as many.
+    if (place != open_.begin()) slice->table.expect(std::prev(place)->second->table.size());
     slice->start = bounds.start;
     slice->ticks = bitsOf(bounds.end) - bitsOf(bounds.start);
     slice->firstWindow = firstWindow;

@@ -250,7 +250,8 @@ class SessionWindows : public WithoutClock {
 
   SessionList& earlierOf(Open& open) {
     if (!open.earlier) {
-      if (spare_.empty()) spare_.push_back(std::make_unique<SessionList>());
+      // Lists take turns, so each would come to need this much.
+      if (spare_.empty()) spare_.emplace_back(std::make_unique<SessionList>())->reserve(3);
       open.earlier = std::move(spare_.back());
       spare_.pop_back();
     }
