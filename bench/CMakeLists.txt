@@ -8,6 +8,10 @@ foreach(name cliffs latency)
   target_link_libraries(weir-${name} PRIVATE Weir::weir)
 endforeach()
 
+if(WEIR_WITH_FLINK)
+  weir_flink_job(bench-flink flink/job.cc keys.cc session.cc)
+endif()
+
 # The special-purpose loops, which need AVX2. They get every advantage, so they are not portable.
 include(CheckCXXSourceRuns)
 check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx2\"); }" WEIR_HAS_AVX2)

@@ -29,6 +29,12 @@ class Checksum final
     std::uint64_t sum = 0;
     for (const std::uint64_t hash : hashes) sum += hash;
     sum_.add(static_cast<std::int64_t>(sum));
+    rows_.add(std::ssize(hashes.tuples));
+  }
+
+  void process(weir::Punctuation punctuation, std::size_t) override {
+    if (sinkPrints && punctuation == weir::Punctuation::FinalMarker)
+      printChecksum(rows_.value(), static_cast<std::uint64_t>(sum_.value()));
   }
 
   void checkpoint(weir::Checkpoint&) override {}
@@ -43,6 +49,7 @@ class Checksum final
 
  private:
   std::chrono::steady_clock::time_point built_ = std::chrono::steady_clock::now();
+  weir::Counter& rows_ = this->counter("rows");
   weir::Counter& sum_ = this->counter("checksum");
 };
 

@@ -2,6 +2,7 @@
 
 // The benchmark workloads, as docs/performance.md defines them.
 
+#include <atomic>
 #include <chrono>
 #include <cinttypes>
 #include <cstdint>
@@ -31,6 +32,7 @@ struct Event {
   weir::Timestamp time;
   std::uint64_t value = 0;
 };
+WEIR_FIELDS(Event, key, time, value);
 
 /// Events are this far out of order at most, with a millisecond to spare.
 inline constexpr std::chrono::milliseconds lag{1024};
@@ -47,8 +49,12 @@ inline std::int64_t millisecondsOf(weir::Timestamp time) {
   return time.time_since_epoch() / std::chrono::milliseconds(1);
 }
 
+/// For a job whose report no one gets to see: the sink itself prints the checksum.
+inline std::atomic<bool> sinkPrints = false;
+
 inline void printChecksum(std::int64_t rows, std::uint64_t sum) {
   std::printf("rows=%" PRId64 " checksum=%016" PRIx64 "\n", rows, sum);
+  std::fflush(stdout);
 }
 
 inline void printChecksum(const weir::Report& report) {

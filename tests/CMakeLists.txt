@@ -48,6 +48,7 @@ weir_tests(operators/windows LINK Weir::testing LABELS address)
 weir_tests(pipeline LINK Weir::testing simulated_file_system LABELS address thread)
 weir_tests(kafka LINK weir_kafka LABELS address)
 weir_tests(status LINK weir_status weir_pipeline LABELS address thread)
+weir_tests(flink LINK weir_flink LABELS address)
 weir_tests(testing LINK Weir::testing LABELS address)
 weir_tests(spl LINK weir_spl LABELS address)
 weir_tests(simulation LINK Weir::weir simulated_file_system LABELS address)
@@ -79,6 +80,17 @@ if(WEIR_BUILD_PROGRAMS)
   endforeach()
   set_tests_properties(kafka/broker status/browser PROPERTIES LABELS services TIMEOUT 1500
                        ENVIRONMENT "${environment}")
+
+  if(WEIR_WITH_FLINK)
+    weir_tests(flink/cluster LINK weir_kafka PkgConfig::rdkafka)
+    target_sources(test-flink-cluster PRIVATE cli/shell.cc kafka/broker/broker.cc
+                   kafka/broker/proxy.cc)
+    weir_flink_job(flink-totals flink/cluster/job/totals.cc)
+    add_dependencies(test-flink-cluster weir-cli flink-totals)
+    set_target_properties(test-flink-cluster PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_tests_properties(flink/cluster PROPERTIES LABELS services TIMEOUT 1800 RUN_SERIAL ON
+                         ENVIRONMENT "${environment}")
+  endif()
 
   weir_tests(compat LINK weir_compat)
   add_test(NAME compat/perl COMMAND prove tests/compat/perl WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -65,10 +65,11 @@ set_property(SOURCE main.cc PROPERTY COMPILE_OPTIONS -O0)
 add_library_files(kafka_libraries PkgConfig::rdkafka)
 list(JOIN kafka_libraries " " kafka_libraries)
 list(JOIN job_flags " " flags)
+list(JOIN WEIR_FLINK_LINK_FLAGS " " flink_flags)
 list(JOIN job_libraries " " libraries)
 target_compile_definitions(weir-cli PRIVATE WEIR_VERSION="${PROJECT_VERSION}"
                            WEIR_COMPILER="${CMAKE_CXX_COMPILER}" WEIR_KAFKA_LIBRARIES="${kafka_libraries}"
-                           WEIR_JOB_FLAGS="${flags}" WEIR_JOB_LIBRARIES="${libraries}")
+                           WEIR_FLINK_LINK_FLAGS="${flink_flags}" WEIR_JOB_FLAGS="${flags}" WEIR_JOB_LIBRARIES="${libraries}")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(precompiled ${job_folder}/precompiled/weir/spl/job.h.gch)

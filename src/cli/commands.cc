@@ -95,6 +95,14 @@ void checkReplaceable(const fs::path& path) {
   throw UsageError(path.string() + " exists and is no executable: name another file with -o");
 }
 
+/// Returns only if it fails.
+void become(const fs::path& program, Words command) {
+  std::vector<char*> words;
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  execv(program.c_str(), words.data());
+}
+
 }  // namespace
 
 int run(JobRequest request) {
@@ -110,11 +118,8 @@ int run(JobRequest request) {
   spl::bindValues(valuesWantedBy(program), arguments.options.values);
 
   const fs::path executable = cachedExecutable(compiler::emit(program), request.build);
-  std::string name = "weir";
-  std::vector<char*> words{name.data()};
-  for (std::string& word : arguments.forJob) words.push_back(word.data());
-  words.push_back(nullptr);
-  execv(executable.c_str(), words.data());
+  arguments.forJob.insert(arguments.forJob.begin(), "weir");
+  become(executable, std::move(arguments.forJob));
   throw IoError("cannot run " + executable.string() + ": " + std::strerror(errno) +
                 "; remove it, or name another folder in WEIR_CACHE");
 }
@@ -136,13 +141,37 @@ int build(JobRequest request, const Destination& destination) {
     return 0;
   }
   fs::create_directories(path.parent_path());
-  request.build.standalone = true;
+  request.build.product = Product::Standalone;
   const fs::path executable = cachedExecutable(compiler::emit(program), request.build);
   // By a rename, since an earlier build may be running.
   const spl::ScratchFolder scratch(path.parent_path() / ".weir-");
   fs::copy_file(executable, scratch.path() + "/job");
   fs::rename(scratch.path() + "/job", path);
   return 0;
+}
+
+int flink(JobRequest request, const std::string& jar) {
+  const Arguments arguments(request);
+  const auto compilation = compile(arguments);
+  if (!compilation) return wrongProgram;
+  const compiler::Program& program = *compilation->program();
+  request.build.product = Product::FlinkLibrary;
+  const fs::path host = Toolchain(request.build).libraries() / "flink/weir-flink.jar";
+  if (!isFile(host))
+    throw Error(host.string() + " is missing: Weir was built without WEIR_WITH_FLINK");
+  const fs::path java = findProgram("java");
+  if (java.empty()) throw Error("making a jar needs Java: install default-jre-headless");
+
+  Words command{java,
+                "-cp",
+                host,
+                "weir.flink.Packer",
+                cachedExecutable(compiler::emit(program, compiler::Host::Flink), request.build),
+                jar.empty() ? pathOf({}, program.name).string() + ".jar" : jar,
+                program.name};
+  for (const auto& [name, value] : arguments.options.values) command.push_back(name + '=' + value);
+  become(java, std::move(command));
+  throw IoError("cannot run " + java.string() + ": " + std::strerror(errno));
 }
 
 int graph(const JobRequest& request, DrawingFormat format) {

@@ -40,6 +40,9 @@ struct Destination {
 
 int build(JobRequest request, const Destination& destination);
 
+/// An empty `jar` is the main composite's name in the current directory.
+int flink(JobRequest request, const std::string& jar);
+
 int graph(const JobRequest& request, DrawingFormat format);
 
 int newJob(const std::string& data, const SampleOptions& options);

@@ -53,6 +53,7 @@ class CommandLine {
     addGraph();
     addNew();
     addState();
+    addFlink();
     app_.footer(
         "To get started:\n"
         "  weir new trades.csv > job.spl\n"
@@ -220,6 +221,19 @@ class CommandLine {
         .add_option("DIR", path_, "What the job was given as --state")
         ->type_name("")
         ->required();
+  }
+
+  void addFlink() {
+    CLI::App& command = addCommand(
+        "flink", "Make a jar of a job, which runs on an Apache Flink cluster",
+        "Example:\n"
+        "  weir flink job.spl -o job.jar && flink run -p 4 job.jar in=/data/trades.csv\n\n"
+        "Values given here are for getCompileTimeValue, and are the defaults of the others.",
+        [this] { return flink(job_, path_); });
+    addApplication(command);
+    command.add_option("-o,--output", path_, "The jar (the main composite's name)")
+        ->type_name("FILE");
+    addCompilerOptions(command);
   }
 
   std::string explain(const CLI::ParseError& error) const {

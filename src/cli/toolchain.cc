@@ -140,6 +140,8 @@ Toolchain::Toolchain(BuildOptions options)
     }
   }
   addWords(flags_, WEIR_JOB_FLAGS);
+  if (options_.product == Product::FlinkLibrary)
+    addWords(flags_, "-fPIC -fno-semantic-interposition");
   for (const std::string& flags : options_.compilerFlags) addWords(flags_, flags);
 }
 
@@ -180,7 +182,7 @@ Toolchain::Built Toolchain::build(const compiler::GeneratedCode& code, const Nat
     }
     return runner.run(commands);
   };
-  std::vector<Outcome> outcomes = compile(true);
+  std::vector<Outcome> outcomes = compile(options_.product != Product::FlinkLibrary);
   // g++ passes over a precompiled header that does not suit it, but fails on a damaged one.
   const auto blamesHeader = [](const Outcome& each) {
     return each.failed &&
@@ -221,9 +223,11 @@ Words Toolchain::linkCommand(const Words& units, const Words& libraries) const {
   Words command{compiler_, "-o", "job", "-Wl,--as-needed"};
   command.insert(command.end(), flags_.begin(), flags_.end());
   for (const std::string& unit : units) command.push_back(unit + ".o");
+  if (options_.product != Product::Light) command.insert(command.end(), {"-L", libraries_});
+  if (options_.product == Product::FlinkLibrary)
+    addWords(command, "-shared " WEIR_FLINK_LINK_FLAGS " -lweir_flink_jni -lweir_flink");
   command.insert(command.end(), libraries.begin(), libraries.end());
-  if (options_.standalone) {
-    command.insert(command.end(), {"-L", libraries_});
+  if (options_.product != Product::Light) {
     addWords(command, WEIR_JOB_LIBRARIES);
   } else {
     command.push_back(libraries_ / sharedRuntime);

@@ -14,9 +14,17 @@
 
 namespace weir::cli {
 
+enum class Product {
+  /// An executable that loads Weir's runtime.
+  Light,
+  /// One that holds its own copy, and so needs none of Weir's files to run.
+  Standalone,
+  /// Likewise, but a library for Flink's host.
+  FlinkLibrary,
+};
+
 struct BuildOptions {
-  /// Holds its own copy of the runtime, and so needs none of Weir's files to run.
-  bool standalone = false;
+  Product product = Product::Light;
   /// Each is any number of flags with spaces between.
   std::vector<std::string> compilerFlags, linkerFlags;
   /// How many compilers may run at once. 0 is one for each core.
@@ -59,6 +67,7 @@ class Toolchain {
   /// Differs whenever the same code might give another executable.
   std::string identity() const;
 
+  const fs::path& libraries() const { return libraries_; }
   const fs::path& compiler() const { return compiler_; }
   /// The folder with what IBM's operators are built against.
   const fs::path& compat() const { return compat_; }

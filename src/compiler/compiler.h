@@ -101,7 +101,10 @@ struct GeneratedCode {
   bool needsKafka = false;
 };
 
-GeneratedCode emit(const Program& program);
+/// What starts the job: its `main`, or Flink's host.
+enum class Host { Own, Flink };
+
+GeneratedCode emit(const Program& program, Host host = Host::Own);
 
 /// By invocation: its model with an entry for every port, and the consistent region that it is in.
 struct Layout {

@@ -16,7 +16,7 @@ CodecOptions checked(CodecOptions options) {
   return options;
 }
 
-class Compressing final : public Codec {
+class Compressing final : public ByteCoder {
  public:
   Compressing(OperatorBase& op, Target& target, CodecOptions options)
       : host_(op), target_(target), options_(checked(options)) {}
@@ -75,7 +75,7 @@ class Compressing final : public Codec {
   bool begun_ = false;
 };
 
-class Decompressing final : public Codec {
+class Decompressing final : public ByteCoder {
  public:
   Decompressing(OperatorBase& op, Target& target, CodecOptions options)
       : host_(op), target_(target), options_(checked(options)), buffer_(std::size_t{64} << 10) {}
@@ -166,11 +166,11 @@ OperatorModel codecModel() {
           .regionRole = RegionRole::Member};
 }
 
-std::unique_ptr<Codec> compressing(OperatorBase& op, Codec::Target& target, CodecOptions options) {
+std::unique_ptr<ByteCoder> compressing(OperatorBase& op, ByteCoder::Target& target, CodecOptions options) {
   return std::make_unique<Compressing>(op, target, options);
 }
 
-std::unique_ptr<Codec> decompressing(OperatorBase& op, Codec::Target& target,
+std::unique_ptr<ByteCoder> decompressing(OperatorBase& op, ByteCoder::Target& target,
                                      CodecOptions options) {
   return std::make_unique<Decompressing>(op, target, options);
 }

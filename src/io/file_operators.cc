@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "io/hosting.h"
 #include "io/transport/paths.h"
 #include "weir/io/files.h"
 
@@ -31,7 +32,9 @@ class SharedSource final : public ByteSource {
 }  // namespace
 
 ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
-  const std::vector<std::string> paths = findFiles(pattern);
+  const detail::FileChoice* const host = detail::FileChoice::current();
+  const std::vector<std::string> paths =
+      host != nullptr ? host->choose(pattern) : findFiles(pattern);
   ChunkInput input{.partitions = paths.size()};
 
   // A pipe can be opened only once, so those are kept. Files are opened when their turn comes.
@@ -39,6 +42,7 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
   for (std::size_t i = 0; i < paths.size(); ++i) {
     input.files.push_back(useOf(paths[i]));
     if (paths[i] != pattern) input.names.push_back(detail::nameInGlob(paths[i], pattern));
+    if (host != nullptr) continue;
     if (fileIdentity(paths[i]).empty()) {
       input.caveat = (paths[i] == "-" ? "standard input" : paths[i]) +
                      " cannot be read a second time, so no position in it is saved";

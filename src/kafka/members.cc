@@ -62,9 +62,9 @@ Members::Members(const KafkaMembers& names, const Schema& tuple) {
                  [](const Schema& type) { return isInteger(type, 8); });
 }
 
-Outcome Members::store(const rd_kafka_message_t& message, void* tuple) const {
+Outcome Members::store(const detail::MessageView& message, void* tuple) const {
   if (timestamp_) {
-    const std::int64_t milliseconds = rd_kafka_message_timestamp(&message, nullptr);
+    const std::int64_t milliseconds = message.timestamp;
     if (timestamp_->schema.kind != Kind::Time) {
       storeInteger(milliseconds, *timestamp_, tuple);
     } else if (milliseconds < INT64_MAX / perMillisecond) {
@@ -75,30 +75,42 @@ Outcome Members::store(const rd_kafka_message_t& message, void* tuple) const {
     }
   }
   if (headers_) storeHeaders(message, tuple);
-  if (topic_)
-    *static_cast<std::string*>(placeOf(*topic_, tuple)) = rd_kafka_topic_name(message.rkt);
+  if (topic_) *static_cast<std::string*>(placeOf(*topic_, tuple)) = message.topic;
   if (partition_) storeInteger(message.partition, *partition_, tuple);
   if (offset_) storeInteger(message.offset, *offset_, tuple);
-  Outcome problem = key_ ? key_->store(bytesAt(message.key, message.key_len), tuple) : Outcome();
+  Outcome problem = key_ ? key_->store(message.key, tuple) : Outcome();
   if (problem) problem->reason.insert(0, "has a key that ");
   return problem;
 }
 
-void Members::storeHeaders(const rd_kafka_message_t& message, void* tuple) const {
-  rd_kafka_headers_t* all = nullptr;
-  const bool hasAny = rd_kafka_message_headers(&message, &all) == RD_KAFKA_RESP_ERR_NO_ERROR;
-  std::size_t index = 0;
+void Members::storeHeaders(const detail::MessageView& message, void* tuple) const {
+  auto next = message.headers.begin();
   detail::fillCollection(headers_->schema, placeOf(*headers_, tuple), [&](void* name, void* value) {
-    const char* ownName = nullptr;
-    const void* data = nullptr;
-    std::size_t size = 0;
-    if (!hasAny ||
-        rd_kafka_header_get_all(all, index++, &ownName, &data, &size) != RD_KAFKA_RESP_ERR_NO_ERROR)
-      return false;
-    *static_cast<std::string*>(name) = ownName;
-    *static_cast<std::string*>(value) = bytesAt(data, size).value_or("");
+    if (next == message.headers.end()) return false;
+    *static_cast<std::string*>(name) = next->first;
+    *static_cast<std::string*>(value) = next++->second;
     return true;
   });
+}
+
+detail::MessageView Members::viewOf(const rd_kafka_message_t& message) const {
+  detail::MessageView view{rd_kafka_topic_name(message.rkt),
+                           message.partition,
+                           message.offset,
+                           rd_kafka_message_timestamp(&message, nullptr),
+                           bytesAt(message.key, message.key_len),
+                           bytesAt(message.payload, message.len)};
+  rd_kafka_headers_t* all = nullptr;
+  if (!headers_ || rd_kafka_message_headers(&message, &all) != RD_KAFKA_RESP_ERR_NO_ERROR)
+    return view;
+  const char* name = nullptr;
+  const void* data = nullptr;
+  std::size_t size = 0;
+  while (rd_kafka_header_get_all(all, view.headers.size(), &name, &data, &size) ==
+         RD_KAFKA_RESP_ERR_NO_ERROR) {
+    view.headers.emplace_back(name, bytesAt(data, size).value_or(""));
+  }
+  return view;
 }
 
 Record Members::load(const void* tuple) const {
@@ -122,6 +134,28 @@ Record Members::load(const void* tuple) const {
                                                      *static_cast<const std::string*>(value));
                        });
   return record;
+}
+
+std::optional<detail::MessageReader::Result> parseMessage(const detail::MessageView& message,
+                                                          detail::MessageReader& parser,
+                                                          const Members& members, void* tuple) {
+  if (!message.value && !parser.readNull(tuple)) return std::nullopt;
+  detail::MessageReader::Result result;
+  if (message.value) result = parser.read(*message.value, tuple);
+  if (result.bad || result.marker) return result;
+  if (const Outcome problem = members.store(message, tuple))
+    result = {.bad = BadRow{.reason = problem->reason}, .fatal = !parser.skips()};
+  return result;
+}
+
+detail::TopicEnd::Options optionsOf(const std::string& brokers,
+                                    const std::vector<std::string>& topics,
+                                    const KafkaProperties& properties) {
+  detail::TopicEnd::Options options;
+  for (const std::string& topic : topics) options.emplace_back("topic", topic);
+  for (const auto& [name, value] : properties) options.emplace_back("property", name + '=' + value);
+  if (!brokers.empty()) options.emplace_back("property", "bootstrap.servers=" + brokers);
+  return options;
 }
 
 std::vector<std::string> namesIn(const KafkaMembers& members) {

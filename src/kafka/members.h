@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/hosting.h"
 #include "io/live/raw_member.h"
 #include "kafka/client.h"
 
@@ -34,18 +35,30 @@ class Members {
   Members(const KafkaMembers& names, const Schema& tuple);
 
   /// Fails if the key is no number of the member's size.
-  Outcome store(const rd_kafka_message_t& message, void* tuple) const;
+  Outcome store(const detail::MessageView& message, void* tuple) const;
+  /// With the headers only if a member holds them.
+  detail::MessageView viewOf(const rd_kafka_message_t& message) const;
   /// All but the value.
   Record load(const void* tuple) const;
 
  private:
   using Member = std::optional<Schema::Field>;
 
-  void storeHeaders(const rd_kafka_message_t& message, void* tuple) const;
+  void storeHeaders(const detail::MessageView& message, void* tuple) const;
 
   std::optional<detail::RawMember> key_;
   Member timestamp_, headers_, topic_, partition_, offset_;
 };
+
+/// Fills the tuple. Empty for a null message that no tuple stands for.
+std::optional<detail::MessageReader::Result> parseMessage(const detail::MessageView& message,
+                                                          detail::MessageReader& parser,
+                                                          const Members& members, void* tuple);
+
+/// What a host's client needs of both a source and a sink.
+detail::TopicEnd::Options optionsOf(const std::string& brokers,
+                                    const std::vector<std::string>& topics,
+                                    const KafkaProperties& properties);
 
 /// Those that are not empty.
 std::vector<std::string> namesIn(const KafkaMembers& members);

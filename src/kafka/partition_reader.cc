@@ -66,19 +66,11 @@ void PartitionReader::meet(const rd_kafka_message_t& error) {
 
 void PartitionReader::parse() {
   void* const tuple = tuple_.at(0);
-  result_.reset();
-  if (const auto value = bytesAt(message_->payload, message_->len)) {
-    result_ = reading_.parser.read(*value, tuple);
-  } else if (reading_.parser.readNull(tuple)) {
-    result_.emplace();
-  }
+  result_ =
+      parseMessage(reading_.members.viewOf(*message_), reading_.parser, reading_.members, tuple);
   greatestAfter_ = place_.greatest;
   guardAfter_ = guard_;
   if (!result_ || result_->bad || result_->marker) return;
-  if (const Outcome problem = reading_.members.store(*message_, tuple)) {
-    result_ = {.bad = BadRow{.reason = problem->reason}, .fatal = !reading_.parser.skips()};
-    return;
-  }
   const Timestamp time = reading_.probe ? reading_.probe->timeOf(tuple) : minTime;
   if (time != minTime)
     greatestAfter_ = std::max(greatestAfter_, guardAfter_ ? guardAfter_->add(time) : time);
@@ -89,9 +81,9 @@ void PartitionReader::deliver() {
   if (!result_) {
     reading_.host.counter("tombstones").add();
   } else if (result_->bad) {
-    rejectMessage(std::move(*result_),
-                  nameOf(id_) + " at offset " + std::to_string(message_->offset),
-                  bytesAt(message_->payload, message_->len).value_or(""), outlet);
+    outlet.reject(detail::badRowOf(std::move(*result_),
+                                   nameOf(id_) + " at offset " + std::to_string(message_->offset),
+                                   bytesAt(message_->payload, message_->len).value_or("")));
   } else if (!result_->marker) {
     outlet.type().copy(tuple_.at(0), 1, outlet.free());
     outlet.add(1);

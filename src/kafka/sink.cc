@@ -23,7 +23,7 @@ RecordFormat withoutHeaders(RecordFormat format, const KafkaMembers& members) {
 
 /// In a region it stages its records, saves them with the next cut, and hands them to the publisher
 /// once that is durable. Each checkpoint holds all that is not known to be published.
-class Sink final : public detail::LiveOutput {
+class Sink final : public detail::LiveOutput, public detail::TopicSink {
  public:
   Sink(OperatorBase& op, const Schema& schema, const KafkaOutput& output,
        const RecordFormat& format)
@@ -52,14 +52,8 @@ class Sink final : public detail::LiveOutput {
 
   void write(const void* tuples, std::size_t count) override {
     for (std::size_t i = 0; i < count; ++i) {
-      const void* tuple = static_cast<const char*>(tuples) + i * records_.schema.size;
-      Record record = members_.load(tuple);
-      record.value = printer_->message(tuple);
-      for (std::size_t topic = 0; topic < output_.topics.size(); ++topic) {
-        if (topic > 0) stage(record);
-        record.topic = output_.topics[topic];
-      }
-      stage(std::move(record));
+      forEachRecord(static_cast<const char*>(tuples) + i * records_.schema.size,
+                    [this](Record record) { stage(std::move(record)); });
     }
     if (host_.region() == nullptr) {
       seal();
@@ -67,6 +61,23 @@ class Sink final : public detail::LiveOutput {
     } else if (stagedBytes_ >= heldBytesMax && !std::exchange(askedForCut_, true)) {
       host_.region()->cutSoon();
     }
+  }
+
+  Options options() const override {
+    return optionsOf(output_.brokers, output_.topics, output_.properties);
+  }
+
+  void print(const void* tuple,
+             const std::function<void(const detail::MessageView&)>& send) override {
+    forEachRecord(tuple, [&](const Record& record) {
+      send({record.topic,
+            record.partition,
+            0,
+            record.timestamp,
+            record.key,
+            record.value,
+            {record.headers.begin(), record.headers.end()}});
+    });
   }
 
   void process(Punctuation punctuation) override {
@@ -129,6 +140,17 @@ class Sink final : public detail::LiveOutput {
   }
 
  private:
+  /// Calls `take` with the tuple's record for each topic.
+  void forEachRecord(const void* tuple, const std::function<void(Record)>& take) {
+    Record record = members_.load(tuple);
+    record.value = printer_->message(tuple);
+    for (std::size_t topic = 0; topic < output_.topics.size(); ++topic) {
+      if (topic > 0) take(record);
+      record.topic = output_.topics[topic];
+    }
+    take(std::move(record));
+  }
+
   /// Once in a checkpoint, a record that Kafka refuses would stop every later run too.
   void check(const Record& record) const {
     if (!isTopicName(record.topic))

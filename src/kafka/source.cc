@@ -50,7 +50,7 @@ std::optional<KafkaStart> fallbackNamed(const std::string& word) {
   throw UsageError("the property auto.offset.reset must be earliest, latest or none");
 }
 
-class Source final : public detail::ResumingReading<SourceState> {
+class Source final : public detail::ResumingReading<SourceState>, public detail::TopicSource {
  public:
   Source(const Ports& ports, const KafkaInput& input, const RecordFormat& format)
       : ResumingReading(ports, input.triggerCount),
@@ -79,6 +79,33 @@ class Source final : public detail::ResumingReading<SourceState> {
   void close() override {
     survey_.reset();
     client_.reset();
+  }
+
+  Options options() const override {
+    constexpr std::array starts{"beginning", "end", "time", "offsets", "group"};
+    const auto milliseconds = [](Duration time) {
+      return std::to_string(time / std::chrono::milliseconds(1));
+    };
+    Options options = optionsOf(input_.brokers, input_.topics, input_.properties);
+    if (!input_.groupId.empty()) options.emplace_back("property", "group.id=" + input_.groupId);
+    for (const std::int32_t each : input_.partitions)
+      options.emplace_back("partition", std::to_string(each));
+    for (const std::int64_t each : input_.startOffsets)
+      options.emplace_back("offset", std::to_string(each));
+    options.insert(options.end(), {{"start", starts.at(static_cast<std::size_t>(input_.start))},
+                                   {"fallback", !fallback_                      ? "none"
+                                                : *fallback_ == KafkaStart::End ? "latest"
+                                                                                : "earliest"},
+                                   {"startTime", milliseconds(input_.startTime.time_since_epoch())},
+                                   {"discoveryPeriod", milliseconds(input_.discoveryPeriod)},
+                                   {"stopAtEnd", input_.stopAtEnd ? "true" : "false"},
+                                   {"acceptLoss", input_.acceptLoss ? "true" : "false"}});
+    return options;
+  }
+
+  std::optional<detail::MessageReader::Result> parse(const detail::MessageView& message,
+                                                     void* tuple) override {
+    return parseMessage(message, *parser_, members_, tuple);
   }
 
   std::string describeState() const override { return "an offset in each of Kafka's partitions"; }

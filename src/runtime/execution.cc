@@ -90,6 +90,10 @@ void Execution::run() {
     start();
     lanes_.front().run();
   });
+  finish();
+}
+
+void Execution::finish() {
   ready_ = true;
   shutDownOperators();
   joinThreads();

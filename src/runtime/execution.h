@@ -38,6 +38,10 @@ class Execution final : public Activity {
   /// Returns when every thread has ended and every operator is closed.
   void run();
 
+  /// What `run` does before and after its first lane runs, for a host that steps that lane itself.
+  void start();
+  void finish();
+
   /// Marks the job as stopping and wakes its threads. Each stops at its next call into the runtime.
   void requestStop();
   /// Likewise, but after a last cut if there is a state directory.
@@ -120,7 +124,6 @@ class Execution final : public Activity {
 
  private:
   void assignLanes();
-  void start();
   void launch(std::function<void()> body);
   void runToEnd(const std::function<void()>& body);
   void joinThreads();

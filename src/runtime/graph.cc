@@ -91,6 +91,8 @@ struct Graph::State {
   std::thread background;
 };
 
+detail::Nodes& detail::nodesOf(Graph& graph) { return graph.state_->nodes; }
+
 Graph::Graph() : state_(std::make_unique<State>()) {}
 
 Graph::~Graph() {

@@ -15,15 +15,19 @@ void Lane::run() {
   Recovery* const recovery = this == &execution_.firstLane() ? execution_.recovery() : nullptr;
   while (!execution_.stopping()) {
     if (recovery != nullptr) recovery->poll();
-    mailbox_.deliver();
-    fireTimers();
-    if (pollSources()) continue;
+    if (step()) continue;
     if (recovery != nullptr) {
       rest(*recovery);
     } else {
       mailbox_.sleep(until(nextTimer()));
     }
   }
+}
+
+bool Lane::step() {
+  mailbox_.deliver();
+  fireTimers();
+  return pollSources();
 }
 
 /// The lane that leads the regions stays active, so that it can see when all else is done. A

@@ -25,6 +25,9 @@ class Lane {
   /// Delivers mail, fires timers and polls sources until the job is over.
   void run();
 
+  /// One round of that, which never waits. False if no source was ready.
+  bool step();
+
   /// Delivers mail and fires timers until there is none and none is due.
   void settle();
   Timestamp nextTimer() const;

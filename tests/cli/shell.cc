@@ -102,6 +102,14 @@ Result Process::wait() {
   return result;
 }
 
+std::map<std::string, std::string> usersCache() {
+  std::map<std::string, std::string> environment;
+  for (const char* name : {"HOME", "XDG_CACHE_HOME"}) {
+    if (const char* value = std::getenv(name)) environment[name] = value;
+  }
+  return environment;
+}
+
 bool allDescendantsEnd() {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {

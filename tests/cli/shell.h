@@ -46,6 +46,9 @@ class Process {
   int out_ = -1, err_ = -1;
 };
 
+/// The settings by which a tool finds what has been fetched for it.
+std::map<std::string, std::string> usersCache();
+
 /// Waits for all processes that the test's children have left behind. False if one stays.
 bool allDescendantsEnd();
 

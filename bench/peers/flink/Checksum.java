@@ -11,6 +11,13 @@ final class Checksum implements Sink<long[]> {
   private static final AtomicLong totalRows = new AtomicLong();
   private static final AtomicLong totalSum = new AtomicLong();
 
+  private final boolean prints;
+
+  /** With {@code prints}, each subtask takes the totals as it ends, and prints them. */
+  Checksum(boolean prints) {
+    this.prints = prints;
+  }
+
   /** Returns the totals of the job that has ended, and starts afresh. */
   static String take() {
     return String.format(
@@ -22,7 +29,7 @@ final class Checksum implements Sink<long[]> {
     return new Writer();
   }
 
-  private static final class Writer implements SinkWriter<long[]> {
+  private final class Writer implements SinkWriter<long[]> {
     private long rows;
     private long sum;
 
@@ -47,6 +54,9 @@ final class Checksum implements Sink<long[]> {
     public void close() {
       totalRows.addAndGet(rows);
       totalSum.addAndGet(sum);
+      if (prints) {
+        System.out.println(take());
+      }
     }
   }
 }

@@ -31,7 +31,7 @@ final class Main {
 
   private static String run(String workload, int parallelism, long events) throws Exception {
     StreamExecutionEnvironment env = environment(parallelism);
-    Queries.BY_NAME.get(workload).build(env, events).sinkTo(new Checksum());
+    Queries.BY_NAME.get(workload).build(env, events).sinkTo(new Checksum(false));
     env.execute(workload);
     return Checksum.take() + " " + Stopwatch.take();
   }
@@ -49,10 +49,15 @@ final class Main {
       options.setString(address, "127.0.0.1");
     }
     options.setString("rest.bind-port", "0");
+    return StreamExecutionEnvironment.createLocalEnvironment(parallelism, options(options));
+  }
+
+  /** Adds the settings that make a job fast. */
+  static Configuration options(Configuration options) {
     options.setString("execution.runtime-mode", "STREAMING");
     options.setString("state.backend.type", "hashmap");
     options.setString("pipeline.object-reuse", "true");
     options.setString("pipeline.generic-types", "false"); // Fail rather than fall back to Kryo.
-    return StreamExecutionEnvironment.createLocalEnvironment(parallelism, options);
+    return options;
   }
 }

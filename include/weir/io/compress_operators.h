@@ -30,7 +30,7 @@ struct CodecOptions {
 namespace detail {
 
 /// The untyped workings of both operators.
-class Codec : public StateHandler {
+class ByteCoder : public StateHandler {
  public:
   class Target {
    public:
@@ -45,11 +45,11 @@ class Codec : public StateHandler {
 };
 
 OperatorModel codecModel();
-std::unique_ptr<Codec> compressing(OperatorBase& op, Codec::Target& target, CodecOptions options);
-std::unique_ptr<Codec> decompressing(OperatorBase& op, Codec::Target& target, CodecOptions options);
+std::unique_ptr<ByteCoder> compressing(OperatorBase& op, ByteCoder::Target& target, CodecOptions options);
+std::unique_ptr<ByteCoder> decompressing(OperatorBase& op, ByteCoder::Target& target, CodecOptions options);
 
 template <class In, class Out, auto MakeCodec>
-class CodecOperator final : public Operator<Inputs<In>, Outputs<Out>>, private Codec::Target {
+class CodecOperator final : public Operator<Inputs<In>, Outputs<Out>>, private ByteCoder::Target {
  public:
   explicit CodecOperator(CodecOptions options, BytesOf<In> bytes = {})
       : CodecOperator::Operator(codecModel()),
@@ -66,7 +66,7 @@ class CodecOperator final : public Operator<Inputs<In>, Outputs<Out>>, private C
 
   InputBytes<In> input_;
   StringMember<Out> output_{"the output"};
-  std::unique_ptr<Codec> codec_;
+  std::unique_ptr<ByteCoder> codec_;
 };
 
 }  // namespace detail

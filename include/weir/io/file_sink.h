@@ -39,8 +39,20 @@ struct OutputFile {
 
 namespace detail {
 
+/// The workings of a sink whose bytes a host may write for it.
+class FileEnd : public StateHandler {
+ public:
+  struct Plain {
+    std::string path;
+    std::unique_ptr<RecordWriter> writer;
+  };
+
+  /// Empty unless it only appends its records to one uncompressed file.
+  virtual std::optional<Plain> plain() const = 0;
+};
+
 /// The untyped workings of a `FileSink`.
-class FileOutput final : public StateHandler {
+class FileOutput final : public FileEnd {
  public:
   /// `region` is first asked when there is something to write, save or restore.
   FileOutput(const OutputFile& file, const Schema& schema,
@@ -54,6 +66,7 @@ class FileOutput final : public StateHandler {
   void close();
   std::string caveat() const;
   bool canRollBack() const;
+  std::optional<Plain> plain() const override;
 
   std::string describeState() const override;
   bool prepareForNonBlockingCheckpoint(std::int64_t cut) override;

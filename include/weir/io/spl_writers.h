@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "weir/io/compression.h"
+#include "weir/io/file_sink.h"
 #include "weir/io/schema.h"
 #include "weir/io/spl_format.h"
 #include "weir/io/string_tuples.h"
@@ -64,7 +65,7 @@ class FileNames {
 };
 
 /// The untyped workings of an `SplFileSink`.
-class FileWriting : public StateHandler {
+class FileWriting : public FileEnd {
  public:
   virtual void start() = 0;
   virtual void write(const void* tuples, std::size_t count) = 0;

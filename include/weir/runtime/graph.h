@@ -17,6 +17,12 @@
 namespace weir {
 
 class Clock;
+class Graph;
+
+namespace detail {
+/// For a host that runs parts of the graph itself.
+std::vector<std::unique_ptr<Node>>& nodesOf(Graph& graph);
+}  // namespace detail
 
 struct RunOptions {
   /// How many threads share the parsing, the stages after it, and keyed windows. The results and
@@ -176,6 +182,8 @@ class Graph {
   std::size_t addNode(const std::string& name, std::unique_ptr<OperatorBase> op,
                       std::span<const detail::TupleType* const> types,
                       std::span<const detail::Dispatch::Deliver> handlers);
+
+  friend std::vector<std::unique_ptr<detail::Node>>& detail::nodesOf(Graph& graph);
 
   struct State;
   std::unique_ptr<State> state_;

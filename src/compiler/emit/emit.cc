@@ -105,7 +105,7 @@ std::string descriptionOf(const Program& program, const std::vector<bool>& stepw
   return makers + text + "}\n";
 }
 
-std::string mainOf(const Program& program) {
+std::string entryOf(const Program& program, Host host) {
   std::string values;
   for (const auto& [name, required] : program.submissionValues)
     values += '{' + cLiteral(name) + (required ? ", true}, " : ", false}, ");
@@ -114,19 +114,26 @@ std::string mainOf(const Program& program) {
                   [](const Invocation& each) { return each.consistent || each.checkpointPeriod; });
   std::string level = program.traceLevel.empty() ? "error" : program.traceLevel;
   level[0] = static_cast<char>(std::toupper(level[0]));
-  return "int main(int argc, char** argv) {\n  static const weir::spl::SubmissionValue values[] = "
-         "{" +
-         values + "{}};\n" + "  return weir::spl::main(argc, argv, {" +
-         join({cLiteral(program.name), cLiteral(program.applicationFolder),
-               "{values, " + std::to_string(program.submissionValues.size()) + '}',
-               recovers ? "true" : "false", "weir::spl::Level::" + level, "job::describe",
-               cLiteral(program.dataFolder)}) +
-         "});\n}\n";
+  const std::string constants =
+      "  static const weir::spl::SubmissionValue values[] = {" + values + "{}};\n" +
+      "  static const weir::spl::Program program{" +
+      join({cLiteral(program.name), cLiteral(program.applicationFolder),
+            "{values, " + std::to_string(program.submissionValues.size()) + '}',
+            recovers ? "true" : "false", "weir::spl::Level::" + level, "job::describe",
+            cLiteral(program.dataFolder)}) +
+      "};\n";
+  if (host == Host::Flink) {
+    return "#include \"weir/flink/job.h\"\n"
+           "std::shared_ptr<weir::Graph> weir::flink::makeGraph(const Values& given) {\n" +
+           constants + "  return makeGraph(program, given);\n}\n";
+  }
+  return "int main(int argc, char** argv) {\n" + constants +
+         "  return weir::spl::main(argc, argv, program);\n}\n";
 }
 
 }  // namespace
 
-GeneratedCode emit(const Program& program) {
+GeneratedCode emit(const Program& program, Host host) {
   Definitions definitions;
   GeneratedCode code;
   IbmTypes ibmTypes(definitions);
@@ -158,7 +165,8 @@ GeneratedCode emit(const Program& program) {
   if (!code.nativeUnits.empty() && std::ranges::count(prints, true) > 0)
     prints.assign(prints.size(), true);
   const std::string description = descriptionOf(program, findForks(program, prints), definitions);
-  code.pieces.push_back({inNamespace(definitions.storage() + description) + mainOf(program)});
+  code.pieces.push_back(
+      {inNamespace(definitions.storage() + description) + entryOf(program, host)});
   code.prelude = "#include \"weir/spl/job.h\"\n";
   if (code.needsKafka) code.prelude += "#include \"weir/spl/kafka.h\"\n";
   for (const std::string& header : code.headers) code.prelude += "#include \"" + header + "\"\n";

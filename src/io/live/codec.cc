@@ -47,12 +47,11 @@ std::string describeBadRow(const BadRow& row) {
          row.reason;
 }
 
-void rejectMessage(MessageReader::Result result, std::string place, std::string_view message,
-                   Outlet& outlet) {
+BadRow badRowOf(MessageReader::Result result, std::string place, std::string_view message) {
   result.bad->file = std::move(place);
   result.bad->record = message;
   if (result.fatal) throw DataError(describeBadRow(*result.bad));
-  outlet.reject(*result.bad);
+  return std::move(*result.bad);
 }
 
 }  // namespace weir::detail

@@ -91,8 +91,7 @@ struct Records {
 
 std::string describeBadRow(const BadRow& row);
 
-/// Gives the outlet a bad message, which came from `place`, or throws `DataError`.
-void rejectMessage(MessageReader::Result result, std::string place, std::string_view message,
-                   Outlet& outlet);
+/// The row for a bad message, which came from `place`. Throws `DataError` if that is fatal.
+BadRow badRowOf(MessageReader::Result result, std::string place, std::string_view message);
 
 }  // namespace weir::detail

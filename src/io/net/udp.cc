@@ -62,8 +62,8 @@ class UdpInput final : public LiveReading {
     const std::string_view message(buffer_.data(), count);
     MessageReader::Result result = reader_->read(message, outlet.free());
     if (result.bad) {
-      rejectMessage(std::move(result), "a datagram from " + delivery.remoteAddress, message,
-                    outlet);
+      outlet.reject(detail::badRowOf(std::move(result), "a datagram from " + delivery.remoteAddress,
+                                     message));
     } else if (result.marker) {
       outlet.mark(*result.marker);
     } else {

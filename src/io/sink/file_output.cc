@@ -36,6 +36,7 @@ struct FileOutput::Parts {
   std::string description;
   std::function<ConsistentRegionContext*()> findRegion;
   Stager stager;
+  std::function<std::unique_ptr<RecordWriter>()> makeWriter;
 
   std::optional<DirectOutput> direct;
 
@@ -55,10 +56,10 @@ struct FileOutput::Parts {
 
 FileOutput::FileOutput(const OutputFile& file, const Schema& schema,
                        std::function<ConsistentRegionContext*()> region)
-    : parts_(new Parts{file.path, seriesOf(file),
-                       file.compression.value_or(compressionOf(file.path)),
-                       !file.roll && isStream(file.path), describeOutput(file, schema),
-                       std::move(region), Stager(file, schema)}) {
+    : parts_(new Parts{
+          file.path, seriesOf(file), file.compression.value_or(compressionOf(file.path)),
+          !file.roll && isStream(file.path), describeOutput(file, schema), std::move(region),
+          Stager(file, schema), [format = file.format, schema] { return format(schema); }}) {
   checkWritable(firstPath(file));
 }
 
@@ -118,6 +119,13 @@ std::string FileOutput::caveat() const {
 
 bool FileOutput::canRollBack() const {
   return parts_->publisher && parts_->publisher->canRollBack();
+}
+
+std::optional<FileEnd::Plain> FileOutput::plain() const {
+  const Parts& my = *parts_;
+  const bool isDevice = my.path == "-" || my.path.starts_with("/dev/");
+  if (my.series || isDevice || my.compression != Compression::None) return std::nullopt;
+  return Plain{my.path, my.makeWriter()};
 }
 
 std::string FileOutput::describeState() const { return parts_->description; }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "io/hosting.h"
 #include "io/spl/current_file.h"
 #include "io/spl/name_pattern.h"
 #include "io/spl/record_encoder.h"
@@ -25,6 +26,22 @@ class Verbatim final : public RecordWriter {
 };
 
 /// Empty unless every file has the same path.
+class EncodingWriter final : public RecordWriter {
+ public:
+  EncodingWriter(RecordEncoder encoder, std::size_t tupleBytes)
+      : encoder_(std::move(encoder)), tupleBytes_(tupleBytes) {}
+
+  void appendHeader(std::string& /*bytes*/) override {}
+  void append(const void* tuples, std::size_t count, std::string& bytes) override {
+    for (std::size_t i = 0; i < count; ++i)
+      encoder_.append(static_cast<const char*>(tuples) + i * tupleBytes_, bytes);
+  }
+
+ private:
+  RecordEncoder encoder_;
+  std::size_t tupleBytes_;
+};
+
 std::string fixedPath(const SplFileOutput& output) {
   return isNamePattern(output.path) ? "" : pathWithin(output.directory, output.path);
 }
@@ -56,7 +73,7 @@ class Writing final : public FileWriting {
     restartEncoding();
     const std::string path = fixedPath(output);
     if (path.empty()) return;
-    madeFolder_ = makeFolderOf(path);
+    if (FileChoice::current() == nullptr) madeFolder_ = makeFolderOf(path);
     checkWritable(path);
     if (output.closeMode != CloseMode::Never || !output.moveToDirectory.empty() ||
         !op.model().outputs.empty() || (output.append && !isStream(path))) {
@@ -116,6 +133,15 @@ class Writing final : public FileWriting {
     if (exact_) return exact_->caveat();
     return "it is not one plain file, so rows are written before their checkpoint, and a reader "
            "may see some twice after a crash";
+  }
+
+  std::optional<Plain> plain() const override {
+    std::string marker;
+    RecordEncoder(encoder_).append(Punctuation::WindowMarker, marker);
+    if (!exact_ || transcoder_ || !marker.empty() || output_.write.records.hasDelayField) return {};
+    std::optional<Plain> file = exact_->plain();
+    if (file) file->writer = std::make_unique<EncodingWriter>(encoder_, tupleBytes_);
+    return file;
   }
 
   bool canRollBack() const override { return staging() && exact_->canRollBack(); }

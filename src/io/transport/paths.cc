@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "io/hosting.h"
 #include "io/transport/descriptor.h"
 #include "weir/io/files.h"
 
@@ -151,7 +152,7 @@ std::vector<std::string> findFiles(const std::string& pattern) {
 }
 
 void checkWritable(const std::string& path) {
-  if (path == "-") return;
+  if (path == "-" || detail::FileChoice::current() != nullptr) return;
   if (isDirectory(path)) throw detail::writeError(path, EISDIR);
   if (permits(path, W_OK)) return;
   if (errno != ENOENT || path.empty()) throw detail::writeError(path, errno);

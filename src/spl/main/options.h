@@ -2,18 +2,15 @@
 
 // The command line of a job. `weir run` takes the same, and checks it before it compiles.
 
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "weir/spl/program.h"
+#include "spl/submission_values.h"
 
 namespace weir::spl {
-
-using Values = std::map<std::string, std::string>;
 
 struct JobOptions {
   RunOptions run;
@@ -48,16 +45,6 @@ std::string withoutComposite(const std::string& name);
 
 /// A word from "off" to "trace", or IBM's number for a trace level.
 std::optional<Level> levelNamed(std::string_view text);
-
-struct BoundValues {
-  /// By the names that the program asks for.
-  Values values;
-  /// One for each that it does not ask for.
-  std::vector<std::string> warnings;
-};
-
-/// Throws `UsageError` if one that is required is not given.
-BoundValues bindValues(std::span<const SubmissionValue> wanted, const Values& given);
 
 std::string helpFor(const Program& program, const std::string& command);
 

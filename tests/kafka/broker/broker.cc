@@ -45,11 +45,7 @@ Broker& Broker::get() {
 }
 
 Process Broker::launch(Words command) {
-  std::map<std::string, std::string> environment;
-  for (const char* name : {"HOME", "XDG_CACHE_HOME"}) {
-    if (const char* value = std::getenv(name)) environment[name] = value;
-  }
-  return {std::move(command), sourceFolder() / "tools/kafka", environment, STDERR_FILENO};
+  return {std::move(command), sourceFolder() / "tools/kafka", usersCache(), STDERR_FILENO};
 }
 
 Broker::Broker()

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "weir/operators/detail/finish.h"
+#include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/policy/detail/count_windows.h"
 
@@ -17,7 +18,8 @@ namespace weir::detail::policy {
 /// `Finish` must make one `Result` of each.
 template <class T, class Windows, class Result, class Finish = NoFinish>
 class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result>>,
-                                  public StateHandler {
+                                  public StateHandler,
+                                  public Keyed {
  public:
   CountWindowOperator(Windows windows, const std::string& description, Finish finish = {})
       : windows_(std::move(windows)),
@@ -49,6 +51,11 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
   }
 
   std::optional<OpenWindows> openWindows() override { return OpenWindows{windows_.size()}; }
+
+  bool splitsByKey() const override { return !std::is_same_v<typename Windows::Key, NoKey>; }
+  std::uint64_t hashOfKey(const void* tuple) override {
+    return hashKey(std::invoke(windows_.keyOf(), *static_cast<const T*>(tuple)));
+  }
 
   std::string describeState() const override { return description_; }
   void checkpoint(Checkpoint& checkpoint) override { windows_.save(checkpoint); }

@@ -10,6 +10,7 @@
 #include "weir/operators/detail/aggregate_keeper.h"
 #include "weir/operators/detail/finish.h"
 #include "weir/operators/detail/watermark_gap.h"
+#include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/policy/detail/interval_engine.h"
 #include "weir/window/policy/detail/key_for.h"
@@ -36,7 +37,8 @@ using OutputsOf = std::conditional_t<std::is_same_v<Windows, TimeInterval>,
 template <class T, class KeyOf, class Windows, class Summary, class Finish = NoFinish,
           class Key = KeyFrom<KeyOf, T>>
 class PolicyOperator final
-    : public Operator<Inputs<T>, OutputsOf<T, Windows, Key, ValueOf<Summary>, Finish>> {
+    : public Operator<Inputs<T>, OutputsOf<T, Windows, Key, ValueOf<Summary>, Finish>>,
+      public Keyed {
   using Keeper = AggregateKeeper<T, Key, Summary, PolicyOperator>;
   using Out = typename PolicyOperator::template OutputTuple<0>;
   static constexpr bool hasPanes = std::is_same_v<Windows, TimeInterval>;
@@ -84,6 +86,16 @@ class PolicyOperator final
       }
     });
     return open;
+  }
+
+  /// The partitions of a pane count its firings together, and hear of watermarks together.
+  bool splitsByKey() const override {
+    const AggregateOptions<Key>& options = keeper_.options();
+    return !std::is_same_v<Key, NoKey> && !hasPanes && !byMarkers && !options.punctuate &&
+           !options.countsAll && options.eviction == PartitionEviction{};
+  }
+  std::uint64_t hashOfKey(const void* tuple) override {
+    return hashKey(std::invoke(keyOf_, *static_cast<const T*>(tuple)));
   }
 
  private:

@@ -13,6 +13,7 @@
 #include "weir/core/key.h"
 #include "weir/operators/detail/finish.h"
 #include "weir/operators/detail/late_blame.h"
+#include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/detail/partition.h"
 #include "weir/window/window_result.h"
@@ -30,7 +31,8 @@ template <class Partition, class Finish = NoFinish, class T = typename Partition
           class Result = WindowResult<typename Partition::Key, typename Partition::Value>>
 class WindowOperator final
     : public Operator<Inputs<Batch<T>>, Outputs<FinishedAs<Finish, Result>, T>>,
-      public StateHandler {
+      public StateHandler,
+      public Keyed {
  public:
   /// With `punctuate`, a window marker follows the results that fire together. `contents` describes
   /// the keys and aggregates.
@@ -67,6 +69,16 @@ class WindowOperator final
       open.due = std::min(open.due, share->partition.nextDue());
     }
     return open;
+  }
+
+  bool splitsByKey() const override {
+    return !std::is_same_v<typename Partition::Key, NoKey> && !punctuate_;
+  }
+  bool firesInOrderOfTime() const override { return true; }
+  std::uint64_t hashOfKey(const void* tuple) override {
+    // A host asks an operator that it never runs.
+    if (shares_.empty()) shares_.emplace_back(new Share{makePartition_({}), this});
+    return hashKey(std::invoke(shares_.front()->partition.keyOf(), *static_cast<const T*>(tuple)));
   }
 
   std::string describeState() const override {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "weir/core/batch.h"
+#include "weir/core/checkpoint.h"
 
 namespace weir::detail {
 
@@ -16,7 +17,21 @@ struct TupleType {
   void* (*create)(std::size_t count);
   void (*destroy)(void* tuples);
   void (*copy)(const void* from, std::size_t count, void* to);
+  /// For a stream between processes. Null if the type cannot be saved.
+  void (*save)(Checkpoint& bytes, const void* tuple);
+  void (*load)(Checkpoint& bytes, void* tuple);
 };
+
+template <class T>
+constexpr TupleType withSaving(TupleType type) {
+  if constexpr (Checkpointable<T>) {
+    type.save = [](Checkpoint& bytes, const void* tuple) {
+      bytes << *static_cast<const T*>(tuple);
+    };
+    type.load = [](Checkpoint& bytes, void* tuple) { bytes >> *static_cast<T*>(tuple); };
+  }
+  return type;
+}
 
 template <class T>
 struct CheckedTuple {
@@ -28,13 +43,13 @@ struct CheckedTuple {
 
 /// Its address identifies the type.
 template <class T>
-inline constexpr TupleType tupleType{sizeof(typename CheckedTuple<T>::Type),
-                                     [](std::size_t count) -> void* { return new T[count](); },
-                                     [](void* tuples) { delete[] static_cast<T*>(tuples); },
-                                     [](const void* from, std::size_t count, void* to) {
-                                       std::copy_n(static_cast<const T*>(from), count,
-                                                   static_cast<T*>(to));
-                                     }};
+inline constexpr TupleType tupleType =
+    withSaving<T>({sizeof(typename CheckedTuple<T>::Type),
+                   [](std::size_t count) -> void* { return new T[count](); },
+                   [](void* tuples) { delete[] static_cast<T*>(tuples); },
+                   [](const void* from, std::size_t count, void* to) {
+                     std::copy_n(static_cast<const T*>(from), count, static_cast<T*>(to));
+                   }});
 
 struct RawBatch {
   const void* tuples = nullptr;

@@ -169,7 +169,7 @@ template <class V>
 using Max = Extreme<V, true>;
 
 template <class V, bool Latest>
-struct Edge {
+struct Endmost {
   struct State {
     /// One more than the value's arrival, so that zero means none.
     Arrival place = 0;
@@ -189,9 +189,9 @@ struct Edge {
 };
 
 template <class V>
-using First = Edge<V, false>;
+using First = Endmost<V, false>;
 template <class V>
-using Last = Edge<V, true>;
+using Last = Endmost<V, true>;
 
 template <class V>
 struct Collect {

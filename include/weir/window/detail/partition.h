@@ -9,6 +9,7 @@
 //     Timestamp nextTimer() const;            // on the wall clock, or maxTime
 //     std::size_t openCount() const;          // see OpenWindows
 //     Timestamp nextDue() const;
+//     const KeyOf& keyOf() const;
 //     std::string describe() const;           // what its state is the state of
 //     void save(Checkpoint&) const;
 //     void absorb(Checkpoint&);               // adds the keys it owns from any partition's state

@@ -60,6 +60,7 @@ class SessionWindows : public WithoutClock {
   std::size_t openCount() const { return numbers_.size(); }
   Timestamp nextDue() const { return deadline_; }
 
+  const KeyOf& keyOf() const { return keyOf_; }
   std::string describe() const { return assigner_.describe(); }
 
   void save(Checkpoint& checkpoint) const {

@@ -78,6 +78,7 @@ class alignas(64) SliceFolder {
   SliceFolder with(KeyShare share, Lookup lookup) const {
     return {windows_, keyOf_, aggregate_, share, lookup};
   }
+  const KeyOf& keyOf() const { return keyOf_; }
   KeyShare share() const { return share_; }
   Lookup lookup() const { return lookup_; }
 

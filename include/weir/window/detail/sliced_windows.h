@@ -71,6 +71,7 @@ class SlicedWindows : public WithoutClock, public SharesItself {
     return slice == nullptr ? maxTime : windows_[std::max(firstOpen_, slice->firstWindow)].last();
   }
 
+  const KeyOf& keyOf() const { return folders_.front().keyOf(); }
   std::string describe() const { return windows_.describe(); }
 
   void save(Checkpoint& checkpoint) const {

@@ -71,6 +71,7 @@ class TriggeredWindows {
   std::size_t openCount() const { return panes_.size() - spare_.size(); }
   Timestamp nextDue() const { return eventAlarms_.earliest(); }
 
+  const KeyOf& keyOf() const { return keyOf_; }
   std::string describe() const {
     return assigner_.describe() + " with " + trigger_.describe() + contents_.describe() +
            " and a lateness of " + toString(lateness_);

@@ -64,6 +64,7 @@ class CountWindows {
     return tuples;
   }
 
+  const KeyOf& keyOf() const { return keyOf_; }
   std::size_t size() const { return partitions_.size(); }
   void clear() { adopt({}, 0); }
 

@@ -58,7 +58,7 @@ template <class Selector, class Threshold, class Trigger>
 inline constexpr bool losesNewest<Sliding<WithinGroup<Delta<Selector, Threshold>>, Trigger>> = true;
 
 template <class V>
-void takeLast(const Edge<V, true>& fold);
+void takeLast(const Endmost<V, true>& fold);
 
 /// `last` of a value that is never missing. A sliding window that has any tuple has its newest, so
 /// this needs no stacks, and no room in them.

@@ -1,0 +1,76 @@
+package weir.flink;
+
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeHint;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Flink's Kafka source, with each partition's messages passed through an instance of its own. */
+record TopicSource(
+    Task.Recipe recipe, KafkaSource<ConsumerRecord<byte[], byte[]>> kafka, List<String> topics)
+    implements Source<byte[], KafkaPartitionSplit, KafkaSourceEnumState> {
+
+  /** Leaves the parsing to the library. */
+  static final class Unparsed
+      implements KafkaRecordDeserializationSchema<ConsumerRecord<byte[], byte[]>> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public void deserialize(
+        ConsumerRecord<byte[], byte[]> record, Collector<ConsumerRecord<byte[], byte[]>> out) {
+      out.collect(record);
+    }
+
+    @Override
+    public TypeInformation<ConsumerRecord<byte[], byte[]>> getProducedType() {
+      return new TypeHint<ConsumerRecord<byte[], byte[]>>() {}.getTypeInfo();
+    }
+  }
+
+  @Override
+  public Boundedness getBoundedness() {
+    return kafka.getBoundedness();
+  }
+
+  @Override
+  public SourceReader<byte[], KafkaPartitionSplit> createReader(SourceReaderContext context)
+      throws Exception {
+    return new TopicReader(
+        kafka.createReader(context), new Task(recipe, context.metricGroup()), topics);
+  }
+
+  @Override
+  public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
+      SplitEnumeratorContext<KafkaPartitionSplit> context) {
+    return kafka.createEnumerator(context);
+  }
+
+  @Override
+  public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
+      SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state)
+      throws Exception {
+    return kafka.restoreEnumerator(context, state);
+  }
+
+  @Override
+  public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
+    return new TopicSplit.Serializer();
+  }
+
+  @Override
+  public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
+    return kafka.getEnumeratorCheckpointSerializer();
+  }
+}

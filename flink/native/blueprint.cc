@@ -1,0 +1,51 @@
+#include "native/blueprint.h"
+
+#include <algorithm>
+
+#include "io/hosting.h"
+#include "runtime/topology.h"
+#include "weir/io/files.h"
+
+namespace weir::flink {
+
+std::string Builder::resolve(const std::string& path) const {
+  // SPL has taken a URI for a relative path.
+  const std::string own = path.starts_with(folder + '/') ? path.substr(folder.size() + 1) : path;
+  if (const std::size_t scheme = own.find("://"); scheme < own.find('/')) return own;
+  return path == "-" || path.starts_with('/') ? path : folder + '/' + path;
+}
+
+std::vector<std::string> Builder::findFiles(const std::string& pattern) const {
+  const std::string resolved = resolve(pattern);
+  if (resolved.starts_with('/')) {
+    const std::vector<std::string> files = weir::findFiles(resolved);
+    if (std::ranges::none_of(files, [](const auto& file) { return fileIdentity(file).empty(); }))
+      return files;
+  }
+  throw UsageError(
+      "cannot read " + resolved +
+      " on Flink: name regular files, on a file system that every machine has mounted");
+}
+
+Blueprint::Blueprint(const Builder& builder, const std::string& pattern,
+                     const std::vector<std::string>& files) {
+  const detail::FileChoice choice([&](const std::string& own) {
+    patterns_.insert(own);
+    return own == pattern ? files : std::vector{own};
+  });
+  graph_ = builder.build();
+  order_ = detail::arrange(nodes());
+}
+
+std::string Blueprint::patternOf(const detail::Node& node) const {
+  const std::vector<FileUse>& files = node.model().files;
+  return node.isSource() && files.size() == 1 && patterns_.contains(files[0].path) ? files[0].path
+                                                                                   : "";
+}
+
+std::optional<detail::FileEnd::Plain> plainFileOf(const detail::Node& node) {
+  const auto* file = endOf<detail::FileEnd>(node);
+  return file != nullptr ? file->plain() : std::nullopt;
+}
+
+}  // namespace weir::flink

@@ -1,0 +1,72 @@
+#include "native/merger.h"
+
+#include <algorithm>
+
+#include "native/packet.h"
+
+namespace weir::flink {
+
+void Merger::add(std::string packet, std::size_t released) {
+  Waiting& added =
+      waiting_.emplace_back(Waiting{std::move(packet), detail::TupleBuffer(type_), {}, released});
+  std::vector<std::uint32_t> origins;
+  unpack(added.packet, added.tuples, origins);
+  Timestamp* const watermarks = added.tuples.watermarks();
+  for (std::uint32_t i = 0; i < origins.size(); ++i) {
+    Timestamp turn = watermarks[i];
+    if (behind_) turn = std::max(turn, saturatingAdd(added.tuples.times()[i], -*behind_));
+    // The first tuple of a file that lies far ahead must not keep every window open until then.
+    if (watermarks[i] == minTime) watermarks[i] = saturatingAdd(turn, -tick);
+    added.places.push_back({turn, origins[i], i});
+  }
+  std::stable_sort(added.places.begin(), added.places.end());
+  added.least.assign(origins.size() + 1, maxTime);
+  for (std::size_t i = origins.size(); i-- > 0;)
+    added.least[i] = std::min(added.least[i + 1], watermarks[added.places[i].index]);
+}
+
+void Merger::release(Timestamp watermark, detail::TupleBuffer& batch) {
+  std::vector<std::pair<Place, Waiting*>> due;
+  Timestamp allowed = watermark;
+  for (Waiting& each : waiting_) {
+    for (; each.released < each.places.size() && each.places[each.released].turn < watermark;
+         ++each.released) {
+      due.emplace_back(each.places[each.released], &each);
+    }
+    allowed = std::min(allowed, each.least.at(each.released));
+  }
+  std::stable_sort(due.begin(), due.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+
+  batch.clear();
+  batch.timed = true;
+  batch.reserve(due.size());
+  for (const auto& [place, from] : due) {
+    type_.copy(from->tuples.at(place.index), 1, batch.at(batch.size));
+    batch.after = std::max(batch.after, from->tuples.watermarks()[place.index]);
+    batch.times()[batch.size] = from->tuples.times()[place.index];
+    batch.watermarks()[batch.size++] = batch.after;
+  }
+  batch.after = std::max(batch.after, allowed);
+  waiting_.remove_if([](const Waiting& each) { return each.released == each.places.size(); });
+}
+
+std::size_t Merger::size() const {
+  std::size_t count = 0;
+  for (const Waiting& each : waiting_) count += each.places.size() - each.released;
+  return count;
+}
+
+void Merger::save(Checkpoint& checkpoint) const {
+  checkpoint << waiting_.size();
+  for (const Waiting& each : waiting_) checkpoint << each.packet << each.released;
+}
+
+void Merger::load(Checkpoint& checkpoint) {
+  for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+    auto packet = checkpoint.take<std::string>();
+    add(std::move(packet), checkpoint.take<std::size_t>());
+  }
+}
+
+}  // namespace weir::flink

@@ -1,0 +1,28 @@
+#include "spl/submission_values.h"
+#include "weir/flink/job.h"
+#include "weir/spl/program.h"
+
+namespace weir::flink {
+
+std::shared_ptr<Graph> makeGraph(const spl::Program& program, const Values& values) {
+  spl::Values given = values.given;
+  for (const spl::SubmissionValue& wanted : program.submissionValues) {
+    if (values.checking && wanted.required) given.emplace(wanted.name, values[wanted.name]);
+  }
+  struct Built {
+    Built(const spl::Program& program, spl::Settings own)
+        : settings(std::move(own)), job(program, settings) {}
+    spl::Settings settings;
+    spl::Job job;
+  };
+  const auto built = std::make_shared<Built>(
+      program,
+      spl::Settings{.submissionValues = spl::bindValues(program.submissionValues, given).values,
+                    .dataDirectory = values.folder,
+                    .applicationDirectory = program.applicationDirectory,
+                    .jobName = program.name,
+                    .traceLevel = program.traceLevel});
+  return {built, &built->job.graph()};
+}
+
+}  // namespace weir::flink

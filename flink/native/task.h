@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "native/fields.h"
+#include "native/instance.h"
+#include "native/merger.h"
+#include "native/outbox.h"
+
+namespace weir::flink {
+
+/// What a task has for its host. It is encoded in this order, with a count before each list.
+struct Poll {
+  /// There is more to do at once.
+  bool busy = false;
+  /// No instance holds back the watermark, though some have yet to end.
+  bool idle = false;
+  /// All its instances have ended.
+  bool ended = false;
+  /// To be sent after the packets.
+  Timestamp watermark = minTime;
+  std::vector<std::string> warnings, packets;
+};
+
+/// By operator and name. Each is encoded as those two texts and a 64-bit number.
+using Metrics = std::map<std::pair<std::string, std::string>, std::int64_t>;
+
+std::string encode(const Poll& poll);
+std::string encode(const Metrics& metrics);
+
+/// The instances of one section that one of Flink's subtasks runs. After a shuffle, an instance's
+/// number is its key group; for a source, it is any that the job's other instances do not have.
+class Task {
+ public:
+  /// With `merges`, several instances send it tuples with event time.
+  Task(Builder builder, std::size_t section, bool merges);
+
+  /// `file` is for a section of files. `state` is from `save`, or empty.
+  void add(std::uint32_t instance, const std::string& file, std::string_view state);
+
+  /// Throws `StateError` for a key group that it does not have.
+  void push(std::string_view packet);
+  void pushMessages(std::uint32_t instance, std::string_view messages);
+
+  /// The least watermark of the senders.
+  void advance(Timestamp watermark);
+  void end(std::uint32_t instance);
+
+  /// Has sources read a little, and fires timers.
+  Poll poll();
+
+  /// It holds nothing that was there to be polled before the call.
+  std::string save(std::uint32_t instance);
+
+  Metrics metrics() const;
+
+ private:
+  struct Member {
+    std::unique_ptr<Instance> instance;
+    std::unique_ptr<Merger> merger;
+  };
+
+  const Section& section() const { return layout_.sections[section_]; }
+  Member& memberOf(std::uint32_t instance);
+  Blueprint blueprintFor(const std::string& file) const;
+  void release(Member& member, Timestamp watermark);
+  bool read();
+  void reject(Instance& instance, const BadRow& row);
+  void warn(const std::string& warning);
+
+  Builder builder_;
+  Blueprint graph_;
+  Layout layout_;
+  std::size_t section_;
+  bool merges_;
+  Outbox outbox_;
+  /// For what comes through the shuffle or from Kafka.
+  detail::TupleBuffer tuples_;
+  std::vector<std::uint32_t> origins_;
+  std::set<std::string> warned_;
+  std::vector<std::string> warnings_;
+  /// What the host's reading has counted.
+  Metrics read_;
+  std::map<std::uint32_t, Member> members_;
+};
+
+}  // namespace weir::flink

@@ -1,0 +1,18 @@
+#include "io/hosting.h"
+
+namespace weir::detail {
+namespace {
+
+thread_local const FileChoice* currentChoice = nullptr;
+
+}  // namespace
+
+FileChoice::FileChoice(Choose chooseFiles) : choose(std::move(chooseFiles)) {
+  currentChoice = this;
+}
+
+FileChoice::~FileChoice() { currentChoice = nullptr; }
+
+const FileChoice* FileChoice::current() { return currentChoice; }
+
+}  // namespace weir::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+// What sources and sinks offer to a host, such as Flink, that moves their bytes for them.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "io/live/codec.h"
+
+namespace weir::detail {
+
+/// While one exists, a job that is built on its thread touches no file, since the host may build
+/// it where the files are not, and many times over.
+class FileChoice {
+ public:
+  /// `choose` gives the files that a source is to take its pattern for.
+  using Choose = std::function<std::vector<std::string>(const std::string& pattern)>;
+
+  explicit FileChoice(Choose chooseFiles);
+  FileChoice(const FileChoice&) = delete;
+  FileChoice& operator=(const FileChoice&) = delete;
+  ~FileChoice();
+
+  /// Null outside a host.
+  static const FileChoice* current();
+
+  const Choose choose;
+};
+
+struct MessageView {
+  std::string_view topic;
+  /// In one that is to be sent, negative if the key chooses.
+  std::int32_t partition = -1;
+  /// The timestamp is in milliseconds. In one that is to be sent, 0 stands for that moment.
+  std::int64_t offset = 0, timestamp = 0;
+  std::optional<std::string_view> key, value;
+  std::vector<std::pair<std::string_view, std::string_view>> headers;
+};
+
+/// A source or sink of messages.
+class TopicEnd {
+ public:
+  /// Names and values, as the host's own client needs them. A name may come several times.
+  using Options = std::vector<std::pair<std::string, std::string>>;
+  virtual Options options() const = 0;
+
+ protected:
+  ~TopicEnd() = default;
+};
+
+class TopicSource : public TopicEnd {
+ public:
+  /// Empty for a null message that no tuple stands for.
+  virtual std::optional<MessageReader::Result> parse(const MessageView& message, void* tuple) = 0;
+
+ protected:
+  ~TopicSource() = default;
+};
+
+class TopicSink : public TopicEnd {
+ public:
+  /// Calls `send` once for each topic.
+  virtual void print(const void* tuple, const std::function<void(const MessageView&)>& send) = 0;
+
+ protected:
+  ~TopicSink() = default;
+};
+
+}  // namespace weir::detail

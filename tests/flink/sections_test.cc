@@ -1,0 +1,228 @@
+// A job in sections must give the rows that it gives on one machine. None of this needs Java.
+
+#include <gmock/gmock.h>
+
+#include <set>
+#include <sstream>
+
+#include "flink/simulated_cluster.h"
+#include "support/errors.h"
+#include "support/temp_dir.h"
+#include "weir/weir.h"
+
+namespace weir::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::AllOf;
+using testing::HasSubstr;
+
+struct Sale {
+  Timestamp time;
+  std::string shop;
+  std::int64_t price = 0;
+};
+WEIR_FIELDS(Sale, time, shop, price);
+
+std::multiset<std::string> linesOf(const std::string& text) {
+  std::multiset<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.insert(line);
+  return lines;
+}
+
+class Sections : public testing::Test {
+ protected:
+  using Build = std::function<void(Job&)>;
+
+  /// Out of order by more than the lag, so some are late. Each file starts a little later.
+  void writeFiles(int count, int rows) {
+    std::mt19937 random(5);
+    for (int file = 0; file < count; ++file) {
+      std::string text = "time,shop,price\n";
+      for (int row = 0; row < rows; ++row) {
+        const auto time = 1'700'000'000'000 + file * 2000 + row * 10 + random() % 300;
+        text += toString(Timestamp(std::chrono::milliseconds(time))) + ",shop" +
+                std::to_string(random() % 40) + ',' + std::to_string(random() % 1000) + '\n';
+      }
+      dir.write("in" + std::to_string(file) + ".csv", text);
+    }
+  }
+
+  Stream<Sale> untimed(Job& job) const { return job.read(csv<Sale>(dir.path("in*.csv"))); }
+  Stream<Sale> sales(Job& job) const { return untimed(job).eventTime(&Sale::time, {.lag = 100ms}); }
+
+  template <class T>
+  void write(const Stream<T>& stream, const std::string& name) const {
+    stream.graph().rename(stream.write(csv(dir.path(name), {.header = false})), name);
+  }
+
+  flink::Builder builderOf(const Build& build) const {
+    return {[build] {
+              const auto job = std::make_shared<Job>();
+              build(*job);
+              return job;
+            },
+            dir.path("")};
+  }
+
+  std::string kindsOf(const Build& build) const {
+    std::string kinds;
+    for (const flink::Section& section : layOut(flink::Blueprint(builderOf(build))).sections)
+      kinds += "WFTKS"[static_cast<int>(section.kind)];
+    return kinds;
+  }
+
+  /// `kinds` has a letter for each section: Whole, Files, Topics, Keyed or Single.
+  void expectTheRowsOfOneMachine(const std::string& kinds, const Build& build) const {
+    EXPECT_EQ(kindsOf(build), kinds);
+    Job alone;
+    build(alone);
+    alone.run();
+    int restarts = 0;
+    for (unsigned seed = 0; seed < 3; ++seed) {
+      SimulatedCluster cluster(builderOf(build), seed);
+      const auto sinks = cluster.run();
+      EXPECT_FALSE(sinks.empty());
+      for (const auto& [name, rows] : sinks)
+        EXPECT_TRUE(linesOf(rows) == linesOf(dir.read(name))) << name << ", seed " << seed;
+      restarts += cluster.restarts;
+    }
+    EXPECT_GE(restarts, 3);
+  }
+
+  std::string refusalOf(const Build& build) const {
+    return messageOf<GraphError>([&] { kindsOf(build); });
+  }
+
+  TempDir dir;
+};
+
+TEST_F(Sections, FilesKeepTheirOrderAndLatenessThroughAShuffle) {
+  for (const int files : {1, 3}) {
+    writeFiles(files, 40'000);
+    expectTheRowsOfOneMachine("FK", [&](Job& job) {
+      const auto bars = sales(job)
+                            .keyBy(&Sale::shop)
+                            .window(sliding(2s, 1s))
+                            .aggregate(first(&Sale::price), last(&Sale::price), count());
+      write(bars, "bars");
+    });
+  }
+}
+
+TEST_F(Sections, SessionsAndTriggersSeeTheWatermarkOfEachTuple) {
+  writeFiles(3, 3000);
+  expectTheRowsOfOneMachine("FKK", [&](Job& job) {
+    const auto shops = sales(job).keyBy(&Sale::shop);
+    const auto visits = shops.window(sessions(50ms)).aggregate(sum(&Sale::price));
+    write(visits, "visits");
+    write(visits.late(), "late");
+    write(shops.window(tumbling(1s))
+              .trigger(CountTrigger(3))
+              .lateness(50ms)
+              .aggregate(last(&Sale::price)),
+          "thirds");
+  });
+}
+
+TEST_F(Sections, KeyedStagesFollowEachOtherAndEndInOneInstance) {
+  writeFiles(2, 3000);
+  expectTheRowsOfOneMachine("FKKS", [&](Job& job) {
+    const auto value = [](const auto& result) { return result.value; };
+    write(sales(job)
+              .keyBy(&Sale::shop)
+              .window(tumbling(1s))
+              .aggregate(count())
+              .map(value)
+              .keyBy(std::identity())
+              .window(tumbling(5s))
+              .aggregate(count())
+              .map(value)
+              .window(tumbling(10s))
+              .aggregate(max(std::identity())),
+          "most");
+  });
+}
+
+TEST_F(Sections, CountWindowsGetTheOrderOfOneMachine) {
+  writeFiles(3, 3000);
+  for (const bool timed : {true, false}) {
+    expectTheRowsOfOneMachine(timed ? "FKK" : "WKK", [&](Job& job) {
+      const auto shops = (timed ? sales(job) : untimed(job)).keyBy(&Sale::shop);
+      write(shops.window(sliding(Count(5))).aggregate(sum(&Sale::price)), "sliding");
+      write(shops.window(tumbling(Count(7))).aggregate(sum(&Sale::price)), "tumbling");
+    });
+  }
+}
+
+TEST_F(Sections, PunctuationWindowsStayWithTheirSource) {
+  writeFiles(2, 1000);
+  expectTheRowsOfOneMachine("W", [&](Job& job) {
+    write(sales(job)
+              .keyBy(&Sale::shop)
+              .window(tumbling(1s))
+              .punctuate()
+              .aggregate(count())
+              .window(tumbling(Punct()))
+              .aggregate(count()),
+          "shops");
+  });
+}
+
+TEST_F(Sections, WhatCannotBeDistributedIsRefusedByName) {
+  EXPECT_THAT(
+      refusalOf([&](Job& job) {
+        untimed(job)
+            .keyBy(&Sale::shop)
+            .window(tumbling(Count(2)))
+            .aggregate(count())
+            .named("pairs")
+            .window(tumbling(Count(2)))
+            .aggregate(count())
+            .named("fours");
+      }),
+      AllOf(HasSubstr("\"fours\" cannot run on Flink"), HasSubstr("what comes from \"pairs\"")));
+  EXPECT_THAT(
+      refusalOf([&](Job& job) { untimed(job).map([n = 0](const Sale&) mutable { return ++n; }); }),
+      HasSubstr("\"map\" cannot run on Flink: any state that its function keeps"));
+  EXPECT_THAT(refusalOf([](Job& job) { job.inlet<int>(); }), HasSubstr("a thread of its own"));
+  EXPECT_THAT(refusalOf([&](Job& job) { untimed(job).write(csv(dir.path("out.gz"))); }),
+              HasSubstr("no rolling, compression"));
+  struct Plain {
+    int key = 0;
+  };
+  EXPECT_THAT(refusalOf([](Job& job) {
+                job.generate(1, [](std::uint64_t) { return Plain(); })
+                    .keyBy(&Plain::key)
+                    .window(tumbling(Count(2)))
+                    .aggregate(count());
+              }),
+              HasSubstr("WEIR_FIELDS"));
+}
+
+TEST_F(Sections, ATaskRefusesAnotherJobsStateAndAnotherTasksPacket) {
+  const auto taskFor = [&](Duration size) {
+    return flink::Task(builderOf([this, size](Job& job) {
+                         sales(job).keyBy(&Sale::shop).window(tumbling(size)).aggregate(count());
+                       }),
+                       1, false);
+  };
+  flink::Task task = taskFor(1s);
+  task.add(7, "", "");
+  EXPECT_THAT(messageOf<StateError>([&] { taskFor(2s).add(7, "", task.save(7)); }),
+              HasSubstr("has changed at \"window\""));
+  EXPECT_THAT(messageOf<StateError>([&] { task.push(flink::headerFor({0, 8})); }),
+              HasSubstr("does not have key group or partition 8"));
+}
+
+TEST_F(Sections, AnOperatorsFailureNamesItAndItsCause) {
+  dir.write("in.csv", "time,shop,price\n2024-01-01,a,many\n");
+  flink::Task task(builderOf([&](Job& job) { write(untimed(job), "copy"); }), 0, false);
+  task.add(0, dir.path("in.csv"), "");
+  EXPECT_THAT(messageOf<OperatorError>([&] { task.poll(); }),
+              AllOf(HasSubstr("in.csv:2"), HasSubstr("many")));
+}
+
+}  // namespace
+}  // namespace weir::test
