@@ -10,10 +10,9 @@ set_source_files_properties(native/pipeline_job.cc native/spl_job.cc PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(weir_flink PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weir)
 
-# A job's library shares a process with others, so it binds to its own symbols. It finds the
-# libraries of its jar beside itself, and so do those.
+# A job's library finds the libraries of its jar beside itself, and so do those.
 set(WEIR_FLINK_LINK_FLAGS
-    -Wl,-u,JNI_OnLoad -Wl,--no-undefined -Wl,-Bsymbolic -Wl,--disable-new-dtags -Wl,-rpath,$ORIGIN -s
+    -Wl,-u,JNI_OnLoad -Wl,--no-undefined -Wl,--disable-new-dtags -Wl,-rpath,$ORIGIN -s
     CACHE INTERNAL "")
 
 if(NOT WEIR_WITH_FLINK)
@@ -30,6 +29,8 @@ set_target_properties(weir_flink_jni PROPERTIES
                       ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weir)
 
 set(folder ${PROJECT_BINARY_DIR}/lib/weir/flink)
+configure_file(exports.map ${folder}/exports.map COPYONLY)
+set(WEIR_FLINK_EXPORTS ${folder}/exports.map CACHE INTERNAL "")
 set(WEIR_FLINK_HOST ${folder}/weir-flink.jar CACHE INTERNAL "")
 set(WEIR_JAVA ${Java_JAVA_EXECUTABLE} CACHE INTERNAL "")
 file(GLOB_RECURSE java CONFIGURE_DEPENDS host/*.java)
@@ -50,7 +51,8 @@ function(weir_flink_job name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
   add_library(${name}-native MODULE EXCLUDE_FROM_ALL ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name}-native PRIVATE weir_flink_jni Weir::weir ${arg_LINK})
-  target_link_options(${name}-native PRIVATE -Wl,--as-needed ${WEIR_FLINK_LINK_FLAGS})
+  target_link_options(${name}-native PRIVATE -Wl,--as-needed ${WEIR_FLINK_LINK_FLAGS}
+                      LINKER:--version-script=${WEIR_FLINK_EXPORTS})
   add_custom_command(
     OUTPUT ${name}.jar
     COMMAND ${WEIR_JAVA} -cp ${WEIR_FLINK_HOST} weir.flink.Packer $<TARGET_FILE:${name}-native>

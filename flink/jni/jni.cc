@@ -88,8 +88,8 @@ void end(JNIEnv* env, jclass host, jlong task, jint instance) {
   answer(env, host, weirEnd(taskAt(task), instance));
 }
 
-jbyteArray poll(JNIEnv* env, jclass host, jlong task) {
-  return answer(env, host, weirPoll(taskAt(task)));
+jbyteArray poll(JNIEnv* env, jclass host, jlong task, jboolean behind) {
+  return answer(env, host, weirPoll(taskAt(task), behind));
 }
 
 jbyteArray save(JNIEnv* env, jclass host, jlong task, jint instance) {
@@ -117,7 +117,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
                            method("pushMessages", "(JI[B)V", pushMessages),
                            method("advance", "(JJ)V", advance),
                            method("end", "(JI)V", end),
-                           method("poll", "(J)[B", poll),
+                           method("poll", "(JZ)[B", poll),
                            method("save", "(JI)[B", save),
                            method("report", "(J)[B", report)};
   JNIEnv* env = nullptr;

@@ -101,8 +101,8 @@ WeirResult weirEnd(WeirTask* task, uint32_t instance) {
   return attempt([&] { task->end(instance); });
 }
 
-WeirResult weirPoll(WeirTask* task) {
-  return attempt([&] { return flink::encode(task->poll()); });
+WeirResult weirPoll(WeirTask* task, int32_t behind) {
+  return attempt([&] { return flink::encode(task->poll(behind != 0)); });
 }
 
 WeirResult weirSave(WeirTask* task, uint32_t instance) {

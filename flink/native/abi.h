@@ -47,7 +47,7 @@ struct WeirResult weirPushMessages(struct WeirTask* task, uint32_t instance,
                                    struct WeirBytes messages);
 struct WeirResult weirAdvance(struct WeirTask* task, int64_t watermark);
 struct WeirResult weirEnd(struct WeirTask* task, uint32_t instance);
-struct WeirResult weirPoll(struct WeirTask* task);
+struct WeirResult weirPoll(struct WeirTask* task, int32_t behind);
 struct WeirResult weirSave(struct WeirTask* task, uint32_t instance);
 struct WeirResult weirReport(struct WeirTask* task);
 

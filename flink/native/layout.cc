@@ -160,6 +160,8 @@ class Planner {
         std::ranges::any_of(node.model().inputs, &InputModel::pushesBack)) {
       refuse(node, "it makes its source wait, which it cannot do from behind Kafka or a shuffle");
     }
+    if (!keyed && dynamic_cast<const detail::Keyed*>(&node.op()) != nullptr)
+      layout_.warnings.push_back(node.name + ": its windows cannot be split by key, so it runs as one instance");
     if (!keyed && (section.kind == Kind::Whole || section.kind == Kind::Single))
       return join(node, before);
     checkShuffle(node, section);

@@ -20,6 +20,7 @@ void Merger::add(std::string packet, std::size_t released) {
     added.places.push_back({turn, origins[i], i});
   }
   std::stable_sort(added.places.begin(), added.places.end());
+  size_ += origins.size() - released;
   added.least.assign(origins.size() + 1, maxTime);
   for (std::size_t i = origins.size(); i-- > 0;)
     added.least[i] = std::min(added.least[i + 1], watermarks[added.places[i].index]);
@@ -38,6 +39,7 @@ void Merger::release(Timestamp watermark, detail::TupleBuffer& batch) {
   std::stable_sort(due.begin(), due.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
 
+  size_ -= due.size();
   batch.clear();
   batch.timed = true;
   batch.reserve(due.size());
@@ -49,12 +51,6 @@ void Merger::release(Timestamp watermark, detail::TupleBuffer& batch) {
   }
   batch.after = std::max(batch.after, allowed);
   waiting_.remove_if([](const Waiting& each) { return each.released == each.places.size(); });
-}
-
-std::size_t Merger::size() const {
-  std::size_t count = 0;
-  for (const Waiting& each : waiting_) count += each.places.size() - each.released;
-  return count;
 }
 
 void Merger::save(Checkpoint& checkpoint) const {

@@ -26,7 +26,7 @@ class Merger {
   /// and with as much of the watermark as those that still wait allow.
   void release(Timestamp watermark, detail::TupleBuffer& batch);
 
-  std::size_t size() const;
+  std::size_t size() const { return size_; }
 
   void save(Checkpoint& checkpoint) const;
   void load(Checkpoint& checkpoint);
@@ -55,6 +55,7 @@ class Merger {
   std::optional<Duration> behind_;
   /// In order of arrival.
   std::list<Waiting> waiting_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace weir::flink

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,7 +23,7 @@ class Outbox {
   void seal();
 
   /// In the order in which they must be sent.
-  std::deque<std::string> packets;
+  std::vector<std::string> packets;
 
  private:
   /// One of the last three is set.

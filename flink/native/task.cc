@@ -1,6 +1,8 @@
 #include "native/task.h"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 namespace weir::flink {
 namespace {
@@ -73,23 +75,23 @@ void Task::add(std::uint32_t instance, const std::string& file, std::string_view
     }
     member.merger->load(saved);
     member.instance->load(saved);
-    for (std::string& packet : saved.take<std::vector<std::string>>())
-      outbox_.packets.push_back(std::move(packet));
+    saved >> member.unsent;
   }
   members_[instance] = std::move(member);
 }
 
 std::string Task::save(std::uint32_t instance) {
-  const Member& member = memberOf(instance);
+  Member& member = memberOf(instance);
   outbox_.seal();
-  const auto before = std::ssize(outbox_.packets);
+  if (!outbox_.packets.empty()) throw Error("the host has not polled before its barrier");
   Checkpoint checkpoint;
   checkpoint << stateFormat;
   member.merger->save(checkpoint);
   // A window that is due on the clock fires here, when Flink's barrier has already gone.
   member.instance->save(checkpoint);
   outbox_.seal();
-  checkpoint << std::vector(outbox_.packets.begin() + before, outbox_.packets.end());
+  std::ranges::move(std::exchange(outbox_.packets, {}), std::back_inserter(member.unsent));
+  checkpoint << member.unsent;
   return std::move(checkpoint).bytes();
 }
 
@@ -155,6 +157,15 @@ void Task::advance(Timestamp watermark) {
   for (auto& [number, member] : members_) release(member, watermark);
 }
 
+void Task::warnOfWaiting() {
+  constexpr std::size_t waitingMax = 10'000'000;
+  std::size_t waiting = 0;
+  for (const auto& [number, member] : members_) waiting += member.merger->size();
+  if (waiting <= waitingMax) return;
+  warn("over ten million tuples wait in memory before \"" + graph_[section().nodes.front()].name +
+       "\" for a partition that is behind: set weir.max-drift, or idleTimeout if it is silent");
+}
+
 void Task::release(Member& member, Timestamp watermark) {
   member.merger->release(watermark, tuples_);
   // Only the final marker ends a stream's time.
@@ -185,29 +196,39 @@ bool Task::read() {
   return true;
 }
 
-Poll Task::poll() {
+Poll Task::poll(bool behind) {
   Poll poll;
+  for (auto& [number, member] : members_) {
+    std::ranges::move(std::exchange(member.unsent, {}), std::back_inserter(poll.packets));
+    if (section().kind == Section::Kind::Topics)
+      member.instance->head().setWait(behind ? Wait::Behind : Wait::Quiet, {});
+  }
   if (section().kind == Section::Kind::Whole || section().kind == Section::Kind::Files) {
     poll.busy = read();
   } else {
     for (const auto& [number, member] : members_) poll.busy |= member.instance->step();
   }
   outbox_.seal();
-  for (; !outbox_.packets.empty(); outbox_.packets.pop_front())
-    poll.packets.push_back(std::move(outbox_.packets.front()));
+  std::ranges::move(std::exchange(outbox_.packets, {}), std::back_inserter(poll.packets));
+  warnOfWaiting();
   poll.warnings = std::exchange(warnings_, {});
+  findWatermark(poll);
+  return poll;
+}
 
+void Task::findWatermark(Poll& poll) const {
   std::optional<Timestamp> least;
+  Timestamp greatest = minTime;
   poll.ended = true;
   for (const auto& [number, member] : members_) {
     if (member.instance->ended()) continue;
     poll.ended = false;
-    if (!member.instance->idle())
-      least = std::min(least.value_or(maxTime), member.instance->watermark());
+    const Timestamp own = member.instance->watermark();
+    greatest = std::max(greatest, own);
+    if (!member.instance->idle()) least = std::min(least.value_or(maxTime), own);
   }
   poll.idle = !least && !poll.ended;
-  if (least != maxTime) poll.watermark = least.value_or(minTime);
-  return poll;
+  if (least.value_or(greatest) != maxTime) poll.watermark = least.value_or(greatest);
 }
 
 Metrics Task::metrics() const {

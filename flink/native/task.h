@@ -52,10 +52,11 @@ class Task {
   void advance(Timestamp watermark);
   void end(std::uint32_t instance);
 
-  /// Has sources read a little, and fires timers.
-  Poll poll();
+  /// Has sources read a little, and fires timers. `behind` says that the host has messages which it
+  /// has yet to push, so that a partition's silence proves nothing.
+  Poll poll(bool behind = false);
 
-  /// It holds nothing that was there to be polled before the call.
+  /// The host polls before its barrier. What saving gives rise to is kept in the state as well.
   std::string save(std::uint32_t instance);
 
   Metrics metrics() const;
@@ -64,6 +65,8 @@ class Task {
   struct Member {
     std::unique_ptr<Instance> instance;
     std::unique_ptr<Merger> merger;
+    /// Packets that belong after a barrier, until the next poll.
+    std::vector<std::string> unsent;
   };
 
   const Section& section() const { return layout_.sections[section_]; }
@@ -71,6 +74,8 @@ class Task {
   Blueprint blueprintFor(const std::string& file) const;
   void release(Member& member, Timestamp watermark);
   bool read();
+  void findWatermark(Poll& poll) const;
+  void warnOfWaiting();
   void reject(Instance& instance, const BadRow& row);
   void warn(const std::string& warning);
 

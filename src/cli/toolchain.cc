@@ -224,8 +224,11 @@ Words Toolchain::linkCommand(const Words& units, const Words& libraries) const {
   command.insert(command.end(), flags_.begin(), flags_.end());
   for (const std::string& unit : units) command.push_back(unit + ".o");
   if (options_.product != Product::Light) command.insert(command.end(), {"-L", libraries_});
-  if (options_.product == Product::FlinkLibrary)
+  if (options_.product == Product::FlinkLibrary) {
     addWords(command, "-shared " WEIR_FLINK_LINK_FLAGS " -lweir_flink_jni -lweir_flink");
+    command.insert(command.end(),
+                   {"-Xlinker", "--version-script", "-Xlinker", libraries_ / "flink/exports.map"});
+  }
   command.insert(command.end(), libraries.begin(), libraries.end());
   if (options_.product != Product::Light) {
     addWords(command, WEIR_JOB_LIBRARIES);

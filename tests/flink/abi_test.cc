@@ -40,7 +40,7 @@ TEST(Abi, EveryExceptionBecomesAStatusAndAMessage) {
   ASSERT_EQ(outcomeOf(weirOpen(lent(valuesOf({"throw=later"})), 0, 0, &task)), "0 ");
   EXPECT_EQ(outcomeOf(weirAdd(task, 0, {}, lent("junk"))).front(), '1');
   EXPECT_EQ(outcomeOf(weirAdd(task, 0, {}, {})), "0 ");
-  EXPECT_THAT(outcomeOf(weirPoll(task)), testing::MatchesRegex("1 .*generate.*no such number"));
+  EXPECT_THAT(outcomeOf(weirPoll(task, 0)), testing::MatchesRegex("1 .*generate.*no such number"));
   weirClose(task);
 }
 

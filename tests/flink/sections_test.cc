@@ -78,17 +78,22 @@ class Sections : public testing::Test {
     EXPECT_EQ(kindsOf(build), kinds);
     Job alone;
     build(alone);
-    alone.run();
-    int restarts = 0;
+    std::set<std::string> files;
+    for (const OperatorReport& op : alone.run().operators) {
+      if (op.out.empty()) files.insert(op.name);
+    }
+    EXPECT_FALSE(files.empty());
+    int saves = 0;
     for (unsigned seed = 0; seed < 3; ++seed) {
       SimulatedCluster cluster(builderOf(build), seed);
-      const auto sinks = cluster.run();
-      EXPECT_FALSE(sinks.empty());
-      for (const auto& [name, rows] : sinks)
-        EXPECT_TRUE(linesOf(rows) == linesOf(dir.read(name))) << name << ", seed " << seed;
-      restarts += cluster.restarts;
+      auto sinks = cluster.run();
+      for (const std::string& name : files) {
+        EXPECT_NE(dir.read(name), "") << name;
+        EXPECT_TRUE(linesOf(sinks[name]) == linesOf(dir.read(name))) << name << ", seed " << seed;
+      }
+      saves += cluster.savesUnderWay;
     }
-    EXPECT_GE(restarts, 3);
+    EXPECT_GE(saves, 3);
   }
 
   std::string refusalOf(const Build& build) const {
@@ -214,6 +219,22 @@ TEST_F(Sections, ATaskRefusesAnotherJobsStateAndAnotherTasksPacket) {
               HasSubstr("has changed at \"window\""));
   EXPECT_THAT(messageOf<StateError>([&] { task.push(flink::headerFor({0, 8})); }),
               HasSubstr("does not have key group or partition 8"));
+}
+
+TEST_F(Sections, ATaskIsNotSavedWithPacketsThatTheHostHasNotTaken) {
+  writeFiles(1, 1000);
+  const flink::Builder builder = builderOf([&](Job& job) {
+    write(untimed(job).keyBy(&Sale::shop).window(tumbling(Count(1))).aggregate(count()), "ones");
+  });
+  flink::Task source(builder, 0, false), window(builder, 1, false);
+  source.add(0, "", "");
+  const std::string packet = source.poll().packets.at(0);
+  const std::uint32_t group = flink::addressOf(packet).group;
+  window.add(group, "", "");
+  window.push(packet);
+  EXPECT_THAT(messageOf<Error>([&] { window.save(group); }), HasSubstr("has not polled"));
+  EXPECT_EQ(window.poll().packets.size(), 1U);
+  EXPECT_NE(window.save(group), "");
 }
 
 TEST_F(Sections, AnOperatorsFailureNamesItAndItsCause) {

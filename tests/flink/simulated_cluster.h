@@ -28,8 +28,8 @@ class SimulatedCluster {
       while (steps(1, false)) continue;
       ended = std::ranges::all_of(subtasks_, &Subtask::ended);
       commit();
+      if (!ended && !committed_.empty()) ++savesUnderWay;
       steps(random_() % 20, true);
-      ++restarts;
     }
     std::map<std::string, std::string> byName;
     const flink::Blueprint graph(builder_);
@@ -38,7 +38,8 @@ class SimulatedCluster {
     return byName;
   }
 
-  int restarts = 0;
+  /// Of a job that had written some of its results, and had not ended.
+  int savesUnderWay = 0;
 
  private:
   struct End {};

@@ -24,7 +24,7 @@ final class KafkaInput {
 
   KafkaInput(Plan.Entry section) {
     this.section = section;
-    properties = propertiesOf(section);
+    properties = KafkaProperties.of(section);
     properties.putIfAbsent("isolation.level", "read_committed");
     chosen = section.all("partition").stream().map(Integer::valueOf).toList();
     try (Admin admin = Admin.create(properties)) {
@@ -38,17 +38,10 @@ final class KafkaInput {
     }
   }
 
-  static Properties propertiesOf(Plan.Entry entry) {
-    Properties properties = new Properties();
-    for (String property : entry.all("property")) {
-      String[] parts = property.split("=", 2);
-      properties.put(parts[0], parts[1]);
-    }
-    return properties;
-  }
-
-  int partitions() {
-    return sizes.stream().mapToInt(Integer::intValue).sum();
+  /** Whether it has more than one partition, or may come to. */
+  boolean several() {
+    boolean grows = chosen.isEmpty() && !section.is("stopAtEnd", "true");
+    return grows || sizes.stream().mapToInt(Integer::intValue).sum() > 1;
   }
 
   /** Flink deals a topic's partitions round. A reader with none would hold back the watermark. */

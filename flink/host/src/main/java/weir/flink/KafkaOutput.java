@@ -19,7 +19,7 @@ final class KafkaOutput implements KafkaRecordSerializationSchema<byte[]> {
 
   static void write(DataStream<byte[]> packets, Plan.Entry exit, String job, int parallelism) {
     String name = exit.get("name");
-    Properties properties = KafkaInput.propertiesOf(exit);
+    Properties properties = KafkaProperties.of(exit);
     properties.putIfAbsent("transaction.timeout.ms", TRANSACTION_MILLISECONDS);
     // The same in each run, so that one aborts what the last left open.
     byte[] identity = new Fields().put(job).put(exit.all("topic").toString()).take();

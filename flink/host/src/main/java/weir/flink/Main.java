@@ -52,7 +52,8 @@ public final class Main {
     StreamExecutionEnvironment env = environment();
     Main main = new Main(env, plan);
     plan.withRole("section").forEach(main::addSection);
-    main.addSinks(name);
+    // Two jobs of one program differ in their topics.
+    main.addSinks(name + plan.withRole("section").stream().map(each -> each.all("topic")).toList());
     env.execute(name);
   }
 
@@ -72,21 +73,21 @@ public final class Main {
     Task.Recipe recipe = new Task.Recipe(plan.values, built.size(), false);
     built.add(
         switch (section.get("kind")) {
-          case "whole" -> read(section, new NativeSource(recipe, List.of(new byte[0])), 1, 1);
+          case "whole" -> read(section, new NativeSource(recipe, List.of(new byte[0])), 1, false);
           case "files" -> {
             List<byte[]> files = section.raw("file");
-            yield read(section, new NativeSource(recipe, files), files.size(), files.size());
+            yield read(section, new NativeSource(recipe, files), files.size(), files.size() > 1);
           }
           case "topics" -> {
             KafkaInput input = new KafkaInput(section);
-            yield read(section, input.source(recipe), input.readersMax(), input.partitions());
+            yield read(section, input.source(recipe), input.readersMax(), input.several());
           }
           default -> shuffle(section);
         });
   }
 
   private Built read(
-      Plan.Entry section, Source<byte[], ?, ?> source, int readersMax, int instances) {
+      Plan.Entry section, Source<byte[], ?, ?> source, int readersMax, boolean several) {
     WatermarkStrategy<byte[]> own = WatermarkStrategy.noWatermarks();
     Duration drift = env.getConfiguration().get(MAX_DRIFT);
     String name = section.get("name");
@@ -98,7 +99,7 @@ public final class Main {
                 Packets.TYPE)
             .uid(name)
             .setParallelism(Math.min(env.getParallelism(), readersMax)),
-        instances > 1);
+        several);
   }
 
   private Built shuffle(Plan.Entry section) {

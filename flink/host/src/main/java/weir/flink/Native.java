@@ -99,7 +99,7 @@ final class Native {
 
   static native void end(long task, int instance);
 
-  static native byte[] poll(long task);
+  static native byte[] poll(long task, boolean behind);
 
   static native byte[] save(long task, int instance);
 

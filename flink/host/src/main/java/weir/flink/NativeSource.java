@@ -127,7 +127,7 @@ final class NativeSource implements Source<byte[], Partition, List<Partition>> {
       if (!hasAll) {
         return InputStatus.NOTHING_AVAILABLE;
       }
-      Task.State state = SourceTask.poll(task, output);
+      Task.State state = SourceTask.poll(task, false, output);
       if (state.ended()) {
         partitions.clear();
         return InputStatus.END_OF_INPUT;

@@ -34,6 +34,8 @@ public final class Packer {
 
   private static final Pattern NEEDED = Pattern.compile("(?m)^\\s*(\\S+) => (/.*) \\(0x\\w+\\)$");
 
+  private static final Pattern SECRET = Pattern.compile("(?i)[^=]*(password|secret|token)[^=]*=");
+
   private Packer() {}
 
   /** Takes the library, the jar, the job's name, and any NAME=VALUE. Exits as weir does. */
@@ -41,6 +43,13 @@ public final class Packer {
     try {
       Path library = Path.of(args[0]);
       List<String> words = List.of(args).subList(2, args.length);
+      for (String word : words) {
+        if (SECRET.matcher(word).lookingAt()) {
+          String name = word.substring(0, word.indexOf('='));
+          System.err.println(
+              "weir: warning: the jar holds the value of " + name + ": give it to flink run");
+        }
+      }
       Native.load(library);
       pack(library, Path.of(args[1]).toAbsolutePath(), words, check(words));
     } catch (Native.Failure e) {

@@ -108,6 +108,7 @@ final class SectionOperator extends AbstractStreamOperator<byte[]>
   private void poll() {
     unpolled = 0;
     task.poll(
+        false,
         packet -> output.collect(new StreamRecord<>(packet)),
         watermark -> output.emitWatermark(new Watermark(watermark)));
   }

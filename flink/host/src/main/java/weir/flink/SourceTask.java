@@ -10,9 +10,9 @@ final class SourceTask {
   private SourceTask() {}
 
   /** A reader cannot send anything at a barrier, so each of its turns ends with this. */
-  static Task.State poll(Task task, SourceOutput<byte[]> output) {
+  static Task.State poll(Task task, boolean behind, SourceOutput<byte[]> output) {
     Task.State state =
-        task.poll(output::collect, time -> output.emitWatermark(new Watermark(time)));
+        task.poll(behind, output::collect, time -> output.emitWatermark(new Watermark(time)));
     if (state.idle()) {
       output.markIdle();
     }

@@ -66,8 +66,8 @@ final class Task implements AutoCloseable {
   }
 
   /** Hands on the packets that are ready, and then the watermark if that has risen. */
-  State poll(Consumer<byte[]> packets, LongConsumer watermarks) {
-    ByteBuffer poll = ByteBuffer.wrap(Native.poll(address));
+  State poll(boolean behind, Consumer<byte[]> packets, LongConsumer watermarks) {
+    ByteBuffer poll = ByteBuffer.wrap(Native.poll(address, behind));
     final State state = new State(poll.get() != 0, poll.get() != 0, poll.get() != 0);
     final long nanoseconds = poll.getLong();
     for (int left = poll.getInt(); left > 0; left--) {

@@ -61,7 +61,7 @@ final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
     if (status == InputStatus.END_OF_INPUT) {
       instances.values().forEach(task::end);
     }
-    SourceTask.poll(task, output);
+    SourceTask.poll(task, status == InputStatus.MORE_AVAILABLE, output);
     return status;
   }
 
