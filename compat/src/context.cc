@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "weir/compat/host.h"
-#include "weir/spl/functions/surroundings.h"
+#include "weir/spl/detail/functions/surroundings.h"
 
 namespace SPL {
 

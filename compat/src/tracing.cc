@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "weir/spl/functions/output.h"
+#include "weir/spl/detail/functions/output.h"
 
 namespace weir::compat {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "weir/compat/collections.h"
 #include "weir/compat/tuple.h"
-#include "weir/spl/functions/strings.h"
+#include "weir/spl/detail/functions/strings.h"
 
 namespace weir::compat {
 

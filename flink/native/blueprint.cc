@@ -4,7 +4,7 @@
 
 #include "io/hosting.h"
 #include "runtime/topology.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir::flink {
 

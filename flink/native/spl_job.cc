@@ -1,6 +1,6 @@
 #include "spl/submission_values.h"
 #include "weir/flink/job.h"
-#include "weir/spl/program.h"
+#include "weir/spl/detail/program.h"
 
 namespace weir::flink {
 

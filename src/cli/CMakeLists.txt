@@ -72,16 +72,16 @@ target_compile_definitions(weir-cli PRIVATE WEIR_VERSION="${PROJECT_VERSION}"
                            WEIR_FLINK_LINK_FLAGS="${flink_flags}" WEIR_JOB_FLAGS="${flags}" WEIR_JOB_LIBRARIES="${libraries}")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set(precompiled ${job_folder}/precompiled/weir/spl/job.h.gch)
-  file(MAKE_DIRECTORY ${job_folder}/precompiled/weir/spl)
-  file(CONFIGURE OUTPUT precompiled.h CONTENT "#include \"weir/spl/job.h\"\n")
+  set(precompiled ${job_folder}/precompiled/weir/spl/detail/job.h.gch)
+  file(MAKE_DIRECTORY ${job_folder}/precompiled/weir/spl/detail)
+  file(CONFIGURE OUTPUT precompiled.h CONTENT "#include \"weir/spl/detail/job.h\"\n")
   add_custom_command(
     OUTPUT ${precompiled}
     COMMAND ${CMAKE_CXX_COMPILER} ${job_flags} -I${PROJECT_SOURCE_DIR}/include -MD -MF precompiled.d
             -MT ${precompiled} -x c++-header precompiled.h -o ${precompiled}.new
     COMMAND ${CMAKE_COMMAND} -E rename ${precompiled}.new ${precompiled}
     DEPFILE precompiled.d
-    COMMENT "Precompiling weir/spl/job.h"
+    COMMENT "Precompiling weir/spl/detail/job.h"
     VERBATIM)
   add_custom_target(weir-job-header DEPENDS ${precompiled})
   add_dependencies(weir-cli weir-job-header)

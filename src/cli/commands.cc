@@ -12,7 +12,7 @@
 #include "io/text/ascii.h"
 #include "spl/main/console.h"
 #include "spl/main/options.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir::cli {
 namespace {
@@ -131,8 +131,8 @@ int build(JobRequest request, const Destination& destination) {
   const auto compilation = compile(arguments);
   if (!compilation) return wrongProgram;
   compiler::Program program = *compilation->program();
-  if (!destination.dataFolder.empty()) {
-    program.dataFolder = fs::absolute(destination.dataFolder).lexically_normal();
+  if (!destination.dataDirectory.empty()) {
+    program.dataDirectory = fs::absolute(destination.dataDirectory).lexically_normal();
   }
   const fs::path path = fs::absolute(pathOf(destination, program.name));
   checkReplaceable(path);

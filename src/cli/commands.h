@@ -33,7 +33,7 @@ struct Destination {
   /// If both are empty, the main composite's name in the current directory.
   std::string file, folder;
   /// The job's default data directory.
-  std::string dataFolder;
+  std::string dataDirectory;
   /// Removes the executable instead.
   bool clean = false;
 };

@@ -9,7 +9,7 @@
 
 #include "io/text/decode.h"
 #include "weir/core/error.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir::cli {
 

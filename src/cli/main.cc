@@ -177,7 +177,7 @@ class CommandLine {
         ->type_name("DIR")
         ->excludes(file);
     command
-        .add_option("--data-directory", destination_.dataFolder,
+        .add_option("--data-directory", destination_.dataDirectory,
                     "Stands in for the application's data folder")
         ->type_name("DIR");
     command.add_flag("-C,--clean-and-suppress", destination_.clean,

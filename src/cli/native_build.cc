@@ -222,9 +222,9 @@ class Preparation {
       throw UsageError("the path of a source cannot hold a quote or a line end: " +
                        source.string());
     if (!build_.inputs.insert(source).second) return;
-    build_.units.push_back({source.string() + " does not compile",
-                            "#include \"weir/spl/job.h\"\n#include \"" + source.string() + "\"\n",
-                            flags});
+    build_.units.push_back(
+        {source.string() + " does not compile",
+         "#include \"weir/spl/detail/job.h\"\n#include \"" + source.string() + "\"\n", flags});
   }
 
   const Toolchain& toolchain_;

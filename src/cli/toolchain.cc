@@ -133,7 +133,7 @@ Toolchain::Toolchain(BuildOptions options)
   headers_ = prefix / "include";
   libraries_ = prefix / "lib/weir";
   compat_ = prefix / "lib/weir-compat";
-  for (const fs::path& file : {headers_ / "weir/spl/job.h", libraries_ / sharedRuntime}) {
+  for (const fs::path& file : {headers_ / "weir/spl/detail/job.h", libraries_ / sharedRuntime}) {
     if (!isFile(file)) {
       throw Error(file.string() +
                   " is missing: weir needs the include and lib folders beside its own");

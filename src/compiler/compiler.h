@@ -76,7 +76,7 @@ struct NativeCode {
 };
 
 /// C++ for a program. A translation unit is the prelude followed by any of the pieces, each of
-/// which goes into exactly one. The prelude starts by including "weir/spl/job.h".
+/// which goes into exactly one. The prelude starts by including "weir/spl/detail/job.h".
 struct GeneratedCode {
   struct Piece {
     std::string text;

@@ -173,7 +173,7 @@ struct Program {
   std::string name;
   std::string applicationFolder;
   /// A default for the job's data directory, which the command may set before it emits.
-  std::string dataFolder;
+  std::string dataDirectory;
   /// Their folders, by name.
   std::map<std::string, std::string> toolkits;
   std::vector<Invocation> invocations;

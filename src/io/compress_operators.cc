@@ -11,14 +11,14 @@
 namespace weir::detail {
 namespace {
 
-CodecOptions checked(CodecOptions options) {
+CompressOptions checked(CompressOptions options) {
   if (options.compression == Compression::None) throw UsageError("choose a compression");
   return options;
 }
 
 class Compressing final : public ByteCoder {
  public:
-  Compressing(OperatorBase& op, Target& target, CodecOptions options)
+  Compressing(OperatorBase& op, Target& target, CompressOptions options)
       : host_(op), target_(target), options_(checked(options)) {}
 
   void add(std::string_view bytes) override {
@@ -69,7 +69,7 @@ class Compressing final : public ByteCoder {
 
   Host host_;
   Target& target_;
-  CodecOptions options_;
+  CompressOptions options_;
   std::string output_;
   std::unique_ptr<ByteSink> stream_;
   bool begun_ = false;
@@ -77,7 +77,7 @@ class Compressing final : public ByteCoder {
 
 class Decompressing final : public ByteCoder {
  public:
-  Decompressing(OperatorBase& op, Target& target, CodecOptions options)
+  Decompressing(OperatorBase& op, Target& target, CompressOptions options)
       : host_(op), target_(target), options_(checked(options)), buffer_(std::size_t{64} << 10) {}
 
   void add(std::string_view bytes) override {
@@ -151,7 +151,7 @@ class Decompressing final : public ByteCoder {
 
   Host host_;
   Target& target_;
-  CodecOptions options_;
+  CompressOptions options_;
   std::vector<char> buffer_;
   std::unique_ptr<Decompressor> stream_;
   std::string history_;
@@ -166,12 +166,13 @@ OperatorModel codecModel() {
           .regionRole = RegionRole::Member};
 }
 
-std::unique_ptr<ByteCoder> compressing(OperatorBase& op, ByteCoder::Target& target, CodecOptions options) {
+std::unique_ptr<ByteCoder> compressing(OperatorBase& op, ByteCoder::Target& target,
+                                       CompressOptions options) {
   return std::make_unique<Compressing>(op, target, options);
 }
 
 std::unique_ptr<ByteCoder> decompressing(OperatorBase& op, ByteCoder::Target& target,
-                                     CodecOptions options) {
+                                         CompressOptions options) {
   return std::make_unique<Decompressing>(op, target, options);
 }
 

@@ -6,7 +6,7 @@
 #include "io/live/codec.h"
 #include "kafka/members.h"
 #include "runtime/time_probe.h"
-#include "weir/window/jump_guard.h"
+#include "weir/window/detail/jump_guard.h"
 
 namespace weir::kafka {
 

@@ -6,7 +6,7 @@
 #include "io/text/ascii.h"
 #include "io/text/decode.h"
 #include "io/text/utf8.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 #include "weir/kafka/kafka.h"
 
 namespace weir {

@@ -1,4 +1,4 @@
-#include "weir/operators/event_time.h"
+#include "weir/operators/detail/event_time.h"
 
 #include <cstring>
 

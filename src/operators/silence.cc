@@ -1,4 +1,4 @@
-#include "weir/operators/silence.h"
+#include "weir/operators/detail/silence.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "weir/io/json_writer.h"
+#include "weir/io/detail/json_writer.h"
 
 namespace weir {
 

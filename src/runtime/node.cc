@@ -6,7 +6,7 @@
 #include "runtime/execution.h"
 #include "runtime/lane.h"
 #include "runtime/region/region.h"
-#include "weir/runtime/operator_logic.h"
+#include "weir/runtime/detail/operator_logic.h"
 
 namespace weir::detail {
 

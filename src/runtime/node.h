@@ -15,7 +15,7 @@
 #include "runtime/node_record.h"
 #include "runtime/ports.h"
 #include "weir/runtime/report.h"
-#include "weir/window/watermark_valve.h"
+#include "weir/window/detail/watermark_valve.h"
 
 namespace weir::detail {
 

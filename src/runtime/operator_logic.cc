@@ -1,4 +1,4 @@
-#include "weir/runtime/operator_logic.h"
+#include "weir/runtime/detail/operator_logic.h"
 
 #include "runtime/node.h"
 

@@ -1,4 +1,4 @@
-#include "weir/spl/adapted.h"
+#include "weir/spl/detail/adapted.h"
 
 namespace weir::detail {
 

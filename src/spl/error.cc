@@ -1,4 +1,4 @@
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl {
 

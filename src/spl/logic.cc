@@ -1,6 +1,6 @@
-#include "weir/spl/logic.h"
+#include "weir/spl/detail/logic.h"
 
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl {
 

@@ -1,4 +1,4 @@
-#include "weir/spl/operations.h"
+#include "weir/spl/detail/operations.h"
 
 #include <cmath>
 

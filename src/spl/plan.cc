@@ -1,10 +1,10 @@
-#include "weir/spl/plan.h"
+#include "weir/spl/detail/plan.h"
 
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "weir/spl/program.h"
+#include "weir/spl/detail/program.h"
 
 namespace weir::spl {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "weir/spl/operations.h"
+#include "weir/spl/detail/operations.h"
 
 namespace weir::spl::op {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "weir/spl/program.h"
+#include "weir/spl/detail/program.h"
 
 namespace weir::spl {
 

@@ -1,6 +1,6 @@
-#include "weir/spl/subscripts.h"
+#include "weir/spl/detail/subscripts.h"
 
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl::op {
 

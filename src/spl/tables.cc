@@ -1,4 +1,4 @@
-#include "weir/spl/tables.h"
+#include "weir/spl/detail/tables.h"
 
 namespace weir::spl {
 

@@ -1,10 +1,10 @@
-#include "weir/spl/text.h"
+#include "weir/spl/detail/text.h"
 
 #include <charconv>
 
 #include "io/text/ascii.h"
 #include "weir/io/spl_text.h"
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::detail {
 

@@ -1,10 +1,10 @@
-#include "weir/spl/utility.h"
+#include "weir/spl/detail/utility.h"
 
 #include <cmath>
 #include <fstream>
 
 #include "io/transport/paths.h"
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl {
 namespace {

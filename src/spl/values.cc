@@ -1,7 +1,7 @@
-#include "weir/spl/values.h"
+#include "weir/spl/detail/values.h"
 
 #include "io/text/utf8.h"
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl {
 namespace {

@@ -1,8 +1,8 @@
-#include "weir/spl/windows.h"
+#include "weir/spl/detail/windows.h"
 
 #include <cmath>
 
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl {
 

@@ -1,4 +1,4 @@
-#include "weir/window/jump_guard.h"
+#include "weir/window/detail/jump_guard.h"
 
 #include <algorithm>
 

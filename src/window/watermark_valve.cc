@@ -1,4 +1,4 @@
-#include "weir/window/watermark_valve.h"
+#include "weir/window/detail/watermark_valve.h"
 
 #include <algorithm>
 

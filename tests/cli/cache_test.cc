@@ -66,7 +66,7 @@ TEST_F(Cache, BuildsAgainOnlyIfTheCodeTheFlagsOrTheCompilerChange) {
 }
 
 TEST_F(Cache, FindsItsFilesBesideTheCommandAndNoticesWhenTheyChange) {
-  dir.write("moved/include/weir/spl/job.h", "");
+  dir.write("moved/include/weir/spl/detail/job.h", "");
   fs::create_directory(dir.path("moved/bin"));
   fs::copy_file(weirWith({}).front(), dir.path("moved/bin/weir"));
   const auto run = [&] {
@@ -74,7 +74,7 @@ TEST_F(Cache, FindsItsFilesBesideTheCommandAndNoticesWhenTheyChange) {
         .wait();
   };
   EXPECT_THAT(run(), ends(1, "moved/lib/weir/libweir-job.so is missing"));
-  for (const char* file : {"lib/weir/libweir-job.so", "include/weir/spl/job.h"}) {
+  for (const char* file : {"lib/weir/libweir-job.so", "include/weir/spl/detail/job.h"}) {
     for (const char* content : {"a", "ab"}) {
       dir.write(std::string("moved/") + file, content);
       EXPECT_THAT(run(), prints("ran\n"));
@@ -112,7 +112,7 @@ TEST_F(Cache, AnErrorInGeneratedCodeIsOurBugAndItsSourceIsKept) {
   const std::string kept = "cache/" + namesIn("cache").front();
   EXPECT_THAT(result, ends(1, "a bug in Weir"));
   EXPECT_THAT(result.err, testing::AllOf(HasSubstr(kept), HasSubstr("oops")));
-  EXPECT_THAT(dir.read(kept + "/job1.cc"), HasSubstr("weir/spl/job.h"));
+  EXPECT_THAT(dir.read(kept + "/job1.cc"), HasSubstr("weir/spl/detail/job.h"));
   EXPECT_THAT(weir({"run", "job.spl"}), ends(1, "a bug in Weir"));
 
   compileWith("echo 'job1.cc:9:1: fatal error: error writing: No space left on device'; exit 1");

@@ -117,7 +117,7 @@ TEST(WindowMarkers, AreLeftOutOnlyWhereNothingWouldNoticeThem) {
   EXPECT_TRUE(heard(custom + "if (currentPunct() == Sys.WindowMarker) println(1); }"));
   EXPECT_TRUE(heard(custom + "if (currentPunct() == Sys.FinalMarker) {} else println(1); }"));
   EXPECT_TRUE(heard("() as E = FileSink(D) { param file : \"a\"; writePunctuations : true; }"));
-  EXPECT_TRUE(heard("() as E = CsvSink(D) { param file : \"{}\"; rollAtMarker : true; }"));
+  EXPECT_TRUE(heard("() as E = CsvSink(D) { param file : \"{}\"; rollAtWindowMarker : true; }"));
   EXPECT_TRUE(heard("stream<A> E = Sort(D) { window D : tumbling, punct(); param sortBy : n; }"));
 }
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "weir/spl/error.h"
-#include "weir/spl/functions.h"
+#include "weir/spl/detail/error.h"
+#include "weir/spl/detail/functions.h"
 
 #define EXPECT_REFUSED(call, part) \
   EXPECT_THAT([&] { call; }, testing::ThrowsMessage<RuntimeError>(testing::HasSubstr(part)))

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "weir/core/error.h"
-#include "weir/io/bytes.h"
+#include "weir/io/detail/bytes.h"
 
 namespace weir::test {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "weir/io/bytes.h"
+#include "weir/io/detail/bytes.h"
 
 namespace weir::test {
 

@@ -6,7 +6,7 @@
 
 #include "support/errors.h"
 #include "weir/core/error.h"
-#include "weir/window/watermark_valve.h"
+#include "weir/window/detail/watermark_valve.h"
 
 namespace weir {
 namespace {

@@ -16,8 +16,8 @@
 
 #include "conformance/replay.h"
 #include "weir/window/aggregates.h"
+#include "weir/window/detail/watermark_valve.h"
 #include "weir/window/event_time_window.h"
-#include "weir/window/watermark_valve.h"
 
 namespace conformance {
 namespace {

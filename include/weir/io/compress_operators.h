@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "weir/io/compression.h"
-#include "weir/io/string_tuples.h"
+#include "weir/io/detail/string_tuples.h"
 #include "weir/runtime/operator.h"
 
 namespace weir {
@@ -22,7 +22,7 @@ enum class StreamEnd {
   Tuple,         ///< Each tuple gives one, and window markers are forwarded.
 };
 
-struct CodecOptions {
+struct CompressOptions {
   Compression compression = Compression::Gzip;
   StreamEnd end = StreamEnd::FinalMarker;
 };
@@ -45,13 +45,15 @@ class ByteCoder : public StateHandler {
 };
 
 OperatorModel codecModel();
-std::unique_ptr<ByteCoder> compressing(OperatorBase& op, ByteCoder::Target& target, CodecOptions options);
-std::unique_ptr<ByteCoder> decompressing(OperatorBase& op, ByteCoder::Target& target, CodecOptions options);
+std::unique_ptr<ByteCoder> compressing(OperatorBase& op, ByteCoder::Target& target,
+                                       CompressOptions options);
+std::unique_ptr<ByteCoder> decompressing(OperatorBase& op, ByteCoder::Target& target,
+                                         CompressOptions options);
 
 template <class In, class Out, auto MakeCodec>
 class CodecOperator final : public Operator<Inputs<In>, Outputs<Out>>, private ByteCoder::Target {
  public:
-  explicit CodecOperator(CodecOptions options, BytesOf<In> bytes = {})
+  explicit CodecOperator(CompressOptions options, BytesOf<In> bytes = {})
       : CodecOperator::Operator(codecModel()),
         input_(std::move(bytes)),
         codec_(MakeCodec(*this, *this, options)) {

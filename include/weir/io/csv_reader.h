@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "weir/io/bytes.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/io/read_options.h"
 #include "weir/io/schema.h"
 #include "weir/runtime/chunk.h"

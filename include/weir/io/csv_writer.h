@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "weir/io/bytes.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/io/schema.h"
 
 namespace weir {

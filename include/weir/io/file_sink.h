@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "weir/io/bytes.h"
 #include "weir/io/compression.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/io/schema.h"
 #include "weir/runtime/operator.h"
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "weir/io/bytes.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/io/read_options.h"
 #include "weir/io/schema.h"
 #include "weir/runtime/chunk.h"

@@ -14,9 +14,9 @@
 #include <utility>
 
 #include "weir/io/compression.h"
+#include "weir/io/detail/string_tuples.h"
 #include "weir/io/schema.h"
 #include "weir/io/spl_format.h"
-#include "weir/io/string_tuples.h"
 #include "weir/runtime/operator.h"
 
 namespace weir {
@@ -42,7 +42,7 @@ struct SplFileInput {
 };
 
 /// Where a tuple came from.
-struct RecordOrigin {
+struct RecordPlace {
   /// As it was given. Empty for `Parse`.
   const std::string& file;
   /// From 1 in each file. A row that is skipped has a number too.
@@ -51,7 +51,7 @@ struct RecordOrigin {
 
 /// Sets the members that records do not hold.
 template <class T>
-using CompleteTuple = std::function<void(T&, const RecordOrigin&)>;
+using CompleteTuple = std::function<void(T&, const RecordPlace&)>;
 
 namespace detail {
 
@@ -59,7 +59,7 @@ namespace detail {
 class RecordTarget {
  public:
   /// Of the tuple that the records are decoded into.
-  virtual void submitTuple(const RecordOrigin& origin) = 0;
+  virtual void submitTuple(const RecordPlace& origin) = 0;
   virtual void submitStatus(const std::string& path, std::int32_t error) = 0;
 
  protected:
@@ -128,7 +128,7 @@ class ReadingOperator : public Operator<In, Outputs<T, Status...>>, private Reco
   Reading& reading() { return *reading_; }
 
  private:
-  void submitTuple(const RecordOrigin& origin) override {
+  void submitTuple(const RecordPlace& origin) override {
     if (complete_) complete_(tuple_, origin);
     this->submit(std::move(tuple_));
   }

@@ -12,10 +12,10 @@
 #include <utility>
 
 #include "weir/io/compression.h"
+#include "weir/io/detail/string_tuples.h"
 #include "weir/io/file_sink.h"
 #include "weir/io/schema.h"
 #include "weir/io/spl_format.h"
-#include "weir/io/string_tuples.h"
 #include "weir/runtime/operator.h"
 
 namespace weir {

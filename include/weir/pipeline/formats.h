@@ -8,7 +8,7 @@
 
 #include "weir/io/csv_reader.h"
 #include "weir/io/csv_writer.h"
-#include "weir/io/file_operators.h"
+#include "weir/io/detail/file_input.h"
 #include "weir/io/file_sink.h"
 #include "weir/io/json_reader.h"
 #include "weir/io/schema.h"

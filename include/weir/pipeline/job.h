@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "weir/operators/callbacks.h"
-#include "weir/operators/push_source.h"
+#include "weir/operators/detail/callbacks.h"
+#include "weir/operators/detail/push_source.h"
 #include "weir/pipeline/formats.h"
 #include "weir/pipeline/stream.h"
 #include "weir/pipeline/windowed_stream.h"

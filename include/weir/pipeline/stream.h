@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "weir/io/sockets.h"
-#include "weir/operators/callbacks.h"
-#include "weir/operators/event_time.h"
+#include "weir/operators/detail/callbacks.h"
+#include "weir/operators/detail/event_time.h"
 #include "weir/operators/routing.h"
 #include "weir/operators/stages.h"
 #include "weir/pipeline/detail/result_schema.h"

@@ -5,7 +5,7 @@
 #include "io/json/layout.h"
 #include "io/text/ascii.h"
 #include "io/text/problem.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir::cli {
 namespace {

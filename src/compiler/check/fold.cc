@@ -1,4 +1,5 @@
-// Works out at compile time what a job would: include/weir/spl/operations.h has the same rules.
+// Works out at compile time what a job would: include/weir/spl/detail/operations.h has the same
+// rules.
 
 #include <charconv>
 #include <cmath>

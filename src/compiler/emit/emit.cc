@@ -120,7 +120,7 @@ std::string entryOf(const Program& program, Host host) {
       join({cLiteral(program.name), cLiteral(program.applicationFolder),
             "{values, " + std::to_string(program.submissionValues.size()) + '}',
             recovers ? "true" : "false", "weir::spl::Level::" + level, "job::describe",
-            cLiteral(program.dataFolder)}) +
+            cLiteral(program.dataDirectory)}) +
       "};\n";
   if (host == Host::Flink) {
     return "#include \"weir/flink/job.h\"\n"
@@ -167,8 +167,8 @@ GeneratedCode emit(const Program& program, Host host) {
   const std::string description = descriptionOf(program, findForks(program, prints), definitions);
   code.pieces.push_back(
       {inNamespace(definitions.storage() + description) + entryOf(program, host)});
-  code.prelude = "#include \"weir/spl/job.h\"\n";
-  if (code.needsKafka) code.prelude += "#include \"weir/spl/kafka.h\"\n";
+  code.prelude = "#include \"weir/spl/detail/job.h\"\n";
+  if (code.needsKafka) code.prelude += "#include \"weir/spl/detail/kafka.h\"\n";
   for (const std::string& header : code.headers) code.prelude += "#include \"" + header + "\"\n";
   code.prelude += inNamespace(definitions.text() + functions);
   for (auto& unit : code.nativeUnits) unit.text.insert(0, code.prelude + ibmTypes.text());

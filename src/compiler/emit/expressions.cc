@@ -18,7 +18,7 @@ std::string called(const std::string& function, const std::vector<std::string>& 
   return "weir::spl::op::" + function + '(' + join(arguments) + ')';
 }
 
-/// Its name in weir/spl/operations.h.
+/// Its name in weir/spl/detail/operations.h.
 const std::string& functionFor(const std::string& op) {
   static const std::map<std::string, std::string> names{
       {"+", "add"},       {"-", "subtract"},     {"*", "multiply"},    {"/", "divide"},

@@ -192,7 +192,7 @@ std::string instanceModelOf(const Program& program, const Invocation& op, const 
                     {"operatorDirectory", primitive.code.folder},
                     {"toolkitDirectory", primitive.code.toolkitFolder},
                     {"applicationDirectory", program.applicationFolder},
-                    {"dataDirectory", program.dataFolder},
+                    {"dataDirectory", program.dataDirectory},
                     {"checkpointingKind", op.checkpointPeriod ? "periodic" : "none"},
                     {"catches", op.catches},
                     {"stateVariables", op.state.size()},

@@ -1,4 +1,4 @@
-// The prototypes of the built-in functions. Their code is in weir/spl/functions.h.
+// The prototypes of the built-in functions. Their code is in weir/spl/detail/functions.h.
 
 #include "compiler/toolkit/toolkit.h"
 

@@ -96,7 +96,7 @@ void checkSource(const Invocation& op, Diagnostics& diagnostics) {
 }
 
 bool rolls(const Invocation& op) {
-  return op.has("rollRows") || op.has("rollBytes") || op.flag("rollAtMarker");
+  return op.has("rollRows") || op.has("rollBytes") || op.flag("rollAtWindowMarker");
 }
 
 void checkSink(const Invocation& op, Diagnostics& diagnostics) {
@@ -179,7 +179,7 @@ void emitSink(const Invocation& op, OperatorCode& code) {
   if (rolls(op)) {
     rolling = "weir::Rolling{" +
               join({utility::count(op, code, "rollRows"), utility::count(op, code, "rollBytes"),
-                    utility::boolean(op.flag("rollAtMarker"))}) +
+                    utility::boolean(op.flag("rollAtWindowMarker"))}) +
               '}';
   }
   std::string file = "weir::spl::jsonOutput(" + pathOf(op, code) + ", " + rolling + ')';
@@ -226,20 +226,21 @@ OperatorSpec sinkSpec(const char* name, Parameters parameters) {
                     {{.name = "file", .type = "rstring", .required = true},
                      {.name = "rollRows", .type = utility::anyCount},
                      {.name = "rollBytes", .type = utility::anyCount},
-                     {.name = "rollAtMarker", .type = "boolean", .mode = Mode::Constant}});
+                     {.name = "rollAtWindowMarker", .type = "boolean", .mode = Mode::Constant}});
   return {.space = "weir",
           .name = name,
           .inputs = {1, 1},
           .parameters = std::move(parameters),
           .model =
               [](const Invocation& op) {
-                const auto punctuation = op.flag("rollAtMarker") ? InputPunctuation::Expecting
-                                                                 : InputPunctuation::Oblivious;
+                const auto punctuation = op.flag("rollAtWindowMarker")
+                                             ? InputPunctuation::Expecting
+                                             : InputPunctuation::Oblivious;
                 return OperatorModel{.inputs = {{.punctuation = punctuation}}};
               },
           .check = checkSink,
           .emit = emitSink,
-          .ignoresMarkers = [](const Invocation& op) { return !op.flag("rollAtMarker"); }};
+          .ignoresMarkers = [](const Invocation& op) { return !op.flag("rollAtWindowMarker"); }};
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "io/live/codec.h"
 #include "io/live/outlet.h"
 #include "weir/io/csv_writer.h"
-#include "weir/io/json_writer.h"
+#include "weir/io/detail/json_writer.h"
 
 namespace weir {
 namespace detail {

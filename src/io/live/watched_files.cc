@@ -5,7 +5,7 @@
 
 #include "io/live/live_reading.h"
 #include "io/transport/paths.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir {
 namespace detail {

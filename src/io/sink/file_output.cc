@@ -5,8 +5,8 @@
 #include "io/sink/publisher.h"
 #include "io/transport/compress.h"
 #include "io/transport/paths.h"
+#include "weir/io/detail/files.h"
 #include "weir/io/file_sink.h"
-#include "weir/io/files.h"
 
 namespace weir::detail {
 namespace {

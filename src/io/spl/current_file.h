@@ -7,7 +7,7 @@
 
 #include "io/host.h"
 #include "weir/core/checkpoint.h"
-#include "weir/io/bytes.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/io/spl_writers.h"
 
 namespace weir::detail {

@@ -9,7 +9,7 @@
 #include "io/spl/record_layout.h"
 #include "io/transport/paths.h"
 #include "io/transport/polled_file.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir::detail {
 namespace {

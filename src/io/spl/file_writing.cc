@@ -10,8 +10,8 @@
 #include "io/spl/record_layout.h"
 #include "io/transport/paths.h"
 #include "io/transport/transcoder.h"
+#include "weir/io/detail/files.h"
 #include "weir/io/file_sink.h"
-#include "weir/io/files.h"
 
 namespace weir::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include "io/record_schema.h"
 #include "io/text/ascii.h"
 #include "weir/core/error.h"
-#include "weir/io/string_tuples.h"
+#include "weir/io/detail/string_tuples.h"
 
 namespace weir::detail {
 namespace {

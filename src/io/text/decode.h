@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "weir/io/bytes.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/io/read_options.h"
 
 namespace weir {

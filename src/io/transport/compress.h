@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "weir/io/bytes.h"
 #include "weir/io/compression.h"
+#include "weir/io/detail/bytes.h"
 
 namespace weir::detail {
 

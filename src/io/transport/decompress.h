@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "weir/io/bytes.h"
 #include "weir/io/compression.h"
+#include "weir/io/detail/bytes.h"
 
 namespace weir::detail {
 

@@ -10,7 +10,7 @@
 
 #include "io/transport/compress.h"
 #include "io/transport/descriptor.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir {
 namespace {

@@ -11,7 +11,7 @@
 #include "io/transport/decompress.h"
 #include "io/transport/descriptor.h"
 #include "io/transport/paths.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir {
 namespace {

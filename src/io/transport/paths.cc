@@ -12,7 +12,7 @@
 
 #include "io/hosting.h"
 #include "io/transport/descriptor.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 namespace weir {
 namespace {

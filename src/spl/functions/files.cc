@@ -1,4 +1,4 @@
-#include "weir/spl/functions/files.h"
+#include "weir/spl/detail/functions/files.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -16,7 +16,7 @@
 
 #include "io/spl/binary.h"
 #include "weir/io/spl_text.h"
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl::fn {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "spl/functions/stored.h"
-#include "weir/spl/functions/any_value.h"
+#include "weir/spl/detail/functions/any_value.h"
 
 namespace weir::spl::fn {
 namespace {

@@ -1,6 +1,6 @@
-#include "weir/spl/functions/lists.h"
+#include "weir/spl/detail/functions/lists.h"
 
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl::fn {
 

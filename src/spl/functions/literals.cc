@@ -1,9 +1,9 @@
 // The functions that make and read string literals.
 
 #include "io/spl/text_scanner.h"
-#include "weir/spl/functions/strings.h"
-#include "weir/spl/functions/surroundings.h"
-#include "weir/spl/text.h"
+#include "weir/spl/detail/functions/strings.h"
+#include "weir/spl/detail/functions/surroundings.h"
+#include "weir/spl/detail/text.h"
 
 namespace weir::spl::fn {
 

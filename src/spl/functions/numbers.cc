@@ -1,10 +1,10 @@
-#include "weir/spl/functions/numbers.h"
+#include "weir/spl/detail/functions/numbers.h"
 
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl::fn {
 namespace {

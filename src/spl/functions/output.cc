@@ -1,4 +1,4 @@
-#include "weir/spl/functions/output.h"
+#include "weir/spl/detail/functions/output.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 #include <mutex>
 
 #include "io/transport/descriptor.h"
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl::fn {
 namespace {

@@ -10,8 +10,8 @@
 #include <new>
 #include <unordered_map>
 
-#include "weir/spl/error.h"
-#include "weir/spl/functions/strings.h"
+#include "weir/spl/detail/error.h"
+#include "weir/spl/detail/functions/strings.h"
 
 namespace weir::spl {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "io/spl/text_scanner.h"
 #include "spl/functions/stored.h"
-#include "weir/spl/functions/any_value.h"
+#include "weir/spl/detail/functions/any_value.h"
 
 namespace weir::spl::fn {
 namespace {

@@ -5,8 +5,8 @@
 #include <charconv>
 
 #include "spl/functions/pattern.h"
-#include "weir/spl/error.h"
-#include "weir/spl/functions/strings.h"
+#include "weir/spl/detail/error.h"
+#include "weir/spl/detail/functions/strings.h"
 
 namespace weir::spl::fn {
 namespace {

@@ -1,11 +1,11 @@
-#include "weir/spl/functions/strings.h"
+#include "weir/spl/detail/functions/strings.h"
 
 #include <algorithm>
 #include <array>
 #include <functional>
 #include <string_view>
 
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace weir::spl::fn {
 namespace {

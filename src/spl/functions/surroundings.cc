@@ -1,4 +1,4 @@
-#include "weir/spl/functions/surroundings.h"
+#include "weir/spl/detail/functions/surroundings.h"
 
 #include <arpa/inet.h>
 #include <ifaddrs.h>
@@ -14,8 +14,8 @@
 #include <thread>
 
 #include "weir/runtime/report.h"
-#include "weir/spl/error.h"
-#include "weir/spl/functions/strings.h"
+#include "weir/spl/detail/error.h"
+#include "weir/spl/detail/functions/strings.h"
 
 namespace weir::spl::fn {
 namespace {

@@ -1,4 +1,4 @@
-#include "weir/spl/functions/times.h"
+#include "weir/spl/detail/functions/times.h"
 
 #include <array>
 #include <chrono>
@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "spl/functions/zone.h"
-#include "weir/spl/error.h"
-#include "weir/spl/functions/strings.h"
+#include "weir/spl/detail/error.h"
+#include "weir/spl/detail/functions/strings.h"
 
 namespace weir::spl::fn {
 namespace {

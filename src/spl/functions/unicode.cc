@@ -11,8 +11,8 @@
 #include <new>
 #include <string_view>
 
-#include "weir/spl/error.h"
-#include "weir/spl/functions/strings.h"
+#include "weir/spl/detail/error.h"
+#include "weir/spl/detail/functions/strings.h"
 
 namespace weir::spl::fn {
 namespace {

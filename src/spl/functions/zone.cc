@@ -8,8 +8,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "weir/spl/error.h"
-#include "weir/spl/functions/strings.h"
+#include "weir/spl/detail/error.h"
+#include "weir/spl/detail/functions/strings.h"
 
 namespace weir::spl {
 namespace {

@@ -14,7 +14,7 @@
 #include "spl/main/console.h"
 #include "spl/main/options.h"
 #include "spl/main/supervisor.h"
-#include "weir/spl/program.h"
+#include "weir/spl/detail/program.h"
 #include "weir/status/status_server.h"
 
 namespace weir::spl {

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "io/resume/samples.h"
-#include "weir/io/file_operators.h"
-#include "weir/operators/callbacks.h"
+#include "weir/io/detail/file_input.h"
+#include "weir/operators/detail/callbacks.h"
 
 namespace weir::test {
 namespace {

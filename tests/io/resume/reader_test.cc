@@ -11,7 +11,7 @@
 #include "io/transport/decompress.h"
 #include "support/errors.h"
 #include "support/memory_source.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 #include "weir/io/json_reader.h"
 
 namespace weir::test {

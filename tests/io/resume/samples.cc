@@ -4,7 +4,7 @@
 #include <numeric>
 #include <random>
 
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 #include "weir/pipeline/formats.h"
 
 namespace weir::test {

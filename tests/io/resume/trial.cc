@@ -4,7 +4,7 @@
 #include <random>
 
 #include "runtime/execution.h"
-#include "weir/operators/event_time.h"
+#include "weir/operators/detail/event_time.h"
 #include "weir/runtime/graph.h"
 
 namespace weir::test {

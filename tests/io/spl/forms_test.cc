@@ -13,13 +13,13 @@
 #include "support/temp_dir.h"
 #include "weir/io/csv_reader.h"
 #include "weir/io/csv_writer.h"
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
+#include "weir/io/detail/json_writer.h"
 #include "weir/io/json_reader.h"
-#include "weir/io/json_writer.h"
-#include "weir/spl/collections.h"
-#include "weir/spl/error.h"
-#include "weir/spl/text.h"
-#include "weir/spl/values.h"
+#include "weir/spl/detail/collections.h"
+#include "weir/spl/detail/error.h"
+#include "weir/spl/detail/text.h"
+#include "weir/spl/detail/values.h"
 
 namespace weir::test {
 namespace {

@@ -42,7 +42,7 @@ auto through(const Arguments&... arguments) {
 }
 
 TEST(Parse, KeepsAnUnfinishedRecordAndEndsWithAWindowMarker) {
-  const auto number = [](string& tuple, const RecordOrigin& origin) {
+  const auto number = [](string& tuple, const RecordPlace& origin) {
     tuple += std::to_string(origin.number);
   };
   const auto script =
@@ -83,8 +83,8 @@ TEST(Compress, RoundTripsWithTheMarkersOfEachMode) {
        {Compression::Gzip, Compression::Zlib, Compression::Bzip2, Compression::Zstd}) {
     const auto both = [&](StreamEnd end) {
       return show(script.run([&](const Stream<string>& in) {
-        return in.through<Compress<string, string>>("in", CodecOptions{compression, end})
-            .through<Decompress<string, string>>("out", CodecOptions{compression, end});
+        return in.through<Compress<string, string>>("in", CompressOptions{compression, end})
+            .through<Decompress<string, string>>("out", CompressOptions{compression, end});
       }));
     };
     EXPECT_THAT(both(StreamEnd::FinalMarker), ElementsAre("4:abcd", "4:W", "4:F"));
@@ -199,7 +199,7 @@ TEST_F(Files, AReaderReportsMovesAndMarksEachFile) {
   Reading job(input("a\nnone\nb\n"));
   const auto reader = job.then<SplFileReader<string, string, Status>>(
       SplFileInput{.directory = dir.path(""), .ignoreOpenErrors = true, .moveToDirectory = "done"},
-      CompleteTuple<string>([](string& tuple, const RecordOrigin& origin) {
+      CompleteTuple<string>([](string& tuple, const RecordPlace& origin) {
         tuple += origin.file + std::to_string(origin.number);
       }));
   Lines rows;
@@ -365,7 +365,7 @@ TEST_F(Regions, ACutMayFallWithinACompressedStreamAndARecord) {
   shell("gzip rows");
   runInLegs({dir.path("rows.gz"), {.records = {SplFormat::Block}, .blockSize = 3}},
             [&](Reading& job) {
-              const auto bytes = job.then<Decompress<string, string>>(CodecOptions());
+              const auto bytes = job.then<Decompress<string, string>>(CompressOptions());
               const auto rows = job.graph.add<Parse<string, string>>("rows", SplReadOptions{lines});
               job.graph.connect(bytes.out(), rows.in());
               job.graph.connect(rows.out(),

@@ -1,4 +1,4 @@
-#include "weir/io/files.h"
+#include "weir/io/detail/files.h"
 
 #include <fcntl.h>
 #include <gmock/gmock.h>

@@ -15,7 +15,7 @@
 
 #include "weir/compat/primitives.h"
 #include "weir/core/checkpoint.h"
-#include "weir/spl/text.h"
+#include "weir/spl/detail/text.h"
 
 namespace SPL {
 

@@ -14,7 +14,7 @@
 
 #include "weir/compat/composite.h"
 #include "weir/compat/hash.h"
-#include "weir/spl/collections.h"
+#include "weir/spl/detail/collections.h"
 
 namespace weir::compat {
 

@@ -12,7 +12,7 @@
 
 #include "weir/compat/byte_buffer.h"
 #include "weir/runtime/region.h"
-#include "weir/spl/context.h"
+#include "weir/spl/detail/context.h"
 
 #define CHECKPOINT "Checkpoint"
 #define CONSISTENT_REGION "ConsistentRegion"

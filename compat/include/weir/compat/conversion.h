@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "weir/compat/primitives.h"
-#include "weir/spl/text.h"
+#include "weir/spl/detail/text.h"
 
 namespace weir::compat {
 

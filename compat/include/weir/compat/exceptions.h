@@ -6,7 +6,7 @@
 #include <sstream>
 #include <string>
 
-#include "weir/spl/error.h"
+#include "weir/spl/detail/error.h"
 
 namespace Distillery {
 

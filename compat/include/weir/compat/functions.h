@@ -12,7 +12,7 @@
 #include "weir/compat/collections.h"
 #include "weir/compat/tracing.h"
 #include "weir/compat/tuple.h"
-#include "weir/spl/functions.h"
+#include "weir/spl/detail/functions.h"
 
 namespace weir::compat {
 

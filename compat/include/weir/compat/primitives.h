@@ -12,8 +12,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "weir/spl/operations.h"
-#include "weir/spl/values.h"
+#include "weir/spl/detail/operations.h"
+#include "weir/spl/detail/values.h"
 
 namespace SPL {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "weir/compat/primitives.h"
-#include "weir/spl/context.h"
+#include "weir/spl/detail/context.h"
 
 // The numbers are those of `weir::spl::Level`.
 // NOLINTBEGIN(modernize-macro-to-enum)

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "weir/compat/byte_buffer.h"
-#include "weir/spl/utility.h"
+#include "weir/spl/detail/utility.h"
 #include "weir/window/policy/policies.h"
 
 namespace SPL {

@@ -17,7 +17,7 @@ void checkCodec(const Invocation& op, Diagnostics& diagnostics, const std::strin
 }
 
 void emitCodec(const Invocation& op, OperatorCode& code, const std::string& input) {
-  code.line("weir::CodecOptions options;");
+  code.line("weir::CompressOptions options;");
   const Options options(op, code, "options");
   options.setWord("compression", "Compression", "compression");
   if (op.flag("flushOnPunct")) options.set("end", "weir::StreamEnd::WindowMarker");

@@ -128,7 +128,7 @@ void checkParse(const Invocation& op, Diagnostics& diagnostics) {
 
 /// The last two arguments of each operator: a `CompleteTuple` and the defaults.
 std::string tupleArguments(const Invocation& op, OperatorCode& code) {
-  const Signature signature{.extra = {"[[maybe_unused]] const weir::RecordOrigin& origin"},
+  const Signature signature{.extra = {"[[maybe_unused]] const weir::RecordPlace& origin"},
                             .outputFunction = [&](const Expression& call) -> std::string {
                               if (call.text == "AsIs") return code.value(call.operands[0]);
                               return call.text == "FileName" ? "origin.file" : "origin.number";

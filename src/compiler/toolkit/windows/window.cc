@@ -13,7 +13,7 @@ namespace {
 using Names = std::vector<std::string>;
 
 const Names& conditions() {
-  static const Names all{"everyCount", "everyTime", "everyClockTime", "everyDelta", "trigger"};
+  static const Names all{"everyCount", "everyTime", "everyProcessingTime", "everyDelta", "trigger"};
   return all;
 }
 
@@ -61,7 +61,7 @@ void checkCombinations(const Invocation& op, Diagnostics& diagnostics) {
   needs({"everyDelta", "keepDelta"}, op.has("deltaOf"), "the parameter \"deltaOf\"");
   needs({"deltaOf"}, hasAny(op, {"everyDelta", "keepDelta"}), R"("everyDelta" or "keepDelta")");
   needs({"evict"}, hasAny(op, evictors()), R"("keepCount", "keepTime" or "keepDelta")");
-  needs({"lateEveryCount", "lateEveryClockTime"}, firesEarlyAndLate(op) && op.has("lateness"),
+  needs({"lateEveryCount", "lateEveryProcessingTime"}, firesEarlyAndLate(op) && op.has("lateness"),
         "a \"lateness\", and combine : earlyAndLate");
   needs({"onTime"}, !firesEarlyAndLate(op), "another \"combine\": earlyAndLate always is on time");
   if (!op.flag("emitEmpty")) return;
@@ -99,7 +99,7 @@ void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
   for (const char* name : {"everyCount", "lateEveryCount"}) {
     checkCount(op.value(name), diagnostics, [](std::int64_t count) { CountTrigger{count}; });
   }
-  for (const char* name : {"everyTime", "everyClockTime", "lateEveryClockTime"}) {
+  for (const char* name : {"everyTime", "everyProcessingTime", "lateEveryProcessingTime"}) {
     checkSeconds(op.value(name), diagnostics,
                  [](Duration interval) { ContinuousEventTimeTrigger{interval}; });
   }
@@ -239,8 +239,9 @@ std::vector<ParameterSpec> parameters() {
       {.name = "triggerArguments", .most = unlimited},
       {.name = "combine", .mode = Mode::Word, .words = {"anyOf", "allOf", "earlyAndLate"}},
       {.name = "evict", .mode = Mode::Word, .words = {"beforeResult", "afterResult"}}};
-  for (const char* name : {"size", "slide", "offset", "lateness", "everyTime", "everyClockTime",
-                           "everyDelta", "lateEveryClockTime", "keepTime", "keepDelta"}) {
+  for (const char* name :
+       {"size", "slide", "offset", "lateness", "everyTime", "everyProcessingTime", "everyDelta",
+        "lateEveryProcessingTime", "keepTime", "keepDelta"}) {
     all.push_back({.name = name, .type = "float64"});
   }
   for (const char* name : {"everyCount", "lateEveryCount", "keepCount"}) {

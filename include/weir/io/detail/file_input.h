@@ -1,0 +1,20 @@
+#pragma once
+
+// What joins a format to the files that a source reads.
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "weir/io/detail/bytes.h"
+#include "weir/runtime/chunk_source.h"
+
+namespace weir {
+
+using ReadFormat = std::function<std::unique_ptr<ChunkReader>(std::unique_ptr<ByteSource>)>;
+
+/// The input of a `ChunkSource` that reads the files that `pattern` names now, a partition each.
+/// Throws `IoError` if there is none.
+ChunkInput fileInput(const std::string& pattern, ReadFormat format);
+
+}  // namespace weir

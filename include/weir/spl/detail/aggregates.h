@@ -1,0 +1,189 @@
+#pragma once
+
+// SPL's output functions, where their arithmetic is not that of Weir's own aggregates: a result has
+// its argument's type, integers wrap, strings are joined, and lists go element by element.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "weir/spl/detail/values.h"
+#include "weir/window/aggregates.h"
+#include "weir/window/groups.h"
+
+namespace weir::spl::fold {
+
+using weir::detail::Collect, weir::detail::CollectArgMax, weir::detail::CollectArgMin,
+    weir::detail::CollectDistinct, weir::detail::Count, weir::detail::CountByDistinct,
+    weir::detail::First, weir::detail::Last, weir::detail::MaxCount, weir::detail::MinCount;
+
+template <class V>
+using Any = Last<V>;
+template <class V>
+using CountDistinct = weir::detail::Tally<V>;
+template <class V>
+using CountIf = weir::detail::CountTrue<V>;
+
+[[noreturn]] void throwUnequalLists(std::size_t one, std::size_t other);
+
+template <class Fold>
+struct ByElement {
+  struct State {
+    bool started = false;
+    std::vector<weir::detail::policy::Boxed<typename Fold::State>> elements;
+    friend WEIR_FIELDS(State, started, elements);
+  };
+  static void add(State& state, const auto& list, Arrival arrival) {
+    fit(state, list.size());
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      Fold::add(state.elements[i].value, list[i], arrival);
+    }
+  }
+  static void merge(State& state, const State& other) {
+    if (other.started) fit(state, other.elements.size());
+    for (std::size_t i = 0; i < other.elements.size(); ++i) {
+      Fold::merge(state.elements[i].value, other.elements[i].value);
+    }
+  }
+  static auto result(const State& state) {
+    std::vector<weir::detail::ResultOf<Fold>> list(state.elements.size());
+    for (std::size_t i = 0; i < list.size(); ++i) list[i] = Fold::result(state.elements[i].value);
+    return list;
+  }
+
+ private:
+  static void fit(State& state, std::size_t size) {
+    if (!std::exchange(state.started, true)) state.elements.resize(size);
+    if (state.elements.size() != size) throwUnequalLists(state.elements.size(), size);
+  }
+};
+
+template <class V>
+struct Sum {
+  using State = std::conditional_t<std::is_integral_v<V>, std::uint64_t, double>;
+  static void add(State& state, V value, Arrival) { state += static_cast<State>(value); }
+  static void merge(State& state, State other) { state += other; }
+  static V result(State state) { return static_cast<V>(state); }
+};
+
+template <>
+struct Sum<std::string> : Collect<std::string> {
+  static constexpr bool total = false;
+  static std::string result(const State& state);
+};
+
+template <>
+struct Sum<Ustring> : Sum<std::string> {
+  static void add(State& state, const Ustring& text, Arrival arrival) {
+    Sum<std::string>::add(state, text.utf8, arrival);
+  }
+  static Ustring result(const State& state) { return {Sum<std::string>::result(state)}; }
+};
+
+template <class V>
+struct Average : weir::detail::Mean<V> {
+  static V result(const typename Average::State& state) {
+    if (state.count == 0) return 0;
+    return static_cast<V>(state.sum / static_cast<decltype(state.sum)>(state.count));
+  }
+};
+
+template <class V, int Lost>
+struct Deviation : weir::detail::Moments<V> {
+  static V result(const typename Deviation::State& state) {
+    if (state.count <= Lost) return 0;
+    const double deviation = std::sqrt(state.squares / (state.count - Lost));
+    if constexpr (std::is_integral_v<V>) {
+      // So that rounding does not turn a deviation of 2 into 1.
+      return static_cast<V>(static_cast<std::uint64_t>(deviation * (1 + 1e-13)));
+    } else {
+      return static_cast<V>(deviation);
+    }
+  }
+};
+
+template <class V>
+using SampleStdDev = Deviation<V, 1>;
+template <class V>
+using PopulationStdDev = Deviation<V, 0>;
+
+template <class V>
+struct Min : weir::detail::Min<V> {};
+template <class V>
+struct Max : weir::detail::Max<V> {};
+
+template <class V>
+struct Sum<std::vector<V>> : ByElement<Sum<V>> {};
+template <class V>
+struct Average<std::vector<V>> : ByElement<Average<V>> {};
+template <class V>
+struct Min<std::vector<V>> : ByElement<Min<V>> {};
+template <class V>
+struct Max<std::vector<V>> : ByElement<Max<V>> {};
+
+/// `Fold` over what the selector picks, null or not.
+template <class T, template <class> class Fold, class Selector>
+auto ofAll(const Selector& selector) {
+  using Value = weir::detail::Selected<Selector, T>;
+  return weir::detail::SelectedFold<T, Selector, Fold<Value>, false>{{}, selector};
+}
+
+/// `Fold` over what the selector picks, unless that is null.
+template <class T, template <class> class Fold, bool MayBeEmpty, class Selector>
+auto ofPresent(const Selector& selector) {
+  return weir::detail::FoldOver<T, Selector, Fold, MayBeEmpty>{{}, selector};
+}
+
+template <class T, bool Greatest, class By, class Pick>
+auto argExtreme(const By& by, const Pick& pick) {
+  return weir::detail::BoundArgExtreme<T, By, Pick, Greatest, false>{by, pick, {}};
+}
+
+/// Runs `Custom` as the tuples come, which only a window with one set of contents at a time allows.
+template <class Init, class Step>
+struct Stepping {
+  /// Whether the window has had a tuple.
+  using State = bool;
+  Init init;
+  Step step;
+
+  void add(State& started, const auto& tuple) const {
+    if (!std::exchange(started, true)) init();
+    step(tuple);
+  }
+  static bool result(State started) { return started; }
+};
+
+/// A fold's result in the type that SPL gives it. Where there is none, that is the type's default.
+template <class To, class From>
+To as(From&& from) {
+  using Plain = std::decay_t<From>;
+  if constexpr (std::is_same_v<To, Plain>) {
+    return std::forward<From>(from);
+  } else if constexpr (weir::detail::Optional<Plain>) {
+    return from ? as<To>(*std::forward<From>(from)) : To{};
+  } else if constexpr (weir::detail::Vector<To>) {
+    return To(from.begin(), from.end());
+  } else {
+    return static_cast<To>(from);
+  }
+}
+
+std::size_t countAll(const auto& groups) {
+  std::size_t all = 0;
+  for (const auto& group : groups) all += static_cast<std::size_t>(group.count);
+  return all;
+}
+
+std::vector<std::int32_t> countByGroup(const auto& groups) {
+  std::vector<std::int32_t> counts(groups.size());
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    counts[i] = static_cast<std::int32_t>(groups[i].count);
+  }
+  return counts;
+}
+
+}  // namespace weir::spl::fold

@@ -1,0 +1,67 @@
+#include "weir/io/detail/file_input.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "io/hosting.h"
+#include "io/transport/paths.h"
+#include "weir/io/detail/files.h"
+
+namespace weir {
+namespace {
+
+FileUse useOf(const std::string& path) {
+  // The shell may have redirected standard input from a file that the job also names.
+  return {path, fileIdentity(path == "-" ? "/dev/stdin" : path), false};
+}
+
+/// Lends out a source that someone else may interrupt at any time.
+class SharedSource final : public ByteSource {
+ public:
+  explicit SharedSource(std::shared_ptr<ByteSource> source) : source_(std::move(source)) {}
+
+  std::string name() const override { return source_->name(); }
+  bool live() const override { return true; }
+  std::size_t read(std::span<char> into) override { return source_->read(into); }
+  void interrupt() override { source_->interrupt(); }
+
+ private:
+  std::shared_ptr<ByteSource> source_;
+};
+
+}  // namespace
+
+ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
+  const detail::FileChoice* const host = detail::FileChoice::current();
+  const std::vector<std::string> paths =
+      host != nullptr ? host->choose(pattern) : findFiles(pattern);
+  ChunkInput input{.partitions = paths.size()};
+
+  // A pipe can be opened only once, so those are kept. Files are opened when their turn comes.
+  std::vector<std::shared_ptr<ByteSource>> pipes(paths.size());
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    input.files.push_back(useOf(paths[i]));
+    if (paths[i] != pattern) input.names.push_back(detail::nameInGlob(paths[i], pattern));
+    if (host != nullptr) continue;
+    if (fileIdentity(paths[i]).empty()) {
+      input.caveat = (paths[i] == "-" ? "standard input" : paths[i]) +
+                     " cannot be read a second time, so no position in it is saved";
+    }
+    if (std::unique_ptr<ByteSource> source = openFile(paths[i]); source->live()) {
+      pipes[i] = std::move(source);
+    }
+  }
+  if (std::any_of(pipes.begin(), pipes.end(), [](const auto& pipe) { return pipe != nullptr; })) {
+    input.interrupt = [pipes] {
+      for (const auto& pipe : pipes) {
+        if (pipe) pipe->interrupt();
+      }
+    };
+  }
+  input.open = [paths, pipes, format = std::move(format)](std::size_t i) {
+    return format(pipes[i] ? std::make_unique<SharedSource>(pipes[i]) : openFile(paths[i]));
+  };
+  return input;
+}
+
+}  // namespace weir
