@@ -96,6 +96,10 @@ std::vector<OperatorInputPort*> ConsistentRegionContext::getInputPorts() const {
 double ConsistentRegionContext::getDrainTimeout() const { return fn::getDrainTimeout(host_.cx()); }
 double ConsistentRegionContext::getResetTimeout() const { return fn::getResetTimeout(host_.cx()); }
 
+int32_t ConsistentRegionContext::getIndex() const {
+  return host_.running() ? static_cast<int32_t>(region().index()) : place_.index;
+}
+
 int64_t ConsistentRegionContext::getSequenceId() const {
   return host_.running() ? region().sequenceId() : -1;
 }

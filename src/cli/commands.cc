@@ -9,10 +9,12 @@
 #include <memory>
 
 #include "cli/cache.h"
+#include "compiler/emit.h"
 #include "io/text/ascii.h"
 #include "spl/main/console.h"
 #include "spl/main/options.h"
 #include "weir/io/detail/files.h"
+#include "weir/spl/detail/functions/surroundings.h"
 
 namespace weir::cli {
 namespace {
@@ -45,16 +47,49 @@ struct Arguments {
   spl::JobOptions options;
 };
 
+/// Both at compile time and at submission. They point into the program.
+std::vector<spl::SubmissionValue> valuesWantedBy(const compiler::Program& program) {
+  std::vector<spl::SubmissionValue> wanted;
+  wanted.reserve(program.submissionValues.size() + program.compileTimeValues.size());
+  for (const auto& value : program.submissionValues) {
+    wanted.push_back({value.name.c_str(), value.required});
+  }
+  for (const std::string& name : program.compileTimeValues) wanted.push_back({name.c_str(), false});
+  return wanted;
+}
+
+/// Each value under its own name, and under every name that it may stand for.
+spl::Values underAllNames(const spl::Values& given) {
+  spl::Values all = given;
+  for (const auto& [name, value] : given) {
+    for (auto dot = name.find('.'); dot != std::string::npos; dot = name.find('.', dot + 1))
+      all.emplace(name.substr(dot + 1), value);
+  }
+  return all;
+}
+
+std::unique_ptr<compiler::Compilation> compileWith(const Application& application,
+                                                   const spl::Values& values) {
+  compiler::CompileOptions options = application.options;
+  for (const auto& [name, value] : values)
+    options.values[name] = {value, spl::fn::splitListValue(value)};
+  return std::make_unique<compiler::Compilation>(application.sources, std::move(options));
+}
+
 /// Shows the errors and warnings. Null if there was an error.
 std::unique_ptr<compiler::Compilation> compile(const Arguments& arguments) {
   constexpr std::size_t omissionsShownMax = 5;
   Application application = load(arguments.application);
-  application.options.values = arguments.options.values;
-  for (const auto& [name, value] : arguments.options.values) {
-    application.options.values.emplace(spl::withoutComposite(name), value);
+  // What a name with dots stands for depends on the names that the program asks for, and only
+  // compiling it tells those.
+  const spl::Values guessed = underAllNames(arguments.options.values);
+  auto compilation = compileWith(application, guessed);
+  if (const auto& program = compilation->program();
+      program && !program->compileTimeValues.empty()) {
+    const spl::Values matched =
+        spl::matchValues(valuesWantedBy(*program), arguments.options.values).values;
+    if (matched != guessed) compilation = compileWith(application, matched);
   }
-  auto compilation =
-      std::make_unique<compiler::Compilation>(std::move(application.sources), application.options);
   const std::string report = compilation->diagnostics().render();
   std::fwrite(report.data(), 1, report.size(), stderr);
   if (compilation->program()) return compilation;
@@ -63,13 +98,16 @@ std::unique_ptr<compiler::Compilation> compile(const Arguments& arguments) {
   return nullptr;
 }
 
-std::vector<spl::SubmissionValue> valuesWantedBy(const compiler::Program& program) {
-  std::vector<spl::SubmissionValue> wanted;
-  wanted.reserve(program.submissionValues.size());
+/// An executable keeps only the values that the compiler has used.
+void warnOfLostValues(const compiler::Program& program, const spl::Values& given) {
+  const spl::BoundValues bound = spl::matchValues(valuesWantedBy(program), given);
+  for (const std::string& warning : bound.warnings) say("warning: " + warning);
   for (const auto& value : program.submissionValues) {
-    wanted.push_back({value.name.c_str(), value.required});
+    if (!bound.values.contains(value.name) || program.compileTimeValues.contains(value.name))
+      continue;
+    say("warning: " + excerpt(value.name) +
+        " is a submission value, which is not built in: give it to the executable");
   }
-  return wanted;
 }
 
 /// `sc` takes -t for a toolkit path, and a standalone program for the trace level.
@@ -111,11 +149,11 @@ int run(JobRequest request) {
   const auto compilation = compile(arguments);
   if (!compilation) return wrongProgram;
   compiler::Program program = *compilation->program();
+  spl::bindValues(valuesWantedBy(program), arguments.options.values);
   // The job is given every value, and must not take those that the compiler used for slips.
   for (const std::string& name : program.compileTimeValues) {
     program.submissionValues.push_back({name});
   }
-  spl::bindValues(valuesWantedBy(program), arguments.options.values);
 
   const fs::path executable = cachedExecutable(compiler::emit(program), request.build);
   arguments.forJob.insert(arguments.forJob.begin(), "weir");
@@ -131,14 +169,20 @@ int build(JobRequest request, const Destination& destination) {
   const auto compilation = compile(arguments);
   if (!compilation) return wrongProgram;
   compiler::Program program = *compilation->program();
-  if (!destination.dataDirectory.empty()) {
-    program.dataDirectory = fs::absolute(destination.dataDirectory).lexically_normal();
-  }
   const fs::path path = fs::absolute(pathOf(destination, program.name));
   checkReplaceable(path);
   if (destination.clean) {
     fs::remove(path);
     return 0;
+  }
+  warnOfLostValues(program, arguments.options.values);
+  if (!destination.dataDirectory.empty()) {
+    program.dataDirectory = fs::absolute(destination.dataDirectory).lexically_normal();
+    // It need only be there where the job runs.
+    if (!isFolder(program.dataDirectory)) {
+      say("warning: the data directory " + program.dataDirectory +
+          " is no folder: make it before the job runs");
+    }
   }
   fs::create_directories(path.parent_path());
   request.build.product = Product::Standalone;

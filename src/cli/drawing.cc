@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/compiler.h"
+#include "compiler/layout.h"
 #include "compiler/operator_spec.h"
 #include "io/text/ascii.h"
 
@@ -70,13 +70,21 @@ class Drawing {
     }
   }
 
+  /// It names the region, whose number only a running job knows.
+  const compiler::Invocation& firstStartOf(std::size_t region) const {
+    std::size_t index = 0;
+    while (layout_.regions[index] != region || !program_.invocations[index].consistent) ++index;
+    return program_.invocations[index];
+  }
+
   void drawOperator(std::size_t index, const std::string& indent) {
     const compiler::Invocation& invocation = program_.invocations[index];
     const std::optional<std::size_t> region = layout_.regions[index];
     Lines lines{invocation.name, invocation.spec->name};
-    if (region) {
-      lines.push_back((invocation.consistent ? "starts consistent region " : "consistent region ") +
-                      std::to_string(*region + 1));
+    if (invocation.consistent) {
+      lines.emplace_back("starts a consistent region");
+    } else if (region) {
+      lines.push_back("in the region of " + firstStartOf(*region).name);
     }
     if (invocation.autonomous) lines.emplace_back("autonomous");
     if (invocation.eventTime) lines.push_back("event time: " + invocation.eventTime->attribute);

@@ -82,7 +82,7 @@ class Preparation {
           {perl, toolchain_.compat() / "perl/generate", name + ".json", name + ".cc"});
       operators.push_back(i);
     }
-    const std::vector<Outcome> outcomes = runner_.run(commands);
+    const std::vector<Exit> outcomes = runner_.run(commands);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       if (!outcomes[i].log.empty() && (outcomes[i].failed || !runner_.verbose))
         std::fprintf(stderr, "%s\n", outcomes[i].log.c_str());
@@ -117,7 +117,7 @@ class Preparation {
                         program.parent_path(),
                         program,
                         what};
-    const Outcome outcome = runner_.run({command}).front();
+    const Exit outcome = runner_.run({command}).front();
     if (outcome.failed) throw UsageError(program.string() + " has failed:\n" + outcome.log);
     Words lines;
     addWords(lines, readBytes(runner_.folder.path() + "/said"), '\n');

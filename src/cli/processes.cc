@@ -100,10 +100,10 @@ std::size_t Runner::processes() const {
   return std::min(processesWanted != 0 ? processesWanted : coreCount(), processesMax);
 }
 
-std::vector<Outcome> Runner::run(const std::vector<Words>& commands) const {
+std::vector<Exit> Runner::run(const std::vector<Words>& commands) const {
   const auto logOf = [&](std::size_t i) { return folder.path() + "/log" + std::to_string(i + 1); };
   std::signal(SIGCHLD, SIG_DFL);
-  std::vector<Outcome> outcomes(commands.size());
+  std::vector<Exit> outcomes(commands.size());
   std::map<pid_t, std::size_t> running;
   bool failed = false;
   for (std::size_t next = 0; (next < commands.size() && !failed) || !running.empty();) {
@@ -119,7 +119,7 @@ std::vector<Outcome> Runner::run(const std::vector<Words>& commands) const {
     const auto [child, index] =
         *(running.contains(ended.si_pid) ? running.find(ended.si_pid) : running.begin());
     running.erase(child);
-    Outcome& outcome = outcomes[index];
+    Exit& outcome = outcomes[index];
     failed |= outcome.failed = spl::awaitChild(child) != 0;
     outcome.log = readBytes(logOf(index));
     if (outcome.log.ends_with('\n')) outcome.log.pop_back();

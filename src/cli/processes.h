@@ -20,7 +20,8 @@ std::string joined(const Words& words);
 /// Empty if there is no such program.
 fs::path findProgram(const std::string& name);
 
-struct Outcome {
+/// How a program ended.
+struct Exit {
   bool failed = false;
   /// Its standard output and error.
   std::string log;
@@ -31,7 +32,7 @@ struct Runner {
   std::size_t processes() const;
 
   /// Runs them in the folder, and starts no more once one has failed.
-  std::vector<Outcome> run(const std::vector<Words>& commands) const;
+  std::vector<Exit> run(const std::vector<Words>& commands) const;
 
   const spl::ScratchFolder& folder;
   /// 0 is one for each core.

@@ -102,7 +102,7 @@ void hideSymbols(const std::string& object, const Runner& runner) {
     const fs::path program = findProgram(tool);
     if (program.empty()) throw Error(std::string(tool) + " is missing: install binutils");
     arguments.insert(arguments.begin(), program);
-    const Outcome outcome = runner.run({arguments}).front();
+    const Exit outcome = runner.run({arguments}).front();
     if (outcome.failed) throw Error(std::string(tool) + " failed: " + outcome.log);
     return outcome.log;
   };
@@ -182,9 +182,9 @@ Toolchain::Built Toolchain::build(const compiler::GeneratedCode& code, const Nat
     }
     return runner.run(commands);
   };
-  std::vector<Outcome> outcomes = compile(options_.product != Product::FlinkLibrary);
+  std::vector<Exit> outcomes = compile(options_.product != Product::FlinkLibrary);
   // g++ passes over a precompiled header that does not suit it, but fails on a damaged one.
-  const auto blamesHeader = [](const Outcome& each) {
+  const auto blamesHeader = [](const Exit& each) {
     return each.failed &&
            mentions(each.log, {"PCH", "precompiled header", "internal compiler error"});
   };
@@ -205,7 +205,7 @@ Toolchain::Built Toolchain::build(const compiler::GeneratedCode& code, const Nat
     libraries.push_back(libraries_ / "libweir_kafka.a");
     addWords(libraries, WEIR_KAFKA_LIBRARIES);
   }
-  const Outcome linked = runner.run({linkCommand(names, libraries)}).front();
+  const Exit linked = runner.run({linkCommand(names, libraries)}).front();
   if (linked.failed)
     refuse(linked.log, native.units.empty() ? culprit : "the toolkits' C++ does not link");
   return built;

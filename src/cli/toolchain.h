@@ -9,7 +9,7 @@
 
 #include "cli/folders.h"
 #include "cli/processes.h"
-#include "compiler/compiler.h"
+#include "compiler/generated.h"
 #include "weir/core/error.h"
 
 namespace weir::cli {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "compiler/check/callee.h"
 #include "compiler/check/clauses.h"
 #include "compiler/check/expansion.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/functions.h"
 #include "compiler/check/graph_rules.h"
+#include "compiler/check/main_composite.h"
 #include "compiler/markers.h"
 
 namespace weir::compiler {

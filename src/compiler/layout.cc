@@ -1,9 +1,9 @@
 #include "compiler/layout.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
-#include "compiler/compiler.h"
 #include "compiler/operator_spec.h"
 
 namespace weir::compiler {

@@ -2,7 +2,9 @@
 
 // What follows from a program's graph.
 
+#include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "compiler/program.h"
 #include "weir/runtime/operator_model.h"
@@ -14,5 +16,14 @@ OperatorModel modelOf(const Invocation& invocation);
 
 /// The innermost parallel region around the producer, if the stream leaves it.
 std::optional<std::size_t> regionLeftBy(const Connection& connection, const Program& program);
+
+/// By invocation: its model with an entry for every port, and the consistent region that it is in.
+/// These numbers only tell regions apart: a running job has its own.
+struct Layout {
+  std::vector<OperatorModel> models;
+  std::vector<std::optional<std::size_t>> regions;
+};
+
+Layout layoutOf(const Program& program);
 
 }  // namespace weir::compiler

@@ -10,8 +10,10 @@
 
 namespace weir::compiler {
 
-/// A C++ expression of type `std::string` with exactly these bytes. No other way leads from a
-/// program's text into C++.
+/// A C string literal. No other way leads from a program's text into C++.
+std::string cLiteral(std::string_view text);
+
+/// A C++ expression of type `std::string` with exactly these bytes.
 std::string cppString(std::string_view text);
 
 /// The path that a constant rstring names, from the folder of its toolkit. Empty if it has a

@@ -142,7 +142,6 @@ struct Invocation {
 
 struct ParallelRegion {
   std::string name;
-  Position position;
   std::optional<std::size_t> parent;
   ExpressionPtr width;
 };

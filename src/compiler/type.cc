@@ -70,7 +70,7 @@ const Type* Types::primitive(std::string_view keyword) {
 }
 
 const Type* Types::unbounded(const Type* type) {
-  if (!type->contains([](const Type& part) { return part.bound > 0; })) return type;
+  if (!type->hasBounds()) return type;
   std::vector<const Type*> parts = type->parts;
   for (const Type*& part : parts) part = unbounded(part);
   return get(type->kind, std::move(parts), type->names);

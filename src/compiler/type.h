@@ -75,6 +75,9 @@ struct Type {
   std::optional<std::size_t> indexOf(std::string_view name) const;
   /// Whether it or any type within it is such.
   bool contains(bool (*test)(const Type&)) const;
+  bool hasBounds() const {
+    return contains([](const Type& part) { return part.bound > 0; });
+  }
 };
 
 /// Owns the types of one compilation.

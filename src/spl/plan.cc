@@ -1,10 +1,6 @@
 #include "weir/spl/detail/plan.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-
-#include "weir/spl/detail/program.h"
 
 namespace weir::spl {
 namespace {
@@ -20,37 +16,7 @@ void onBehalfOf(const std::string& name, const Action& action) {
 
 }  // namespace
 
-PortId Site::find(const std::map<std::size_t, PortId>& ports, std::size_t index) const {
-  return ports.contains(index) ? ports.at(index) : PortId{main_.node, index};
-}
-
-void Site::putBefore(std::size_t index, OperatorId helper) {
-  graph_->connectPorts({helper.node, 0}, input(index));
-  setInput(index, {helper.node, 0});
-}
-
-void Site::putAfter(std::size_t index, OperatorId helper) {
-  graph_->connectPorts(output(index), {helper.node, 0});
-  setOutput(index, {helper.node, 0});
-}
-
-std::string Context::resolve(const std::string& path) const {
-  if (path == "-" || path.starts_with('/') || settings_->dataDirectory.empty()) return path;
-  for (const std::string& typed : settings_->shellPaths) {
-    if (path == typed || path.starts_with(typed.ends_with('/') ? typed : typed + '/')) return path;
-  }
-  return settings_->dataDirectory + '/' + path;
-}
-
-std::string Context::resolveInput(const std::string& path) const {
-  std::string resolved = resolve(path);
-  if (resolved != path || path == "-" || path.starts_with('/') || settings_->dataDirectory.empty())
-    return resolved;
-  const std::string inData = settings_->dataDirectory + '/' + path;
-  return access(path.c_str(), F_OK) != 0 && access(inData.c_str(), F_OK) == 0 ? inData : path;
-}
-
-void Plan::addRegion(const char* name, int parent, std::int64_t (*width)(Context&)) {
+void Plan::addParallelRegion(const char* name, int parent, std::int64_t (*width)(Context&)) {
   // Each channel has a thread.
   constexpr std::int64_t channelsMax = 1024;
   std::int64_t most = channelsMax;
@@ -138,14 +104,5 @@ void Plan::link(PortId from, PortId to) {
   if (links_.emplace(from.node, from.index, to.node, to.index).second)
     graph_.connectPorts(from, to);
 }
-
-Job::Job(const Program& program, const Settings& settings)
-    : plan_(std::make_unique<Plan>(settings)) {
-  program.describe(*plan_);
-}
-
-Job::~Job() = default;
-
-Graph& Job::graph() { return plan_->graph(); }
 
 }  // namespace weir::spl

@@ -12,7 +12,7 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& kn
   return nearest == nullptr ? "" : "; did you mean " + excerpt(*nearest) + "?";
 }
 
-BoundValues bindValues(std::span<const SubmissionValue> wanted, const Values& given) {
+BoundValues matchValues(std::span<const SubmissionValue> wanted, const Values& given) {
   std::vector<std::string> names;
   for (const SubmissionValue& value : wanted) names.emplace_back(value.name);
   const auto isWanted = [&](const std::string& name) {
@@ -33,7 +33,11 @@ BoundValues bindValues(std::span<const SubmissionValue> wanted, const Values& gi
                                suggestion(name, names));
     }
   }
+  return bound;
+}
 
+BoundValues bindValues(std::span<const SubmissionValue> wanted, const Values& given) {
+  BoundValues bound = matchValues(wanted, given);
   std::string missing;
   for (const SubmissionValue& value : wanted) {
     if (value.required && !bound.values.contains(value.name)) {

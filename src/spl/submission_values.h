@@ -19,7 +19,10 @@ struct BoundValues {
   std::vector<std::string> warnings;
 };
 
-/// Throws `UsageError` if one that is required is not given.
+/// A name that is not wanted stands for its longest wanted end after a dot, and overrides that.
+BoundValues matchValues(std::span<const SubmissionValue> wanted, const Values& given);
+
+/// Likewise, but throws `UsageError` if one that is required is not given.
 BoundValues bindValues(std::span<const SubmissionValue> wanted, const Values& given);
 
 /// "; did you mean ...?", or nothing if no known name is near.

@@ -5,6 +5,7 @@
 
 #include "io/transport/paths.h"
 #include "weir/spl/detail/error.h"
+#include "weir/spl/detail/windows.h"
 
 namespace weir::spl {
 namespace {
@@ -51,8 +52,7 @@ SplitFile::Indexes indexesIn(std::string_view rest) {
 
 Duration secondsParameter(const std::string& name, double seconds) {
   if (!(seconds >= 0)) throwNegative(name, weir::detail::exactText(seconds));
-  const double nanoseconds = seconds * 1e9;
-  return nanoseconds < 9e18 ? Duration(std::llround(nanoseconds)) : Duration::max();
+  return seconds < 9e9 ? toDuration(seconds) : Duration::max();
 }
 
 std::uint64_t countParameter(const std::string& name, __int128_t count) {

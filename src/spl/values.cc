@@ -20,23 +20,8 @@ std::size_t advance(std::string_view utf8, std::size_t at, std::size_t count) {
 }  // namespace
 
 Ustring toUstring(std::string_view bytes) {
-  Ustring text;
-  std::size_t copied = 0;
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::string_view rest = bytes.substr(at);
-    const std::size_t length =
-        static_cast<unsigned char>(rest[0]) < 0x80 ? 1 : utf8SequenceLength(rest);
-    if (length != 0 && length <= rest.size()) {
-      at += length;
-      continue;
-    }
-    std::size_t bad = 1;
-    while (bad < rest.size() && utf8SequenceLength(rest.substr(0, bad + 1)) != 0) ++bad;
-    text.utf8.append(bytes, copied, at - copied).append("\xEF\xBF\xBD");
-    at += bad;
-    copied = at;
-  }
-  text.utf8.append(bytes, copied);
+  Ustring text{std::string(bytes)};
+  mendUtf8(text.utf8);
   return text;
 }
 

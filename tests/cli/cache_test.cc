@@ -182,5 +182,15 @@ TEST_F(Cache, BuildTakesTheFlagsOfSc) {
   EXPECT_THAT(dir.read("links"), HasSubstr("-lone -ltwo"));
 }
 
+TEST_F(Cache, BuildWarnsOfWhatTheExecutableWillLack) {
+  EXPECT_THAT(weir({"build", "job.spl", "Main.x=1"}), ends(0, "\"x\" is a submission value"));
+  EXPECT_THAT(weir({"build", "job.spl", "-o", "b", "y=1"}), ends(0, "asks for no value \"y\""));
+  EXPECT_THAT(weir({"build", "job.spl", "-o", "c", "--data-directory", "absent"}),
+              ends(0, "absent is no folder"));
+  dir.write("job.spl", R"(composite Main { graph
+    () as A = Custom() { logic onProcess : println(getCompileTimeValue("x")); } })");
+  EXPECT_EQ(weir({"build", "job.spl", "-o", "d", "x=1"}).err, "");
+}
+
 }  // namespace
 }  // namespace weir::test

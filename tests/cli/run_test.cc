@@ -194,7 +194,8 @@ TEST_F(Running, ShowsProgressOnATerminal) {
 }
 
 TEST_F(Running, ABuiltJobNeedsNoneOfWeirsFilesAndIsRelaunchedToo) {
-  const Result built = weir({"build", fixture("probe/sums.spl"), "-o", "made/job"});
+  const Result built =
+      weir({"build", fixture("probe/sums.spl"), "-o", "made/job", "--data-directory", "data"});
   ASSERT_EQ(built.status, 0) << built;
   EXPECT_EQ(namesIn("made"), Words{"job"});
   fs::rename(dir.path("made/job"), dir.path("moved"));
@@ -204,6 +205,8 @@ TEST_F(Running, ABuiltJobNeedsNoneOfWeirsFilesAndIsRelaunchedToo) {
   };
   EXPECT_THAT(moved({}, {{"LD_TRACE_LOADED_OBJECTS", "1"}}).out,
               testing::AllOf(HasSubstr("libc.so"), Not(HasSubstr("libweir"))));
+  EXPECT_THAT(moved({"out=sums"}), ends(2, "data, which is no folder"));
+  fs::create_directory(dir.path("data"));
   EXPECT_THAT(moved({"out=sums", "crashes=1", "--threads=2", "-k60"}), ends(0, "relaunched"));
   EXPECT_EQ(dir.read("sums"), allSums());
   EXPECT_THAT(moved({}), ends(2, "add out=..."));

@@ -122,11 +122,11 @@ TEST_F(Sources, GraphShowsRegionsAndPunctuation) {
   EXPECT_THAT(weir({"graph", "job.spl"}), prints(R"(digraph "Main" {
   rankdir=LR
   node [shape=box]
-  n0 [label="end\nBeacon\nstarts consistent region 1" style=filled fillcolor="#cfe8ff"]
+  n0 [label="end\nBeacon\nstarts a consistent region" style=filled fillcolor="#cfe8ff"]
   n2 [label="Out\nCustom\nautonomous"]
   subgraph cluster0 {
     label="node: parallel, width 3"
-    n1 [label="node\nFilter\nconsistent region 1" style=filled fillcolor="#cfe8ff"]
+    n1 [label="node\nFilter\nin the region of end" style=filled fillcolor="#cfe8ff"]
   }
   n0 -> n1 [label="end\ngenerating to oblivious\nby x"]
   n1 -> n2 [label="node\npreserving to oblivious"]
@@ -144,6 +144,23 @@ TEST_F(Sources, EveryCommandHasHelp) {
     EXPECT_THAT(weir({"--help"}).out, HasSubstr("  " + command + " "));
     EXPECT_THAT(weir({command, "--help"}).out, HasSubstr("Usage: weir " + command));
   }
+}
+
+TEST_F(Sources, CompileTimeValuesAreNamedAsSubmissionValuesAre) {
+  // The compiler repeats the value that it has been given, since the stream lacks that attribute.
+  const auto write = [&](const std::string& value, const std::string& other = "\"t\"") {
+    dir.write("job.spl",
+              "use com.ibm.streamsx.kafka::*; composite Main { graph stream<rstring message, "
+              "rstring ok> A = KafkaConsumer() { "
+              "param brokers : \"b\"; topic : " +
+                  other + "; outputKeyAttributeName : " + value + "; } }");
+  };
+  write(R"(getCompileTimeValue("a.b"))");
+  EXPECT_THAT(weir({"check", "job.spl", "ns::Main.a.b=long"}), ends(2, "no attribute \"long\""));
+  EXPECT_THAT(weir({"check", "job.spl", "a.b=ok", "Main.a.b=own"}),
+              ends(2, "no attribute \"own\""));
+  write(R"(getCompileTimeValue("b"))", R"(getSubmissionTimeValue("a.b"))");
+  EXPECT_THAT(weir({"check", "job.spl", "a.b=ok"}), ends(2, "\"b\" has not been given"));
 }
 
 }  // namespace

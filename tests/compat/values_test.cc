@@ -102,5 +102,19 @@ TEST(BuiltinFunctions, TakeAndChangeIbmsTypes) {
   EXPECT_EQ((spl_cast<int32, rstring>::cast("12")), 12);
 }
 
+TEST(BuiltinFunctions, TreatIndexesAsSplDoes) {
+  namespace collections = Functions::Collections;
+  list<int32> numbers;
+  collections::insertM(numbers, 2, 7);
+  collections::insertM(numbers, 1, -7);
+  collections::insertM(numbers, numbers, 1);
+  collections::removeM(numbers, -1);
+  EXPECT_EQ(rstring::toString(numbers).string(), "[1,1,2,2]");
+  EXPECT_THROW(collections::removeM(numbers, 4), SPLRuntimeInvalidIndexException);
+  collections::removeM(numbers, -3, 1);
+  collections::removeM(numbers, 0);
+  EXPECT_EQ(rstring::toString(numbers).string(), "[2]");
+}
+
 }  // namespace
 }  // namespace weir::test

@@ -61,5 +61,17 @@ TEST(FileOperators, AParameterThatIsOffSuitsAnyFormat) {
   EXPECT_EQ(errorsWith(sink("format : line; suppress : n, Rows.n; quoteStrings : false;")), "");
 }
 
+TEST(FileOperators, SinksOnStandardOutputMeetThere) {
+  const auto isStepwise = [](const std::string& file) {
+    const std::string rest = " = FileSink(A) { param file : \"" + file + "\"; } ";
+    return cppOf("composite Main { graph stream<int32 n> A = Beacon() {} () as B" + rest +
+                 "() as C = Custom(A) { logic onTuple A : println(n); } }")
+               .find(", true, make0") != std::string::npos;
+  };
+  EXPECT_TRUE(isStepwise("-"));
+  EXPECT_TRUE(isStepwise("/dev/stdout"));
+  EXPECT_FALSE(isStepwise("file"));
+}
+
 }  // namespace
 }  // namespace weir::test

@@ -91,7 +91,8 @@ TEST(Fuzz, EveryProgramIsAcceptedOrRefusedWithAMessage) {
     const std::string text = mutant(programs, seed);
     SCOPED_TRACE("seed " + std::to_string(seed));
     const compiler::Compilation compilation(
-        {{"job.spl", text, "/job"}}, {.values = {{"names", "a"}}, .applicationFolder = "/job"});
+        {{"job.spl", text, "/job"}},
+        {.values = {{"names", {"a", {"a"}}}}, .applicationFolder = "/job"});
     const std::string messages = compilation.diagnostics().render();
     if (!compilation.program()) {
       ASSERT_NE(messages.find("error: "), std::string::npos) << text;

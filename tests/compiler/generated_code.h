@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/compiler.h"
+#include "compiler/emit.h"
 #include "project/programs.h"
 #include "support/temp_dir.h"
 

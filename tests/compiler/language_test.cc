@@ -289,5 +289,16 @@ TEST(Files, OnlyWhatTheMainCompositeUsesMustBeRight) {
   EXPECT_EQ(errorsWith(two, "Other"), "");
 }
 
+TEST(Configs, AreNotIgnoredInSilence) {
+  const auto said = [](const std::string& config) {
+    return errorsOf(inGraph("() as A = Custom(In) { config " + config + "; }"));
+  };
+  EXPECT_THAT(said("checkpoint : operatorDriven"),
+              AllOf(HasSubstr("warning: "), HasSubstr("no effect")));
+  EXPECT_THAT(said("tracing : debgu"), AllOf(HasSubstr("error: "), HasSubstr("no trace level")));
+  EXPECT_EQ(said("tracing : debug"), "");
+  EXPECT_THAT(cppOf(inGraph("config tracing : off;")), HasSubstr("Level::Off"));
+}
+
 }  // namespace
 }  // namespace weir::test

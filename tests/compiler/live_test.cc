@@ -30,6 +30,11 @@ TEST(LiveOperators, AreRefusedWithTheCause) {
       {"stream<A> B " + consumer + "format : json; separator : \";\"; }",
        "not for the format json"},
       {"stream<A> B = KafkaConsumer() { param topic : \"t\"; }", "needs \"brokers\""},
+      {"stream<A> B " + consumer + "badRows : skip; }", "not for the format bytes"},
+      {"stream<A> B " + consumer + "format : csv; timeZone : \"UTC\"; }", "not for the format csv"},
+      {"stream<A> B " + server + "badRows : skip; parsing : strict; }", "cannot be given together"},
+      {"(stream<A> B; stream<rstring reason> C) " + server + "badRows : fail; }",
+       "would stay empty"},
       {producer + "}", "needs the parameter \"topic\""},
       {producer + "topic : \"t\"; keyAttribute : b; }", "stands for the key"},
       {producer + "topic : \"t\"; format : csv; messageAttribute : message; }", "no one attribute"},
@@ -53,6 +58,27 @@ TEST(LiveOperators, StandInForThoseOfIbmsKafkaToolkit) {
       liveErrors(R"(() as B = KafkaProducer(A) { param topic : "t"; propertiesFile : "p"; })",
                  {.unsupported = {{"com.ibm.streamsx.kafka::KafkaProducer", "a Java operator"}}}),
       "");
+}
+
+TEST(LiveOperators, AConsumerIsToldOnlyWhatItCanDo) {
+  const std::string consumer =
+      R"(stream<rstring a, rstring b> B = KafkaConsumer() { param brokers : "b"; topic : "t"; format : line; )";
+  EXPECT_THAT(liveErrors(consumer + "}"), testing::HasSubstr("outputKeyAttributeName"));
+  EXPECT_EQ(liveErrors(consumer + "outputKeyAttributeName : \"b\"; }"), "");
+}
+
+TEST(LiveOperators, SkipBadRowsInAnyFormat) {
+  for (const std::string format : {"csv", "txt", "rfcCsv", "json"}) {
+    const auto skips = [&](const std::string& word) {
+      return cppOf(
+                 "composite Main { graph stream<int32 n> A = TCPSource() { param role : server; "
+                 "format : " +
+                 format + "; badRows : " + word + "; } }")
+                 .find("BadRows::Skip") != std::string::npos;
+    };
+    EXPECT_TRUE(skips("skip")) << format;
+    EXPECT_FALSE(skips("fail")) << format;
+  }
 }
 
 }  // namespace

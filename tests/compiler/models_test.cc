@@ -91,7 +91,8 @@ TEST(Models, AWrongOneIsReportedAtItsLine) {
 
 TEST(Models, AClassInAHeaderNeedsAName) {
   EXPECT_THAT(
-      errorsWith(R"(() as B = CppOperator(A) { param className : "A; B"; header : "a.h"; })", {}),
+      errorsWith(R"(() as B = CppOperator(A) { param className : "A; B"; classHeader : "a.h"; })",
+                 {}),
       HasSubstr("the name of a C++ class"));
 }
 

@@ -201,7 +201,10 @@ void readConfig(const std::string& label, const Expr& value, const Scope& scope,
   Diagnostics& diagnostics = scope.environment->diagnostics;
   if (label == "checkpoint" && isCallOf(value, "periodic", 1)) {
     into.checkpointPeriod = checkSeconds(value.operands[1], "the period", scope);
-  } else if (label == "checkpoint" && value.text != "operatorDriven") {
+  } else if (label == "checkpoint" && value.text == "operatorDriven") {
+    diagnostics.warning(value.position, "an operator-driven checkpoint has no effect in Weir",
+                        "write periodic(seconds), or use @consistent(trigger = operatorDriven)");
+  } else if (label == "checkpoint") {
     scope.error(value.position, "a checkpoint is periodic(seconds) or operatorDriven");
   } else if (label == "threadedPort") {
     if (scope.invoke == nullptr || !isCallOf(value, "queue", 2)) {
@@ -214,8 +217,10 @@ void readConfig(const std::string& label, const Expr& value, const Scope& scope,
       diagnostics.warning(value.operands[2].position, "a full queue waits, and drops no tuple",
                           "write Sys.Wait");
     }
-  } else if ((label == "tracing" || label == "logLevel") &&
-             isAmong({"error", "warn", "info", "debug", "trace"}, value.text)) {
+  } else if (label == "tracing" || label == "logLevel") {
+    const Words levels{"off", "error", "warn", "info", "debug", "trace"};
+    if (!isAmong(levels, value.text))
+      return scope.error(value.position, "this is no trace level", choose(value.text, levels));
     into.traceLevel = value.text;
   }
 }

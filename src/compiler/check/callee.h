@@ -22,7 +22,4 @@ Callee findCallee(const syntax::Invoke& invoke, const Scope& scope);
 void bindArguments(Instance& instance, const std::vector<syntax::Setting>& given,
                    const syntax::Name& callee, const Scope& scope);
 
-/// The composite that the options name, or the only one that could be meant.
-Definition findMain(const Environment& environment);
-
 }  // namespace weir::compiler

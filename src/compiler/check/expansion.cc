@@ -127,8 +127,7 @@ class Expander {
     readConfigs(invoke.configs, scope, annotations);
     const std::string name = instance.prefix + invoke.name.text;
     if (annotations.width) {
-      program_.parallelRegions.push_back(
-          {name, invoke.callee.position, inherited.parallel, annotations.width});
+      program_.parallelRegions.push_back({name, inherited.parallel, annotations.width});
       inherited.parallel = program_.parallelRegions.size() - 1;
       for (std::size_t port = 0; port < annotations.entrances.size(); ++port) {
         annotations.entrances[port].region = *inherited.parallel;

@@ -107,14 +107,10 @@ ExpressionPtr assignFrom(const Call& call) {
   return call.intrinsic(call.scope.type(Kind::Void), std::move(tuples));
 }
 
-ExpressionPtr listOfTexts(const Call& call, std::string_view text) {
-  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+ExpressionPtr listOfTexts(const Call& call, const std::vector<std::string>& texts) {
   std::vector<ExpressionPtr> items;
-  for (std::size_t begin = 0; begin <= text.size() && !text.empty();) {
-    const std::size_t end = std::min(text.find(',', begin), text.size());
-    items.push_back(call.text(std::string(text.substr(begin, end - begin))));
-    begin = end + 1;
-  }
+  items.reserve(texts.size());
+  for (const std::string& text : texts) items.push_back(call.text(text));
   const Type* type = call.scope.types().get(Kind::List, {call.scope.type(Kind::Rstring)});
   return make(Expression::Kind::Elements, type, call.expr.position, {}, std::move(items));
 }
@@ -134,7 +130,7 @@ ExpressionPtr compileTimeValue(const Call& call) {
   scope.environment->program.compileTimeValues.insert(*name);
   const auto& values = scope.environment->options.values;
   if (values.contains(*name))
-    return isList ? listOfTexts(call, values.at(*name)) : call.text(values.at(*name));
+    return isList ? listOfTexts(call, values.at(*name).elements) : call.text(values.at(*name).text);
   if (fallback) return fallback;
   return scope.wrong(key->position,
                      "the compile-time value " + quote(*name) + " has not been given",

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/compiler.h"
+#include "compiler/diagnostics.h"
+#include "compiler/options.h"
 #include "compiler/syntax/tree.h"
 
 namespace weir::compiler {

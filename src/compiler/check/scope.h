@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "compiler/check/library.h"
-#include "compiler/compiler.h"
+#include "compiler/operator_spec.h"
+#include "compiler/options.h"
 #include "compiler/program.h"
 #include "compiler/syntax/tree.h"
 

@@ -7,10 +7,6 @@ namespace weir::compiler {
 
 using TypeKind = Type::Kind;
 
-bool hasBounds(const Type* type) {
-  return type->contains([](const Type& part) { return part.bound > 0; });
-}
-
 std::string Definitions::type(const Type* type) {
   static const std::map<TypeKind, std::string> names{{TypeKind::Void, "void"},
                                                      {TypeKind::Boolean, "bool"},
@@ -103,7 +99,7 @@ std::string Definitions::storage() const {
 
 std::string Definitions::cast(const std::string& value, const Type* from, const Type* to) {
   if (from == to) return value;
-  if (!hasBounds(to)) return castWhole(value, from, to);
+  if (!to->hasBounds()) return castWhole(value, from, to);
   return "weir::spl::op::fitted<" + type(to) + ">(" + castWhole(value, from, to) + ", " +
          fitter(to) + ')';
 }
@@ -169,7 +165,7 @@ std::string Definitions::castParts(const Type* from, const Type* to) {
 }
 
 std::string Definitions::fitter(const Type* bounded) {
-  if (!hasBounds(bounded)) return {};
+  if (!bounded->hasBounds()) return {};
   if (fitters_.contains(bounded)) return fitters_.at(bounded);
   const std::string own = type(bounded);
   const auto fit = [&](const std::string& value, std::size_t index) {
@@ -183,12 +179,12 @@ std::string Definitions::fitter(const Type* bounded) {
   } else if (bounded->is(TypeKind::Optional)) {
     body = "if (value) " + fit("*value", 0);
   } else if (bounded->is(TypeKind::List)) {
-    if (hasBounds(bounded->parts[0])) body = "for (auto& each : value) " + fit("each", 0);
-  } else if (bounded->is(TypeKind::Set) && hasBounds(bounded->parts[0])) {
+    if (bounded->parts[0]->hasBounds()) body = "for (auto& each : value) " + fit("each", 0);
+  } else if (bounded->is(TypeKind::Set) && bounded->parts[0]->hasBounds()) {
     body = own + " all; for (auto each : value) { " + fit("each", 0) +
            "all.insert(each); } value = all; ";
   } else if (bounded->is(TypeKind::Map) &&
-             (hasBounds(bounded->parts[0]) || hasBounds(bounded->parts[1]))) {
+             (bounded->parts[0]->hasBounds() || bounded->parts[1]->hasBounds())) {
     body = own + " all; for (auto each : value) { " + fit("each.first", 0) + fit("each.second", 1) +
            "all.assign(each.first, each.second); } value = all; ";
   }

@@ -63,6 +63,4 @@ class Definitions {
   int count_ = 0;
 };
 
-bool hasBounds(const Type* type);
-
 }  // namespace weir::compiler

@@ -68,7 +68,7 @@ bool canFail(const Expression& part) {
     case Kind::Call:
       return true;
     case Kind::Cast:
-      return hasBounds(part.type) ||
+      return part.type->hasBounds() ||
              !(part.type->isString() ||
                (part.type->isNumber() && !part.operands[0]->type->isString()));
     case Kind::Postfix:

@@ -15,17 +15,6 @@ bool isAttributeOfInput(const Expression& expression) {
 
 }  // namespace
 
-std::string headerPath(const Expression& path) {
-  std::string text = path.string().value_or("");
-  if (text.empty()) return text;
-  if (text[0] != '/') text = path.position.source->toolkitFolder + '/' + text;
-  const auto isSpecial = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
-  // Two question marks may start a trigraph.
-  const bool fits =
-      std::none_of(text.begin(), text.end(), isSpecial) && text.find("??") == std::string::npos;
-  return fits ? text : "";
-}
-
 std::string OperatorWriter::write() {
   if (invocation_.spec->emit) invocation_.spec->emit(invocation_, *this);
   for (std::size_t port = 0; port < invocation_.inputs.size(); ++port) {

@@ -1,14 +1,11 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "compiler/code.h"
+#include "compiler/operator_code.h"
 
 namespace weir::compiler {
-
-/// A C string literal.
-std::string cLiteral(std::string_view text);
 
 std::string cppName(const Variable& variable);
 std::string cppName(const Function& function);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/compiler.h"
+#include "compiler/layout.h"
 #include "compiler/native/template_expressions.h"
 
 namespace weir::compiler {

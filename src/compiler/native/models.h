@@ -10,8 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "compiler/compiler.h"
+#include "compiler/generated.h"
 #include "compiler/operator_spec.h"
+#include "compiler/options.h"
 
 namespace weir::compiler {
 

@@ -5,7 +5,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "compiler/compiler.h"
+#include "compiler/generated.h"
+#include "compiler/layout.h"
 #include "compiler/native/ibm_types.h"
 #include "compiler/operator_code.h"
 

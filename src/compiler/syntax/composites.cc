@@ -184,9 +184,8 @@ void compositeClause(Cursor& in, Composite& result) {
   } else if (in.accept("type")) {
     do {
       in.recovering([&] {
-        const bool isStatic = in.accept("static");
+        in.accept("static");
         result.types.push_back(typeDefinition(in));
-        result.types.back().isStatic = isStatic;
       });
     } while (in.seesName() || in.sees("static"));
   } else if (in.accept("graph")) {

@@ -77,7 +77,6 @@ struct Expr {
 struct TypeDefinition {
   Name name;
   TypeExpr type;
-  bool isStatic = false;
 };
 
 /// A variable, or a function's parameter.

@@ -1,7 +1,6 @@
 #include <cctype>
 
-#include "compiler/operator_code.h"
-#include "compiler/toolkit/toolkit.h"
+#include "compiler/toolkit/common.h"
 
 namespace weir::compiler::toolkit {
 namespace {
@@ -24,7 +23,7 @@ OperatorModel unknownModel(const Invocation& op) {
 }
 
 void checkCppOperator(const Invocation& op, Diagnostics& diagnostics) {
-  checkUsersClass(op, "className", "header", diagnostics);
+  checkUsersClass(op, "className", "classHeader", diagnostics);
   for (const InputPort& input : op.inputs) {
     if (input.onTuple)
       diagnostics.error(input.onTuple->position, "CppOperator has no onTuple",
@@ -38,8 +37,9 @@ void emitCppOperator(const Invocation& op, OperatorCode& code) {
   for (const OutputPort& output : op.outputs) outputs.push_back(code.type(output.type));
   arguments.push_back("weir::Inputs<" + join(inputs) + ">()");
   arguments.push_back("weir::Outputs<" + join(outputs) + ">()");
-  for (const ExpressionPtr& value : op.values("arguments")) arguments.push_back(code.value(value));
-  code.include(*op.value("header"));
+  for (const ExpressionPtr& value : op.values("classArguments"))
+    arguments.push_back(code.value(value));
+  code.include(*op.value("classHeader"));
   code.line("weir::spl::addAdapted<::" + *op.value("className")->string() + ">(" + join(arguments) +
             ");");
 }
@@ -60,7 +60,6 @@ void checkUsersClass(const Invocation& op, const std::string& name, const std::s
 }
 
 void addCppOperator(Specs& specs) {
-  using Mode = ParameterSpec::Mode;
   specs.push_back(
       {.space = "weir",
        .name = "CppOperator",
@@ -68,8 +67,8 @@ void addCppOperator(Specs& specs) {
        .outputs = {0, unlimited},
        .parameters =
            {{.name = "className", .type = "rstring", .mode = Mode::Constant, .required = true},
-            {.name = "header", .type = "rstring", .mode = Mode::Constant, .required = true},
-            {.name = "arguments", .most = unlimited}},
+            {.name = "classHeader", .type = "rstring", .mode = Mode::Constant, .required = true},
+            {.name = "classArguments", .most = unlimited}},
        .model = unknownModel,
        .check = checkCppOperator,
        .emit = emitCppOperator});

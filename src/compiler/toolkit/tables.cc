@@ -6,13 +6,12 @@
 #include <cctype>
 #include <map>
 
-#include "compiler/toolkit/utility/utility.h"
+#include "compiler/toolkit/common.h"
 
 namespace weir::compiler::toolkit {
 namespace {
 
 using Kind = Expression::Kind;
-using utility::classOf, utility::Mode;
 using Parameters = std::vector<ParameterSpec>;
 
 bool isCsv(const Invocation& op) { return op.spec->name.starts_with("Csv"); }
@@ -88,10 +87,10 @@ void checkSource(const Invocation& op, Diagnostics& diagnostics) {
                       "make its attributes optional instead");
   }
   checkColumns(op, diagnostics);
-  utility::checkExclusive(op, diagnostics, {"follow", "watch"});
+  checkExclusive(op, diagnostics, {"follow", "watch"});
   checkCharacter(op, diagnostics, "separator", 1);
   checkCharacter(op, diagnostics, "quote", 0);
-  utility::checkNotNegative(op, diagnostics, {"skipLines", "recordBytesMax"});
+  checkNotNegative(op, diagnostics, {"skipLines", "recordBytesMax"});
   if (op.outputs.size() > 1) checkBadRows(op, diagnostics);
 }
 
@@ -101,7 +100,7 @@ bool rolls(const Invocation& op) {
 
 void checkSink(const Invocation& op, Diagnostics& diagnostics) {
   checkCharacter(op, diagnostics, "separator", 1);
-  utility::checkNotNegative(op, diagnostics, {"rollRows", "rollBytes"});
+  checkNotNegative(op, diagnostics, {"rollRows", "rollBytes"});
   const ExpressionPtr file = op.value("file");
   if (rolls(op) && file->string().value_or("{}").find("{}") == std::string::npos) {
     diagnostics.error(file->position, "the name of rolling files needs a place for their number",
@@ -178,8 +177,8 @@ void emitSink(const Invocation& op, OperatorCode& code) {
   std::string rolling = "std::nullopt";
   if (rolls(op)) {
     rolling = "weir::Rolling{" +
-              join({utility::count(op, code, "rollRows"), utility::count(op, code, "rollBytes"),
-                    utility::boolean(op.flag("rollAtWindowMarker"))}) +
+              join({count(op, code, "rollRows"), count(op, code, "rollBytes"),
+                    boolean(op.flag("rollAtWindowMarker"))}) +
               '}';
   }
   std::string file = "weir::spl::jsonOutput(" + pathOf(op, code) + ", " + rolling + ')';
@@ -192,12 +191,7 @@ void emitSink(const Invocation& op, OperatorCode& code) {
     file = "weir::spl::csvOutput(" + pathOf(op, code) + ", options, " + rolling + ')';
   }
   code.add(classOf("FileSink", {code.type(op.inputs[0].type)}), {file});
-  const std::string path = op.value("file")->string().value_or("");
-  if (path == "-" || path == "/dev/stdout") code.printsTuples();
-}
-
-ParameterSpec words(const char* name, std::vector<std::string> all) {
-  return {.name = name, .mode = Mode::Word, .words = std::move(all)};
+  if (isStandardOutput(*op.value("file"))) code.printsTuples();
 }
 
 OperatorSpec sourceSpec(const char* name, Parameters parameters) {
@@ -207,9 +201,9 @@ OperatorSpec sourceSpec(const char* name, Parameters parameters) {
       {{.name = "file", .type = "rstring", .required = true},
        {.name = "follow", .type = "boolean", .mode = Mode::Constant},
        {.name = "watch", .type = "boolean", .mode = Mode::Constant},
-       {.name = "recordBytesMax", .type = utility::anyCount},
-       words("encoding", {"utf8", "utf16LittleEndian", "utf16BigEndian", "windows1252"}),
-       words("badRows", {"fail", "skip"})});
+       {.name = "recordBytesMax", .type = anyCount},
+       oneOf("encoding", {"utf8", "utf16LittleEndian", "utf16BigEndian", "windows1252"}),
+       oneOf("badRows", {"fail", "skip"})});
   return {.space = "weir",
           .name = name,
           .outputs = {1, 2},
@@ -224,8 +218,8 @@ OperatorSpec sourceSpec(const char* name, Parameters parameters) {
 OperatorSpec sinkSpec(const char* name, Parameters parameters) {
   parameters.insert(parameters.end(),
                     {{.name = "file", .type = "rstring", .required = true},
-                     {.name = "rollRows", .type = utility::anyCount},
-                     {.name = "rollBytes", .type = utility::anyCount},
+                     {.name = "rollRows", .type = anyCount},
+                     {.name = "rollBytes", .type = anyCount},
                      {.name = "rollAtWindowMarker", .type = "boolean", .mode = Mode::Constant}});
   return {.space = "weir",
           .name = name,
@@ -249,9 +243,9 @@ std::vector<ParameterSpec> valueParameters() {
   return {{.name = "columns", .type = "map<rstring, rstring> | map<rstring, list<rstring>>"},
           {.name = "timeFormat", .type = "rstring"},
           {.name = "timeZone", .type = "rstring"},
-          words("dateOrder", {"dayFirst", "monthFirst"}),
-          words("epochUnit", {"seconds", "milliseconds", "microseconds", "nanoseconds"}),
-          words("decimalMark", {"point", "comma"})};
+          oneOf("dateOrder", {"dayFirst", "monthFirst"}),
+          oneOf("epochUnit", {"seconds", "milliseconds", "microseconds", "nanoseconds"}),
+          oneOf("decimalMark", {"point", "comma"})};
 }
 
 void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv) {
@@ -312,7 +306,7 @@ void addTableOperators(Specs& specs) {
       sourceSpec("CsvSource", {separator,
                                header,
                                {.name = "quote", .type = "rstring"},
-                               {.name = "skipLines", .type = utility::anyCount},
+                               {.name = "skipLines", .type = anyCount},
                                {.name = "missing", .type = "rstring", .most = unlimited}}));
   specs.push_back(sourceSpec("JsonSource", {}));
   specs.push_back(sinkSpec("CsvSink", {separator,

@@ -8,12 +8,12 @@
 #include <cstring>
 #include <filesystem>
 #include <set>
-#include <sstream>
 #include <thread>
 
 #include "spl/main/console.h"
 #include "spl/main/options.h"
 #include "spl/main/supervisor.h"
+#include "weir/spl/detail/functions/surroundings.h"
 #include "weir/spl/detail/program.h"
 #include "weir/status/status_server.h"
 
@@ -66,10 +66,7 @@ std::vector<std::string> pathsAmong(const Values& values) {
   std::vector<std::string> paths;
   for (const auto& [name, value] : values) {
     if (!value.empty()) paths.push_back(value);
-    std::istringstream items(value);
-    for (std::string item; std::getline(items, item, ',');) {
-      item.erase(0, item.find_first_not_of("[ \""));
-      item.erase(item.find_last_not_of("] \"") + 1);
+    for (const std::string& item : fn::splitListValue(value)) {
       if (!item.empty() && item != value) paths.push_back(item);
     }
   }
@@ -90,10 +87,15 @@ Settings settingsFor(const Program& program, const JobOptions& options) {
     return settings;
   }
   std::error_code ignored;
-  const fs::path own = *program.dataDirectory != '\0'
-                           ? program.dataDirectory
-                           : fs::path(program.applicationDirectory) / "data";
-  settings.dataDirectory = fs::is_directory(own, ignored) ? own : fs::current_path();
+  const bool isBuiltIn = *program.dataDirectory != '\0';
+  const fs::path own =
+      isBuiltIn ? program.dataDirectory : fs::path(program.applicationDirectory) / "data";
+  const bool exists = fs::is_directory(own, ignored);
+  if (isBuiltIn && !exists) {
+    throw UsageError("the job was built with the data directory " + own.string() +
+                     ", which is no folder: make it, or name another with --data-directory");
+  }
+  settings.dataDirectory = exists ? own : fs::current_path();
   settings.shellPaths = pathsAmong(options.values);
   return settings;
 }

@@ -7,6 +7,7 @@
 #include "io/text/ascii.h"
 #include "status/address.h"
 #include "weir/core/key.h"
+#include "weir/spl/detail/windows.h"
 #include "weir/store/file_system.h"
 
 namespace weir::spl {
@@ -32,7 +33,7 @@ Duration secondsOf(const std::string& text) {
   if (!seconds || !(*seconds >= 1e-6 && *seconds <= 1e9)) {
     throw UsageError("a number of seconds above 0, such as 30 or 0.5");
   }
-  return std::chrono::round<Duration>(std::chrono::duration<double>(*seconds));
+  return toDuration(*seconds);
 }
 
 Level levelOf(const std::string& text) {
@@ -153,8 +154,6 @@ bool isValue(std::string_view argument) {
   const std::size_t equals = argument.find('=');
   return equals != 0 && equals != std::string_view::npos;
 }
-
-std::string withoutComposite(const std::string& name) { return name.substr(name.rfind('.') + 1); }
 
 std::optional<Level> levelNamed(std::string_view text) {
   constexpr std::array names{"off", "error", "warn", "info", "debug", "trace"};

@@ -40,9 +40,6 @@ JobOptions parseJobOptions(std::span<const std::string> arguments);
 /// Whether it has the form "name=value".
 bool isValue(std::string_view argument);
 
-/// "name" of "Composite.name".
-std::string withoutComposite(const std::string& name);
-
 /// A word from "off" to "trace", or IBM's number for a trace level.
 std::optional<Level> levelNamed(std::string_view text);
 

@@ -194,7 +194,9 @@ class ConsistentRegionContext : public OptionalContext {
   ConsistentRegionContext(weir::compat::Host& host, Place place)
       : OptionalContext(CONSISTENT_REGION), host_(host), place_(std::move(place)) {}
 
-  int32_t getIndex() const { return place_.index; }
+  /// The running job's number for the region. Before the job runs, the compiler's, which may
+  /// differ.
+  int32_t getIndex() const;
   bool isStartOfRegion() const { return place_.isStart; }
   bool isEndOfRegion() const { return place_.isEnd; }
   bool isTriggerOperator() const { return place_.isTrigger; }

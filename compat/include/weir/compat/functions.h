@@ -220,8 +220,12 @@ inline void appendM(blob& bytes, const list<uint8>& more) {
 
 template <class T>
 void insertM(list<T>& all, const std::type_identity_t<T>& value, int32 index) {
-  if (index < 0 || index > size(all)) THROW(SPLRuntimeInvalidIndex, "there is no index " << index);
-  all.insert(all.begin() + index, value);
+  all.insert(weir::spl::fn::placeIn(all, index), value);
+}
+template <class T>
+void insertM(list<T>& all, const list<T>& more, int32 index) {
+  if (&more == &all) return Collections::insertM(all, list<T>(more), index);
+  all.insert(weir::spl::fn::placeIn(all, index), more.begin(), more.end());
 }
 template <class T>
 void insertM(set<T>& all, const std::type_identity_t<T>& value) {
@@ -234,11 +238,17 @@ void insertM(map<K, V>& all, const std::type_identity_t<K>& key,
 }
 
 template <class All>
+void removeM(All& all, int32 first, int32 last) {
+  if (last < first || last < 0) return;
+  if (last >= all.end() - all.begin()) THROW(SPLRuntimeInvalidIndex, "there is no index " << last);
+  all.erase(weir::spl::fn::placeIn(all, first), weir::spl::fn::placeIn(all, last + 1));
+}
+template <class All>
 void removeM(All& all, const auto& which) {
   if constexpr (weir::detail::SetOrMap<All>) {
     all.erase(which);
   } else {
-    all.removeElement({all, static_cast<size_t>(which)});
+    Collections::removeM(all, static_cast<int32>(which), static_cast<int32>(which));
   }
 }
 

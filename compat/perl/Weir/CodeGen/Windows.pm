@@ -8,7 +8,7 @@ use Exporter qw(import);
 use List::Util qw(all);
 
 use SPL::Operator::Instance::Window;
-use Weir::Report qw(fail notProvided);
+use Weir::Report qw(fail);
 
 our @EXPORT_OK = qw(
     getWindowCppType getWindowEventCppType getWindowCppInitializer getPartitionedWindowCppInitializer
@@ -30,8 +30,7 @@ my %WORDS = (
 
 sub checkUsable {
     my ($window) = @_;
-    fail('the input port has no window')        if !$window;
-    notProvided('a timeInterval window in C++') if $window->isTimeInterval();
+    fail('the input port has no window') if !$window;
     return;
 }
 

@@ -31,7 +31,7 @@ class Plan {
 
   explicit Plan(const Settings& settings) : settings_(settings) {}
 
-  void addRegion(const char* name, int parent, std::int64_t (*width)(Context&));
+  void addParallelRegion(const char* name, int parent, std::int64_t (*width)(Context&));
   void addOperator(const char* name, int region, bool stepwise, std::unique_ptr<Logic> (*make)());
 
   /// `enters` are the regions that the stream enters, outermost first.

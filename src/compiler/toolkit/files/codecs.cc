@@ -12,7 +12,7 @@ void checkCodec(const Invocation& op, Diagnostics& diagnostics, const std::strin
                       "declare it as stream<blob data>");
   }
   if (op.flag("flushOnPunct") && op.flag("flushPerTuple")) {
-    utility::checkExclusive(op, diagnostics, {"flushOnPunct", "flushPerTuple"});
+    checkExclusive(op, diagnostics, {"flushOnPunct", "flushPerTuple"});
   }
 }
 
@@ -22,8 +22,7 @@ void emitCodec(const Invocation& op, OperatorCode& code, const std::string& inpu
   options.setWord("compression", "Compression", "compression");
   if (op.flag("flushOnPunct")) options.set("end", "weir::StreamEnd::WindowMarker");
   if (op.flag("flushPerTuple")) options.set("end", "weir::StreamEnd::Tuple");
-  code.add(utility::classOf(op.spec->name,
-                            {code.type(op.inputs[0].type), code.type(op.outputs[0].type)}),
+  code.add(classOf(op.spec->name, {code.type(op.inputs[0].type), code.type(op.outputs[0].type)}),
            {"options", bytesOf(op, code, input)});
 }
 

@@ -65,12 +65,6 @@ void checkParameters(const Invocation& op, Diagnostics& diagnostics, const std::
 
 }  // namespace
 
-ParameterSpec flag(const std::string& name) { return {name, "boolean", Mode::Constant}; }
-
-ParameterSpec oneOf(const std::string& name, Words words) {
-  return {.name = name, .mode = Mode::Word, .words = std::move(words)};
-}
-
 ParameterSpec compressionParameter() {
   return oneOf("compression", {"gzip", "zlib", "bzip2", "zstd"});
 }
@@ -83,10 +77,7 @@ std::vector<ParameterSpec> withRecordParameters(std::vector<ParameterSpec> other
   return others;
 }
 
-std::string recordFormatOf(const Invocation& op) {
-  const std::string word = op.word("format", "csv");
-  return word == "ibmCsv" ? "csv" : word;
-}
+std::string recordFormatOf(const Invocation& op) { return op.word("format", "csv"); }
 
 void checkRecords(const Invocation& op, Diagnostics& diagnostics, const Type& tuple,
                   const Words& omitted, const std::string& howToOmit) {
@@ -109,7 +100,7 @@ void checkRecords(const Invocation& op, Diagnostics& diagnostics, const Type& tu
                       "the format " + format + " is for one " + (line ? "rstring" : "blob") +
                           " attribute, but here it has " + join(shown),
                       kept.size() > 1 ? howToOmit : "change the attribute's type, or the format");
-  } else if (format == "bin" && tuple.contains([](const Type& type) { return type.bound > 0; })) {
+  } else if (format == "bin" && tuple.hasBounds()) {
     diagnostics.warning(position,
                         "the format bin holds a bounded value as it does an unbounded one, so "
                         "IBM Streams cannot share this data");
@@ -131,7 +122,7 @@ void checkBytesInput(const Invocation& op, Diagnostics& diagnostics, const std::
 
 std::string bytesOf(const Invocation& op, OperatorCode& code, const std::string& parameter) {
   if (!op.has(parameter)) return "nullptr";
-  utility::declare(code, "blobOf", code.function(op.value(parameter), {.inputs = {0}}));
+  declare(code, "blobOf", code.function(op.value(parameter), {.inputs = {0}}));
   return "[blobOf](const " + code.type(op.inputs[0].type) + "& in) { return blobOf(in).bytes; }";
 }
 
@@ -144,11 +135,11 @@ void Options::setValue(const std::string& member, const std::string& parameter) 
 }
 
 void Options::setSeconds(const std::string& member, const std::string& parameter) const {
-  if (op_.has(parameter)) set(member, utility::seconds(op_, code_, parameter));
+  if (op_.has(parameter)) set(member, seconds(op_, code_, parameter));
 }
 
 void Options::setCount(const std::string& member, const std::string& parameter) const {
-  if (op_.has(parameter)) set(member, utility::count(op_, code_, parameter));
+  if (op_.has(parameter)) set(member, count(op_, code_, parameter));
 }
 
 void Options::setWord(const std::string& member, const std::string& enumeration,

@@ -5,18 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "compiler/toolkit/utility/utility.h"
+#include "compiler/toolkit/common.h"
 
 namespace weir::compiler::toolkit::files {
-
-using utility::Mode;
 
 void addReaders(Specs& specs);
 void addWriters(Specs& specs);
 void addCodecs(Specs& specs);
 
-ParameterSpec flag(const std::string& name);
-ParameterSpec oneOf(const std::string& name, std::vector<std::string> words);
 ParameterSpec compressionParameter();
 
 /// `others`, and the parameters that every format has.

@@ -10,7 +10,7 @@ std::vector<ParameterSpec> withReadParameters(std::vector<ParameterSpec> others)
                                 .typeIn = [](const Invocation& op) { return op.outputs[0].type; }},
                                {"hasHeaderLine", "boolean | uint32"},
                                flag("ignoreExtraCSVValues"),
-                               {"blockSize", utility::anyCount},
+                               {"blockSize", anyCount},
                                flag("readPunctuations")});
   return withRecordParameters(std::move(others));
 }
@@ -36,8 +36,8 @@ std::string completerOf(const Invocation& op, OperatorCode& code, const Signatur
   const OutputPort& output = op.outputs[0];
   const std::string fitter = code.fitter(output.type);
   if (fitter.empty()) return output.written.empty() ? "nullptr" : code.assigner(0, signature);
-  utility::declare(code, "fit", fitter);
-  utility::declare(code, "assign", code.assigner(0, signature));
+  declare(code, "fit", fitter);
+  declare(code, "assign", code.assigner(0, signature));
   return "[fit, assign](" + code.type(output.type) +
          "& out, const auto& origin) { assign(out, origin); fit(out); }";
 }
@@ -63,7 +63,7 @@ void checkReading(const Invocation& op, Diagnostics& diagnostics) {
   const OutputPort& output = op.outputs[0];
   checkRecords(op, diagnostics, *output.type, assigned(output),
                "assign the others in an output clause");
-  utility::checkNotNegative(op, diagnostics, {"blockSize", "initDelay"});
+  checkNotNegative(op, diagnostics, {"blockSize", "initDelay"});
   if (const ExpressionPtr size = op.value("blockSize"); size && size->integer() == 0) {
     diagnostics.error(size->position, "\"blockSize\" must be more than 0",
                       "leave it out to read all the input as one block");
@@ -114,7 +114,7 @@ void checkFileSource(const Invocation& op, Diagnostics& diagnostics) {
                       "remove " + quote(fates[0]));
   }
   if (op.flag("hotFile")) fates.emplace_back("hotFile");
-  utility::checkExclusive(op, diagnostics, fates);
+  checkExclusive(op, diagnostics, fates);
   if (op.flag("hotFile") && op.word("format", "csv") == "block" && !op.has("blockSize")) {
     diagnostics.error(op.parameters.at("hotFile").position,
                       "a hot file has no end, so it cannot be one block", "add \"blockSize\"");
@@ -152,14 +152,14 @@ void emitFileSource(const Invocation& op, OperatorCode& code) {
   std::vector<std::string> types;
   if (!op.inputs.empty()) types.push_back(code.type(op.inputs[0].type));
   for (const OutputPort& output : op.outputs) types.push_back(code.type(output.type));
-  code.add(utility::classOf(op.inputs.empty() ? "SplFileSource" : "SplFileReader", types),
+  code.add(classOf(op.inputs.empty() ? "SplFileSource" : "SplFileReader", types),
            {"input", tupleArguments(op, code)});
 }
 
 void emitParse(const Invocation& op, OperatorCode& code) {
   code.line("weir::SplReadOptions options;");
   setReadOptions(op, Options(op, code, "options"), assigned(op.outputs[0]));
-  code.add(utility::classOf("Parse", {code.type(op.inputs[0].type), code.type(op.outputs[0].type)}),
+  code.add(classOf("Parse", {code.type(op.inputs[0].type), code.type(op.outputs[0].type)}),
            {"options", bytesOf(op, code, "parseInput"), tupleArguments(op, code)});
 }
 

@@ -70,7 +70,7 @@ void warnOfOverwriting(const Invocation& op, Diagnostics& diagnostics) {
 
 void checkFileSink(const Invocation& op, Diagnostics& diagnostics) {
   checkWriting(op, diagnostics);
-  utility::checkNotNegative(op, diagnostics, {"tuplesPerFile", "bytesPerFile", "timePerFile"});
+  checkNotNegative(op, diagnostics, {"tuplesPerFile", "bytesPerFile", "timePerFile"});
   checkLimit(op, diagnostics, "count", "tuplesPerFile");
   checkLimit(op, diagnostics, "size", "bytesPerFile");
   checkLimit(op, diagnostics, "time", "timePerFile");
@@ -110,17 +110,17 @@ void emitFileSink(const Invocation& op, OperatorCode& code) {
     options.set("ignoreWriteErrors", "true");
   }
   setWriteOptions(op, Options(op, code, "output.write"));
-  if (file->string() == "/dev/stdout") code.printsTuples();
+  if (isStandardOutput(*file)) code.printsTuples();
 
   std::vector<std::string> types{code.type(op.inputs[0].type)};
   if (!op.outputs.empty()) types.push_back(code.type(op.outputs[0].type));
   std::string nameOf = "nullptr";
   if (varies) {
     options.set("directory", "{}");
-    utility::declare(code, "nameOf", code.function(file, {.inputs = {0}}));
+    declare(code, "nameOf", code.function(file, {.inputs = {0}}));
     nameOf = "[nameOf, &cx](const " + types[0] + "& in) { return cx.resolve(nameOf(in)); }";
   }
-  code.add(utility::classOf("SplFileSink", types), {"output", nameOf});
+  code.add(classOf("SplFileSink", types), {"output", nameOf});
 }
 
 void emitFormat(const Invocation& op, OperatorCode& code) {
@@ -132,9 +132,8 @@ void emitFormat(const Invocation& op, OperatorCode& code) {
                               if (call.text == "Output") return "weir::spl::Blob{record}";
                               return code.function(call.operands[0], {.inputs = {0}}) + "(in0)";
                             }};
-  code.add(
-      utility::classOf("Format", {code.type(op.inputs[0].type), code.type(op.outputs[0].type)}),
-      {"options", code.assigner(0, signature)});
+  code.add(classOf("Format", {code.type(op.inputs[0].type), code.type(op.outputs[0].type)}),
+           {"options", code.assigner(0, signature)});
 }
 
 OperatorModel fileSinkModel(const Invocation& op) {
@@ -156,13 +155,13 @@ void addWriters(Specs& specs) {
             {"encoding", "rstring"},
             {"append", "boolean"},
             oneOf("closeMode", {"never", "punct", "count", "size", "time", "dynamic"}),
-            {"tuplesPerFile", utility::anyCount},
-            {"bytesPerFile", utility::anyCount},
+            {"tuplesPerFile", anyCount},
+            {"bytesPerFile", anyCount},
             {"timePerFile", "float64"},
             {"moveFileToDirectory", "rstring"},
             oneOf("writeFailureAction", {"terminate", "log", "ignore"}),
             // Nothing is buffered and nothing repeats, so these three ask for what holds anyway.
-            {"flush", utility::anyCount},
+            {"flush", anyCount},
             flag("flushOnPunctuation"),
             {"truncateOnReset", "boolean"},
             flag("writeStateHandlerCallbacks")}),
@@ -179,7 +178,7 @@ void addWriters(Specs& specs) {
                    .parameters = withWriteParameters({}),
                    .assignments = {Assignments::Complete},
                    .outputFunctions = "blob Output(); <any T> T AsIs(T value);",
-                   .model = utility::member(OutputPunctuation::Preserving),
+                   .model = member(OutputPunctuation::Preserving),
                    .check = checkWriting,
                    .emit = emitFormat});
 }

@@ -77,7 +77,7 @@ void checkPart(const Invocation& op, const Part& part, Diagnostics& diagnostics)
 }
 
 void checkStart(const Invocation& op, Diagnostics& diagnostics) {
-  utility::checkExclusive(op, diagnostics, {"startPosition", "startPositionStr"});
+  checkExclusive(op, diagnostics, {"startPosition", "startPositionStr"});
   const std::string start = op.word("startPosition", "");
   if (start == "Time" && !op.has("startTime"))
     diagnostics.error(op.position, "startPosition : Time needs \"startTime\"");
@@ -132,7 +132,7 @@ void emitKafka(const Invocation& op, OperatorCode& code) {
   emitFormat(op, code, consumes(op) ? Names() : files::suppressed(op), attributeFor(op, parts[0]));
   if (!consumes(op)) {
     options.setValue("markerTopic", "markerTopic");
-    return code.add(utility::classOf("LiveSink", {code.type(op.inputs[0].type)}),
+    return code.add(classOf("LiveSink", {code.type(op.inputs[0].type)}),
                     {"weir::toKafka(kafka, format)"});
   }
   setAll("partitions", "partition");
@@ -174,45 +174,44 @@ Parameters withKafkaParameters(Parameters others, bool forConsumer) {
 void addKafka(Specs& specs) {
   const std::string space = "com.ibm.streamsx.kafka";
   const auto plain = [](const Invocation&) { return OperatorModel(); };
-  specs.push_back(
-      {.space = space,
-       .name = "KafkaConsumer",
-       .outputs = {1, 2},
-       .parameters = withKafkaParameters(
-           {{.name = "partition", .type = "int32", .most = unlimited},
-            {"groupId", "rstring"},
-            files::oneOf("startPosition", {"Beginning", "End", "Default", "Time", "Offset"}),
-            {"startPositionStr", "rstring"},
-            {"startTime", "int64"},
-            {.name = "startOffset", .type = "int64", .most = unlimited},
-            {"triggerCount", "int32"},
-            {"stopAtEnd", "boolean"},
-            {"acceptLoss", "boolean"},
-            // These three are about a group that Weir does not join.
-            {"commitCount", "int32"},
-            {"commitPeriod", "float64"},
-            {"staticGroupMember", "boolean"}},
-           true),
-       .model = plain,
-       .check = checkKafka,
-       .emit = emitKafka,
-       .needsKafka = true});
   specs.push_back({.space = space,
-                   .name = "KafkaProducer",
-                   .inputs = {1, 1},
+                   .name = "KafkaConsumer",
+                   .outputs = {1, 2},
                    .parameters = withKafkaParameters(
-                       {{"markerTopic", "rstring"},
-                        // These three ask for no more than holds anyway.
-                        files::oneOf("consistentRegionPolicy",
-                                     {"AtLeastOnce", "NonTransactional", "Transactional"}),
-                        {"guaranteeOrdering", "boolean"},
-                        {"flush", "int32"}},
-                       false),
+                       {{.name = "partition", .type = "int32", .most = unlimited},
+                        {"groupId", "rstring"},
+                        oneOf("startPosition", {"Beginning", "End", "Default", "Time", "Offset"}),
+                        {"startPositionStr", "rstring"},
+                        {"startTime", "int64"},
+                        {.name = "startOffset", .type = "int64", .most = unlimited},
+                        {"triggerCount", "int32"},
+                        {"stopAtEnd", "boolean"},
+                        {"acceptLoss", "boolean"},
+                        // These three are about a group that Weir does not join.
+                        {"commitCount", "int32"},
+                        {"commitPeriod", "float64"},
+                        {"staticGroupMember", "boolean"}},
+                       true),
                    .model = plain,
                    .check = checkKafka,
                    .emit = emitKafka,
-                   .ignoresMarkers = always,
                    .needsKafka = true});
+  specs.push_back(
+      {.space = space,
+       .name = "KafkaProducer",
+       .inputs = {1, 1},
+       .parameters = withKafkaParameters(
+           {{"markerTopic", "rstring"},
+            // These three ask for no more than holds anyway.
+            oneOf("consistentRegionPolicy", {"AtLeastOnce", "NonTransactional", "Transactional"}),
+            {"guaranteeOrdering", "boolean"},
+            {"flush", "int32"}},
+           false),
+       .model = plain,
+       .check = checkKafka,
+       .emit = emitKafka,
+       .ignoresMarkers = always,
+       .needsKafka = true});
 }
 
 }  // namespace weir::compiler::toolkit::live

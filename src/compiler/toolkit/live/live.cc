@@ -18,7 +18,7 @@ bool isTable(const std::string& format) { return format == "json" || format == "
 
 Parameters withFormats(Parameters all) {
   for (ParameterSpec& each : all) {
-    if (each.name == "format") each.words.insert(each.words.end(), {"json", "rfcCsv", "ibmCsv"});
+    if (each.name == "format") each.words.insert(each.words.end(), {"json", "rfcCsv"});
   }
   std::erase_if(all, [](const ParameterSpec& each) {
     return each.name == "hasDelayField" || each.name == "hasHeaderLine";
@@ -30,6 +30,7 @@ Parameters withFormats(Parameters all) {
 /// Of the parameters that only some formats have, those that this one has. SPL's are checked apart.
 Names parametersOf(const std::string& format) {
   Names names;
+  if (format != "bytes") names.emplace_back("badRows");
   if (isTable(format)) {
     for (const ParameterSpec& each : valueParameters()) names.push_back(each.name);
   }
@@ -46,6 +47,7 @@ Names parametersOf(const std::string& format) {
 
 Parameters withSourceFormats(Parameters others) {
   for (ParameterSpec& each : valueParameters()) others.push_back(std::move(each));
+  others.push_back(oneOf("badRows", {"fail", "skip"}));
   return withFormats(files::withReadParameters(std::move(others)));
 }
 
@@ -54,10 +56,7 @@ Parameters withSinkFormats(Parameters others) {
 }
 
 std::string formatOf(const Invocation& op) {
-  // IBM's Kafka operators have no formats, so there "csv" is free to mean what others write.
-  if (!op.spec->needsKafka || op.word("format", "") == "ibmCsv") return files::recordFormatOf(op);
-  const std::string word = op.word("format", "bytes");
-  return word == "csv" ? "rfcCsv" : word;
+  return op.spec->needsKafka ? op.word("format", "bytes") : files::recordFormatOf(op);
 }
 
 void checkFormat(const Invocation& op, Diagnostics& diagnostics, const Names& omitted) {
@@ -67,20 +66,26 @@ void checkFormat(const Invocation& op, Diagnostics& diagnostics, const Names& om
     if (std::ranges::count(own, name) > 0 ||
         std::ranges::count(csv, name) + std::ranges::count(table, name) == 0)
       continue;
-    return diagnostics.error(parameter.position,
-                             quote(name) + " is not for the format " + op.word("format", format),
+    return diagnostics.error(parameter.position, quote(name) + " is not for the format " + format,
                              "remove it, or change the format");
   }
   if (const ExpressionPtr separator = op.value("separator");
       isTable(format) && separator && !separator->string())
     return diagnostics.error(separator->position, "here a separator is a string, such as \";\"");
   const bool reads = op.inputs.empty();
+  checkExclusive(op, diagnostics, {"badRows", "parsing"});
   if (reads && op.outputs.size() > 1) checkBadRows(op, diagnostics);
   if (!reads) files::checkSuppressed(op, diagnostics);
   if (isTable(format) || format == "bytes") return;
-  files::checkRecords(
-      op, diagnostics, *(reads ? op.outputs[0].type : op.inputs[0].type), omitted,
-      reads ? "assign the others in an output clause" : "leave the others out with \"suppress\"");
+  const char* howToOmit = "leave the others out with \"suppress\"";
+  if (reads) {
+    howToOmit =
+        op.spec->needsKafka
+            ? "have the others stand for parts of the message, as outputKeyAttributeName does"
+            : "assign the others in an output clause";
+  }
+  files::checkRecords(op, diagnostics, *(reads ? op.outputs[0].type : op.inputs[0].type), omitted,
+                      howToOmit);
 }
 
 void emitFormat(const Invocation& op, OperatorCode& code, const Names& omitted,
@@ -100,8 +105,9 @@ void emitFormat(const Invocation& op, OperatorCode& code, const Names& omitted,
                      : "nullptr") +
            ')';
   }
-  if (format != "bytes" && (op.word("parsing", "") == "permissive" || op.outputs.size() > 1))
-    code.line("options.badRows = weir::BadRows::Skip;");
+  const bool skips = op.word("badRows", "") == "skip" || op.word("parsing", "") == "permissive" ||
+                     op.outputs.size() > 1;
+  if (format != "bytes" && skips) code.line("options.badRows = weir::BadRows::Skip;");
   code.line("weir::RecordFormat format = " + made + ';');
   for (const std::string& name : omitted)
     code.line("format.omit.push_back(" + cppString(name) + ");");
@@ -117,9 +123,8 @@ void addLiveSource(const Invocation& op, OperatorCode& code, const std::string& 
                               return call.text == "TupleNumber" ? "origin.number"
                                                                 : "origin.localPort";
                             }};
-  code.add(utility::classOf("LiveSource", {type}),
-           {origin, utility::classOf("schemaOf", {type}) + "()",
-            files::completerOf(op, code, signature)});
+  code.add(classOf("LiveSource", {type}),
+           {origin, classOf("schemaOf", {type}) + "()", files::completerOf(op, code, signature)});
   if (op.outputs.size() > 1) emitBadRows(op, code);
 }
 

@@ -10,7 +10,6 @@
 namespace weir::compiler::toolkit::live {
 
 using files::Options;
-using utility::Mode;
 using Names = std::vector<std::string>;
 using Parameters = std::vector<ParameterSpec>;
 

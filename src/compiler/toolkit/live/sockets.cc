@@ -27,7 +27,7 @@ void checkSocket(const Invocation& op, Diagnostics& diagnostics) {
   if ((op.word("reconnectionPolicy", "") == "BoundedRetry") != op.has("reconnectionBound"))
     diagnostics.error(op.position,
                       "reconnectionPolicy : BoundedRetry and \"reconnectionBound\" go together");
-  utility::checkNotNegative(
+  checkNotNegative(
       op, diagnostics,
       {"port", "initDelay", "reconnectionBound", "receiveBufferSize", "sendBufferSize"});
   checkFormat(op, diagnostics, omittedBy(op));
@@ -56,23 +56,22 @@ void emitSocket(const Invocation& op, OperatorCode& code) {
   const std::string end = std::string(reads ? "weir::from" : "weir::to") +
                           (isTcp(op) ? "Tcp" : "Udp") + "(socket, format)";
   reads ? addLiveSource(op, code, end)
-        : code.add(utility::classOf("LiveSink", {code.type(op.inputs[0].type)}), {end});
+        : code.add(classOf("LiveSink", {code.type(op.inputs[0].type)}), {end});
 }
 
 OperatorSpec socketSpec(const std::string& name, Parameters parameters) {
   const bool tcp = name.starts_with("TCP"), reads = name.ends_with("Source");
-  parameters.insert(parameters.end(),
-                    {{"address", "rstring"},
-                     {"port", std::string("rstring | ") + utility::anyCount},
-                     {"name", "rstring"},
-                     {reads ? "receiveBufferSize" : "sendBufferSize", utility::anyCount}});
+  parameters.insert(parameters.end(), {{"address", "rstring"},
+                                       {"port", std::string("rstring | ") + anyCount},
+                                       {"name", "rstring"},
+                                       {reads ? "receiveBufferSize" : "sendBufferSize", anyCount}});
   if (tcp) {
-    ParameterSpec role = files::oneOf("role", {"client", "server"});
+    ParameterSpec role = oneOf("role", {"client", "server"});
     role.required = true;
-    parameters.insert(parameters.end(), {role,
-                                         files::oneOf("reconnectionPolicy",
-                                                      {"NoRetry", "InfiniteRetry", "BoundedRetry"}),
-                                         {"reconnectionBound", utility::anyCount}});
+    parameters.insert(parameters.end(),
+                      {role,
+                       oneOf("reconnectionPolicy", {"NoRetry", "InfiniteRetry", "BoundedRetry"}),
+                       {"reconnectionBound", anyCount}});
   }
   OperatorSpec spec{.space = "spl.adapter", .name = name, .check = checkSocket, .emit = emitSocket};
   if (!reads) {
@@ -102,10 +101,10 @@ OperatorSpec socketSpec(const std::string& name, Parameters parameters) {
 void addSockets(Specs& specs) {
   specs.push_back(socketSpec("TCPSource", {}));
   // Nothing is buffered and a failed send is repeated, so the last three ask for what holds anyway.
-  specs.push_back(socketSpec("TCPSink", {files::flag("detectDisconnectsBeforeSends"),
-                                         {"flush", utility::anyCount},
-                                         files::flag("flushOnPunctuation"),
-                                         files::flag("retryFailedSends")}));
+  specs.push_back(socketSpec("TCPSink", {flag("detectDisconnectsBeforeSends"),
+                                         {"flush", anyCount},
+                                         flag("flushOnPunctuation"),
+                                         flag("retryFailedSends")}));
   specs.push_back(socketSpec("UDPSource", {{"bindAddress", "rstring"}}));
   specs.push_back(socketSpec("UDPSink", {{"timeToLive", "uint8"}}));
 }

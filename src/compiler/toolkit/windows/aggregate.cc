@@ -55,22 +55,21 @@ void emitAggregate(const Invocation& op, OperatorCode& code) {
 }  // namespace
 
 OperatorSpec aggregateSpec() {
-  return {
-      .space = "spl.relational",
-      .name = "Aggregate",
-      .inputs = {1, 1},
-      .outputs = {1, 1},
-      .parameters = {keyParameter("groupBy"), keyParameter("partitionBy"),
-                     flagParameter("aggregateIncompleteWindows"),
-                     flagParameter("aggregateEvictedPartitions"), flagParameter("flushOnFinal")},
-      .assignments = {Assignments::Complete},
-      .outputFunctions =
-          aggregateFunctions() + "timestamp intervalStart(); timestamp intervalEnd();",
-      .windowing = {Windowing::Required},
-      .model = windowedModel,
-      .check = checkAggregate,
-      .emit = emitAggregate,
-      .ignoresMarkers = hasNoPunctWindow};
+  return {.space = "spl.relational",
+          .name = "Aggregate",
+          .inputs = {1, 1},
+          .outputs = {1, 1},
+          .parameters = {keyParameter("groupBy"), keyParameter("partitionBy"),
+                         flag("aggregateIncompleteWindows"), flag("aggregateEvictedPartitions"),
+                         flag("flushOnFinal")},
+          .assignments = {Assignments::Complete},
+          .outputFunctions =
+              aggregateFunctions() + "timestamp intervalStart(); timestamp intervalEnd();",
+          .windowing = {Windowing::Required},
+          .model = windowedModel,
+          .check = checkAggregate,
+          .emit = emitAggregate,
+          .ignoresMarkers = hasNoPunctWindow};
 }
 
 }  // namespace weir::compiler::toolkit::windows

@@ -63,9 +63,9 @@ void checkJoin(const Invocation& op, Diagnostics& diagnostics) {
     checkDefaultTuple(op, diagnostics, port);
   }
   checkOutputs(op, diagnostics);
-  utility::checkTogether(op, diagnostics, "equalityLHS", "equalityRHS");
+  checkTogether(op, diagnostics, "equalityLHS", "equalityRHS");
   if (op.has("equalityLHS") && op.has("equalityRHS")) {
-    utility::checkSameKey(op, diagnostics, "equalityRHS", "equalityLHS");
+    checkSameKey(op, diagnostics, "equalityRHS", "equalityLHS");
   }
 }
 
@@ -115,7 +115,7 @@ OperatorSpec joinSpec() {
                          keyParameter("equalityRHS", 1),
                          keyParameter("partitionByLHS", 0),
                          keyParameter("partitionByRHS", 1),
-                         flagParameter("flushOnFinal")},
+                         flag("flushOnFinal")},
           .assignments = {Assignments::Complete, Assignments::None},
           .windowing = {Windowing::Required},
           .model =

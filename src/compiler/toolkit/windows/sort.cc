@@ -5,7 +5,7 @@ namespace {
 
 void checkSort(const Invocation& op, Diagnostics& diagnostics) {
   const WindowClause& window = *op.inputs[0].window;
-  utility::checkSameTuples(op, diagnostics);
+  checkSameTuples(op, diagnostics);
   checkSizes(window, diagnostics);
   checkPartitioning(op, diagnostics, "partitionBy");
   checkFiresAtEachTuple(op, diagnostics);
@@ -60,7 +60,7 @@ OperatorSpec sortSpec() {
                 .most = unlimited,
                 .words = {"ascending", "descending"}},
                keyParameter("partitionBy"),
-               flagParameter("flushOnFinal")},
+               flag("flushOnFinal")},
           .windowing = {Windowing::Required},
           .model = windowedModel,
           .check = checkSort,

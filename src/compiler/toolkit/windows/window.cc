@@ -50,11 +50,11 @@ void checkCombinations(const Invocation& op, Diagnostics& diagnostics) {
   const auto needs = [&](const Names& parameters, bool allowed, const std::string& need) {
     checkNeed(op, diagnostics, parameters, allowed, need);
   };
-  utility::checkExclusive(op, diagnostics, {"size", "gap", "days"});
-  utility::checkExclusive(op, diagnostics, evictors());
-  utility::checkExclusive(op, diagnostics, {"gap", "everyDelta"});
-  utility::checkTogether(op, diagnostics, "days", "timeZone");
-  utility::checkTogether(op, diagnostics, "trigger", "triggerHeader");
+  checkExclusive(op, diagnostics, {"size", "gap", "days"});
+  checkExclusive(op, diagnostics, evictors());
+  checkExclusive(op, diagnostics, {"gap", "everyDelta"});
+  checkTogether(op, diagnostics, "days", "timeZone");
+  checkTogether(op, diagnostics, "trigger", "triggerHeader");
   needs({"slide", "offset"}, op.has("size"), "the parameter \"size\"");
   needs({"offsetDays"}, op.has("days"), "the parameter \"days\"");
   needs({"triggerArguments"}, op.has("trigger"), "the parameter \"trigger\"");
@@ -103,7 +103,7 @@ void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
     checkSeconds(op.value(name), diagnostics,
                  [](Duration interval) { ContinuousEventTimeTrigger{interval}; });
   }
-  utility::checkNotNegative(op, diagnostics, {"everyDelta", "keepCount", "keepTime", "keepDelta"});
+  checkNotNegative(op, diagnostics, {"everyDelta", "keepCount", "keepTime", "keepDelta"});
   if (const ExpressionPtr value = op.value("deltaOf"); value && !value->type->isNumber()) {
     diagnostics.error(value->position, "\"deltaOf\" must be a number, not " + value->type->text);
   }
@@ -115,7 +115,7 @@ void checkWindow(const Invocation& op, Diagnostics& diagnostics) {
   checkBounds(op, diagnostics);
   checkFiring(op, diagnostics);
   checkCustom(op, diagnostics);
-  utility::checkSameTuples(op, diagnostics, 1);
+  checkSameTuples(op, diagnostics, 1);
 }
 
 std::string assignerOf(const Invocation& op, OperatorCode& code) {
@@ -196,7 +196,7 @@ void emitWindow(const Invocation& op, OperatorCode& code) {
   const bool evicts = hasAny(op, evictors());
   const Aggregation aggregation(op, code,
                                 {.skipsNull = true, .mayBeEmpty = evicts || op.flag("emitEmpty")});
-  if (op.has("deltaOf")) utility::declare(code, "deltaOf", selectorsOf(op, code, "deltaOf")[0]);
+  if (op.has("deltaOf")) declare(code, "deltaOf", selectorsOf(op, code, "deltaOf")[0]);
   const std::string in = code.type(op.inputs[0].type);
   std::string steps =
       classOf("spl::windowAt", {in}) + '(' +
@@ -248,7 +248,7 @@ std::vector<ParameterSpec> parameters() {
     all.push_back({.name = name, .type = "int32 | uint32 | int64 | uint64"});
   }
   for (const char* name : {"onTime", "purge", "flushOnCleanup", "emitEmpty", "punctuate"}) {
-    all.push_back(flagParameter(name));
+    all.push_back(flag(name));
   }
   return all;
 }

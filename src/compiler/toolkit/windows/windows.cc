@@ -51,10 +51,6 @@ ParameterSpec keyParameter(const std::string& name, std::size_t port) {
   return {.name = name, .mode = Mode::Expression, .most = unlimited, .port = port};
 }
 
-ParameterSpec flagParameter(const std::string& name) {
-  return {.name = name, .type = "boolean", .mode = Mode::Constant};
-}
-
 bool hasNoPunctWindow(const Invocation& op) {
   const std::optional<WindowClause>& window = op.inputs[0].window;
   return !window || window->eviction.kind != Policy::Punct;

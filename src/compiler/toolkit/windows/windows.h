@@ -5,12 +5,10 @@
 #include <functional>
 #include <string>
 
-#include "compiler/toolkit/utility/utility.h"
+#include "compiler/toolkit/common.h"
 #include "weir/core/time.h"
 
 namespace weir::compiler::toolkit::windows {
-
-using utility::boolean, utility::classOf, utility::Mode;
 
 OperatorSpec aggregateSpec();
 OperatorSpec sortSpec();
@@ -19,8 +17,6 @@ OperatorSpec windowSpec();
 
 /// Expressions over the tuple of `port`, as many as are given.
 ParameterSpec keyParameter(const std::string& name, std::size_t port = 0);
-/// A boolean that is known at compile time.
-ParameterSpec flagParameter(const std::string& name);
 
 /// That of an operator whose one input has a `window` clause, and which makes window markers.
 OperatorModel windowedModel(const Invocation& op);

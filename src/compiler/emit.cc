@@ -1,10 +1,12 @@
+#include "compiler/emit.h"
+
 #include <algorithm>
 #include <cctype>
 
 #include "compiler/branches.h"
-#include "compiler/compiler.h"
 #include "compiler/emit/operator_writer.h"
 #include "compiler/emit/text.h"
+#include "compiler/layout.h"
 #include "compiler/native/native_units.h"
 
 namespace weir::compiler {
@@ -79,7 +81,7 @@ std::string descriptionOf(const Program& program, const std::vector<bool>& stepw
     ExpressionWriter expressions(definitions, "cx");
     BodyWriter body(expressions);
     body.write("return ", *region.width);
-    text += "  plan.addRegion(" + cLiteral(region.name) + ", " + numberOf(region.parent) +
+    text += "  plan.addParallelRegion(" + cLiteral(region.name) + ", " + numberOf(region.parent) +
             ", [](weir::spl::Context& cx) -> std::int64_t " + body.finish() + ");\n";
   }
   for (std::size_t i = 0; i < program.invocations.size(); ++i) {
