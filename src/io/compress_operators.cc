@@ -87,7 +87,13 @@ class Decompressing final : public ByteCoder {
                     [&](std::string_view piece) { target_.submitBytes(std::string(piece)); });
     }
     std::string whole;
-    decode(bytes, [&](std::string_view piece) { whole += piece; });
+    decode(bytes, [&](std::string_view piece) {
+      if (piece.size() > options_.tupleBytesMax - whole.size()) {
+        fail("of one tuple expands to more than " + std::to_string(options_.tupleBytesMax) +
+             " bytes: decompress it as a stream, without flushPerTuple");
+      }
+      whole += piece;
+    });
     finish();
     target_.submitBytes(std::move(whole));
   }

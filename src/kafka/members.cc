@@ -4,6 +4,7 @@
 
 #include "io/schema_access.h"
 #include "io/text/ascii.h"
+#include "io/text/utf8.h"
 
 namespace weir::kafka {
 namespace {
@@ -29,6 +30,19 @@ void storeInteger(std::int64_t value, const Schema::Field& field, void* tuple) {
 
 std::int64_t loadInteger(const Schema::Field& field, const void* tuple) {
   return static_cast<std::int64_t>(detail::loadBits(placeOf(field, tuple), field.schema.size));
+}
+
+/// A negative number lets the key choose.
+std::int32_t loadPartition(const Schema::Field& field, const void* tuple) {
+  const std::uint64_t bits = detail::loadBits(placeOf(field, tuple), field.schema.size);
+  if (field.schema.kind == Kind::Signed && (bits >> (8 * field.schema.size - 1)) != 0) return -1;
+  if (bits > INT32_MAX) throw DataError("no topic has a partition " + std::to_string(bits));
+  return static_cast<std::int32_t>(bits);
+}
+
+void storeText(std::string_view bytes, const Schema& type, void* value) {
+  std::string& text = *static_cast<std::string*>(value) = bytes;
+  if (type.unicode) mendUtf8(text);
 }
 
 }  // namespace
@@ -87,8 +101,8 @@ void Members::storeHeaders(const detail::MessageView& message, void* tuple) cons
   auto next = message.headers.begin();
   detail::fillCollection(headers_->schema, placeOf(*headers_, tuple), [&](void* name, void* value) {
     if (next == message.headers.end()) return false;
-    *static_cast<std::string*>(name) = next->first;
-    *static_cast<std::string*>(value) = next++->second;
+    storeText(next->first, *headers_->schema.element, name);
+    storeText(next++->second, *headers_->schema.mapped, value);
     return true;
   });
 }
@@ -117,7 +131,7 @@ Record Members::load(const void* tuple) const {
   Record record;
   if (key_) record.key = key_->load(tuple);
   if (topic_) record.topic = *static_cast<const std::string*>(placeOf(*topic_, tuple));
-  if (partition_) record.partition = static_cast<std::int32_t>(loadInteger(*partition_, tuple));
+  if (partition_) record.partition = loadPartition(*partition_, tuple);
   if (timestamp_ && timestamp_->schema.kind == Kind::Time) {
     const Schema::SplitTime time =
         detail::loadTime(timestamp_->schema, placeOf(*timestamp_, tuple));

@@ -4,6 +4,16 @@
 
 namespace weir::kafka {
 
+std::int64_t stoppingOffset(const std::map<PartitionId, Place>& saved, const PartitionId& id,
+                            std::int64_t end) {
+  if (const auto own = saved.find(id); own != saved.end()) return own->second.end.value_or(end);
+  // Kafka numbers a new partition above all others of its topic.
+  const auto after = saved.upper_bound({id.first, INT32_MAX});
+  if (after == saved.begin()) return end;
+  const auto& [last, place] = *std::prev(after);
+  return last.first == id.first && last.second < id.second && place.end ? 0 : end;
+}
+
 PartitionReader::PartitionReader(const Reading& reading, PartitionId id, const Place& place)
     : reading_(reading), id_(std::move(id)), place_(place), tuple_(reading.outlet.type()) {
   tuple_.reserve(1);

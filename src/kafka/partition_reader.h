@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 
 #include "io/live/codec.h"
@@ -21,6 +22,11 @@ struct Place {
   std::string guard;
 };
 WEIR_FIELDS(Place, next, end, greatest, guard);
+
+/// Where `stopAtEnd` ends a partition that now ends at `end`. One that was added to its topic after
+/// the `saved` places were fixed gives nothing, as in a run that never stopped.
+std::int64_t stoppingOffset(const std::map<PartitionId, Place>& saved, const PartitionId& id,
+                            std::int64_t end);
 
 /// What the readers of one source share.
 struct Reading {

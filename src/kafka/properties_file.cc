@@ -27,7 +27,7 @@ bool continues(std::string_view line) {
   return (line.size() - line.find_last_not_of('\\') - 1) % 2 == 1;
 }
 
-char32_t takeCodeUnit(std::string_view& text, const std::string& path) {
+char16_t takeCodeUnit(std::string_view& text, const std::string& path) {
   std::uint16_t unit = 0;
   if (text.size() < 4 || std::from_chars(&text.front(), &text[3] + 1, unit, 16).ptr != &text[3] + 1)
     throw UsageError(path +
@@ -41,10 +41,10 @@ std::string takeEscaped(std::string_view& text, std::string_view stops, const st
   std::string result;
   while (!text.empty() && stops.find(text.front()) == std::string_view::npos) {
     if (consume(text, "\\u")) {
-      char32_t code = takeCodeUnit(text, path);
-      if (code >> 10 == 0xD800 >> 10 && consume(text, "\\u"))
-        code = 0x10000 + ((code & 0x3FF) << 10 | (takeCodeUnit(text, path) & 0x3FF));
-      appendUtf8(result, code);
+      // Neighbours are read together, since two may make one character.
+      std::u16string units(1, takeCodeUnit(text, path));
+      while (consume(text, "\\u")) units += takeCodeUnit(text, path);
+      appendUtf16(result, units);
       continue;
     }
     const bool escaped = consume(text, "\\");

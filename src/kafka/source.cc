@@ -82,6 +82,8 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
   }
 
   Options options() const override {
+    if (input_.shares > 1)
+      throw UsageError("on Flink a Kafka source has no shares: Flink deals out the partitions");
     constexpr std::array starts{"beginning", "end", "time", "offsets", "group"};
     const auto milliseconds = [](Duration time) {
       return std::to_string(time / std::chrono::milliseconds(1));
@@ -173,7 +175,10 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
       Place& place = now.places[id];
       if (saved.places.contains(id)) place = saved.places.at(id);
       if (starts.contains(id)) place.next = starts.at(id);
-      place.end = input_.stopAtEnd ? std::optional(place.end.value_or(end)) : std::nullopt;
+      // A partition that is asked for by number is read, whenever it was made.
+      const std::int64_t stop = input_.partitions.empty() ? stoppingOffset(saved.places, id, end)
+                                                          : place.end.value_or(end);
+      place.end = input_.stopAtEnd ? std::optional(stop) : std::nullopt;
     }
     for (const auto& [id, place] : saved.places) {
       // A broker that has not heard of a new partition yet must not make the job forget it.

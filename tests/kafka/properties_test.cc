@@ -31,6 +31,12 @@ TEST(KafkaProperties, AreReadAsJavaReadsThem) {
               HasSubstr("four hexadecimal"));
 }
 
+TEST(KafkaProperties, HalfASurrogatePairDoesNotSwallowItsNeighbour) {
+  const TempDir dir;
+  EXPECT_EQ(readKafkaProperties(dir.write("p", "a=\\ud83d\\u0041\\ude00")).at("a"),
+            "\uFFFDA\uFFFD");
+}
+
 TEST(KafkaProperties, OfJavasClientGetLibrdkafkasNames) {
   const kafka::Settings settings(
       "",

@@ -22,9 +22,13 @@ enum class StreamEnd {
   Tuple,         ///< Each tuple gives one, and window markers are forwarded.
 };
 
+/// For `Compress` and `Decompress`.
 struct CompressOptions {
+  /// Not `None`.
   Compression compression = Compression::Gzip;
   StreamEnd end = StreamEnd::FinalMarker;
+  /// With `StreamEnd::Tuple`, `Decompress` throws `DataError` for a tuple that expands to more.
+  std::size_t tupleBytesMax = std::size_t{256} << 20;
 };
 
 namespace detail {

@@ -66,6 +66,8 @@ class FileOutput final : public FileEnd {
   void close();
   std::string caveat() const;
   bool canRollBack() const;
+  /// In a region: whether the current file has a row, published or not.
+  bool hasBegun() const;
   std::optional<Plain> plain() const override;
 
   std::string describeState() const override;

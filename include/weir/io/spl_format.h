@@ -46,6 +46,9 @@ struct SplReadOptions {
   bool joinsAtCr = false;
   /// For `Block`. With 0, all the input is one block.
   std::size_t blockSize = 0;
+  /// No more than this is held of a record, header line or comment that has not ended. A longer one
+  /// is an error even if bad rows are skipped, but in `Bin` a bad record. `Block` has no limit.
+  std::size_t recordBytesMax = std::size_t{256} << 20;
 };
 
 struct SplWriteOptions {

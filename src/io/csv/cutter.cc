@@ -43,7 +43,9 @@ std::optional<PeekedRecord> Cutter::peek(std::size_t offset, const Dialect& dial
     const std::string_view text = ahead_.text();
     if (last || endsField(place, text[at], dialect)) {
       const std::string_view raw = text.substr(field, at - field);
-      record.fields.emplace_back(unquote(raw, dialect, scratch));
+      if (record.fields.size() <= fileColumnsMax) {
+        record.fields.emplace_back(unquote(raw, dialect, scratch));
+      }
       record.allQuoted = record.allQuoted && opensQuote(raw, dialect);
       field = at + 1;
       if (last || isLineEnd(text[at])) {

@@ -19,8 +19,12 @@ struct Position {
   bool afterCr = false;
 };
 
+/// A field takes a byte in the file, but a string's worth of memory when it is peeked at.
+inline constexpr std::size_t fileColumnsMax = 1'000'000;
+
 /// A record that was looked at but not taken.
 struct PeekedRecord {
+  /// At most one more than `fileColumnsMax`.
   std::vector<std::string> fields;
   /// The offset after its line end.
   std::size_t end = 0;

@@ -217,8 +217,13 @@ class HeaderReader {
     return widest;
   }
 
-  // In a lone column of floats, a comma is a decimal mark or groups digits.
   Layout layoutOf(const Candidate& line) const {
+    if (line.width() > fileColumnsMax) {
+      throw errorAt(cutter_.name(), line.line,
+                    "there are more than " + std::to_string(fileColumnsMax) +
+                        " columns: check the file's line ends and the option separator");
+    }
+    // In a lone column of floats, a comma is a decimal mark or groups digits.
     const bool loneFloat = line.width() == 1 && wanted_.size() == 1 && separators_.size() > 1 &&
                            members_.values.front().scalar().kind == Schema::Kind::Float;
     return {.dialect = loneFloat ? Dialect{noSeparator, options_.quote} : line.dialect,

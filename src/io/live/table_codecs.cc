@@ -1,9 +1,12 @@
 // CSV and JSON.
 
+#include <array>
+
 #include "io/csv/columns.h"
 #include "io/json/record_parser.h"
 #include "io/live/codec.h"
 #include "io/live/outlet.h"
+#include "io/text/decode.h"
 #include "weir/io/csv_writer.h"
 #include "weir/io/detail/json_writer.h"
 
@@ -56,6 +59,38 @@ MessageReader::Result badMessage(BadRows policy, std::string column, std::string
       .fatal = policy == BadRows::Fail || problem.ambiguous};
 }
 
+class MessageBytes final : public ByteSource {
+ public:
+  explicit MessageBytes(std::string_view bytes) : rest_(bytes) {}
+
+  std::string name() const override { return "a message"; }
+  bool live() const override { return false; }
+  void interrupt() override {}
+  std::size_t read(std::span<char> into) override {
+    const std::size_t count = rest_.copy(into.data(), into.size());
+    rest_.remove_prefix(count);
+    return count;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+/// Makes `message` UTF-8, in `scratch` if need be. One message is too little to detect anything by.
+Outcome decodeMessage(std::string_view& message, Encoding encoding, std::size_t bytesMax,
+                      std::string& scratch) {
+  if (encoding != Encoding::Detect && encoding != Encoding::Utf8) {
+    const auto text = decodeText(std::make_unique<MessageBytes>(message), encoding);
+    std::array<char, 4096> buffer{};
+    scratch.clear();
+    while (const std::size_t count = text->read(buffer)) scratch.append(buffer.data(), count);
+    message = scratch;
+  }
+  if (message.size() <= bytesMax) return {};
+  return Problem{"is longer than " + std::to_string(bytesMax) +
+                 " bytes: raise the option recordBytesMax"};
+}
+
 /// Nothing is learnt from earlier messages, since a resumed job has not seen them.
 class CsvMessages final : public MessageReader {
  public:
@@ -70,6 +105,9 @@ class CsvMessages final : public MessageReader {
     const auto bad = [&](std::string reason) {
       return badMessage(options_.badRows, {}, {}, {std::move(reason)});
     };
+    if (const Outcome problem =
+            decodeMessage(message, options_.encoding, options_.recordBytesMax, decoded_))
+      return bad(problem->reason);
     text_.clear();
     text_.append(message);
     text_.append("\n");
@@ -89,6 +127,7 @@ class CsvMessages final : public MessageReader {
   CsvReadOptions options_;
   csv_text::Members members_;
   csv_text::Plan plan_;
+  std::string decoded_;
   TextBuffer text_;
   csv_text::RowIndex index_;
 };
@@ -128,6 +167,9 @@ class JsonMessages final : public MessageReader {
   bool skips() const override { return options_.badRows == BadRows::Skip; }
 
   Result read(std::string_view message, void* tuple) override {
+    if (const Outcome problem =
+            decodeMessage(message, options_.encoding, options_.recordBytesMax, decoded_))
+      return badMessage(options_.badRows, {}, {}, *problem);
     consume(message, "\xEF\xBB\xBF");
     const auto isSpace = [](char c) { return isBlank(c) || c == '\r' || c == '\n'; };
     consumeWhile(message, isSpace);
@@ -145,6 +187,7 @@ class JsonMessages final : public MessageReader {
   Schema schema_;
   JsonReadOptions options_;
   std::unique_ptr<JsonRecordParser> parser_;
+  std::string decoded_;
   TextBuffer text_;
 };
 
@@ -158,6 +201,7 @@ class JsonCodec final : public Codec {
         readJsonLines(std::move(source), records.schema, options_));
   }
   std::unique_ptr<MessageReader> readMessages(const Records& records) const override {
+    checkJsonOptions(records.schema, options_);
     return std::make_unique<JsonMessages>(records.schema, options_);
   }
   std::unique_ptr<RecordPrinter> print(const Schema& schema) const override {

@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -72,11 +73,10 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
   bool visit(const std::string& path, WatchedFile file) {
     struct stat status{};
     if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return true;
-    const Timestamp changed(std::chrono::seconds(status.st_mtim.tv_sec) +
-                            Duration(status.st_mtim.tv_nsec));
+    const Timestamp changed = fileTime(status.st_mtim);
     const std::pair<std::int64_t, Timestamp> stamp(status.st_size, changed);
     if (file.finishedAs == stamp) return true;
-    const Duration age = std::chrono::system_clock::now() - changed;
+    const Duration age = std::chrono::system_clock::now() - std::max(changed, Timestamp());
     if (std::chrono::abs(age) < options_.settleTime) return false;
 
     host.setWait(Wait::Behind);

@@ -117,6 +117,8 @@ std::string FileOutput::caveat() const {
          " is not a file that can be checked, so rows may repeat or be lost after a crash";
 }
 
+bool FileOutput::hasBegun() const { return parts_->stager.progress().rows > 0; }
+
 bool FileOutput::canRollBack() const {
   return parts_->publisher && parts_->publisher->canRollBack();
 }

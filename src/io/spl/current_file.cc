@@ -21,6 +21,12 @@ void CurrentFile::attempt(Action action) {
   }
 }
 
+bool CurrentFile::holdsText() const {
+  // A compressed stream has bytes even if it is empty.
+  if (!output_.append && output_.compression != Compression::None) return false;
+  return !path_.empty() && !isStream(path_) && systemFileSystem().status(path_).size > 0;
+}
+
 void CurrentFile::open(std::string path) {
   host_.warn(makeFolderOf(path));
   sink_ = openOutput(path, output_.append ? Opening::Keep : Opening::Empty, output_.compression);

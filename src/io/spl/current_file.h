@@ -21,6 +21,9 @@ class CurrentFile {
   /// Empty between files.
   const std::string& path() const { return path_; }
 
+  /// Whether the file is known to hold text: from before it was opened, or up to a reset.
+  bool holdsText() const;
+
   void open(std::string path);
   void write(std::string_view bytes);
   /// Completes the file and moves it. Returns where it is now.

@@ -25,7 +25,6 @@ class Verbatim final : public RecordWriter {
   }
 };
 
-/// Empty unless every file has the same path.
 class EncodingWriter final : public RecordWriter {
  public:
   EncodingWriter(RecordEncoder encoder, std::size_t tupleBytes)
@@ -42,6 +41,7 @@ class EncodingWriter final : public RecordWriter {
   std::size_t tupleBytes_;
 };
 
+/// Empty unless every file has the same path.
 std::string fixedPath(const SplFileOutput& output) {
   return isNamePattern(output.path) ? "" : pathWithin(output.directory, output.path);
 }
@@ -169,17 +169,17 @@ class Writing final : public FileWriting {
 
   void reset(Checkpoint& checkpoint) override {
     bytes_.clear();
-    if (staging()) return exact_->reset(checkpoint);
-    if (inRegion_) file_.reset(checkpoint >> opened_ >> filled_);
+    if (!inRegion_) return;
+    exact_ ? exact_->reset(checkpoint) : file_.reset(checkpoint >> opened_ >> filled_);
+    restartEncoding();
   }
 
   void resetToInitialState() override {
     bytes_.clear();
     if (!inRegion_) return;
+    exact_ ? exact_->resetToInitialState() : file_.abandon();
+    opened_ = filled_ = 0;
     restartEncoding();
-    if (exact_) return exact_->resetToInitialState();
-    file_.abandon();
-    opened_ = 0;
   }
 
  private:
@@ -218,7 +218,10 @@ class Writing final : public FileWriting {
   }
 
   void restartEncoding() {
-    if (!output_.encoding.empty()) transcoder_.emplace("UTF-8", output_.encoding);
+    if (output_.encoding.empty()) return;
+    transcoder_.emplace("UTF-8", output_.encoding);
+    const bool begun = staging() ? exact_->hasBegun() : filled_ > 0 || file_.holdsText();
+    if (begun) transcoder_->skipPreamble();
   }
 
   void passOn() {

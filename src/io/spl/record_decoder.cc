@@ -17,8 +17,12 @@ using RecordKind = RecordDecoder::Record::Kind;
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-/// A quote that is never closed must not take all memory.
-constexpr std::size_t textRecordBytesMax = std::size_t{256} << 20;
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+std::string longerThan(std::size_t bytes) {
+  return "longer than " + (bytes % mebibyte == 0 ? std::to_string(bytes / mebibyte) + " MiB"
+                                                 : std::to_string(bytes) + " bytes");
+}
 
 bool endsLine(char c) { return c == '\n' || c == '\r'; }
 
@@ -156,8 +160,7 @@ RecordDecoder::Record RecordDecoder::peekLine(void* tuple) {
   const std::size_t size =
       marker.size() == 1 ? text.find(marker[0], from) : text.find(marker, from);
   if (size != npos) return tupleOf(text.substr(0, size), size + marker.size(), tuple);
-  tooShort_ = text.size();
-  return ended_ ? tupleOf(text, text.size(), tuple) : Record();
+  return ended_ ? tupleOf(text, text.size(), tuple) : awaitText();
 }
 
 RecordDecoder::Record RecordDecoder::peekBlock(void* tuple) {
@@ -191,6 +194,10 @@ RecordDecoder::Record RecordDecoder::peekBinary(void* tuple) {
   }
   record.size = bytes.size() - scanner.rest.size();
   if (good) return record;
+  const std::size_t allowed = options_.recordBytesMax;
+  if (scanner.fault.empty() && scanner.lacking > allowed - std::min(allowed, bytes.size())) {
+    scanner.fault = "it would be " + longerThan(allowed);
+  }
   if (scanner.fault.empty() && !ended_) {
     tooShort_ = bytes.size() + std::min<std::uint64_t>(scanner.lacking, UINT32_MAX) - 1;
     return {};
@@ -241,14 +248,43 @@ bool RecordDecoder::readText(TextScanner& scanner, void* tuple, double& delay) c
   return csv_ ? csv_->read(scanner, tuple) : scanner.read(layout_, tuple);
 }
 
-RecordDecoder::Record RecordDecoder::peekText(void* tuple) {
-  if (!skipToRecord()) return {};
+RecordDecoder::Record RecordDecoder::awaitText(char openQuote) {
   const std::string_view text = unread();
-  if (tooShort_ > 0 && !ended_ && text.size() <= textRecordBytesMax &&
-      text.find_first_of("\n\r}", tooShort_) == npos) {
-    tooShort_ = text.size();
-    return {};
+  if (text.size() > options_.recordBytesMax) {
+    fault_ = "the record is " + longerThan(options_.recordBytesMax) +
+             (openQuote != 0 ? ", with a quote that is not closed" : "");
+    throw DataError(describe({.size = findLineEnd(text)}));
   }
+  tooShort_ = text.size();
+  openQuote_ = openQuote;
+  return {};
+}
+
+/// Looks only at what has come since `awaitText`, or a long record would cost quadratic time.
+bool RecordDecoder::mayHaveEnded() const {
+  const std::string_view text = unread();
+  if (openQuote_ == 0) {
+    // A long record may have a brace in every piece.
+    const bool endsAtBrace = !csv_ && tooShort_ < mebibyte;
+    const std::string_view fresh = text.substr(tooShort_);
+    return findLineEnd(fresh) != npos || (endsAtBrace && fresh.find('}') != npos);
+  }
+  for (std::size_t at = tooShort_; (at = text.find(openQuote_, at)) != npos; ++at) {
+    const std::size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
+    if (backslashes % 2 == 0) return true;
+  }
+  return false;
+}
+
+RecordDecoder::Record RecordDecoder::peekText(void* tuple) {
+  if (tooShort_ > 0) {
+    if (!ended_ && unread().size() <= options_.recordBytesMax && !mayHaveEnded()) {
+      return awaitText(openQuote_);
+    }
+    tooShort_ = 0;
+  }
+  if (!skipToRecord()) return awaitText();
+  const std::string_view text = unread();
   TextScanner scanner(text);
   Record record{RecordKind::Tuple};
   if (!readText(scanner, tuple, record.delay) || (csv_ && scanner.rest.empty() && !ended_)) {
@@ -262,14 +298,7 @@ RecordDecoder::Record RecordDecoder::peekText(void* tuple) {
 /// Until the line on which the scanner stopped is whole, more input may yet make the record right.
 RecordDecoder::Record RecordDecoder::judgeFailure(TextScanner& scanner) {
   const std::string_view text = unread();
-  if (!ended_ && findLineEnd(scanner.rest) == npos) {
-    if (text.size() > textRecordBytesMax) {
-      fault_ = "the record is longer than " + std::to_string(textRecordBytesMax >> 20) + " MiB";
-      throw DataError(describe({.size = findLineEnd(text)}));
-    }
-    tooShort_ = text.size();
-    return {};
-  }
+  if (!ended_ && findLineEnd(scanner.rest) == npos) return awaitText(scanner.openQuote);
   fault_ = std::move(scanner.fault);
   return {RecordKind::Bad, std::min(findLineEnd(text), text.size())};
 }

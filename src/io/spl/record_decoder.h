@@ -47,6 +47,7 @@ class RecordDecoder {
   bool ended() const { return ended_; }
 
   /// Decodes the next record, into `tuple` if it is one. `None` if that needs more input.
+  /// Throws `DataError` for text beyond `recordBytesMax`.
   Record peek(void* tuple);
   void pass(const Record& record);
 
@@ -71,6 +72,9 @@ class RecordDecoder {
   Record peekBlock(void* tuple);
   Record peekBinary(void* tuple);
   Record peekText(void* tuple);
+  /// For unread text that is no whole record. Throws `DataError` if it is too long to wait for.
+  Record awaitText(char openQuote = 0);
+  bool mayHaveEnded() const;
   bool skipToRecord();
   bool readText(TextScanner& scanner, void* tuple, double& delay) const;
   Record judgeFailure(TextScanner& scanner);
@@ -88,6 +92,8 @@ class RecordDecoder {
   bool ended_ = false;
   /// So much unread input is known to hold no whole record. It spares a long one many attempts.
   std::uint64_t tooShort_ = 0;
+  /// Of the string within which that input ends, or 0.
+  char openQuote_ = 0;
   Progress progress_;
   TextTrail trail_;
 };

@@ -142,7 +142,10 @@ bool TextScanner::readString(const Schema& schema, std::string& value) {
     if (!readEscape(value)) return false;
     value += consumeWhile(rest, isPlain);
   }
-  if (rest.empty()) return fail(whole.substr(0, whole.find('\n')), "has no closing quote");
+  if (rest.empty()) {
+    openQuote = quote;
+    return fail(whole.substr(0, whole.find('\n')), "has no closing quote");
+  }
   rest.remove_prefix(1);
   if (schema.unicode) mendUtf8(value);
   return true;

@@ -24,6 +24,8 @@ class TextScanner {
 
   std::string_view rest;
   std::string fault;
+  /// If the fault is that the text ends within a string: its quote.
+  char openQuote = 0;
 
  private:
   bool accept(char wanted);

@@ -176,6 +176,13 @@ Compression compressionShownBy(std::string_view head) {
   return Compression::None;
 }
 
+bool mayShowCompression(std::string_view head) {
+  return std::ranges::any_of(signatures, [head](const Signature& signature) {
+    return signature.compression != Compression::None && head.size() < signature.low.size() &&
+           signature.admits(head);
+  });
+}
+
 std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> source) {
   return std::make_unique<DecompressingSource>(std::move(source));
 }

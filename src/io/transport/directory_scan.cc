@@ -40,22 +40,14 @@ class Pattern {
   regex_t compiled_{};
 };
 
-Timestamp timeOf(const timespec& time) {
-  // Anyone can give a file a time that no `Timestamp` holds.
-  constexpr std::int64_t secondsMax = 9'000'000'000;
-  const std::chrono::seconds seconds(
-      std::clamp<std::int64_t>(time.tv_sec, -secondsMax, secondsMax));
-  return Timestamp(seconds + Duration(time.tv_nsec));
-}
-
 /// Fills in the size and times. False if no regular file is at its `path`.
 bool examine(FoundFile& file) {
   struct stat status{};
   if (stat(file.path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return false;
   file.size = static_cast<std::uint64_t>(status.st_size);
-  file.accessed = timeOf(status.st_atim);
-  file.changed = timeOf(status.st_ctim);
-  file.modified = timeOf(status.st_mtim);
+  file.accessed = fileTime(status.st_atim);
+  file.changed = fileTime(status.st_ctim);
+  file.modified = fileTime(status.st_mtim);
   return true;
 }
 

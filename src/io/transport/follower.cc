@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "io/text/ascii.h"
+#include "io/transport/paths.h"
 
 namespace weir::detail {
 namespace {
@@ -24,9 +25,7 @@ struct Neighbour {
   std::pair<Timestamp, int> age;
 };
 
-Timestamp modifiedAt(const struct stat& status) {
-  return Timestamp(std::chrono::seconds(status.st_mtim.tv_sec) + Duration(status.st_mtim.tv_nsec));
-}
+Timestamp modifiedAt(const struct stat& status) { return fileTime(status.st_mtim); }
 
 bool isRotation(const std::string& suffix) {
   return suffix.size() > 1 && !isDigit(suffix[0]) && isDigit(suffix[1]) &&

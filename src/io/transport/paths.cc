@@ -1,4 +1,4 @@
-// What can be learnt about a path, and done with it, without opening it.
+// What can be learnt about a path, and done with it, without reading or writing its bytes.
 
 #include "io/transport/paths.h"
 
@@ -83,7 +83,26 @@ std::string identityOf(const struct stat& status) {
   return std::to_string(status.st_dev) + ":" + std::to_string(status.st_ino);
 }
 
+/// Makes a file's bytes or a folder's names durable, if its file system can.
+std::error_code syncPath(const fs::path& path) {
+  const detail::Descriptor opened(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  // A folder that may be written but not read cannot be synced alone.
+  if (!opened && errno == EACCES) {
+    sync();
+    return {};
+  }
+  if (opened && (fsync(opened.get()) == 0 || errno == EINVAL)) return {};
+  return {errno, std::generic_category()};
+}
+
 }  // namespace
+
+Timestamp detail::fileTime(const timespec& time) {
+  constexpr std::int64_t secondsMax = 9'000'000'000;
+  const std::chrono::seconds seconds(
+      std::clamp<std::int64_t>(time.tv_sec, -secondsMax, secondsMax));
+  return Timestamp(seconds + Duration(time.tv_nsec));
+}
 
 void detail::checkReadable(const std::string& path) {
   if (isDirectory(path)) throw readError(path, EISDIR);
@@ -136,7 +155,11 @@ void detail::moveFile(const std::string& from, const std::string& to) {
     const fs::path target = to;
     const fs::path hidden = target.parent_path() / ('.' + target.filename().string() + ".weir-tmp");
     fs::copy_file(from, hidden, fs::copy_options::overwrite_existing, error);
+    // A power cut must not find the original removed and the copy still in memory.
+    if (!error) error = syncPath(hidden);
     if (!error) fs::rename(hidden, target, error);
+    if (std::error_code ignored; error) fs::remove(hidden, ignored);
+    if (!error) error = syncPath(orCurrent(target.parent_path()));
     if (!error) fs::remove(from, error);
   }
   if (error) throw IoError("cannot move " + from + " to " + to + ": " + error.message());

@@ -1,9 +1,15 @@
 #pragma once
 
+#include <ctime>
 #include <string>
 #include <vector>
 
+#include "weir/core/time.h"
+
 namespace weir::detail {
+
+/// Clamped, since anyone can give a file a time that no `Timestamp` holds.
+Timestamp fileTime(const timespec& time);
 
 /// Throws `IoError` unless `path` exists, is no directory and may be read. Does not open it.
 void checkReadable(const std::string& path);
@@ -29,7 +35,8 @@ std::string placeIn(const std::string& directory, const std::string& path);
 /// so. Otherwise it returns nothing, and leaves any failure to whoever then uses the path.
 std::string makeFolderOf(const std::string& path);
 
-/// Replaces any file at `to`. Across file systems too, it appears there whole.
+/// Replaces any file at `to`. Across file systems too, it appears there whole, and is durable there
+/// before the original is removed.
 void moveFile(const std::string& from, const std::string& to);
 
 }  // namespace weir::detail

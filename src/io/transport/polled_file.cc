@@ -57,28 +57,35 @@ std::optional<std::string_view> PolledFile::read() {
   throw DataError(name_ + ": " + failure_);
 }
 
-std::size_t PolledFile::readRaw() {
+std::size_t PolledFile::readRaw(std::span<char> into) {
   if (follower_ != nullptr) {
-    const std::optional<std::size_t> count = follower_->read(raw_);
+    const std::optional<std::size_t> count = follower_->read(into);
     ended_ = !count;
     return count.value_or(0);
   }
   pollfd watched{file_.get(), POLLIN, 0};
   if (!regular_ && poll(&watched, 1, 0) <= 0) return 0;
-  const ssize_t count = ::read(file_.get(), raw_.data(), raw_.size());
+  const ssize_t count = ::read(file_.get(), into.data(), into.size());
   if (count < 0 && errno != EINTR && errno != EAGAIN) throw readError(name_, errno);
   ended_ = count == 0 && !options_.hot;
   return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
 }
 
 bool PolledFile::fill() {
-  pending_ = {raw_.data(), ended_ ? 0 : readRaw()};
-  if (pending_.empty()) return false;
-  if (bytesRead_ == 0) {
-    options_.compression = options_.compression.value_or(compressionShownBy(pending_));
+  const std::size_t count = ended_ ? 0 : readRaw(std::span(raw_).subspan(heldBytes_));
+  const std::string_view bytes(raw_.data(), std::exchange(heldBytes_, 0) + count);
+  if (bytes.empty()) return false;
+  if (!sniffed_) {
+    // A pipe, or a file that is being written, may give only part of a signature.
+    if (!options_.compression && !ended_ && mayShowCompression(bytes)) {
+      heldBytes_ = bytes.size();
+      return count > 0;
+    }
+    sniffed_ = true;
+    options_.compression = options_.compression.value_or(compressionShownBy(bytes));
     decompressor_ = decompressorFor(*options_.compression);
   }
-  bytesRead_ += pending_.size();
+  pending_ = bytes;
   return true;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +43,7 @@ class PolledFile {
 
  private:
   bool fill();
-  std::size_t readRaw();
+  std::size_t readRaw(std::span<char> into);
   std::string_view decompress();
   void checkEnd() const;
 
@@ -51,8 +52,9 @@ class PolledFile {
   Descriptor file_;
   Follower* follower_ = nullptr;
   int openError_ = 0;
-  bool regular_ = false, ended_ = false;
-  std::uint64_t bytesRead_ = 0;
+  bool regular_ = false, ended_ = false, sniffed_ = false;
+  /// At the start of `raw_`: too few to tell the compression by.
+  std::size_t heldBytes_ = 0;
 
   std::vector<char> raw_, decompressed_;
   /// The part of `raw_` that is still to be used.

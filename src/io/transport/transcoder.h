@@ -20,6 +20,12 @@ class Transcoder {
   /// are no character of the first set, or one that the second lacks.
   bool convert(std::string_view input, std::string& output);
 
+  /// Before any `convert`, for output that continues a file: omits the byte order mark.
+  void skipPreamble() {
+    std::string unwanted;
+    convert("\n", unwanted);
+  }
+
   bool withinCharacter() const { return !held_.empty(); }
 
  private:

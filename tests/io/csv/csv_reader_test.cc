@@ -381,5 +381,11 @@ TEST(CsvReader, RunsOfQuotedAndBareFieldsReadAlike) {
   EXPECT_EQ(rowsOf<Item>(text), expected);
 }
 
+TEST(CsvReader, RefusesMoreThanAMillionColumns) {
+  const std::string header = "name,unitPrice" + std::string(999'999, ',') + '\n';
+  const auto reader = readCsv(memorySource(header), schemaOf<Item>(), {.separator = ','});
+  EXPECT_THAT(drain<Item>(*reader, 1).error, HasSubstr("more than 1000000 columns"));
+}
+
 }  // namespace
 }  // namespace weir

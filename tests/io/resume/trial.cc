@@ -128,7 +128,7 @@ bool Trial::run(const Leg& leg) {
     if (steps == 0 && saved) restore();
     const bool stop = steps++ == leg.stopAfter;
     if (stop || leg.checkpointsOften || recorder->ended) save();
-    if (stop && !recorder->ended) execution.requestStop();
+    if (stop && !recorder->ended) execution.stopNow();
     return !stop && !recorder->ended;
   });
 

@@ -310,6 +310,43 @@ TEST(SplRecords, BinIsBigEndianWithShortLengths) {
   EXPECT_THAT(decode<All>("\0\0\0\2"s + bytes, {bin}), ElementsAre(HasSubstr("no value number 2")));
 }
 
+TEST(SplRecords, ATextThatNeverEndsIsRefused) {
+  const auto refusal = [](const std::string& start, SplReadOptions options) {
+    options.recordBytesMax = 50;
+    return messageOf<DataError>(
+        [&] { decodeInPieces(start + std::string(60, 'a'), options, std::string(), 7); });
+  };
+  const auto isTooLong = HasSubstr("in:1: the record is longer than 50 bytes");
+  EXPECT_THAT(refusal("", {{SplFormat::Line}}), isTooLong);
+  EXPECT_THAT(refusal("", {.badRows = BadRows::Skip}), isTooLong);
+  EXPECT_THAT(refusal("", {.headerLines = 1}), isTooLong);
+  EXPECT_THAT(refusal("#", {{SplFormat::Txt}}), isTooLong);
+  EXPECT_THAT(refusal("'a\nb\n", {}), HasSubstr("a quote that is not closed"));
+}
+
+TEST(SplRecords, AnImpossibleLengthInBinIsRefusedAtOnce) {
+  EXPECT_THAT(decode<std::string>("\x80\x7f\xff\xff\xff", {{SplFormat::Bin}}),
+              ElementsAre("in: record 1, at byte 0: it would be longer than 256 MiB"));
+}
+
+TEST(SplRecords, AnOpenStringIsNotReadAgainUntilItMayHaveClosed) {
+  using Kind = detail::RecordDecoder::Record::Kind;
+  Point point;
+  detail::RecordDecoder decoder(schemaOf<Point>(), {}, &point);
+  const auto add = [&](std::string_view piece) {
+    point.x = 0;
+    decoder.append(piece);
+    return decoder.peek(&point).kind;
+  };
+  EXPECT_EQ(add("1,'a\n"), Kind::None);
+  for (const char* piece : {"b\n", "\\", "'\n", "\\\\"}) {
+    EXPECT_EQ(add(piece), Kind::None);
+    EXPECT_EQ(point.x, 0) << piece;
+  }
+  EXPECT_EQ(add("'\n"), Kind::Tuple);
+  EXPECT_EQ(point, (Point{1, "a\nb\n'\n\\"}));
+}
+
 TEST(SplRecords, DamagedInputIsReadAlikeInAnyPieces) {
   std::mt19937 random(3);
   const All tuple = sample();

@@ -93,6 +93,18 @@ TEST(Compress, RoundTripsWithTheMarkersOfEachMode) {
   }
 }
 
+TEST(Decompress, RefusesATupleThatExpandsTooFar) {
+  const auto run = [](std::size_t bytes) {
+    const CompressOptions options{.end = StreamEnd::Tuple, .tupleBytesMax = 100'000};
+    Script<string>().tuple(string(bytes, 'a')).end().run([&](const Stream<string>& in) {
+      return in.through<Compress<string, string>>("in", options)
+          .through<Decompress<string, string>>("out", options);
+    });
+  };
+  run(100'000);
+  EXPECT_THAT(messageOf<Error>([&] { run(100'001); }), HasSubstr("more than 100000 bytes"));
+}
+
 /// Notes what it is sent, passes it on, and calls `heard` after each tuple.
 class Tap final : public Operator<Inputs<string>, Outputs<string>> {
  public:
@@ -358,6 +370,25 @@ TEST_F(Regions, EachRowIsWrittenOnce) {
   shell("for n in 0 1 2; do gzip -d < done/part$n; echo; done > parts");
   EXPECT_EQ(dir.read("parts"),
             numbers(1, 11) + '\n' + numbers(12, 22) + '\n' + numbers(23, 30) + '\n');
+}
+
+TEST_F(Regions, AContinuedFileHasOneByteOrderMark) {
+  SplFileOutput plain = output("plain"), varying = output("part{id}");
+  plain.encoding = varying.encoding = "UTF-16";
+  runInLegs(input(numbers(1, 30)), [&](Reading& job) {
+    job.then<SplFileSink<string>>(plain);
+    job.then<SplFileSink<string>>(varying);
+  });
+  shell("iconv -f UTF-8 -t UTF-16 in > expected");
+  EXPECT_EQ(dir.read("plain"), dir.read("expected"));
+  EXPECT_EQ(dir.read("part0"), dir.read("expected"));
+
+  plain.append = true;
+  Reading more(input(numbers(31, 31)));
+  more.then<SplFileSink<string>>(plain);
+  more.run();
+  shell("seq 31 | iconv -f UTF-8 -t UTF-16 > expected");
+  EXPECT_EQ(dir.read("plain"), dir.read("expected"));
 }
 
 TEST_F(Regions, ACutMayFallWithinACompressedStreamAndARecord) {
