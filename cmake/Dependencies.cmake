@@ -1,16 +1,15 @@
-# Third-party libraries. Only files under src/ include them.
+# Third-party libraries. Only files under src/ include them. An installed Weir finds them again in
+# packaging/WeirConfig.cmake.
 
 find_package(Threads REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(hwy REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 if(WEIR_WITH_KAFKA)
   pkg_check_modules(rdkafka REQUIRED IMPORTED_TARGET rdkafka>=2.0)
 endif()
@@ -18,6 +17,41 @@ if(WEIR_WITH_STATUS)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 endif()
 
-# These ship neither a CMake package nor a pkg-config file.
+# cctz and libunistring ship neither a CMake package nor a pkg-config file.
 find_library(CCTZ_LIBRARY cctz REQUIRED)
-find_library(UNISTRING_LIBRARY unistring REQUIRED)
+if(with_spl)
+  find_package(pugixml REQUIRED)
+  pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
+  find_library(UNISTRING_LIBRARY unistring REQUIRED)
+endif()
+
+# Adds to `result` the files of those of the libraries that are not Weir's own.
+function(weir_add_library_files result)
+  foreach(library ${ARGN})
+    if(NOT TARGET ${library})
+      list(APPEND ${result} ${library})
+      continue()
+    endif()
+    get_target_property(imported ${library} IMPORTED)
+    get_target_property(type ${library} TYPE)
+    get_target_property(further ${library} INTERFACE_LINK_LIBRARIES)
+    if(imported AND NOT type STREQUAL INTERFACE_LIBRARY)
+      list(APPEND ${result} $<TARGET_FILE:${library}>)
+    elseif(imported AND further)
+      weir_add_library_files(${result} ${further})
+    endif()
+  endforeach()
+  set(${result} ${${result}} PARENT_SCOPE)
+endfunction()
+
+# What a program that is built without CMake needs to link these layers, which come last to first.
+function(weir_link_flags result)
+  list(TRANSFORM ARGN PREPEND -l OUTPUT_VARIABLE flags)
+  foreach(layer ${ARGN})
+    get_target_property(libraries ${layer} LINK_LIBRARIES)
+    weir_add_library_files(flags ${libraries})
+  endforeach()
+  list(REMOVE_DUPLICATES flags)
+  list(JOIN flags " " flags)
+  set(${result} ${flags} PARENT_SCOPE)
+endfunction()

@@ -3,7 +3,10 @@ function(weir_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
   add_library(weir_${name} STATIC ${sources})
-  target_include_directories(weir_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+  target_include_directories(weir_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             $<INSTALL_INTERFACE:include> PRIVATE .)
+  set_target_properties(weir_${name} PROPERTIES EXPORT_NAME ${name}
+                        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weir)
   target_link_libraries(weir_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   weir_compile_by_folder(weir_${name})
 endfunction()
@@ -45,6 +48,10 @@ add_library(Weir::testing ALIAS weir_testing)
 add_library(weir INTERFACE)
 target_link_libraries(weir INTERFACE weir_pipeline)
 add_library(Weir::weir ALIAS weir)
+
+if(NOT with_spl)
+  return()
+endif()
 
 weir_layer(spl PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY} PkgConfig::pcre2)
 if(WEIR_WITH_STATUS)

@@ -5,7 +5,7 @@
 
 #include "native/plan.h"
 #include "native/task.h"
-#include "weir/flink/job.h"
+#include "weir/flink/detail/graph.h"
 
 struct WeirTask : weir::flink::Task {
   using Task::Task;
@@ -55,7 +55,7 @@ flink::Builder builderFor(WeirBytes bytes, flink::Values& values) {
       throw UsageError("the job takes words of the form name=value, not " + std::string(word));
     values.given[std::string(word.substr(0, split))] = word.substr(split + 1);
   }
-  return {[values] { return flink::makeGraph(values); }, values.folder};
+  return {[values] { return detail::graphForFlink(values); }, values.folder};
 }
 
 }  // namespace

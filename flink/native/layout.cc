@@ -54,7 +54,7 @@ bool isStateless(const Node& node) {
     return output.time == OutputTime::Assigned ||
            (output.punctuation == OutputPunctuation::Generating && marksState(node));
   };
-  return node.stateHandlers().empty() && std::ranges::none_of(node.model().outputs, needsAll);
+  return node.stateHandlers().empty() && !node.logicHearsPunctuation() && std::ranges::none_of(node.model().outputs, needsAll);
 }
 
 void checkRunsOnOneThread(const Node& node) {
@@ -166,7 +166,7 @@ class Planner {
       return join(node, before);
     checkShuffle(node, section);
     layout_.exits.push_back({before, node.index, 0, layout_.sections.size()});
-    open(node, {.kind = keyed ? Kind::Keyed : Kind::Single, .entry = layout_.exits.size() - 1});
+    open(node, {.kind = keyed ? Kind::Keyed : Kind::Single, .entry = layout_.exits.size() - 1, .firesOnlyAtEnds = keyed && asKeyed(node)->firesOnlyAtEnds()});
   }
 
   /// Whether it gives each of a source's partitions a watermark of its own, as on one machine.

@@ -15,8 +15,10 @@ void Merger::add(std::string packet, std::size_t released) {
   for (std::uint32_t i = 0; i < origins.size(); ++i) {
     Timestamp turn = watermarks[i];
     if (behind_) turn = std::max(turn, saturatingAdd(added.tuples.times()[i], -*behind_));
-    // The first tuple of a file that lies far ahead must not keep every window open until then.
-    if (watermarks[i] == minTime) watermarks[i] = saturatingAdd(turn, -tick);
+    // While a tuple waits, it should not keep open the windows that it closes. That matters for the
+    // first of a file that lies far ahead, and the last of a topic before a silence.
+    if (watermarks[i] == minTime || (firesOnlyAtEnds_ && turn > watermarks[i]))
+      watermarks[i] = saturatingAdd(turn, -tick);
     added.places.push_back({turn, origins[i], i});
   }
   std::stable_sort(added.places.begin(), added.places.end());

@@ -16,9 +16,9 @@ namespace weir::flink {
 /// A tuple waits here until no sender can have an earlier one.
 class Merger {
  public:
-  /// `behind` is that of the senders' section.
-  Merger(const detail::TupleType& type, std::optional<Duration> behind)
-      : type_(type), behind_(behind) {}
+  /// `behind` is that of the senders' section, and `firesOnlyAtEnds` that of the receiver's.
+  Merger(const detail::TupleType& type, std::optional<Duration> behind, bool firesOnlyAtEnds)
+      : type_(type), behind_(behind), firesOnlyAtEnds_(firesOnlyAtEnds) {}
 
   void add(std::string packet, std::size_t released = 0);
 
@@ -53,6 +53,7 @@ class Merger {
 
   const detail::TupleType& type_;
   std::optional<Duration> behind_;
+  bool firesOnlyAtEnds_;
   /// In order of arrival.
   std::list<Waiting> waiting_;
   std::size_t size_ = 0;

@@ -20,7 +20,7 @@ Outbox::Outbox(const Blueprint& graph, const Layout& layout, std::size_t section
     if (exit.leadsTo) {
       const bool keyed = layout.sections[*exit.leadsTo].kind == Section::Kind::Keyed;
       route.keyed = keyed ? dynamic_cast<detail::Keyed*>(&to.op()) : nullptr;
-      route.groups.resize(keyed ? keyGroupCount : 1);
+      route.groups.resize(keyed ? weir::detail::keyGroupCount : 1);
     } else if (auto file = plainFileOf(to)) {
       route.file = std::move(file->writer);
     } else {
@@ -52,7 +52,7 @@ void Outbox::shuffle(std::uint16_t exit, Route& route, std::uint32_t origin,
   for (std::size_t i = 0; i < batch.size; ++i) {
     const void* tuple = static_cast<const char*>(batch.tuples) + i * type.size;
     const std::size_t group =
-        route.keyed == nullptr ? 0 : KeyShare::groupOf(route.keyed->hashOfKey(tuple));
+        route.keyed == nullptr ? 0 : weir::detail::KeyShare::groupOf(route.keyed->hashOfKey(tuple));
     PacketWriter& writer = route.groups[group];
     writer.add(type, batch, i, origin);
     if (writer.bytes() >= packetBytes)

@@ -1,12 +1,12 @@
-#include "weir/flink/job.h"
+#include "weir/flink/detail/graph.h"
 #include "weir/pipeline/job.h"
 
-namespace weir::flink {
+namespace weir::detail {
 
-std::shared_ptr<Graph> makeGraph(const Values& values) {
+std::shared_ptr<Graph> graphForFlink(const flink::Values& values) {
   const auto job = std::make_shared<Job>();
-  build(*job, values);
+  flink::build(*job, values);
   return job;
 }
 
-}  // namespace weir::flink
+}  // namespace weir::detail

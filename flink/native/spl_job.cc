@@ -1,10 +1,10 @@
 #include "spl/submission_values.h"
-#include "weir/flink/job.h"
+#include "weir/flink/detail/graph.h"
 #include "weir/spl/detail/program.h"
 
-namespace weir::flink {
+namespace weir::detail {
 
-std::shared_ptr<Graph> makeGraph(const spl::Program& program, const Values& values) {
+std::shared_ptr<Graph> graphForFlink(const spl::Program& program, const flink::Values& values) {
   spl::Values given = values.given;
   for (const spl::SubmissionValue& wanted : program.submissionValues) {
     if (values.checking && wanted.required) given.emplace(wanted.name, values[wanted.name]);
@@ -25,4 +25,4 @@ std::shared_ptr<Graph> makeGraph(const spl::Program& program, const Values& valu
   return {built, &built->job.graph()};
 }
 
-}  // namespace weir::flink
+}  // namespace weir::detail

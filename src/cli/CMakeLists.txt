@@ -4,7 +4,10 @@
 set(job_folder ${PROJECT_BINARY_DIR}/lib/weir)
 set(job_layers spl status pipeline io operators runtime store window core)
 list(TRANSFORM job_layers PREPEND weir_)
-set(job_flags -std=c++20 -O2 -fvect-cost-model=dynamic -ffp-contract=off)
+set(job_flags -std=c++20 -O2 -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND job_flags -fvect-cost-model=dynamic)
+endif()
 if(WEIR_SANITIZE)
   list(APPEND job_flags -fsanitize=${WEIR_SANITIZE})
 endif()
@@ -12,31 +15,7 @@ endif()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 
 # `weir build` links the layers' archives, and so needs the files of the libraries that they use.
-function(add_library_files result)
-  foreach(library ${ARGN})
-    if(NOT TARGET ${library})
-      list(APPEND ${result} ${library})
-      continue()
-    endif()
-    get_target_property(imported ${library} IMPORTED)
-    get_target_property(type ${library} TYPE)
-    get_target_property(further ${library} INTERFACE_LINK_LIBRARIES)
-    if(imported AND NOT type STREQUAL INTERFACE_LIBRARY)
-      list(APPEND ${result} $<TARGET_FILE:${library}>)
-    elseif(imported AND further)
-      add_library_files(${result} ${further})
-    endif()
-  endforeach()
-  set(${result} ${${result}} PARENT_SCOPE)
-endfunction()
-
-set_target_properties(${job_layers} weir_kafka PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${job_folder})
-list(TRANSFORM job_layers PREPEND -l OUTPUT_VARIABLE job_libraries)
-foreach(layer ${job_layers})
-  get_target_property(libraries ${layer} LINK_LIBRARIES)
-  add_library_files(job_libraries ${libraries})
-endforeach()
-list(REMOVE_DUPLICATES job_libraries)
+weir_link_flags(libraries ${job_layers})
 
 # `weir run` links this instead, which is many times quicker. It has no soname, so that a job
 # records its path. The archives are named as options because CMake would list them a second time.
@@ -62,11 +41,10 @@ add_dependencies(programs weir-cli)
 
 # CLI11 takes long to optimize, and reads a few words.
 set_property(SOURCE main.cc PROPERTY COMPILE_OPTIONS -O0)
-add_library_files(kafka_libraries PkgConfig::rdkafka)
+weir_add_library_files(kafka_libraries PkgConfig::rdkafka)
 list(JOIN kafka_libraries " " kafka_libraries)
 list(JOIN job_flags " " flags)
 list(JOIN WEIR_FLINK_LINK_FLAGS " " flink_flags)
-list(JOIN job_libraries " " libraries)
 target_compile_definitions(weir-cli PRIVATE WEIR_VERSION="${PROJECT_VERSION}"
                            WEIR_COMPILER="${CMAKE_CXX_COMPILER}" WEIR_KAFKA_LIBRARIES="${kafka_libraries}"
                            WEIR_FLINK_LINK_FLAGS="${flink_flags}" WEIR_JOB_FLAGS="${flags}" WEIR_JOB_LIBRARIES="${libraries}")

@@ -125,9 +125,9 @@ std::string entryOf(const Program& program, Host host) {
             cLiteral(program.dataDirectory)}) +
       "};\n";
   if (host == Host::Flink) {
-    return "#include \"weir/flink/job.h\"\n"
-           "std::shared_ptr<weir::Graph> weir::flink::makeGraph(const Values& given) {\n" +
-           constants + "  return makeGraph(program, given);\n}\n";
+    return "#include \"weir/flink/detail/graph.h\"\n"
+           "std::shared_ptr<weir::Graph> weir::detail::graphForFlink(const flink::Values& given) {\n" +
+           constants + "  return graphForFlink(program, given);\n}\n";
   }
   return "int main(int argc, char** argv) {\n" + constants +
          "  return weir::spl::main(argc, argv, program);\n}\n";

@@ -3,17 +3,11 @@
 // A pipeline as a job for Apache Flink. See docs/flink.md, and `weir_flink_job` in CMake.
 
 #include <map>
-#include <memory>
 #include <string>
 
 namespace weir {
 
-class Graph;
 class Job;
-
-namespace spl {
-struct Program;
-}
 
 namespace flink {
 
@@ -22,6 +16,7 @@ class Values {
  public:
   /// Throws `UsageError` if it was not given. When the jar is built, a small number stands in.
   std::string operator[](const std::string& name) const;
+  /// For a value that may be left out.
   std::string get(const std::string& name, const std::string& otherwise) const;
 
   std::map<std::string, std::string> given;
@@ -37,10 +32,6 @@ class Values {
 /// The user defines this. It is called many times in many processes, and must add the same
 /// operators each time.
 void build(Job& job, const Values& values);
-
-/// What the host calls. Its default calls `build`; a compiled SPL job has its own.
-std::shared_ptr<Graph> makeGraph(const Values& values);
-std::shared_ptr<Graph> makeGraph(const spl::Program& program, const Values& values);
 
 }  // namespace flink
 }  // namespace weir
