@@ -118,7 +118,7 @@ TEST_F(Sections, FilesKeepTheirOrderAndLatenessThroughAShuffle) {
 
 TEST_F(Sections, SessionsAndTriggersSeeTheWatermarkOfEachTuple) {
   writeFiles(3, 3000);
-  expectTheRowsOfOneMachine("FKK", [&](Job& job) {
+  expectTheRowsOfOneMachine("FKKK", [&](Job& job) {
     const auto shops = sales(job).keyBy(&Sale::shop);
     const auto visits = shops.window(sessions(50ms)).aggregate(sum(&Sale::price));
     write(visits, "visits");
@@ -128,6 +128,8 @@ TEST_F(Sections, SessionsAndTriggersSeeTheWatermarkOfEachTuple) {
               .lateness(50ms)
               .aggregate(last(&Sale::price)),
           "thirds");
+    write(shops.window(tumbling(1s)).trigger(ContinuousEventTimeTrigger(100ms)).aggregate(count()),
+          "tenths");
   });
 }
 
@@ -235,6 +237,21 @@ TEST_F(Sections, ATaskIsNotSavedWithPacketsThatTheHostHasNotTaken) {
   EXPECT_THAT(messageOf<Error>([&] { window.save(group); }), HasSubstr("has not polled"));
   EXPECT_EQ(window.poll().packets.size(), 1U);
   EXPECT_NE(window.save(group), "");
+}
+
+TEST_F(Sections, ATupleThatWaitsForItsTurnStillClosesItsWindow) {
+  dir.write("in.csv", "time,shop,price\n1970-01-01T00:00:00Z,a,1\n1970-01-01T00:00:10Z,a,2\n");
+  const flink::Builder builder = builderOf([&](Job& job) {
+    write(sales(job).keyBy(&Sale::shop).window(tumbling(1s)).aggregate(count()), "counts");
+  });
+  flink::Task source(builder, 0, false), window(builder, 1, true);
+  source.add(0, dir.path("in.csv"), "");
+  const std::string packet = source.poll().packets.at(0);
+  window.add(flink::addressOf(packet).group, "", "");
+  window.push(packet);
+  window.advance(Timestamp(9900ms) - tick);
+  EXPECT_EQ(window.poll().packets.size(), 1U);
+  EXPECT_EQ(window.metrics().at({"window", "waitingTuples"}), 1);
 }
 
 TEST_F(Sections, AnOperatorsFailureNamesItAndItsCause) {

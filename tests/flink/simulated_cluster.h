@@ -61,7 +61,7 @@ class SimulatedCluster {
   std::vector<std::string> filesOf(const flink::Section& section) const {
     using enum flink::Section::Kind;
     if (section.kind == Files) return builder_.findFiles(section.pattern);
-    return std::vector<std::string>(section.kind == Keyed ? keyGroupCount : 1);
+    return std::vector<std::string>(section.kind == Keyed ? weir::detail::keyGroupCount : 1);
   }
 
   void start(std::size_t parallelism) {
