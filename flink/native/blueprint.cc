@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/hosting.h"
+#include "io/file_choice.h"
 #include "runtime/topology.h"
 #include "weir/io/detail/files.h"
 

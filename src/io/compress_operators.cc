@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "io/host.h"
+#include "io/owner.h"
 #include "io/transport/compress.h"
 #include "io/transport/decompressors.h"
 
@@ -19,7 +19,7 @@ CompressOptions checked(CompressOptions options) {
 class Compressing final : public ByteCoder {
  public:
   Compressing(OperatorBase& op, Target& target, CompressOptions options)
-      : host_(op), target_(target), options_(checked(options)) {}
+      : owner_(op), target_(target), options_(checked(options)) {}
 
   void add(std::string_view bytes) override {
     begin();
@@ -36,7 +36,7 @@ class Compressing final : public ByteCoder {
     // No input still makes a stream, since no bytes at all are not valid.
     if (final && !begun_) begin();
     finish();
-    host_.submit(Punctuation::WindowMarker);
+    owner_.submit(Punctuation::WindowMarker);
   }
 
   std::string describeState() const override { return "whether it has begun"; }
@@ -67,7 +67,7 @@ class Compressing final : public ByteCoder {
     if (!output_.empty()) target_.submitBytes(std::exchange(output_, {}));
   }
 
-  Host host_;
+  Owner owner_;
   Target& target_;
   CompressOptions options_;
   std::string output_;
@@ -78,7 +78,7 @@ class Compressing final : public ByteCoder {
 class Decompressing final : public ByteCoder {
  public:
   Decompressing(OperatorBase& op, Target& target, CompressOptions options)
-      : host_(op), target_(target), options_(checked(options)), buffer_(std::size_t{64} << 10) {}
+      : owner_(op), target_(target), options_(checked(options)), buffer_(std::size_t{64} << 10) {}
 
   void add(std::string_view bytes) override {
     hadInput_ = true;
@@ -101,10 +101,10 @@ class Decompressing final : public ByteCoder {
   void process(Punctuation punctuation) override {
     const bool window = punctuation == Punctuation::WindowMarker;
     if (options_.end == StreamEnd::Tuple) {
-      if (window) host_.submit(punctuation);
+      if (window) owner_.submit(punctuation);
     } else if (!window || options_.end == StreamEnd::WindowMarker) {
       finish();
-      if (std::exchange(hadInput_, false)) host_.submit(Punctuation::WindowMarker);
+      if (std::exchange(hadInput_, false)) owner_.submit(Punctuation::WindowMarker);
     }
   }
 
@@ -131,7 +131,7 @@ class Decompressing final : public ByteCoder {
     for (bool more = true; more;) {
       const std::string_view before = input;
       const auto [produced, damage] = stream_->decode(input, buffer_);
-      if (host_.region() != nullptr) history_ += before.substr(0, before.size() - input.size());
+      if (owner_.region() != nullptr) history_ += before.substr(0, before.size() - input.size());
       if (stream_->complete()) history_.clear();
       if (produced > 0) take({buffer_.data(), produced});
       if (!damage.empty()) fail("cannot be decoded: " + damage);
@@ -155,7 +155,7 @@ class Decompressing final : public ByteCoder {
     throw DataError("the " + nameOf(options_.compression) + " data " + problem);
   }
 
-  Host host_;
+  Owner owner_;
   Target& target_;
   CompressOptions options_;
   std::vector<char> buffer_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "io/hosting.h"
+#include "io/file_choice.h"
 #include "io/transport/paths.h"
 #include "weir/io/detail/files.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What sources and sinks offer to a host, such as Flink, that moves their bytes for them.
+// What sources and sinks of messages offer to a host, such as Flink, that moves their bytes for
+// them.
 
 #include <cstdint>
 #include <functional>
@@ -13,24 +14,6 @@
 #include "io/live/codec.h"
 
 namespace weir::detail {
-
-/// While one exists, a job that is built on its thread touches no file, since the host may build
-/// it where the files are not, and many times over.
-class FileChoice {
- public:
-  /// `choose` gives the files that a source is to take its pattern for.
-  using Choose = std::function<std::vector<std::string>(const std::string& pattern)>;
-
-  explicit FileChoice(Choose chooseFiles);
-  FileChoice(const FileChoice&) = delete;
-  FileChoice& operator=(const FileChoice&) = delete;
-  ~FileChoice();
-
-  /// Null outside a host.
-  static const FileChoice* current();
-
-  const Choose choose;
-};
 
 struct MessageView {
   std::string_view topic;

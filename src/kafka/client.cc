@@ -46,8 +46,8 @@ void Outage::begin(const std::string& cause) {
   if (cause == noAnswer && !reason_.empty()) return;
   if (!std::exchange(reason_, "Kafka at " + brokers_ + ": " + cause).empty()) return;
   // With its time, a later outage is a warning of its own.
-  const Timestamp now = std::chrono::floor<std::chrono::seconds>(host_.now());
-  host_.warn(reason_ + "; it goes on trying, since " + toString(now));
+  const Timestamp now = std::chrono::floor<std::chrono::seconds>(owner_.now());
+  owner_.warn(reason_ + "; it goes on trying, since " + toString(now));
 }
 
 void Outage::end() {
@@ -61,7 +61,7 @@ std::string Outage::reason() const {
 }
 
 Client::Client(rd_kafka_type_t type, const Settings& settings, const KafkaProperties& defaults,
-               const KafkaProperties& fixed, const Host& host)
+               const KafkaProperties& fixed, const Owner& owner)
     : settings_(settings) {
   Owned<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
   const KafkaProperties common{{"client.id", "weir"},
@@ -69,7 +69,7 @@ Client::Client(rd_kafka_type_t type, const Settings& settings, const KafkaProper
                                {"socket.keepalive.enable", "true"},
                                {"socket.nagle.disable", "true"}};
   for (const KafkaProperties* each : {&common, &defaults, &settings.properties, &fixed})
-    configure(conf.get(), *each, host);
+    configure(conf.get(), *each, owner);
   listen(conf.get(), type);
   ErrorText why{};
   handle_.reset(rd_kafka_new(type, conf.get(), why.data(), why.size()));
@@ -86,13 +86,13 @@ Client::~Client() {
 }
 
 void Client::configure(rd_kafka_conf_t* conf, const KafkaProperties& properties,
-                       const Host& host) const {
+                       const Owner& owner) const {
   for (const auto& [name, value] : properties) {
     ErrorText why{};
     const auto result =
         rd_kafka_conf_set(conf, name.c_str(), value.c_str(), why.data(), why.size());
     if (result == RD_KAFKA_CONF_UNKNOWN)
-      host.warn(showName(name) + " is ignored: librdkafka does not have it");
+      owner.warn(showName(name) + " is ignored: librdkafka does not have it");
     if (result == RD_KAFKA_CONF_INVALID)
       throw UsageError(showName(name) + " is wrong: " + settings_.censor(why.data()));
   }

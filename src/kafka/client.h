@@ -14,12 +14,12 @@
 #include <string>
 #include <utility>
 
-#include "io/host.h"
+#include "io/owner.h"
 #include "kafka/properties.h"
 
 namespace weir::kafka {
 
-using detail::Host;
+using detail::Owner;
 using Code = rd_kafka_resp_err_t;
 
 template <auto Destroy>
@@ -57,7 +57,7 @@ struct Trouble {
 /// Warns once of each time that Kafka cannot be reached. Any thread may use it.
 class Outage {
  public:
-  Outage(const Host& host, std::string brokers) : host_(host), brokers_(std::move(brokers)) {}
+  Outage(const Owner& owner, std::string brokers) : owner_(owner), brokers_(std::move(brokers)) {}
 
   void begin(const std::string& cause);
   void end();
@@ -65,7 +65,7 @@ class Outage {
   std::string reason() const;
 
  private:
-  Host host_;
+  Owner owner_;
   std::string brokers_;
   mutable std::mutex mutex_;
   std::string reason_;
@@ -75,7 +75,7 @@ class Client {
  public:
   /// `defaults` yield to the settings, and those to `fixed`. Throws `UsageError` for a bad value.
   Client(rd_kafka_type_t type, const Settings& settings, const KafkaProperties& defaults,
-         const KafkaProperties& fixed, const Host& host);
+         const KafkaProperties& fixed, const Owner& owner);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client();
@@ -100,7 +100,8 @@ class Client {
   const Settings& settings() const { return settings_; }
 
  private:
-  void configure(rd_kafka_conf_t* conf, const KafkaProperties& properties, const Host& host) const;
+  void configure(rd_kafka_conf_t* conf, const KafkaProperties& properties,
+                 const Owner& owner) const;
   void listen(rd_kafka_conf_t* conf, rd_kafka_type_t type);
 
   const Settings& settings_;

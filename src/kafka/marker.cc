@@ -11,11 +11,11 @@
 namespace weir::kafka {
 namespace {
 
-std::optional<Marker> markerIn(const rd_kafka_message_t& message) {
+std::optional<ProgressMarker> markerIn(const rd_kafka_message_t& message) {
   const std::optional<std::string_view> value = bytesAt(message.payload, message.len);
   if (!value) return std::nullopt;
   std::istringstream words{std::string(*value)};
-  Marker marker;
+  ProgressMarker marker;
   int version = 0;
   if (words >> version >> marker.lineage >> marker.next && version == 1) return marker;
   throw StateError("its marker in Kafka is " + excerpt(*value) +
@@ -24,7 +24,7 @@ std::optional<Marker> markerIn(const rd_kafka_message_t& message) {
 
 }  // namespace
 
-std::string Marker::text() const { return "1 " + lineage + ' ' + std::to_string(next); }
+std::string ProgressMarker::text() const { return "1 " + lineage + ' ' + std::to_string(next); }
 
 std::string newLineage() {
   const Duration now = std::chrono::system_clock::now().time_since_epoch();
@@ -59,17 +59,17 @@ void ensureMarkerTopic(Client& client, const std::string& topic) {
     client.fail(code, "creating the topic " + topic);
 }
 
-std::optional<Marker> readMarker(const Settings& settings, const Host& host,
-                                 const std::string& topic, const std::string& key,
-                                 const std::function<void(const Trouble&)>& wait) {
+std::optional<ProgressMarker> readMarker(const Settings& settings, const Owner& owner,
+                                         const std::string& topic, const std::string& key,
+                                         const std::function<void(const Trouble&)>& wait) {
   const PartitionId partition(topic, 0);
   KafkaProperties fixed = fetcherProperties();
   fixed["fetch.wait.max.ms"] = "20";
   // Another job's open transaction hides all that follows it from a reader of committed messages.
   fixed["isolation.level"] = "read_uncommitted";
-  Client all(RD_KAFKA_CONSUMER, settings, {}, fixed, host);
+  Client all(RD_KAFKA_CONSUMER, settings, {}, fixed, owner);
   fixed["isolation.level"] = "read_committed";
-  Client committed(RD_KAFKA_CONSUMER, settings, {}, fixed, host);
+  Client committed(RD_KAFKA_CONSUMER, settings, {}, fixed, owner);
   ensureMarkerTopic(all, topic);
   const std::int64_t end = all.offsetsAt({{partition, RD_KAFKA_OFFSET_END}}).at(partition);
   if (end == 0) return std::nullopt;

@@ -12,7 +12,7 @@
 
 namespace weir::kafka {
 
-struct Marker {
+struct ProgressMarker {
   /// Of one sink, from a fresh start through all that resume it. Later ones compare greater.
   std::string lineage;
   /// The number of the first record that has not been published.
@@ -28,8 +28,8 @@ void ensureMarkerTopic(Client& client, const std::string& topic);
 
 /// The last one committed. It must follow the fencing of earlier producers. `wait` is called while
 /// that takes long, and may throw. Throws `Trouble`.
-std::optional<Marker> readMarker(const Settings& settings, const Host& host,
-                                 const std::string& topic, const std::string& key,
-                                 const std::function<void(const Trouble&)>& wait);
+std::optional<ProgressMarker> readMarker(const Settings& settings, const Owner& owner,
+                                         const std::string& topic, const std::string& key,
+                                         const std::function<void(const Trouble&)>& wait);
 
 }  // namespace weir::kafka

@@ -25,7 +25,7 @@ Timestamp Merge::idleFrom(const PartitionReader& reader) const {
 
 bool Merge::step() {
   const std::int64_t batchSize = std::max<std::int64_t>(512, 4 * std::ssize(readers_));
-  const Timestamp now = reading_.host.now();
+  const Timestamp now = reading_.owner.now();
   using Turn = std::pair<Timestamp, std::size_t>;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
   const auto enqueue = [&](std::size_t index, std::int64_t delivered) {

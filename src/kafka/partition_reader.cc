@@ -52,7 +52,7 @@ void PartitionReader::meet(const rd_kafka_message_t& error) {
   if (error.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
     // Aborted messages and the ends of transactions have offsets too.
     place_.next = std::max(place_.next, error.offset);
-    if (!caughtUp_) caughtUp_ = reading_.host.now();
+    if (!caughtUp_) caughtUp_ = reading_.owner.now();
     return;
   }
   const std::string text = reading_.client.settings().censor(rd_kafka_message_errstr(&error));
@@ -62,13 +62,13 @@ void PartitionReader::meet(const rd_kafka_message_t& error) {
   }
   // librdkafka tries again after any other.
   if (error.err != RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET)
-    return reading_.host.warn(nameOf(id_) + ": " + rd_kafka_err2str(error.err));
+    return reading_.owner.warn(nameOf(id_) + ": " + rd_kafka_err2str(error.err));
   const std::string gone = "offset " + std::to_string(place_.next) + " of " + nameOf(id_) +
                            " is not in Kafka: retention has removed it, or the topic was made anew";
   if (place_.next >= 0) {
     if (!reading_.input.acceptLoss)
       throw StateError(gone + ". To go on without those messages, set acceptLoss");
-    reading_.host.warn(gone + ". The job goes on at the partition's beginning");
+    reading_.owner.warn(gone + ". The job goes on at the partition's beginning");
   }
   place_.next = RD_KAFKA_OFFSET_BEGINNING;
   fetcher_.emplace(reading_.client, id_, place_.next, reading_.wake);
@@ -89,7 +89,7 @@ void PartitionReader::parse() {
 void PartitionReader::deliver() {
   detail::Outlet& outlet = reading_.outlet;
   if (!result_) {
-    reading_.host.counter("tombstones").add();
+    reading_.owner.counter("tombstones").add();
   } else if (result_->bad) {
     outlet.reject(detail::badRowOf(std::move(*result_),
                                    nameOf(id_) + " at offset " + std::to_string(message_->offset),

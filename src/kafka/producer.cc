@@ -21,12 +21,12 @@ KafkaProperties producerProperties(const std::string& transactionalId) {
 
 }  // namespace
 
-Producer::Producer(const Settings& settings, const std::string& transactionalId, const Host& host,
+Producer::Producer(const Settings& settings, const std::string& transactionalId, const Owner& owner,
                    std::function<void(const Trouble&)> wait)
     // A key then has the partition that Java's client gives it.
     : client_(RD_KAFKA_PRODUCER, settings,
               {{"partitioner", "murmur2_random"}, {"topic.metadata.propagation.max.ms", "5000"}},
-              producerProperties(transactionalId), host),
+              producerProperties(transactionalId), owner),
       wait_(std::move(wait)) {}
 
 void Producer::fail(const Trouble& trouble) {

@@ -12,7 +12,7 @@ namespace weir::kafka {
 class Producer {
  public:
   /// `wait` is called every so often while a call goes unanswered, and may throw.
-  Producer(const Settings& settings, const std::string& transactionalId, const Host& host,
+  Producer(const Settings& settings, const std::string& transactionalId, const Owner& owner,
            std::function<void(const Trouble&)> wait);
 
   /// Returns once the cluster has answered.

@@ -12,15 +12,15 @@ bool isFencing(Code code) {
 
 }  // namespace
 
-Publisher::Publisher(const Settings& settings, const Host& host, std::string markerTopic,
+Publisher::Publisher(const Settings& settings, const Owner& owner, std::string markerTopic,
                      std::optional<Identity> identity, std::uint64_t published,
                      const Ranges& ranges)
     : settings_(settings),
-      host_(host),
+      owner_(owner),
       markerTopic_(std::move(markerTopic)),
       identity_(std::move(identity)),
-      outage_(host, settings.properties.at("bootstrap.servers")),
-      unpublished_(host.counter("unpublished").ofThisRun()),
+      outage_(owner, settings.properties.at("bootstrap.servers")),
+      unpublished_(owner.counter("unpublished").ofThisRun()),
       published_(published),
       offered_(published) {
   offer(ranges);
@@ -74,7 +74,7 @@ Ranges Publisher::next() {
 
 void Publisher::advanceTo(std::uint64_t published) {
   outage_.end();
-  host_.setWait(Wait::Quiet);
+  owner_.setWait(Wait::Quiet);
   const std::lock_guard lock(mutex_);
   for (published_ = published; !queue_.empty() && queue_.front()->end() <= published;
        queue_.pop_front())
@@ -86,7 +86,7 @@ void Publisher::advanceTo(std::uint64_t published) {
 void Publisher::noteTrouble(const Trouble& trouble) {
   if (stop_.rung()) throw detail::Interrupted{};
   outage_.begin(trouble.text);
-  host_.setWait(Wait::Fault, outage_.reason());
+  owner_.setWait(Wait::Fault, outage_.reason());
 }
 
 /// Whatever has gone wrong with a transaction, a new producer settles it, and the marker says how.
@@ -114,12 +114,12 @@ void Publisher::run() {
     changed_.notify_all();
     lock.unlock();
     // The sink throws it when it is closed, if nothing makes it look sooner.
-    host_.requestShutdown();
+    owner_.requestShutdown();
   }
 }
 
 void Publisher::publishAll() {
-  Producer producer(settings_, identity_ ? identity_->transactionalId : "", host_,
+  Producer producer(settings_, identity_ ? identity_->transactionalId : "", owner_,
                     [this](const Trouble& trouble) { noteTrouble(trouble); });
   if (identity_) {
     recover(producer);
@@ -138,7 +138,7 @@ void Publisher::publishAll() {
       producer.send({.topic = markerTopic_,
                      .partition = 0,
                      .key = identity_->transactionalId,
-                     .value = Marker{identity_->lineage, end}.text()});
+                     .value = ProgressMarker{identity_->lineage, end}.text()});
     }
     producer.flush();
     attempted_ = std::max(attempted_, end);
@@ -150,8 +150,9 @@ void Publisher::publishAll() {
 void Publisher::recover(Producer& producer) {
   producer.initialize();
   const std::string& id = identity_->transactionalId;
-  std::optional<Marker> marker = readMarker(
-      settings_, host_, markerTopic_, id, [this](const Trouble& trouble) { noteTrouble(trouble); });
+  std::optional<ProgressMarker> marker =
+      readMarker(settings_, owner_, markerTopic_, id,
+                 [this](const Trouble& trouble) { noteTrouble(trouble); });
   const Backlog known = backlog();
   const auto refuse = [&](const std::string& why) {
     return StateError("the marker of " + id + " in the topic " + markerTopic_ + ' ' + why +

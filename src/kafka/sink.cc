@@ -4,7 +4,6 @@
 #include "io/live/codec.h"
 #include "io/text/ascii.h"
 #include "kafka/publisher.h"
-#include "runtime/node.h"
 
 namespace weir {
 namespace kafka {
@@ -27,7 +26,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
  public:
   Sink(OperatorBase& op, const Schema& schema, const KafkaOutput& output,
        const RecordFormat& format)
-      : host_(op),
+      : owner_(op),
         output_(output),
         settings_(output.brokers, output.properties),
         members_(output.members, schema),
@@ -45,9 +44,9 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
   void start() override {
     // Sinks and channels may share their properties.
     if (identity_.transactionalId.empty())
-      identity_.transactionalId = idPrefix_ + '-' + detail::Dispatch::nodeOf(host_.op()).name;
-    if (host_.region() == nullptr)
-      publisher_.emplace(settings_, host_, "", std::nullopt, 0, Ranges());
+      identity_.transactionalId = idPrefix_ + '-' + owner_.name();
+    if (owner_.region() == nullptr)
+      publisher_.emplace(settings_, owner_, "", std::nullopt, 0, Ranges());
   }
 
   void write(const void* tuples, std::size_t count) override {
@@ -55,11 +54,11 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
       forEachRecord(static_cast<const char*>(tuples) + i * records_.schema.size,
                     [this](Record record) { stage(std::move(record)); });
     }
-    if (host_.region() == nullptr) {
+    if (owner_.region() == nullptr) {
       seal();
       publish();
     } else if (stagedBytes_ >= heldBytesMax && !std::exchange(askedForCut_, true)) {
-      host_.region()->cutSoon();
+      owner_.region()->cutSoon();
     }
   }
 
@@ -82,17 +81,17 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
 
   void process(Punctuation punctuation) override {
     ended_ = punctuation == Punctuation::FinalMarker;
-    if (ended_ && host_.region() == nullptr) publish();
+    if (ended_ && owner_.region() == nullptr) publish();
   }
 
   void close() override {
     if (!publisher_) return;
-    const bool done = publisher_->awaitBacklog(0, host_.region() == nullptr ? 2s : 10s);
+    const bool done = publisher_->awaitBacklog(0, owner_.region() == nullptr ? 2s : 10s);
     publisher_.reset();
     if (done) return;
-    if (host_.region() == nullptr)
+    if (owner_.region() == nullptr)
       throw IoError("the job has ended before Kafka had taken all its messages");
-    host_.warn(
+    owner_.warn(
         "Kafka has not taken all its messages: they are in the checkpoint, for a job that resumes");
   }
 
@@ -101,7 +100,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
   }
 
   void checkpoint(Checkpoint& checkpoint) override {
-    if (host_.region() == nullptr) return;
+    if (owner_.region() == nullptr) return;
     seal();
     saved_.insert(saved_.end(), sealed_.begin(), sealed_.end());
     dropStaged();
@@ -117,14 +116,14 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
 
   void regionCheckpointed(std::int64_t /*cut*/) override {
     if (!publisher_)
-      publisher_.emplace(settings_, host_, output_.markerTopic, identity_, published_, saved_);
+      publisher_.emplace(settings_, owner_, output_.markerTopic, identity_, published_, saved_);
     publisher_->offer(std::exchange(saved_, {}));
     awaitRoom(endedAtCut_);
   }
 
   void reset(Checkpoint& checkpoint) override {
     resetToInitialState();
-    if (host_.region() == nullptr || checkpoint.atEnd()) return;
+    if (owner_.region() == nullptr || checkpoint.atEnd()) return;
     checkpoint >> identity_ >> ended_ >> published_;
     endedAtCut_ = ended_;
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left)
@@ -194,11 +193,11 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
 
   /// A job must not count as finished while it has something to publish.
   void awaitRoom(bool forAll) {
-    while (!publisher_->awaitBacklog(forAll ? 0 : heldBytesMax, 100ms) && !host_.stopRequested())
+    while (!publisher_->awaitBacklog(forAll ? 0 : heldBytesMax, 100ms) && !owner_.stopRequested())
       continue;
   }
 
-  Host host_;
+  Owner owner_;
   KafkaOutput output_;
   Settings settings_;
   Members members_;

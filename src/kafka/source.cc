@@ -59,21 +59,21 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
         members_(input.members, ports.schema),
         records_(withoutMembers(format, input.members), ports),
         parser_(records_.readMessages()),
-        outage_(host, settings_.properties["bootstrap.servers"]),
-        lag_(host.counter("lag").ofThisRun()) {
+        outage_(owner, settings_.properties["bootstrap.servers"]),
+        lag_(owner.counter("lag").ofThisRun()) {
     if (!input.groupId.empty()) settings_.properties["group.id"] = input.groupId;
     hasGroup_ = settings_.properties.contains("group.id");
     fallback_ = fallbackNamed(settings_.take("auto.offset.reset", "latest"));
   }
 
   void start() override {
-    probe_ = detail::TimeProbe::of(host.op());
+    probe_ = detail::TimeProbe::of(owner.op());
     // The usual half second would delay whatever else is asked of that broker.
     const KafkaProperties defaults{{"fetch.wait.max.ms", "100"},
                                    {"queued.max.messages.kbytes", "8192"}};
-    client_.emplace(RD_KAFKA_CONSUMER, settings_, defaults, fetcherProperties(), host);
+    client_.emplace(RD_KAFKA_CONSUMER, settings_, defaults, fetcherProperties(), owner);
     survey_.emplace(*client_, input_, outage_, wake_.descriptor());
-    host.setWait(Wait::Behind, "it is connecting to Kafka");
+    owner.setWait(Wait::Behind, "it is connecting to Kafka");
   }
 
   void close() override {
@@ -132,15 +132,15 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
 
   void read() override {
     const Reading reading{*client_, input_, members_, *parser_,
-                          probe_,   outlet, host,     wake_.descriptor()};
+                          probe_,   outlet, owner,    wake_.descriptor()};
     for (bool ended = false; !ended;) {
       const bool wasStarted = state().started;
       const SourceState begun = begin();
       commit([&] { update([&](SourceState& own) { own = begun; }); });
       // After a crash, "the end" would be a later one.
       if (!wasStarted && input_.start != KafkaStart::Beginning) awaitCut();
-      if (begun.places.size() > 1 && !probe_ && detail::TimeProbe::isTimedDownstream(host.op())) {
-        host.warn(
+      if (begun.places.size() > 1 && !probe_ && detail::TimeProbe::isTimedDownstream(owner.op())) {
+        owner.warn(
             "its partitions are not merged by time, so one that is behind has late rows; to merge "
             "them, let only pure map, filter and flatMap steps come before eventTime");
       }
@@ -159,7 +159,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
         outage_.begin(trouble.text);
       }
       if (const std::string reason = outage_.reason(); !reason.empty())
-        host.setWait(Wait::Fault, reason);
+        owner.setWait(Wait::Fault, reason);
     }
   }
 
@@ -235,14 +235,14 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
         if (std::ranges::any_of(known->ends, isNew)) return false;
       }
       const std::string outage = outage_.reason();
-      if (!outage.empty()) merge.doubtSilence(host.now());
+      if (!outage.empty()) merge.doubtSilence(owner.now());
       bool hasMore = false;
       commit([&] {
         hasMore = merge.step();
         note(merge, known->ends);
       });
       if (input_.stopAtEnd && merge.ended()) return true;
-      hasMore ? host.setWait(Wait::Behind) : await(merge, outage);
+      hasMore ? owner.setWait(Wait::Behind) : await(merge, outage);
     }
   }
 
@@ -254,7 +254,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
         if (reader.nextOffset() >= 0 && ends.contains(reader.id()))
           lag += std::max<std::int64_t>(ends.at(reader.id()) - reader.nextOffset(), 0);
       }
-      if (hasGroup_ && host.region() == nullptr) survey_->commit(offsetsIn(own));
+      if (hasGroup_ && owner.region() == nullptr) survey_->commit(offsetsIn(own));
     });
     lag_.set(lag);
   }
@@ -267,14 +267,14 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
                                : merge.caughtUp() ? "it has read all that Kafka has"
                                                   : "";
     if (outage.empty()) {
-      host.setWait(merge.caughtUp() ? Wait::Quiet : Wait::Behind, reason);
+      owner.setWait(merge.caughtUp() ? Wait::Quiet : Wait::Behind, reason);
     } else {
-      host.setWait(Wait::Fault, outage);
+      owner.setWait(Wait::Fault, outage);
     }
     constexpr Duration patience = 10s;
     if (isSilent && !merge.caughtUp() && merge.nextIdle() == maxTime &&
-        host.now() - *awaited->caughtUp() >= patience)
-      host.warn(reason + ", and holds back the others: to go on without it, set idleTimeout");
+        owner.now() - *awaited->caughtUp() >= patience)
+      owner.warn(reason + ", and holds back the others: to go on without it, set idleTimeout");
     // The job's clock may not be the machine's, so this never waits long for it.
     alarm.await(wake_.descriptor(), POLLIN, merge.nextIdle() == maxTime ? 1000ms : 50ms);
   }

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "weir/io/detail/json_writer.h"
+#include "weir/io/detail/csv.h"
+#include "weir/io/detail/json.h"
 
 namespace weir {
 

@@ -1,7 +1,7 @@
 // /status.json. Programs rely on these names.
 
+#include "weir/io/detail/json.h"
 #include "status/views.h"
-#include "weir/io/detail/json_writer.h"
 
 namespace weir::status {
 namespace {

@@ -43,6 +43,19 @@ TEST(Manual, ItsInvocationIsRight) {
             "");
 }
 
+TEST(Manual, ItsFileOperatorsAreRight) {
+  EXPECT_EQ(errorsOf(R"(composite Main { graph
+stream<rstring name, float64 price, int64 row> Prices = FileSource() {
+  param file : "prices.csv.gz"; parsing : permissive;
+  output Prices : row = TupleNumber();
+}
+() as Out = FileSink(Prices) {
+  param file : "prices-{id}.txt"; format : txt; closeMode : count; tuplesPerFile : 100000u;
+}
+    })"),
+            "");
+}
+
 TEST(Manual, ItsWindowsAreRight) {
   std::istringstream clauses(R"(
 window In : tumbling, count(100), partitioned, partitionCount(5000);

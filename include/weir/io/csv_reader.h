@@ -1,15 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "weir/io/detail/bytes.h"
 #include "weir/io/read_options.h"
-#include "weir/io/schema.h"
-#include "weir/runtime/chunk.h"
 
 namespace weir {
 
@@ -26,6 +22,7 @@ struct CsvReadOptions {
   /// Lines to pass over unread. A title above a header is passed over without this.
   std::size_t skipLines = 0;
   DecimalMark decimalMark = DecimalMark::Detect;
+  /// The words for a missing value. An empty field is always one.
   std::vector<std::string> missing = defaultMissingWords();
   TimeOptions time;
   Encoding encoding = Encoding::Detect;
@@ -33,12 +30,5 @@ struct CsvReadOptions {
   /// A longer record is an error, even if bad rows are skipped. At most 1 GiB.
   std::size_t recordBytesMax = defaultRecordBytesMax;
 };
-
-/// Throws `UsageError` if no file could be read into `schema` with these options.
-void checkCsvOptions(const Schema& schema, const CsvReadOptions& options);
-
-/// Checks the options, and reads nothing until the first `next`. The arguments need not outlive it.
-std::unique_ptr<ChunkReader> readCsv(std::unique_ptr<ByteSource> source, const Schema& schema,
-                                     const CsvReadOptions& options);
 
 }  // namespace weir

@@ -12,22 +12,28 @@
 
 namespace weir {
 
+/// A file, as a `DirectoryScan` saw it.
 struct FoundFile {
+  /// Without its directory.
   std::string name;
   /// Where to read it: one of the next two.
   std::string path;
   /// Absolute. They are the same unless files are moved.
   std::string source, destination;
+  /// In bytes.
   std::uint64_t size = 0;
+  /// The atime, ctime and mtime of `stat`.
   Timestamp accessed, changed, modified;
 };
 WEIR_FIELDS(FoundFile, name, path, source, destination, size, accessed, changed, modified);
 
+/// Which files a `DirectoryScan` submits, when, and in what order.
 struct DirectoryScanOptions {
   /// A POSIX extended regular expression that must occur in a file's name.
   std::string pattern;
   /// From the start of one scan to the start of the next.
   Duration sleepTime = std::chrono::seconds(5);
+  /// Before the first scan.
   Duration initDelay{};
   /// The order of one scan's files: by name, or else by the time of their last change.
   bool sortByName = false;
@@ -35,7 +41,9 @@ struct DirectoryScanOptions {
   /// Where to move each file before it is submitted. The start of an operator-driven region moves
   /// it afterwards, when the cut that follows it is durable.
   std::string moveToDirectory;
+  /// Passes over names that start with a dot.
   bool ignoreDotFiles = false;
+  /// Passes over what the first scan finds, unless it changes later.
   bool ignoreExistingFilesAtStartup = false;
 };
 

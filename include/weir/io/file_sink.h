@@ -25,10 +25,13 @@ struct Rolling {
 
 /// A file, or a series of files, to write any tuples to.
 struct OutputFile {
+  /// "-" is standard output.
   std::string path;
+  /// As `csv` or `jsonLines` sets it.
   std::function<std::unique_ptr<RecordWriter>(const Schema&)> format;
   /// The format and its options, in words. A job does not resume if this has changed.
   std::string formatName;
+  /// If empty, there is one file.
   std::optional<Rolling> roll;
   /// If empty, a path that ends in ".gz" or ".zst" is compressed.
   std::optional<Compression> compression;

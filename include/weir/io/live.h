@@ -64,13 +64,15 @@ class LiveOutput : public LiveEnd {
 
 }  // namespace detail
 
-/// Where `Job::read` gets live input.
+/// Where `Job::read` gets live input. Functions such as `followFile` and `fromTcp` make one, and
+/// its members are not for users.
 struct Origin {
   std::function<std::unique_ptr<detail::LiveInput>(const detail::LiveInput::Ports&)> open;
   OperatorModel model;
 };
 
-/// Where `Stream::write` sends live output.
+/// Where `Stream::write` sends live output. Functions such as `toTcp` make one, and its members are
+/// not for users.
 struct Destination {
   std::function<std::unique_ptr<detail::LiveOutput>(OperatorBase&, const Schema&)> open;
   OperatorModel model;
@@ -79,6 +81,7 @@ struct Destination {
 /// Reads a file from its start, and then what is appended, through rotation and truncation.
 Origin followFile(std::string path, RecordFormat format);
 
+/// When `watchFiles` looks for files, and when it takes one to be complete.
 struct WatchOptions {
   /// Between two looks.
   Duration period = std::chrono::seconds(1);
@@ -122,6 +125,7 @@ class LiveSource final : public Operator<Inputs<>, Outputs<T, BadRow>> {
   std::unique_ptr<detail::LiveInput> input_;
 };
 
+/// Sends its input to a `Destination`, which decides what a region can promise of it.
 template <class T>
 class LiveSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
  public:

@@ -10,15 +10,19 @@
 
 namespace weir {
 
+/// What a source does with a record that it cannot read.
 enum class BadRows {
   Fail,  ///< Stop the job, naming the file, line, column and text.
   Skip,  ///< Count the row, offer it on the source's second output, and go on.
 };
 
+/// Of input text. A byte order mark overrides it. `Detect` takes a message for UTF-8.
 enum class Encoding { Detect, Utf8, Utf16LittleEndian, Utf16BigEndian, Windows1252 };
 
+/// How to read 03/04/2024. With `Unknown`, a date that has two readings stops the job.
 enum class DateOrder { Unknown, DayFirst, MonthFirst };
 
+/// `Detect` takes the unit that gives a time from March 1973 on, and refuses other numbers.
 enum class EpochUnit { Detect, Seconds, Milliseconds, Microseconds, Nanoseconds };
 
 /// What stands before a number's fraction. The other mark may group its thousands.
@@ -54,6 +58,7 @@ using ColumnMap = std::map<std::string, ColumnNames>;
 /// #N/A, null, NULL and \N.
 std::vector<std::string> defaultMissingWords();
 
+/// The longest record of CSV or JSON Lines, unless the options say otherwise.
 inline constexpr std::size_t defaultRecordBytesMax = std::size_t{16} << 20;
 
 }  // namespace weir

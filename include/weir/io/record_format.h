@@ -18,6 +18,7 @@ class Codec;
 
 /// How tuples become bytes. A Kafka message or a datagram holds one record.
 struct RecordFormat {
+  /// Set by the functions below.
   std::shared_ptr<const detail::Codec> codec;
   /// The members that a record does not hold.
   std::vector<std::string> omit;
@@ -26,6 +27,7 @@ struct RecordFormat {
 /// A writer heeds `header` and `separator`. A message has no header, and by default has commas.
 RecordFormat asCsv(CsvReadOptions options = {});
 
+/// One object a line or a message. The options are for reading.
 RecordFormat asJson(JsonReadOptions options = {});
 
 /// `defaults`, if given, is the tuple from which an empty field of `Csv` takes its value.

@@ -24,10 +24,13 @@ struct LineNumber {
   auto operator<=>(const LineNumber&) const = default;
 };
 
+/// The shape of a type, as `schemaOf` gives it.
+///
 /// An enum is a number, unless argument-dependent lookup finds the names of its values 0, 1, 2...
 /// as `std::span<const std::string_view> weirEnumerators(E)`. A type that has the layout of a
 /// `String`, `Bytes` or `Time` says so likewise, by `void weirDescribe(const T*, Schema&)`.
 struct Schema {
+  /// Which C++ type a value has.
   enum class Kind {
     Bool,
     Signed,    ///< An integer of `size` bytes.
@@ -46,6 +49,7 @@ struct Schema {
   };
   struct Field;
 
+  /// The layout of SPL's timestamp. It counts from 1970.
   struct SplitTime {
     std::int64_t seconds;
     std::uint32_t nanoseconds;
@@ -72,9 +76,11 @@ struct Schema {
     void (*fill)(void* collection, Next* next, void* context) = nullptr;
   };
 
+  /// True for a `List`, `Set` or `Map`.
   bool isCollection() const { return kind >= Kind::List && kind <= Kind::Map; }
 
   Kind kind = Kind::Struct;
+  /// As `sizeof` gives it.
   std::size_t size = 0;
   /// Of a `Struct`.
   std::vector<Field> fields;
@@ -87,6 +93,7 @@ struct Schema {
   bool unicode = false;
 };
 
+/// A member of a struct, which lies `offset` bytes into it.
 struct Schema::Field {
   std::string name;
   std::size_t offset = 0;

@@ -11,8 +11,10 @@
 
 namespace weir {
 
+/// A client connects and a server listens, whichever way the tuples go.
 enum class SocketRole { Client, Server };
 
+/// One end of a TCP connection, for `fromTcp` or `toTcp`.
 struct TcpOptions {
   SocketRole role = SocketRole::Client;
   /// To connect to, or to listen at. For a server, empty means every interface.
@@ -29,6 +31,7 @@ struct TcpOptions {
   bool checksPeer = false;
 };
 
+/// For `fromUdp` or `toUdp`. A member with no comment is as in `TcpOptions`.
 struct UdpOptions {
   /// To send to, or to listen at, which joins the group if it is a multicast address. For a source,
   /// empty means every interface.
@@ -44,9 +47,12 @@ struct UdpOptions {
 
 /// A window marker follows each connection, and the final marker the last.
 Origin fromTcp(TcpOptions options, RecordFormat format);
+/// Has the sources pause while the peer is slow or absent.
 Destination toTcp(TcpOptions options, RecordFormat format);
 
+/// A datagram holds one record. The stream never ends.
 Origin fromUdp(UdpOptions options, RecordFormat format);
+/// Throws `DataError`, as the job runs, for a record that no datagram can hold.
 Destination toUdp(UdpOptions options, RecordFormat format);
 
 }  // namespace weir

@@ -11,6 +11,7 @@
 
 namespace weir {
 
+/// What a record is.
 enum class SplFormat {
   Csv,    ///< The members in SPL's text form, a record a line. Not RFC 4180.
   Txt,    ///< The tuple in SPL's text form, as {name="x",age=3}.
@@ -34,12 +35,14 @@ struct SplRecords {
   std::vector<std::string> omit;
 };
 
+/// For `SplFileSource`, `SplFileReader`, `Parse` and `asSpl`.
 struct SplReadOptions {
   SplRecords records;
   /// `Skip` counts a bad record and goes on at the next line. In `Bin` it ends the file.
   BadRows badRows = BadRows::Fail;
-  /// For `Csv`.
+  /// For `Csv`: lines to pass over at the top.
   std::uint64_t headerLines = 0;
+  /// For `Csv`: a row may have more fields than the tuple.
   bool ignoreExtraValues = false;
   /// A row may go on after a CR that stands before a separator, as where fields were added to lines
   /// that had ended in CRLF.
@@ -51,6 +54,7 @@ struct SplReadOptions {
   std::size_t recordBytesMax = std::size_t{256} << 20;
 };
 
+/// For `SplFileSink` and `Format`.
 struct SplWriteOptions {
   SplRecords records;
   /// For `Csv`. If false, members that are strings are written as they are.

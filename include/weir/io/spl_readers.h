@@ -21,6 +21,7 @@
 
 namespace weir {
 
+/// What an `SplFileSource` or `SplFileReader` reads, and how.
 struct SplFileInput {
   /// "-" is standard input. An `SplFileReader` has none.
   std::string path;
@@ -31,8 +32,9 @@ struct SplFileInput {
   std::optional<Compression> compression;
   /// As `iconv` names it. If empty, the bytes stay as they are.
   std::string encoding;
+  /// Before the first file is opened.
   std::chrono::duration<double> initDelay{};
-  /// Waits at the end of the file for more, and starts again if the file shrinks.
+  /// Waits at the end of the file for more, and follows it through rotation and truncation.
   bool hot = false;
   /// Warns of a file that cannot be opened, and goes on.
   bool ignoreOpenErrors = false;

@@ -9,6 +9,7 @@
 
 namespace weir {
 
+/// `value` points to an object of the type that `schema` describes.
 void appendSplText(const Schema& schema, const void* value, std::string& text);
 
 /// As `%.6g` and `%.15g` print them, so not every value reads back the same.

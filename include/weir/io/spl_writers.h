@@ -30,6 +30,7 @@ enum class CloseMode {
   Dynamic,  ///< When a tuple has another path than the one before.
 };
 
+/// Where an `SplFileSink` writes, and how.
 struct SplFileOutput {
   /// In it, {id} stands for the file's number from 0, and {localtime:FORMAT} and {gmtime:FORMAT}
   /// for the time as `strftime` prints it. "-" is standard output.
@@ -44,7 +45,9 @@ struct SplFileOutput {
   /// Keeps what a file already holds.
   bool append = false;
   CloseMode closeMode = CloseMode::Never;
+  /// For `CloseMode::Count` and `Size`. More than 0.
   std::uint64_t limit = 0;
+  /// For `CloseMode::Time`. More than 0.
   std::chrono::duration<double> timePerFile{};
   /// Where a file goes once it has ended.
   std::string moveToDirectory;

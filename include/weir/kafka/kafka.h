@@ -27,8 +27,10 @@ struct KafkaMembers {
   std::string timestamp;
   /// A map of strings.
   std::string headers;
+  /// A string, and an integer of 32 or 64 bits. In a sink, a negative partition lets the key
+  /// choose.
   std::string topic, partition;
-  /// For a source.
+  /// For a source: a 64-bit integer.
   std::string offset;
 };
 
@@ -41,9 +43,11 @@ enum class KafkaStart {
   Group,    ///< Where the group has committed, or else as `auto.offset.reset` says: at the end.
 };
 
+/// What `fromKafka` reads. A checkpoint overrides where it starts.
 struct KafkaInput {
   /// As "host:9092,other:9092". If empty, the property `bootstrap.servers`.
   std::string brokers;
+  /// At least one.
   std::vector<std::string> topics;
   /// The format's records do not hold these.
   KafkaMembers members;
@@ -71,7 +75,9 @@ struct KafkaInput {
   std::int64_t triggerCount = 1;
 };
 
+/// Where `toKafka` writes.
 struct KafkaOutput {
+  /// As in `KafkaInput`.
   std::string brokers;
   /// Each gets every tuple. If empty, `members.topic` names one.
   std::vector<std::string> topics;
@@ -82,7 +88,11 @@ struct KafkaOutput {
   std::string markerTopic = "weir-markers";
 };
 
+/// Reads committed messages, a record each, and joins no consumer group. Throws `UsageError` for
+/// bad options. It connects when the job runs, and waits out an outage.
 Origin fromKafka(KafkaInput input, RecordFormat format);
+/// In a region, publishes in a transaction once the cut is durable, and otherwise at once. Throws
+/// `UsageError` for bad options.
 Destination toKafka(KafkaOutput output, RecordFormat format);
 
 }  // namespace weir

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "weir/io/csv_reader.h"
+#include "weir/io/detail/csv.h"
 
 namespace weir::csv_text {
 

@@ -1,4 +1,4 @@
-#include "weir/io/csv_reader.h"
+#include "weir/io/detail/csv.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "weir/io/csv_writer.h"
+#include "weir/io/detail/csv.h"
 
 #include <algorithm>
 #include <array>

@@ -11,7 +11,7 @@
 #include "io/csv/members.h"
 #include "io/csv/syntax.h"
 #include "io/text/numbers.h"
-#include "weir/io/csv_reader.h"
+#include "weir/io/detail/csv.h"
 
 namespace weir::csv_text {
 

@@ -7,7 +7,7 @@
 #include "io/csv/members.h"
 #include "io/text/ascii.h"
 #include "io/text/value_parser.h"
-#include "weir/io/csv_reader.h"
+#include "weir/io/detail/csv.h"
 
 namespace weir::csv_text {
 

@@ -1,4 +1,4 @@
-#include "weir/io/json_reader.h"
+#include "weir/io/detail/json.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "weir/io/detail/json_writer.h"
+#include "weir/io/detail/json.h"
 
 #include "io/print/json_printer.h"
 #include "io/record_schema.h"

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "io/text/problem.h"
-#include "weir/io/json_reader.h"
+#include "weir/io/detail/json.h"
 
 namespace weir::detail {
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "io/text/problem.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/io/live.h"
 
 namespace weir::detail {

@@ -15,8 +15,8 @@ constexpr Duration lookPauseMin = 1ms, lookPauseMax = 50ms;
 /// One file of those that are followed.
 class GrowingBytes final : public ByteSource {
  public:
-  GrowingBytes(Follower& follower, const Host& host, const Alarm& alarm)
-      : follower_(follower), host_(host), alarm_(alarm) {}
+  GrowingBytes(Follower& follower, const Owner& owner, const Alarm& alarm)
+      : follower_(follower), owner_(owner), alarm_(alarm) {}
 
   std::string name() const override { return follower_.name(); }
   bool live() const override { return true; }
@@ -26,17 +26,17 @@ class GrowingBytes final : public ByteSource {
     for (Duration pause = lookPauseMin;; pause = std::min(2 * pause, lookPauseMax)) {
       const std::optional<std::size_t> count = follower_.read(into);
       if (count != 0) {
-        host_.setWait(Wait::Behind);
+        owner_.setWait(Wait::Behind);
         return count.value_or(0);
       }
-      if (pause == lookPauseMin) host_.setWait(Wait::Quiet, "it is at the end of " + name());
+      if (pause == lookPauseMin) owner_.setWait(Wait::Quiet, "it is at the end of " + name());
       alarm_.pause(pause);
     }
   }
 
  private:
   Follower& follower_;
-  const Host& host_;
+  const Owner& owner_;
   const Alarm& alarm_;
 };
 
@@ -53,18 +53,18 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
     records_.checkStreams();
   }
 
-  void start() override { host.setWait(Wait::Behind); }
+  void start() override { owner.setWait(Wait::Behind); }
   std::string describeState() const override { return "a place in a followed file"; }
 
  private:
   void read() override {
-    Follower follower(path_, host);
+    Follower follower(path_, owner);
     if (const FollowedPlace saved = state(); saved.mark && follower.returnTo(*saved.mark)) {
       readFile(follower, saved.position);
     } else if (saved.mark && saved.mark->file.offset > 0) {
-      host.warn("the file that was being read as " + path_ +
-                " is gone, with whatever followed its " + "first " +
-                std::to_string(saved.mark->file.offset) + " bytes");
+      owner.warn("the file that was being read as " + path_ +
+                 " is gone, with whatever followed its " + "first " +
+                 std::to_string(saved.mark->file.offset) + " bytes");
     }
     while (!outlet.closed()) {
       openNext(follower);
@@ -83,14 +83,15 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
         throw UsageError(path_ + " is no regular file, so read it without following");
       if (error != ENOENT) throw readError(path_, error);
       if (!std::exchange(noted, true)) noteStart(follower);
-      host.warn("waiting for " + path_ + ", which does not exist yet");
-      host.setWait(Wait::Quiet, path_ + " does not exist");
+      owner.warn("waiting for " + path_ + ", which does not exist yet");
+      owner.setWait(Wait::Quiet, path_ + " does not exist");
       alarm.pause(lookPauseMax);
     }
   }
 
   void readFile(Follower& follower, const std::string& position) {
-    const auto records = records_.readStream(std::make_unique<GrowingBytes>(follower, host, alarm));
+    const auto records =
+        records_.readStream(std::make_unique<GrowingBytes>(follower, owner, alarm));
     records->resume(position);
     pass(*records, [&] {
       update([&](FollowedPlace& place) { place = {follower.mark(), records->position()}; });

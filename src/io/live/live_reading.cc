@@ -19,7 +19,7 @@ void LiveReading::interrupt() {
 }
 
 void LiveReading::commit(const std::function<void()>& step) {
-  ConsistentRegionContext* const region = host.region();
+  ConsistentRegionContext* const region = owner.region();
   if (const ConsistentRegionPermit permit(region); !alarm.rung()) {
     const std::int64_t before = outlet.delivery.number;
     try {
@@ -40,7 +40,7 @@ void LiveReading::commit(const std::function<void()>& step) {
 }
 
 void LiveReading::awaitCut() {
-  ConsistentRegionContext* const region = host.region();
+  ConsistentRegionContext* const region = owner.region();
   if (region == nullptr) return;
   if (const ConsistentRegionPermit permit(region); !alarm.rung()) {
     region->cutSoon();

@@ -22,7 +22,7 @@ class LiveReading : public LiveInput {
  protected:
   /// As the start of an operator-driven region, it cuts once it has sent `cutAfter` tuples.
   explicit LiveReading(const Ports& ports, std::int64_t cutAfter = 1)
-      : host(ports.op), outlet(ports), cutAfter_(cutAfter) {}
+      : owner(ports.op), outlet(ports), cutAfter_(cutAfter) {}
 
   virtual void read() = 0;
 
@@ -35,7 +35,7 @@ class LiveReading : public LiveInput {
   /// Sends a stream's records until it ends, and calls `note` in each step.
   void pass(RecordStream& records, const std::function<void()>& note);
 
-  Host host;
+  Owner owner;
   Outlet outlet;
   Alarm alarm;
 

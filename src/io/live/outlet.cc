@@ -7,7 +7,7 @@
 namespace weir::detail {
 
 Outlet::Outlet(const LiveInput::Ports& ports)
-    : ports_(ports), host_(ports.op), skipped_(host_.counter("skipped")), buffer_(ports.type) {
+    : ports_(ports), owner_(ports.op), skipped_(owner_.counter("skipped")), buffer_(ports.type) {
   constexpr std::size_t batchSize = 512;
   buffer_.reserve(batchSize);
 }
@@ -25,7 +25,7 @@ void Outlet::reject(const BadRow& row) {
   constexpr int warningsMax = 10;
   if (warnings_ < warningsMax) {
     ++warnings_;
-    host_.warn("skipped " + describeBadRow(row));
+    owner_.warn("skipped " + describeBadRow(row));
   }
   ++delivery.number;
   skipped_.add();
@@ -35,7 +35,7 @@ void Outlet::reject(const BadRow& row) {
 void Outlet::mark(Punctuation punctuation) {
   flush();
   closed_ = punctuation == Punctuation::FinalMarker;
-  host_.submit(punctuation);
+  owner_.submit(punctuation);
 }
 
 void Outlet::flush() {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "io/host.h"
+#include "io/owner.h"
 #include "weir/io/live.h"
 
 namespace weir::detail {
@@ -31,7 +31,7 @@ class Outlet {
 
  private:
   LiveInput::Ports ports_;
-  Host host_;
+  Owner owner_;
   Counter& skipped_;
   TupleBuffer buffer_;
   int warnings_ = 0;

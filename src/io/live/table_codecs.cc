@@ -7,8 +7,8 @@
 #include "io/live/codec.h"
 #include "io/live/outlet.h"
 #include "io/text/decode.h"
-#include "weir/io/csv_writer.h"
-#include "weir/io/detail/json_writer.h"
+#include "weir/io/detail/csv.h"
+#include "weir/io/detail/json.h"
 
 namespace weir {
 namespace detail {

@@ -34,7 +34,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     matchFiles(pattern_);
   }
 
-  void start() override { host.setWait(Wait::Behind); }
+  void start() override { owner.setWait(Wait::Behind); }
   std::string describeState() const override { return "a place in each watched file"; }
 
  private:
@@ -51,8 +51,8 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
         }
       }
       if (known.size() > paths.size()) forgetAllBut(paths);
-      host.setWait(settled ? Wait::Quiet : Wait::Behind,
-                   "it awaits a file that matches " + pattern_);
+      owner.setWait(settled ? Wait::Quiet : Wait::Behind,
+                    "it awaits a file that matches " + pattern_);
       alarm.pause(options_.period);
     }
   }
@@ -63,8 +63,8 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
       try {
         return matchFiles(pattern_);
       } catch (const IoError& error) {
-        host.warn(error.what() + std::string("; it goes on trying"));
-        host.setWait(Wait::Fault, error.what());
+        owner.warn(error.what() + std::string("; it goes on trying"));
+        owner.setWait(Wait::Fault, error.what());
       }
     }
   }
@@ -79,7 +79,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     const Duration age = std::chrono::system_clock::now() - std::max(changed, Timestamp());
     if (std::chrono::abs(age) < options_.settleTime) return false;
 
-    host.setWait(Wait::Behind);
+    owner.setWait(Wait::Behind);
     std::unique_ptr<RecordStream> records;
     try {
       records = resume(path, file);
@@ -107,7 +107,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
       records->resume(file.position);
       return records;
     } catch (const StateError&) {
-      host.warn(path + " has changed since it was read, so it is read again from its start");
+      owner.warn(path + " has changed since it was read, so it is read again from its start");
       file.position.clear();
       return resume(path, file);
     }

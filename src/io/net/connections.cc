@@ -10,8 +10,8 @@ namespace weir::detail {
 
 using namespace std::chrono_literals;
 
-Connections::Connections(const Host& host, TcpOptions options)
-    : host_(host), options_(std::move(options)), counted_(host.counter("nConnections")) {
+Connections::Connections(const Owner& owner, TcpOptions options)
+    : owner_(owner), options_(std::move(options)), counted_(owner.counter("nConnections")) {
   if (options_.connections == 0) throw UsageError("the number of connections must be more than 0");
   if (options_.role == SocketRole::Server) {
     listener_ = bindSocket(options_.address, options_.port, SOCK_STREAM, options_.bufferBytes);
@@ -22,7 +22,7 @@ Connections::Connections(const Host& host, TcpOptions options)
     resolve(options_.address, options_.port, SOCK_STREAM);
   }
   name_ = socketName(options_.address, options_.port);
-  if (listener_) host.counter("port").ofThisRun().set(std::stoi(options_.port));
+  if (listener_) owner.counter("port").ofThisRun().set(std::stoi(options_.port));
 }
 
 Descriptor Connections::next(const Alarm& alarm) {
@@ -32,7 +32,7 @@ Descriptor Connections::next(const Alarm& alarm) {
   Descriptor socket = serves ? accept(alarm) : connect(alarm);
   setSocketOption(socket, IPPROTO_TCP, TCP_NODELAY, 1);
   setSocketOption(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
-  host_.setWait(Wait::Quiet);
+  owner_.setWait(Wait::Quiet);
   counted_.add();
   ++made_;
   if (spent()) listener_.close();
@@ -40,7 +40,7 @@ Descriptor Connections::next(const Alarm& alarm) {
 }
 
 Descriptor Connections::accept(const Alarm& alarm) const {
-  host_.setWait(Wait::Quiet, "it awaits a connection at " + name_);
+  owner_.setWait(Wait::Quiet, "it awaits a connection at " + name_);
   for (;;) {
     alarm.await(listener_.get(), POLLIN);
     Descriptor socket(accept4(listener_.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
@@ -54,8 +54,8 @@ Descriptor Connections::connect(const Alarm& alarm) const {
   for (Duration pause = 10ms;; pause = std::min(2 * pause, pauseMax)) {
     std::string why;
     if (Descriptor socket = tryToConnect(alarm, why)) return socket;
-    host_.setWait(Wait::Fault, why);
-    if (pause >= patience || why.ends_with("timed out")) host_.warn(why + "; it goes on trying");
+    owner_.setWait(Wait::Fault, why);
+    if (pause >= patience || why.ends_with("timed out")) owner_.warn(why + "; it goes on trying");
     alarm.pause(pause);
   }
 }

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string>
 
-#include "io/host.h"
 #include "io/live/alarm.h"
 #include "io/net/socket.h"
+#include "io/owner.h"
 #include "weir/io/sockets.h"
 
 namespace weir::detail {
@@ -13,7 +13,7 @@ namespace weir::detail {
 /// The TCP connections of a client or server, one after the other. A server listens from the start.
 class Connections {
  public:
-  Connections(const Host& host, TcpOptions options);
+  Connections(const Owner& owner, TcpOptions options);
 
   bool spent() const { return options_.connections && made_ >= *options_.connections; }
 
@@ -29,7 +29,7 @@ class Connections {
   /// Empty, with `why` set, if it fails.
   Descriptor tryToConnect(const Alarm& alarm, std::string& why) const;
 
-  Host host_;
+  Owner owner_;
   TcpOptions options_;
   std::string name_;
   Descriptor listener_;

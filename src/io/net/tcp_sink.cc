@@ -19,12 +19,12 @@ class TcpOutput final : public LiveOutput {
  public:
   TcpOutput(OperatorBase& op, const Schema& schema, const TcpOptions& options,
             const RecordFormat& format)
-      : host_(op),
+      : owner_(op),
         records_(format, schema),
         printer_(records_.print()),
-        connections_(host_, options) {
+        connections_(owner_, options) {
     printer_->appendHeader(header_);
-    host_.createThreads(1);
+    owner_.createThreads(1);
   }
 
   void write(const void* tuples, std::size_t count) override {
@@ -64,16 +64,16 @@ class TcpOutput final : public LiveOutput {
 
   void close() override {
     if (queuedBytes_ == 0) return;
-    host_.warn(std::to_string(queuedBytes_) + " bytes of rows have not been sent to " +
-               connections_.name() +
-               (host_.region() == nullptr ? "" : ": they are in the checkpoint"));
+    owner_.warn(std::to_string(queuedBytes_) + " bytes of rows have not been sent to " +
+                connections_.name() +
+                (owner_.region() == nullptr ? "" : ": they are in the checkpoint"));
   }
 
   std::string describeState() const override { return "the rows that it has yet to send"; }
 
   /// What goes out after the last cut of a run is sent again by the next.
   void drain() override {
-    if (!host_.stopRequested()) return;
+    if (!owner_.stopRequested()) return;
     std::unique_lock lock(mutex_);
     changed_.wait_for(lock, std::chrono::seconds(1),
                       [this] { return queue_.empty() || !connected_; });
@@ -112,7 +112,7 @@ class TcpOutput final : public LiveOutput {
     } else if (!bytes.empty()) {
       queue_.push_back(std::move(bytes));
     }
-    if (queuedBytes_ >= queuedBytesMax) host_.setRoom(0);
+    if (queuedBytes_ >= queuedBytesMax) owner_.setRoom(0);
     changed_.notify_all();
   }
 
@@ -127,7 +127,7 @@ class TcpOutput final : public LiveOutput {
     const std::lock_guard lock(mutex_);
     queuedBytes_ -= queue_.front().size();
     queue_.pop_front();
-    if (queuedBytes_ < queuedBytesMax / 2) host_.setRoom(SIZE_MAX);
+    if (queuedBytes_ < queuedBytesMax / 2) owner_.setRoom(SIZE_MAX);
     changed_.notify_all();
   }
 
@@ -156,8 +156,8 @@ class TcpOutput final : public LiveOutput {
         throw IoError("the last connection at " + connections_.name() +
                       " has closed, with rows to send");
       if (socket_) {
-        host_.warn("a connection at " + connections_.name() +
-                   " has closed, so the rows on their way may be lost or sent again");
+        owner_.warn("a connection at " + connections_.name() +
+                    " has closed, so the rows on their way may be lost or sent again");
       }
       socket_.close();
       connected_ = false;
@@ -173,7 +173,7 @@ class TcpOutput final : public LiveOutput {
     socket_.close();
   }
 
-  Host host_;
+  Owner owner_;
   Records records_;
   std::unique_ptr<RecordPrinter> printer_;
   Connections connections_;

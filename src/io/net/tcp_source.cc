@@ -36,7 +36,7 @@ class ConnectionBytes final : public ByteSource {
 class TcpInput final : public LiveReading {
  public:
   TcpInput(const Ports& ports, const TcpOptions& options, const RecordFormat& format)
-      : LiveReading(ports), records_(format, ports), connections_(host, options) {
+      : LiveReading(ports), records_(format, ports), connections_(owner, options) {
     records_.checkStreams();
   }
 
@@ -55,7 +55,7 @@ class TcpInput final : public LiveReading {
             *records_.readStream(std::make_unique<ConnectionBytes>(std::move(socket), name, alarm)),
             [] {});
       } catch (const IoError& error) {
-        host.warn(error.what() + std::string("; an unfinished record is dropped"));
+        owner.warn(error.what() + std::string("; an unfinished record is dropped"));
       }
       if (!records_.codec->hasMarkers()) commit([&] { outlet.mark(Punctuation::WindowMarker); });
     }

@@ -32,7 +32,7 @@ class UdpInput final : public LiveReading {
     }
     socket_ = bindSocket(address, options.port, SOCK_DGRAM, options.bufferBytes);
     outlet.delivery.localPort = localAddressOf(socket_).port();
-    host.counter("port").ofThisRun().set(outlet.delivery.localPort);
+    owner.counter("port").ofThisRun().set(outlet.delivery.localPort);
   }
 
   std::string caveat() const override { return "a datagram cannot be read again"; }

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "io/transport/compress.h"
-#include "io/transport/file_sink.h"
+#include "io/transport/written_file.h"
 
 namespace weir::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "io/sink/publisher.h"
-#include "io/transport/file_sink.h"
+#include "io/transport/written_file.h"
 
 namespace weir::detail {
 namespace {

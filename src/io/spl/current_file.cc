@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "io/transport/descriptor.h"
-#include "io/transport/file_sink.h"
 #include "io/transport/paths.h"
+#include "io/transport/written_file.h"
 #include "store/paths.h"
 #include "weir/store/file_system.h"
 
@@ -16,8 +16,8 @@ void CurrentFile::attempt(Action action) {
   try {
     action();
   } catch (const IoError& error) {
-    if (!output_.ignoreWriteErrors || host_.region() != nullptr) throw;
-    host_.warn(error.what());
+    if (!output_.ignoreWriteErrors || owner_.region() != nullptr) throw;
+    owner_.warn(error.what());
   }
 }
 
@@ -28,7 +28,7 @@ bool CurrentFile::holdsText() const {
 }
 
 void CurrentFile::open(std::string path) {
-  host_.warn(makeFolderOf(path));
+  owner_.warn(makeFolderOf(path));
   sink_ = openOutput(path, output_.append ? Opening::Keep : Opening::Empty, output_.compression);
   path_ = std::move(path);
 }
@@ -44,15 +44,15 @@ void CurrentFile::suspend() {
 }
 
 std::string CurrentFile::end() {
-  if (host_.region() != nullptr) makeDurable();
+  if (owner_.region() != nullptr) makeDurable();
   suspend();
   std::string place = destination();
-  host_.warn(makeFolderOf(place));
+  owner_.warn(makeFolderOf(place));
   try {
     if (place != path_) moveFile(path_, place);
   } catch (const IoError& error) {
     // The file is whole where it is.
-    host_.warn(error.what());
+    owner_.warn(error.what());
     place = path_;
   }
   path_.clear();

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/host.h"
+#include "io/owner.h"
 #include "weir/core/checkpoint.h"
 #include "weir/io/detail/bytes.h"
 #include "weir/io/spl_writers.h"
@@ -16,7 +16,7 @@ namespace weir::detail {
 class CurrentFile {
  public:
   /// `output` must outlive it.
-  CurrentFile(Host host, const SplFileOutput& output) : host_(host), output_(output) {}
+  CurrentFile(Owner owner, const SplFileOutput& output) : owner_(owner), output_(output) {}
 
   /// Empty between files.
   const std::string& path() const { return path_; }
@@ -42,7 +42,7 @@ class CurrentFile {
   template <class Action>
   void attempt(Action action);
 
-  Host host_;
+  Owner owner_;
   const SplFileOutput& output_;
   std::string path_;
   std::unique_ptr<ByteSink> sink_;

@@ -23,7 +23,7 @@ constexpr std::size_t waitingNamesMax = 64;
 class FileReading final : public Reading {
  public:
   FileReading(const Ports& ports, const SplFileInput& input)
-      : host_(ports.op),
+      : owner_(ports.op),
         target_(ports.target),
         input_(input),
         isSource_(ports.op.model().inputs.empty()),
@@ -37,7 +37,7 @@ class FileReading final : public Reading {
   }
 
   void start() override {
-    if (host_.region() != nullptr && (input_.deleteFile || !input_.moveToDirectory.empty())) {
+    if (owner_.region() != nullptr && (input_.deleteFile || !input_.moveToDirectory.empty())) {
       throw UsageError(
           "a job that saves its state may have to read a file again, so it cannot delete or move "
           "it");
@@ -48,19 +48,19 @@ class FileReading final : public Reading {
     if (closed_) return;
     names_.emplace_back(name);
     noteRoom();
-    host_.produceAgain();
+    owner_.produceAgain();
   }
 
   void endInput() override {
     inputEnded_ = true;
-    host_.produceAgain();
+    owner_.produceAgain();
   }
 
-  bool produce() override { return step(host_.room()); }
+  bool produce() override { return step(owner_.room()); }
 
   /// The start of an operator-driven region may move a file away once its cut is durable.
   void drain() override {
-    const ConsistentRegionContext* const region = host_.region();
+    const ConsistentRegionContext* const region = owner_.region();
     if (isSource_ || region == nullptr || region->options().trigger == RegionTrigger::Periodic)
       return;
     while (!names_.empty() && step(SIZE_MAX)) {
@@ -102,7 +102,7 @@ class FileReading final : public Reading {
     forget();
     flow_.forgetDelay();
     noteRoom();
-    host_.produceAgain();
+    owner_.produceAgain();
   }
 
  private:
@@ -141,27 +141,27 @@ class FileReading final : public Reading {
   std::string pathOf(const std::string& name) const { return pathWithin(input_.directory, name); }
 
   void noteRoom() const {
-    if (!isSource_) host_.setRoom(waitingNamesMax - std::min(waitingNamesMax, names_.size()));
+    if (!isSource_) owner_.setRoom(waitingNamesMax - std::min(waitingNamesMax, names_.size()));
   }
 
   void closeOutputs() {
     closed_ = true;
     names_.clear();
     noteRoom();
-    host_.closeOutputs();
+    owner_.closeOutputs();
   }
 
   bool awaitStart() {
-    if (!startAt_) startAt_ = host_.after(input_.initDelay);
-    started_ = host_.now() >= *startAt_;
-    if (!started_) host_.setTimer(*startAt_);
+    if (!startAt_) startAt_ = owner_.after(input_.initDelay);
+    started_ = owner_.now() >= *startAt_;
+    if (!started_) owner_.setTimer(*startAt_);
     return started_;
   }
 
   /// Returns the `errno` of a failure.
   int tryToOpen() {
     if (input_.hot && names_.front() != "-") {
-      if (!follower_) follower_.emplace(pathOf(names_.front()), host_);
+      if (!follower_) follower_.emplace(pathOf(names_.front()), owner_);
       const int error = follower_->openNext();
       if (error == 0) readFollowed();
       if (error != ESPIPE) return error;
@@ -186,10 +186,10 @@ class FileReading final : public Reading {
     const std::string path = pathOf(names_.front());
     target_.submitStatus(path, error);
     if (!input_.ignoreOpenErrors) {
-      host_.flush();
+      owner_.flush();
       throw readError(path, error);
     }
-    host_.warn(readError(path, error).what());
+    owner_.warn(readError(path, error).what());
     moveOn();
     return false;
   }
@@ -203,7 +203,7 @@ class FileReading final : public Reading {
       flow_.decoder().append(*bytes);
       pause_ = pauseMin;
     } else {
-      host_.setTimer(host_.now() + pause_);
+      owner_.setTimer(owner_.now() + pause_);
       pause_ = std::min(2 * pause_, pauseMax);
       return false;
     }
@@ -215,7 +215,7 @@ class FileReading final : public Reading {
     const bool regular = file_->regular();
     file_.reset();
     // If a consumer on this thread fails, the file is still there.
-    host_.flush();
+    owner_.flush();
     if (regular) dispose(path);
     flow_.markEnd();
     target_.submitStatus(path, 0);
@@ -225,15 +225,15 @@ class FileReading final : public Reading {
   // As in IBM Streams, a failure here is no reason to stop: nothing is lost.
   void dispose(const std::string& path) const {
     if (input_.deleteFile && unlink(path.c_str()) != 0) {
-      host_.warn("cannot delete " + path + ": " + std::generic_category().message(errno));
+      owner_.warn("cannot delete " + path + ": " + std::generic_category().message(errno));
     }
     if (input_.deleteFile || input_.moveToDirectory.empty()) return;
     const std::string place = placeIn(pathOf(input_.moveToDirectory), path);
-    host_.warn(makeFolderOf(place));
+    owner_.warn(makeFolderOf(place));
     try {
       moveFile(path, place);
     } catch (const IoError& error) {
-      host_.warn(error.what());
+      owner_.warn(error.what());
     }
   }
 
@@ -241,7 +241,7 @@ class FileReading final : public Reading {
     names_.pop_front();
     follower_.reset();
     noteRoom();
-    ConsistentRegionContext* const region = host_.region();
+    ConsistentRegionContext* const region = owner_.region();
     if (region != nullptr && region->isTriggerOperator()) region->makeConsistentNonBlocking();
   }
 
@@ -250,7 +250,7 @@ class FileReading final : public Reading {
       return StateError("cannot resume " + pathOf(names_.front()) + ": " + reason);
     };
     if (mark && input_.hot) {
-      if (!follower_.emplace(pathOf(names_.front()), host_).returnTo(*mark)) return startAgain();
+      if (!follower_.emplace(pathOf(names_.front()), owner_).returnTo(*mark)) return startAgain();
       readFollowed();
     } else if (const int error = tryToOpen()) {
       throw refuse(std::generic_category().message(error));
@@ -264,13 +264,13 @@ class FileReading final : public Reading {
   }
 
   void startAgain() {
-    host_.warn("the file that was being read as " + pathOf(names_.front()) +
-               " is gone or has changed, so the one that has that path is read from its start");
+    owner_.warn("the file that was being read as " + pathOf(names_.front()) +
+                " is gone or has changed, so the one that has that path is read from its start");
     file_.reset();
     follower_.reset();
   }
 
-  Host host_;
+  Owner owner_;
   RecordTarget& target_;
   SplFileInput input_;
   bool isSource_;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "io/hosting.h"
+#include "io/file_choice.h"
 #include "io/spl/current_file.h"
 #include "io/spl/name_pattern.h"
 #include "io/spl/record_encoder.h"
@@ -63,12 +63,12 @@ void checkOptions(const SplFileOutput& output) {
 class Writing final : public FileWriting {
  public:
   Writing(OperatorBase& op, FileNames& names, const Schema& schema, const SplFileOutput& output)
-      : host_(op),
+      : owner_(op),
         names_(names),
         output_(output),
         tupleBytes_(schema.size),
         encoder_(schema, output.write),
-        file_(host_, output_) {
+        file_(owner_, output_) {
     checkOptions(output);
     restartEncoding();
     const std::string path = fixedPath(output);
@@ -81,19 +81,19 @@ class Writing final : public FileWriting {
     }
     const auto format = [](const Schema&) { return std::make_unique<Verbatim>(); };
     exact_.emplace(OutputFile{path, format, encoder_.describe(), {}, output.compression},
-                   schemaOf<std::string>(), [this] { return host_.region(); });
+                   schemaOf<std::string>(), [this] { return owner_.region(); });
   }
 
   void start() override {
-    host_.warn(madeFolder_);
-    encoder_.setTime(host_.now());
-    inRegion_ = host_.region() != nullptr;
+    owner_.warn(madeFolder_);
+    encoder_.setTime(owner_.now());
+    inRegion_ = owner_.region() != nullptr;
     // In a region, the file may be that of a run which this one resumes.
     if (!inRegion_ && opensByItself()) open(pathOf(output_.path, 0));
   }
 
   void write(const void* tuples, std::size_t count) override {
-    if (output_.write.records.hasDelayField) encoder_.setTime(host_.now());
+    if (output_.write.records.hasDelayField) encoder_.setTime(owner_.now());
     for (std::size_t i = 0; i < count; ++i) {
       const void* const tuple = static_cast<const char*>(tuples) + i * tupleBytes_;
       if (!staging()) openFor(tuple);
@@ -111,7 +111,7 @@ class Writing final : public FileWriting {
     if (!staging() && opened_ == 0 && opensByItself()) open(pathOf(output_.path, 0));
     // A marker between files has no file to go to.
     if (!staging() && file_.path().empty()) return;
-    if (output_.write.records.hasDelayField) encoder_.setTime(host_.now());
+    if (output_.write.records.hasDelayField) encoder_.setTime(owner_.now());
     encoder_.append(punctuation, bytes_);
     passOn();
     if (staging()) return exact_->process(punctuation);
@@ -190,7 +190,7 @@ class Writing final : public FileWriting {
   }
 
   std::string pathOf(std::string name, std::uint64_t id) const {
-    if (isNamePattern(name)) name = expandName(name, id, host_.now());
+    if (isNamePattern(name)) name = expandName(name, id, owner_.now());
     if (name.empty()) throw DataError("the file's name is empty");
     return pathWithin(output_.directory, name);
   }
@@ -209,7 +209,7 @@ class Writing final : public FileWriting {
     ++opened_;
     filled_ = 0;
     restartEncoding();
-    if (output_.closeMode == CloseMode::Time) host_.setTimer(host_.after(output_.timePerFile));
+    if (output_.closeMode == CloseMode::Time) owner_.setTimer(owner_.after(output_.timePerFile));
   }
 
   void endFile() {
@@ -238,7 +238,7 @@ class Writing final : public FileWriting {
     bytes_.clear();
   }
 
-  Host host_;
+  Owner owner_;
   FileNames& names_;
   SplFileOutput output_;
   std::size_t tupleBytes_;

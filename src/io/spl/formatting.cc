@@ -1,6 +1,6 @@
 // The workings of `Format`.
 
-#include "io/host.h"
+#include "io/owner.h"
 #include "io/spl/record_encoder.h"
 #include "weir/io/spl_writers.h"
 
@@ -10,22 +10,22 @@ namespace {
 class RecordFormatting final : public Formatting {
  public:
   RecordFormatting(OperatorBase& op, const Schema& schema, const SplWriteOptions& options)
-      : host_(op), encoder_(schema, options), timed_(options.records.hasDelayField) {}
+      : owner_(op), encoder_(schema, options), timed_(options.records.hasDelayField) {}
 
-  void start() override { encoder_.setTime(host_.now()); }
+  void start() override { encoder_.setTime(owner_.now()); }
   const std::string& format(const void* tuple) override { return encode(tuple); }
   const std::string& format(Punctuation punctuation) override { return encode(punctuation); }
 
  private:
   template <class Item>
   const std::string& encode(Item item) {
-    if (timed_) encoder_.setTime(host_.now());
+    if (timed_) encoder_.setTime(owner_.now());
     record_.clear();
     encoder_.append(item, record_);
     return record_;
   }
 
-  Host host_;
+  Owner owner_;
   RecordEncoder encoder_;
   bool timed_;
   std::string record_;

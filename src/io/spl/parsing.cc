@@ -8,7 +8,7 @@ namespace {
 class Parsing final : public Reading {
  public:
   Parsing(const Ports& ports, const SplReadOptions& options)
-      : host_(ports.op), flow_(ports, options) {
+      : owner_(ports.op), flow_(ports, options) {
     flow_.decoder().start(inputName);
   }
 
@@ -27,11 +27,11 @@ class Parsing final : public Reading {
     if (closed_) return false;
     const RecordFlow::Stop stop = flow_.run(SIZE_MAX, noFile_);
     const bool waiting = stop == RecordFlow::Stop::Waiting;
-    host_.setRoom(waiting ? 0 : SIZE_MAX);
+    owner_.setRoom(waiting ? 0 : SIZE_MAX);
     closed_ = stop == RecordFlow::Stop::Closed || (!waiting && flow_.decoder().ended());
     if (closed_) {
       flow_.markEnd();
-      host_.closeOutputs();
+      owner_.closeOutputs();
     }
     return false;
   }
@@ -56,14 +56,14 @@ class Parsing final : public Reading {
     flow_.decoder().start(inputName);
     flow_.forgetDelay();
     closed_ = false;
-    host_.setRoom(SIZE_MAX);
-    host_.produceAgain();
+    owner_.setRoom(SIZE_MAX);
+    owner_.produceAgain();
   }
 
  private:
   static constexpr const char* inputName = "input";
 
-  Host host_;
+  Owner owner_;
   RecordFlow flow_;
   std::string noFile_;
   bool closed_ = false;

@@ -3,7 +3,7 @@
 namespace weir::detail {
 
 RecordFlow::RecordFlow(const Reading::Ports& ports, const SplReadOptions& options)
-    : host_(ports.op),
+    : owner_(ports.op),
       target_(ports.target),
       tuple_(ports.tuple),
       badRows_(options.badRows),
@@ -21,7 +21,7 @@ RecordFlow::Stop RecordFlow::run(std::size_t tuples, const std::string& file) {
     if (record.kind == Kind::Tuple) {
       target_.submitTuple({file, decoder_.records()});
     } else if (record.kind == Kind::WindowMarker) {
-      host_.submit(Punctuation::WindowMarker);
+      owner_.submit(Punctuation::WindowMarker);
     } else if (record.kind == Kind::FinalMarker) {
       return Stop::Closed;
     }
@@ -30,18 +30,18 @@ RecordFlow::Stop RecordFlow::run(std::size_t tuples, const std::string& file) {
 }
 
 void RecordFlow::markEnd() const {
-  if (!readsMarkers_) host_.submit(Punctuation::WindowMarker);
+  if (!readsMarkers_) owner_.submit(Punctuation::WindowMarker);
 }
 
 void RecordFlow::forgetDelay() {
   due_.reset();
-  host_.setTimer(maxTime);
+  owner_.setTimer(maxTime);
 }
 
 bool RecordFlow::isDue(double delay) {
-  if (!due_) due_ = host_.after(std::chrono::duration<double>(delay));
-  if (host_.now() < *due_) {
-    host_.setTimer(*due_);
+  if (!due_) due_ = owner_.after(std::chrono::duration<double>(delay));
+  if (owner_.now() < *due_) {
+    owner_.setTimer(*due_);
     return false;
   }
   forgetDelay();
@@ -51,13 +51,13 @@ bool RecordFlow::isDue(double delay) {
 void RecordFlow::reject(const RecordDecoder::Record& record) {
   if (badRows_ == BadRows::Fail) {
     // The rows before it are not at fault.
-    host_.flush();
+    owner_.flush();
     throw DataError(decoder_.describe(record));
   }
   constexpr std::int64_t warningsMax = 10;
-  Counter& skipped = host_.counter("skipped");
+  Counter& skipped = owner_.counter("skipped");
   skipped.add();
-  if (skipped.value() <= warningsMax) host_.warn("skipped " + decoder_.describe(record));
+  if (skipped.value() <= warningsMax) owner_.warn("skipped " + decoder_.describe(record));
 }
 
 }  // namespace weir::detail

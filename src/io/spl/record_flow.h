@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "io/host.h"
+#include "io/owner.h"
 #include "io/spl/record_decoder.h"
 #include "weir/io/spl_readers.h"
 
@@ -36,7 +36,7 @@ class RecordFlow {
   bool isDue(double delay);
   void reject(const RecordDecoder::Record& record);
 
-  Host host_;
+  Owner owner_;
   RecordTarget& target_;
   void* tuple_;
   BadRows badRows_;

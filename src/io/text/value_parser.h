@@ -35,8 +35,6 @@ class ValueParser {
   /// True for no text and for the missing-value words.
   bool isMissing(std::string_view text) const;
 
-  const TimeParser& times() const { return times_; }
-
  private:
   Notation notation_;
   std::vector<std::string> missing_;

@@ -103,8 +103,8 @@ int Follower::openNext() {
     // A second later, since not every compressor keeps the fraction.
     if (each.compressed && ended.offset > 0 && !truncated_ &&
         each.age.first > mark_.modified + std::chrono::seconds(1))
-      host_.warn(each.path +
-                 " is newer than what has been read, but is compressed, and so left out");
+      owner_.warn(each.path +
+                  " is newer than what has been read, but is compressed, and so left out");
   }
   const int error = open(rotated.empty() ? path_ : rotated);
   if (error == 0 && ended.offset > 0) {
@@ -154,7 +154,7 @@ std::string Follower::rotatedSuccessor() const {
     if (!each.rotated || each.inode == own.st_ino) continue;
     if (!isAmong(each, mark_.finished)) return each.path;
     if (each.age.first > modifiedAt(own))
-      host_.warn(each.path + " has changed after the next file was begun, and is not read again");
+      owner_.warn(each.path + " has changed after the next file was begun, and is not read again");
   }
   return "";
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/host.h"
+#include "io/owner.h"
 #include "io/transport/descriptor.h"
 #include "weir/core/fields.h"
 
@@ -38,7 +38,7 @@ class Follower {
     friend WEIR_FIELDS(Mark, file, modified, lastRotation, finished);
   };
 
-  Follower(std::string path, const Host& host) : path_(std::move(path)), host_(host) {}
+  Follower(std::string path, const Owner& owner) : path_(std::move(path)), owner_(owner) {}
 
   /// Goes to the start of the first file, or of the one after that which has ended. Returns 0, or
   /// the `errno` of a failure.
@@ -63,7 +63,7 @@ class Follower {
   std::string rotatedSuccessor() const;
 
   std::string path_, name_;
-  Host host_;
+  Owner owner_;
   Descriptor file_;
   Mark mark_;
   bool truncated_ = false;

@@ -10,7 +10,7 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "io/hosting.h"
+#include "io/file_choice.h"
 #include "io/transport/descriptor.h"
 #include "weir/io/detail/files.h"
 

@@ -8,8 +8,7 @@
 #include "support/errors.h"
 #include "support/memory_source.h"
 #include "support/written.h"
-#include "weir/io/detail/json_writer.h"
-#include "weir/io/json_reader.h"
+#include "weir/io/detail/json.h"
 
 namespace weir {
 namespace {

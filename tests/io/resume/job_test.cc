@@ -9,6 +9,7 @@
 
 #include "io/resume/samples.h"
 #include "support/errors.h"
+#include "weir/io/detail/csv.h"
 #include "weir/pipeline/job.h"
 
 namespace weir::test {

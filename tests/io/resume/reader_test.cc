@@ -11,8 +11,9 @@
 #include "io/transport/decompress.h"
 #include "support/errors.h"
 #include "support/memory_source.h"
+#include "weir/io/detail/csv.h"
 #include "weir/io/detail/files.h"
-#include "weir/io/json_reader.h"
+#include "weir/io/detail/json.h"
 
 namespace weir::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "weir/io/csv_writer.h"
+#include "weir/io/detail/csv.h"
 #include "weir/io/file_sink.h"
 #include "weir/store/file_system.h"
 

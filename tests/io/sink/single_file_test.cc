@@ -10,7 +10,7 @@
 #include "support/errors.h"
 #include "support/simulated_file_system.h"
 #include "support/temp_dir.h"
-#include "weir/io/detail/json_writer.h"
+#include "weir/io/detail/json.h"
 
 namespace weir::test {
 namespace {

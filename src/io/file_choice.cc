@@ -1,4 +1,6 @@
-#include "io/hosting.h"
+#include "io/file_choice.h"
+
+#include <utility>
 
 namespace weir::detail {
 namespace {

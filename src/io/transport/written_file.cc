@@ -1,4 +1,4 @@
-#include "io/transport/file_sink.h"
+#include "io/transport/written_file.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -58,9 +58,9 @@ Descriptor openForWriting(const std::string& path, detail::Opening opening) {
       open(path.c_str(), opening == detail::Opening::Empty ? flags | O_TRUNC : flags, 0666));
 }
 
-class FileSink final : public ByteSink {
+class WrittenFile final : public ByteSink {
  public:
-  FileSink(const std::string& path, detail::Opening opening)
+  WrittenFile(const std::string& path, detail::Opening opening)
       : name_(path == "-" ? "standard output" : path), file_(openForWriting(path, opening)) {
     struct stat status{};
     if (!file_ || fstat(file_.get(), &status) != 0) throw writeError(name_, errno);
@@ -103,7 +103,7 @@ class FileSink final : public ByteSink {
 std::unique_ptr<ByteSink> detail::openOutput(const std::string& path, Opening opening,
                                              Compression compression) {
   checkWritable(path);
-  return compress(compression, std::make_unique<FileSink>(path, opening));
+  return compress(compression, std::make_unique<WrittenFile>(path, opening));
 }
 
 std::unique_ptr<ByteSink> createFile(const std::string& path) {

@@ -8,10 +8,11 @@
 
 namespace weir::detail {
 
-/// Lends an operator's protected functions to its untyped workings, which are compiled once.
-class Host {
+/// The operator that owns some untyped workings, which are compiled once. It lends them its
+/// protected functions.
+class Owner {
  public:
-  explicit Host(OperatorBase& op) : op_(op) {}
+  explicit Owner(OperatorBase& op) : op_(op) {}
 
   void submit(Punctuation punctuation, std::size_t port = 0) const {
     constexpr void (OperatorBase::*function)(Punctuation, std::size_t) = &Names::submit;
@@ -39,6 +40,8 @@ class Host {
   }
   void requestShutdown() const { (op_.*&Names::requestShutdown)(); }
   bool stopRequested() const { return (op_.*&Names::stopRequested)(); }
+  /// In its graph, once the job runs.
+  std::string name() const;
   OperatorBase& op() const { return op_; }
   /// Unless the message is empty.
   void warn(const std::string& message) const {
