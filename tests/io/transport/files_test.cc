@@ -287,26 +287,26 @@ TEST_F(Files, IdentitySeesThroughLinksAndDots) {
 }
 
 /// Checked against the program that the parameter names.
-class Compression : public Files, public testing::WithParamInterface<std::string> {
+class CompressedFiles : public Files, public testing::WithParamInterface<std::string> {
  protected:
   std::string compressed(std::string_view text) const { return run(GetParam() + " -c", text); }
 };
 
-INSTANTIATE_TEST_SUITE_P(Programs, Compression, testing::Values("gzip", "zstd"));
+INSTANTIATE_TEST_SUITE_P(Programs, CompressedFiles, testing::Values("gzip", "zstd"));
 
-TEST_P(Compression, IsRecognisedByContent) {
+TEST_P(CompressedFiles, IsRecognisedByContent) {
   const std::string text = manyLines();
   const std::string path = dir.write("in.csv", compressed(text));
   for (const std::size_t step : {7, 4096, 1 << 20}) EXPECT_TRUE(contentOf(path, step) == text);
   EXPECT_EQ(contentOf(dir.write("empty", compressed(""))), "");
 }
 
-TEST_P(Compression, StreamsMayFollowOneAnother) {
+TEST_P(CompressedFiles, StreamsMayFollowOneAnother) {
   const std::string path = dir.write("in", compressed("a\n") + compressed("") + compressed("b\n"));
   for (const std::size_t step : {1, 2, 100}) EXPECT_EQ(contentOf(path, step), "a\nb\n");
 }
 
-TEST_P(Compression, EveryTruncationIsAnErrorAfterTheGoodBytes) {
+TEST_P(CompressedFiles, EveryTruncationIsAnErrorAfterTheGoodBytes) {
   const std::string first = compressed("first\n");
   const std::string second = compressed("second\n");
   for (std::size_t kept = 1; kept < second.size(); ++kept) {
@@ -318,7 +318,7 @@ TEST_P(Compression, EveryTruncationIsAnErrorAfterTheGoodBytes) {
   }
 }
 
-TEST_P(Compression, DamageIsAnErrorAfterTheGoodBytes) {
+TEST_P(CompressedFiles, DamageIsAnErrorAfterTheGoodBytes) {
   const std::string text = manyLines();
   std::string wrongChecksum = compressed(text);
   wrongChecksum.back() ^= 1;
@@ -332,7 +332,7 @@ TEST_P(Compression, DamageIsAnErrorAfterTheGoodBytes) {
   }
 }
 
-TEST_P(Compression, APipeYieldsWhatHasArrived) {
+TEST_P(CompressedFiles, APipeYieldsWhatHasArrived) {
   const auto source = openFile(fifo("pipe"));
   const Descriptor writer(open(dir.path("pipe").c_str(), O_WRONLY));
   for (const char* text : {"a\n", "b\n"}) {
@@ -341,7 +341,7 @@ TEST_P(Compression, APipeYieldsWhatHasArrived) {
   }
 }
 
-TEST_P(Compression, OutputFollowsTheExtension) {
+TEST_P(CompressedFiles, OutputFollowsTheExtension) {
   const std::string name = GetParam() == "gzip" ? "out.csv.gz" : "out.csv.zst";
   for (const std::string& text : {manyLines(), ""s}) {
     const auto sink = createFile(dir.path(name));
