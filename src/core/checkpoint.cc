@@ -96,6 +96,14 @@ const char* Checkpoint::consume(std::size_t size) {
   return bytes_.data() + std::exchange(position_, position_ + size);
 }
 
+void detail::checkLoaded(bool sound) {
+  if (!sound) throw StateError("the checkpoint is damaged: it holds an impossible state");
+}
+
+void detail::checkLoadedCount(std::int64_t count) {
+  checkLoaded(count >= 0 && count < std::int64_t{1} << 60);
+}
+
 void detail::throwUnsavable() {
   throw UsageError(
       "the state cannot be saved: give a WEIR_FIELDS list to each struct in it, be it a key, a "

@@ -34,13 +34,16 @@ class Checkpoint {
   /// To read what another checkpoint's `bytes` returned.
   explicit Checkpoint(std::string bytes) : bytes_(std::move(bytes)) {}
 
+  /// All that has been written.
   const std::string& bytes() const& { return bytes_; }
   std::string bytes() && { return std::move(bytes_); }
+  /// Whether every value has been read.
   bool atEnd() const { return position_ == bytes_.size(); }
 
   /// Starts reading again from the first value.
   void rewind();
 
+  /// Appends a `Checkpointable` value. Any text is written as a `std::string`.
   template <class T>
     requires(!detail::SavesItself<T>)
   Checkpoint& operator<<(const T& value) {
@@ -54,6 +57,7 @@ class Checkpoint {
     }
   }
 
+  /// Replaces `value` with the next one.
   template <class T>
     requires(!detail::SavesItself<T>)
   Checkpoint& operator>>(T& value) {
@@ -173,11 +177,13 @@ class StateHandler {
   /// Before a checkpoint: does the work that is due. An operator may submit here.
   virtual void drain() {}
 
+  /// Writes the state, and leaves it as it is.
   virtual void checkpoint(Checkpoint& checkpoint) = 0;
 
   /// Replaces the state with what `checkpoint` wrote, perhaps in another process.
   virtual void reset(Checkpoint& checkpoint) = 0;
 
+  /// In place of `reset`, when there is no checkpoint to return to.
   virtual void resetToInitialState() = 0;
 
   /// After `drain`. To return true is to have set the state aside: `checkpoint` then writes that on
@@ -195,6 +201,13 @@ class StateHandler {
 namespace detail {
 
 [[noreturn]] void throwUnsavable();
+
+/// Throws `StateError` unless `sound`. It is for loaded state that no run could have saved, and
+/// that would lead out of bounds or into a loop without end.
+void checkLoaded(bool sound);
+
+/// Likewise, for a counter that is negative or near to overflowing.
+void checkLoadedCount(std::int64_t count);
 
 /// Several values under one type, as a `std::tuple` of them would be.
 struct Together {

@@ -74,6 +74,9 @@ class CountWindows {
     std::vector<Partition> partitions;
     Arrival arrival = 0;
     detail::load(checkpoint, partitions, arrival);
+    for (const Partition& partition : partitions) {
+      checkLoaded(summary_.fold.isSound(partition.folded));
+    }
     adopt(std::move(partitions), arrival);
   }
 

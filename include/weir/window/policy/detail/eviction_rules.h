@@ -37,6 +37,9 @@ struct EvictionRule<T, weir::Count> {
   /// Whether a partition is full once the tuple is in.
   bool fills(std::size_t size) const { return size == count.tuples && size != 0; }
 
+  /// Whether a loaded state can be that of a partition of this size.
+  static bool knows(const State& /*state*/, std::size_t /*size*/) { return true; }
+
   weir::Count count;
 };
 
@@ -54,6 +57,7 @@ struct EvictionRule<T, Time> {
   }
 
   static bool fills(std::size_t /*size*/) { return false; }
+  static bool knows(const State& expiries, std::size_t size) { return expiries.size() == size; }
 
   Time time;
 };
@@ -100,6 +104,7 @@ struct EvictionRule<T, Delta<Selector, Threshold>> {
   }
 
   static bool fills(std::size_t /*size*/) { return false; }
+  static bool knows(const State& state, std::size_t size) { return state.notes.size() == size; }
 
   Measure delta;
 

@@ -138,6 +138,11 @@ struct RingFold {
     return all;
   }
 
+  /// For a state that has been loaded.
+  bool isSound(const State& state) const {
+    return state.next <= state.ring.size() && state.ring.size() <= length && state.next < length;
+  }
+
   /// The next tuple takes the oldest one's slot.
   static void evict(State& /*state*/, std::size_t /*index*/) {}
 

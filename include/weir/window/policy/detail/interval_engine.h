@@ -84,6 +84,7 @@ class Engine<TimeInterval, Keeper> {
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
       loadPane(checkpoint, paneAt(panes, checkpoint.take<std::int64_t>()));
     }
+    for (const std::int64_t number : unfired) checkLoaded(panes.contains(number));
     watermark_ = watermark;
     unfired_ = std::move(unfired);
     panes_ = std::move(panes);
@@ -137,7 +138,7 @@ class Engine<TimeInterval, Keeper> {
       for (Partition& partition : open.partitions) keeper_.initialFull(open.place(partition));
     }
     for (const std::size_t position : open.changed) {
-      Partition& partition = open.partitions.at(position - 1);
+      Partition& partition = open.partitions[position - 1];
       partition.changed = false;
       keeper_.trigger(open.place(partition), true);
     }
@@ -154,12 +155,16 @@ class Engine<TimeInterval, Keeper> {
 
   void loadPane(Checkpoint& checkpoint, OpenPane& open) const {
     checkpoint >> open.pane.index >> open.changed;
+    checkLoaded(open.pane.interval.start < open.pane.interval.end);
+    checkLoadedCount(open.pane.index);
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
       Partition& partition = open.partitions.emplace_back();
       detail::load(checkpoint, partition.key, partition.size, partition.changed);
       keeper_.load(checkpoint, partition.contents);
       open.positions[partition.key] = open.partitions.size();
     }
+    for (const std::size_t position : open.changed)
+      checkLoaded(position - 1 < open.partitions.size());
   }
 
   Keeper& keeper_;

@@ -103,9 +103,12 @@ class Partitions {
     }
   }
 
-  void load(Checkpoint& checkpoint) {
+  /// Refuses a partition unless `isSound(partition)`.
+  void load(Checkpoint& checkpoint, const auto& isSound) {
     Partitions loaded(*keeper_, limits_);
-    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) loaded.loadOne(checkpoint);
+    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+      checkLoaded(isSound(loaded.loadOne(checkpoint)));
+    }
     *this = std::move(loaded);
   }
 
@@ -121,7 +124,7 @@ class Partitions {
     return partition;
   }
 
-  void loadOne(Checkpoint& checkpoint) {
+  const Partition& loadOne(Checkpoint& checkpoint) {
     Key key{};
     std::size_t size = 0;
     bool dormant = false;
@@ -130,7 +133,12 @@ class Partitions {
     resize(*partition, size);
     detail::load(checkpoint, partition->state, dormant, partition->lastInsert);
     keeper_->load(checkpoint, partition->contents);
+    if constexpr (requires { keeper_->holds(partition->contents, size); }) {
+      checkLoaded(keeper_->holds(partition->contents, size));
+    }
+    checkLoaded(!dormant || size == 0);
     if (dormant) makeDormant(partition);
+    return *partition;
   }
 
   bool overLimit(std::size_t partitions, std::size_t tuples) const {

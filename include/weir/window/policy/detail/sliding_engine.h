@@ -78,7 +78,10 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
   void load(Checkpoint& checkpoint) {
     const auto phase = checkpoint.take<Timestamp>();
     const auto births = checkpoint.take<std::uint64_t>();
-    partitions_.load(checkpoint);
+    partitions_.load(checkpoint, [](const Partition& partition) {
+      return Evicts::knows(partition.state.eviction, partition.size) &&
+             (!expires || partition.dormant || partition.size > 0);
+    });
     clock_.alignTo(phase);
     births_ = births;
     schedule_.clear();

@@ -74,7 +74,7 @@ class Engine<Tumbling<Policy>, Keeper> {
 
   void load(Checkpoint& checkpoint) {
     const auto phase = checkpoint.take<Timestamp>();
-    partitions_.load(checkpoint);
+    partitions_.load(checkpoint, [](const auto& partition) { return !partition.dormant; });
     clock_.alignTo(phase);
   }
 

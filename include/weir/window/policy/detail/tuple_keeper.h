@@ -94,6 +94,11 @@ struct TupleKeeper {
     contents.summarizer->onResetEvent(checkpoint);
   }
 
+  /// Whether loaded contents can be those of a partition of this size.
+  bool holds(const Contents& contents, std::size_t size) const {
+    return makeSummarizer || contents.tuples.size() == size;
+  }
+
  private:
   static void raise(const auto& listener, const At& at, const auto&... tuple) {
     if (listener) listener(view(at), tuple...);
