@@ -87,7 +87,7 @@ TEST(Fuzz, EveryProgramIsAcceptedOrRefusedWithAMessage) {
   for (; seconds == 0 ? seed < first + 2000 : std::chrono::steady_clock::now() < end; ++seed) {
     // A crash leaves the last of these on the screen.
     if (seconds > 0 && seed % 1000 == 0)
-      std::cerr << "./dev fuzz " << seconds << ' ' << seed << '\r';
+      std::cerr << "./dev fuzz compiler " << seconds << ' ' << seed << '\r';
     const std::string text = mutant(programs, seed);
     SCOPED_TRACE("seed " + std::to_string(seed));
     const compiler::Compilation compilation(
