@@ -34,10 +34,6 @@ TimeZone::TimeZone(const std::string& name) {
 
 const std::string& TimeZone::name() const { return rules_->name; }
 
-std::chrono::local_seconds TimeZone::toLocal(std::chrono::sys_seconds instant) const {
-  return std::chrono::local_seconds(std::chrono::seconds(rules_->zone.lookup(instant).cs - epoch));
-}
-
 TimeZone::Instants TimeZone::toInstants(std::chrono::local_seconds reading) const {
   const auto found = rules_->zone.lookup(epoch + reading.time_since_epoch().count());
   if (found.kind == cctz::time_zone::civil_lookup::SKIPPED) return {found.trans, found.trans, true};

@@ -4,10 +4,6 @@
 
 namespace weir::detail {
 
-OperatorModel silenceModel() {
-  return {.outputs = {{.punctuation = OutputPunctuation::Preserving}}};
-}
-
 Silence::Verdict Silence::judge(Timestamp now, Timestamp watermark) const {
   using namespace std::chrono_literals;
   const Duration length = now - since_;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "weir/operators/any_policy_window.h"
 #include "weir/operators/detail/storing_operator.h"
 #include "weir/operators/selectors.h"
 #include "weir/window/policy/policy_window.h"

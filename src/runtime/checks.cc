@@ -109,26 +109,48 @@ void checkInput(const Node& node, std::size_t port, Problems& problems) {
   }
 }
 
-/// Returns the warnings.
-std::vector<std::string> checkFiles(const Nodes& nodes, Problems& problems) {
-  std::vector<std::string> warnings;
+/// Two operators that use one file, which at least one of them writes.
+struct FileClash {
+  const Node *earlier, *later;
+  /// Both only append whole rows.
+  bool shared;
+  std::string text;
+
+  GraphError::Problem problem() const {
+    return {later->name, text + ", which is the same file: write to another"};
+  }
+};
+
+std::vector<FileClash> fileClashes(const std::vector<const Node*>& nodes) {
+  std::vector<FileClash> clashes;
   std::map<std::string, std::pair<const Node*, const FileUse*>> users;
   const auto describe = [](const Node& node, const FileUse& use) {
     return quoted(node) + (use.written ? " writes " : " reads ") + use.path;
   };
-  for (const auto& node : nodes) {
+  for (const Node* node : nodes) {
     for (const FileUse& use : node->model().files) {
       if (use.identity.empty()) continue;
-      const auto [known, isNew] = users.try_emplace(use.identity, node.get(), &use);
+      const auto [known, isNew] = users.try_emplace(use.identity, node, &use);
       const auto [otherNode, otherUse] = known->second;
       if (isNew || !(use.written || otherUse->written)) continue;
-      const std::string both = describe(*otherNode, *otherUse) + " and " + describe(*node, use);
-      if (use.shared && otherUse->shared && node->member == nullptr &&
-          otherNode->member == nullptr) {
-        warnings.push_back(both + ", so their rows are mixed in it");
-      } else {
-        problems.push_back({node->name, both + ", which is the same file: write to another"});
-      }
+      clashes.push_back({otherNode, node, use.shared && otherUse->shared,
+                         describe(*otherNode, *otherUse) + " and " + describe(*node, use)});
+    }
+  }
+  return clashes;
+}
+
+/// Returns the warnings.
+std::vector<std::string> checkFiles(const Nodes& nodes, Problems& problems) {
+  std::vector<const Node*> all;
+  all.reserve(nodes.size());
+  for (const auto& node : nodes) all.push_back(node.get());
+  std::vector<std::string> warnings;
+  for (const FileClash& clash : fileClashes(all)) {
+    if (clash.shared) {
+      warnings.push_back(clash.text + ", so their rows are mixed in it");
+    } else {
+      problems.push_back(clash.problem());
     }
   }
   return warnings;
@@ -146,10 +168,17 @@ void throwIfAny(const Problems& problems) {
   if (!problems.empty()) throw GraphError(problems);
 }
 
-void checkFilesOfRegions(const Nodes& nodes) {
-  Problems problems;
-  checkFiles(nodes, problems);
-  throwIfAny(problems);
+void checkFilesOfRegions(const std::vector<Node*>& nodes, const std::set<const Node*>& members,
+                         Problems& problems) {
+  std::vector<const Node*> asAdded(nodes.begin(), nodes.end());
+  std::sort(asAdded.begin(), asAdded.end(),
+            [](const Node* a, const Node* b) { return a->index < b->index; });
+  for (const FileClash& clash : fileClashes(asAdded)) {
+    // `checkGraph` refuses those that are not shared.
+    if (clash.shared && (members.contains(clash.earlier) || members.contains(clash.later))) {
+      problems.push_back(clash.problem());
+    }
+  }
 }
 
 std::vector<std::string> checkGraph(const Nodes& nodes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,8 @@ void throwIfAny(const Problems& problems);
 /// broken rule, or returns the warnings.
 std::vector<std::string> checkGraph(const Nodes& nodes);
 
-/// Once the regions have their members, which may share no file. Throws `GraphError`.
-void checkFilesOfRegions(const Nodes& nodes);
+/// Adds a problem for each file that one of the regions' `members` shares with another operator.
+void checkFilesOfRegions(const std::vector<Node*>& nodes, const std::set<const Node*>& members,
+                         Problems& problems);
 
 }  // namespace weir::detail

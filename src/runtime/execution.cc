@@ -187,7 +187,7 @@ void Execution::halt() {
   if (recovery_) recovery_->abandon();
 }
 
-void Execution::requestStop() {
+void Execution::stopNow() {
   {
     const std::lock_guard lock(mutex_);
     if (!stopping()) stoppedEarly_ = true;
@@ -196,12 +196,12 @@ void Execution::requestStop() {
 }
 
 void Execution::stopAtCut() {
-  if (!recovery_ || !recovery_->isDurable()) return requestStop();
+  if (!recovery_ || !recovery_->isDurable()) return stopNow();
   if (!stopAsked_.exchange(true)) firstLane().mailbox().post([this] { recovery_->stop(); });
 }
 
 void Execution::stop(bool atCut) {
-  atCut && !stopAsked() ? stopAtCut() : requestStop();
+  atCut && !stopAsked() ? stopAtCut() : stopNow();
   if (stopping()) shutDownOperators();
 }
 
@@ -277,10 +277,8 @@ void Execution::reset(const std::vector<OperatorState>& states) {
 }
 
 void Execution::warn(const std::string& message) {
-  const std::lock_guard lock(warning_);
-  if (std::find(warnings_.begin(), warnings_.end(), message) != warnings_.end()) return;
-  warnings_.push_back(message);
-  if (options_.onWarning) options_.onWarning(message);
+  const std::lock_guard lock(telling_);
+  if (warnings_.add(message) && options_.onWarning) options_.onWarning(message);
 }
 
 void Execution::describe(JobStatus& status) {
@@ -304,14 +302,13 @@ void Execution::describe(JobStatus& status) {
   status.phase = stopping() ? JobStatus::Phase::Ended : JobStatus::Phase::Running;
   status.now = clock_->now();
   if (recovery_) recovery_->describe(status);
-  const std::lock_guard warningLock(warning_);
-  status.warnings = warnings_;
+  status.warnings = warnings_.list();
 }
 
 void Execution::conclude(Report& report) {
   const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
-  report.warnings = warnings_;
+  report.warnings = warnings_.list();
   report.stopped = stoppedEarly_;
   if (recovery_) recovery_->describe(report);
   for (const Node* node : order_) {

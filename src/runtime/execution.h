@@ -15,6 +15,7 @@
 
 #include "runtime/lane.h"
 #include "runtime/node.h"
+#include "runtime/warnings.h"
 #include "runtime/workers.h"
 #include "weir/core/clock.h"
 #include "weir/runtime/graph.h"
@@ -43,7 +44,7 @@ class Execution final : public Activity {
   void finish();
 
   /// Marks the job as stopping and wakes its threads. Each stops at its next call into the runtime.
-  void requestStop();
+  void stopNow();
   /// Likewise, but after a last cut if there is a state directory.
   void stopAtCut();
   bool stopAsked() const { return stopAsked_.load(std::memory_order_relaxed); }
@@ -151,8 +152,9 @@ class Execution final : public Activity {
   /// Those that have yet to do as `describe` asked.
   std::set<const Lane*> inspecting_;
 
-  std::mutex warning_;
-  std::vector<std::string> warnings_;
+  /// Held while `onWarning` runs, and by nothing that it may call.
+  std::mutex telling_;
+  Warnings warnings_;
 };
 
 }  // namespace weir::detail

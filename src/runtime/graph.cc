@@ -30,17 +30,16 @@ struct Graph::State {
 
   void prepare(const RunOptions& options) {
     checkNotStarted();
-    if (options.threads < 1 || options.threads > keyGroupCount) {
-      throw UsageError("a job runs on 1 to " + std::to_string(keyGroupCount) + " threads, not " +
-                       std::to_string(options.threads));
+    if (options.threads < 1 || options.threads > detail::keyGroupCount) {
+      throw UsageError("a job runs on 1 to " + std::to_string(detail::keyGroupCount) +
+                       " threads, not " + std::to_string(options.threads));
     }
     std::unique_lock lock(mutex);
     std::vector<detail::Node*> order = detail::arrange(nodes);
     const std::vector<std::string> warnings = detail::checkGraph(nodes);
     execution = std::make_unique<detail::Execution>(std::move(order), options);
     execution->prepareRecovery();
-    detail::checkFilesOfRegions(nodes);
-    if (stopRequested) execution->requestStop();
+    if (stopRequested) execution->stopNow();
     lock.unlock();
     for (const std::string& warning : warnings) execution->warn(warning);
   }

@@ -14,6 +14,8 @@
 #include "runtime/mailbox.h"
 #include "runtime/node_record.h"
 #include "runtime/ports.h"
+#include "weir/runtime/detail/operator_logic.h"
+#include "weir/runtime/errors.h"
 #include "weir/runtime/report.h"
 #include "weir/window/detail/watermark_valve.h"
 
@@ -88,6 +90,7 @@ class Node {
   void makeThreaded(std::size_t port);
   void setLogic(OperatorLogic& logic);
   bool hasLogic() const { return logic_ != nullptr; }
+  bool logicHearsPunctuation() const { return hasLogic() && logic_->hearsPunctuation(); }
 
   // The life cycle, in order.
   void attach(Execution& execution);

@@ -69,7 +69,7 @@ void Node::runThread(std::size_t thread) {
 
 /// A hook may be waiting for this thread, so nothing here waits for the lane.
 void Node::runInRegion(std::size_t thread) {
-  Gate& gate = member->gate();
+  PermitGate& gate = member->gate();
   for (;;) {
     gate.enlist();
     const bool succeeded =

@@ -28,7 +28,7 @@ void Edge::send(Punctuation punctuation) {
   if (!leavesRegion || punctuation != Punctuation::FinalMarker) pass(punctuation);
 }
 
-void Edge::send(const Marker& sent) {
+void Edge::send(const RegionMarker& sent) {
   if (!queued) return to->member->receive(*this, sent);
   to->lane->mailbox().post([this, sent] { to->member->receive(*this, sent); });
 }

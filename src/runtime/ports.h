@@ -22,7 +22,7 @@ void inParts(const RawBatch& batch, const TupleType& type, std::size_t size, con
 }
 
 class Lane;
-struct Marker;
+struct RegionMarker;
 struct Output;
 
 /// Says that a stream is idle. It travels as a marker does, but no operator sees it.
@@ -36,7 +36,7 @@ struct Edge final : Receiver {
   /// From the producer's side: calls `receive`, or has the consumer's lane call it.
   void send(const RawBatch& batch, bool exclusive);
   void send(Punctuation punctuation);
-  void send(const Marker& sent);
+  void send(const RegionMarker& sent);
   /// Unlike `send`, lets a final marker leave a region.
   void pass(Punctuation punctuation);
 

@@ -7,7 +7,7 @@
 //   list<Progress>  the input's partitions in order, then those that had ended and have since gone
 //
 // The names, types and order of the members of `Progress` are part of it. A position is its
-// reader's: see weir/operators/detail/callbacks.h for a generator's and io/text/text_position.h for
+// reader's: see weir/operators/detail/generator.h for a generator's and io/text/text_position.h for
 // a file's. A source with a caveat saves nothing at all.
 
 #include <cstdint>

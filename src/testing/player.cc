@@ -76,11 +76,11 @@ void Player::play(Execution& execution) {
     execution.firstLane().settle();
     if (playback_.restore && next_ < steps_.size()) {
       saved_ = std::make_shared<const Saved>(Saved{execution.checkpoint()});
-      return execution.requestStop();
+      return execution.stopNow();
     }
   }
   done_ = true;
-  if (execution.hasOneThread()) execution.requestStop();
+  if (execution.hasOneThread()) execution.stopNow();
 }
 
 void Player::playNext(Execution& execution) {

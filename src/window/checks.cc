@@ -1,18 +1,32 @@
 // The errors that the window templates throw, kept out of line.
 
+#include "window/checks.h"
 #include "weir/core/error.h"
 #include "weir/window/detail/folds.h"
 #include "weir/window/event_time_window.h"
 
 namespace weir::detail {
 
+Duration checkedPositive(const std::string& name, Duration duration) {
+  if (duration > Duration{}) return duration;
+  throw UsageError(name + " must be positive, not " + toString(duration));
+}
+
+Duration checkedNotNegative(const std::string& name, Duration duration) {
+  if (duration >= Duration{}) return duration;
+  throw UsageError(name + " must be zero or more, not " + toString(duration));
+}
+
+std::size_t checkedNotNegative(const std::string& name, std::int64_t count) {
+  if (count >= 0) return count;
+  throw UsageError(name + " must be zero or more, not " + std::to_string(count));
+}
+
 void throwSumOverflow() {
   throw DataError("a sum does not fit in 64 bits: select the values as double");
 }
 
-void checkGap(Duration gap) {
-  if (gap <= Duration{}) throw UsageError("a session's gap must be positive, not " + toString(gap));
-}
+void checkGap(Duration gap) { checkedPositive("a session's gap", gap); }
 
 void throwBadGap(Duration gap) {
   throw DataError("a tuple's session gap must be positive, not " + toString(gap));
@@ -23,14 +37,10 @@ void checkThreshold(bool notNegative) {
 }
 
 std::size_t checkedEvictorCount(std::int64_t count) {
-  if (count >= 0) return count;
-  throw UsageError("an evictor's count must be zero or more, not " + std::to_string(count));
+  return checkedNotNegative("an evictor's count", count);
 }
 
-void checkLateness(Duration lateness) {
-  if (lateness >= Duration{}) return;
-  throw UsageError("the allowed lateness must be zero or more, not " + toString(lateness));
-}
+void checkLateness(Duration lateness) { checkedNotNegative("the allowed lateness", lateness); }
 
 void checkTriggerMerges(bool canMerge) {
   if (canMerge) return;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "weir/core/error.h"
+#include "window/checks.h"
 
 namespace weir {
 namespace {
@@ -26,11 +27,6 @@ std::int64_t floorDivide(Wide value, Duration by) {
   const std::int64_t small = narrow(value);
   const Wide quotient = small == value ? small / by.count() : value / by.count();
   return narrow(quotient - (quotient * by.count() > value));
-}
-
-void checkPositive(const char* what, Duration value) {
-  if (value > 0s) return;
-  throw UsageError(std::string("a window's ") + what + " must be positive, not " + toString(value));
 }
 
 }  // namespace
@@ -83,8 +79,8 @@ std::string TimeWindows::describe() const {
 }
 
 TimeWindows sliding(Duration size, Duration slide, Duration offset) {
-  checkPositive("size", size);
-  checkPositive("slide", slide);
+  detail::checkedPositive("a window's size", size);
+  detail::checkedPositive("a window's slide", slide);
   if (offset >= slide || offset <= -slide) {
     throw UsageError("a window's offset (" + toString(offset) + ") must be shorter than the " +
                      toString(slide) + " between two windows' starts");

@@ -25,4 +25,9 @@ TimerOwners TimerSet::remove(Timestamp time, TimerOwners owners) {
   return removed;
 }
 
+bool TimerSet::isSound() const {
+  const auto disordered = [](const Timer& a, const Timer& b) { return a.time >= b.time; };
+  return std::adjacent_find(timers_.begin(), timers_.end(), disordered) == timers_.end();
+}
+
 }  // namespace weir::detail

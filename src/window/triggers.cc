@@ -1,13 +1,13 @@
 #include "weir/window/triggers.h"
 
 #include "weir/core/error.h"
+#include "window/checks.h"
 
 namespace weir {
 namespace {
 
 Duration checkedInterval(Duration interval) {
-  if (interval > Duration{}) return interval;
-  throw UsageError("a trigger's interval must be positive, not " + toString(interval));
+  return detail::checkedPositive("a trigger's interval", interval);
 }
 
 std::optional<Timestamp> earliestOf(std::span<const std::optional<Timestamp>> times) {

@@ -100,7 +100,7 @@ TEST(OrderedTable, SeveralDrainInOrderOfBirthAcrossGrowthAndReuse) {
   for (const std::uint64_t count : {150'000U, 10U, 1U}) {
     for (std::uint64_t i = 0; i < 2 * count; ++i) {
       const std::uint64_t key = keyOf(i % count), hash = hashKey(key);
-      ++tables[KeyShare::ownerOf(hash, 3)].at(key, hash, i);
+      ++tables[detail::KeyShare::ownerOf(hash, 3)].at(key, hash, i);
     }
     expectDrainedInOrder({tables.data(), &tables[1], &tables[2]}, count);
   }

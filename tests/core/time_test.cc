@@ -49,8 +49,8 @@ TEST(TimeZone, FindsSkippedAndRepeatedReadings) {
 }
 
 TEST(TimeZone, KeepsSummerTimePastTheLastListedChange) {
-  EXPECT_EQ(TimeZone("America/New_York").toLocal(sys_days(2040y / 7 / 1) + 12h),
-            local_days(2040y / 7 / 1) + 8h);
+  EXPECT_EQ(TimeZone("America/New_York").toInstants(local_days(2040y / 7 / 1) + 8h).earliest,
+            sys_days(2040y / 7 / 1) + 12h);
 }
 
 TEST(TimeZone, RefusesUnknownNamesPathsAndTheMachinesOwn) {

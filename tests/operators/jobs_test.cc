@@ -14,6 +14,7 @@
 #include "weir/io/directory_scan.h"
 #include "weir/io/spl_readers.h"
 #include "weir/operators/beacon.h"
+#include "weir/operators/detail/distribute.h"
 #include "weir/operators/merging.h"
 #include "weir/operators/pacing.h"
 #include "weir/pipeline/job.h"
@@ -85,6 +86,8 @@ class Jobs : public testing::Test {
   std::atomic<int> made = 0;
   Job job;
 };
+
+TEST(Channels, ThereMustBeOne) { EXPECT_THROW(Distribute<int>({.channels = 0}), UsageError); }
 
 TEST_F(Jobs, ABeaconEndsWithBothMarkersAndStartsEachTupleAfresh) {
   const auto fill = [](int& out, std::uint64_t i) { out += i == 1 ? 7 : 0; };

@@ -164,6 +164,18 @@ TEST_F(Extent, RefusesAMemberWithOutputsAndOnlyControlInputs) {
   EXPECT_THAT(refusal(), HasSubstr("\"b\" has outputs, but its consistent region reaches only"));
 }
 
+TEST_F(Extent, RefusesAFileThatAMemberShares) {
+  const OperatorModel appends{.files = {{"log", "log", true, true}}};
+  const auto start = source("start");
+  sum("one", start.out(), appends);
+  graph.autonomous(sum("other", start.out(), appends));
+  EXPECT_THAT(graph.check(), ElementsAre(HasSubstr("their rows are mixed")));
+  graph.consistent(start);
+  EXPECT_EQ(
+      refusal(),
+      "\"one\" writes log and \"other\" writes log, which is the same file: write to another");
+}
+
 TEST_F(Extent, RefusesOptionsOutOfRange) {
   const auto a = source("a");
   graph.consistent(

@@ -132,6 +132,21 @@ TEST_F(Resume, AFinishedJobSaysSoAndTouchesNothingUnlessItStartsFresh) {
   EXPECT_EQ(published, triangles(2));
 }
 
+TEST_F(Resume, ARefusedJobKeepsItsStateThoughItWasToStartFresh) {
+  stopAfter(4);
+  {
+    Line line(published, 10);
+    const OperatorModel appends{.files = {{"log", "log", true, true}}};
+    append<Recorder>(line.graph, "one", line.sum.out(), appends);
+    append<Recorder>(line.graph, "other", line.sum.out(), appends);
+    options.fresh = true;
+    EXPECT_THAT(messageOf<GraphError>([&] { run(line.graph); }), HasSubstr("the same file"));
+  }
+  options.fresh = false;
+  EXPECT_TRUE(stopAfter(0).resumed);
+  EXPECT_EQ(published, triangles(10));
+}
+
 TEST_F(Resume, AJobWhoseSinkFailsToCloseHasNotFinished) {
   Line line(published, 10);
   line.sink->closed = Fault();

@@ -36,6 +36,37 @@ TEST(Threads, MakeConsistentReturnsOnceTheCutIsDurable) {
   EXPECT_EQ(published, triangles(4));
 }
 
+/// docs/regions.md quotes its loop.
+class QuotedSource final : public Operator<Inputs<>, Outputs<int>> {
+ public:
+  explicit QuotedSource(int end) : end_(end) {
+    declareState(next_);
+    createThreads(1);
+  }
+
+  void process(std::size_t) override {
+    while (!shutdownRequested()) {
+      const weir::ConsistentRegionPermit permit(consistentRegion());
+      if (next_ == end_) return;
+      submit(next_++);
+      if (next_ % 1000 == 0) consistentRegion()->makeConsistent();  // operator-driven
+    }
+  }
+
+ private:
+  int next_ = 1, end_;
+};
+
+TEST(Threads, TheManualsSourceDeliversEachTupleOnceThroughAFailure) {
+  std::vector<int> published;
+  Line<QuotedSource> line(published, 1201);
+  line.graph.consistent(line.source, driven);
+  Fault fault;
+  line.sink->tuple = [&](int sum) { fault(sum == 1100 * 1101 / 2); };
+  EXPECT_EQ(line.graph.run().resets, 1);
+  EXPECT_EQ(published, triangles(1200));
+}
+
 TEST(Threads, MakeConsistentIsFalseAfterAResetAndTheStateIsRestored) {
   std::vector<int> published;
   Line<CountingThread> line(published, 4);

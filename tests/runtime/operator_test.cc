@@ -327,6 +327,36 @@ TEST(Threads, AnUndeclaredThreadMayNotSubmit) {
   EXPECT_THAT(message, HasSubstr("Submitters::AnyThread"));
 }
 
+/// Warns of "0", "1" and so on.
+class Complainer final : public Source {
+ public:
+  explicit Complainer(int count) {
+    ready = [this, count] {
+      for (int i = 0; i < count; ++i) warn(std::to_string(i));
+    };
+  }
+};
+
+TEST(Warning, ItsListenerMayAskForTheStatus) {
+  Graph graph;
+  graph.add<Complainer>("source", 1);
+  std::vector<std::string> shown;
+  graph.run({.onWarning = [&](const std::string&) { shown = graph.status().warnings; }});
+  EXPECT_THAT(shown, testing::ElementsAre("source: 0"));
+}
+
+TEST(Warning, AllAreHeardButTheReportKeepsTheFirstAndTheLatest) {
+  Graph graph;
+  graph.add<Complainer>("source", 1200);
+  int heard = 0;
+  const Report report = graph.run({.onWarning = [&](const std::string&) { ++heard; }});
+  EXPECT_EQ(heard, 1200);
+  ASSERT_EQ(report.warnings.size(), 1001U);
+  EXPECT_EQ(report.warnings[499], "source: 499");
+  EXPECT_EQ(report.warnings[500], "warnings left out of the report: 200");
+  EXPECT_EQ(report.warnings[501], "source: 700");
+}
+
 TEST(Failures, NameTheOperatorThatThrewAndKeepTheCause) {
   Graph graph;
   const auto upstream = addRelay(graph, addSource(graph, "1 2").out());

@@ -185,9 +185,11 @@ bool sameKey(const Key& key, const Probe& probe) {
   }
 }
 
+namespace detail {
+
 inline constexpr std::size_t keyGroupCount = 128;
 
-/// The keys that one of `count` partitions owns: a range of key groups.
+/// The keys that one of `count` shards owns: a range of key groups.
 struct KeyShare {
   std::size_t index = 0;
   std::size_t count = 1;
@@ -200,4 +202,5 @@ struct KeyShare {
   bool owns(std::uint64_t hash) const { return ownerOf(hash, count) == index; }
 };
 
+}  // namespace detail
 }  // namespace weir

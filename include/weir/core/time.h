@@ -12,6 +12,7 @@ using Duration = std::chrono::nanoseconds;
 /// An instant in UTC, from the year 1678 to 2261.
 using Timestamp = std::chrono::sys_time<Duration>;
 
+/// The least step of time.
 inline constexpr Duration tick{1};
 
 /// The watermark before any tuple. No tuple may have this time.

@@ -24,7 +24,7 @@ class TimeZone {
   explicit TimeZone(const std::string& name);
 
   const std::string& name() const;
-  std::chrono::local_seconds toLocal(std::chrono::sys_seconds instant) const;
+  /// Follows the zone's rules beyond its last listed change too.
   Instants toInstants(std::chrono::local_seconds reading) const;
 
  private:

@@ -13,11 +13,13 @@
 
 namespace weir {
 
+/// How many tuples a `Beacon` sends, and when.
 struct BeaconOptions {
   /// Without it, there is no end.
   std::optional<std::uint64_t> iterations;
   /// From one tuple to the next.
   Duration period{};
+  /// Before the first tuple.
   Duration initDelay{};
   /// As the start of an operator-driven region, it asks for a cut after each so many tuples.
   std::uint64_t triggerCount = 0;

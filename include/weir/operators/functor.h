@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "weir/core/detail/always.h"
 #include "weir/operators/detail/functions.h"
 #include "weir/operators/detail/models.h"
 #include "weir/operators/stages.h"
@@ -16,14 +17,14 @@ namespace weir {
 
 /// Calls `assign(out, in)` for each tuple that `keep` is true of. `out` still holds an earlier
 /// tuple, so that its strings need no new memory: `assign` must set every member.
-template <class In, class Out, class Assign, class Keep = Always>
+template <class In, class Out, class Assign, class Keep = detail::Always>
 class Functor final : public Stage<In, Out> {
  public:
   explicit Functor(Assign assign, Keep keep = {})
       : assign_(std::move(assign)), keep_(std::move(keep)) {}
 
   Batch<Out> apply(const Batch<In>& batch, Scratch<Out> scratch) const override {
-    constexpr bool keepsAll = std::is_same_v<Keep, Always>;
+    constexpr bool keepsAll = std::is_same_v<Keep, detail::Always>;
     scratch.reserve(batch.size());
     Out* const tuples = scratch.tuples();
     std::size_t count = 0;
@@ -45,7 +46,7 @@ class Functor final : public Stage<In, Out> {
   Keep keep_;
 };
 
-template <class In, class Outs, class Makers, class Keep = Always>
+template <class In, class Outs, class Makers, class Keep = detail::Always>
 class ForkingFunctor;
 
 /// Makes a tuple on each output for each that `keep` is true of. `Makers` is a `std::tuple` with a

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "weir/operators/any_policy_window.h"
 #include "weir/operators/detail/storing_operator.h"
 #include "weir/operators/selectors.h"
 

@@ -31,10 +31,10 @@ struct Age : policy::DeltaOf<T, Policy> {
 };
 
 template <class T>
-struct Age<T, Count> {
+struct Age<T, weir::Count> {
   static constexpr const char* name = "count";
   using Value = std::uint64_t;
-  Count policy;
+  weir::Count policy;
   Value of(const T&, std::uint64_t number, const auto&) const { return number; }
   bool exceeds(Value value, Value other) const { return value - other > policy.tuples; }
 };
@@ -96,7 +96,7 @@ class DeDuplicate final
   }
 
   std::string describeState() const override {
-    return "keys by " + (Age::name + (": " + detail::describeIfSavable<Seen>()));
+    return "keys by " + (Age::name + (": " + detail::describeSaved<Seen>()));
   }
   void checkpoint(Checkpoint& checkpoint) override { detail::save(checkpoint, tuples_, seen_); }
   void reset(Checkpoint& checkpoint) override {
@@ -184,9 +184,7 @@ class DynamicFilter<Inputs<T, Changes...>, Keys> final
     if (port == 0) this->forwardWindowPunctuation(punctuation);
   }
 
-  std::string describeState() const override {
-    return "a set of " + detail::describeIfSavable<Key>();
-  }
+  std::string describeState() const override { return "a set of " + detail::describeSaved<Key>(); }
   void checkpoint(Checkpoint& checkpoint) override { checkpoint << valid_; }
   void reset(Checkpoint& checkpoint) override { checkpoint >> valid_; }
   void resetToInitialState() override { valid_ = {}; }

@@ -13,6 +13,7 @@
 
 namespace weir {
 
+/// A counter of a `MetricsSink`. It shows `initialValue` until the first tuple.
 template <class Measure>
 struct Metric {
   std::string name;

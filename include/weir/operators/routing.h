@@ -66,6 +66,7 @@ class Split final : public Operator<Inputs<T>, Outputs<T>> {
   Choose choose_;
 };
 
+/// On which side of its tuple a `Punctor` puts a window marker.
 enum class MarkerPosition { Before, After };
 
 /// Puts a window marker beside each tuple for which `predicate` is true, and drops those that come.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "weir/operators/any_policy_window.h"
 #include "weir/operators/detail/storing_operator.h"
 #include "weir/operators/selectors.h"
 

@@ -75,6 +75,7 @@ Timeline pickedTimeline(const Timeline& from, Scratch<T> scratch) {
 
 }  // namespace detail
 
+/// Turns each tuple into what the function returns. A view of text becomes a `std::string`.
 template <class In, class Function, class Out = detail::Mapped<Function, In>>
 class Map final : public detail::FunctionStage<In, Out, Function> {
  public:
@@ -95,6 +96,7 @@ class Map final : public detail::FunctionStage<In, Out, Function> {
   }
 };
 
+/// Keeps the tuples for which the predicate is true.
 template <class T, class Predicate>
 class Filter final : public detail::FunctionStage<T, T, Predicate> {
  public:

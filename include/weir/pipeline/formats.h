@@ -27,16 +27,19 @@ ReadFormat csvFormat(Schema schema, CsvReadOptions options);
 ReadFormat jsonFormat(Schema schema, JsonReadOptions options);
 }  // namespace detail
 
+/// CSV files to read. `T` needs a `WEIR_FIELDS` list.
 template <class T>
 FilesOf<T> csv(std::string pattern, CsvReadOptions options = {}) {
   return {std::move(pattern), detail::csvFormat(schemaOf<T>(), std::move(options))};
 }
 
+/// JSON Lines files to read, likewise.
 template <class T>
 FilesOf<T> jsonLines(std::string pattern, JsonReadOptions options = {}) {
   return {std::move(pattern), detail::jsonFormat(schemaOf<T>(), std::move(options))};
 }
 
+/// A file to write, in either format.
 OutputFile csv(std::string path, CsvWriteOptions options = {});
 OutputFile jsonLines(std::string path);
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "weir/operators/detail/callbacks.h"
+#include "weir/operators/detail/generator.h"
 #include "weir/operators/detail/push_source.h"
 #include "weir/pipeline/formats.h"
 #include "weir/pipeline/stream.h"
@@ -128,6 +129,7 @@ class Job : public Graph {
     return stream(add<CallbackSource<T, Body>>("source", std::move(body)).out());
   }
 
+  /// A source that the host program feeds. It must be closed for the job to end.
   template <class T>
   Inlet<T> inlet() {
     return {*this, add<PushSource<T>>("inlet")};

@@ -55,12 +55,14 @@ class Stream {
     return *this;
   }
 
+  /// What `function` returns for each tuple.
   template <class Function>
   auto map(Function function) const {
     static_assert(detail::Returns<Function&, T>, "map takes a function of const T& with a result");
     return through<Map<T, Function>>("map", std::move(function));
   }
 
+  /// The tuples for which `predicate` is true.
   template <class Predicate>
   Stream filter(Predicate predicate) const {
     static_assert(detail::Returns<Predicate&, T>, "filter takes a predicate of const T&");
@@ -161,6 +163,7 @@ class Stream {
     return forEach([&container](const T& tuple) { container.insert(container.end(), tuple); });
   }
 
+  /// To `csv` or `jsonLines`.
   OperatorId write(const OutputFile& file) const {
     return attach<FileSink<T>>("write", file, detail::rowSchema<T>(names_));
   }
@@ -170,6 +173,7 @@ class Stream {
     return attach<LiveSink<T>>("write", destination, detail::rowSchema<T>(names_));
   }
 
+  /// The job that the stream belongs to.
   Graph& graph() const { return *graph_; }
 
  private:
@@ -197,7 +201,9 @@ namespace detail {
 /// Each family of windows specializes this with `static auto apply(KeyedStream, Windows)`.
 template <class Windows>
 struct Windowing {
-  static_assert(never<Windows>, "window takes tumbling(...), sliding(...) or the like");
+  static_assert(never<Windows>,
+                "window takes what tumbling, sliding, calendarDays, sessions, globalWindow or "
+                "timeInterval returns, and needs weir/weir.h to be included");
 };
 
 }  // namespace detail
@@ -210,6 +216,7 @@ struct KeyedStream {
   /// One for each selector; empty where it is not a listed member.
   std::vector<std::string> keyNames;
 
+  /// A `WindowBuilder` for event-time windows, or a `PolicyStream` for policy windows.
   template <class Windows>
   auto window(Windows windows) const {
     return detail::Windowing<Windows>::apply(*this, std::move(windows));

@@ -39,12 +39,11 @@ struct StreamHost {
 
   template <class Make>
   auto complete(Make make, std::vector<std::string> valueNames, bool punctuate) const {
-    using Partition = std::invoke_result_t<Make, KeyShare>;
+    using Shard = std::invoke_result_t<Make, KeyShare>;
     Graph& graph = stream.graph();
-    const auto op = graph.add<WindowOperator<Partition>>(
+    const auto op = graph.add<WindowOperator<Shard>>(
         "window", std::move(make), punctuate,
-        describeContents<typename Partition::Key, typename Partition::Value>(
-            {keyNames, valueNames}));
+        describeContents<typename Shard::Key, typename Shard::Value>({keyNames, valueNames}));
     stream.to(op.in());
     return ResultStream(Stream(graph, op.out(), {keyNames, std::move(valueNames)}),
                         Stream(graph, op.template out<1>()));

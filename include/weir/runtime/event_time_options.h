@@ -7,6 +7,7 @@
 
 namespace weir {
 
+/// How a stream's watermark follows the times of its tuples.
 struct EventTimeOptions {
   /// How far a tuple may be behind the greatest time so far and still be on time.
   Duration lag{};

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "weir/runtime/detail/dispatch.h"
+#include "weir/runtime/errors.h"
 #include "weir/runtime/operator.h"
 #include "weir/runtime/report.h"
 
@@ -24,9 +25,10 @@ namespace detail {
 std::vector<std::unique_ptr<Node>>& nodesOf(Graph& graph);
 }  // namespace detail
 
+/// How to run a graph.
 struct RunOptions {
-  /// How many threads share the parsing, the stages after it, and keyed windows. The results and
-  /// their order are the same for any number.
+  /// How many threads share the parsing, the stages after it, and keyed windows. From 1 to 128;
+  /// the results and their order are the same for any number.
   std::size_t threads = 1;
   /// The most tuples in a batch; 0 lets the engine choose. It changes no result.
   std::size_t batchSize = 0;
@@ -44,6 +46,7 @@ struct RunOptions {
   std::vector<std::string> mayDropState;
 
   /// Hears each warning of the report as it arises, on any of the job's threads, one at a time.
+  /// It may call the graph's `status` and `progress`.
   std::function<void(const std::string&)> onWarning;
 
   /// For checkpoints and what sinks publish. It must outlive the run. Null is the machine's.
@@ -66,8 +69,10 @@ struct PortId {
   operator OperatorId() const { return {node}; }
 };
 
+/// A port that takes tuples of type `T`.
 template <class T>
 struct InputPort : PortId {};
+/// A port that gives tuples of type `T`.
 template <class T>
 struct OutputPort : PortId {};
 
@@ -158,6 +163,7 @@ class Graph {
 
   /// `run` in two halves, with a new thread as the first.
   void start(const RunOptions& options = {});
+  /// Follows `start`, once. Returns and throws what `run` would.
   Report wait();
 
   /// The operators' counts so far. Any thread may ask at any time once the graph is built.

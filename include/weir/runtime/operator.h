@@ -94,6 +94,7 @@ class Operator<Inputs<Ports...>, Outputs<Tuples...>> : public detail::Handlers<P
  public:
   using InputPorts = Inputs<Ports...>;
   static constexpr std::size_t outputTypeCount = sizeof...(Tuples);
+  /// The tuple type of a port. The last type listed stands for every further port.
   template <std::size_t Index>
   using InputTuple =
       typename detail::PortTraits<typename detail::PortType<Index, Ports...>::Type>::Tuple;

@@ -46,6 +46,7 @@ class SavedValue final : public StateHandler {
 
 }  // namespace detail
 
+/// A mark that travels in order with a stream's tuples.
 enum class Punctuation {
   WindowMarker,  ///< Ends a group of tuples.
   FinalMarker,   ///< Ends the stream.
@@ -171,10 +172,12 @@ class OperatorBase {
   /// Has `onTimer` called at `time` on the job's clock, in place of any earlier request; `maxTime`
   /// cancels. A set timer keeps the job alive until all the operator's ports have closed.
   void setTimer(Timestamp time);
+  /// The time on the job's clock.
   Timestamp now() const;
 
   /// Ends the job early, without final markers.
   void requestShutdown();
+  /// Whether the operator's threads should return. The second waits until they should.
   bool shutdownRequested() const;
   void blockUntilShutdownRequest() const;
   /// Whether a stop has been asked for, though its last cut may be still to come.

@@ -9,30 +9,35 @@
 
 namespace weir {
 
+/// What an input port needs of window markers.
 enum class InputPunctuation {
   Oblivious,    ///< Takes any streams. Window markers are still delivered.
   Expecting,    ///< Needs exactly one stream, and that stream must carry window markers.
   WindowBound,  ///< `Expecting` if the port's window is `punctuationWindow`, else `Oblivious`.
 };
 
+/// Where an output port's window markers come from.
 enum class OutputPunctuation {
   Free,        ///< Carries no window markers.
   Generating,  ///< The operator makes its own.
   Preserving,  ///< The operator forwards those of one input port.
 };
 
+/// Where an output port's event time comes from.
 enum class OutputTime {
   Inherited,  ///< Has event time if an input has, unless the operator submits from threads.
   Assigned,   ///< The operator gives each tuple its time, and sends all its watermarks itself.
   None,
 };
 
+/// What an operator declares about one input port.
 struct InputModel {
   InputPunctuation punctuation = InputPunctuation::Oblivious;
   /// The port's window is flushed by window markers.
   bool punctuationWindow = false;
   /// Input here causes no output. Such a port may close a loop, and has no say in the watermark.
   bool control = false;
+  /// The graph is refused if a stream without event time leads here.
   bool needsEventTime = false;
   /// The operator runs on a new thread, behind a bounded queue.
   bool threaded = false;
@@ -40,6 +45,7 @@ struct InputModel {
   bool pushesBack = false;
 };
 
+/// What an operator declares about one output port.
 struct OutputModel {
   OutputPunctuation punctuation = OutputPunctuation::Free;
   /// The port that a `Preserving` output preserves. An operator with one input need not say.
@@ -75,6 +81,7 @@ struct FileUse {
   bool shared = false;
 };
 
+/// Given to an `Operator`'s constructor, and fixed from then on.
 struct OperatorModel {
   /// By port. A port without an entry has the defaults. More entries than the operator lists types
   /// make more ports of its last type.

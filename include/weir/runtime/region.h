@@ -13,11 +13,13 @@ namespace weir {
 
 class FileSystem;
 
+/// What begins a region's cuts.
 enum class RegionTrigger {
   Periodic,
   OperatorDriven,  ///< The region's one start operator calls `makeConsistent`.
 };
 
+/// For `Graph::consistent`. Regions that merge take the greatest of each number.
 struct RegionOptions {
   RegionTrigger trigger = RegionTrigger::Periodic;
   /// From the end of one cut, or reset, to the start of the next.
@@ -30,6 +32,7 @@ struct RegionOptions {
   std::int64_t maxConsecutiveResetAttempts = 5;
 };
 
+/// What has become of a cut that an operator asked for.
 enum class CutStatus {
   Completed,  ///< The cut is durable.
   Pending,    ///< Go on, but keep what a replay needs until `regionCheckpointed`.

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "weir/core/error.h"
 #include "weir/core/time.h"
+#include "weir/runtime/errors.h"
 
 namespace weir {
 
+/// What one operator did.
 struct OperatorReport {
   std::string name;
   /// Tuples, by port.
@@ -24,6 +24,8 @@ struct OperatorReport {
 struct Report {
   /// In the order in which they were added.
   std::vector<OperatorReport> operators;
+  /// In order, and each once. Of more than 1,000, the first and the latest 500 are kept, and a line
+  /// between them counts the rest.
   std::vector<std::string> warnings;
   /// The job was asked to stop before its streams had ended.
   bool stopped = false;
@@ -48,38 +50,5 @@ struct Report {
   /// "1200 rows in, 31 out, 2 late, 0 skipped", then a line for each warning.
   std::string summary() const;
 };
-
-/// The rules that a graph breaks. The message has a line for each.
-class GraphError : public UsageError {
- public:
-  struct Problem {
-    /// Where to mend it. Empty for the job as a whole.
-    std::string operatorName;
-    std::string text;
-  };
-
-  explicit GraphError(std::vector<Problem> problems);
-  const std::vector<Problem>& problems() const { return problems_; }
-
- private:
-  std::vector<Problem> problems_;
-};
-
-/// The first exception that left an operator, which stopped the job.
-class OperatorError : public Error {
- public:
-  OperatorError(std::string operatorName, std::exception_ptr cause, const std::string& note = {});
-
-  const std::string& operatorName() const { return operatorName_; }
-  std::exception_ptr cause() const { return cause_; }
-
- private:
-  std::string operatorName_;
-  std::exception_ptr cause_;
-};
-
-namespace detail {
-std::string messageOf(const std::exception_ptr& error);
-}
 
 }  // namespace weir

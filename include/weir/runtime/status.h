@@ -20,6 +20,7 @@ enum class Wait {
   Fault,   ///< The other side cannot be reached.
 };
 
+/// The windows that an operator holds.
 struct OpenWindows {
   /// One for each key of each window. Windows that overlap share theirs.
   std::size_t count = 0;
@@ -27,12 +28,14 @@ struct OpenWindows {
   Timestamp due = maxTime;
 };
 
+/// What has passed a port.
 struct PortStatus {
   std::int64_t tuples = 0;
   /// Window and final markers, in this run.
   std::int64_t markers = 0;
 };
 
+/// One operator at one moment. Operators and regions are named by their place in the `JobStatus`.
 struct OperatorStatus {
   std::string name;
   std::vector<PortStatus> inputs, outputs;
@@ -56,6 +59,7 @@ struct OperatorStatus {
   std::size_t stateBytes = 0;
 };
 
+/// A stream from an output port of one operator to an input port of another.
 struct StreamStatus {
   std::size_t from = 0, output = 0, to = 0, input = 0;
 };
@@ -68,6 +72,7 @@ struct RegionStatus {
   Duration cutDuration{};
 };
 
+/// What `Graph::status` returns. Its parts are not all of one instant.
 struct JobStatus {
   enum class Phase { NotStarted, Running, Ended };
 

@@ -30,6 +30,7 @@ class File {
   virtual void sync() = 0;
 };
 
+/// What lies at a path.
 struct FileStatus {
   enum class Kind { Missing, Regular, Directory, Other };
 

@@ -10,6 +10,7 @@
 
 namespace weir {
 
+/// One operator's part of a checkpoint.
 struct SavedOperator {
   std::string name;
   /// What must be the same for a job to resume from it. Empty for an operator that keeps no state.
@@ -19,6 +20,7 @@ struct SavedOperator {
   std::uint64_t bytes = 0;
 };
 
+/// A checkpoint of the whole job, as it lies on disk.
 struct SavedCheckpoint {
   /// Counts from 1, over all regions.
   std::uint64_t number = 0;

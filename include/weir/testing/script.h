@@ -18,6 +18,7 @@ namespace weir {
 /// What came out of a pipeline under a `Script`.
 template <class T>
 struct Transcript {
+  /// One thing that came out.
   struct Entry {
     /// The step that caused it, from 0.
     std::size_t step = 0;
@@ -28,6 +29,7 @@ struct Transcript {
   };
 
   std::vector<Entry> entries;
+  /// Of the job that played the last step.
   Report report;
 
   /// All the tuples, or those that one step caused.
@@ -59,6 +61,7 @@ class Script {
   using Kind = detail::Step::Kind;
 
  public:
+  /// A tuple without event time.
   template <std::size_t Input = 0>
   Script& tuple(TupleOf<Input> tuple) {
     return add({Kind::Tuple, Input, std::make_shared<TupleOf<Input>>(std::move(tuple))});
@@ -70,6 +73,7 @@ class Script {
     return add({Kind::TimedTuple, Input, std::make_shared<TupleOf<Input>>(std::move(tuple)), time});
   }
 
+  /// Promises no more tuples at or before `watermark`.
   template <std::size_t Input = 0>
   Script& watermark(Timestamp watermark) {
     return add({Kind::Watermark, Input, nullptr, watermark});

@@ -45,6 +45,7 @@ detail::UnboundFold<detail::Max, Selector> max(Selector selector = {}) {
   return {"max", std::move(selector)};
 }
 
+/// The arithmetic mean of numbers, as a `double`.
 template <class Selector = std::identity>
 detail::UnboundFold<detail::Mean, Selector> mean(Selector selector = {}) {
   return {"mean", std::move(selector)};
@@ -56,6 +57,7 @@ detail::UnboundFold<detail::SampleStddev, Selector> stddev(Selector selector = {
   return {"stddev", std::move(selector)};
 }
 
+/// The standard deviation with the count as divisor, as a `double`.
 template <class Selector = std::identity>
 detail::UnboundFold<detail::PopulationStddev, Selector> populationStddev(Selector selector = {}) {
   return {"population_stddev", std::move(selector)};
@@ -92,6 +94,7 @@ auto collectArgMin(By by, Pick pick) {
       "collect_arg_min", {std::move(by), std::move(pick)}};
 }
 
+/// Likewise, with the greatest `by`.
 template <class By, class Pick>
 auto collectArgMax(By by, Pick pick) {
   return detail::UnboundFold<detail::CollectArgMax, detail::Scored<By, Pick>>{
@@ -104,6 +107,7 @@ detail::UnboundFold<detail::MinCount, Selector> minCount(Selector selector = {})
   return {"min_count", std::move(selector)};
 }
 
+/// How many values equal the greatest.
 template <class Selector = std::identity>
 detail::UnboundFold<detail::MaxCount, Selector> maxCount(Selector selector = {}) {
   return {"max_count", std::move(selector)};

@@ -56,6 +56,7 @@ auto sessions(Gap gap) {
   }
 }
 
+/// What `globalWindow` returns.
 struct GlobalWindow {
   static constexpr Window bounds{minTime, maxTime};
   static std::string describe() { return "a global window"; }

@@ -10,6 +10,7 @@
 
 namespace weir {
 
+/// The state of a `CompositeTrigger` for one window.
 template <class Own, class... ChildStates>
 struct CompositeState {
   Own own{};
@@ -90,6 +91,7 @@ class CompositeTrigger : public Trigger<CompositeState<Own, typename Children::S
   }
 
  protected:
+  /// One for each child, in order.
   using Votes = std::span<const TriggerResult, sizeof...(Children)>;
 
   /// Whether child number `index` hears of tuples now.

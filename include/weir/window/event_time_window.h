@@ -31,12 +31,14 @@ class EventTimeWindow final : public StateHandler {
  public:
   using Result = WindowResult<Key, Value>;
 
+  /// For each result. It replaces an earlier listener.
   void onResult(std::function<void(const Result&)> listener) {
     out_.onResult = std::move(listener);
   }
 
   /// For a tuple that came after all its windows had closed.
   void onLate(std::function<void(const T&)> listener) { out_.onLate = std::move(listener); }
+  /// How many such tuples have come. A checkpoint holds the count.
   std::int64_t lateCount() const { return out_.lateCount; }
 
   /// The one listener to the three events of saving and restoring.
@@ -45,6 +47,7 @@ class EventTimeWindow final : public StateHandler {
     handler_ = std::move(handler);
   }
 
+  /// Leaves the watermark as it is. `minTime` or `maxTime` is a `DataError`.
   void insert(const T& tuple, Timestamp time) {
     detail::checkEventTime(time);
     insert(Batch<T>{{std::addressof(tuple), 1}, {&time, &minTime}});
@@ -72,6 +75,7 @@ class EventTimeWindow final : public StateHandler {
     out_.listeners.checkIdle();
     engine_->advanceClock(now, out_);
   }
+  /// When there is next something for `advanceClock` to do, or `maxTime`.
   Timestamp nextTimer() const { return engine_->nextTimer(); }
 
   std::string describeState() const override {
@@ -91,6 +95,7 @@ class EventTimeWindow final : public StateHandler {
     detail::expectWindows(checkpoint, describeState());
     const auto watermark = checkpoint.take<Timestamp>();
     const auto lateCount = checkpoint.take<std::int64_t>();
+    detail::checkLoadedCount(lateCount);
     // Nothing changes unless all of it can be read.
     std::unique_ptr<Engine> engine = makeEngine_();
     engine->absorb(checkpoint);
@@ -129,7 +134,7 @@ class EventTimeWindow final : public StateHandler {
     }
   };
 
-  /// Hides the kind of partition, so that this type is easy to name.
+  /// Hides the kind of shard, so that this type is easy to name.
   struct Engine {
     virtual ~Engine() = default;
     virtual void insert(const Batch<T>& batch, Out& out) = 0;
@@ -140,16 +145,16 @@ class EventTimeWindow final : public StateHandler {
     virtual void absorb(Checkpoint& checkpoint) = 0;
   };
 
-  template <class Partition>
+  template <class Shard>
   struct EngineOf final : Engine {
-    explicit EngineOf(Partition made) : partition(std::move(made)) {}
-    void insert(const Batch<T>& batch, Out& out) override { partition.insert(batch, out); }
-    void advanceClock(Timestamp now, Out& out) override { partition.advanceClock(now, out); }
-    Timestamp nextTimer() const override { return partition.nextTimer(); }
-    std::string describe() const override { return partition.describe(); }
-    void save(Checkpoint& checkpoint) const override { partition.save(checkpoint); }
-    void absorb(Checkpoint& checkpoint) override { partition.absorb(checkpoint); }
-    Partition partition;
+    explicit EngineOf(Shard made) : shard(std::move(made)) {}
+    void insert(const Batch<T>& batch, Out& out) override { shard.insert(batch, out); }
+    void advanceClock(Timestamp now, Out& out) override { shard.advanceClock(now, out); }
+    Timestamp nextTimer() const override { return shard.nextTimer(); }
+    std::string describe() const override { return shard.describe(); }
+    void save(Checkpoint& checkpoint) const override { shard.save(checkpoint); }
+    void absorb(Checkpoint& checkpoint) override { shard.absorb(checkpoint); }
+    Shard shard;
   };
 
   template <class Make>
@@ -168,10 +173,10 @@ class EventTimeWindow final : public StateHandler {
 namespace detail {
 
 struct StandaloneHost {
-  template <class Make, class Partition = std::invoke_result_t<Make, KeyShare>>
+  template <class Make, class Shard = std::invoke_result_t<Make, KeyShare>>
   auto complete(const Make& make, const std::vector<std::string>&, bool) const {
-    return EventTimeWindow<typename Partition::Tuple, typename Partition::Key,
-                           typename Partition::Value>(std::in_place, make);
+    return EventTimeWindow<typename Shard::Tuple, typename Shard::Key, typename Shard::Value>(
+        std::in_place, make);
   }
 };
 

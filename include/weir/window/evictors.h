@@ -33,6 +33,7 @@ struct Element {
   friend WEIR_FIELDS(Element, tuple, time, arrival);
 };
 
+/// Whether a result still covers the tuples that its firing evicts: it does with `AfterResult`.
 enum class Evict { BeforeResult, AfterResult };
 
 /// Keeps the last `count` tuples.

@@ -28,6 +28,7 @@ class TimeWindows {
   /// No tuple may fall in more windows than this.
   static constexpr std::int64_t overlapMax = 10'000'000;
 
+  /// The window of that number, which may be negative.
   Window operator[](std::int64_t index) const;
 
   /// The windows that hold `time` are `firstIndex(time)` to `lastIndex(time)`. In a gap between
@@ -41,6 +42,7 @@ class TimeWindows {
   /// Such as "windows of 1h every 10min".
   std::string describe() const;
 
+  /// Whether a time can lie in more than one window.
   bool overlap() const { return size_ > slide_; }
 
   /// How many slides fit in a window.

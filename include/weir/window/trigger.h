@@ -17,6 +17,7 @@ namespace weir {
 /// Purging drops the contents and nothing else.
 enum class TriggerResult : std::uint8_t { Continue = 0, Fire = 1, Purge = 2, FireAndPurge = 3 };
 
+/// Does what either asks.
 constexpr TriggerResult operator|(TriggerResult a, TriggerResult b) {
   return static_cast<TriggerResult>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
 }
@@ -85,6 +86,7 @@ class Trigger {
     return TriggerResult::Continue;
   }
 
+  /// For each of its timers on the wall clock.
   virtual TriggerResult onProcessingTime(Timestamp /*time*/, Window, Context&) const {
     return TriggerResult::Continue;
   }

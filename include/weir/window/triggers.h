@@ -37,6 +37,7 @@ class EventTimeTrigger final : public FlinkTrigger<> {
   }
 };
 
+/// Never fires. In `flushOnCleanup` it gives one result a window, at its cleanup.
 class NeverTrigger final : public Trigger<> {
  public:
   std::string describe() const override { return "NeverTrigger()"; }

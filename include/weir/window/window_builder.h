@@ -77,6 +77,7 @@ class WindowBuilder {
     return with(actualTrigger(), evictor_, {allowed, settings_.evict, settings_.punctuate});
   }
 
+  /// Removes tuples each time that a window emits: see evictors.h.
   template <class Chosen>
   auto evictor(Chosen chosen, Evict when = Evict::BeforeResult) const {
     return with(actualTrigger(), std::move(chosen),
@@ -105,7 +106,7 @@ class WindowBuilder {
   auto aggregate(const Aggregates&... aggregates) const {
     std::vector<std::string> names{detail::nameOf(detail::bindAggregate<T>(aggregates))...};
     const auto make = [self = withoutHost(), all = aggregateOf<T, withEmpty>(aggregates...)](
-                          KeyShare share) { return self.partition(all, share); };
+                          detail::KeyShare share) { return self.shard(all, share); };
     return host_.complete(make, std::move(names), settings_.punctuate);
   }
 
@@ -134,7 +135,7 @@ class WindowBuilder {
   }
 
   template <class All>
-  auto partition(const All& all, KeyShare share) const {
+  auto shard(const All& all, detail::KeyShare share) const {
     using namespace detail;
     if constexpr (plain && std::is_same_v<Assigner, TimeWindows>) {
       return SlicedWindows<T, KeyOf, All>(assigner_, keyOf_, all, share, withEmpty);
@@ -148,7 +149,7 @@ class WindowBuilder {
   }
 
   template <class Contents>
-  auto triggered(Contents contents, KeyShare share) const {
+  auto triggered(Contents contents, detail::KeyShare share) const {
     return detail::TriggeredWindows<T, KeyOf, Assigner, decltype(actualTrigger()), Contents>(
         assigner_, keyOf_, actualTrigger(), std::move(contents), settings_.lateness, share);
   }

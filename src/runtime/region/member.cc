@@ -90,12 +90,12 @@ void Member::hold(HeldInput::Item item) {
   }
 }
 
-void Member::receive(Edge& edge, const Marker& marker) {
+void Member::receive(Edge& edge, const RegionMarker& marker) {
   edge.marker = marker.id;
   begin(marker);
 }
 
-void Member::begin(const Marker& marker) {
+void Member::begin(const RegionMarker& marker) {
   if (marker.id > marker_.id) {
     marker_ = marker;
     step_ = Step::Aligning;
@@ -149,7 +149,7 @@ void Member::forward() {
 
 void Member::complete() {
   step_ = Step::Done;
-  const Marker marker = std::exchange(marker_, {marker_.id});
+  const RegionMarker marker = std::exchange(marker_, {marker_.id});
   std::shared_ptr<Snapshot> snapshot;
   if (marker.restoration) {
     attempt_ = marker.attempt;

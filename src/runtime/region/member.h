@@ -5,9 +5,9 @@
 #include <memory>
 
 #include "runtime/node.h"
-#include "runtime/region/gate.h"
 #include "runtime/region/held_input.h"
 #include "runtime/region/matching.h"
+#include "runtime/region/permit_gate.h"
 
 namespace weir::detail {
 
@@ -15,7 +15,7 @@ class Region;
 
 /// Travels down a region's streams, in order with their tuples. Cuts and resets share one series of
 /// numbers.
-struct Marker {
+struct RegionMarker {
   std::int64_t id = 0;
   /// Set for a reset.
   std::shared_ptr<const Restoration> restoration;
@@ -34,7 +34,7 @@ class Member final : public ConsistentRegionContext {
 
   Node& node() const { return node_; }
   Region& region() const { return region_; }
-  Gate& gate() { return gate_; }
+  PermitGate& gate() { return gate_; }
 
   // The start of the job, in order.
   /// Has the operator's submissions dropped, and its input held, until `start`.
@@ -48,10 +48,10 @@ class Member final : public ConsistentRegionContext {
   /// Whether to deliver it now. If not, it has been held or dropped.
   bool admit(Edge& edge, const RawBatch& batch);
   bool admit(Edge& edge, Punctuation punctuation);
-  void receive(Edge& edge, const Marker& marker);
+  void receive(Edge& edge, const RegionMarker& marker);
 
   // From the region.
-  void begin(const Marker& marker);
+  void begin(const RegionMarker& marker);
   /// A start that has dealt with this marker takes in nothing more until it is given `never`.
   void pauseAfter(std::int64_t marker);
   static constexpr std::int64_t never = INT64_MAX;
@@ -107,10 +107,10 @@ class Member final : public ConsistentRegionContext {
   Node& node_;
   Region& region_;
   bool isStart_ = true;
-  Gate gate_;
+  PermitGate gate_;
   HeldInput held_;
 
-  Marker marker_;
+  RegionMarker marker_;
   Step step_ = Step::Done;
   /// The last marker that it has dealt with.
   std::int64_t done_ = 0;

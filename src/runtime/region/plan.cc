@@ -155,7 +155,9 @@ std::vector<RegionPlan> planRegions(const std::vector<Node*>& order,
   }
 
   std::vector<RegionPlan> plans;
+  std::set<const Node*> members;
   for (const Extent& extent : extents) {
+    members.insert(extent.members.begin(), extent.members.end());
     // Early cuts let a job get on even if it is always killed within its period.
     const Duration firstPeriod = extent.options.period / (declared ? 1 : 32);
     RegionPlan& plan = plans.emplace_back(RegionPlan{extent.options, std::max(firstPeriod, tick)});
@@ -176,6 +178,7 @@ std::vector<RegionPlan> planRegions(const std::vector<Node*>& order,
       checkInputs(*node, extent, problems);
     }
   }
+  checkFilesOfRegions(order, members, problems);
   throwIfAny(problems);
   return plans;
 }

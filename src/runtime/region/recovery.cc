@@ -148,7 +148,7 @@ void Recovery::poll() {
   for (Loner& loner : loners_) {
     if (now >= loner.due) save(loner);
   }
-  if (readyToStop()) execution_.requestStop();
+  if (readyToStop()) execution_.stopNow();
 }
 
 bool Recovery::readyToStop() const {

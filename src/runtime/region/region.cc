@@ -109,7 +109,7 @@ void Region::noteFinished(const Member& member) {
   });
 }
 
-void Region::send(const Marker& marker) {
+void Region::send(const RegionMarker& marker) {
   awaited_ = members_.size();
   for (Member& member : members_) {
     if (!member.isStartOfRegion()) continue;

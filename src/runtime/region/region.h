@@ -65,7 +65,7 @@ class Region {
 
   void post(std::function<void()> task);
   void enter(Phase phase, Duration limit);
-  void send(const Marker& marker);
+  void send(const RegionMarker& marker);
   void pauseStarts(std::int64_t marker);
   bool changed() const;
 

@@ -69,7 +69,7 @@ using Text = const std::string&;
 
 constexpr auto flags = std::to_array<JobFlag>({
     {"", "threads", "N", "Share parsing and keyed windows among N threads (1)",
-     [](JobOptions& o, Text text) { o.run.threads = countOf(text, keyGroupCount); }},
+     [](JobOptions& o, Text text) { o.run.threads = countOf(text, weir::detail::keyGroupCount); }},
     {"", "state", "DIR", "Keep checkpoints in DIR, and resume from there", setState},
     {"", "fresh", "", "Discard those checkpoints and start again",
      [](JobOptions& o, Text) { o.run.fresh = true; }},

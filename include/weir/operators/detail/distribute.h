@@ -31,6 +31,7 @@ class Distribute final : public Operator<Inputs<T>, Outputs<T>> {
                  options.channels, {options.forwardsMarkers ? OutputPunctuation::Preserving
                                                             : OutputPunctuation::Free})}),
         options_(std::move(options)) {
+    if (options_.channels == 0) throw UsageError("a parallel region needs at least one channel");
     if (!options_.broadcast && !options_.hash) this->declareState(turn_);
   }
 

@@ -10,23 +10,9 @@
 
 #include "weir/core/checkpoint.h"
 #include "weir/core/fields.h"
+#include "weir/operators/functions.h"
 
-namespace weir {
-
-/// The predicate that keeps every tuple.
-struct Always {
-  bool operator()(const auto&) const { return true; }
-};
-
-/// The function that leaves a tuple as it is.
-struct Unchanged {
-  template <class T>
-  const T& operator()(const T& tuple) const {
-    return tuple;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used at once.
-  }
-};
-
-namespace detail {
+namespace weir::detail {
 
 /// `make` either returns the output, or fills in a default one that it takes first.
 template <class Out, class Make, class... Arguments>
@@ -53,15 +39,4 @@ const auto& forPort(const Functions& functions) {
 template <std::size_t Port, class Functions>
 using ForPort = decltype(forPort<Port>(std::declval<const Functions&>()));
 
-/// For `describeState`, which is asked even if the job never saves a `T`.
-template <class T>
-std::string describeIfSavable() {
-  if constexpr (Checkpointable<T>) {
-    return describeSaved<T>();
-  } else {
-    return "a type that cannot be saved";
-  }
-}
-
-}  // namespace detail
-}  // namespace weir
+}  // namespace weir::detail

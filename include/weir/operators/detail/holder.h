@@ -41,7 +41,7 @@ class Holder : public Operator<Inputs<T, Control...>, Outputs<T>>, public StateH
   void allPortsReady() final { pushBack(); }
   void onTimer(Timestamp) final { release(); }
 
-  std::string describeState() const final { return "a line of " + describeIfSavable<T>(); }
+  std::string describeState() const final { return "a line of " + describeSaved<T>(); }
   void drain() final { cutting_ = true; }
   void checkpoint(Checkpoint& checkpoint) final {
     save(checkpoint, tickets_, tuples_);

@@ -64,8 +64,7 @@ class Matcher : public ByPort<Matcher<Self, Out, Keys, In...>,
   void allPortsReady() final { pushBack(); }
 
   std::string describeState() const final {
-    return "unmatched " + describeIfSavable<std::tuple<In...>>() + " by " +
-           describeIfSavable<Key>();
+    return "unmatched " + describeSaved<std::tuple<In...>>() + " by " + describeSaved<Key>();
   }
   void checkpoint(Checkpoint& checkpoint) final { checkpoint << closed_ << table_; }
   void reset(Checkpoint& checkpoint) final {

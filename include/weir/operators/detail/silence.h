@@ -5,11 +5,10 @@
 
 #include "weir/runtime/event_time_options.h"
 #include "weir/runtime/operator.h"
+#include "weir/runtime/stage.h"
 
 namespace weir {
 namespace detail {
-
-OperatorModel silenceModel();
 
 /// The rules of `idleTimeout` and `advanceAfter`.
 class Silence {
@@ -38,7 +37,7 @@ template <class T>
 class WatchSilence final : public Operator<Inputs<Batch<T>>, Outputs<T>> {
  public:
   explicit WatchSilence(const EventTimeOptions& options)
-      : WatchSilence::Operator(detail::silenceModel()), silence_(options) {}
+      : WatchSilence::Operator(detail::stageModel(OutputTime::Inherited)), silence_(options) {}
 
   void allPortsReady() override {
     silence_.end(this->now());

@@ -15,7 +15,7 @@
 #include "weir/operators/detail/late_blame.h"
 #include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/operator.h"
-#include "weir/window/detail/partition.h"
+#include "weir/window/detail/shard.h"
 #include "weir/window/window_result.h"
 
 namespace weir::detail {
@@ -24,11 +24,11 @@ OperatorModel windowModel(bool punctuate);
 
 /// Runs event-time windows in a job. Results leave by the first port, late tuples by the second.
 ///
-/// Each of the job's threads gets a `Partition` with a share of the keys. All look at the same
+/// Each of the job's threads gets a `Shard` with a share of the keys. All look at the same
 /// batch, so no tuple is copied or queued, and their results are merged by rank into the order
-/// that a single partition gives. One that `SharesItself` is left to do so.
-template <class Partition, class Finish = NoFinish, class T = typename Partition::Tuple,
-          class Result = WindowResult<typename Partition::Key, typename Partition::Value>>
+/// that a single shard gives. One that `SharesItself` is left to do so.
+template <class Shard, class Finish = NoFinish, class T = typename Shard::Tuple,
+          class Result = WindowResult<typename Shard::Key, typename Shard::Value>>
 class WindowOperator final
     : public Operator<Inputs<Batch<T>>, Outputs<FinishedAs<Finish, Result>, T>>,
       public StateHandler,
@@ -36,10 +36,10 @@ class WindowOperator final
  public:
   /// With `punctuate`, a window marker follows the results that fire together. `contents` describes
   /// the keys and aggregates.
-  WindowOperator(std::function<Partition(KeyShare)> makePartition, bool punctuate,
-                 std::string contents, Finish finish = {})
+  WindowOperator(std::function<Shard(KeyShare)> makeShard, bool punctuate, std::string contents,
+                 Finish finish = {})
       : WindowOperator::Operator(windowModel(punctuate)),
-        makePartition_(std::move(makePartition)),
+        makeShard_(std::move(makeShard)),
         finish_(std::move(finish)),
         punctuate_(punctuate),
         contents_(std::move(contents)) {
@@ -50,7 +50,7 @@ class WindowOperator final
 
   void process(const Batch<T>& batch, std::size_t) override {
     advanceClock();
-    run(batch.size(), [&](Share& share) { share.partition.insert(batch, share); });
+    run(batch.size(), [&](Share& share) { share.shard.insert(batch, share); });
     submitLate(batch);
     watermark_ = batch.timeline.after;
   }
@@ -65,38 +65,37 @@ class WindowOperator final
   std::optional<OpenWindows> openWindows() override {
     OpenWindows open;
     for (const auto& share : shares_) {
-      open.count += share->partition.openCount();
-      open.due = std::min(open.due, share->partition.nextDue());
+      open.count += share->shard.openCount();
+      open.due = std::min(open.due, share->shard.nextDue());
     }
     return open;
   }
 
   bool splitsByKey() const override {
-    return !std::is_same_v<typename Partition::Key, NoKey> && !punctuate_;
+    return !std::is_same_v<typename Shard::Key, NoKey> && !punctuate_;
   }
   bool firesInOrderOfTime() const override { return true; }
+  bool firesOnlyAtEnds() const override { return Shard::firesOnlyAtEnds; }
   std::uint64_t hashOfKey(const void* tuple) override {
     // A host asks an operator that it never runs.
-    if (shares_.empty()) shares_.emplace_back(new Share{makePartition_({}), this});
-    return hashKey(std::invoke(shares_.front()->partition.keyOf(), *static_cast<const T*>(tuple)));
+    if (shares_.empty()) shares_.emplace_back(new Share{makeShard_({}), this});
+    return hashKey(std::invoke(shares_.front()->shard.keyOf(), *static_cast<const T*>(tuple)));
   }
 
-  std::string describeState() const override {
-    return makePartition_({}).describe() + " " + contents_;
-  }
+  std::string describeState() const override { return makeShard_({}).describe() + " " + contents_; }
 
   void checkpoint(Checkpoint& checkpoint) override {
     checkpoint << shares_.size();
-    for (const auto& share : shares_) share->partition.save(checkpoint);
+    for (const auto& share : shares_) share->shard.save(checkpoint);
   }
 
-  /// The state may come from any number of partitions.
+  /// The state may come from any number of shards.
   void reset(Checkpoint& checkpoint) override {
     resetToInitialState();
     for (const auto& share : shares_) {
       checkpoint.rewind();
       for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
-        share->partition.absorb(checkpoint);
+        share->shard.absorb(checkpoint);
       }
     }
     setNextTimer();
@@ -106,21 +105,21 @@ class WindowOperator final
     const std::size_t count = lone ? 1 : this->threads();
     shares_ = std::vector<std::unique_ptr<Share>>(count);
     for (std::size_t i = 0; i < count; ++i) {
-      shares_[i].reset(new Share{makePartition_({i, count}), count == 1 ? this : nullptr});
+      shares_[i].reset(new Share{makeShard_({i, count}), count == 1 ? this : nullptr});
     }
     watermark_ = minTime;
   }
 
  private:
-  static constexpr bool usesClock = !std::is_base_of_v<WithoutClock, Partition>;
+  static constexpr bool usesClock = !std::is_base_of_v<WithoutClock, Shard>;
   static constexpr bool lone =
-      std::is_same_v<typename Partition::Key, NoKey> || std::is_base_of_v<SharesItself, Partition>;
+      std::is_same_v<typename Shard::Key, NoKey> || std::is_base_of_v<SharesItself, Shard>;
   using Ranked = std::pair<Rank, Result>;
 
-  /// A partition and what it has produced from the batch in hand.
+  /// A shard and what it has produced from the batch in hand.
   struct alignas(64) Share {
-    Partition partition;
-    /// Set for a lone partition, whose results need no merging.
+    Shard shard;
+    /// Set for a lone shard, whose results need no merging.
     WindowOperator* direct;
     std::vector<Ranked> results;
     std::size_t merged = 0;
@@ -144,19 +143,19 @@ class WindowOperator final
     advanceClock();
     // Only the end of the stream is sure to fire enough to be worth sharing.
     run(watermark == maxTime ? SIZE_MAX : 0,
-        [&](Share& share) { share.partition.advance(watermark, share); });
+        [&](Share& share) { share.shard.advance(watermark, share); });
   }
 
   void advanceClock() {
     if constexpr (usesClock) {
-      run(0, [now = this->now()](Share& share) { share.partition.advanceClock(now, share); });
+      run(0, [now = this->now()](Share& share) { share.shard.advanceClock(now, share); });
     }
   }
 
   void setNextTimer() {
     if constexpr (usesClock) {
       Timestamp next = maxTime;
-      for (const auto& share : shares_) next = std::min(next, share->partition.nextTimer());
+      for (const auto& share : shares_) next = std::min(next, share->shard.nextTimer());
       this->setTimer(next);
     }
   }
@@ -229,7 +228,7 @@ class WindowOperator final
     indexes.clear();
   }
 
-  std::function<Partition(KeyShare)> makePartition_;
+  std::function<Shard(KeyShare)> makeShard_;
   Finish finish_;
   bool punctuate_;
   std::string contents_;
@@ -237,7 +236,7 @@ class WindowOperator final
   LateBlame blame_;
 
   std::vector<std::unique_ptr<Share>> shares_;
-  /// What the partitions have been told.
+  /// What the shards have been told.
   Timestamp watermark_ = minTime;
   /// Of the results that are being submitted.
   std::optional<Rank> firing_;

@@ -13,6 +13,10 @@ class Keyed {
   /// Whether the watermark ahead of each result says where it stands among those of other keys.
   virtual bool firesInOrderOfTime() const { return false; }
 
+  /// Whether a window fires only once the watermark has reached its end. It then makes no
+  /// difference whether a tuple comes before or after a watermark that is below its time.
+  virtual bool firesOnlyAtEnds() const { return false; }
+
   virtual std::uint64_t hashOfKey(const void* tuple) = 0;
 
  protected:

@@ -23,7 +23,9 @@ class OperatorLogic {
   /// Whether to go on with the next tuple after `onTuple` or the operator has thrown this.
   virtual bool survives(const std::exception& /*error*/) { return false; }
 
-  /// Before the operator's own handler.
+  /// `onPunct` is called before the operator's own handler. A host does not make copies of an
+  /// operator for which it has an effect.
+  virtual bool hearsPunctuation() const { return false; }
   virtual void onPunct(Punctuation /*punctuation*/, std::size_t /*port*/) {}
 
   /// What is saved and restored with the operator, if anything.

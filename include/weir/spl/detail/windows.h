@@ -78,8 +78,8 @@ struct WindowHost {
 
   template <class Make>
   void complete(const Make& make, const std::vector<std::string>& /*names*/, bool punctuate) const {
-    using Partition = std::invoke_result_t<Make, KeyShare>;
-    site->add<weir::detail::WindowOperator<Partition, Last>>(make, punctuate, *contents, *last);
+    using Shard = std::invoke_result_t<Make, weir::detail::KeyShare>;
+    site->add<weir::detail::WindowOperator<Shard, Last>>(make, punctuate, *contents, *last);
   }
 };
 

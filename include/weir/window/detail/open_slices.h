@@ -136,10 +136,12 @@ class OpenSlices {
     }
   }
 
-  void absorb(Checkpoint& checkpoint, KeyShare share) {
+  /// Refuses a slice unless `isSlice(bounds, firstWindow)`.
+  void absorb(Checkpoint& checkpoint, KeyShare share, const auto& isSlice) {
     for (auto slices = checkpoint.take<std::size_t>(); slices > 0; --slices) {
       const auto bounds = checkpoint.take<Window>();
       const auto firstWindow = checkpoint.take<std::int64_t>();
+      checkLoaded(isSlice(bounds, firstWindow));
       OrderedTable<Key, State>& table = at(bounds, firstWindow).table;
       const std::size_t before = table.size();
       for (auto keys = checkpoint.take<std::size_t>(); keys > 0; --keys) {
@@ -147,6 +149,8 @@ class OpenSlices {
         State state{};
         std::uint64_t birth = 0;
         load(checkpoint, key, state, birth);
+        // That birth marks the end of a table's log.
+        checkLoaded(birth != UINT64_MAX);
         const std::uint64_t hash = hashKey(key);
         if (share.owns(hash)) table.at(key, hash, birth) = std::move(state);
       }

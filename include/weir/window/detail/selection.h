@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "weir/core/detail/always.h"
 #include "weir/core/fields.h"
 #include "weir/core/key.h"
 #include "weir/window/aggregate.h"
@@ -192,10 +193,6 @@ struct UnboundArgExtreme {
   BoundArgExtreme<T, By, Pick, Greatest, MayBeEmpty> bind() const {
     return {by, pick, columnName<T>(name, Greatest ? "arg_max" : "arg_min", by)};
   }
-};
-
-struct Always {
-  bool operator()(const auto&) const { return true; }
 };
 
 }  // namespace weir::detail

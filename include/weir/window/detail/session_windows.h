@@ -15,13 +15,13 @@
 #include "weir/core/batch.h"
 #include "weir/core/detail/key_index.h"
 #include "weir/window/detail/key_of.h"
-#include "weir/window/detail/partition.h"
+#include "weir/window/detail/shard.h"
 #include "weir/window/detail/timer_wheel.h"
 #include "weir/window/window_result.h"
 
 namespace weir::detail {
 
-/// The partition for sessions that fire once, when the watermark reaches their last instant.
+/// The shard for sessions that fire once, when the watermark reaches their last instant.
 /// A key has an entry that holds its latest session, and one alarm, which is not moved as its
 /// sessions grow but set again when it rings.
 template <class T, class KeyOf, class Assigner, class Aggregate>
@@ -30,6 +30,7 @@ class SessionWindows : public WithoutClock {
   using Tuple = T;
   using Key = KeyFrom<KeyOf, T>;
   using Value = ResultOf<Aggregate>;
+  static constexpr bool firesOnlyAtEnds = true;
 
   SessionWindows(Assigner assigner, KeyOf keyOf, Aggregate aggregate, KeyShare share)
       : assigner_(std::move(assigner)),
@@ -77,6 +78,8 @@ class SessionWindows : public WithoutClock {
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
       Open open;
       load(checkpoint, open.key, open.latest, earlierOf(open));
+      checkLoaded(open.latest.isSound());
+      for (const Session& session : *open.earlier) checkLoaded(session.isSound());
       releaseIfEmpty(open);
       if (!share_.owns(hashKey(open.key))) continue;
       const Number number = numbers_.at(open.key) = newEntry();
@@ -91,6 +94,8 @@ class SessionWindows : public WithoutClock {
     /// The arrival of the tuple that gave the window its bounds. It orders tied results.
     Arrival birth = 0;
     typename Aggregate::State state{};
+
+    bool isSound() const { return minTime < window.start && window.start < window.end; }
     friend WEIR_FIELDS(Session, window, birth, state);
   };
   using SessionList = std::vector<Session>;

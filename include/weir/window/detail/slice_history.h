@@ -25,7 +25,9 @@ struct NoHistory {
   static bool empty() { return true; }
   static std::size_t keyCount() { return 0; }
   static void save(Checkpoint& checkpoint) { checkpoint << std::size_t{0}; }
-  static void absorb(Checkpoint& checkpoint, KeyShare) { checkpoint.take<std::size_t>(); }
+  static void absorb(Checkpoint& checkpoint, KeyShare, Timestamp) {
+    checkpoint.take<std::size_t>();
+  }
 };
 
 /// The closed slices that overlapping windows still need.
@@ -101,29 +103,43 @@ class SliceHistory {
     detail::save(checkpoint, columns_);
   }
 
-  void absorb(Checkpoint& checkpoint, KeyShare share) {
+  /// No slice that starts at `horizon` or later can have closed.
+  void absorb(Checkpoint& checkpoint, KeyShare share, Timestamp horizon) {
     auto left = checkpoint.take<std::size_t>();
-    // 0 for a key of another share.
-    std::vector<std::uint32_t> renumbered(checkpoint.take<std::size_t>());
+    // The bound on the saved numbers sizes nothing, since nothing else vouches for it.
+    const auto numberEnd = checkpoint.take<std::size_t>();
+    const std::size_t keysBefore = order_.size();
+    Renumbering renumbered;
     for (; left > 0; --left) {
       Entry entry{};
       Apart apart;
       std::uint64_t birth = 0;
       std::uint32_t number = 0;
       load(checkpoint, entry.key, birth, number, entry.older, entry.newer, apart);
+      checkLoaded(number < numberEnd && apart.isSound(horizon));
       if (!share.owns(hashKey(entry.key))) continue;
       if (!apart.empty()) entry.apart = std::make_unique<Apart>(std::move(apart));
       hasApart_ |= entry.apart != nullptr;
-      renumbered.at(number) = numberOf(entry.key, birth);
-      entries_[renumbered[number]] = std::move(entry);
+      checkLoaded(numbers_.find(entry.key) == nullptr);
+      const std::uint32_t own = renumbered[number] = addKey(entry.key, birth);
+      entries_[own] = std::move(entry);
     }
     std::deque<Column> columns;
     load(checkpoint, columns);
-    for (Column& column : columns) absorbColumn(column, renumbered);
+    for (Column& column : columns) {
+      checkLoaded(!Grows<Aggregate> && column.start < horizon);
+      absorbColumn(column, renumbered);
+    }
+    for (std::size_t i = keysBefore; i < order_.size(); ++i) {
+      const Entry& entry = entries_[order_[i].second];
+      checkLoaded(entry.apart || entry.cells > 0);
+    }
   }
 
  private:
   using Apart = TwoStacks<Timestamp, Aggregate>;
+  /// From a saved number to the key's number here. It lacks the keys of other shares.
+  using Renumbering = KeyTable<std::uint32_t, std::uint32_t>;
 
   struct Entry {
     Key key{};
@@ -214,12 +230,13 @@ class SliceHistory {
     }
   }
 
-  void absorbColumn(Column& saved, const std::vector<std::uint32_t>& renumbered) {
+  void absorbColumn(Column& saved, const Renumbering& renumbered) {
     auto column = std::partition_point(columns_.begin(), columns_.end(),
                                        [&](const Column& own) { return own.start < saved.start; });
     for (Cell& cell : saved.cells) {
-      cell.number = renumbered.at(cell.number);
-      if (cell.number == 0) continue;
+      const std::uint32_t* number = renumbered.find(cell.number);
+      if (number == nullptr) continue;
+      cell.number = *number;
       if (column == columns_.end() || column->start != saved.start)
         column = columns_.insert(column, Column{saved.start});
       ++entries_[cell.number].cells;

@@ -11,14 +11,14 @@
 #include "weir/core/batch.h"
 #include "weir/core/key.h"
 #include "weir/window/aggregate.h"
-#include "weir/window/detail/partition.h"
+#include "weir/window/detail/shard.h"
 #include "weir/window/detail/slice_folder.h"
 #include "weir/window/detail/slice_history.h"
 #include "weir/window/window_result.h"
 
 namespace weir::detail {
 
-/// The partition for time windows that fire once, when the watermark reaches their last instant.
+/// The shard for time windows that fire once, when the watermark reaches their last instant.
 /// A tuple is folded into one slice, however many windows hold it.
 ///
 /// While its tables fit the cache, that takes less time than showing the tuple to another core.
@@ -29,6 +29,7 @@ class SlicedWindows : public WithoutClock, public SharesItself {
   using Key = KeyFrom<KeyOf, T>;
   using Tuple = T;
   using Value = ResultOf<Aggregate>;
+  static constexpr bool firesOnlyAtEnds = true;
 
   /// `emitEmpty` is for a stream without keys.
   SlicedWindows(TimeWindows windows, KeyOf keyOf, Aggregate aggregate, KeyShare share,
@@ -82,13 +83,19 @@ class SlicedWindows : public WithoutClock, public SharesItself {
 
   /// Before the first `insert`.
   void absorb(Checkpoint& checkpoint) {
-    openFrom(checkpoint.take<std::int64_t>());
+    const auto firstOpen = checkpoint.take<std::int64_t>();
+    checkLoaded(firstOpen >= windows_.firstIndex(minTime + tick) &&
+                (firstOpen <= windows_.firstIndex(maxTime) || firstOpen == INT64_MAX));
+    openFrom(firstOpen);
     checkpoint >> arrivals_ >> hasFired_;
     Folder& folder = folders_.front();
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
-      folder.slices.absorb(checkpoint, folder.share());
+      folder.slices.absorb(checkpoint, folder.share(), [this](Window bounds, std::int64_t first) {
+        return isSlice(bounds, first);
+      });
     }
-    history_.absorb(checkpoint, folder.share());
+    history_.absorb(checkpoint, folder.share(),
+                    windows_.overlap() ? windows_[firstOpen_].end : minTime);
   }
 
  private:
@@ -133,6 +140,14 @@ class SlicedWindows : public WithoutClock, public SharesItself {
   }
 
   bool eachWindowIsASlice() const { return !mergeable && windows_.overlap(); }
+
+  /// Whether a tuple could have opened such a slice.
+  bool isSlice(Window bounds, std::int64_t firstWindow) const {
+    if (bounds.start >= bounds.end) return false;
+    if (eachWindowIsASlice()) return bounds == windows_[firstWindow];
+    const Timestamp time = bounds.end - tick;
+    return bounds == windows_.sliceAt(time) && firstWindow == windows_.firstIndex(time);
+  }
 
   bool isWorthSharing(const Stretch<T>& stretch) const {
     const Folder& folder = folders_.front();

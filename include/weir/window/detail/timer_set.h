@@ -35,6 +35,9 @@ class TimerSet {
   TimerOwners remove(Timestamp time, TimerOwners owners);
   void clear() { timers_.clear(); }
 
+  /// Whether the times rise, as they do unless they were loaded from a damaged checkpoint.
+  bool isSound() const;
+
   /// Whether a time may have been added since the last call.
   bool takeNews() { return std::exchange(news_, false); }
 

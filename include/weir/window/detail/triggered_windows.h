@@ -15,14 +15,14 @@
 #include "weir/window/assigners.h"
 #include "weir/window/detail/key_of.h"
 #include "weir/window/detail/pane_alarms.h"
-#include "weir/window/detail/partition.h"
+#include "weir/window/detail/shard.h"
 #include "weir/window/detail/windows_at.h"
-#include "weir/window/trigger.h"
+#include "weir/window/triggers.h"
 #include "weir/window/window_result.h"
 
 namespace weir::detail {
 
-/// The partition that follows the rules one tuple and one window at a time, for any trigger,
+/// The shard that follows the rules one tuple and one window at a time, for any trigger,
 /// evictor and allowed lateness. One key's share of one window is a *pane*.
 template <class T, class KeyOf, class Assigner, class Trigger, class Contents>
 class TriggeredWindows {
@@ -30,6 +30,7 @@ class TriggeredWindows {
   using Tuple = T;
   using Key = KeyFrom<KeyOf, T>;
   using Value = ResultOf<decltype(Contents::aggregate)>;
+  static constexpr bool firesOnlyAtEnds = std::is_same_v<Trigger, EventTimeTrigger>;
 
   TriggeredWindows(Assigner assigner, KeyOf keyOf, Trigger trigger, Contents contents,
                    Duration lateness, KeyShare share)
@@ -89,8 +90,12 @@ class TriggeredWindows {
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
       Pane saved;
       load(checkpoint, saved);
+      checkLoaded(saved.window.start < saved.window.end && saved.timers.event.isSound() &&
+                  saved.timers.processing.isSound());
+      checkLoadedCount(saved.firings);
       if (!share_.owns(hashKey(saved.key))) continue;
       const PaneId id = paneFor(saved.key, saved.window);
+      if constexpr (merging) checkLoaded(standsApart(panes_[id]));
       Pane& pane = panes_[id];
       saved.live = true;
       saved.serial = pane.serial;
@@ -161,6 +166,14 @@ class TriggeredWindows {
   auto placeOf(std::vector<PaneId>& ids, Window window) const {
     return std::partition_point(ids.begin(), ids.end(),
                                 [&](PaneId id) { return panes_[id].window < window; });
+  }
+
+  /// Whether a session touches no other of its key.
+  bool standsApart(const Pane& pane) {
+    std::vector<PaneId>& ids = *panesByKey_.find(pane.key);
+    const auto place = placeOf(ids, pane.window);
+    return (place == ids.begin() || panes_[*(place - 1)].window.end < pane.window.start) &&
+           (place + 1 == ids.end() || pane.window.end < panes_[*(place + 1)].window.start);
   }
 
   [[gnu::always_inline]] PaneId paneFor(const auto& key, const Window& window) {

@@ -23,13 +23,13 @@ class TwoStacks {
 
   bool empty() const { return head_ == entries_.size(); }
 
-  /// Of a queue that is not empty.
-  Position last() const { return entries_.back().position; }
-
-  /// For a position after all others. It reads no entry, so it waits for no memory.
-  void append(const Aggregate& aggregate, Position position, State&& state) {
-    if constexpr (!Grows<Aggregate>) aggregate.merge(newer_, state);
-    entries_.push_back({position, std::move(state)});
+  /// For a queue that has been loaded, all of whose positions must be before `end`.
+  bool isSound(Position end) const {
+    if (head_ > split_ || split_ > entries_.size()) return false;
+    for (std::size_t i = head_; i < entries_.size(); ++i) {
+      if (entries_[i].position >= end) return false;
+    }
+    return true;
   }
 
   /// Takes constant time at the back, and longer the further from it.

@@ -48,11 +48,13 @@ template <class P>
 concept SlidingPolicy =
     std::is_same_v<P, Count> || std::is_same_v<P, Time> || detail::isInstance<P, Delta>;
 
+/// What `tumbling` makes of a policy.
 template <class Policy>
 struct Tumbling {
   Policy policy;
 };
 
+/// What `sliding` makes of two policies.
 template <class EvictionPolicy, class TriggerPolicy>
 struct Sliding {
   EvictionPolicy eviction;
@@ -73,6 +75,7 @@ Sliding<EvictionPolicy, TriggerPolicy> sliding(EvictionPolicy eviction,
   return {std::move(eviction), std::move(trigger)};
 }
 
+/// For `timeInterval`.
 struct TimeIntervalOptions {
   /// From one pane's start to the next. Zero stands for the panes' own duration.
   Duration creationPeriod{};
@@ -82,6 +85,7 @@ struct TimeIntervalOptions {
   Duration discardAge{};
 };
 
+/// What `timeInterval` returns.
 struct TimeInterval {
   TimeWindows panes;
   Duration discardAge;

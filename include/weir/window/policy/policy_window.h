@@ -10,7 +10,7 @@
 
 #include "weir/core/checkpoint.h"
 #include "weir/window/detail/listener_guard.h"
-#include "weir/window/detail/partition.h"
+#include "weir/window/detail/shard.h"
 #include "weir/window/policy/detail/any_engine.h"
 #include "weir/window/policy/detail/describe.h"
 #include "weir/window/policy/detail/usage_guard.h"

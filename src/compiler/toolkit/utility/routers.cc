@@ -13,7 +13,7 @@ const Signature& oneTuple() {
 std::string declareFilter(const Invocation& op, OperatorCode& code) {
   return declare(
       code, "keep",
-      op.has("filter") ? code.function(op.value("filter"), oneTuple()) : "weir::Always()");
+      op.has("filter") ? code.function(op.value("filter"), oneTuple()) : "weir::detail::Always()");
 }
 
 void emitFunctor(const Invocation& op, OperatorCode& code) {

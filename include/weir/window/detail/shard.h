@@ -1,6 +1,6 @@
 #pragma once
 
-// A *partition* runs event-time windows for one share of a stream's keys. It has no thread, clock
+// A *shard* runs event-time windows for one share of a stream's keys. It has no thread, clock
 // or I/O. Its host hands it every batch of the stream, and it takes the tuples whose keys it owns:
 //
 //     void insert(const Batch<T>&, Out&);
@@ -12,7 +12,7 @@
 //     const KeyOf& keyOf() const;
 //     std::string describe() const;           // what its state is the state of
 //     void save(Checkpoint&) const;
-//     void absorb(Checkpoint&);               // adds the keys it owns from any partition's state
+//     void absorb(Checkpoint&);               // adds the keys it owns from any shard's state
 //
 // The host's `Out` has
 //
@@ -33,7 +33,7 @@
 namespace weir::detail {
 
 /// A result's place among those of one call. It does not depend on how keys are shared out, so
-/// merging the partitions' results by rank gives the order of a single partition.
+/// merging the shards' results by rank gives the order of a single shard.
 struct Rank {
   /// Results with the same `step` and `time` fire together.
   std::int64_t step = 0;
@@ -50,13 +50,13 @@ struct Rank {
   bool firesWith(const Rank& other) const { return step == other.step && time == other.time; }
 };
 
-/// The base of a partition that never looks at the wall clock.
+/// The base of a shard that never looks at the wall clock.
 struct WithoutClock {
   static void advanceClock(Timestamp, const auto&) {}
   static Timestamp nextTimer() { return maxTime; }
 };
 
-/// The base of a partition that needs no others beside it to use several threads. It borrows them
+/// The base of a shard that needs no others beside it to use several threads. It borrows them
 /// from an `Out` that has `threads()` and `parallelFor(count, tuples, task)`, as an operator does.
 struct SharesItself {};
 

@@ -1,4 +1,4 @@
-#include "runtime/region/gate.h"
+#include "runtime/region/permit_gate.h"
 
 #include <algorithm>
 
@@ -6,23 +6,23 @@
 
 namespace weir::detail {
 
-void Gate::enter(std::unique_lock<std::mutex>& lock, Holder& holder) {
+void PermitGate::enter(std::unique_lock<std::mutex>& lock, Holder& holder) {
   changed_.wait(lock, [this] { return !closed_ || abandoned_; });
   ++inside_;
   holder.resetKnown = reset_;
 }
 
-void Gate::leave() {
+void PermitGate::leave() {
   if (--inside_ == 0 && closed_) onVacated_();
 }
 
-void Gate::acquire() {
+void PermitGate::acquire() {
   std::unique_lock lock(mutex_);
   Holder& holder = holders_[std::this_thread::get_id()];
   if (holder.permits++ == 0) enter(lock, holder);
 }
 
-void Gate::release() {
+void PermitGate::release() {
   const std::lock_guard lock(mutex_);
   const auto holder = holders_.find(std::this_thread::get_id());
   if (holder == holders_.end() || holder->second.permits == 0) {
@@ -33,13 +33,13 @@ void Gate::release() {
   leave();
 }
 
-bool Gate::holdsPermit() {
+bool PermitGate::holdsPermit() {
   const std::lock_guard lock(mutex_);
   const auto holder = holders_.find(std::this_thread::get_id());
   return holder != holders_.end() && holder->second.permits > 0;
 }
 
-CutStatus Gate::awaitCut(bool untilDurable, const std::function<void()>& request) {
+CutStatus PermitGate::awaitCut(bool untilDurable, const std::function<void()>& request) {
   std::unique_lock lock(mutex_);
   const std::int64_t before = taken_, reset = reset_;
   const auto failed = [&] { return reset_ != reset || abandoned_; };
@@ -51,48 +51,48 @@ CutStatus Gate::awaitCut(bool untilDurable, const std::function<void()>& request
   return durable_ > before ? CutStatus::Completed : CutStatus::Pending;
 }
 
-void Gate::enlist() {
+void PermitGate::enlist() {
   const std::lock_guard lock(mutex_);
   holders_[std::this_thread::get_id()] = {.resetKnown = reset_, .enlisted = true};
 }
 
-std::int64_t Gate::resetKnown() {
+std::int64_t PermitGate::resetKnown() {
   const std::lock_guard lock(mutex_);
   return holders_[std::this_thread::get_id()].resetKnown;
 }
 
-std::int64_t Gate::retire() {
+std::int64_t PermitGate::retire() {
   const std::lock_guard lock(mutex_);
   const Holder holder = holders_.extract(std::this_thread::get_id()).mapped();
   if (holder.permits > 0) leave();
   return holder.resetKnown;
 }
 
-bool Gate::awaitReset(std::int64_t known, Duration limit) {
+bool PermitGate::awaitReset(std::int64_t known, Duration limit) {
   std::unique_lock lock(mutex_);
   return changed_.wait_for(lock, std::min<Duration>(limit, std::chrono::days(1)),
                            [&] { return reset_ > known || abandoned_; });
 }
 
-bool Gate::close() {
+bool PermitGate::close() {
   const std::lock_guard lock(mutex_);
   closed_ = true;
   return inside_ == 0;
 }
 
-void Gate::open() {
+void PermitGate::open() {
   const std::lock_guard lock(mutex_);
   closed_ = false;
   changed_.notify_all();
 }
 
-void Gate::note(std::int64_t& field, std::int64_t id) {
+void PermitGate::note(std::int64_t& field, std::int64_t id) {
   const std::lock_guard lock(mutex_);
   field = id;
   changed_.notify_all();
 }
 
-void Gate::abandon() {
+void PermitGate::abandon() {
   const std::lock_guard lock(mutex_);
   abandoned_ = true;
   changed_.notify_all();

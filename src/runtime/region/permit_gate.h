@@ -13,10 +13,10 @@
 namespace weir::detail {
 
 /// The permits of one operator: where its own threads meet its lane. It starts out closed.
-class Gate {
+class PermitGate {
  public:
   /// `onVacated` is called, by a holder, when the last permit of a closed gate comes back.
-  explicit Gate(std::function<void()> onVacated) : onVacated_(std::move(onVacated)) {}
+  explicit PermitGate(std::function<void()> onVacated) : onVacated_(std::move(onVacated)) {}
 
   // From the operator's threads.
   void acquire();

@@ -1,4 +1,4 @@
-#include "weir/operators/detail/callbacks.h"
+#include "weir/operators/detail/generator.h"
 
 #include <charconv>
 
