@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "io/resume/trial.h"
-#include "weir/operators/detail/callbacks.h"
+#include "weir/operators/detail/generator.h"
 
 namespace weir::test {
 namespace {
