@@ -8,7 +8,7 @@
 
 #include "io/resume/samples.h"
 #include "weir/io/detail/file_input.h"
-#include "weir/operators/detail/callbacks.h"
+#include "weir/operators/detail/generator.h"
 
 namespace weir::test {
 namespace {
