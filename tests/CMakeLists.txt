@@ -52,6 +52,7 @@ weir_tests(flink LINK weir_flink LABELS address)
 weir_tests(testing LINK Weir::testing LABELS address)
 weir_tests(spl LINK weir_spl LABELS address)
 weir_tests(simulation LINK Weir::weir simulated_file_system LABELS address)
+weir_tests(fuzz LINK weir_spl simulated_file_system PkgConfig::xxhash LABELS address)
 weir_tests(compiler LINK weir_compiler LABELS address)
 set_tests_properties(compiler PROPERTIES ENVIRONMENT WEIR_SOURCE=${PROJECT_SOURCE_DIR})
 
@@ -91,6 +92,19 @@ if(WEIR_BUILD_PROGRAMS)
     set_tests_properties(flink/cluster PROPERTIES LABELS services TIMEOUT 1800 RUN_SERIAL ON
                          ENVIRONMENT "${environment}")
   endif()
+
+  if(WEIR_INSTALL)
+    foreach(way installed fetched)
+      add_test(NAME install/${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${way}
+               ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+      set_tests_properties(install/${way} PROPERTIES LABELS packaging TIMEOUT 1500
+                           SKIP_RETURN_CODE 77)
+    endforeach()
+  endif()
+  add_test(NAME compatibility/0.1/commands
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/commands $<TARGET_FILE:weir-cli>)
+  set_tests_properties(compatibility/0.1/commands PROPERTIES TIMEOUT 600
+                       ENVIRONMENT "${environment}")
 
   weir_tests(compat LINK weir_compat)
   add_test(NAME compat/perl COMMAND prove tests/compat/perl WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -54,7 +54,8 @@ bool isStateless(const Node& node) {
     return output.time == OutputTime::Assigned ||
            (output.punctuation == OutputPunctuation::Generating && marksState(node));
   };
-  return node.stateHandlers().empty() && !node.logicHearsPunctuation() && std::ranges::none_of(node.model().outputs, needsAll);
+  return node.stateHandlers().empty() && !node.logicHearsPunctuation() &&
+         std::ranges::none_of(node.model().outputs, needsAll);
 }
 
 void checkRunsOnOneThread(const Node& node) {
@@ -161,12 +162,15 @@ class Planner {
       refuse(node, "it makes its source wait, which it cannot do from behind Kafka or a shuffle");
     }
     if (!keyed && dynamic_cast<const detail::Keyed*>(&node.op()) != nullptr)
-      layout_.warnings.push_back(node.name + ": its windows cannot be split by key, so it runs as one instance");
+      layout_.warnings.push_back(
+          node.name + ": its windows cannot be split by key, so it runs as one instance");
     if (!keyed && (section.kind == Kind::Whole || section.kind == Kind::Single))
       return join(node, before);
     checkShuffle(node, section);
     layout_.exits.push_back({before, node.index, 0, layout_.sections.size()});
-    open(node, {.kind = keyed ? Kind::Keyed : Kind::Single, .entry = layout_.exits.size() - 1, .firesOnlyAtEnds = keyed && asKeyed(node)->firesOnlyAtEnds()});
+    open(node, {.kind = keyed ? Kind::Keyed : Kind::Single,
+                .entry = layout_.exits.size() - 1,
+                .firesOnlyAtEnds = keyed && asKeyed(node)->firesOnlyAtEnds()});
   }
 
   /// Whether it gives each of a source's partitions a watermark of its own, as on one machine.

@@ -40,7 +40,8 @@ void putSection(std::string& plan, const Section& section, const detail::Node& h
            own);
 }
 
-void putExit(std::string& plan, const Exit& exit, const detail::Node& to, const Builder& builder, bool checking) {
+void putExit(std::string& plan, const Exit& exit, const detail::Node& to, const Builder& builder,
+             bool checking) {
   Options own;
   const char* kind = "shuffle";
   if (const auto* topics = endOf<detail::TopicSink>(to)) {

@@ -126,7 +126,8 @@ std::string entryOf(const Program& program, Host host) {
       "};\n";
   if (host == Host::Flink) {
     return "#include \"weir/flink/detail/graph.h\"\n"
-           "std::shared_ptr<weir::Graph> weir::detail::graphForFlink(const flink::Values& given) {\n" +
+           "std::shared_ptr<weir::Graph> weir::detail::graphForFlink(const flink::Values& given) "
+           "{\n" +
            constants + "  return graphForFlink(program, given);\n}\n";
   }
   return "int main(int argc, char** argv) {\n" + constants +

@@ -7,6 +7,8 @@ namespace weir {
 std::string detail::messageOf(const std::exception_ptr& error) {
   try {
     std::rethrow_exception(error);
+  } catch (const std::bad_alloc&) {
+    return "out of memory";
   } catch (const std::exception& exception) {
     return exception.what();
   } catch (...) {

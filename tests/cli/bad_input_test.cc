@@ -95,11 +95,7 @@ TEST_F(BadInput, AFullDiskIsAnError) {
 TEST_F(BadInput, SoIsALimitOnTheSizeOfFiles) {
   const std::string all = rows(20'000);
   dir.write("in.csv", all);
-  const Result result = copy({"csv=in.csv", "out=out.csv"}, R"(ulimit -c 0 -f 64; exec "$@")");
-  // It is the signal that ends a job, unless that is ignored.
-  EXPECT_THAT(result, testing::AnyOf(ends(1, "File size limit exceeded"),
-                                     ends(1, "out.csv: File too large")));
-  EXPECT_THAT(copy({"csv=in.csv", "out=out.csv"}, R"(trap '' XFSZ; ulimit -f 64; exec "$@")"),
+  EXPECT_THAT(copy({"csv=in.csv", "out=out.csv"}, R"(ulimit -f 64; exec "$@")"),
               ends(1, "out.csv: File too large"));
   EXPECT_TRUE(dir.read("out.csv") == all.substr(0, std::size_t{64} << 10));
 }

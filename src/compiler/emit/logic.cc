@@ -164,11 +164,13 @@ std::string OperatorWriter::traits() const {
   }
   bool isAttached =
       invocation_.isCustom() || invocation_.spec->primitive || hearsTuples() || !state.empty();
+  bool hearsPunctuation = false;
   for (const InputPort& input : invocation_.inputs) {
     if (input.history > 0)
       state.push_back(std::to_string(input.history) + " earlier " + input.type->text);
-    isAttached |= input.onPunct.has_value();
+    hearsPunctuation |= input.onPunct.has_value();
   }
+  isAttached |= hearsPunctuation;
   invocation_.forEachClauseExpression(
       [&](const ExpressionPtr& expression) { isAttached |= !expression->isPure(); });
 
@@ -181,7 +183,8 @@ std::string OperatorWriter::traits() const {
                : catches == "streams" ? "Catches::ProgramErrors"
                                       : "Catches::Everything",
                cLiteral(join(state)), flag(process.has_value()),
-               flag(process && (!hasLoop(*process) || resumePoint(*process)))}) +
+               flag(process && (!hasLoop(*process) || resumePoint(*process))),
+               flag(hearsPunctuation)}) +
          '}';
 }
 

@@ -101,10 +101,12 @@ Settings settingsFor(const Program& program, const JobOptions& options) {
 }
 
 int runOnce(const Program& program, const Settings& settings, const JobOptions& options) {
+  constexpr std::size_t warningsRememberedMax = 100'000;
   std::set<std::string> warned;
   RunOptions run = options.run;
   run.onWarning = [&](const std::string& warning) {
     endIfUnread(warning);
+    if (warned.size() == warningsRememberedMax) warned.clear();
     if (warned.insert(warning).second) say("warning: " + warning);
   };
   try {
@@ -133,6 +135,8 @@ int main(int argc, char** argv, const Program& program) {
   const std::string command = argc > 0 ? fs::path(argv[0]).filename() : program.name;
   // Otherwise `ps` would show the name of a file in the cache.
   prctl(PR_SET_NAME, command.c_str());
+  // A limit on the size of files is then an error that names the file, and no crash.
+  std::signal(SIGXFSZ, SIG_IGN);
   const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
   const auto asksForHelp = [](const std::string& word) { return word == "-h" || word == "--help"; };
   if (std::any_of(arguments.begin(), arguments.end(), asksForHelp)) {

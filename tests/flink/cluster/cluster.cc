@@ -76,8 +76,7 @@ void Cluster::awaitCheckpoint(const std::string& job) const {
 void Cluster::killTaskManager(const std::string& job) {
   const long before = count(job, "restored");
   taskManagers_.pop_front();
-  taskManagers_.emplace_back(command({"taskmanager"}), dir_.path(""),
-                             usersCache());
+  taskManagers_.emplace_back(command({"taskmanager"}), dir_.path(""), usersCache());
   await("a restart", [&] { return count(job, "restored") > before; });
 }
 

@@ -32,6 +32,7 @@ class Logic : public Context, public StateHandler {
     bool hasProcess = false;
     /// `onProcess` keeps its place in the state, and so can go on from a checkpoint.
     bool processResumes = false;
+    bool hearsPunctuation = false;
   };
 
   // Not inline, or each generated class would have several copies of them to compile.
@@ -47,6 +48,7 @@ class Logic : public Context, public StateHandler {
   void runProcess(ConsistentRegionContext* region, const std::function<void()>& finish);
 
   bool hearsTuples() const final { return traits_.hearsTuples; }
+  bool hearsPunctuation() const final { return traits_.hearsPunctuation; }
   bool survives(const std::exception& error) final;
   StateHandler* state() final { return *traits_.state != '\0' ? this : nullptr; }
 
