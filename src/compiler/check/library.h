@@ -2,9 +2,11 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "compiler/code.h"
 #include "compiler/diagnostics.h"
 #include "compiler/options.h"
 #include "compiler/syntax/tree.h"

@@ -4,6 +4,7 @@
 
 #include "compiler/emit/operator_writer.h"
 #include "compiler/emit/text.h"
+#include "compiler/operator_spec.h"
 
 namespace weir::compiler {
 namespace {
