@@ -105,6 +105,14 @@ if(WEIR_BUILD_PROGRAMS)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/commands $<TARGET_FILE:weir-cli>)
   set_tests_properties(compatibility/0.1/commands PROPERTIES TIMEOUT 600
                        ENVIRONMENT "${environment}")
+  add_test(NAME compatibility/0.1/resume-spl
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/resume-spl $<TARGET_FILE:weir-cli>)
+  set_tests_properties(compatibility/0.1/resume-spl PROPERTIES TIMEOUT 600
+                       ENVIRONMENT "${environment}")
+  weir_tests(compatibility/0.1 LINK Weir::weir Weir::testing Weir::kafka Weir::status)
+  target_compile_definitions(
+    test-compatibility-0.1
+    PRIVATE WEIR_SAVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/saved")
 
   weir_tests(compat LINK weir_compat)
   add_test(NAME compat/perl COMMAND prove tests/compat/perl WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
