@@ -9,6 +9,7 @@
 #include <random>
 
 #include "compiler/generated_code.h"
+#include "compiler/layout.h"
 #include "compiler/syntax/lexer.h"
 
 namespace weir::test {

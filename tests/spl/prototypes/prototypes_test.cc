@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "compiler/compiler.h"
+#include "compiler/emit.h"
 #include "compiler/toolkit/toolkit.h"
 #include "project/programs.h"
 #include "support/temp_dir.h"
