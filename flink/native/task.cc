@@ -181,11 +181,9 @@ void Task::end(std::uint32_t instance) {
   member.instance->end();
 }
 
-/// Has the instance that is furthest behind read, for enough batches that each key group gets a
-/// packet worth sending. False once there is nothing to read at once.
+/// Has the instance that is furthest behind read. False once there is nothing to read at once.
 bool Task::read() {
-  constexpr int batchesMax = 32;
-  for (int batch = 0; batch < batchesMax; ++batch) {
+  for (int batch = 0; batch < batchesPerPoll; ++batch) {
     Instance* slowest = nullptr;
     for (const auto& [number, member] : members_) {
       if (!member.instance->ended() &&

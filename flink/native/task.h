@@ -61,6 +61,9 @@ class Task {
 
   Metrics metrics() const;
 
+  /// What a source reads at once: enough that each key group gets a packet worth sending.
+  int batchesPerPoll = 32;
+
  private:
   struct Member {
     std::unique_ptr<Instance> instance;

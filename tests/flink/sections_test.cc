@@ -118,7 +118,7 @@ TEST_F(Sections, FilesKeepTheirOrderAndLatenessThroughAShuffle) {
 
 TEST_F(Sections, SessionsAndTriggersSeeTheWatermarkOfEachTuple) {
   writeFiles(3, 3000);
-  expectTheRowsOfOneMachine("FKKK", [&](Job& job) {
+  expectTheRowsOfOneMachine("FKK", [&](Job& job) {
     const auto shops = sales(job).keyBy(&Sale::shop);
     const auto visits = shops.window(sessions(50ms)).aggregate(sum(&Sale::price));
     write(visits, "visits");
@@ -128,9 +128,25 @@ TEST_F(Sections, SessionsAndTriggersSeeTheWatermarkOfEachTuple) {
               .lateness(50ms)
               .aggregate(last(&Sale::price)),
           "thirds");
-    write(shops.window(tumbling(1s)).trigger(ContinuousEventTimeTrigger(100ms)).aggregate(count()),
-          "tenths");
   });
+}
+
+TEST_F(Sections, EarlyTimersAreAsOnOneMachineForOneFileAndNeverDependOnTiming) {
+  const Build build = [&](Job& job) {
+    write(sales(job)
+              .keyBy(&Sale::shop)
+              .window(tumbling(1s))
+              .trigger(ContinuousEventTimeTrigger(100ms))
+              .aggregate(count()),
+          "tenths");
+  };
+  writeFiles(1, 3000);
+  expectTheRowsOfOneMachine("FK", build);
+  writeFiles(3, 3000);
+  const auto rows = [&](unsigned seed) {
+    return linesOf(SimulatedCluster(builderOf(build), seed).run().at("tenths"));
+  };
+  EXPECT_TRUE(rows(0) == rows(1));
 }
 
 TEST_F(Sections, KeyedStagesFollowEachOtherAndEndInOneInstance) {

@@ -23,12 +23,14 @@ class SimulatedCluster {
   std::map<std::string, std::string> run() {
     for (bool ended = false; !ended;) {
       start(1 + random_() % 4);
+      reads_ = 1 + random_() % ++rounds_;
       steps(random_() % 150, true);
       // A barrier is behind all that is on its way.
       while (steps(1, false)) continue;
       ended = std::ranges::all_of(subtasks_, &Subtask::ended);
       commit();
       if (!ended && !committed_.empty()) ++savesUnderWay;
+      reads_ = 2;
       steps(random_() % 20, true);
     }
     std::map<std::string, std::string> byName;
@@ -76,6 +78,7 @@ class SimulatedCluster {
       for (std::size_t i = 0; i < count; ++i) {
         Subtask& added = subtasks_.emplace_back(
             Subtask{number, std::make_unique<flink::Task>(builder_, number, merges)});
+        added.task->batchesPerPoll = 1;
         for (std::size_t sender = 0; section.entry && sender < first; ++sender) {
           if (subtasks_[sender].section == from) added.channels[sender];
         }
@@ -93,7 +96,7 @@ class SimulatedCluster {
     for (; count > 0; --count) {
       std::vector<std::pair<std::size_t, Channel*>> ready;
       for (std::size_t i = 0; i < subtasks_.size(); ++i) {
-        if (sourcesRead && subtasks_[i].channels.empty() && !subtasks_[i].ended)
+        if (sourcesRead && reads_ > 0 && subtasks_[i].channels.empty() && !subtasks_[i].ended)
           ready.emplace_back(i, nullptr);
         for (auto& [sender, channel] : subtasks_[i].channels) {
           if (!channel.items.empty()) ready.emplace_back(i, &channel);
@@ -101,7 +104,11 @@ class SimulatedCluster {
       }
       if (ready.empty()) return false;
       const auto [index, channel] = ready[random_() % ready.size()];
-      if (channel != nullptr) receive(subtasks_[index], *channel);
+      if (channel != nullptr) {
+        receive(subtasks_[index], *channel);
+      } else {
+        --reads_;
+      }
       send(index);
     }
     return true;
@@ -163,6 +170,8 @@ class SimulatedCluster {
   flink::Builder builder_;
   flink::Layout layout_;
   std::mt19937 random_;
+  /// The batches that sources may still read before the next save or crash. Rounds get longer.
+  std::size_t reads_ = 0, rounds_ = 0;
   std::vector<Subtask> subtasks_;
   std::map<std::pair<std::size_t, std::uint32_t>, std::string> saved_;
   std::map<std::size_t, std::string> staged_, committed_;
