@@ -3,8 +3,10 @@
 // What the two sides of the C interface say to each other. A number is big-endian. A text is its
 // length in 32 bits, or -1 for null, and then its bytes.
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,12 +15,21 @@
 
 namespace weir::flink {
 
+/// To or from the order of Java's bytes, most significant first.
 template <std::integral Number>
-void putNumber(std::string& bytes, Number number) {
-  char digits[sizeof number];
-  for (std::size_t i = 0; i < sizeof number; ++i)
-    digits[i] = static_cast<char>(number >> 8 * (sizeof number - 1 - i));
-  bytes.append(digits, sizeof number);
+Number swapped(Number number) {
+  static_assert(std::endian::native == std::endian::little);
+  return static_cast<Number>(__builtin_bswap64(static_cast<std::uint64_t>(number)) >>
+                             8 * (8 - sizeof number));
+}
+
+template <std::integral... Number>
+void putNumber(std::string& bytes, Number... numbers) {
+  char digits[(sizeof numbers + ...)];
+  char* at = digits;
+  ((numbers = swapped(numbers), std::memcpy(at, &numbers, sizeof numbers), at += sizeof numbers),
+   ...);
+  bytes.append(digits, sizeof digits);
 }
 
 void putText(std::string& bytes, std::optional<std::string_view> text);
@@ -36,10 +47,9 @@ class FieldReader {
 
   template <std::integral Number>
   Number number() {
-    std::uint64_t bits = 0;
-    for (const char byte : take(sizeof(Number)))
-      bits = bits << 8 | static_cast<unsigned char>(byte);
-    return static_cast<Number>(bits);
+    Number number = 0;
+    std::memcpy(&number, take(sizeof number).data(), sizeof number);
+    return swapped(number);
   }
 
   std::optional<std::string_view> textOrNull();

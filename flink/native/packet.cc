@@ -23,9 +23,8 @@ void PacketWriter::add(const detail::TupleType& type, const detail::RawBatch& ba
   ++count_;
   type.save(tuples_, static_cast<const char*>(batch.tuples) + index * type.size);
   if (batch.timeline.times == nullptr) return;
-  putNumber(stamps_, batch.timeline.times[index].time_since_epoch().count());
-  putNumber(stamps_, batch.timeline.watermarkAt(index).time_since_epoch().count());
-  putNumber(stamps_, origin);
+  putNumber(stamps_, batch.timeline.times[index].time_since_epoch().count(),
+            batch.timeline.watermarkAt(index).time_since_epoch().count(), origin);
 }
 
 std::string PacketWriter::seal(Address address) {
@@ -35,7 +34,10 @@ std::string PacketWriter::seal(Address address) {
   putText(packet, stamps_);
   packet += tuples_.bytes();
   stamps_.clear();
-  tuples_ = {};
+  // The next packet is written into the same memory.
+  std::string room = std::move(tuples_).bytes();
+  room.clear();
+  tuples_ = Checkpoint(std::move(room));
   return packet;
 }
 

@@ -9,7 +9,6 @@
 namespace weir::detail {
 namespace {
 
-using Policy = WindowShape::Policy;
 using Slot = StoredWindow::Slot;
 using Partition = StoredWindow::Events::Partition;
 
@@ -32,7 +31,7 @@ class SortCore final : public StoringCore {
         lost_(host.counterNamed(shape.panes ? "late" : "evicted")),
         unflushed_(host.counterNamed("unflushed")) {
     if (sortBy.size() == 0) throw UsageError("a sort needs something to sort by");
-    if (shape.slides && shape.policy != Policy::Count) {
+    if (shape.slides && shape.policy != WindowShape::Policy::Count) {
       throw UsageError("the sliding window of a sort must be by count");
     }
     listen(window_.events());
@@ -48,7 +47,7 @@ class SortCore final : public StoringCore {
   void process(Punctuation punctuation, std::size_t, Timestamp time) override {
     advanceClock(time);
     if (punctuation == Punctuation::FinalMarker) return finish();
-    if (window_.shape().policy == Policy::Punct) window_.events().punctuate();
+    if (window_.shape().policy == WindowShape::Policy::Punct) window_.events().punctuate();
   }
 
   void advanceWatermark(Timestamp watermark) override {
@@ -207,7 +206,7 @@ class SortCore final : public StoringCore {
 OperatorModel sortModel(const WindowShape& window, bool punctuate) {
   const bool hasPanes = window.panes.has_value();
   return {.inputs = {{.punctuation = InputPunctuation::WindowBound,
-                      .punctuationWindow = window.policy == Policy::Punct,
+                      .punctuationWindow = window.policy == WindowShape::Policy::Punct,
                       .needsEventTime = hasPanes}},
           .outputs = {
               {.punctuation = punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free,

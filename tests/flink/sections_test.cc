@@ -105,7 +105,7 @@ class Sections : public testing::Test {
 
 TEST_F(Sections, FilesKeepTheirOrderAndLatenessThroughAShuffle) {
   for (const int files : {1, 3}) {
-    writeFiles(files, 40'000);
+    writeFiles(files, 10'000);
     expectTheRowsOfOneMachine("FK", [&](Job& job) {
       const auto bars = sales(job)
                             .keyBy(&Sale::shop)

@@ -175,6 +175,7 @@ class SplFileReader final : public detail::ReadingOperator<Inputs<Name>, T, Stat
       : SplFileReader::ReadingOperator(detail::fileReadingModel(nullptr, 1 + sizeof...(Status)),
                                        detail::readFiles, input, std::move(complete), defaults) {}
 
+  using SplFileReader::ReadingOperator::process;
   void process(const Name& name, std::size_t) override { this->reading().add(name_.in(name)); }
 
  private:
@@ -192,6 +193,7 @@ class Parse final : public detail::ReadingOperator<Inputs<In>, T> {
                                std::move(complete), defaults),
         bytes_(std::move(bytes)) {}
 
+  using Parse::ReadingOperator::process;
   void process(const In& tuple, std::size_t) override { this->reading().add(bytes_.in(tuple)); }
 
  private:

@@ -9,20 +9,18 @@
 namespace weir::compiler {
 namespace {
 
-using StatementKind = Statement::Kind;
-
 bool hasLoop(const Statement& statement) {
-  return statement.kind == StatementKind::While || statement.kind == StatementKind::For ||
+  return statement.kind == Statement::Kind::While || statement.kind == Statement::Kind::For ||
          std::any_of(statement.body.begin(), statement.body.end(), hasLoop);
 }
 
 /// The `while` at whose head the state variables say all that `onProcess` has done, or null.
 const Statement* resumePoint(const Statement& process) {
-  if (process.kind != StatementKind::Block)
-    return process.kind == StatementKind::While ? &process : nullptr;
+  if (process.kind != Statement::Kind::Block)
+    return process.kind == Statement::Kind::While ? &process : nullptr;
   for (const Statement& statement : process.body) {
-    if (statement.kind == StatementKind::While) return &statement;
-    if (statement.kind != StatementKind::Declare || statement.variable->isMutable ||
+    if (statement.kind == Statement::Kind::While) return &statement;
+    if (statement.kind != Statement::Kind::Declare || statement.variable->isMutable ||
         !statement.expression->isPure())
       break;
   }

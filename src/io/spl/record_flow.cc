@@ -11,18 +11,18 @@ RecordFlow::RecordFlow(const Reading::Ports& ports, const SplReadOptions& option
       decoder_(ports.schema, options, ports.defaults) {}
 
 RecordFlow::Stop RecordFlow::run(std::size_t tuples, const std::string& file) {
-  using Kind = RecordDecoder::Record::Kind;
+  using Found = RecordDecoder::Record::Kind;
   for (; tuples > 0; --tuples) {
     const RecordDecoder::Record record = decoder_.peek(tuple_);
-    if (record.kind == Kind::None) return Stop::Starved;
+    if (record.kind == Found::None) return Stop::Starved;
     if (record.delay > 0 && !isDue(record.delay)) return Stop::Waiting;
-    if (record.kind == Kind::Bad) reject(record);
+    if (record.kind == Found::Bad) reject(record);
     decoder_.pass(record);
-    if (record.kind == Kind::Tuple) {
+    if (record.kind == Found::Tuple) {
       target_.submitTuple({file, decoder_.records()});
-    } else if (record.kind == Kind::WindowMarker) {
+    } else if (record.kind == Found::WindowMarker) {
       owner_.submit(Punctuation::WindowMarker);
-    } else if (record.kind == Kind::FinalMarker) {
+    } else if (record.kind == Found::FinalMarker) {
       return Stop::Closed;
     }
   }

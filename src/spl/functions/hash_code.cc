@@ -10,7 +10,7 @@
 namespace weir::spl::fn {
 namespace {
 
-constexpr std::uint64_t seed = 17, factor = 37;
+constexpr std::uint64_t hashSeed = 17, hashFactor = 37;
 
 std::uint64_t fnv1a(std::string_view bytes) {
   std::uint64_t hash = 0xCBF29CE484222325;
@@ -28,7 +28,7 @@ std::uint64_t hashCode(const std::string& text) {
 
 std::uint64_t hashCodeOf(const Schema& schema, const void* value) {
   using Kind = Schema::Kind;
-  std::uint64_t hash = seed;
+  std::uint64_t hash = hashSeed;
   switch (schema.kind) {
     case Kind::Float:
       return floatAt(schema, value) == 0 ? 0
@@ -38,24 +38,24 @@ std::uint64_t hashCodeOf(const Schema& schema, const void* value) {
       return hashCode(*static_cast<const std::string*>(value));
     case Kind::Time: {
       const auto& time = *static_cast<const Instant*>(value);
-      return (seed * factor + time.seconds) * factor + time.nanoseconds;
+      return (hashSeed * hashFactor + time.seconds) * hashFactor + time.nanoseconds;
     }
     case Kind::Optional:
-      if (schema.sequence.length(value) == 0) return factor;
+      if (schema.sequence.length(value) == 0) return hashFactor;
       return hashCodeOf(*schema.element, schema.sequence.data(value));
     case Kind::List:
     case Kind::Set:
     case Kind::Map:
       forEachEntry(schema, value, [&](const void* element, const void* mapped) {
         std::uint64_t entry = hashCodeOf(*schema.element, element);
-        if (mapped != nullptr) entry = factor * entry + hashCodeOf(*schema.mapped, mapped);
+        if (mapped != nullptr) entry = hashFactor * entry + hashCodeOf(*schema.mapped, mapped);
         // Equal sets may differ in order.
-        hash = schema.kind == Kind::List ? factor * hash + entry : hash + hashKey(entry);
+        hash = schema.kind == Kind::List ? hashFactor * hash + entry : hash + hashKey(entry);
       });
       return hash;
     case Kind::Struct:
       for (const Schema::Field& field : schema.fields) {
-        hash = factor * hash + hashCodeOf(field.schema, fieldAt(field, value));
+        hash = hashFactor * hash + hashCodeOf(field.schema, fieldAt(field, value));
       }
       return hash;
     default:

@@ -31,8 +31,8 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
       results_.resize(batch.size());
       causes_.resize(batch.size());
     }
-    const auto write = [this, results = results_.data()](std::size_t number, const auto& key,
-                                                         auto value) {
+    const auto write = [&, results = results_.data()](std::size_t number, const auto& key,
+                                                      auto value) {
       if constexpr (std::is_same_v<Finish, NoFinish>) {
         results[number].value = std::move(value);
         results[number].key = key;
