@@ -1,5 +1,9 @@
 find_package(GTest REQUIRED)
 
+file(GLOB_RECURSE resuming CONFIGURE_DEPENDS compatibility/0.1/*.cc saved_0_1_test.cc)
+set_property(SOURCE ${resuming} PROPERTY COMPILE_DEFINITIONS
+             WEIR_SAVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/saved")
+
 # The tests to run under each sanitizer have its name as a label.
 add_custom_target(tests-address)
 add_custom_target(tests-thread)
@@ -110,9 +114,6 @@ if(WEIR_BUILD_PROGRAMS)
   set_tests_properties(compatibility/0.1/resume-spl PROPERTIES TIMEOUT 600
                        ENVIRONMENT "${environment}")
   weir_tests(compatibility/0.1 LINK Weir::weir Weir::testing Weir::kafka Weir::status)
-  target_compile_definitions(
-    test-compatibility-0.1
-    PRIVATE WEIR_SAVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/saved")
 
   weir_tests(compat LINK weir_compat)
   add_test(NAME compat/perl COMMAND prove tests/compat/perl WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

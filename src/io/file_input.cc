@@ -1,6 +1,8 @@
 #include "weir/io/detail/file_input.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 #include <vector>
 
 #include "io/file_choice.h"
@@ -13,6 +15,13 @@ namespace {
 FileUse useOf(const std::string& path) {
   // The shell may have redirected standard input from a file that the job also names.
   return {path, fileIdentity(path == "-" ? "/dev/stdin" : path), false};
+}
+
+bool isEmptyFile(const std::string& path) {
+  std::error_code ignored;
+  // The files of /proc have no size, whatever they hold.
+  return path != "-" && std::filesystem::is_regular_file(path, ignored) &&
+         std::filesystem::file_size(path, ignored) == 0 && std::ifstream(path).peek() == EOF;
 }
 
 /// Lends out a source that someone else may interrupt at any time.
@@ -31,10 +40,13 @@ class SharedSource final : public ByteSource {
 
 }  // namespace
 
-ChunkInput fileInput(const std::string& pattern, ReadFormat format) {
+ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHeader) {
   const detail::FileChoice* const host = detail::FileChoice::current();
   const std::vector<std::string> paths =
       host != nullptr ? host->choose(pattern) : findFiles(pattern);
+  // Such a file is what a failed export leaves, and must not cost the output of the last run.
+  if (hasHeader && host == nullptr && std::ranges::all_of(paths, isEmptyFile))
+    throw DataError(pattern + " is empty: it has not even a header");
   ChunkInput input{.partitions = paths.size()};
 
   // A pipe can be opened only once, so those are kept. Files are opened when their turn comes.

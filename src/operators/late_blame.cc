@@ -32,7 +32,7 @@ std::string LateBlame::warning() const {
          ": if that time is wrong, give eventTime a jumpLimit; if not, a longer lag";
 }
 
-std::string LateBlame::describeState() const { return describeSaved<LateBlame>(); }
+std::string LateBlame::describeState() const { return "the cause of late tuples"; }
 void LateBlame::checkpoint(Checkpoint& checkpoint) { checkpoint << *this; }
 void LateBlame::reset(Checkpoint& checkpoint) { checkpoint >> *this; }
 void LateBlame::resetToInitialState() { *this = {}; }

@@ -133,6 +133,8 @@ std::vector<FileClash> fileClashes(const std::vector<const Node*>& nodes) {
       const auto [known, isNew] = users.try_emplace(use.identity, node, &use);
       const auto [otherNode, otherUse] = known->second;
       if (isNew || !(use.written || otherUse->written)) continue;
+      // They write through one descriptor, and so in turn.
+      if (use.path == "-" && otherUse->path == "-" && use.written && otherUse->written) continue;
       clashes.push_back({otherNode, node, use.shared && otherUse->shared,
                          describe(*otherNode, *otherUse) + " and " + describe(*node, use)});
     }

@@ -41,7 +41,7 @@ ColumnMap columnMap(const Map<std::string, std::vector<std::string>>& columns) {
 
 ChunkInput tableInput(const std::string& pattern, const Schema& schema,
                       const CsvReadOptions& options) {
-  return fileInput(pattern, weir::detail::csvFormat(schema, options));
+  return fileInput(pattern, weir::detail::csvFormat(schema, options), options.header);
 }
 
 ChunkInput tableInput(const std::string& pattern, const Schema& schema,

@@ -65,10 +65,16 @@ TEST_F(BadInput, SoIsALackOfPermission) {
   EXPECT_EQ(dir.read("out.csv"), earlier);
 }
 
-TEST_F(BadInput, AnEmptyFileHasNoRows) {
-  dir.write("empty", "");
-  EXPECT_THAT(copy({"csv=empty", "json=empty", "out=out.csv"}), ends(0, "0 rows in, 0 out"));
-  EXPECT_EQ(dir.read("out.csv"), rows(0));
+TEST_F(BadInput, AnEmptyFileIsNoCsvButIsJsonLines) {
+  dir.write("empty.csv", "");
+  EXPECT_THAT(copy({"csv=empty.csv", "out=out.csv"}), ends(1, "empty.csv is empty"));
+  EXPECT_EQ(dir.read("out.csv"), earlier);
+  EXPECT_THAT(copy({"csv=[ei]*.csv", "json=empty.csv", "out=-"}), prints(rows(2)));
+}
+
+TEST_F(BadInput, StandardOutputMayNotLeadToTheInput) {
+  EXPECT_THAT(copy({"csv=in.csv", "out=-"}, R"(exec "$@" >>in.csv)"), ends(2, "the same file"));
+  EXPECT_EQ(dir.read("in.csv"), rows(2));
 }
 
 TEST_F(BadInput, ATruncatedGzipIsAnErrorAfterItsWholeRows) {

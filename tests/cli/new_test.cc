@@ -30,6 +30,11 @@ TEST_F(New, InfersTypesAndWhatIsOptional) {
                         "rstringbig,optional<int64>some,rstringnone;"));
 }
 
+TEST_F(New, AveragesAColumnThatLacksAValue) {
+  EXPECT_THAT(jobFor("day,n\n2024-03-04,1\n2024-03-05,\n2024-03-06,2\n"),
+              HasSubstr("meanN=Average((optional<float64>)n)"));
+}
+
 TEST_F(New, SaysWhatKeepsAColumnFromBeingNumbersOrTimes) {
   EXPECT_THAT(jobFor("x\n1\n#DIV/0!\n2\n"), HasSubstr("rstringx;//anumber,butfor\"#DIV/0!\""));
   EXPECT_THAT(jobFor("x\n2024-03-04\n9999-12-31\n2024-03-05\n"),

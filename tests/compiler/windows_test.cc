@@ -91,6 +91,7 @@ TEST(Tables, RefuseWhatNoFileCouldGive) {
   expectRefused("stream<int32 price> C = CsvSource()",
                 {{file + R"(columns : {"prise" : "P"};)", "did you mean \"price\""},
                  {file + "separator : \"ab\";", "one ASCII character"},
+                 {file + "timeZone : \"Berlin\";", "Berlin"},
                  {file + "output C : price = 1;", "can assign only LineNumber()"}});
   expectRefused("stream<optional<B> b> C = CsvSource()", {{file, "an optional tuple"}});
   expectRefused("(stream<B> C; stream<int32 line> D) = JsonSource()",

@@ -30,6 +30,7 @@ struct JoinSide {
   std::optional<T> standIn;
 };
 
+/// The settings of a `Join` that concern neither side alone.
 struct JoinOptions {
   /// Sends a window marker after what one tuple has caused on the first port, if anything.
   bool punctuate = false;

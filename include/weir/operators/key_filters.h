@@ -52,6 +52,7 @@ struct Age<T, Time> {
 
 }  // namespace detail
 
+/// What, other than time, makes a `DeDuplicate` keep or forget a key.
 struct DeDuplicateOptions {
   /// A duplicate starts its key's time again.
   bool resetOnDuplicate = true;

@@ -39,6 +39,7 @@ class Delay final : public detail::Holder<T> {
   std::size_t bufferSize_;
 };
 
+/// How a `Throttle` counts towards its rate.
 struct ThrottleOptions {
   /// After a lull, it makes up for this much time at most. Zero stands for the time of ten tuples.
   Duration period{};

@@ -9,6 +9,7 @@
 
 namespace weir {
 
+/// The settings of a `Sort`.
 struct SortOptions {
   /// Drops whole partitions. Their tuples are counted as "evicted".
   PartitionEviction eviction;

@@ -20,6 +20,8 @@ template <class T>
 struct FilesOf {
   std::string pattern;
   ReadFormat format;
+  /// An empty file is then an error, unless another of the glob has something in it.
+  bool hasHeader = false;
 };
 
 namespace detail {
@@ -30,7 +32,8 @@ ReadFormat jsonFormat(Schema schema, JsonReadOptions options);
 /// CSV files to read. `T` needs a `WEIR_FIELDS` list.
 template <class T>
 FilesOf<T> csv(std::string pattern, CsvReadOptions options = {}) {
-  return {std::move(pattern), detail::csvFormat(schemaOf<T>(), std::move(options))};
+  const bool hasHeader = options.header;
+  return {std::move(pattern), detail::csvFormat(schemaOf<T>(), std::move(options)), hasHeader};
 }
 
 /// JSON Lines files to read, likewise.

@@ -70,7 +70,8 @@ class Job : public Graph {
   /// Throws `IoError` at once if the files are not there.
   template <class T>
   SourceStream<T> read(const FilesOf<T>& files) {
-    const auto source = add<ChunkSource<T>>("read", fileInput(files.pattern, files.format));
+    const auto source =
+        add<ChunkSource<T>>("read", fileInput(files.pattern, files.format, files.hasHeader));
     return {stream(source.out()), stream(source.template out<1>())};
   }
 

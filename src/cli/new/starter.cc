@@ -215,7 +215,8 @@ class Starter {
     line("    }");
   }
 
-  /// Numbers that every row has, and that name nothing. Fractions are the likelier measurements.
+  /// Numbers that name nothing. Fractions are the likelier measurements. Only `Window` passes over
+  /// missing values.
   std::vector<std::size_t> measures() const {
     constexpr std::size_t measuresMax = 3;
     std::vector<std::size_t> found;
@@ -226,7 +227,7 @@ class Starter {
                              names_[i].ends_with("ID") || names_[i].ends_with("_id") ||
                              name == "year" || name == "month" || name == "day";
         const Attribute& attribute = profile_.attributes[i];
-        const bool tells = attribute.varies && !attribute.optional && !isLabel;
+        const bool tells = attribute.varies && (!attribute.optional || profile_.time) && !isLabel;
         if (attribute.kind == kind && tells) found.push_back(i);
       }
     }
@@ -249,8 +250,9 @@ class Starter {
     for (const std::size_t i : measures()) {
       const bool whole = profile_.attributes[i].kind == Kind::Integer;
       const bool snake = names_[i].find('_') != std::string::npos;
-      add("float64", snake ? "mean_" + names_[i] : "mean" + capitalized(names_[i]),
-          std::string("Average(") + (whole ? "(float64)" : "") + names_[i] + ")");
+      const std::string type = profile_.attributes[i].optional ? "optional<float64>" : "float64";
+      add(type, snake ? "mean_" + names_[i] : "mean" + capitalized(names_[i]),
+          std::string("Average(") + (whole ? '(' + type + ')' : "") + names_[i] + ")");
     }
 
     const std::string each = profile_.key ? " and each " + key : "";

@@ -1,5 +1,8 @@
 #include "compiler/toolkit/common.h"
 
+#include "weir/core/error.h"
+#include "weir/core/time_zone.h"
+
 namespace weir::compiler::toolkit {
 namespace {
 
@@ -121,6 +124,16 @@ std::string classOf(const std::string& name, const std::vector<std::string>& arg
 
 std::string tupleOf(const std::vector<std::string>& values) {
   return "std::make_tuple(" + join(values) + ')';
+}
+
+void checkTimeZone(const Invocation& op, Diagnostics& diagnostics) {
+  const ExpressionPtr zone = op.value("timeZone");
+  try {
+    if (zone) [[maybe_unused]]
+      const TimeZone known(zone->string().value_or("UTC"));
+  } catch (const UsageError& error) {
+    diagnostics.error(zone->position, error.what());
+  }
 }
 
 }  // namespace weir::compiler::toolkit

@@ -64,4 +64,7 @@ std::string classOf(const std::string& name, const std::vector<std::string>& arg
 /// A `std::tuple` of the values.
 std::string tupleOf(const std::vector<std::string>& values);
 
+/// Of the parameter "timeZone", if it is a constant.
+void checkTimeZone(const Invocation& op, Diagnostics& diagnostics);
+
 }  // namespace weir::compiler::toolkit

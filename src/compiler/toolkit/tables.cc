@@ -87,6 +87,7 @@ void checkSource(const Invocation& op, Diagnostics& diagnostics) {
                       "make its attributes optional instead");
   }
   checkColumns(op, diagnostics);
+  checkTimeZone(op, diagnostics);
   checkExclusive(op, diagnostics, {"follow", "watch"});
   checkCharacter(op, diagnostics, "separator", 1);
   checkCharacter(op, diagnostics, "quote", 0);

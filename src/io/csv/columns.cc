@@ -224,7 +224,7 @@ class ColumnParser {
     if (plan_.options.header && !text.empty() && text == headerText) {
       problem = {
           "repeats the header, as where files were joined: read them with a glob, or set badRows "
-          "to BadRows::Skip"};
+          "to skip"};
     }
     bad_ = {static_cast<std::size_t>(&row - rows_.data()), std::move(name), std::string(text),
             std::move(*problem)};

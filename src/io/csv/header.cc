@@ -44,7 +44,7 @@ std::string otherCause(const Candidate& best) {
     return "; if the file is UTF-16, set encoding";
   }
   if (best.record.fields.front().starts_with("{\"")) {
-    return "; if the file is JSON Lines, read it with jsonLines";
+    return "; if the file is JSON Lines, read it with jsonLines, or in SPL JsonSource";
   }
   return best.width() == 1 ? "; if the file has an unusual separator, set separator"
                            : "; if the file has no header, set header to false";

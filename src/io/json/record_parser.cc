@@ -29,7 +29,7 @@ namespace dom = simdjson::dom;
 using Kind = Schema::Kind;
 using Type = dom::element_type;
 
-constexpr const char* allowMissing = "make the member a std::optional to allow it";
+constexpr const char* allowMissing = "make its type optional to allow it";
 
 const char* likelySlip(std::string_view record) {
   if (record.starts_with("//") || record.starts_with('#')) return "JSON has no comments";

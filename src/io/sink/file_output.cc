@@ -66,7 +66,9 @@ FileOutput::FileOutput(const OutputFile& file, const Schema& schema,
 FileOutput::~FileOutput() = default;
 
 OperatorModel FileOutput::model(const OutputFile& file) {
-  return {.files = {{file.path, fileIdentity(firstPath(file)), true}}};
+  // The shell may have redirected standard output to a file that the job reads.
+  return {.files = {
+              {file.path, fileIdentity(file.path == "-" ? "/dev/stdout" : firstPath(file)), true}}};
 }
 
 bool FileOutput::inRegion() {

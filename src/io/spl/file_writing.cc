@@ -267,6 +267,8 @@ OperatorModel fileWritingModel(const SplFileOutput& output, std::size_t outputs)
     const bool shared = output.compression == Compression::None &&
                         output.closeMode == CloseMode::Never && output.moveToDirectory.empty();
     model.files.push_back({path, fileIdentity(path), true, shared});
+  } else if (path == "-") {
+    model.files.push_back({path, fileIdentity("/dev/stdout"), true});
   }
   return model;
 }

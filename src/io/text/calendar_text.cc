@@ -18,7 +18,9 @@ constexpr std::array<std::string_view, 7> weekdayNames = {
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
 
 Problem notATime() {
-  return {"is not a time in a known spelling (the option time.format describes another)"};
+  return {
+      "is not a time in a known spelling (timeFormat, or in C++ time.format, describes another; "
+      "badRows can skip the row)"};
 }
 
 // From 1; 0 if `word` abbreviates none of the names.
@@ -86,8 +88,8 @@ Outcome orderYearLast(Date& date, bool dotted, DateOrder order) {
   if (date.year.digits == 2) {
     if (order == DateOrder::Unknown) {
       return Problem{
-          "is ambiguous, having a year of two digits: set time.dateOrder if the year is last, or "
-          "else time.format",
+          "is ambiguous, having a year of two digits: set dateOrder if the year is last, or "
+          "else timeFormat (in C++, time.dateOrder or time.format)",
           true};
     }
     date.year = {date.year.value + (date.year.value < 69 ? 2000 : 1900), 4};
@@ -99,8 +101,9 @@ Outcome orderYearLast(Date& date, bool dotted, DateOrder order) {
     const auto isMonth = [](DatePart part) { return part.value >= 1 && part.value <= 12; };
     if (isMonth(date.day) && isMonth(date.month) && date.day.value != date.month.value) {
       return Problem{
-          "is ambiguous, as the day or the month may be first: set time.dateOrder to "
-          "DateOrder::DayFirst or DateOrder::MonthFirst",
+          "is ambiguous, as the day or the month may be first: set dateOrder to dayFirst or "
+          "monthFirst (in C++, time.dateOrder to "
+          "DateOrder::DayFirst or DateOrder::MonthFirst)",
           true};
     }
     monthFirst = isMonth(date.day);
@@ -220,8 +223,8 @@ Outcome parseZone(std::string_view text, std::optional<chrono::seconds>& offset)
   if (text.empty() || (offset && comment)) return {};
   if (offset || !std::all_of(text.begin(), text.end(), isLetter)) return notATime();
   return Problem{
-      "has a zone that is not UTC or an offset: set time.zone, and time.format with those letters "
-      "as plain text"};
+      "has a zone that is not UTC or an offset: set timeZone, and timeFormat with those letters "
+      "as plain text (in C++, time.zone and time.format)"};
 }
 
 }  // namespace

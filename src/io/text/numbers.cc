@@ -102,8 +102,9 @@ Outcome toPlainNumber(std::string_view text, Notation notation, std::string& pla
   if (!point) plain = withComma;
   if (!comma || plain == withComma) return {};
   if (notation == Notation::LikelyPoint && text.find(',') == std::string_view::npos) return {};
-  return Problem{"is ambiguous: set decimalMark to DecimalMark::Point to read " + plain +
-                     ", or to DecimalMark::Comma to read " + withComma,
+  return Problem{"is ambiguous: set decimalMark to point to read " + plain +
+                     ", or to comma to read " + withComma +
+                     " (in C++, DecimalMark::Point or DecimalMark::Comma)",
                  true};
 }
 

@@ -44,7 +44,7 @@ std::string consumeConversion(std::string_view& rest, const std::string& format)
   }
   const std::string letter(rest.substr(0, 1));
   if (letter.empty() || letters.find(letter) == std::string_view::npos) {
-    throw UsageError("time.format " + excerpt(format) + " has %" + letter +
+    throw UsageError("the time format " + excerpt(format) + " has %" + letter +
                      ", which is not one of %Y %y %m %b %B %d %e %a %A %H %I %p %M %S %f %z %s "
                      "%F %D %T %R %%");
   }
@@ -63,7 +63,7 @@ TimeParser::TimeParser(const TimeOptions& options) : options_(options) {
   if (options.zone != "UTC") zone_.emplace(options.zone);
   std::string_view rest = options.format;
   if (!rest.empty() && rest.find('%') == std::string_view::npos) {
-    throw UsageError("time.format " + excerpt(rest) +
+    throw UsageError("the time format " + excerpt(rest) +
                      " is not a strptime pattern such as \"%d/%m/%Y %H:%M:%S\"");
   }
   while (!rest.empty()) {
@@ -92,7 +92,7 @@ Outcome TimeParser::parseWithFormat(std::string_view text, Timestamp& time) cons
   cctz::detail::femtoseconds fraction{};
   if (!cctz::detail::parse(pattern_, std::string(text), cctz::utc_time_zone(), &seconds,
                            &fraction)) {
-    return Problem{"does not match time.format " + excerpt(options_.format)};
+    return Problem{"does not match the time format " + excerpt(options_.format)};
   }
   constexpr chrono::years farOutOfRange(1000);
   ClockReading reading{chrono::local_seconds(std::clamp<chrono::seconds>(
@@ -120,8 +120,8 @@ Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain,
   const std::string spreadsheet =
       digits == 5 ? "; if it is a spreadsheet's count of days, save the column as dates" : "";
   return Problem{
-      "is ambiguous as a time: set time.epochUnit if it counts seconds or smaller units from 1970, "
-      "or else time.format" +
+      "is ambiguous as a time: set epochUnit if it counts seconds or smaller units from 1970, "
+      "or else timeFormat (in C++, time.epochUnit or time.format)" +
           spreadsheet,
       true};
 }

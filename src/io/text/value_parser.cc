@@ -98,7 +98,8 @@ Outcome ValueParser::parse(std::string_view text, const Schema& schema, void* va
   if (scalar.kind != Kind::String) text = trimBlanks(text);
   if (isMissing(text) && !takesAsItIs(text, schema, value)) {
     if (!optional)
-      return Problem{"is a missing value: make the member a std::optional to allow it"};
+      return Problem{
+          "is a missing value: make its type optional to allow it, or set badRows to skip"};
     schema.sequence.resize(value, 0);
     return {};
   }

@@ -45,7 +45,10 @@ Broker& Broker::get() {
 }
 
 Process Broker::launch(Words command) {
-  return {std::move(command), sourceFolder() / "tools/kafka", usersCache(), STDERR_FILENO};
+  auto environment = usersCache();
+  // The saved state of tests/compatibility is that of this cluster.
+  environment["CLUSTER_ID"] = "WeirTestsWeirTestsWeiA";
+  return {std::move(command), sourceFolder() / "tools/kafka", environment, STDERR_FILENO};
 }
 
 Broker::Broker()
@@ -131,9 +134,9 @@ void Peer::awaitPartitions(const std::string& topic, int count) const {
   }
 }
 
-std::string Peer::createTopic(int partitions) const {
+std::string Peer::createTopic(int partitions, std::string name) const {
   static int made = 0;
-  std::string name = "t" + std::to_string(++made);
+  if (name.empty()) name = "t" + std::to_string(++made);
   rd_kafka_NewTopic_t* topic = rd_kafka_NewTopic_new(name.c_str(), partitions, 1, nullptr, 0);
   administer(
       [&](auto* answers) { rd_kafka_CreateTopics(handle_.get(), &topic, 1, nullptr, answers); });

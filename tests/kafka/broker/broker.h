@@ -59,8 +59,8 @@ class Peer {
  public:
   explicit Peer(const Properties& properties = {}, rd_kafka_type_t type = RD_KAFKA_PRODUCER);
 
-  /// With a new name, which it returns once the topic can be written.
-  std::string createTopic(int partitions = 1) const;
+  /// By default with a new name. Returns the name once the topic can be written.
+  std::string createTopic(int partitions = 1, std::string name = {}) const;
   void addPartitions(const std::string& topic, int total) const;
   void deleteBefore(const std::string& topic, std::int64_t offset) const;
 

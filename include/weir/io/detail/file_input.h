@@ -14,7 +14,8 @@ namespace weir {
 using ReadFormat = std::function<std::unique_ptr<ChunkReader>(std::unique_ptr<ByteSource>)>;
 
 /// The input of a `ChunkSource` that reads the files that `pattern` names now, a partition each.
-/// Throws `IoError` if there is none.
-ChunkInput fileInput(const std::string& pattern, ReadFormat format);
+/// Throws `IoError` if there is none, and `DataError` if they should have headers and all are
+/// empty.
+ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHeader = false);
 
 }  // namespace weir

@@ -86,12 +86,7 @@ void checkBounds(const Invocation& op, Diagnostics& diagnostics) {
   checkSeconds(op.value("gap"), diagnostics, detail::checkGap);
   checkCount(op.value("days"), diagnostics,
              [](std::int64_t days) { calendarDays("UTC", static_cast<int>(days)); });
-  const ExpressionPtr zone = op.value("timeZone");
-  try {
-    if (zone) calendarDays(zone->string().value_or("UTC"));
-  } catch (const UsageError& error) {
-    diagnostics.error(zone->position, error.what());
-  }
+  checkTimeZone(op, diagnostics);
 }
 
 void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
