@@ -15,6 +15,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 
 /** Stands between Flink's Kafka reader and the task. */
+@SuppressWarnings("try") // Flink's interface lets close throw any exception.
 final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
   /** Enough for each key group to get a packet worth sending. */
   private static final int MESSAGES_PER_TURN = 16_384;
@@ -99,7 +100,6 @@ final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
   }
 
   @Override
-  @SuppressWarnings("try") // Flink's interface lets it throw anything.
   public void close() throws Exception {
     try (task) {
       kafka.close();
