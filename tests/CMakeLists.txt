@@ -1,9 +1,5 @@
 find_package(GTest REQUIRED)
 
-file(GLOB_RECURSE resuming CONFIGURE_DEPENDS compatibility/0.1/*.cc saved_0_1_test.cc)
-set_property(SOURCE ${resuming} PROPERTY COMPILE_DEFINITIONS
-             WEIR_SAVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/saved")
-
 # The tests to run under each sanitizer have its name as a label.
 add_custom_target(tests-address)
 add_custom_target(tests-thread)
@@ -53,6 +49,8 @@ weir_tests(pipeline LINK Weir::testing simulated_file_system LABELS address thre
 weir_tests(kafka LINK weir_kafka LABELS address)
 weir_tests(status LINK weir_status weir_pipeline LABELS address thread)
 weir_tests(flink LINK weir_flink LABELS address)
+set(saved WEIR_SAVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/saved")
+target_compile_definitions(test-flink PRIVATE ${saved})
 weir_tests(testing LINK Weir::testing LABELS address)
 weir_tests(spl LINK weir_spl LABELS address)
 weir_tests(simulation LINK Weir::weir simulated_file_system LABELS address)
@@ -114,6 +112,8 @@ if(WEIR_BUILD_PROGRAMS)
   set_tests_properties(compatibility/0.1/resume-spl PROPERTIES TIMEOUT 600
                        ENVIRONMENT "${environment}")
   weir_tests(compatibility/0.1 LINK Weir::weir Weir::testing Weir::kafka Weir::status)
+  target_compile_definitions(test-compatibility-0.1 PRIVATE ${saved})
+  target_compile_definitions(test-kafka-broker PRIVATE ${saved})
 
   weir_tests(compat LINK weir_compat)
   add_test(NAME compat/perl COMMAND prove tests/compat/perl WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

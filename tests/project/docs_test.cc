@@ -45,7 +45,8 @@ TEST(Docs, EveryExampleIsQuotedFromAFileThatTheTestsUse) {
     for (std::size_t at = 0; at < lines.size(); ++at) {
       if (!lines[at].starts_with("```")) continue;
       SCOPED_TRACE(page.string() + ':' + std::to_string(at + 1));
-      const std::string before = lines.at(at - 1), language = lines[at].substr(3);
+      const std::string& before = lines.at(at - 1);
+      const std::string language = lines[at].substr(3);
       std::string code;
       while (!lines.at(++at).starts_with("```")) code += withoutSpace(lines[at]);
       if (!before.starts_with("<!-- ")) {

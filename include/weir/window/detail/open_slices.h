@@ -167,12 +167,12 @@ class OpenSlices {
     recent_.fill(none_.get());
   }
 
-  int shift_;
   std::array<Bucket, bucketCount> buckets_{};
   std::array<Slice*, recentSlices> recent_{};
   std::unique_ptr<Slice> none_ = std::make_unique<Slice>();
   std::map<std::pair<std::int64_t, Timestamp>, std::unique_ptr<Slice>> open_;
   std::vector<std::unique_ptr<Slice>> spare_;
+  int shift_;
 };
 
 }  // namespace weir::detail
