@@ -41,7 +41,7 @@ class Sections : public testing::Test {
     for (int file = 0; file < count; ++file) {
       std::string text = "time,shop,price\n";
       for (int row = 0; row < rows; ++row) {
-        const auto time = 1'700'000'000'000 + file * 2000 + row * 10 + random() % 300;
+        const auto time = 1'700'000'000'000 + file * 2000L + row * 10L + random() % 300;
         text += toString(Timestamp(std::chrono::milliseconds(time))) + ",shop" +
                 std::to_string(random() % 40) + ',' + std::to_string(random() % 1000) + '\n';
       }

@@ -205,7 +205,9 @@ struct Latest {
 };
 
 std::vector<Trial> everyKindOfState() {
-  const auto keyed = [](auto assigner) { return eventTimeWindow<Event>(assigner, &Event::key); };
+  const auto keyed = [](const auto& assigner) {
+    return eventTimeWindow<Event>(assigner, &Event::key);
+  };
   const auto total = sum(&Event::value);
   return {
       stateDirectory(),

@@ -145,6 +145,7 @@ TEST(Fuzz, Csv) {
       "2024-03-10T05:00:00Z,tea,1.5,1,2,true\n"
       "2024-03-10 05:00:01.250,\"a \"\"b\"\",\nc\",-2e3,-22,,false\n"
       "1710046802,\"\",0.125,123456789012,NA,\n";
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): a sample has several lines
   const Texts samples = withUtf16(
       {"time,item.name,item.price,id,count,paid\n" + rows,
        "time,item.name,item.price,id,count,paid\n" + rows + rows + rows + rows, rows,
@@ -154,6 +155,7 @@ TEST(Fuzz, Csv) {
        "2024-03-10\tcaf\xE9\t7\t1\t\\N\t1\tx\n2024-03-11\t\x80\t8\t2\t255\t0\ty",
        "\"time\"|\"item.name\"|\"item.price\"|\"id\"|\"count\"|\"paid\"\r"
        "\"1710046802000\"|\"a\"|\"1,234.5\"|\"7\"|\"1\"|\"true\"\r"});
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   const Texts words = withCommonWords({";", "|", "\"\"", "\",\"", "sep=", "NA", "time", "id"});
   fuzz("csv", 400, [&](Mutator& mutator) {
     const std::string text = mutator.text(samples, words);

@@ -27,9 +27,8 @@ Metric(std::string, Measure, std::int64_t = 0) -> Metric<Measure>;
 template <class T, class... Measures>
 class MetricsSink final : public Operator<Inputs<T>, Outputs<>> {
  public:
-  explicit MetricsSink(Metric<Measures>... metrics)
-      : MetricsSink::Operator(detail::memberModel(1, 0, {})),
-        measures_(std::move(metrics.measure)...) {
+  explicit MetricsSink(const Metric<Measures>&... metrics)
+      : MetricsSink::Operator(detail::memberModel(1, 0, {})), measures_(metrics.measure...) {
     (add(metrics.name, metrics.initialValue), ...);
   }
 

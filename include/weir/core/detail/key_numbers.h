@@ -90,7 +90,7 @@ class KeyNumbers {
   template <class Probe>
   static bool asWord([[maybe_unused]] const Probe& key, [[maybe_unused]] std::uint64_t& word) {
     if constexpr (WordKey<Key>) {
-      word = static_cast<std::uint64_t>(key);
+      word = static_cast<std::uint64_t>(key);  // NOLINT(bugprone-signed-char-misuse)
     } else if constexpr (Text<Key>) {
       if (std::string_view(key).size() > shortTextMax) return false;
       word = packShortText(key);
