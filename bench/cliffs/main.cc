@@ -55,6 +55,7 @@ struct OwnTrigger : weir::Trigger<std::int64_t> {
 struct Name {
   static std::vector<std::string> all(const std::string& prefix) {
     std::vector<std::string> names;
+    names.reserve(count);
     for (std::size_t i = 0; i < count; ++i) names.push_back(prefix + std::to_string(i));
     return names;
   }
@@ -75,7 +76,8 @@ struct Run {
   bool byMap;
 
   template <class KeyOf, class... Trigger>
-  void operator()(auto generate, weir::Duration lag, KeyOf keyOf, Trigger... trigger) const {
+  void operator()(auto generate, weir::Duration lag, const KeyOf& keyOf,
+                  const Trigger&... trigger) const {
     if (byMap) return withMap(generate, keyOf);
     weir::Job job;
     const auto windows = job.generate(events, generate)
