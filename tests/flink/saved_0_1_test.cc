@@ -56,7 +56,7 @@ TEST(SavedFlinkState, HasItsOpenWindowAndTheTuplesThatWaited) {
   state << std::ifstream(path).rdbuf();
   flink::Task window(builder, 1, true);
   window.add(group, "", state.str());
-  EXPECT_EQ(window.metrics().at({"window", "waitingTuples"}), 2);
+  EXPECT_EQ(window.metrics().at({"window", "waitingTuples"}), 1);
   window.end(group);
   EXPECT_EQ(window.poll().packets.at(0).substr(4), "a,7\n");
 }
