@@ -192,8 +192,9 @@ TEST(Files, AnEarlierOutputSurvivesAJobThatFailsBeforeItsFirstResult) {
 TEST(Files, NoRowsGiveAHeaderAndMissingPathsFailAtOnce) {
   const TempDir dir;
   Job job;
-  const auto sales = job.read(csv<Purchase>(dir.write("in.csv", "")));
+  const auto sales = job.read(csv<Purchase>(dir.write("in.csv", salesAt({}))));
   sales.write(csv(dir.path("out.csv")));
+  EXPECT_THROW(job.read(csv<Purchase>(dir.write("empty.csv", ""))), DataError);
   EXPECT_THROW(job.read(csv<Purchase>(dir.path("absent.csv"))), IoError);
   EXPECT_THROW(sales.write(csv(dir.path("absent/out.csv"))), IoError);
   job.run();

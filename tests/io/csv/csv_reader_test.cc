@@ -159,7 +159,7 @@ TEST(CsvReader, MissingValues) {
   EXPECT_THAT(rowsOf<Note>("id,text\n1,\n2,NA\n3,\"NA\"\n4,\"\"\n"),
               ElementsAre(Note{{2}, 1}, Note{{3}, 2}, Note{{4}, 3, "NA"}, Note{{5}, 4, ""}));
   EXPECT_THAT(rowsOf<Note>("\"id\",\"text\"\n\"1\",\"\"\n"), ElementsAre(Note{{2}, 1}));
-  EXPECT_THAT(read<Note>("id,text\nNA,a\n").error, HasSubstr("std::optional"));
+  EXPECT_THAT(read<Note>("id,text\nNA,a\n").error, HasSubstr("type optional"));
   EXPECT_THAT(read<Note>("id,text\n-999,a\n", {.missing = {"-999"}}).error, HasSubstr("missing"));
 }
 

@@ -183,7 +183,7 @@ TEST(JsonReader, AnAbsentOrNullValueLeavesAnOptionalEmpty) {
   EXPECT_EQ(valueOf<Number>("\"\""), std::nullopt);
   EXPECT_EQ(valueOf<Number>("\"NA\""), std::nullopt);
   EXPECT_EQ(valueOf<std::optional<std::string>>("\"\""), "");
-  EXPECT_THAT(errorOf<std::string>("null"), HasSubstr("std::optional"));
+  EXPECT_THAT(errorOf<std::string>("null"), HasSubstr("type optional"));
 }
 
 TEST(JsonReader, IntegersAreExact) {

@@ -275,7 +275,7 @@ TEST(ValueParser, BoolsAndMissingValues) {
   EXPECT_EQ(valueOf<std::optional<std::string>>(""), std::nullopt);
   EXPECT_EQ(valueOf<std::optional<std::string>>("NA", {.missing = {}}), "NA");
   EXPECT_EQ(valueOf<std::string>("NA"), "NA");
-  EXPECT_THAT(problemOf<int>("null"), HasSubstr("std::optional"));
+  EXPECT_THAT(problemOf<int>("null"), HasSubstr("type optional"));
 }
 
 TEST(Names, TheMostAlikeWins) {
