@@ -48,7 +48,7 @@ weir_tests(operators/windows LINK Weir::testing LABELS address)
 weir_tests(pipeline LINK Weir::testing simulated_file_system LABELS address thread)
 weir_tests(kafka LINK weir_kafka LABELS address)
 weir_tests(status LINK weir_status weir_pipeline LABELS address thread)
-weir_tests(flink LINK weir_flink LABELS address)
+weir_tests(flink LINK weir_flink weir_kafka LABELS address)
 set(saved WEIR_SAVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/saved")
 target_compile_definitions(test-flink PRIVATE ${saved})
 weir_tests(testing LINK Weir::testing LABELS address)
@@ -85,6 +85,10 @@ if(WEIR_BUILD_PROGRAMS)
                        ENVIRONMENT "${environment}")
 
   if(WEIR_WITH_FLINK)
+    add_test(NAME flink/host WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c [[
+      classes=$(tools/java/compile flink/host -Xlint:all -Werror) &&
+      java -cp "$classes" org.junit.runner.JUnitCore weir.flink.KafkaPropertiesTest]])
+    set_tests_properties(flink/host PROPERTIES LABELS services)
     weir_tests(flink/cluster LINK weir_kafka PkgConfig::rdkafka)
     target_sources(test-flink-cluster PRIVATE cli/shell.cc kafka/broker/broker.cc
                    kafka/broker/proxy.cc)

@@ -8,6 +8,8 @@
   <properties>
     <flink.version>2.2.0</flink.version>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- CTest runs them, so that a build needs no test runner. -->
+    <maven.test.skip>true</maven.test.skip>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <weir.build>${project.basedir}/../../build/flink/host</weir.build>
     <weir.output>${weir.build}</weir.output>
@@ -41,6 +43,12 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-kafka</artifactId>
       <version>5.0.0-2.2</version>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
   <build>

@@ -32,7 +32,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(weir-cli ${sources})
 target_include_directories(weir-cli PRIVATE ..)
 target_link_libraries(weir-cli PRIVATE weir_compiler weir_spl CLI11::CLI11 pugixml::pugixml
-                      simdjson::simdjson PkgConfig::xxhash)
+                      simdjson::simdjson PkgConfig::xxhash ${UNISTRING_LIBRARY})
 target_compile_options(weir-cli PRIVATE -O1)
 set_target_properties(weir-cli PROPERTIES OUTPUT_NAME weir
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -42,7 +42,8 @@ int state(const std::string& directory) {
     text += describe(checkpoint, text.empty());
   }
   const std::vector<std::string> damage = verifyCheckpoints(directory);
-  if (damage.empty()) text += text.empty() ? "no checkpoint\n" : "verified: every file is whole\n";
+  if (damage.empty() && text.empty()) throw StateError(directory + " holds no checkpoint");
+  if (damage.empty()) text += "verified: every file is whole\n";
   writeFile("-", text);
   for (const std::string& line : damage) spl::say("error: " + line);
   return damage.empty() ? 0 : 1;

@@ -6,16 +6,12 @@
 #include <vector>
 
 #include "io/file_choice.h"
+#include "io/text/problem.h"
 #include "io/transport/paths.h"
 #include "weir/io/detail/files.h"
 
 namespace weir {
 namespace {
-
-FileUse useOf(const std::string& path) {
-  // The shell may have redirected standard input from a file that the job also names.
-  return {path, fileIdentity(path == "-" ? "/dev/stdin" : path), false};
-}
 
 bool isEmptyFile(const std::string& path) {
   std::error_code ignored;
@@ -46,13 +42,13 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
       host != nullptr ? host->choose(pattern) : findFiles(pattern);
   // Such a file is what a failed export leaves, and must not cost the output of the last run.
   if (hasHeader && host == nullptr && std::ranges::all_of(paths, isEmptyFile))
-    throw DataError(pattern + " is empty: it has not even a header");
+    throw emptyFileError(pattern);
   ChunkInput input{.partitions = paths.size()};
 
   // A pipe can be opened only once, so those are kept. Files are opened when their turn comes.
   std::vector<std::shared_ptr<ByteSource>> pipes(paths.size());
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    input.files.push_back(useOf(paths[i]));
+    input.files.push_back({paths[i], inputIdentity(paths[i])});
     if (paths[i] != pattern) input.names.push_back(detail::nameInGlob(paths[i], pattern));
     if (host != nullptr) continue;
     if (fileIdentity(paths[i]).empty()) {
@@ -70,8 +66,12 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
       }
     };
   }
-  input.open = [paths, pipes, format = std::move(format)](std::size_t i) {
-    return format(pipes[i] ? std::make_unique<SharedSource>(pipes[i]) : openFile(paths[i]));
+  // Naming the null device is a way to say that there is no input.
+  const bool needsHeader =
+      hasHeader && host == nullptr && paths.size() == 1 && paths[0] != "/dev/null";
+  input.open = [paths, pipes, needsHeader, format = std::move(format)](std::size_t i) {
+    return format(pipes[i] ? std::make_unique<SharedSource>(pipes[i]) : openFile(paths[i]),
+                  needsHeader);
   };
   return input;
 }

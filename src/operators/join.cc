@@ -60,6 +60,29 @@ struct Side {
     window.release(slot);
   }
 
+  void load(Checkpoint& checkpoint) {
+    window.load(checkpoint);
+    checkpoint >> links >> chains >> ended;
+    window.checkPartitions();
+    checkLoaded(links.size() == window.slotCount());
+    std::vector<Slot> chained;
+    std::size_t heads = 0;
+    for (const Slot head : window.slots()) {
+      if (links[head].previous != none) continue;
+      ++heads;
+      const std::string& key = window.note(head).key;
+      Slot last = none;
+      for (Slot slot = head; slot != none; slot = links[slot].next) {
+        checkLoaded(slot < links.size() && links[slot].previous == last &&
+                    window.note(slot).key == key);
+        chained.push_back(last = slot);
+      }
+      checkLoaded(chains[key].first == head && chains[key].last == last);
+    }
+    checkLoaded(heads == chains.size());
+    window.checkHeld(std::move(chained));
+  }
+
   StoredWindow window;
   TupleKey equality;
   UntypedJoinSide::Scan scan;
@@ -135,10 +158,7 @@ class JoinCore final : public StoringCore {
   }
 
   void reset(Checkpoint& checkpoint) override {
-    for (Side& side : sides_) {
-      side.window.load(checkpoint);
-      checkpoint >> side.links >> side.chains >> side.ended;
-    }
+    for (Side& side : sides_) side.load(checkpoint);
     checkpoint >> time_;
     setTimer();
   }

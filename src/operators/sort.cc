@@ -82,6 +82,7 @@ class SortCore final : public StoringCore {
     window_.load(checkpoint);
     gap_.reset(checkpoint);
     checkpoint >> heaps_;
+    window_.shape().slides ? checkHeaps() : window_.checkPartitions();
     setTimer();
   }
 
@@ -115,6 +116,19 @@ class SortCore final : public StoringCore {
       fire(partition);
       release(partition);
     });
+  }
+
+  void checkHeaps() {
+    std::vector<Slot> held;
+    std::size_t partitions = 0;
+    window_.events().forEachPartition([&](const Partition& partition) {
+      const std::vector<Ranked>& heap = heaps_[partition.key];
+      ++partitions;
+      checkLoaded(heap.size() == partition.tuples.size());
+      for (const Ranked& each : heap) held.push_back(each.slot);
+    });
+    checkLoaded(partitions == heaps_.size());
+    window_.checkHeld(std::move(held));
   }
 
   void setTimer() {

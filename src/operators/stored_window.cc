@@ -107,6 +107,26 @@ void StoredWindow::load(Checkpoint& checkpoint) {
   }
 }
 
+void StoredWindow::checkHeld(std::vector<Slot> held) const {
+  const std::size_t used = held.size();
+  held.insert(held.end(), free_.begin(), free_.end());
+  checkLoaded(held.size() == notes_.size());
+  std::vector<bool> seen(notes_.size());
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    const Slot slot = held[i];
+    checkLoaded(slot < notes_.size() && !seen[slot] && (notes_[slot].arrival != 0) == (i < used));
+    seen[slot] = true;
+  }
+}
+
+void StoredWindow::checkPartitions() const {
+  std::vector<Slot> held;
+  window_->forEachPartition([&](const Events::Partition& partition) {
+    held.insert(held.end(), partition.tuples.begin(), partition.tuples.end());
+  });
+  checkHeld(std::move(held));
+}
+
 void StoredWindow::clear() {
   window_->resetToInitialState();
   notes_.clear();

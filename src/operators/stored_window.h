@@ -49,10 +49,16 @@ class StoredWindow {
   const Note& note(Slot slot) const { return notes_[slot]; }
   /// Those in use, in order of arrival.
   std::vector<Slot> slots() const;
+  /// How many there are, in use or free.
+  std::size_t slotCount() const { return notes_.size(); }
 
   std::string describe() const;
   void save(Checkpoint& checkpoint);
   void load(Checkpoint& checkpoint);
+  /// After `load`: throws `StateError` unless `held` has each slot in use, once.
+  void checkHeld(std::vector<Slot> held) const;
+  /// The same, for the slots that the partitions have.
+  void checkPartitions() const;
   void clear();
 
  private:

@@ -9,14 +9,14 @@ namespace weir {
 
 ReadFormat detail::csvFormat(Schema schema, CsvReadOptions options) {
   checkCsvOptions(schema, options);
-  return [schema = std::move(schema), options = std::move(options)](auto source) {
-    return readCsv(std::move(source), schema, options);
+  return [schema = std::move(schema), options = std::move(options)](auto source, bool needsHeader) {
+    return readCsv(std::move(source), schema, options, needsHeader);
   };
 }
 
 ReadFormat detail::jsonFormat(Schema schema, JsonReadOptions options) {
   checkJsonOptions(schema, options);
-  return [schema = std::move(schema), options = std::move(options)](auto source) {
+  return [schema = std::move(schema), options = std::move(options)](auto source, bool) {
     return readJsonLines(std::move(source), schema, options);
   };
 }

@@ -142,6 +142,31 @@ std::vector<FileClash> fileClashes(const std::vector<const Node*>& nodes) {
   return clashes;
 }
 
+void addDownstream(const Node& node, std::set<const Node*>& found) {
+  if (!found.insert(&node).second) return;
+  for (const auto& output : node.outputs) {
+    for (const auto& edge : output.edges) addDownstream(*edge->to, found);
+  }
+}
+
+void checkAwaitedFiles(const Node& source, const AwaitedFiles& awaited, const Nodes& nodes,
+                       Problems& problems, std::vector<std::string>& warnings) {
+  std::set<const Node*> fed;
+  addDownstream(source, fed);
+  for (const auto& node : nodes) {
+    for (const FileUse& use : node->model().files) {
+      if (!use.written || use.identity.empty() || !awaited.includes(use)) continue;
+      const std::string text = quoted(source) + " reads " + awaited.name + " and " + quoted(*node) +
+                               " writes " + use.path + ", so the job would read its own output";
+      if (!awaited.mayBeOwn) {
+        problems.push_back({node->name, text + ": write elsewhere"});
+      } else if (fed.contains(node.get())) {
+        warnings.push_back(text);
+      }
+    }
+  }
+}
+
 /// Returns the warnings.
 std::vector<std::string> checkFiles(const Nodes& nodes, Problems& problems) {
   std::vector<const Node*> all;
@@ -154,6 +179,10 @@ std::vector<std::string> checkFiles(const Nodes& nodes, Problems& problems) {
     } else {
       problems.push_back(clash.problem());
     }
+  }
+  for (const Node* node : all) {
+    if (const auto& awaited = node->model().awaited)
+      checkAwaitedFiles(*node, *awaited, nodes, problems, warnings);
   }
   return warnings;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <system_error>
 #include <utility>
 
 #include "runtime/region/recovery.h"
@@ -105,7 +106,14 @@ void Execution::finish() {
 }
 
 void Execution::start() {
-  workers_.emplace(options_.threads);
+  try {
+    workers_.emplace(options_.threads);
+  } catch (const std::system_error& error) {
+    fail(std::make_exception_ptr(IoError(
+        "cannot start " + std::to_string(options_.threads) + " threads: " + error.code().message() +
+        "; use fewer, or raise the limit on memory or processes")));
+    throw Stopped{};
+  }
   for (Lane& lane : lanes_) lane.claim();
   if (recovery_ && recovery_->alreadyFinished()) {
     recovery_->checkInput();

@@ -137,9 +137,9 @@ void Graph::threaded(PortId input) {
   state_->nodeOf(input).makeThreaded(input.index);
 }
 
-void Graph::attach(OperatorId op, OperatorLogic& logic) {
-  state_->checkNotStarted();
-  state_->nodeOf(op).setLogic(logic);
+void detail::attachLogic(Graph& graph, OperatorId op, OperatorLogic& logic) {
+  graph.state_->checkNotStarted();
+  graph.state_->nodeOf(op).setLogic(logic);
 }
 
 void Graph::rename(OperatorId op, const std::string& name) {

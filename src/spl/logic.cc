@@ -12,7 +12,7 @@ void Logic::start(Site& site) {
   initialize();
   checkpoint(initial_);
   build(site, *this);
-  if (traits_.isAttached) site.graph().attach(site.main(), *this);
+  if (traits_.isAttached) weir::detail::attachLogic(site.graph(), site.main(), *this);
 }
 
 void Logic::runProcess(ConsistentRegionContext* region, const std::function<void()>& finish) {

@@ -27,6 +27,12 @@ void fold::throwUnequalLists(std::size_t one, std::size_t other) {
                      std::to_string(one) + " and another " + std::to_string(other));
 }
 
+void fold::throwTooNarrow(const std::string& value, std::size_t bits) {
+  throw RuntimeError(
+      "the sum or count " + value + " does not fit in " + std::to_string(bits) +
+      " bits: give Sum a wider argument, as in Sum((int64)size), or Sum(1l) to count");
+}
+
 std::string fold::Sum<std::string>::result(const State& state) {
   std::string all;
   for (const auto& each : state) all += each.second;

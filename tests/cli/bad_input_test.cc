@@ -72,6 +72,30 @@ TEST_F(BadInput, AnEmptyFileIsNoCsvButIsJsonLines) {
   EXPECT_THAT(copy({"csv=[ei]*.csv", "json=empty.csv", "out=-"}), prints(rows(2)));
 }
 
+TEST_F(BadInput, NorIsAnyOtherInputThatEndsBeforeItsHeader) {
+  dir.write("blank.csv", "\xEF\xBB\xBF\n\n");
+  EXPECT_THAT(copy({"csv=blank.csv", "out=out.csv"}), ends(1, "blank.csv is empty"));
+  EXPECT_THAT(copy({"csv=no.gz", "out=out.csv"}, R"(gzip </dev/null >no.gz; exec "$@")"),
+              ends(1, "no.gz is empty"));
+  EXPECT_THAT(copy({"csv=-", "out=out.csv"}, R"(true | "$@")"), ends(1, "standard input is empty"));
+  EXPECT_EQ(dir.read("out.csv"), earlier);
+  EXPECT_THAT(copy({"csv=-", "out=-"}, R"(echo n,text | "$@")"), prints(rows(0)));
+}
+
+TEST_F(BadInput, AnOutputsNameNeverPromisesAnotherFormat) {
+  EXPECT_THAT(copy({"csv=in.csv", "out=o.bz2"}, R"("$@" && bzip2 -dc o.bz2)"), prints(rows(2)));
+  EXPECT_THAT(copy({"csv=in.csv", "out=o.xz"}), ends(2, "no writer for .xz"));
+  EXPECT_THAT(copy({"csv=in.csv", "out=o.xlsx"}), ends(2, "no writer for .xlsx"));
+}
+
+TEST_F(BadInput, FlagsThatNeedStateOrThreadsSaySo) {
+  EXPECT_THAT(copy({"csv=in.csv", "out=-", "--fresh"}), ends(2, "--fresh needs --state"));
+  EXPECT_THAT(copy({"csv=in.csv", "out=out.csv", "--threads", "128"},
+                   R"(ulimit -s 65536 -v 2097152; exec "$@")"),
+              ends(1, "cannot start 128 threads"));
+  EXPECT_EQ(dir.read("out.csv"), earlier);
+}
+
 TEST_F(BadInput, StandardOutputMayNotLeadToTheInput) {
   EXPECT_THAT(copy({"csv=in.csv", "out=-"}, R"(exec "$@" >>in.csv)"), ends(2, "the same file"));
   EXPECT_EQ(dir.read("in.csv"), rows(2));

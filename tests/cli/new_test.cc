@@ -63,6 +63,7 @@ TEST_F(New, MapsNamesThatSplDoesNotAllow) {
   EXPECT_THAT(
       job, HasSubstr("rstringtype_,int64bidPrice,int64column2nd,int64aB,int64Row2,int64column;"));
   EXPECT_THAT(job, HasSubstr(R"("column2nd":"2nd","aB":"a\"b\"\\","Row2":"Row")"));
+  EXPECT_THAT(jobFor("Région,Počet ÉTÉ\nx,1\n"), HasSubstr("rstringRegion,int64pocetEte"));
 }
 
 TEST_F(New, NumbersColumnsThatHaveNoNamesOrTheSame) {

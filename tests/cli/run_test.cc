@@ -131,7 +131,7 @@ TEST_F(Running, StateListsOperatorsAndFindsDamage) {
   const std::string first = namesIn("state").front();
   dir.write("state/" + first, "damaged");
   EXPECT_THAT(weir({"state", "state"}), ends(1, first));
-  EXPECT_THAT(weir({"state", "tmp"}), prints("no checkpoint\n"));
+  EXPECT_THAT(weir({"state", "tmp"}), ends(1, "tmp holds no checkpoint"));
   EXPECT_THAT(weir({"state", "absent"}), ends(2, "absent is no folder"));
 }
 

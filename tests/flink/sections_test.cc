@@ -6,8 +6,11 @@
 #include <sstream>
 
 #include "flink/simulated_cluster.h"
+#include "native/plan.h"
 #include "support/errors.h"
 #include "support/temp_dir.h"
+#include "weir/kafka/kafka.h"
+#include "weir/runtime/detail/operator_logic.h"
 #include "weir/weir.h"
 
 namespace weir::test {
@@ -193,6 +196,23 @@ TEST_F(Sections, PunctuationWindowsStayWithTheirSource) {
   });
 }
 
+TEST_F(Sections, AnOperatorWhoseLogicHearsPunctuationHasOneInstance) {
+  struct Logic : OperatorLogic {
+    bool hearsPunctuation() const override { return hears; }
+    bool hears = false;
+  } logic;
+  writeFiles(2, 1);
+  const auto build = [&](Job& job) {
+    const auto prices = job.add<Map<Sale, std::int64_t Sale::*>>("prices", &Sale::price);
+    untimed(job).to(prices.in());
+    detail::attachLogic(job, prices, logic);
+    write(job.stream(prices.out()), "out");
+  };
+  EXPECT_EQ(kindsOf(build), "F");
+  logic.hears = true;
+  EXPECT_EQ(kindsOf(build), "W");
+}
+
 TEST_F(Sections, WhatCannotBeDistributedIsRefusedByName) {
   EXPECT_THAT(
       refusalOf([&](Job& job) {
@@ -222,6 +242,17 @@ TEST_F(Sections, WhatCannotBeDistributedIsRefusedByName) {
                     .aggregate(count());
               }),
               HasSubstr("WEIR_FIELDS"));
+}
+
+TEST_F(Sections, AKafkaSourceCannotHaveAShare) {
+  const auto planWith = [&](std::int32_t shares) {
+    const auto build = [&](Job& job) {
+      job.read<Sale>(fromKafka({.brokers = "unused", .topics = {"t"}, .shares = shares}, asJson()));
+    };
+    return flink::planOf(builderOf(build), true);
+  };
+  EXPECT_THAT(planWith(1), HasSubstr("topics"));
+  EXPECT_THAT(messageOf<UsageError>([&] { planWith(2); }), HasSubstr("has no shares"));
 }
 
 TEST_F(Sections, ATaskRefusesAnotherJobsStateAndAnotherTasksPacket) {

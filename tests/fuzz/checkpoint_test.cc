@@ -11,6 +11,7 @@
 #include <set>
 
 #include "fuzz/fuzzer.h"
+#include "fuzz/saved_job.h"
 #include "store/states.h"
 #include "support/simulated_file_system.h"
 #include "weir/core/key_table.h"
@@ -23,7 +24,6 @@ namespace weir::test {
 namespace {
 
 using namespace std::chrono_literals;
-using Trial = std::function<bool(Mutator&)>;
 
 Trial stateDirectory() {
   SimulatedFileSystem original;
@@ -230,8 +230,10 @@ std::vector<Trial> everyKindOfState() {
 
 TEST(Fuzz, Checkpoint) {
   const std::vector<Trial> trials = everyKindOfState();
-  fuzz("checkpoint", 1500,
-       [&](Mutator& mutator) { return trials[mutator.below(trials.size())](mutator); });
+  const Trial job = savedJob();
+  fuzz("checkpoint", 1500, [&](Mutator& mutator) {
+    return (mutator.oneIn(5) ? job : trials[mutator.below(trials.size())])(mutator);
+  });
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   return value == nullptr ? otherwise : std::stoull(value);
 }
 
-bool attempt(const std::function<bool(Mutator&)>& trial, Mutator& mutator) {
+bool attempt(const Trial& trial, Mutator& mutator) {
   try {
     return trial(mutator);
   } catch (const Error& error) {
@@ -188,8 +188,7 @@ std::string Mutator::binary(const std::string& sample) {
   return latest_;
 }
 
-void fuzz(const std::string& target, std::uint64_t seeds,
-          const std::function<bool(Mutator&)>& trial) {
+void fuzz(const std::string& target, std::uint64_t seeds, const Trial& trial) {
   using std::chrono::steady_clock;
   const std::uint64_t first = setting("WEIR_FIRST_SEED", 1), seconds = setting("WEIR_SECONDS", 0);
   const auto end = steady_clock::now() + std::chrono::seconds(seconds);

@@ -49,11 +49,12 @@ class Mutator {
   std::string latest_;
 };
 
+using Trial = std::function<bool(Mutator&)>;
+
 /// Calls `trial` for each of the first `seeds`, or for WEIR_SECONDS from WEIR_FIRST_SEED. It
 /// returns whether its input was accepted. It fails by an expectation, a crash, ten seconds of
 /// work, or an exception other than a `weir::Error` with a message; and under AddressSanitizer by
 /// allocating 256 MB at once. `target` is the name that `./dev fuzz` takes.
-void fuzz(const std::string& target, std::uint64_t seeds,
-          const std::function<bool(Mutator&)>& trial);
+void fuzz(const std::string& target, std::uint64_t seeds, const Trial& trial);
 
 }  // namespace weir::test

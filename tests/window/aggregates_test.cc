@@ -47,7 +47,7 @@ TEST(Aggregates, OverNumbers) {
   EXPECT_THAT(over(values, stddev()), testing::Optional(DoubleNear(std::sqrt(32.0 / 7), 1e-14)));
   EXPECT_EQ(over(values, first()), 4);
   EXPECT_EQ(over(values, last()), 5);
-  EXPECT_EQ(over(values, distinctCount()), 5);
+  EXPECT_EQ(over(values, countDistinct()), 5);
   EXPECT_EQ(over(values, collect()), values);
 }
 
@@ -70,7 +70,7 @@ TEST(Aggregates, OfNothingButMissingValuesAreMissing) {
   EXPECT_EQ(over(values, mean()), std::nullopt);
   EXPECT_EQ(over(values, last()), std::nullopt);
   EXPECT_EQ(over(values, argMax(std::identity(), [](const auto&) { return 1; })), std::nullopt);
-  EXPECT_EQ(over(values, distinctCount()), 0);
+  EXPECT_EQ(over(values, countDistinct()), 0);
   EXPECT_EQ(over(std::vector{1.0}, stddev()), std::nullopt);
 }
 
@@ -91,7 +91,7 @@ TEST(Aggregates, KeepACopyOfViewedText) {
   const auto initial = [](const Bid& bid) { return std::string_view(bid.name).substr(0, 1); };
   static_assert(std::is_same_v<decltype(over(bids, min(initial))), std::string>);
   EXPECT_EQ(over(bids, min(initial)), "a");
-  EXPECT_EQ(over(bids, distinctCount(initial)), 2);
+  EXPECT_EQ(over(bids, countDistinct(initial)), 2);
 }
 
 TEST(Aggregates, AreNamedAfterTheirMember) {
@@ -118,7 +118,7 @@ TEST(Aggregates, StayExactAtTheEdgesOfTheirTypes) {
 TEST(Aggregates, DistinctCountGrows) {
   std::vector<int> values(200);
   for (int i = 0; i < 200; ++i) values[i] = i * i % 101;
-  EXPECT_EQ(over(values, distinctCount()), 51);  // The squares modulo a prime, and zero.
+  EXPECT_EQ(over(values, countDistinct()), 51);  // The squares modulo a prime, and zero.
 }
 
 }  // namespace

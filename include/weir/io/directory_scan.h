@@ -59,6 +59,8 @@ class DirectoryScanner : public StateHandler {
                          const std::function<void(const FoundFile&)>& submit) = 0;
 };
 
+OperatorModel directoryScanModel(const std::string& directory, const DirectoryScanOptions& options);
+
 /// `wake` asks for a `step` ahead of its time.
 std::unique_ptr<DirectoryScanner> makeDirectoryScanner(const std::string& directory,
                                                        const DirectoryScanOptions& options,
@@ -72,7 +74,8 @@ class DirectoryScan final : public Operator<Inputs<>, Outputs<T>> {
  public:
   explicit DirectoryScan(const std::string& directory, const DirectoryScanOptions& options = {},
                          Make make = {})
-      : make_(std::move(make)),
+      : DirectoryScan::Operator(detail::directoryScanModel(directory, options)),
+        make_(std::move(make)),
         scanner_(detail::makeDirectoryScanner(directory, options, this->counter("nScans"),
                                               [this] { this->produceAgain(); })) {
     this->declareState(*scanner_);

@@ -27,13 +27,13 @@ struct Rolling {
 struct OutputFile {
   /// "-" is standard output.
   std::string path;
-  /// As `csv` or `jsonLines` sets it.
+  /// Only `csv` and `jsonLines` set it.
   std::function<std::unique_ptr<RecordWriter>(const Schema&)> format;
   /// The format and its options, in words. A job does not resume if this has changed.
   std::string formatName;
   /// If empty, there is one file.
   std::optional<Rolling> roll;
-  /// If empty, a path that ends in ".gz" or ".zst" is compressed.
+  /// If empty, a path that ends in ".gz", ".bz2" or ".zst" is compressed.
   std::optional<Compression> compression;
 
   /// A series instead of one file. `{}` in the file's name stands for 000000, 000001 and so on.

@@ -104,6 +104,7 @@ class DeDuplicate final
     forget();
     detail::load(checkpoint, tuples_, seen_);
     for (auto entry = seen_.begin(); entry != seen_.end(); ++entry) index_[entry->first] = entry;
+    detail::checkLoaded(index_.size() == seen_.size());
   }
   void resetToInitialState() override {
     forget();

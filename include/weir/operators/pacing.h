@@ -95,10 +95,10 @@ class Throttle final : public detail::Holder<T> {
 
 /// Lets `maxUnacked` tuples through ahead of their acknowledgements. Each tuple at the second port
 /// acknowledges `count(tuple)` of them, and may have come round a loop.
-template <class T, class Ack, class Count = detail::One>
-class Gate final : public detail::ByPort<Gate<T, Ack, Count>, detail::Holder<T, Ack>, 0, T, Ack> {
+template <class T, class Ack, class CountOf = detail::One>
+class Gate final : public detail::ByPort<Gate<T, Ack, CountOf>, detail::Holder<T, Ack>, 0, T, Ack> {
  public:
-  explicit Gate(std::size_t maxUnacked, Count count = {})
+  explicit Gate(std::size_t maxUnacked, CountOf count = {})
       : Gate::ByPort(detail::holderModel(2)),
         maxUnacked_(std::clamp<std::size_t>(maxUnacked, 1, SIZE_MAX - 1)),
         count_(std::move(count)) {
@@ -131,7 +131,7 @@ class Gate final : public detail::ByPort<Gate<T, Ack, Count>, detail::Holder<T, 
   }
 
   std::size_t maxUnacked_, unacked_ = 0;
-  Count count_;
+  CountOf count_;
 };
 
 /// Lets tuples and markers through while it is open. Each tuple at the second port opens or shuts

@@ -15,7 +15,8 @@
 
 namespace weir {
 
-/// Files of tuples of type `T`. The pattern may be a glob.
+/// Files of tuples of type `T`. The pattern may be a glob. `csv` and `jsonLines` make one, and its
+/// members are not for users.
 template <class T>
 struct FilesOf {
   std::string pattern;

@@ -67,7 +67,7 @@ class Inlet : public Stream<T> {
 ///     job.run({.threads = 2});
 class Job : public Graph {
  public:
-  /// Throws `IoError` at once if the files are not there.
+  /// Throws `IoError` at once if the files are not there, and `DataError` for CSV files of no size.
   template <class T>
   SourceStream<T> read(const FilesOf<T>& files) {
     const auto source =

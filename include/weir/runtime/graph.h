@@ -19,10 +19,14 @@ namespace weir {
 
 class Clock;
 class Graph;
+struct OperatorId;
 
 namespace detail {
 /// For a host that runs parts of the graph itself.
 std::vector<std::unique_ptr<Node>>& nodesOf(Graph& graph);
+
+/// Puts `logic`, which must outlive the run, in front of the operator.
+void attachLogic(Graph& graph, OperatorId op, OperatorLogic& logic);
 }  // namespace detail
 
 /// How to run a graph.
@@ -30,7 +34,8 @@ struct RunOptions {
   /// How many threads share the parsing, the stages after it, and keyed windows. From 1 to 128;
   /// the results and their order are the same for any number.
   std::size_t threads = 1;
-  /// The most tuples in a batch; 0 lets the engine choose. It changes no result.
+  /// The most tuples in a batch; 0 lets the engine choose. It changes only how separate streams
+  /// interleave where they meet.
   std::size_t batchSize = 0;
   /// The clock for timers, which must outlive the run. Null is the machine's.
   Clock* clock = nullptr;
@@ -138,9 +143,6 @@ class Graph {
   /// It is several times slower, and a `batchSize` other than 0 overrides it.
   void stepwise(OperatorId op);
 
-  /// Puts `logic`, which must outlive the run, in front of the operator.
-  void attach(OperatorId op, OperatorLogic& logic);
-
   /// Saved state belongs to a name. Throws `UsageError` if the name is taken.
   void rename(OperatorId op, const std::string& name);
 
@@ -190,6 +192,7 @@ class Graph {
                       std::span<const detail::Dispatch::Deliver> handlers);
 
   friend std::vector<std::unique_ptr<detail::Node>>& detail::nodesOf(Graph& graph);
+  friend void detail::attachLogic(Graph& graph, OperatorId op, OperatorLogic& logic);
 
   struct State;
   std::unique_ptr<State> state_;

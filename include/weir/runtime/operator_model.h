@@ -3,6 +3,7 @@
 // What an operator declares about itself. The graph is checked against it before anything runs.
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -81,6 +82,16 @@ struct FileUse {
   bool shared = false;
 };
 
+/// The files that a source reads as they come or grow. The job may not write one of them.
+struct AwaitedFiles {
+  /// A path, glob or folder, for messages.
+  std::string name;
+  /// Whether it would read this output, which need not exist yet.
+  std::function<bool(const FileUse& output)> includes;
+  /// The job may write them. It is warned if what the source reads leads to the writer.
+  bool mayBeOwn = false;
+};
+
 /// Given to an `Operator`'s constructor, and fixed from then on.
 struct OperatorModel {
   /// By port. A port without an entry has the defaults. More entries than the operator lists types
@@ -90,6 +101,7 @@ struct OperatorModel {
   Submitters submitters = Submitters::None;
   std::vector<FileUse> files;
   RegionRole regionRole = RegionRole::StartOrMember;
+  std::optional<AwaitedFiles> awaited;
 };
 
 }  // namespace weir

@@ -128,8 +128,8 @@ detail::UnboundFold<detail::CountByDistinct, Selector> countByDistinct(Selector 
 
 /// The exact number of different values, which may be of any type that can be a key.
 template <class Selector = std::identity>
-detail::UnboundFold<detail::DistinctCount, Selector> distinctCount(Selector selector = {}) {
-  return {"distinct_count", std::move(selector)};
+detail::UnboundFold<detail::CountDistinct, Selector> countDistinct(Selector selector = {}) {
+  return {"count_distinct", std::move(selector)};
 }
 
 /// The values in a `std::vector`, in order of arrival.

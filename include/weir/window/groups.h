@@ -83,6 +83,17 @@ struct GroupSlider {
     summary.evict(entry.state, within);
   }
 
+  bool holds(const State& state, std::size_t size) const {
+    DenseMap<Key, std::size_t> sizes;
+    for (const auto& key : state.keys) ++sizes[key.value];
+    for (const auto& [key, entry] : state.groups) {
+      const std::size_t own = sizes[key];
+      if (own == 0 || !std::cmp_equal(entry.count, own) || !summary.holds(entry.state, own))
+        return false;
+    }
+    return state.keys.size() == size && sizes.size() == state.groups.size();
+  }
+
   auto result(State& state) const { return Table::result(state.groups, summary); }
 };
 

@@ -10,6 +10,7 @@ namespace weir {
 /// When a result came, against the watermark reaching its window's last instant.
 enum class Timing : std::uint8_t { Early, OnTime, Late };
 
+/// "early", "on time" or "late".
 constexpr std::string_view toString(Timing timing) {
   return timing == Timing::Early ? "early" : timing == Timing::Late ? "late" : "on time";
 }

@@ -1,5 +1,9 @@
 // Writes a first job for a data file.
 
+#include <unictype.h>
+#include <uninorm.h>
+#include <unistr.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -38,8 +42,24 @@ std::string capitalized(std::string word) {
   return word;
 }
 
+/// "Région" gives "Region".
+std::string withoutAccents(std::string_view text) {
+  std::string plain;
+  const auto* at = reinterpret_cast<const std::uint8_t*>(text.data());
+  for (const auto* end = at + text.size(); at < end;) {
+    ucs4_t letter = 0;
+    at += u8_mbtouc(&letter, at, end - at);
+    std::array<ucs4_t, UC_DECOMPOSITION_MAX_LENGTH> parts{};
+    while (uc_canonical_decomposition(letter, parts.data()) > 0) letter = parts[0];
+    if (uc_combining_class(letter) == 0) plain += letter < 0x80 ? static_cast<char>(letter) : ' ';
+  }
+  return plain;
+}
+
 /// "Bid Price" gives bidPrice, and "#RIC" ric. A name that SPL allows stays as it is.
-std::string identifierFor(std::string_view text) {
+std::string identifierFor(const std::string& heading) {
+  const std::string unaccented = withoutAccents(heading);
+  std::string_view text = unaccented;
   const auto isPlain = [](char c) { return isLetter(c) || isDigit(c) || c == '_'; };
   std::string name;
   if (std::ranges::all_of(text, isPlain)) name = std::exchange(text, {});

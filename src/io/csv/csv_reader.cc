@@ -8,6 +8,7 @@
 #include "io/csv/cutter.h"
 #include "io/csv/plan.h"
 #include "io/text/ascii.h"
+#include "io/text/problem.h"
 #include "weir/core/error.h"
 
 namespace weir {
@@ -43,8 +44,9 @@ void checkColumnNumbers(const ColumnMap& columns) {
 class CsvReader final : public ChunkReader {
  public:
   CsvReader(std::size_t chunkBytes, std::unique_ptr<ByteSource> source, const Schema& schema,
-            const CsvReadOptions& options)
+            const CsvReadOptions& options, bool needsHeader)
       : options_(options),
+        needsHeader_(needsHeader),
         members_(membersOf(schema, options.columns)),
         input_(std::move(source), options.encoding),
         cutter_(input_, options.recordBytesMax, chunkBytes) {}
@@ -91,6 +93,7 @@ class CsvReader final : public ChunkReader {
   /// Rows that have been mended or appended do not overturn how earlier numbers were read.
   bool makePlan(Notation earlier) {
     std::optional<Layout> layout = readLayout(cutter_, members_, options_);
+    if (!layout && needsHeader_) throw emptyFileError(cutter_.name());
     if (!layout) return false;
     if (options_.decimalMark == DecimalMark::Detect && earlier != Notation::Unknown) {
       layout->notation = earlier;
@@ -100,6 +103,7 @@ class CsvReader final : public ChunkReader {
   }
 
   CsvReadOptions options_;
+  bool needsHeader_;
   Members members_;
   TextInput input_;
   Cutter cutter_;
@@ -114,10 +118,10 @@ class CsvReader final : public ChunkReader {
 
 std::unique_ptr<ChunkReader> readCsvInChunksOf(std::size_t chunkBytes,
                                                std::unique_ptr<ByteSource> source,
-                                               const Schema& schema,
-                                               const CsvReadOptions& options) {
+                                               const Schema& schema, const CsvReadOptions& options,
+                                               bool needsHeader) {
   checkCsvOptions(schema, options);
-  return std::make_unique<CsvReader>(chunkBytes, std::move(source), schema, options);
+  return std::make_unique<CsvReader>(chunkBytes, std::move(source), schema, options, needsHeader);
 }
 
 }  // namespace csv_text
@@ -134,10 +138,10 @@ void checkCsvOptions(const Schema& schema, const CsvReadOptions& options) {
 }
 
 std::unique_ptr<ChunkReader> readCsv(std::unique_ptr<ByteSource> source, const Schema& schema,
-                                     const CsvReadOptions& options) {
+                                     const CsvReadOptions& options, bool needsHeader) {
   // Large enough to make a hand-over cheap, small enough for the second-level cache.
   constexpr std::size_t chunkBytes = std::size_t{256} << 10;
-  return csv_text::readCsvInChunksOf(chunkBytes, std::move(source), schema, options);
+  return csv_text::readCsvInChunksOf(chunkBytes, std::move(source), schema, options, needsHeader);
 }
 
 }  // namespace weir

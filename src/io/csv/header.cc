@@ -46,8 +46,10 @@ std::string otherCause(const Candidate& best) {
   if (best.record.fields.front().starts_with("{\"")) {
     return "; if the file is JSON Lines, read it with jsonLines, or in SPL JsonSource";
   }
-  return best.width() == 1 ? "; if the file has an unusual separator, set separator"
-                           : "; if the file has no header, set header to false";
+  const std::string titles = ", and if its header is below line 100, skipLines";
+  return (best.width() == 1 ? "; if the file has an unusual separator, set separator"
+                            : "; if the file has no header, set header to false") +
+         titles;
 }
 
 class HeaderReader {

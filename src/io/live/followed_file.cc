@@ -2,6 +2,7 @@
 
 #include "io/live/live_reading.h"
 #include "io/transport/follower.h"
+#include "io/transport/paths.h"
 
 namespace weir {
 namespace detail {
@@ -107,9 +108,11 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
 
 Origin followFile(std::string path, RecordFormat format) {
   if (path.empty() || path == "-") throw UsageError("only a file with a name can be followed");
-  return {[path = std::move(path), format = std::move(format)](const auto& ports) {
+  OperatorModel model{.awaited = detail::awaitedFile(path)};
+  const auto open = [path = std::move(path), format = std::move(format)](const auto& ports) {
     return std::make_unique<detail::FollowedFile>(ports, path, format);
-  }};
+  };
+  return {open, std::move(model)};
 }
 
 }  // namespace weir

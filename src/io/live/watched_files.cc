@@ -131,9 +131,12 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
 Origin watchFiles(std::string pattern, RecordFormat format, const WatchOptions& options) {
   if (options.period <= Duration{})
     throw UsageError("the period of watchFiles must be more than 0");
-  return {[pattern = std::move(pattern), format = std::move(format), options](const auto& ports) {
+  OperatorModel model{.awaited = detail::awaitedMatches(pattern)};
+  const auto open = [pattern = std::move(pattern), format = std::move(format),
+                     options](const auto& ports) {
     return std::make_unique<detail::WatchedFiles>(ports, pattern, format, options);
-  }};
+  };
+  return {open, std::move(model)};
 }
 
 }  // namespace weir

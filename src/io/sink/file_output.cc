@@ -21,6 +21,16 @@ std::optional<FileSeries> seriesOf(const OutputFile& file) {
   return FileSeries(file.path);
 }
 
+Compression compressionFor(const OutputFile& file) {
+  if (file.compression) return *file.compression;
+  for (const std::string ending : {".xz", ".lz4", ".zip", ".7z", ".xls", ".xlsx", ".parquet"}) {
+    if (!file.path.ends_with(ending)) continue;
+    throw UsageError("cannot write " + file.path + ": Weir has no writer for " + ending +
+                     ", but compresses text whose name ends in .gz, .bz2 or .zst");
+  }
+  return compressionOf(file.path);
+}
+
 std::string firstPath(const OutputFile& file) {
   const std::optional<FileSeries> series = seriesOf(file);
   return series ? series->path(0) : file.path;
@@ -56,19 +66,17 @@ struct FileOutput::Parts {
 
 FileOutput::FileOutput(const OutputFile& file, const Schema& schema,
                        std::function<ConsistentRegionContext*()> region)
-    : parts_(new Parts{
-          file.path, seriesOf(file), file.compression.value_or(compressionOf(file.path)),
-          !file.roll && isStream(file.path), describeOutput(file, schema), std::move(region),
-          Stager(file, schema), [format = file.format, schema] { return format(schema); }}) {
+    : parts_(new Parts{file.path, seriesOf(file), compressionFor(file),
+                       !file.roll && isStream(file.path), describeOutput(file, schema),
+                       std::move(region), Stager(file, schema),
+                       [format = file.format, schema] { return format(schema); }}) {
   checkWritable(firstPath(file));
 }
 
 FileOutput::~FileOutput() = default;
 
 OperatorModel FileOutput::model(const OutputFile& file) {
-  // The shell may have redirected standard output to a file that the job reads.
-  return {.files = {
-              {file.path, fileIdentity(file.path == "-" ? "/dev/stdout" : firstPath(file)), true}}};
+  return {.files = {{file.path, outputIdentity(firstPath(file)), true}}};
 }
 
 bool FileOutput::inRegion() {

@@ -292,10 +292,13 @@ OperatorModel fileReadingModel(const SplFileInput* input, std::size_t outputs) {
   model.outputs.resize(1);
   model.outputs.front().punctuation = OutputPunctuation::Generating;
   model.outputs.resize(outputs, OutputModel(model.outputs.front()));
+  if (input == nullptr || input->path.empty()) return model;
+  const std::string path = pathWithin(input->directory, input->path);
   // A source that follows a file, or that waits first, may be meant to read the job's own output.
-  if (input != nullptr && !input->path.empty() && !input->hot && input->initDelay.count() <= 0) {
-    const std::string path = pathWithin(input->directory, input->path);
-    model.files.push_back({path, fileIdentity(path == "-" ? "/dev/stdin" : path)});
+  if (input->hot || input->initDelay.count() > 0) {
+    model.awaited = awaitedFile(path, true);
+  } else {
+    model.files.push_back({path, inputIdentity(path)});
   }
   return model;
 }

@@ -268,7 +268,7 @@ OperatorModel fileWritingModel(const SplFileOutput& output, std::size_t outputs)
                         output.closeMode == CloseMode::Never && output.moveToDirectory.empty();
     model.files.push_back({path, fileIdentity(path), true, shared});
   } else if (path == "-") {
-    model.files.push_back({path, fileIdentity("/dev/stdout"), true});
+    model.files.push_back({path, outputIdentity(path), true});
   }
   return model;
 }

@@ -24,4 +24,8 @@ inline DataError errorAt(const std::string& file, std::uint64_t line, const std:
   return DataError(file + ":" + std::to_string(line) + ": " + what);
 }
 
+inline DataError emptyFileError(const std::string& name) {
+  return DataError(name + " is empty: it has not even a header");
+}
+
 }  // namespace weir

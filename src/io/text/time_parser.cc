@@ -15,9 +15,11 @@ namespace chrono = std::chrono;
 
 constexpr std::int64_t nanosecondsPerSecond = 1'000'000'000;
 
+Problem outOfRange() { return {"is outside the range of a Timestamp, the years 1678 to 2261"}; }
+
 Outcome fromNanoseconds(WideInteger count, Timestamp& time) {
   if (count <= minTime.time_since_epoch().count() || count >= maxTime.time_since_epoch().count()) {
-    return Problem{"is outside the range of a Timestamp, the years 1678 to 2261"};
+    return outOfRange();
   }
   time = Timestamp(Duration(static_cast<std::int64_t>(count)));
   return {};
@@ -87,6 +89,8 @@ Outcome TimeParser::parse(std::string_view text, Timestamp& time) const {
 }
 
 Outcome TimeParser::parseWithFormat(std::string_view text, Timestamp& time) const {
+  // cctz overflows on a year within a few hundred of the least or greatest 64-bit integer.
+  if (text.find("9223372036854775") != std::string_view::npos) return outOfRange();
   // The overload that takes a time_point of nanoseconds overflows without saying so.
   cctz::time_point<cctz::seconds> seconds;
   cctz::detail::femtoseconds fraction{};

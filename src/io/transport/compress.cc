@@ -147,6 +147,7 @@ class StringSink final : public ByteSink {
 
 Compression compressionOf(const std::string& path) {
   if (path.ends_with(".gz")) return Compression::Gzip;
+  if (path.ends_with(".bz2")) return Compression::Bzip2;
   return path.ends_with(".zst") ? Compression::Zstd : Compression::None;
 }
 

@@ -40,6 +40,11 @@ class Pattern {
   regex_t compiled_{};
 };
 
+bool isWanted(const std::string& name, const DirectoryScanOptions& options,
+              const Pattern& pattern) {
+  return !(options.ignoreDotFiles && name.starts_with('.')) && pattern.occursIn(name);
+}
+
 /// Fills in the size and times. False if no regular file is at its `path`.
 bool examine(FoundFile& file) {
   struct stat status{};
@@ -157,7 +162,7 @@ class Scanner final : public DirectoryScanner {
   std::vector<FoundFile> list() const {
     std::vector<FoundFile> files;
     for (const std::string& name : systemFileSystem().list(source_)) {
-      if ((options_.ignoreDotFiles && name.starts_with('.')) || !pattern_.occursIn(name)) continue;
+      if (!isWanted(name, options_, pattern_)) continue;
       FoundFile file{name, source_ / name, source_ / name, destination_ / name};
       if (examine(file)) files.push_back(std::move(file));
     }
@@ -199,6 +204,16 @@ class Scanner final : public DirectoryScanner {
 };
 
 }  // namespace
+
+OperatorModel directoryScanModel(const std::string& directory,
+                                 const DirectoryScanOptions& options) {
+  const auto includes = [directory, options](const FileUse& use) {
+    return liesIn(directory, use.path) &&
+           isWanted(fs::path(use.path).filename(), options, Pattern(options.pattern));
+  };
+  // What follows the scan may pass over the job's own files by their names.
+  return {.awaited = AwaitedFiles{"the folder " + directory, includes, true}};
+}
 
 std::unique_ptr<DirectoryScanner> makeDirectoryScanner(const std::string& directory,
                                                        const DirectoryScanOptions& options,

@@ -56,11 +56,16 @@ void addMatches(const fs::path& folder, const fs::path& name, std::vector<fs::pa
   if (error) throw detail::readError(orCurrent(folder), error.value());
 }
 
-std::vector<std::string> expand(const std::string& pattern) {
+std::vector<fs::path> filesAndFolders(const fs::path& pattern) {
   std::vector<fs::path> matches(1);
-  for (const fs::path& name : fs::path(pattern)) {
+  for (const fs::path& name : pattern) {
     for (const fs::path& folder : std::exchange(matches, {})) addMatches(folder, name, matches);
   }
+  return matches;
+}
+
+std::vector<std::string> expand(const std::string& pattern) {
+  std::vector<fs::path> matches = filesAndFolders(pattern);
   std::erase_if(matches, isDirectory);
   std::vector<std::string> files(matches.begin(), matches.end());
   std::sort(files.begin(), files.end());
@@ -115,6 +120,32 @@ std::vector<std::string> detail::matchFiles(const std::string& pattern) {
   while (hasWildcard(folder) && !isPresent(folder)) folder = folder.parent_path();
   if (!isDirectory(orCurrent(folder))) throw readError(folder, ENOENT);
   return expand(pattern);
+}
+
+AwaitedFiles detail::awaitedFile(const std::string& path, bool mayBeOwn) {
+  const auto includes = [path](const FileUse& use) { return use.identity == fileIdentity(path); };
+  return {path, includes, mayBeOwn};
+}
+
+AwaitedFiles detail::awaitedMatches(const std::string& pattern) {
+  const auto includes = [pattern](const FileUse& use) {
+    const fs::path glob = isDirectory(pattern) ? fs::path(pattern) / "*" : fs::path(pattern);
+    for (const std::string& file : expand(glob)) {
+      if (fileIdentity(file) == use.identity) return true;
+    }
+    const fs::path name = creationPath(use.path).filename();
+    const bool named =
+        name == glob.filename() || fnmatch(glob.filename().c_str(), name.c_str(), FNM_PERIOD) == 0;
+    const auto holdsIt = [&](const fs::path& folder) { return liesIn(folder, use.path); };
+    return named && std::ranges::any_of(filesAndFolders(glob.parent_path()), holdsIt);
+  };
+  return {pattern, includes};
+}
+
+bool detail::liesIn(const std::string& folder, const std::string& path) {
+  std::error_code ignored;
+  return path != "-" &&
+         fs::equivalent(orCurrent(folder), orCurrent(creationPath(path).parent_path()), ignored);
 }
 
 std::string detail::nameInGlob(const std::string& path, const std::string& pattern) {
@@ -195,6 +226,14 @@ std::string fileIdentity(const std::string& path) {
   }
   std::error_code ignored;
   return fs::weakly_canonical(fs::absolute(future, ignored), ignored);
+}
+
+std::string inputIdentity(const std::string& path) {
+  return fileIdentity(path == "-" ? "/dev/stdin" : path);
+}
+
+std::string outputIdentity(const std::string& path) {
+  return fileIdentity(path == "-" ? "/dev/stdout" : path);
 }
 
 }  // namespace weir

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "weir/core/time.h"
+#include "weir/runtime/operator_model.h"
 
 namespace weir::detail {
 
@@ -17,6 +18,15 @@ void checkReadable(const std::string& path);
 /// The files that a glob matches now, or those in a folder. Throws `IoError` if the folder that it
 /// spells out is missing.
 std::vector<std::string> matchFiles(const std::string& pattern);
+
+/// For a source that follows one file.
+AwaitedFiles awaitedFile(const std::string& path, bool mayBeOwn = false);
+
+/// For a source that reads what `matchFiles` comes to find.
+AwaitedFiles awaitedMatches(const std::string& pattern);
+
+/// Whether the file is in that folder, or would be if it were created.
+bool liesIn(const std::string& folder, const std::string& path);
 
 /// `path` without the folders that `pattern` spells out, so that those may be moved.
 std::string nameInGlob(const std::string& path, const std::string& pattern);

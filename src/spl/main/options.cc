@@ -31,7 +31,7 @@ std::size_t countOf(const std::string& text, std::size_t most) {
 Duration secondsOf(const std::string& text) {
   const auto seconds = numberIn<double>(text);
   if (!seconds || !(*seconds >= 1e-6 && *seconds <= 1e9)) {
-    throw UsageError("a number of seconds above 0, such as 30 or 0.5");
+    throw UsageError("a number of seconds from 1e-6 to 1e9, such as 30 or 0.5");
   }
   return toDuration(*seconds);
 }
@@ -146,6 +146,11 @@ JobOptions parseJobOptions(std::span<const std::string> arguments) {
       throw UsageError(excerpt(word) + " is neither an option nor of the form name=value");
     }
     arguments = arguments.subspan(taken);
+  }
+  const RunOptions& run = options.run;
+  if (run.stateDirectory.empty() && (run.fresh || !run.mayDropState.empty())) {
+    throw UsageError(std::string(run.fresh ? "--fresh" : "--may-drop-state") +
+                     " needs --state, without which nothing is kept");
   }
   return options;
 }

@@ -202,7 +202,10 @@ TEST(Api, ModelsAndErrors) {
                        .queueSize = 1}},
           .submitters = weir::Submitters::AnyThread,
           .files = {{.path = "p", .identity = "i", .written = true, .shared = true}},
-          .regionRole = weir::RegionRole::Member},
+          .regionRole = weir::RegionRole::Member,
+          .awaited = weir::AwaitedFiles{.name = "n",
+                                        .includes = [](const weir::FileUse&) { return false; },
+                                        .mayBeOwn = true}},
       weir::InputPunctuation::Oblivious, weir::OutputPunctuation::Free, weir::OutputTime::None,
       weir::Submitters::None, weir::Submitters::OwnThreads, weir::RegionRole::StartOrMember,
       weir::RegionRole::None, weir::RegionTrigger::Periodic);

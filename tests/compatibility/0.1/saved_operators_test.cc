@@ -9,8 +9,10 @@
 #include <weir/operators/pacing.h>
 
 #include <array>
+#include <atomic>
 #include <numeric>
 #include <set>
+#include <thread>
 
 #include "saved.h"
 
@@ -286,7 +288,7 @@ auto everyAggregate(const Windows& windows) {
       weir::max(rest), weir::mean(id), weir::stddev(id), weir::populationStddev(id),
       weir::first(id), weir::last(id), weir::argMin(rest, id), weir::argMax(rest, id),
       weir::collectArgMin(rest, id), weir::collectArgMax(rest, id), weir::minCount(rest),
-      weir::maxCount(rest), weir::distinctCount(rest), weir::collectDistinct(rest),
+      weir::maxCount(rest), weir::countDistinct(rest), weir::collectDistinct(rest),
       weir::countByDistinct(rest), weir::collect(id), weir::groupBy(&Event::key, weir::sum(id)));
 }
 
@@ -402,6 +404,7 @@ void addSinks(weir::Job& job, const Events& events) {
   const auto ids = events.map(&Event::id);
   job.rename(ids.write(weir::csv("rolling-{}.csv").rolling({.rows = 3})), "rolling");
   job.rename(ids.write(weir::csv("ids.csv.gz")), "compressed");
+  job.rename(ids.write(weir::csv("/dev/null")), "device");
   const weir::SplWriteOptions write{.records = {.omit = {"time", "rest"}}};
   events.through<weir::SplFileSink<Event>>("spl file",
                                            weir::SplFileOutput{.path = "spl.txt", .write = write});
@@ -467,6 +470,37 @@ TEST(SavedState, OfOperatorsResumes) {
     reader.run();
     EXPECT_EQ(ids, (std::vector{1, 2, 3, 4, 5, 6, 7, 8, 9}));
   }
+}
+
+/// Adds up what it gets.
+class Adder : public weir::Operator<weir::Inputs<int>, weir::Outputs<>> {
+ public:
+  Adder() { declareState(total); }
+  void process(const int& number, std::size_t) override {
+    total += number;
+    hasAdded = true;
+  }
+
+  int total = 0;
+  std::atomic<bool> hasAdded = false;
+};
+
+TEST(SavedState, OfAnOperatorOutsideRegionsResumes) {
+  const auto totalAfter = [](int number) {
+    weir::Job job;
+    const auto adder = job.add<Adder>("adder");
+    const auto inlet = job.inlet<int>();
+    inlet.autonomous().to(adder.in());
+    job.checkpointEvery(adder, 999h);
+    job.start({.stateDirectory = "state"});
+    inlet.push(number);
+    while (!adder->hasAdded) std::this_thread::yield();
+    job.stop();
+    job.wait();
+    return adder->total;
+  };
+  const Copy copy("autonomous", [&] { totalAfter(3); });
+  EXPECT_EQ(totalAfter(4), 7);
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ class Probe : public weir::Operator<weir::Inputs<Row>, weir::Outputs<Line>> {
   weir::Counter& seen_ = counter("seen").ofThisRun();
 };
 
-constexpr int sourceCount = 11;
+constexpr int sourceCount = 15;
 
 weir::Report runSources(int last, weir::Timestamp now) {
   weir::ManualClock clock(now);
@@ -69,14 +69,19 @@ weir::Report runSources(int last, weir::Timestamp now) {
                                   "op", rowAt, weir::BeaconOptions{.iterations = 6})
                                .out()));
   add("csv", job.read(weir::csv<Row>("rows.csv")));
+  add("compressed", job.read(weir::csv<Row>("rows.csv.gz")));
   add("json", job.read(weir::jsonLines<Row>("rows.jsonl")));
-  add("merged", job.read(weir::csv<Row>("glob-*.csv")).named("glob").eventTime([](const Row& row) {
-    return weir::Timestamp(row.n * 1s);
-  }));
+  const auto timeOf = [](const Row& row) { return weir::Timestamp(row.n * 1s); };
+  add("merged", job.read(weir::csv<Row>("glob-*.csv")).named("glob").eventTime(timeOf));
+  add("in turns", job.read(weir::csv<Row>("turns-*.csv")).named("turns").eventTime(timeOf));
+  add("by name", job.from(std::vector<std::string>{"named-a.txt", "named-b.txt", "named-c.txt"})
+                     .named("names")
+                     .through<weir::SplFileReader<std::string, Row>>("op", weir::SplFileInput{}));
   add("spl", job.stream(job.add<Spl>("op", weir::SplFileInput{.path = "rows.txt"}).out()));
   add("hot",
       job.stream(job.add<Spl>("op", weir::SplFileInput{.path = "hot.txt", .hot = true}).out()));
   add("followed", job.read<Row>(weir::followFile("followed.csv", weir::asCsv())));
+  add("rotated", job.read<Row>(weir::followFile("rotated.csv", weir::asCsv())));
   add("watched",
       job.read<Row>(weir::watchFiles("watched-*.csv", weir::asCsv(), {.settleTime = 0s})));
   add("scan", job.stream(job.add<Scan>("op", "scanned",
@@ -98,6 +103,15 @@ TEST(SavedState, OfSourcesResumes) {
     append("glob-a.csv", "n\n1\n2\n");
     append("glob-b.csv", "n\n3\n4\n");
     append("glob-c.csv", "n\n5\n6\n");
+    append("turns-a.csv", "n\n1\n3\n5\n");
+    append("turns-b.csv", "n\n2\n4\n6\n");
+    append("named-a.txt", "1\n2\n");
+    append("named-b.txt", "3\n4\n");
+    append("named-c.txt", "5\n6\n");
+    append("rotated.csv", "n\n1\n2\n3\n");
+    weir::Job compressor;
+    compressor.generate(6, rowAt).write(weir::csv("rows.csv.gz"));
+    compressor.run();
     append("rows.txt", "1\n2\n3\n4\n5\n6\n");
     append("hot.txt", "1\n2\n3\n");
     append("followed.csv", "n\n1\n2\n3\n");
@@ -109,6 +123,9 @@ TEST(SavedState, OfSourcesResumes) {
   });
   append("hot.txt", "4\n5\n6\n");
   append("followed.csv", "4\n5\n6\n");
+  append("rotated.csv", "4\n");
+  std::filesystem::rename("rotated.csv", "rotated.csv.1");
+  append("rotated.csv", "n\n5\n6\n");
   append("watched-b.csv", "4\n");
   append("watched-c.csv", "n\n5\n6\n");
   fillScanned(4);

@@ -5,6 +5,7 @@
 #include "support/errors.h"
 #include "support/live.h"
 #include "support/temp_dir.h"
+#include "weir/io/directory_scan.h"
 #include "weir/io/spl_readers.h"
 #include "weir/weir.h"
 
@@ -291,6 +292,59 @@ TEST(WatchedFiles, OutlastAFolderThatIsAway) {
   fs::rename(dir.path("away"), dir.path("in"));
   until([&] { return std::ranges::count(heard.await(), 2) == 1; });
   EXPECT_THAT(heard.await(), ElementsAre(1, 2));
+}
+
+TEST(AwaitedFiles, CannotBeTheJobsOutput) {
+  const TempDir dir;
+  fs::create_hard_link(dir.write("in/a.csv", "value\n1\n"), dir.path("hard"));
+  fs::create_directory_symlink("in", dir.path("soft"));
+  const auto refuses = [&](bool watch, const std::string& in, const std::string& out) {
+    Job job;
+    job.read<int>(watch ? watchFiles(dir.path(in), asCsv()) : followFile(dir.path(in), asCsv()))
+        .write(csv(dir.path(out)));
+    try {
+      job.check();
+    } catch (const GraphError& error) {
+      EXPECT_THAT(error.what(), HasSubstr("would read its own output"));
+      return true;
+    }
+    return false;
+  };
+  for (const bool watch : {false, true}) {
+    EXPECT_TRUE(refuses(watch, "in/a.csv", "in/a.csv"));
+    EXPECT_TRUE(refuses(watch, "in/a.csv", "hard"));
+    EXPECT_TRUE(refuses(watch, "in/later.csv", "soft/later.csv"));
+    EXPECT_FALSE(refuses(watch, "in/a.csv", "in/b.csv"));
+  }
+  for (const char* glob : {"in", "in/*.csv", "i?/*"}) {
+    EXPECT_TRUE(refuses(true, glob, "soft/new.csv")) << glob;
+    EXPECT_FALSE(refuses(true, glob, "in/.hidden.csv")) << glob;
+    EXPECT_FALSE(refuses(true, glob, "new.csv")) << glob;
+  }
+  EXPECT_FALSE(refuses(true, "in/*.csv", "in/new.txt"));
+  EXPECT_EQ(dir.read("in/a.csv"), "value\n1\n");
+}
+
+TEST(AwaitedFiles, OfIbmsSourcesAreWarnedOfIfTheyMakeALoop) {
+  const TempDir dir;
+  const auto warnings = [&](bool scans, bool loops, const std::string& out) {
+    Job job;
+    const Stream<std::string> read =
+        scans ? job.stream(job.add<DirectoryScan<>>("scan", dir.path(""),
+                                                    DirectoryScanOptions{.pattern = "^a"})
+                               .out())
+                    .map(&FoundFile::name)
+              : job.stream(job.add<SplFileSource<std::string>>(
+                                  "hot", SplFileInput{.path = dir.path("a"), .hot = true})
+                               .out());
+    (loops ? read : job.from({std::string("x")})).write(csv(dir.path(out)));
+    return job.check();
+  };
+  for (const bool scans : {true, false}) {
+    EXPECT_THAT(warnings(scans, true, "a"), ElementsAre(HasSubstr("would read its own output")));
+    EXPECT_THAT(warnings(scans, true, "b"), ElementsAre());
+    EXPECT_THAT(warnings(scans, false, "a"), ElementsAre());
+  }
 }
 
 }  // namespace

@@ -206,6 +206,8 @@ TEST(TimeParser, Formats) {
             "2024-03-04T13:30:00.250Z");
   EXPECT_THAT(timeOf("2024-03-04", {"%d/%m/%Y"}), HasSubstr("%d/%m/%Y"));
   EXPECT_THAT(timeOf("99999-03-04", {"%Y-%m-%d"}), HasSubstr("range"));
+  EXPECT_THAT(timeOf("01/01/-9223372036854775808 +0100", {"%d/%m/%Y %z"}), HasSubstr("range"));
+  EXPECT_THAT(timeOf("9223372036854775807-12-31 23:59:60", {"%F %T"}), HasSubstr("range"));
   for (const char* format : {"yyyy-MM-dd", "%Y-%j", "%F %Z", "%F %"}) {
     EXPECT_THAT(messageOf<UsageError>([&] { timeOf("", {format}); }), HasSubstr(format));
   }

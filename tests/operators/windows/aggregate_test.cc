@@ -53,7 +53,7 @@ FactsByItem factsByItem(const std::vector<Sale>& sales) {
 }
 
 auto withAll(const auto& use) {
-  return use(last(&Sale::id), distinctCount(&Sale::amount), minCount(&Sale::amount),
+  return use(last(&Sale::id), countDistinct(&Sale::amount), minCount(&Sale::amount),
              maxCount(&Sale::amount), collect(&Sale::id), collectDistinct(&Sale::amount),
              countByDistinct(&Sale::amount), collectArgMin(&Sale::amount, &Sale::item),
              collectArgMax(&Sale::amount, &Sale::item));

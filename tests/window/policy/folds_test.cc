@@ -104,7 +104,7 @@ TEST(Folds, StoreTuplesOnlyForASlidingStateThatCanGrow) {
   EXPECT_FALSE(rescans(sliding(Count(9)), max()));
   EXPECT_FALSE(rescans(tumbling(Count(9)), collect()));
   EXPECT_TRUE(rescans(sliding(Count(9)), collect()));
-  EXPECT_TRUE(rescans(sliding(Count(9)), distinctCount()));
+  EXPECT_TRUE(rescans(sliding(Count(9)), countDistinct()));
   EXPECT_TRUE(rescans(sliding(Count(9)), Joined()));
 }
 

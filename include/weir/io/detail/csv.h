@@ -16,8 +16,9 @@ namespace weir {
 void checkCsvOptions(const Schema& schema, const CsvReadOptions& options);
 
 /// Checks the options, and reads nothing until the first `next`. The arguments need not outlive it.
+/// With `needsHeader`, text that ends before a header is a `DataError`.
 std::unique_ptr<ChunkReader> readCsv(std::unique_ptr<ByteSource> source, const Schema& schema,
-                                     const CsvReadOptions& options);
+                                     const CsvReadOptions& options, bool needsHeader = false);
 
 /// Writes RFC 4180 with LF line ends. A nested struct becomes the columns `outer.inner`, a
 /// collection JSON in one field, and a type that is no struct the column `value`. Throws

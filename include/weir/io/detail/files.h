@@ -23,8 +23,9 @@ std::vector<std::string> findFiles(const std::string& pattern);
 /// returned.
 std::unique_ptr<ByteSource> openFile(const std::string& path);
 
-/// Creates or empties a file; for a named pipe, waits for a reader. A name that ends in ".gz" or
-/// ".zst" is compressed, and is complete only after `close`. Other output is not buffered.
+/// Creates or empties a file; for a named pipe, waits for a reader. A name that ends in ".gz",
+/// ".bz2" or ".zst" is compressed, and is complete only after `close`. Other output is not
+/// buffered.
 std::unique_ptr<ByteSink> createFile(const std::string& path);
 
 /// Throws the `IoError` that `createFile` would, as far as that can be told without touching
@@ -32,8 +33,11 @@ std::unique_ptr<ByteSink> createFile(const std::string& path);
 void checkWritable(const std::string& path);
 
 /// A text that is equal for all paths to one regular file, even one that does not exist yet.
-/// Creating the file changes it. Empty for devices and pipes, and for "-", which has two meanings:
-/// ask about "/dev/stdin" or "/dev/stdout" to learn where the shell has redirected it.
+/// Creating the file changes it. Empty for devices and pipes, and for "-", which has two meanings.
 std::string fileIdentity(const std::string& path);
+
+/// The same, but for "-" they tell where the shell has redirected standard input or output.
+std::string inputIdentity(const std::string& path);
+std::string outputIdentity(const std::string& path);
 
 }  // namespace weir

@@ -109,6 +109,10 @@ class AggregateKeeper {
   }
   static void load(Checkpoint& checkpoint, Contents& contents) {
     detail::load(checkpoint, contents);
+    checkLoadedCount(contents.firings);
+  }
+  bool holds(const Contents& contents, std::size_t size) const {
+    return summary_.holds(contents.summary, size);
   }
 
   /// The next tuple's.

@@ -49,6 +49,9 @@ class Holder : public Operator<Inputs<T, Control...>, Outputs<T>>, public StateH
   }
   void reset(Checkpoint& checkpoint) final {
     load(checkpoint, tickets_, tuples_);
+    std::size_t tuples = 0;
+    for (const Ticket& ticket : tickets_) tuples += ticket.kind == Ticket::Kind::Tuple;
+    checkLoaded(tuples <= tuples_.size());
     resume();
   }
   void resetToInitialState() final {

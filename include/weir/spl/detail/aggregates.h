@@ -28,6 +28,7 @@ template <class V>
 using CountIf = weir::detail::CountTrue<V>;
 
 [[noreturn]] void throwUnequalLists(std::size_t one, std::size_t other);
+[[noreturn]] void throwTooNarrow(const std::string& value, std::size_t bits);
 
 template <class Fold>
 struct ByElement {
@@ -124,6 +125,12 @@ struct Min<std::vector<V>> : ByElement<Min<V>> {};
 template <class V>
 struct Max<std::vector<V>> : ByElement<Max<V>> {};
 
+/// `Window`'s sum. That of integers has 64 bits until `as` gives it its type, and never wraps.
+template <class V>
+struct ExactSum : std::conditional_t<std::is_integral_v<V>, weir::detail::Sum<V>, Sum<V>> {};
+template <class V>
+struct ExactSum<std::vector<V>> : ByElement<ExactSum<V>> {};
+
 /// `Fold` over what the selector picks, null or not.
 template <class T, template <class> class Fold, class Selector>
 auto ofAll(const Selector& selector) {
@@ -158,6 +165,7 @@ struct Stepping {
 };
 
 /// A fold's result in the type that SPL gives it. Where there is none, that is the type's default.
+/// An integer that does not fit is an error.
 template <class To, class From>
 To as(From&& from) {
   using Plain = std::decay_t<From>;
@@ -165,9 +173,17 @@ To as(From&& from) {
     return std::forward<From>(from);
   } else if constexpr (weir::detail::Optional<Plain>) {
     return from ? as<To>(*std::forward<From>(from)) : To{};
+  } else if constexpr (weir::detail::Optional<To>) {
+    return as<typename To::value_type>(std::forward<From>(from));
   } else if constexpr (weir::detail::Vector<To>) {
-    return To(from.begin(), from.end());
+    To list;
+    list.reserve(from.size());
+    for (const auto& element : from) list.push_back(as<typename To::value_type>(element));
+    return list;
   } else {
+    if constexpr (std::is_integral_v<To> && std::is_integral_v<Plain>) {
+      if (!std::in_range<To>(from)) throwTooNarrow(std::to_string(from), 8 * sizeof(To));
+    }
     return static_cast<To>(from);
   }
 }

@@ -217,7 +217,7 @@ struct Collect {
 };
 
 template <class V>
-struct DistinctCount {
+struct CountDistinct {
   static constexpr bool total = true;
   static constexpr bool grows = true;
   /// A set: the values, and an open-addressing index of their positions from 1. Unlike a

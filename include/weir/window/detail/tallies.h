@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "weir/core/checkpoint.h"
 #include "weir/core/detail/dense_table.h"
 #include "weir/window/detail/folds.h"
 
@@ -46,7 +47,9 @@ struct Tally {
     join(state[value], {1, arrival});
   }
   static void remove(State& state, const V& value) {
-    if (--state.find(value)->second.count == 0) state.erase(value);
+    const auto found = state.find(value);
+    checkLoaded(found != state.end() && found->second.count > 0);
+    if (--found->second.count == 0) state.erase(value);
   }
   static void merge(State& state, const State& other) {
     for (const auto& [value, entry] : other) join(state[value], entry);
@@ -174,6 +177,7 @@ struct RankedTallies {
   }
   static void remove(State& state, const Pair& pair) {
     const auto found = state.find(pair.first);
+    checkLoaded(found != state.end());
     Values::remove(found->second, pair.second);
     if (found->second.empty()) state.erase(found);
   }
@@ -189,7 +193,7 @@ struct Removing {
   using Type = Fold;
 };
 template <class V>
-struct Removing<DistinctCount<V>> {
+struct Removing<CountDistinct<V>> {
   using Type = Tally<V>;
 };
 template <class Pair, bool Greatest>

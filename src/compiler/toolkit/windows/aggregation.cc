@@ -234,7 +234,8 @@ std::string Aggregation::foldOf(const std::string& function,
     selectors.push_back(declare(code_.function(argument, {.inputs = {0}})));
     if (argument->isPure()) trials_ += selectors.back() + "(tuple); ";
   }
-  const std::string fold = "weir::spl::fold::" + function;
+  const std::string fold =
+      "weir::spl::fold::" + (function == "Sum" && options_.exactSums ? "ExactSum" : function);
   if (function == "ArgMin" || function == "ArgMax") {
     return classOf("spl::fold::argExtreme", {in_, boolean(function == "ArgMax")}) + '(' +
            join(selectors) + ')';

@@ -189,8 +189,9 @@ std::string evictorOf(const Invocation& op, OperatorCode& code) {
 
 void emitWindow(const Invocation& op, OperatorCode& code) {
   const bool evicts = hasAny(op, evictors());
-  const Aggregation aggregation(op, code,
-                                {.skipsNull = true, .mayBeEmpty = evicts || op.flag("emitEmpty")});
+  const Aggregation aggregation(
+      op, code,
+      {.skipsNull = true, .mayBeEmpty = evicts || op.flag("emitEmpty"), .exactSums = true});
   if (op.has("deltaOf")) declare(code, "deltaOf", selectorsOf(op, code, "deltaOf")[0]);
   const std::string in = code.type(op.inputs[0].type);
   std::string steps =

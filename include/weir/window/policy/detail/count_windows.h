@@ -75,7 +75,7 @@ class CountWindows {
     Arrival arrival = 0;
     detail::load(checkpoint, partitions, arrival);
     for (const Partition& partition : partitions) {
-      checkLoaded(summary_.fold.isSound(partition.folded));
+      checkLoaded(summary_.fold.holds(partition.folded, length_));
     }
     adopt(std::move(partitions), arrival);
   }
@@ -127,6 +127,7 @@ class CountWindows {
     arrival_ = arrival;
     numbers_ = {};
     for (const Partition& partition : partitions_) numbers_.numberOf(partition.key);
+    checkLoaded(numbers_.size() == partitions_.size());
   }
 
   KeyOf keyOf_;

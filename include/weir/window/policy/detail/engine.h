@@ -8,7 +8,7 @@
 //     trigger(place, full)                 `full` says that the partition has been full
 //     initialFull(place), hearsInitialFull(), emptyPunctuation()
 //     choosesVictims(), chooseVictims(candidates), evictPartitions(places)
-//     save(checkpoint, contents), load(checkpoint, contents)
+//     save(checkpoint, contents), load(checkpoint, contents), holds(contents, size)
 //
 // Every engine has `insert`, `advanceClock`, `nextTimer`, `now`, `forEach`, `clear`, `save`, and a
 // `load` that changes nothing unless all can be read.

@@ -112,6 +112,10 @@ struct Summary {
     evictApart(state.latest, index, places);
   }
 
+  bool holds(const State& state, std::size_t size) const {
+    return mayHold(fold, state.folded, size) && holdsApart(state.latest, size, places);
+  }
+
   /// One aggregate's result, or a `std::tuple` of several.
   auto result(State& state) const {
     return combine(fold.total(state.folded), state.latest, places);
@@ -133,6 +137,11 @@ struct Summary {
       if constexpr (requires { part.evict(state, index); }) part.evict(state, index);
     };
     (evictOne(get<I>(apart.parts), get<I>(latest)), ...);
+  }
+
+  template <std::size_t... I>
+  bool holdsApart(const Latest& latest, std::size_t size, std::index_sequence<I...>) const {
+    return (mayHold(get<I>(apart.parts), get<I>(latest), size) && ...);
   }
 
   template <std::size_t I>

@@ -2,7 +2,8 @@
 
 // Ways to keep an aggregate over a partition. Each has a `State`, `add(state, tuple, arrival)` and
 // `total(state)`, which gives the aggregate's own state; those for sliding windows also have
-// `evict(state, index)`. None undoes anything by subtraction.
+// `evict(state, index)`, and `holds(state, size)`, which tells whether a loaded state is one of so
+// many tuples. None undoes anything by subtraction.
 
 #include <algorithm>
 #include <cstddef>
@@ -14,6 +15,15 @@
 #include "weir/window/policy/detail/queue.h"
 
 namespace weir::detail::policy {
+
+/// What never evicts has no `holds`, and any state will do for it.
+bool mayHold(const auto& fold, const auto& state, [[maybe_unused]] std::size_t size) {
+  if constexpr (requires { fold.holds(state, size); }) {
+    return fold.holds(state, size);
+  } else {
+    return true;
+  }
+}
 
 /// For a window that never evicts a tuple: the aggregate's state is all there is.
 template <class A>
@@ -35,6 +45,7 @@ struct RescanFold {
 
   static void add(State& state, const T& tuple, Arrival arrival) { state.push({arrival, tuple}); }
   static void evict(State& state, std::size_t index) { state.take(index); }
+  static bool holds(const State& state, std::size_t size) { return state.size() == size; }
 
   typename A::State total(const State& state) const {
     typename A::State all{};
@@ -77,6 +88,10 @@ struct StackedFold {
     state.entries.take(index);
     --state.older;
     state.stale = index < state.stale ? state.stale - 1 : index;
+  }
+
+  static bool holds(const State& state, std::size_t size) {
+    return state.entries.size() == size && state.stale <= state.older && state.older <= size;
   }
 
   Partial total(State& state) const {
@@ -138,8 +153,7 @@ struct RingFold {
     return all;
   }
 
-  /// For a state that has been loaded.
-  bool isSound(const State& state) const {
+  bool holds(const State& state, std::size_t /*size*/) const {
     return state.next <= state.ring.size() && state.ring.size() <= length && state.next < length;
   }
 

@@ -161,6 +161,7 @@ class Engine<TimeInterval, Keeper> {
       Partition& partition = open.partitions.emplace_back();
       detail::load(checkpoint, partition.key, partition.size, partition.changed);
       keeper_.load(checkpoint, partition.contents);
+      checkLoaded(keeper_.holds(partition.contents, partition.size));
       open.positions[partition.key] = open.partitions.size();
     }
     for (const std::size_t position : open.changed)

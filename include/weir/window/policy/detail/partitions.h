@@ -133,9 +133,7 @@ class Partitions {
     resize(*partition, size);
     detail::load(checkpoint, partition->state, dormant, partition->lastInsert);
     keeper_->load(checkpoint, partition->contents);
-    if constexpr (requires { keeper_->holds(partition->contents, size); }) {
-      checkLoaded(keeper_->holds(partition->contents, size));
-    }
+    checkLoaded(keeper_->holds(partition->contents, size));
     checkLoaded(!dormant || size == 0);
     if (dormant) makeDormant(partition);
     return *partition;

@@ -1,7 +1,7 @@
 #pragma once
 
 // A *slider* is an aggregate that follows a sliding window by itself: it also has
-// `evict(state, index)`. These are for folds whose state grows, which two stacks cannot hold.
+// `evict` and `holds`. These are for folds whose state grows, which two stacks cannot hold.
 
 #include <cstddef>
 #include <functional>
@@ -39,6 +39,7 @@ struct UndoingSlider {
     useValue<SkipsMissing>(state.values.take(index).value,
                            [&](const auto& value) { Fold::remove(state.folded, value); });
   }
+  static bool holds(const State& state, std::size_t size) { return state.values.size() == size; }
   static auto result(const State& state) { return Fold::result(state.folded); }
 };
 
@@ -53,6 +54,7 @@ struct ReplayingSlider {
     state.push({Value(std::invoke(selector, tuple))});
   }
   static void evict(State& state, std::size_t index) { state.take(index); }
+  static bool holds(const State& state, std::size_t size) { return state.size() == size; }
   static auto result(const State& state) {
     typename Fold::State folded{};
     for (std::size_t i = 0; i < state.size(); ++i) {

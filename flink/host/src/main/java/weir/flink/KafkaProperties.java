@@ -65,6 +65,7 @@ final class KafkaProperties {
   }
 
   private static String quoted(Object text) {
-    return '"' + text.toString().replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    String escaped = text.toString().replace("\\", "\\\\").replace("\"", "\\\"");
+    return '"' + escaped.replace("\r", "\\r").replace("\n", "\\n") + '"';
   }
 }
