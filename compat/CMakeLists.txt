@@ -9,6 +9,12 @@ endforeach()
 
 # It leads nowhere until Boost is installed.
 file(CREATE_LINK /usr/include/boost ${compat_folder}/paths/streams_boost SYMBOLIC)
+file(CONFIGURE OUTPUT ${compat_folder}/paths/boost/config/user.hpp CONTENT [[
+#include "weir/compat/boost_names.h"
+#if __has_include_next(<boost/config/user.hpp>)
+#include_next <boost/config/user.hpp>
+#endif
+]])
 
 foreach(name array functional memory tuple unordered_map unordered_set)
   file(CONFIGURE OUTPUT ${compat_folder}/paths/tr1/${name} CONTENT "#include \"weir/compat/tr1.h\"\n")

@@ -123,16 +123,19 @@ size_t ConstValueHandle::getSerializedSize() const {
   return bytes.getContentSize();
 }
 
-void ValueHandle::assignFrom(const ConstValueHandle& other) const {
-  to_.kind().assign(to_.value_, other.checked(to_.type_));
+bool ValueHandle::assignFrom(const ConstValueHandle& other) const {
+  if (getTypeId() != other.getTypeId()) return false;
+  to_.kind().assign(to_.value_, other.value_);
+  return true;
 }
 
-void ValueHandle::swapWith(const ValueHandle& other) const {
-  other.to_.checked(to_.type_);
+bool ValueHandle::swapWith(const ValueHandle& other) const {
+  if (getTypeId() != other.getTypeId()) return false;
   const ValueHandle held = newValue();
   assignFrom(other);
   other.assignFrom(held);
   held.deleteValue();
+  return true;
 }
 
 void ValueHandle::fromString(const std::string& text) const {

@@ -45,6 +45,17 @@ namespace SPL {
 
 namespace fn = weir::spl::fn;
 
+namespace {
+
+void fillIfItFits(Optional& maybe, const ConstValueHandle& value) {
+  const ValueHandle spare = maybe.createValue();
+  const bool fits = spare.getTypeId() == value.getTypeId();
+  spare.deleteValue();
+  if (fits) maybe.setValue(value);
+}
+
+}  // namespace
+
 ustring::ustring(const ustring& text, int32_t start, int32_t count) {
   const int32_t size = text.length(), from = std::clamp(start, 0, size);
   utf8_ = weir::spl::sliceOf(text.own(), from, from + std::clamp(count, 0, size - from)).utf8;
@@ -108,13 +119,12 @@ void Tuple::assignFrom(const Tuple& other, bool typesafe) {
   if (typesafe && other.getNumberOfAttributes() != getNumberOfAttributes()) refuse();
   for (uint32_t index = 0; index < getNumberOfAttributes(); ++index) {
     const ConstTupleIterator source = other.findAttribute(getAttributeName(index));
-    const ValueHandle target = valueAt(index);
-    if (source != other.getEndIterator() &&
-        (*source).getValue().getTypeId() == target.getTypeId()) {
-      target.assignFrom((*source).getValue());
-    } else if (typesafe) {
-      refuse();
-    }
+    ValueHandle target = valueAt(index);
+    const bool isThere = source != other.getEndIterator();
+    if (isThere && target.assignFrom((*source).getValue())) continue;
+    if (typesafe) refuse();
+    if (isThere && target.getMetaType() == Meta::Type::OPTIONAL)
+      fillIfItFits(target, (*source).getValue());
   }
 }
 

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "weir/compat/functions.h"
+#include "weir/compat/meta.h"
 
 namespace weir::test {
 namespace {
@@ -70,6 +71,36 @@ TEST(ValueHandles, BuildACollectionOfUnknownType) {
   EXPECT_EQ(ConstValueHandle(all).toString(), "{\"k\":[1,2]}");
 }
 
+TEST(ValueHandles, TellWhetherTheyCouldAssignOrSwap) {
+  list<int32> one = list<int32>().add(1), none;
+  list<int64> other;
+  EXPECT_FALSE(ValueHandle(one).assignFrom(other));
+  EXPECT_FALSE(ValueHandle(one).swapWith(other));
+  EXPECT_TRUE(ValueHandle(one).swapWith(none));
+  EXPECT_THAT(none, testing::ElementsAre(1));
+  EXPECT_TRUE(ValueHandle(one).assignFrom(none));
+  EXPECT_THAT(one, testing::ElementsAre(1));
+}
+
+TEST(MetaTypes, AreTakenApartWithNoElementToAsk) {
+  const auto& type = Meta::BaseType::makeTypeFrom<map<rstring, list<optional<uint8>>>>();
+  EXPECT_EQ(type.getName(), "map<rstring,list<optional<uint8>>>");
+  EXPECT_TRUE(type.isCollection() && type.is<Meta::CompositeType>() && !type.isPrimitive());
+  EXPECT_THROW(type.as<Meta::ListType>(), SPLRuntimeTypeMismatchException);
+  const auto& element =
+      type.as<Meta::MapType>().getValueType().as<Meta::ListType>().getElementType();
+  const auto& byte = element.as<Meta::OptionalType>().getUnderlyingType();
+  EXPECT_EQ(&byte, &Meta::BaseType::makeType(uint8{7}));
+  EXPECT_TRUE(byte.isUnsigned() && byte.isOrdered() && !byte.isSigned() && !byte.isFloatingpoint());
+}
+
+TEST(BoundedStrings, TellTheirBoundThroughTheirBase) {
+  const bstring<5> text("ab");
+  const bstring<3> shorter(text);
+  EXPECT_EQ(static_cast<const BString&>(text).getBoundedSize(), 5U);
+  EXPECT_EQ(static_cast<const BString&>(shorter).getBoundedSize(), 3U);
+}
+
 TEST(Values, AreReadFromAStreamOneAtATime) {
   std::istringstream in(R"("a b" [1,2] x)");
   rstring text;
@@ -100,6 +131,14 @@ TEST(BuiltinFunctions, TakeAndChangeIbmsTypes) {
   Functions::Collections::sortM(words);
   EXPECT_EQ(rstring::toString(words).string(), R"(["a","b"])");
   EXPECT_EQ((spl_cast<int32, rstring>::cast("12")), 12);
+}
+
+TEST(BuiltinFunctions, SliceAString) {
+  using Functions::String::subSlice;
+  EXPECT_EQ(subSlice("abcd", 1, 3).string(), "bc");
+  EXPECT_EQ(subSlice("abcd", 2, 9).string(), "cd");
+  EXPECT_EQ(subSlice("abcd", 4, 1).string(), "");
+  EXPECT_THROW(subSlice("abcd", 5, 6), SPLRuntimeInvalidArgumentException);
 }
 
 TEST(BuiltinFunctions, TreatIndexesAsSplDoes) {

@@ -45,6 +45,21 @@ std::string spellElements(const Type& type, Texts parts) {
   return '{' + join(entries, ",") + '}';
 }
 
+/// False for C++'s keywords, and for what would hide a member that the layer itself uses.
+bool canNameEnumValue(const std::string& name) {
+  constexpr std::string_view taken =
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t"
+      " char16_t char32_t class co_await co_return co_yield compl concept const const_cast"
+      " consteval constexpr constinit continue decltype default defined delete do double"
+      " dynamic_cast else enum explicit export extern false float for friend goto if inline int"
+      " long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected"
+      " public register reinterpret_cast requires return short signed sizeof static static_assert"
+      " static_cast struct switch template this thread_local throw true try typedef typeid"
+      " typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq"
+      " EnumOf Weir deserialize fromWeir hashCode holdsValues load sameAs save serialize toWeir ";
+  return !name.starts_with("__") && taken.find(' ' + name + ' ') == std::string_view::npos;
+}
+
 }  // namespace
 
 std::string ibmSpelling(const Type* type) {
@@ -165,8 +180,19 @@ void IbmTypes::defineTuple(const Type* tuple, const std::string& name) {
 }
 
 void IbmTypes::defineEnum(const Type* enumeration, const std::string& name) {
-  text_ += "struct " + name + " : weir::compat::EnumOf<" + name +
-           ", ::job::" + definitions_.type(enumeration) + "> {\n  using EnumOf::EnumOf;\n};\n";
+  // In a template, a value costs nothing unless it is used.
+  const std::string values = name + "Values";
+  text_ += "template <class Self$> struct " + values +
+           " : weir::compat::EnumOf<Self$, ::job::" + definitions_.type(enumeration) +
+           "> {\n  using " + values + "::EnumOf::EnumOf;\n";
+  for (std::size_t i = 0; i < enumeration->names.size(); ++i) {
+    const std::string& value = enumeration->names[i];
+    if (!canNameEnumValue(value)) continue;
+    text_ += "#ifndef " + value + "\n  static inline const Self$& " + value +
+             " = weir::compat::enumValue<Self$, " + std::to_string(i) + ">();\n#endif\n";
+  }
+  text_ += "};\nstruct " + name + " : " + values + '<' + name + "> {\n  using " + values +
+           "::" + values + ";\n};\n";
 }
 
 }  // namespace weir::compiler

@@ -39,6 +39,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "weir/compat/boost_names.h"
 #include "weir/compat/collections.h"
 #include "weir/compat/functions.h"
 #include "weir/compat/host.h"
@@ -46,20 +47,8 @@
 #include "weir/compat/tr1.h"
 #include "weir/compat/tumbling_window.h"
 
-// IBM ships Boost under another name.
-#define streams_boost boost
-#define STREAMS_BOOST_ASSERT BOOST_ASSERT
-#define STREAMS_BOOST_AUTO BOOST_AUTO
-#define STREAMS_BOOST_FOREACH BOOST_FOREACH
-#define STREAMS_BOOST_FUSION_ADAPT_ADT BOOST_FUSION_ADAPT_ADT
-#define STREAMS_BOOST_FUSION_ADAPT_STRUCT BOOST_FUSION_ADAPT_STRUCT
-#define STREAMS_BOOST_REVERSE_FOREACH BOOST_REVERSE_FOREACH
-#define STREAMS_BOOST_SCOPE_EXIT BOOST_SCOPE_EXIT
-#define STREAMS_BOOST_SCOPE_EXIT_END BOOST_SCOPE_EXIT_END
-#define STREAMS_BOOST_STATIC_ASSERT BOOST_STATIC_ASSERT
-#define STREAMS_BOOST_STATIC_ASSERT_MSG BOOST_STATIC_ASSERT_MSG
-#define STREAMS_BOOST_TYPEOF BOOST_TYPEOF
-#define STREAMS_BOOST_VERSION BOOST_VERSION
+// Toolkits test for IBM's include guard to learn whether there are optional types.
+#define SPL_RUNTIME_TYPE_OPTIONAL_H
 
 #define UTILS_NAMESPACE Distillery
 #define UTILS_NAMESPACE_USE using namespace Distillery;

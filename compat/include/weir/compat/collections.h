@@ -149,9 +149,9 @@ class Optional : public weir::compat::Reflective<Optional> {
 };
 
 // No value has these as its base. They let code compile that has a case for every type.
-class BList : public List {};
-class BSet : public Set {};
-class BMap : public Map {};
+class BList : public weir::compat::WithBound<List> {};
+class BSet : public weir::compat::WithBound<Set> {};
+class BMap : public weir::compat::WithBound<Map> {};
 
 }  // namespace SPL
 

@@ -3,6 +3,7 @@
 // What tuples, collections, enums and optionals have in common.
 
 #include <cstddef>
+#include <cstdint>
 #include <istream>
 #include <ostream>
 #include <typeinfo>
@@ -83,6 +84,14 @@ class Reflects : public Kind {
  private:
   Self& self() { return static_cast<Self&>(*this); }
   const Self& self() const { return static_cast<const Self&>(*this); }
+};
+
+/// Stands for one of IBM's bounded kinds, which nothing here belongs to.
+template <class Unbounded>
+class WithBound : public Unbounded {
+ public:
+  virtual std::int32_t getBound() const = 0;
+  std::int32_t getBoundedSize() const { return getBound(); }
 };
 
 /// Whether it is an SPL value through and through.

@@ -194,6 +194,16 @@ WEIR_COMPAT_FUNCTIONS(print, println, printString, printStringLn, flushStdio, fo
 }
 // NOLINTEND(readability-identifier-naming)
 
+namespace String {
+
+/// `text[from:to]`
+inline rstring subSlice(const rstring& text, uint32 from, uint32 to) {
+  if (from > text.size()) THROW(SPLRuntimeInvalidArgument, "the slice starts past the end");
+  return {text, from, to > from ? to - from : 0};
+}
+
+}  // namespace String
+
 // A conversion would make these take as long as their collection is large.
 namespace Collections {
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "weir/compat/context.h"
+#include "weir/compat/meta.h"
 #include "weir/compat/threads.h"
 #include "weir/compat/tuple.h"
 
@@ -42,6 +43,7 @@ class OperatorPort {
   const std::string& getName() const { return name_; }
   // NOLINTNEXTLINE(modernize-replace-auto-ptr): callers assign it to one
   std::auto_ptr<Tuple> createTuple() const { return std::auto_ptr<Tuple>(create_()); }
+  const Meta::BaseType& getTupleType() const { return Meta::BaseType::makeType(*createTuple()); }
 
  protected:
   bool control_;

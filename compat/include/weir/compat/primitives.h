@@ -215,6 +215,10 @@ class BString : public rstring {
 
   const char* getCString() const { return c_str(); }
   size_t getUsedSize() const { return size(); }
+  size_t getBoundedSize() const { return bound_; }
+
+ protected:
+  uint32_t bound_ = 0;
 };
 
 template <int Bound>
@@ -222,6 +226,10 @@ class bstring : public BString {
  public:
   using BString::BString;
   size_t getBoundedSize() const { return Bound; }
+
+ private:
+  // Inherited constructors cannot pass the bound on, but they run this.
+  uint32_t toldBound_ = bound_ = Bound;
 };
 
 // No tuple has the following types. They let code compile that has a case for every type.

@@ -71,7 +71,7 @@ void writeLine(int level, const std::string& text, const std::string& aspect);
 #define SPLTRACEMSG(level, text, aspect) SPLAPPTRC(level, text, aspect)
 #define SPLTRACEMSGANDTHROW(name, level, text, aspect) THROW(name, text)
 
-/// For code that asks whether a level is on.
+/// For code that asks whether a level is on, and writes its lines without the macros.
 namespace Distillery::debug {
 
 inline constexpr int EXTERNAL_DEBUG_LEVEL_MAP_TO_INTERNAL[] = {L_OFF,  L_ERROR, L_WARN,
@@ -89,9 +89,19 @@ struct HighestLevel {
 inline constexpr HighestLevel<weir::compat::isTraced> app_trace_level;
 inline constexpr HighestLevel<weir::compat::isLogged> logger_level;
 
+inline void write_appmsg(int level, const std::string& aspect, const std::string& /*function*/,
+                         const std::string& /*file*/, int /*line*/, const std::string& text) {
+  weir::compat::writeLine(level, text, aspect);
+}
+inline constexpr auto& write_log = write_appmsg;
+
 }  // namespace Distillery::debug
 
 namespace SPL {
+
+/// IBM's add the operator's name, which every line here has.
+inline std::string splAppTrcAspect(const std::string& aspect) { return aspect; }
+inline std::string splAppLogAspect(const std::string& aspect) { return aspect; }
 
 /// Always in the bundle's default language.
 class FormattableMessage {

@@ -72,7 +72,7 @@ class Tuple : public weir::compat::Reflective<Tuple> {
     return *this;
   }
   /// Takes the attributes of the same name and type. If `typesafe`, the two must have the same
-  /// ones.
+  /// ones; if not, an `optional<T>` also takes a `T`.
   void assignFrom(const Tuple& other, bool typesafe = true);
   void swapWith(Tuple& other, bool typesafe = true);
 
@@ -228,5 +228,11 @@ class EnumOf : public Reflects<Self, SPL::Enum> {
     return all;
   }
 };
+
+template <class Self, std::uint32_t Index>
+const Self& enumValue() {
+  static const Self value(Index);
+  return value;
+}
 
 }  // namespace weir::compat

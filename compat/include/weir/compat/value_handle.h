@@ -27,6 +27,8 @@ class ValueHandle;
 
 namespace Meta {
 
+class BaseType;
+
 class Type {
  public:
   /// A bounded value has the type of an unbounded one.
@@ -183,8 +185,9 @@ class ValueHandle {
   void serializeWithPrecision(std::ostream& out) const { to_.serialize(out); }
   void serialize(VirtualByteBuffer& out) const { to_.serialize(out); }
 
-  void assignFrom(const ConstValueHandle& other) const;
-  void swapWith(const ValueHandle& other) const;
+  /// Each is false, and does nothing, if the types differ.
+  bool assignFrom(const ConstValueHandle& other) const;
+  bool swapWith(const ValueHandle& other) const;
   void fromString(const std::string& text) const;
   void deserialize(std::istream& in, bool /*withSuffix*/ = false) const {
     to_.kind().scan(in, to_.value_);

@@ -94,7 +94,7 @@ class Window : private weir::compat::Clocked {
   /// Deletes the tuples, if the window holds plain pointers.
   void deleteWindowObjects() {
     for (auto& [partition, tuples] : storage_) {
-      for (const T& tuple : tuples) Allocator<T>::deallocate(tuple);
+      for (const T& tuple : tuples) ObjectPointerDeleter<T>::deletePointer(tuple);
     }
     storage_.clear();
   }

@@ -51,6 +51,11 @@ struct Allocator {
   }
 };
 
+template <class T>
+struct ObjectPointerDeleter {
+  static void deletePointer(const T& tuple) { Allocator<T>::deallocate(tuple); }
+};
+
 class WindowPolicy {
  public:
   enum Type { Count, Delta, Punct, Time, EventTime };
