@@ -3,9 +3,10 @@ package Weir::Model;
 use strict;
 use warnings;
 
-use Weir::Model::Classes qw(adopt collection define fixed flag);
+use Weir::Model::Classes qw(adopt collection define flag);
 use Weir::Model::Context;
 use Weir::Model::Ports;
+use Weir::Model::Trees;
 
 define(
     'OperatorInstance',
@@ -25,7 +26,8 @@ define(
     getCppExpression           => 'cpp',
     getSPLExpression           => 'spl',
     getParameterExpressionMode => 'mode',
-    hasSPLExpressionTree       => fixed(0),
+    hasSPLExpressionTree       => flag('tree'),
+    getSPLExpressionTree       => 'tree',
     hasRuntimeConstants        => sub { $_[0]{cpp} =~ /\blit\$\d/ ? 1 : 0 },
     map { $_ => flag($_) } qw(hasFunctions hasSideEffects readsState hasStreamAttributes hasNestedCustomOutputFunction),
 );
@@ -41,6 +43,8 @@ sub build {
     adopt(Expression       => map { @{$_->{values}} } @{$model->{parameters}});
     Weir::Model::Ports::build($model);
     Weir::Model::Context::build($model);
+    my @holders = (@{$model->{parameters}}, map { @{$_->{attributes}} } @{$model->{outputs}});
+    Weir::Model::Trees::build($_) for map { $_->{tree} // () } map { @{$_->{values}} } @holders;
     return $model;
 }
 

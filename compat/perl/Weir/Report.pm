@@ -118,7 +118,12 @@ sub supervise {
     # An exception that is passed on belongs where it was first thrown.
     my %diedAt;
     local $SIG{__DIE__}  = sub { $diedAt{$_[0]} //= callSite() };
-    local $SIG{__WARN__} = sub { warning(@$_) for parsePerlMessage("$_[0]", callSite()) };
+    local $SIG{__WARN__} = sub {
+
+        # These were ordinary in the Perl that toolkits were written for.
+        return if $_[0] =~ /\A(?:Smartmatch|given|when) is (?:experimental|deprecated)/;
+        warning(@$_) for parsePerlMessage("$_[0]", callSite());
+    };
     {
         no warnings 'once';
         *CORE::GLOBAL::exit = sub : prototype(;$) { stopAfterErrors(); fail('the template called exit') };

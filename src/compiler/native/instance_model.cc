@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/native/expression_tree.h"
 #include "compiler/native/json.h"
 #include "compiler/native/models.h"
 
@@ -40,7 +41,9 @@ class InstanceWriter {
       std::vector<Json> values;
       values.reserve(parameter.values.size());
       for (const ExpressionPtr& value : parameter.values)
-        values.push_back(expression(value, declared.rewriteAllowed, declared.enumeration));
+        values.push_back(expression(value, {.rewriteAllowed = declared.rewriteAllowed,
+                                            .hasTree = primitive_.parameterTrees,
+                                            .enumeration = declared.enumeration}));
       byPlace.emplace_back(
           parameter.position.offset,
           Json::object(
@@ -100,10 +103,17 @@ class InstanceWriter {
     return Json::object(members);
   }
 
-  /// `enumeration` is the type of a custom literal. A window's sizes have no suffix.
-  Json expression(const ExpressionPtr& value, bool rewriteAllowed,
-                  const std::string& enumeration = {}, bool isSize = false) {
+  struct Use {
+    bool rewriteAllowed = false, hasTree = false;
+    /// A window's sizes have no suffix.
+    bool isSize = false;
+    /// The type of a custom literal.
+    std::string enumeration{};
+  };
+
+  Json expression(const ExpressionPtr& value, const Use& use) {
     if (!value) return {};
+    const auto& [rewriteAllowed, hasTree, isSize, enumeration] = use;
     const auto has = [&](bool (*test)(const Expression&)) { return value->any(test); };
     Json::Members members{
         {"cpp", expressions_.write(value, rewriteAllowed)},
@@ -117,6 +127,10 @@ class InstanceWriter {
         {"hasNestedCustomOutputFunction", has(isCustomOutputFunction)}};
     if (value->constant)
       members.emplace_back("constant", value->string() ? *value->string() : plainValue(*value));
+    if (hasTree) {
+      TemplateExpressions* cpp = primitive_.treesHaveCpp ? &expressions_ : nullptr;
+      members.emplace_back("tree", expressionTreeOf(value, op_, enumeration, cpp));
+    }
     if (value->kind != Expression::Kind::Word) return typed(value->type, members);
     members.insert(members.end(), {{"cppType", enumeration}, {"splType", enumeration}});
     return Json::object(members);
@@ -128,7 +142,8 @@ class InstanceWriter {
     const bool isCall = isCustomOutputFunction(call);
     std::vector<Json> values;
     for (const ExpressionPtr& value : isCall ? call.operands : std::vector{whole})
-      values.push_back(expression(value, set.rewriteAllowed));
+      values.push_back(expression(
+          value, {.rewriteAllowed = set.rewriteAllowed, .hasTree = primitive_.outputTrees}));
     const std::string& function = isCall ? call.text : set.defaultFunction;
     return Json::object({{"location", locationOf(whole->position)},
                          {"function", function.empty() ? Json() : Json(function)},
@@ -139,15 +154,15 @@ class InstanceWriter {
   Json policy(const WindowPolicy& policy) {
     constexpr const char* kinds[] = {"count", "delta", "time", "punct"};
     return Json::object({{"kind", kinds[static_cast<int>(policy.kind)]},
-                         {"size", expression(policy.size, false, {}, true)},
-                         {"attribute", expression(policy.attribute, false)}});
+                         {"size", expression(policy.size, {.isSize = true})},
+                         {"attribute", expression(policy.attribute, {})}});
   }
 
   Json window(const WindowClause& window) {
     const bool slides = window.kind == WindowClause::Kind::Sliding;
     Json::Members settings;
     for (const auto& [name, value] : window.settings)
-      settings.emplace_back(name, expression(value, false, {}, true));
+      settings.emplace_back(name, expression(value, {.isSize = true}));
     return Json::object({{"location", locationOf(window.position)},
                          {"kind", slides ? "sliding" : "tumbling"},
                          {"partitioned", window.partitioned},

@@ -172,6 +172,10 @@ class OperatorReader : ModelReader {
     op_.code = code(one(context_, "libraryDependencies"));
     op_.mayUseThreads = text(one(context_, "providesSingleThreadedContext")) == "Never";
     op_.allowsLogic = flag(context_, "allowCustomLogic", true);
+    const Node trees = one(context_, "splExpressionTree");
+    op_.parameterTrees = trees.attribute("param").as_bool();
+    op_.outputTrees = trees.attribute("output").as_bool();
+    op_.treesHaveCpp = trees.attribute("cppCode").as_bool();
     for (const Node metric : all(one(context_, "metrics"), "metric")) {
       const std::vector<std::string> kinds{"Gauge", "Counter", "Time"};
       if (!flag(metric, "dynamic"))

@@ -55,6 +55,8 @@ struct PrimitiveOperator {
   /// As `OperatorSpec` has them.
   std::string outputFunctions;
   bool mayUseThreads = false, allowsLogic = true, allowsAnyParameter = false;
+  /// Which expressions the templates want as trees, and whether with each node's C++.
+  bool parameterTrees = false, outputTrees = false, treesHaveCpp = false;
   std::vector<Parameter> parameters;
   std::vector<Inputs> inputs;
   std::vector<Outputs> outputs;

@@ -64,6 +64,11 @@ std::string TemplateExpressions::write(const ExpressionPtr& expression, bool rew
   return isFixed(*expression) ? member(expression) : function(expression, rewriteAllowed);
 }
 
+std::string TemplateExpressions::writePart(const ExpressionPtr& part) {
+  const bool isComputed = part->kind != Expression::Kind::Word && !part->constant;
+  return isComputed && isFixed(*part) ? function(part, false) : write(part, false);
+}
+
 std::string TemplateExpressions::member(const ExpressionPtr& expression) {
   const auto [known, isNew] = memberNames_.try_emplace(expression, "lit$" + std::to_string(count_));
   if (!isNew) return known->second;

@@ -22,6 +22,8 @@ class TemplateExpressions {
 
   /// If `rewriteAllowed`, a string is a member, and so outlasts the statement.
   std::string write(const ExpressionPtr& expression, bool rewriteAllowed);
+  /// For a part of an expression. Nothing is computed ahead, as the whole may pass over the part.
+  std::string writePart(const ExpressionPtr& part);
 
   /// A member that holds the value of an expression that is the same throughout.
   std::string member(const ExpressionPtr& expression);

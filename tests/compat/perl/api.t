@@ -25,6 +25,20 @@ evaluates(
     files => {'info.xml' => '<i:identity><i:name>my.kit</i:name></i:identity>'},
 );
 
+# The names are those of IBM's tupleTypeModel.xsd.
+$model = model();
+$model->{inputs}[0]{splType} = 'tuple<enum{x,y} a,list<tuple<optional<int8> c>>[2] b,map<rstring[3],set<blob>> d>';
+evaluates(
+    [   '$in->getSchema("root")' => '<root><tt:attr name="a" type="enum{x,y}"></tt:attr>'
+            . '<tt:attr name="b"><tt:list bound="2"><tt:tuple><tt:attr name="c"><tt:optional type="int8"></tt:optional>'
+            . '</tt:attr></tt:tuple></tt:list></tt:attr>'
+            . '<tt:attr name="d"><tt:map keyType="rstring[3]"><tt:value><tt:set elementType="blob"></tt:set></tt:value>'
+            . "</tt:map></tt:attr></root>\n",
+        '$model->getParameterAt(0)->getValueAt(0)->hasSPLExpressionTree()' => '0',
+    ],
+    model => $model,
+);
+
 # Puts $package before the call in each pair.
 sub callsOf {
     my ($package, @pairs) = @_;

@@ -23,8 +23,10 @@ fails(qr/Main.spl:2: error: a template exited/,            h => '<% CORE::exit 0
 fails(qr/Op_h.cgt:1: error: Can't locate Nowhere.pm [^\n]*\n\z/, h => '<% use Nowhere; %>');
 
 fails(qr/Op_h.cgt:1: error: SPL::CodeGen::emitGetEventTime is not provided/, h => '<% SPL::CodeGen::emitGetEventTime() %>');
-fails(qr/Op_h.cgt:1: error: SPL::Operator::Instance::InputPort::getSchema is not provided/,
-    h => '<% $model->getInputPortAt(0)->getSchema() %>');
+fails(qr/Op_h.cgt:1: error: SPL::Operator::Instance::Expression::getRuntimeConstants is not provided/,
+    h => '<% $model->getParameterAt(0)->getValueAt(0)->getRuntimeConstants() %>');
+fails(qr/Op_h.cgt:1: error: a subclass of \S+CppGenVisitor is not provided/,
+    h => '<% @Mine::ISA = "SPL::Operator::Instance::ExpressionTreeCppGenVisitor"; Mine->new() %>');
 
 fails(qr/Main.spl:2: error: 3 of x\n\z/,
     h => '<% eval { SPL::CodeGen::exitln("%d of %s", 3, "x", $model->getContext()->getSourceLocation()) }; die %>');
@@ -43,5 +45,6 @@ END
 
 my $result = generate(h => '<% SPL::CodeGen::warnln(SPL::Msg::TAKE_CARE); SPL::CodeGen::printlnVerbose("hush") %>');
 is("$result->{status} $result->{errors}", "0 Op_h.cgt:1: warning: take care\n", 'a warning');
+is(generate(h => '<% use warnings; my $in = 1 ~~ [1] %>')->{errors}, '', 'none of smart matching');
 
 done_testing();

@@ -5,12 +5,14 @@ use warnings;
 
 use SPL::Operator::Instance::Window;
 use Weir::Model::Classes qw(adopt collection define fixed flag);
+use Weir::Model::Schema;
 
 my %PORT = (
     getSourceLocation  => 'location',
     getIndex           => 'index',
     getCppTupleType    => 'cppType',
     getSPLTupleType    => 'splType',
+    getSchema          => \&Weir::Model::Schema::ofPort,
     getMutationAllowed => flag('mutable'),
     getFacade          => fixed(0),
     collection(Attribute => 'attributes', 'named'),

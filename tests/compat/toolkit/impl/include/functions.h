@@ -22,6 +22,8 @@ SPL::int32 attributeCount(const Tuple& tuple) {
   return tuple.getNumberOfAttributes();
 }
 
+inline void copyMatching(const SPL::Tuple& from, SPL::Tuple& to) { to.assignFrom(from, false); }
+
 inline SPL::int32 half(SPL::int32 number) {
   if (number % 2 != 0) THROW(SPL::SPLRuntimeInvalidArgument, number << " is odd");
   return number / 2;

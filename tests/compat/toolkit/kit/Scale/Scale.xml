@@ -24,6 +24,7 @@
         </customOutputFunction>
       </customOutputFunctions>
       <providesSingleThreadedContext>Always</providesSingleThreadedContext>
+      <splExpressionTree param="true" cppCode="true"/>
     </context>
     <parameters>
       <allowAny>false</allowAny>
@@ -42,6 +43,12 @@
         <expressionMode>CustomLiteral</expressionMode>
         <type>Rounding</type>
         <cardinality>1</cardinality>
+      </parameter>
+      <parameter>
+        <name>trees</name>
+        <optional>true</optional>
+        <rewriteAllowed>false</rewriteAllowed>
+        <expressionMode>Expression</expressionMode>
       </parameter>
     </parameters>
     <inputPorts>

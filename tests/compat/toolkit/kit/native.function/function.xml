@@ -11,6 +11,7 @@
         <prototype cppName="addOne"><![CDATA[<any K> public void tally(mutable map<K, int32> counts, K key)]]></prototype>
       </function>
       <function><prototype>&lt;tuple T> public int32 attributeCount(T value)</prototype></function>
+      <function><prototype>&lt;tuple A, tuple B> public void copyMatching(A source, mutable B target)</prototype></function>
       <function><prototype>public int32 half(int32 number)</prototype></function>
       <function><prototype>public stateful int32 calls()</prototype></function>
       <function><prototype cppName="slip(">public void neverCalled()</prototype></function>
