@@ -96,9 +96,16 @@ TEST(MetaTypes, AreTakenApartWithNoElementToAsk) {
 
 TEST(BoundedStrings, TellTheirBoundThroughTheirBase) {
   const bstring<5> text("ab");
-  const bstring<3> shorter(text);
+  bstring<3> shorter(text);
+  static_cast<BString&>(shorter) = text;
   EXPECT_EQ(static_cast<const BString&>(text).getBoundedSize(), 5U);
   EXPECT_EQ(static_cast<const BString&>(shorter).getBoundedSize(), 3U);
+}
+
+TEST(Values, HaveAHashEvenIfNoTupleHoldsThem) {
+  EXPECT_EQ(std::hash<decimal64>()(1.5), std::hash<long double>()(1.5));
+  EXPECT_NE(std::hash<complex32>()({1, 2}), std::hash<complex32>()({2, 1}));
+  EXPECT_EQ(std::hash<xml>()(rstring("<a/>")), rstring("<a/>").hashCode());
 }
 
 TEST(Values, AreReadFromAStreamOneAtATime) {

@@ -67,6 +67,7 @@ Json expressionTreeOf(const ExpressionPtr& expression, const Invocation& op,
   const bool isWord = node.kind == Kind::Word;
   std::vector<Json> parts;
   if (!node.constant) {
+    parts.reserve(node.operands.size());
     for (const ExpressionPtr& operand : node.operands)
       parts.push_back(expressionTreeOf(operand, op, enumeration, cpp));
   }

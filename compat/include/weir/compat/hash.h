@@ -20,3 +20,19 @@ struct Hash {
 
 template <weir::compat::Hashed T>
 struct std::hash<T> : weir::compat::Hash {};
+
+// For code that has a case for every type.
+
+template <int Bits>
+struct std::hash<SPL::Decimal<Bits>> : std::hash<long double> {};
+
+template <weir::detail::OneOf<SPL::complex32, SPL::complex64> T>
+struct std::hash<T> {
+  std::size_t operator()(const T& value) const {
+    const std::hash<typename T::value_type> part;
+    return part(value.real()) * 31 + part(value.imag());
+  }
+};
+
+template <>
+struct std::hash<SPL::xml> : std::hash<SPL::rstring> {};

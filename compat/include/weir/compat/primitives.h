@@ -215,10 +215,16 @@ class BString : public rstring {
 
   const char* getCString() const { return c_str(); }
   size_t getUsedSize() const { return size(); }
-  size_t getBoundedSize() const { return bound_; }
+  size_t getBoundedSize() const { return bound_.value; }
 
  protected:
-  uint32_t bound_ = 0;
+  /// It belongs to the type, so an assignment leaves it.
+  struct Fixed {
+    Fixed() = default;
+    Fixed(const Fixed&) = default;
+    Fixed& operator=(const Fixed&) noexcept { return *this; }  // NOLINT(*-equals-default)
+    uint32_t value = 0;
+  } bound_;
 };
 
 template <int Bound>
@@ -229,7 +235,7 @@ class bstring : public BString {
 
  private:
   // Inherited constructors cannot pass the bound on, but they run this.
-  uint32_t toldBound_ = bound_ = Bound;
+  uint32_t toldBound_ = bound_.value = Bound;
 };
 
 // No tuple has the following types. They let code compile that has a case for every type.
