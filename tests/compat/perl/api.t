@@ -29,7 +29,8 @@ evaluates(
 $model = model();
 $model->{inputs}[0]{splType} = 'tuple<enum{x,y} a,list<tuple<optional<int8> c>>[2] b,map<rstring[3],set<blob>> d>';
 evaluates(
-    [   '$in->getSchema("root")' => '<root><tt:attr name="a" type="enum{x,y}"></tt:attr>'
+    [   '$in->getSchema("root")' => '<root xmlns:tt="http://www.ibm.com/xmlns/prod/streams/spl/tupleType">'
+            . '<tt:attr name="a" type="enum{x,y}"></tt:attr>'
             . '<tt:attr name="b"><tt:list bound="2"><tt:tuple><tt:attr name="c"><tt:optional type="int8"></tt:optional>'
             . '</tt:attr></tt:tuple></tt:list></tt:attr>'
             . '<tt:attr name="d"><tt:map keyType="rstring[3]"><tt:value><tt:set elementType="blob"></tt:set></tt:value>'

@@ -5,6 +5,8 @@ use warnings;
 
 use SPL::CodeGen::Type;
 
+my $NAMESPACE = 'http://www.ibm.com/xmlns/prod/streams/spl/tupleType';
+
 sub element {
     my ($tag, $properties, @children) = @_;
     return "<$tag$properties>" . join('', @children) . "</$tag>";
@@ -18,9 +20,9 @@ sub held {
 }
 
 sub composite {
-    my ($type, $tag) = @_;
+    my ($type) = @_;
     my ($kind) = $type =~ /\A(\w+)/;
-    $tag //= "tt:$kind";
+    my $tag = "tt:$kind";
     return element($tag, '', attributes($type)) if $kind eq 'tuple';
 
     my ($first, $values) = SPL::CodeGen::Type::parts($type, $kind);
@@ -44,9 +46,10 @@ sub attributes {
     return @elements;
 }
 
+# The prefix is declared, or a parser that knows namespaces would refuse it.
 sub ofPort {
     my ($port, $root) = @_;
-    return composite($port->getSPLTupleType(), $root) . "\n";
+    return element($root, qq{ xmlns:tt="$NAMESPACE"}, attributes($port->getSPLTupleType())) . "\n";
 }
 
 1;
