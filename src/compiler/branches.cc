@@ -1,6 +1,8 @@
 #include "compiler/branches.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "compiler/layout.h"
 #include "compiler/operator_spec.h"
@@ -26,9 +28,11 @@ class BranchSearch {
   std::vector<bool> findForks() {
     std::vector<bool> forks(operators_.size());
     for (std::size_t op = 0; op < forks.size(); ++op) {
-      if (called_[op].size() < 2) continue;
       visits_.assign(called_.size(), Visit::Never);
-      forks[op] = meetsAfter(op);
+      forks[op] = called_[op].size() > 1 && meetsAfter(op);
+      if (forks[op] || !operators_[op].inputs.empty()) continue;
+      visits_.assign(called_.size(), Visit::Never);
+      forks[op] = leadsToWaiter(op);
     }
     return forks;
   }
@@ -52,6 +56,19 @@ class BranchSearch {
     }
     visits_[op] = Visit::Over;
     return false;
+  }
+
+  /// A toolkit's operator may have room for only a few tuples of one input, and then wait for
+  /// another. On one thread that would be for ever, so no source may run a batch ahead.
+  bool leadsToWaiter(std::size_t op) {
+    if (op == screen() || std::exchange(visits_[op], Visit::Over) == Visit::Over) return false;
+    const auto isData = [](const InputModel& input) { return !input.control; };
+    if (operators_[op].spec->primitive != nullptr &&
+        std::ranges::count_if(modelOf(operators_[op]).inputs, isData) > 1) {
+      return true;
+    }
+    return std::ranges::any_of(called_[op],
+                               [this](std::size_t next) { return leadsToWaiter(next); });
   }
 
   const std::vector<Invocation>& operators_;

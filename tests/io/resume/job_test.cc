@@ -139,7 +139,7 @@ TEST_F(SourceInJob, SaysThatAReaderWithoutPositionsCannotResume) {
    private:
     std::unique_ptr<ChunkReader> reader_;
   };
-  const FilesOf<Id> files{dir.write("in.csv", plainRows(0, 300)), [](auto source) {
+  const FilesOf<Id> files{dir.write("in.csv", plainRows(0, 300)), [](auto source, bool) {
                             return std::make_unique<Forgetful>(std::move(source));
                           }};
   Job job;

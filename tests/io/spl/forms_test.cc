@@ -131,6 +131,11 @@ std::string written(RecordWriter&& writer, const std::vector<T>& rows) {
   return text;
 }
 
+auto readAnyCsv(std::unique_ptr<ByteSource> source, const Schema& schema,
+                const CsvReadOptions& options) {
+  return readCsv(std::move(source), schema, options);
+}
+
 template <class T, class Read, class Options>
 std::vector<T> readWith(Read read, const std::string& text, const Options& options) {
   const TempDir dir;
@@ -150,7 +155,7 @@ TEST(SplValues, PassThroughCsvAndJsonLines) {
       "é😀,0aff,1969-12-31T23:59:59.000000005Z,\"NA\"\n"
       "buy,[],[],{},[],,,1970-01-01T00:00:00Z,\n";
   EXPECT_EQ(written(std::move(*writeCsv(schemaOf<All>(), {})), rows), csv);
-  EXPECT_EQ(readWith<All>(readCsv, csv, CsvReadOptions()), rows);
+  EXPECT_EQ(readWith<All>(readAnyCsv, csv, CsvReadOptions()), rows);
 
   const std::string json = written(std::move(*writeJsonLines(schemaOf<All>())), rows);
   EXPECT_THAT(json,
@@ -160,11 +165,11 @@ TEST(SplValues, PassThroughCsvAndJsonLines) {
 }
 
 TEST(SplValues, AnInstantTakesTheTimeOptionsAndAnyYearIsWritten) {
-  EXPECT_THAT(readWith<spl::Instant>(readCsv, "t\n01/02/2024 00:00\n",
+  EXPECT_THAT(readWith<spl::Instant>(readAnyCsv, "t\n01/02/2024 00:00\n",
                                      CsvReadOptions{.time = {.zone = "Europe/Paris",
                                                              .dateOrder = DateOrder::DayFirst}}),
               ElementsAre(spl::Instant{1706742000}));
-  EXPECT_THAT(readWith<spl::Instant>(readCsv, "t\n1706742000250\n", CsvReadOptions()),
+  EXPECT_THAT(readWith<spl::Instant>(readAnyCsv, "t\n1706742000250\n", CsvReadOptions()),
               ElementsAre(spl::Instant{1706742000, 250'000'000}));
   const std::vector<spl::Instant> far{{253402300799}, {253402300800}, {-62135596800}};
   EXPECT_EQ(written(std::move(*writeCsv(schemaOf<spl::Instant>(), {.header = false})), far),
@@ -174,7 +179,7 @@ TEST(SplValues, AnInstantTakesTheTimeOptionsAndAnyYearIsWritten) {
 TEST(SplValues, ABadCollectionInCsvIsABadRow) {
   const auto error = [](const std::string& field) {
     return messageOf<DataError>(
-        [&] { readWith<std::vector<int>>(readCsv, "value\n" + field, CsvReadOptions()); });
+        [&] { readWith<std::vector<int>>(readAnyCsv, "value\n" + field, CsvReadOptions()); });
   };
   EXPECT_THAT(error("[1"), HasSubstr(R"(:2: column "value": "[1" is not a collection in JSON)"));
   EXPECT_THAT(error("[1.5]"), HasSubstr("has a value at [0] that is not a whole number"));
