@@ -1,8 +1,8 @@
 #include "weir/io/detail/file_input.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
-#include <fstream>
 #include <vector>
 
 #include "io/file_choice.h"
@@ -13,11 +13,22 @@
 namespace weir {
 namespace {
 
+/// Whether a regular file, once decompressed, has nothing but blanks and a byte order mark.
 bool isEmptyFile(const std::string& path) {
   std::error_code ignored;
-  // The files of /proc have no size, whatever they hold.
-  return path != "-" && std::filesystem::is_regular_file(path, ignored) &&
-         std::filesystem::file_size(path, ignored) == 0 && std::ifstream(path).peek() == EOF;
+  if (detail::isStream(path) || !std::filesystem::is_regular_file(path, ignored)) return false;
+  try {
+    const std::unique_ptr<ByteSource> source = openFile(path);
+    std::array<char, 256> bytes{};
+    while (const std::size_t size = source->read(bytes)) {
+      const std::string_view text(bytes.data(), size);
+      if (text.find_first_not_of(" \t\r\n\xEF\xBB\xBF") != std::string_view::npos) return false;
+    }
+  } catch (const Error&) {
+    // Its reader will say more.
+    return false;
+  }
+  return true;
 }
 
 /// Lends out a source that someone else may interrupt at any time.

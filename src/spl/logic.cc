@@ -26,7 +26,14 @@ void Logic::runProcess(ConsistentRegionContext* region, const std::function<void
 
 void Logic::renewPermit() { permit_->emplace(region_); }
 
+void Logic::onTuple(const void* tuple, std::size_t port) {
+  harmless_ = true;
+  handleTuple(tuple, port);
+  harmless_ = false;
+}
+
 bool Logic::survives(const std::exception& error) {
+  if (protectsWindow_ && !std::exchange(harmless_, false)) return false;
   constexpr std::int64_t reportedMax = 10;
   const bool isTheProgramsOwn = dynamic_cast<const RuntimeError*>(&error) != nullptr;
   // To go on after a failure of the engine or the disk would lose output.

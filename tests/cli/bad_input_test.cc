@@ -77,6 +77,7 @@ TEST_F(BadInput, NorIsAnyOtherInputThatEndsBeforeItsHeader) {
   EXPECT_THAT(copy({"csv=blank.csv", "out=out.csv"}), ends(1, "blank.csv is empty"));
   EXPECT_THAT(copy({"csv=no.gz", "out=out.csv"}, R"(gzip </dev/null >no.gz; exec "$@")"),
               ends(1, "no.gz is empty"));
+  EXPECT_THAT(copy({"csv=[bn][lo]*", "out=out.csv"}), ends(1, "is empty"));
   EXPECT_THAT(copy({"csv=-", "out=out.csv"}, R"(true | "$@")"), ends(1, "standard input is empty"));
   EXPECT_EQ(dir.read("out.csv"), earlier);
   EXPECT_THAT(copy({"csv=-", "out=-"}, R"(echo n,text | "$@")"), prints(rows(0)));
@@ -85,7 +86,7 @@ TEST_F(BadInput, NorIsAnyOtherInputThatEndsBeforeItsHeader) {
 TEST_F(BadInput, AnOutputsNameNeverPromisesAnotherFormat) {
   EXPECT_THAT(copy({"csv=in.csv", "out=o.bz2"}, R"("$@" && bzip2 -dc o.bz2)"), prints(rows(2)));
   EXPECT_THAT(copy({"csv=in.csv", "out=o.xz"}), ends(2, "no writer for .xz"));
-  EXPECT_THAT(copy({"csv=in.csv", "out=o.xlsx"}), ends(2, "no writer for .xlsx"));
+  EXPECT_THAT(copy({"csv=in.csv", "out=o.XLSX"}), ends(2, "no writer for .xlsx"));
 }
 
 TEST_F(BadInput, FlagsThatNeedStateOrThreadsSaySo) {

@@ -97,7 +97,7 @@ std::string OperatorWriter::tupleHandlers() {
     cases += "}\n";
   }
   if (!hearsTuples()) return functions;
-  return functions + "void onTuple(const void* tuple, std::size_t port) override {\n" +
+  return functions + "void handleTuple(const void* tuple, std::size_t port) override {\n" +
          (flushes_ ? "  flush();\n" : "") + cases + "}\n";
 }
 

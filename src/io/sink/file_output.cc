@@ -3,6 +3,7 @@
 #include "io/sink/describe_output.h"
 #include "io/sink/direct_output.h"
 #include "io/sink/publisher.h"
+#include "io/text/ascii.h"
 #include "io/transport/compress.h"
 #include "io/transport/paths.h"
 #include "weir/io/detail/files.h"
@@ -24,7 +25,8 @@ std::optional<FileSeries> seriesOf(const OutputFile& file) {
 Compression compressionFor(const OutputFile& file) {
   if (file.compression) return *file.compression;
   for (const std::string ending : {".xz", ".lz4", ".zip", ".7z", ".xls", ".xlsx", ".parquet"}) {
-    if (!file.path.ends_with(ending)) continue;
+    const std::size_t start = file.path.size() - std::min(file.path.size(), ending.size());
+    if (!equalIgnoringCase(file.path.substr(start), ending)) continue;
     throw UsageError("cannot write " + file.path + ": Weir has no writer for " + ending +
                      ", but compresses text whose name ends in .gz, .bz2 or .zst");
   }

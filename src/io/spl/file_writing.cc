@@ -269,6 +269,10 @@ OperatorModel fileWritingModel(const SplFileOutput& output, std::size_t outputs)
     model.files.push_back({path, fileIdentity(path), true, shared});
   } else if (path == "-") {
     model.files.push_back({path, outputIdentity(path), true});
+  } else if (isNamePattern(output.path)) {
+    // The first name stands for them all.
+    const std::string first = pathWithin(output.directory, expandName(output.path, 0, {}));
+    model.files.push_back({first, fileIdentity(first), true, true});
   }
   return model;
 }

@@ -7,6 +7,7 @@
 #include "support/temp_dir.h"
 #include "weir/io/directory_scan.h"
 #include "weir/io/spl_readers.h"
+#include "weir/io/spl_writers.h"
 #include "weir/weir.h"
 
 namespace weir::test {
@@ -323,6 +324,16 @@ TEST(AwaitedFiles, CannotBeTheJobsOutput) {
   }
   EXPECT_FALSE(refuses(true, "in/*.csv", "in/new.txt"));
   EXPECT_EQ(dir.read("in/a.csv"), "value\n1\n");
+}
+
+TEST(AwaitedFiles, NorTheFilesOfANamePattern) {
+  const TempDir dir;
+  Job job;
+  job.read<int>(watchFiles(dir.path("*.csv"), asCsv()))
+      .through<SplFileSink<int>>(
+          "sink",
+          SplFileOutput{.path = dir.path("f{id}.csv"), .closeMode = CloseMode::Count, .limit = 1});
+  EXPECT_THAT(messageOf<GraphError>([&] { job.check(); }), HasSubstr("would read its own output"));
 }
 
 TEST(AwaitedFiles, OfIbmsSourcesAreWarnedOfIfTheyMakeALoop) {

@@ -197,7 +197,7 @@ std::size_t countAll(const auto& groups) {
 std::vector<std::int32_t> countByGroup(const auto& groups) {
   std::vector<std::int32_t> counts(groups.size());
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    counts[i] = static_cast<std::int32_t>(groups[i].count);
+    counts[i] = as<std::int32_t>(groups[i].count);
   }
   return counts;
 }

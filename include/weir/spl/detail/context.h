@@ -63,6 +63,14 @@ class Context : public OperatorLogic {
   /// The names of its counters, as far as the built-in functions have met them.
   Set<std::string> customMetrics;
 
+  /// For an operator whose window a failure may leave half changed. `@catch` then passes over only
+  /// a failure in `onTuple`, or one that has been marked as harmless.
+  void protectWindow() { protectsWindow_ = true; }
+  void markHarmless() { harmless_ = true; }
+
+ protected:
+  bool protectsWindow_ = false, harmless_ = false;
+
  private:
   friend class Plan;
   const Settings* settings_ = nullptr;

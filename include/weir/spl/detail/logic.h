@@ -49,6 +49,7 @@ class Logic : public Context, public StateHandler {
 
   bool hearsTuples() const final { return traits_.hearsTuples; }
   bool hearsPunctuation() const final { return traits_.hearsPunctuation; }
+  void onTuple(const void* tuple, std::size_t port) final;
   bool survives(const std::exception& error) final;
   StateHandler* state() final { return *traits_.state != '\0' ? this : nullptr; }
 
@@ -61,6 +62,7 @@ class Logic : public Context, public StateHandler {
   virtual void initialize() {}
   virtual void build(Site& site, Context& cx) = 0;
   virtual void onProcess() {}
+  virtual void handleTuple(const void* /*tuple*/, std::size_t /*port*/) {}
 
   /// In `onProcess`: lets the region take or restore the state.
   void yield() {

@@ -107,9 +107,15 @@ Aggregation::Aggregation(const Invocation& op, OperatorCode& code, const Options
   if (op.catches == "none") {
     body = out_ + " out{};\n" + body;
   } else {
+    code.line("cx.protectWindow();");
+    for (const char* parameter : {"groupBy", "gap", "deltaOf"}) {
+      for (const ExpressionPtr& value : op.values(parameter))
+        addTrial(*value, declare(code.function(value, {.inputs = {0}})));
+    }
     // An exception must not leave the window half way through a firing.
     body = out_ + " out{};\ntry {\n" + body +
-           "} catch (const std::exception& error) {\nif (!cx.survives(error)) throw;\n" +
+           "} catch (const std::exception& error) {\ncx.markHarmless();\n"
+           "if (!cx.survives(error)) throw;\n" +
            (grouped_ ? "continue;" : "return;") + "\n}\n";
   }
   body += "submit(std::move(out));\n";
@@ -135,8 +141,13 @@ std::string Aggregation::partitionKey() const {
   std::string key = keyOf("partitionBy");
   if (op_.catches == "none") return key;
   // The key is the first to be worked out, so what fails then leaves the window as it was.
-  return "[=, key = " + key + "](const " + in_ + "& tuple) -> decltype(auto) { " + trials_ +
-         "return key(tuple); }";
+  return "[=, &cx, key = " + key + "](const " + in_ + "& tuple) -> decltype(auto) { try { " +
+         trials_ + "return key(tuple); } catch (...) { cx.markHarmless(); throw; } }";
+}
+
+void Aggregation::addTrial(const Expression& value, const std::string& selector) {
+  if (!value.any([](const Expression& part) { return part.hasEffect(); }))
+    trials_ += selector + "(tuple); ";
 }
 
 std::string Aggregation::description() const {
@@ -232,7 +243,7 @@ std::string Aggregation::foldOf(const std::string& function,
   std::vector<std::string> selectors;
   for (const ExpressionPtr& argument : arguments) {
     selectors.push_back(declare(code_.function(argument, {.inputs = {0}})));
-    if (argument->isPure()) trials_ += selectors.back() + "(tuple); ";
+    addTrial(*argument, selectors.back());
   }
   const std::string fold =
       "weir::spl::fold::" + (function == "Sum" && options_.exactSums ? "ExactSum" : function);

@@ -58,6 +58,8 @@ class Aggregation {
   std::string foldOf(const std::string& function, const std::vector<ExpressionPtr>& arguments,
                      bool skipsNull);
 
+  /// Under `@catch`, a value is worked out ahead of the insertion too, unless that has an effect.
+  void addTrial(const Expression& value, const std::string& selector);
   std::string declare(const std::string& value);
   std::string keyOf(const std::string& parameter) const;
   std::string resultOf(std::size_t part) const;
@@ -71,7 +73,7 @@ class Aggregation {
   bool grouped_;
   std::string in_, out_, finish_;
   std::vector<Part> parts_;
-  /// Calls of the first two arguments of each `Custom`, and of every argument that is pure.
+  /// Calls of the first two arguments of each `Custom`, and of the values to try.
   std::string inits_, steps_, trials_;
   std::size_t variables_ = 0;
 };
