@@ -120,6 +120,7 @@ class Publishing : public Scripted<Inputs<int>, Outputs<>>, public StateHandler 
       : Scripted(std::move(model)), published_(published) {}
   using Scripted::consistentRegion;
 
+  using Scripted::process;
   void process(const int& value, std::size_t) override {
     tuple(value);
     all_.push_back(value);

@@ -27,6 +27,7 @@ class Scripted : public Operator<In, Out> {
   std::function<void(Punctuation, std::size_t)> punctuation = [](Punctuation, std::size_t) {};
   std::function<void(Timestamp)> watermarkRose = [](Timestamp) {};
 
+  using Base::process;
   void allPortsReady() override { ready(); }
   void process(std::size_t index) override { thread(index); }
   void process(Punctuation marker, std::size_t port) override { punctuation(marker, port); }
@@ -44,6 +45,7 @@ class Relay : public Scripted<Inputs<int>, Outputs<int>> {
   using Scripted::Scripted;
   std::function<void(int, std::size_t)> tuple = [this](int value, std::size_t) { submit(value); };
 
+  using Scripted::process;
   void process(const int& value, std::size_t port) override { tuple(value, port); }
 };
 
@@ -54,6 +56,7 @@ class Recorder : public Scripted<Inputs<int>, Outputs<>> {
   std::string seen;
 
   void note(const std::string& word) { seen += (seen.empty() ? "" : " ") + word; }
+  using Scripted::process;
   void process(const int& value, std::size_t) override { note(std::to_string(value)); }
   void process(Punctuation marker, std::size_t port) override {
     note(marker == Punctuation::WindowMarker ? "W" : "F");
