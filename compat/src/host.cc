@@ -134,7 +134,7 @@ std::uint32_t Host::startThreads(std::uint32_t count) {
 
 void Host::addWindow(Clocked& window, std::uint32_t port) {
   windows_.emplace_back(&window, port);
-  if (running()) window.advanceClock(wallClock());
+  if (running()) window.advanceClock(clockTime());
 }
 
 void Host::removeWindow(Clocked& window) {
@@ -144,7 +144,7 @@ void Host::removeWindow(Clocked& window) {
 /// Here and not in `insert`, where the operator may hold a lock that its listeners take.
 void Host::advanceClocks() {
   for (const auto& [window, port] : windows_) {
-    if (port >= closed_.size() || !closed_[port]) window->advanceClock(wallClock());
+    if (port >= closed_.size() || !closed_[port]) window->advanceClock(clockTime());
   }
 }
 

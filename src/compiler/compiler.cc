@@ -8,7 +8,9 @@
 #include "compiler/check/functions.h"
 #include "compiler/check/graph_rules.h"
 #include "compiler/check/main_composite.h"
+#include "compiler/emit/unread_parameters.h"
 #include "compiler/markers.h"
+#include "compiler/parallel_routing.h"
 
 namespace weir::compiler {
 namespace {
@@ -63,7 +65,10 @@ Compilation::Compilation(std::vector<Source> sources, CompileOptions options)
     return;
   }
   if (diagnostics_.errorCount() > 0) return;
-  noteHeardMarkers(program_.emplace(std::move(environment.program)));
+  noteHeardMarkers(environment.program);
+  routeByKeys(environment.program, diagnostics_);
+  reportUnreadParameters(environment.program, diagnostics_);
+  if (diagnostics_.errorCount() == 0) program_ = std::move(environment.program);
 }
 
 }  // namespace weir::compiler

@@ -8,6 +8,7 @@
 #include "compiler/emit/text.h"
 #include "compiler/layout.h"
 #include "compiler/native/native_units.h"
+#include "compiler/parallel_routing.h"
 
 namespace weir::compiler {
 namespace {
@@ -53,7 +54,17 @@ std::string functionsOf(const Program& program, Definitions& definitions) {
 std::string entranceOf(const Routing& routing, const Type* type, Definitions& definitions) {
   const std::string tuple = definitions.type(type);
   std::string hash = "nullptr";
-  if (!routing.attributes.empty()) {
+  if (routing.keys) {
+    ExpressionWriter expressions(definitions, "cx");
+    BodyWriter body(expressions);
+    body.line("std::uint64_t hash = 0;");
+    for (const ExpressionPtr& key : *routing.keys)
+      body.write("hash = weir::spl::op::hashWith(hash, ", *key, ");");
+    body.line("return hash;");
+    // The operator whose key it is meets the same failure, and may catch it.
+    hash = "[&cx](const " + tuple + "& in0) -> std::uint64_t { try " + body.finish() +
+           " catch (const weir::spl::RuntimeError&) { return 0; } }";
+  } else if (!routing.attributes.empty()) {
     hash = "[](const " + tuple + "& tuple) { std::uint64_t hash = 0; ";
     for (const std::string& path : routing.attributes) {
       hash += "hash = weir::spl::op::hashWith(hash, tuple";
@@ -68,10 +79,11 @@ std::string entranceOf(const Routing& routing, const Type* type, Definitions& de
   }
   const std::string splitter = "weir::Distribute<" + tuple + '>';
   return '{' + std::to_string(routing.region) + ", " + std::to_string(routing.port) +
-         ", [](weir::Graph& graph, const std::string& name, std::size_t channels, bool markers) -> "
+         ", [](weir::Graph& graph, weir::spl::Context& cx, std::size_t channels, bool markers) -> "
          "weir::OperatorId {\n    return graph.add<" +
-         splitter + ">(name, " + splitter + "::Options{channels, " +
-         (routing.broadcast ? "true, " : "false, ") + hash + ", markers}); }}";
+         splitter + ">(cx.name(), " + splitter + "::Options{channels, " +
+         (routing.broadcast ? "true, " : "false, ") + hash + ", markers, " +
+         (routing.keys ? "true" : "false") + "}); }}";
 }
 
 std::string descriptionOf(const Program& program, const std::vector<bool>& stepwise,
@@ -107,6 +119,34 @@ std::string descriptionOf(const Program& program, const std::vector<bool>& stepw
   return makers + text + "}\n";
 }
 
+bool calls(const Program& program, const std::string& builtIn) {
+  const auto isCall = [&](const Expression& part) {
+    return part.function != nullptr && !part.function->body && part.function->name == builtIn;
+  };
+  bool found = std::ranges::any_of(program.functions,
+                                   [&](const Function* each) { return each->body->any(isCall); });
+  for (const Invocation& op : program.invocations) {
+    op.forEachClauseExpression([&](const ExpressionPtr& each) { found |= each->any(isCall); });
+    found |= op.onProcess && op.onProcess->any(isCall);
+    for (const InputPort& input : op.inputs) {
+      found |= (input.onTuple && input.onTuple->any(isCall)) ||
+               (input.onPunct && input.onPunct->any(isCall));
+    }
+  }
+  return found;
+}
+
+/// What the sources cannot tell: logic may run until it is stopped, or read the job's own files.
+std::string inputKindOf(const Program& program) {
+  if (calls(program, "isShutdown") || calls(program, "blockUntilShutdown")) return "Live";
+  const auto readsAnyFile = [](const Invocation& op) {
+    return op.spec->primitive || (op.spec->name == "FileSource" && !op.inputs.empty());
+  };
+  return calls(program, "fopen") || std::ranges::any_of(program.invocations, readsAnyFile)
+             ? "Paced"
+             : "Stored";
+}
+
 std::string entryOf(const Program& program, Host host) {
   std::string values;
   for (const auto& [name, required] : program.submissionValues)
@@ -122,7 +162,7 @@ std::string entryOf(const Program& program, Host host) {
       join({cLiteral(program.name), cLiteral(program.applicationFolder),
             "{values, " + std::to_string(program.submissionValues.size()) + '}',
             recovers ? "true" : "false", "weir::spl::Level::" + level, "job::describe",
-            cLiteral(program.dataDirectory)}) +
+            cLiteral(program.dataDirectory), "weir::InputKind::" + inputKindOf(program)}) +
       "};\n";
   if (host == Host::Flink) {
     return "#include \"weir/flink/detail/graph.h\"\n"
@@ -146,6 +186,7 @@ GeneratedCode emit(const Program& program, Host host) {
     const Invocation& invocation = program.invocations[index];
     const std::string number = std::to_string(index);
     OperatorWriter writer(invocation, "Operator" + number, definitions);
+    writer.routing = describeRouting(program, index);
     const bool isNative = invocation.spec->primitive != nullptr;
     if (isNative)
       code.nativeUnits.push_back(writePrimitive(program, layout, index, writer, ibmTypes));

@@ -1,5 +1,7 @@
 #include "compiler/operator_spec.h"
 
+#include <algorithm>
+
 namespace weir::compiler {
 
 std::string countText(const Range& range, const std::string& noun) {
@@ -11,6 +13,11 @@ std::string countText(const Range& range, const std::string& noun) {
                                  ? most
                                  : least + (range.most == range.least + 1 ? " or " : " to ") + most;
   return counts + ' ' + noun + (range.most == 1 ? "" : "s");
+}
+
+const ParameterSpec* OperatorSpec::findParameter(const std::string& parameter) const {
+  const auto found = std::ranges::find(parameters, parameter, &ParameterSpec::name);
+  return found != parameters.end() ? &*found : nullptr;
 }
 
 }  // namespace weir::compiler

@@ -36,6 +36,16 @@ struct ParameterSpec {
     Word,        ///< One of `words`.
   };
 
+  enum class Role {
+    Plain,
+    /// It is accepted from IBM's programs and never read, since it asks for what holds anyway.
+    Inert,
+    /// It decides what goes into the operator's state, so a job does not resume if it has changed.
+    FeedsState,
+    /// Likewise, and tuples with one value of it belong together.
+    Key,
+  };
+
   std::string name;
   /// An SPL type, or several with " | " between. Empty for any. A number literal is converted to
   /// the first that holds it exactly.
@@ -50,6 +60,7 @@ struct ParameterSpec {
   /// If set, it gives the type in place of `type`.
   std::function<const Type*(const Invocation&)> typeIn;
   bool callsOutputFunctions = false;
+  Role role = Role::Plain;
 };
 
 /// What may be said of an output's attributes, and what becomes of the others.
@@ -91,6 +102,11 @@ struct OperatorSpec {
   /// Whether it does nothing with window markers but, if its model says so, forward them. Without
   /// this it is taken to need them.
   std::function<bool(const Invocation&)> ignoresMarkers;
+  /// Its results are right only if all the tuples of one key meet, so a parallel region around it
+  /// is routed by that key unless the program says otherwise.
+  bool needsWholeKeys = false;
+  /// Its mean or deviation of integers keeps its fraction where a float is wanted.
+  bool keepsFractions = false;
   /// A job that has it links Kafka's client.
   bool needsKafka = false;
 
@@ -98,6 +114,9 @@ struct OperatorSpec {
   std::shared_ptr<const PrimitiveOperator> primitive;
   /// A parameter that is not listed is an `Expression` of any type.
   bool takesAnyParameter = false;
+
+  /// Null if it has no such parameter.
+  const ParameterSpec* findParameter(const std::string& parameter) const;
 };
 
 inline bool always(const Invocation& /*op*/) { return true; }

@@ -1,17 +1,35 @@
 #include "compiler/program.h"
 
+#include <algorithm>
+#include <stdexcept>
+
 #include "compiler/operator_spec.h"
 
 namespace weir::compiler {
 
 bool Invocation::isCustom() const { return spec != nullptr && spec->name == "Custom"; }
 
+bool Invocation::has(const std::string& parameter) const {
+  if (parameters.contains(parameter)) return true;
+  const auto declares = [&](const OperatorSpec& each) {
+    return each.findParameter(parameter) != nullptr;
+  };
+  if (!declares(*spec) && std::ranges::none_of(standardOperators(), declares)) {
+    throw std::logic_error(spec->name + " looks for the parameter " + parameter +
+                           ", which no operator declares");
+  }
+  return false;
+}
+
 ExpressionPtr Invocation::value(const std::string& parameter) const {
-  return has(parameter) ? parameters.at(parameter).values.front() : nullptr;
+  return has(parameter) ? values(parameter).front() : nullptr;
 }
 
 std::vector<ExpressionPtr> Invocation::values(const std::string& parameter) const {
-  return has(parameter) ? parameters.at(parameter).values : std::vector<ExpressionPtr>();
+  if (!has(parameter)) return {};
+  const Parameter& given = parameters.at(parameter);
+  given.isRead = true;
+  return given.values;
 }
 
 std::string Invocation::word(const std::string& parameter, const std::string& otherwise) const {

@@ -75,6 +75,8 @@ struct Parameter {
   Position position;
   /// Never empty.
   std::vector<ExpressionPtr> values;
+  /// Set by the functions of `Invocation` that give its value.
+  mutable bool isRead = false;
 };
 
 struct ConsistentAnnotation {
@@ -126,7 +128,9 @@ struct Invocation {
 
   bool isCustom() const;
 
-  bool has(const std::string& parameter) const { return parameters.contains(parameter); }
+  /// Like the next four, it throws `std::logic_error` for a name that no specification declares.
+  /// Related operators share code, so the name may be another's, and is then simply not given.
+  bool has(const std::string& parameter) const;
   /// A parameter's first value. Null if it is not given.
   ExpressionPtr value(const std::string& parameter) const;
   /// Empty if it is not given.
@@ -152,8 +156,11 @@ struct Routing {
   /// Tells apart the region's input ports.
   std::size_t port = 0;
   bool broadcast = false;
-  /// Each as "a" or "a.b". Empty for round robin.
+  /// Each as "a" or "a.b".
   std::vector<std::string> attributes;
+  /// Where the program says neither, what the compiler has chosen to hash. With none of the three,
+  /// the channels take turns.
+  std::optional<std::vector<ExpressionPtr>> keys;
 };
 
 struct Connection {

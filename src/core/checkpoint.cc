@@ -28,16 +28,29 @@ void Checkpoint::writeType(Describe type) {
   write(type());
 }
 
-void Checkpoint::expectType(Describe type) {
-  if (atEnd()) throw StateError("expected " + type() + ", but the checkpoint has no more values");
-  const std::size_t start = position_, typesBefore = read_.size();
+Checkpoint::ReadType& Checkpoint::readType() {
   std::uint64_t number = readNumber();
   if (number == 0) {
     read(read_.emplace_back().description);
     number = read_.size();
   }
   if (number > read_.size()) throwDamaged();
-  ReadType& found = read_[number - 1];
+  return read_[number - 1];
+}
+
+bool Checkpoint::hasNext(Describe type) {
+  if (atEnd()) return false;
+  const std::size_t start = position_, typesBefore = read_.size();
+  const bool matches = readType().description == type();
+  position_ = start;
+  read_.resize(typesBefore);
+  return matches;
+}
+
+void Checkpoint::expectType(Describe type) {
+  if (atEnd()) throw StateError("expected " + type() + ", but the checkpoint has no more values");
+  const std::size_t start = position_, typesBefore = read_.size();
+  ReadType& found = readType();
   if (found.matched == type) return;
   if (found.description != type()) {
     const std::string message =

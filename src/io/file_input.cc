@@ -47,14 +47,25 @@ class SharedSource final : public ByteSource {
 
 }  // namespace
 
+void checkInputExists(const std::string& pattern) {
+  if (detail::FileChoice::current() == nullptr && !detail::isGlob(pattern)) findFiles(pattern);
+}
+
 ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHeader) {
   const detail::FileChoice* const host = detail::FileChoice::current();
-  const std::vector<std::string> paths =
-      host != nullptr ? host->choose(pattern) : findFiles(pattern);
-  // Such a file is what a failed export leaves, and must not cost the output of the last run.
-  if (hasHeader && host == nullptr && std::ranges::all_of(paths, isEmptyFile))
-    throw emptyFileError(pattern);
-  ChunkInput input{.partitions = paths.size()};
+  ChunkInput input{.kind = InputKind::Stored};
+  std::vector<std::string> paths;
+  if (host != nullptr) {
+    paths = host->choose(pattern);
+  } else if (detail::matchesNothing(pattern)) {
+    input.named = detail::isGlob(pattern);
+    input.missing = std::make_exception_ptr(detail::noMatchError(pattern));
+  } else {
+    paths = findFiles(pattern);
+    // Such a file is what a failed export leaves, and must not cost the output of the last run.
+    if (hasHeader && std::ranges::all_of(paths, isEmptyFile)) throw emptyFileError(pattern);
+  }
+  input.partitions = paths.size();
 
   // A pipe can be opened only once, so those are kept. Files are opened when their turn comes.
   std::vector<std::shared_ptr<ByteSource>> pipes(paths.size());
@@ -71,6 +82,7 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
     }
   }
   if (std::any_of(pipes.begin(), pipes.end(), [](const auto& pipe) { return pipe != nullptr; })) {
+    input.kind = InputKind::Paced;
     input.interrupt = [pipes] {
       for (const auto& pipe : pipes) {
         if (pipe) pipe->interrupt();

@@ -40,6 +40,7 @@ class Owner {
   }
   void requestShutdown() const { (op_.*&Names::requestShutdown)(); }
   bool stopRequested() const { return (op_.*&Names::stopRequested)(); }
+  bool untilCaughtUp() const { return (op_.*&Names::untilCaughtUp)(); }
   /// In its graph, once the job runs.
   std::string name() const;
   OperatorBase& op() const { return op_; }
@@ -70,6 +71,7 @@ class Owner {
     using OperatorBase::setWait;
     using OperatorBase::stopRequested;
     using OperatorBase::submit;
+    using OperatorBase::untilCaughtUp;
     using OperatorBase::warn;
   };
 

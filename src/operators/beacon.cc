@@ -4,6 +4,14 @@
 
 namespace weir::detail {
 
+OperatorModel beaconModel(const BeaconOptions& options) {
+  OperatorModel model = sourceModel(OutputPunctuation::Generating);
+  if (options.iterations) {
+    model.inputKind = options.period > Duration{} ? InputKind::Paced : InputKind::Stored;
+  }
+  return model;
+}
+
 BeaconSchedule::BeaconSchedule(const BeaconOptions& options)
     : options_(options), pacer_(static_cast<double>(options.period.count()), {}) {
   if (options.period < Duration{} || options.initDelay < Duration{}) {
@@ -34,6 +42,11 @@ BeaconSchedule::Turn BeaconSchedule::take(Timestamp now, std::size_t room) {
   turn.cut = !ended_ && perCut > 0 && turn.end > turn.begin && next_ % perCut == 0;
   if (ended_) turn.next = maxTime;
   return turn;
+}
+
+std::string BeaconSchedule::unsent() const {
+  if (options_.iterations <= next_) return {};
+  return "the iterations from " + std::to_string(next_) + " on";
 }
 
 void BeaconSchedule::checkpoint(Checkpoint& checkpoint) {

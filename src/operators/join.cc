@@ -135,7 +135,7 @@ class JoinCore final : public StoringCore {
   void advanceClock(Timestamp time) override {
     time_ = time;
     if (!usesClock_) return;
-    const Timestamp now = host_.wallClock();
+    const Timestamp now = host_.clockTime();
     // Step by step, so that the two sides' tuples leave in order of time, however late this is.
     for (Timestamp next = nextTimer(); next < now; next = nextTimer()) moveClocks(next);
     moveClocks(now);
@@ -208,7 +208,12 @@ class JoinCore final : public StoringCore {
 
   void emitUnmatched(std::size_t port, const void* tuple) {
     combined_ = combined_ || sides_[port].combinesUnmatched;
-    host_.emit(port == 0 ? tuple : nullptr, port == 0 ? nullptr : tuple, time_);
+    try {
+      host_.emit(port == 0 ? tuple : nullptr, port == 0 ? nullptr : tuple, time_);
+    } catch (const std::exception& error) {
+      // The window is in the middle of an eviction, and the tuple in hand is not the one at fault.
+      if (!options_.survives || !options_.survives(error)) throw;
+    }
   }
 
   void mark() {

@@ -62,7 +62,7 @@ class SortCore final : public StoringCore {
 
   void advanceClock(Timestamp /*time*/) override {
     if (!window_.usesClock()) return;
-    window_.events().advanceClock(host_.wallClock());
+    window_.events().advanceClock(host_.clockTime());
     setTimer();
   }
 

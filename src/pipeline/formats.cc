@@ -26,7 +26,7 @@ OutputFile csv(std::string path, CsvWriteOptions options) {
   if (!options.header) name += ", no header";
   if (options.separator != ',') name += std::string(", separator '") + options.separator + "'";
   if (!options.missing.empty()) name += ", missing '" + options.missing + "'";
-  if (options.guardFormulas) name += ", formulas guarded";
+  if (options.guardFormulas == true) name += ", formulas guarded";
   return {
       std::move(path),
       [options = std::move(options)](const Schema& schema) { return writeCsv(schema, options); },

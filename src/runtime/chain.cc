@@ -19,6 +19,8 @@ Chain chainFrom(Node& source) {
     if (stage == nullptr || !stage->pure() || next->inputs[0].edges.size() != 1) break;
     if (!source.fusesWith(*next)) break;
     chain.links.push_back({next, stage});
+    // Only the last stage's output passes through its port, which hands it on a tuple at a time.
+    if (next->stepwise()) break;
     node = next;
   }
   return chain;

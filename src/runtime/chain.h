@@ -10,6 +10,7 @@ namespace weir::detail {
 
 /// A source and the stages that run with it.
 struct Chain {
+  /// A stage that belongs to the source itself only tells a merge the times of its tuples.
   struct Link {
     Node* node;
     const RawStage* stage;
@@ -22,13 +23,14 @@ struct Chain {
 
   /// Adds to the counters of the ports that tuples bypassed on their way into stage `link`.
   void count(std::size_t link, std::int64_t tuples) const {
+    if (links[link].node == source) return;
     (link == 0 ? source : links[link - 1].node)->outputs[0].tuples.add(tuples);
     links[link].node->inputs[0].tuples->add(tuples);
   }
 
   /// Hands on what has left the last stage.
   void submit(const RawBatch& batch) const {
-    if (links.empty()) return source->submit(0, batch);
+    if (links.empty() || links.back().node == source) return source->submit(0, batch);
     links.back().output().receive(batch, false);
   }
 

@@ -4,6 +4,7 @@
 
 #include "runtime/execution.h"
 #include "runtime/pump.h"
+#include "runtime/time_probe.h"
 #include "runtime/topology.h"
 #include "weir/runtime/chunk_source.h"
 
@@ -14,6 +15,7 @@ class ResumingPump final : public ChunkPump {
  public:
   ResumingPump(Node& source, const ChunkInput& input, Counter& skipped, bool tracked)
       : chain_(chainFrom(source)),
+        probing_(source.op()),
         input_(input),
         skipped_(skipped),
         tracked_(tracked),
@@ -49,19 +51,35 @@ class ResumingPump final : public ChunkPump {
 
   void resetToInitialState() override { startFrom(SourceState(input_)); }
 
+  std::optional<std::size_t> unreadPartition() override {
+    for (std::size_t i = 0; i < partitions_.size(); ++i) {
+      if (partitions_[i].hasMore()) return i;
+    }
+    return std::nullopt;
+  }
+
  private:
   void chooseOrder(Node& source) {
     const std::size_t links = chain_.linksUntilTimed();
     merges_ = links > 0 && chain_.links[links - 1].output().timed;
     if (merges_) {
       chain_.links.resize(links);
+    } else if (canProbe(source)) {
+      merges_ = true;
+      chain_.links = {{&source, &probing_}};
     } else if (nearestTimedOutput(source) != nullptr) {
       source.execution().warn(
           source.name +
           ": its files are read in turn, not merged by time, so one that overlaps "
           "an earlier one has late rows; to merge them, let only pure map, filter "
-          "and flatMap steps, with no second consumer, come before eventTime");
+          "and flatMap steps come before eventTime");
     }
+  }
+
+  /// A time that a `jumpLimit` would pass over must not put off the rest of its file.
+  static bool canProbe(Node& source) {
+    const std::optional<TimeProbe> probe = TimeProbe::of(source.op());
+    return probe && !probe->options().jumpLimit && !source.submitsFromThreads();
   }
 
   void startFrom(SourceState state) {
@@ -77,6 +95,7 @@ class ResumingPump final : public ChunkPump {
   }
 
   Chain chain_;
+  ProbingStage probing_;
   const ChunkInput& input_;
   Counter& skipped_;
   bool merges_ = false, marked_ = false;
@@ -94,6 +113,18 @@ std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput&
   Node& node = Dispatch::nodeOf(source);
   const bool saved = node.member != nullptr || node.placement.checkpointPeriod;
   return std::make_unique<ResumingPump>(node, input, skipped, saved && caveatOf(input).empty());
+}
+
+OperatorModel modelOf(const ChunkInput& input) {
+  return {.files = input.files, .inputKind = input.kind, .missingInput = input.missing};
+}
+
+std::string unreadIn(const ChunkInput& input, ChunkPump& pump) {
+  const std::optional<std::size_t> partition = pump.unreadPartition();
+  if (!partition) return {};
+  if (input.files.size() != input.partitions) return "the new tuples of its input";
+  const std::string& path = input.files[*partition].path;
+  return "what is new in " + (path == "-" ? "standard input" : path);
 }
 
 std::string caveatOf(const ChunkInput& input) {

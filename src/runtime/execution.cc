@@ -24,16 +24,21 @@ Execution::~Execution() = default;
 
 void Execution::prepareRecovery() {
   const bool durable = !options_.stateDirectory.empty();
+  // A mistyped name must not cost the state either.
+  if (options_.fresh) checkInputs();
   const std::vector<RegionPlan> plans = planRegions(
       order_, durable ? std::optional(RegionOptions{.period = options_.period}) : std::nullopt);
   const auto savesItself = [](const Node* node) {
     return node->placement.checkpointPeriod.has_value();
   };
-  if (!durable && plans.empty() && std::none_of(order_.begin(), order_.end(), savesItself)) return;
+  if (!durable && plans.empty() && std::none_of(order_.begin(), order_.end(), savesItself))
+    return checkInputs();
   try {
     recovery_ = std::make_unique<Recovery>(*this, order_, plans, options_);
+    checkInputs();
   } catch (...) {
     for (Node* node : order_) node->member = nullptr;
+    recovery_.reset();
     throw;
   }
 }
@@ -84,9 +89,7 @@ void Execution::assignLanes() {
 }
 
 void Execution::run() {
-  clock_->watch(this, [this] {
-    for (Lane& lane : lanes_) lane.mailbox().wake();
-  });
+  clock_->watch(this, [this] { wakeLanes(); });
   runToEnd([this] {
     start();
     lanes_.front().run();
@@ -100,10 +103,55 @@ void Execution::finish() {
   joinThreads();
   if (recovery_) recovery_->settle();
   for (Node* node : order_) node->close();
+  {
+    const std::lock_guard lock(mutex_);
+    cutShort_ = cancelled_ && stoppedEarly_ && !keepsState() && inputKind() != InputKind::Live;
+    stoppedEarly_ |= leavesStreamsOpen();
+  }
+  concludeResources();
   if (recovery_) recovery_->close(!failure_ && !stoppedEarly_);
   workers_.reset();
   clock_->unwatch(this);
 }
+
+void Execution::concludeResources() {
+  for (const auto& [type, resource] : std::exchange(resources_, {})) {
+    try {
+      resource->conclude(!failure_ && !cutShort_);
+    } catch (...) {
+      fail(std::current_exception());
+    }
+  }
+}
+
+void Execution::wakeLanes() {
+  for (Lane& lane : lanes_) lane.mailbox().wake();
+}
+
+bool Execution::caughtUp() const {
+  return untilCaughtUp() && leavesStreamsOpen() &&
+         std::ranges::all_of(order_, [](const Node* node) {
+           return !node->isSource() || node->caughtUp() || node->outputsClosed();
+         });
+}
+
+bool Execution::leavesStreamsOpen() const { return std::ranges::any_of(order_, &Node::caughtUp); }
+
+InputKind Execution::inputKind() const {
+  InputKind kind = untilCaughtUp() ? InputKind::Live : options_.inputKind;
+  for (const Node* node : order_) {
+    if (node->outputs.empty()) continue;
+    if (node->isSource()) kind = std::min(kind, node->model().inputKind);
+    // A thread or a loop may go on making tuples for as long as it likes.
+    if (node->submitsFromThreads()) kind = std::min(kind, InputKind::Paced);
+    node->forEachOutputEdge([&](const Edge& edge) {
+      if (edge.back) kind = std::min(kind, InputKind::Paced);
+    });
+  }
+  return kind;
+}
+
+bool Execution::resumed() const { return recovery_ && recovery_->resumed(); }
 
 void Execution::start() {
   try {
@@ -127,6 +175,14 @@ void Execution::start() {
   for (auto lane = std::next(lanes_.begin()); lane != lanes_.end(); ++lane) {
     lane->disown();
     launch([lane] { lane->run(); });
+  }
+}
+
+/// Input that is gone may have been read to its end before, which its saved position will show.
+void Execution::checkInputs() {
+  for (const Node* node : order_) {
+    if (!node->model().missingInput || (recovery_ && recovery_->resumes(*node))) continue;
+    throw OperatorError(node->name, node->model().missingInput);
   }
 }
 
@@ -318,6 +374,7 @@ void Execution::conclude(Report& report) {
   if (failure_) std::rethrow_exception(failure_);
   report.warnings = warnings_.list();
   report.stopped = stoppedEarly_;
+  report.cutShort = cutShort_;
   if (recovery_) recovery_->describe(report);
   for (const Node* node : order_) {
     if (stoppedEarly_ || report.alreadyFinished) break;

@@ -5,14 +5,17 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
 #include <thread>
+#include <typeindex>
 #include <vector>
 
+#include "runtime/job_resource.h"
 #include "runtime/lane.h"
 #include "runtime/node.h"
 #include "runtime/warnings.h"
@@ -51,6 +54,8 @@ class Execution final : public Activity {
   /// `stopAtCut` the first time, if `atCut`. A job that does stop lets its operators wake what they
   /// have blocked.
   void stop(bool atCut);
+  /// The stop that follows is no success.
+  void noteCancelled() { cancelled_ = true; }
   /// Ends the job as if all were done.
   void halt();
   bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
@@ -58,6 +63,27 @@ class Execution final : public Activity {
   /// Waits until the node has room or the job stops. `noteRoom` has it look again.
   void awaitRoom(const Node& node);
   void noteRoom();
+
+  bool untilCaughtUp() const { return options_.untilCaughtUp; }
+  /// Whether a job that runs until then has no source left that could read more.
+  bool caughtUp() const;
+  /// Whether a source has caught up, and so the job must not pass for finished.
+  bool leavesStreamsOpen() const;
+  void wakeLanes();
+
+  InputKind inputKind() const;
+  /// Whether a later run can go on from this one.
+  bool keepsState() const { return !options_.stateDirectory.empty() && !options_.stateIsTemporary; }
+  bool resumed() const;
+
+  /// The job's one `Resource`, which is made from the execution at its first use. For any thread.
+  template <class Resource>
+  Resource& resource() {
+    const std::lock_guard lock(sharing_);
+    std::unique_ptr<JobResource>& held = resources_[typeid(Resource)];
+    if (!held) held = std::make_unique<Resource>(*this);
+    return static_cast<Resource&>(*held);
+  }
 
   /// Runs an operator's code. If that throws, notes the failure, stops the job and returns false.
   template <class Action>
@@ -129,6 +155,8 @@ class Execution final : public Activity {
   void runToEnd(const std::function<void()>& body);
   void joinThreads();
   void shutDownOperators();
+  void checkInputs();
+  void concludeResources();
 
   const std::vector<Node*> order_;
   const RunOptions options_;
@@ -139,7 +167,7 @@ class Execution final : public Activity {
   std::unique_ptr<Recovery> recovery_;
 
   std::atomic<std::size_t> active_ = 0;
-  std::atomic<bool> stopping_ = false, stopAsked_ = false, ready_ = false;
+  std::atomic<bool> stopping_ = false, stopAsked_ = false, ready_ = false, cancelled_ = false;
   std::once_flag shutdown_;
 
   std::mutex mutex_;
@@ -148,9 +176,12 @@ class Execution final : public Activity {
   /// Of those that are in `runToEnd`.
   std::vector<std::thread::id> running_;
   std::exception_ptr failure_;
-  bool stoppedEarly_ = false;
+  bool stoppedEarly_ = false, cutShort_ = false;
   /// Those that have yet to do as `describe` asked.
   std::set<const Lane*> inspecting_;
+
+  std::mutex sharing_;
+  std::map<std::type_index, std::unique_ptr<JobResource>> resources_;
 
   /// Held while `onWarning` runs, and by nothing that it may call.
   std::mutex telling_;

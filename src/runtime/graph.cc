@@ -39,15 +39,18 @@ struct Graph::State {
     const std::vector<std::string> warnings = detail::checkGraph(nodes);
     execution = std::make_unique<detail::Execution>(std::move(order), options);
     execution->prepareRecovery();
+    if (cancelled) execution->noteCancelled();
     if (stopRequested) execution->stopNow();
     lock.unlock();
     for (const std::string& warning : warnings) execution->warn(warning);
   }
 
-  void stop(bool atCut) {
+  void stop(bool atCut, bool cancels) {
     std::unique_lock lock(mutex);
     stopRequested = true;
+    cancelled |= cancels;
     detail::Execution* running = execution.get();
+    if (running != nullptr && cancels) running->noteCancelled();
     lock.unlock();
     if (running != nullptr) running->stop(atCut);
   }
@@ -80,9 +83,9 @@ struct Graph::State {
     return result;
   }
 
-  /// Guards the next two against `stop` and `status`.
+  /// Guards the next three against `stop` and `status`.
   std::mutex mutex;
-  bool stopRequested = false;
+  bool stopRequested = false, cancelled = false;
   std::unique_ptr<detail::Execution> execution;
 
   /// After the execution, so that an operator's destructor may still use it.
@@ -96,7 +99,7 @@ Graph::Graph() : state_(std::make_unique<State>()) {}
 
 Graph::~Graph() {
   if (!state_->background.joinable()) return;
-  state_->stop(false);
+  state_->stop(false, true);
   state_->background.join();
 }
 
@@ -149,6 +152,11 @@ void Graph::rename(OperatorId op, const std::string& name) {
     throw UsageError("there is already an operator named \"" + name + "\"");
   }
   node.name = name;
+}
+
+void Graph::define(OperatorId op, std::string text) {
+  state_->checkNotStarted();
+  state_->nodeOf(op).definition = std::move(text);
 }
 
 void Graph::consistent(OperatorId op, const RegionOptions& options) {
@@ -211,6 +219,8 @@ Report Graph::progress() const { return state_->progress(); }
 
 JobStatus Graph::status() const { return state_->status(); }
 
-void Graph::stop() { state_->stop(true); }
+void Graph::stop() { state_->stop(true, false); }
+
+void Graph::cancel() { state_->stop(true, true); }
 
 }  // namespace weir

@@ -73,7 +73,7 @@ bool Node::stepwise() const { return placement.stepwise && execution_->batchSize
 std::size_t Node::batchSize() const { return stepwise() ? 1 : execution_->batchSize(); }
 
 bool Node::fusesWith(const Node& next) const {
-  if (next.hasLogic() || next.stepwise()) return false;
+  if (next.hasLogic()) return false;
   if (member == nullptr || next.member == nullptr) return member == next.member;
   return &member->region() == &next.member->region();
 }
@@ -246,6 +246,10 @@ void Node::produce() {
 void Node::endSourceIfSpent() {
   if (!isSource() || producing_ || threadsRunning_ > 0 || timer_ != maxTime) return;
   if (model().submitters == Submitters::AnyThread || !running() || execution_->stopAsked()) return;
+  if (execution_->untilCaughtUp()) {
+    if (!caughtUp_.exchange(!outputsClosed())) execution_->wakeLanes();
+    return;
+  }
   call([&] {
     for (std::size_t port = 0; port < outputs.size(); ++port) {
       if (!outputs[port].finalSubmitted) submit(port, Punctuation::FinalMarker);
@@ -258,6 +262,13 @@ void Node::setTimer(Timestamp time) {
   if (!lane->isCurrent()) throw UsageError("setTimer is for the operator's hooks, not its threads");
   timer_ = time;
   if (!std::exchange(everSetTimer_, true)) lane->addTimed(*this);
+}
+
+/// A job that has caught up lets out the tuples that wait, but does not wait for a window's clock.
+bool Node::timerCounts() const {
+  if (!running()) return false;
+  if (isSource()) return !heldBack();
+  return !execution_->caughtUp() || std::ranges::any_of(model().inputs, &InputModel::pushesBack);
 }
 
 void Node::fireTimerIfDue() {

@@ -90,6 +90,7 @@ class Node {
   void makeThreaded(std::size_t port);
   void setLogic(OperatorLogic& logic);
   bool hasLogic() const { return logic_ != nullptr; }
+  bool logicLeavesPure() const { return !hasLogic() || logic_->leavesOperatorPure(); }
   bool logicHearsPunctuation() const { return hasLogic() && logic_->hearsPunctuation(); }
 
   // The life cycle, in order.
@@ -111,11 +112,12 @@ class Node {
   bool producing() const { return producing_ && !heldBack(); }
   void produce();
   void endSourceIfSpent();
+  /// Of a source: it has read all that there is for now, and has left its streams open.
+  bool caughtUp() const { return caughtUp_; }
+  bool outputsClosed() const { return finalsSubmitted_ == outputs.size(); }
   void noteIfFinished();
   void fireTimerIfDue();
-  Timestamp timer() const {
-    return timer_ != maxTime && running() && !(isSource() && heldBack()) ? timer_ : maxTime;
-  }
+  Timestamp timer() const { return timer_ != maxTime && timerCounts() ? timer_ : maxTime; }
   /// Calls into the operator, and sends on what it has submitted.
   void call(Hook hook);
 
@@ -123,6 +125,8 @@ class Node {
   std::vector<StateHandler*> stateHandlers() const;
   /// Empty if it keeps nothing that its neighbours do not know.
   std::string describeState() const;
+  /// Whether it can go on from state that was saved with this description.
+  bool accepts(const std::string& description) const;
   void drain();
   void recordOutputs(NodeRecord& record) const;
   void recordOperator(NodeRecord& record) const;
@@ -130,6 +134,8 @@ class Node {
   /// From the background. False if the operator failed.
   bool completeSnapshot(Snapshot& snapshot);
   void tellDurable(std::int64_t cut, std::int64_t retired);
+  /// Has the operator's running time go on from that of the record.
+  void restoreRunningTime(const NodeRecord& record);
   void restoreOutputs(const NodeRecord& record);
   void restoreOperator(const NodeRecord& record);
   void restoreCounts(const NodeRecord& record);
@@ -180,6 +186,8 @@ class Node {
   /// The lane that hands its output on: its own, unless it has inputs and submits from threads.
   Lane* outputLane = nullptr;
   Placement placement;
+  /// What `Graph::define` has said.
+  std::string definition;
   /// Null outside a region.
   Member* member = nullptr;
 
@@ -221,6 +229,9 @@ class Node {
   void restoreOwnCounts(const NodeRecord& record);
 
   bool heldBack() const { return !submitsFromThreads_ && room() == 0; }
+  bool timerCounts() const;
+  /// Without the definition.
+  std::string describeHandlers(bool inOtherForms) const;
   bool maySubmit() const;
   ConsistentRegionContext* implicitPermit() const;
   void flush(std::size_t port);
@@ -245,7 +256,7 @@ class Node {
   std::atomic<bool> polled_ = false;
   /// A source has not run since room was made. It may, even if another has taken that room.
   std::atomic<bool> owedTurn_ = false;
-  std::atomic<bool> inHook_ = false, closing_ = false;
+  std::atomic<bool> inHook_ = false, closing_ = false, caughtUp_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;
 
   std::atomic<std::size_t> stateBytes_ = 0;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -31,6 +32,9 @@ struct NodeRecord {
   Timestamp time, inputWatermark, outputWatermark, timer;
   std::vector<PortRecord> inputs, outputs;
   std::map<std::string, std::int64_t> counters;
+
+  /// The operator's running time at the cut. It is a second value of the part, and may be absent.
+  std::optional<Timestamp> runningTime;
 };
 WEIR_FIELDS(NodeRecord, shape, time, inputWatermark, outputWatermark, timer, inputs, outputs,
             counters);

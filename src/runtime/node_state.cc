@@ -25,7 +25,10 @@ std::string partOf(StateHandler& handler) {
 
 NodeRecord recordOf(const OperatorState& state) {
   if (state.parts.empty()) throw StateError('"' + state.name + "\" has an empty checkpoint");
-  return Checkpoint(state.parts.front()).take<NodeRecord>();
+  Checkpoint part(state.parts.front());
+  auto record = part.take<NodeRecord>();
+  if (!part.atEnd()) record.runningTime = part.take<Timestamp>();
+  return record;
 }
 
 std::vector<StateHandler*> Node::stateHandlers() const {
@@ -35,11 +38,25 @@ std::vector<StateHandler*> Node::stateHandlers() const {
 }
 
 std::string Node::describeState() const {
+  const std::string text = describeHandlers(false);
+  return text.empty() || definition.empty() ? text : text + "; defined by " + definition;
+}
+
+bool Node::accepts(const std::string& description) const {
+  // State that was saved with no definition is taken to agree with any.
+  const auto matches = [&](const std::string& text) {
+    return description == text || description == text + "; defined by " + definition;
+  };
+  return matches(describeHandlers(false)) || matches(describeHandlers(true));
+}
+
+std::string Node::describeHandlers(bool inOtherForms) const {
   std::string text;
   const auto add = [&](const std::string& part) { text += (text.empty() ? "" : "; ") + part; };
   if (!op_->forwardsWatermarks_) add("a watermark");
   for (const StateHandler* handler : stateHandlers()) {
-    const std::string own = handler->describeState();
+    std::string own = inOtherForms ? handler->describeOtherForm() : "";
+    if (own.empty()) own = handler->describeState();
     add(own.empty() ? "state of its own" : own);
   }
   return text.empty() && isSource() ? "whether it has ended" : text;
@@ -81,7 +98,7 @@ Snapshot Node::snapshot(const NodeRecord& record, std::int64_t cut) {
   Snapshot snapshot{this, {.name = name, .cut = cut}};
   if (member != nullptr) snapshot.lastReset = member->lastReset();
   std::vector<std::string>& parts = snapshot.state.parts;
-  parts.push_back((Checkpoint() << record).bytes());
+  parts.push_back((Checkpoint() << record << op_->runningTime()).bytes());
   call([&] {
     snapshot.state.description = describeState();
     for (StateHandler* handler : stateHandlers()) {
@@ -113,6 +130,14 @@ void Node::tellDurable(std::int64_t cut, std::int64_t retired) {
       if (retired > 0) handler->retireCheckpoint(retired);
     }
   });
+}
+
+void Node::restoreRunningTime(const NodeRecord& record) {
+  if (!record.runningTime) return;
+  Duration::rep downtime = 0;
+  checkLoaded(!__builtin_sub_overflow(op_->now().time_since_epoch().count(),
+                                      record.runningTime->time_since_epoch().count(), &downtime));
+  op_->downtime_ = Duration(downtime);
 }
 
 void Node::restoreOutputs(const NodeRecord& record) {
@@ -157,7 +182,9 @@ void Node::restoreOperator(const NodeRecord& record) {
   op_->inputWatermark_ = record.inputWatermark;
   op_->outputWatermark_ = record.outputWatermark;
   op_->timeUnknown_ = false;
+  restoreRunningTime(record);
   setTimer(record.timer);
+  caughtUp_ = false;
   producing_ = isSource();
   for (auto& [buffer, limit] : op_->ports_) {
     if (submitsFromThreads_) break;

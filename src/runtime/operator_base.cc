@@ -92,6 +92,8 @@ bool OperatorBase::stopRequested() const {
   return node().execution().stopping() || node().execution().stopAsked();
 }
 
+bool OperatorBase::untilCaughtUp() const { return node().execution().untilCaughtUp(); }
+
 void OperatorBase::blockUntilShutdownRequest() const { node().execution().awaitStop(); }
 
 std::size_t OperatorBase::threads() const {

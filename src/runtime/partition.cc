@@ -6,6 +6,18 @@
 #include "runtime/execution.h"
 
 namespace weir::detail {
+namespace {
+
+bool isAtEnd(ChunkReader& reader) {
+  try {
+    return reader.next() == nullptr;
+  } catch (const DataError&) {
+    // What was appended is at fault, and will be again when its turn comes.
+    return false;
+  }
+}
+
+}  // namespace
 
 Partition::Partition(const Chain& chain, const ChunkInput& input, std::size_t index,
                      Progress& progress, bool tracked)
@@ -33,12 +45,11 @@ void Partition::verify() {
     verified_ = std::move(reader);
     return;
   }
-  try {
-    progress_.ended = reader->next() == nullptr;
-  } catch (const DataError&) {
-    // What was appended is at fault, and will be again when its turn comes.
-    progress_.ended = false;
-  }
+  progress_.ended = isAtEnd(*reader);
+}
+
+bool Partition::hasMore() const {
+  return !progress_.ended && (input_.interrupt || !isAtEnd(*resumeReader()));
 }
 
 void Partition::open(std::size_t chunksPerThread) {

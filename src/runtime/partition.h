@@ -23,6 +23,9 @@ class Partition {
   /// ended and has grown since is no longer at its end.
   void verify();
 
+  /// After `verify`: whether there may be anything left to read. A pipe is not waited for.
+  bool hasMore() const;
+
   /// Reads ahead on the job's threads, or with 0 chunks a thread not at all.
   void open(std::size_t chunksPerThread);
 

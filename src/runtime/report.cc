@@ -30,6 +30,9 @@ std::string Report::summary() const {
   }
   std::string text = std::to_string(in) + " rows in, " + std::to_string(out) + " out, " +
                      std::to_string(late()) + " late, " + std::to_string(skipped()) + " skipped";
+  if (const std::int64_t comments = total("comments"); comments > 0) {
+    text += ", " + std::to_string(comments) + " passed over as comments";
+  }
   if (const std::int64_t left = total("unflushed"); left > 0) {
     text += ", " + std::to_string(left) + " left in windows";
   }

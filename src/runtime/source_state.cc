@@ -35,8 +35,10 @@ SourceState::SourceState(const ChunkInput& input, Checkpoint& saved) : SourceSta
       *match->second = std::move(progress);
     } else if (progress.ended) {
       gone.push_back(std::move(progress));
+    } else if (input.missing && !input.named) {
+      std::rethrow_exception(input.missing);
     } else {
-      throw StateError((input.names.empty() ? "partition " : "") + progress.name +
+      throw StateError((input.names.empty() && !input.named ? "partition " : "") + progress.name +
                        " is missing from the input, and had not been read to its end");
     }
   }

@@ -18,7 +18,7 @@ bool TimeProbe::isTimedDownstream(OperatorBase& source) {
 bool TimeProbe::search(const Node& node) {
   for (const auto& edge : node.outputs[0].edges) {
     const auto* stage = dynamic_cast<const RawStage*>(&edge->to->op());
-    if (stage == nullptr || edge->back || edge->to->hasLogic()) continue;
+    if (stage == nullptr || edge->back || !edge->to->logicLeavesPure()) continue;
     if (stage->timeOptions() != nullptr) {
       assigner_ = stage;
       return true;
@@ -43,6 +43,20 @@ Timestamp TimeProbe::timeOf(const void* tuple) {
     // The stage meets the tuple again, and fails in its own name.
     return minTime;
   }
+}
+
+RawBatch ProbingStage::applyRaw(const RawBatch& batch, TupleBuffer& scratch) const {
+  TimeProbe probe = TimeProbe::of(source_).value();
+  const Duration lag = probe.options().lag;
+  scratch.reserve(batch.size);
+  Timestamp watermark = minTime;
+  for (std::size_t i = 0; i < batch.size; ++i) {
+    const Timestamp time = probe.timeOf(batch.slice(scratch.type(), i, i + 1).tuples);
+    scratch.times()[i] = time;
+    scratch.watermarks()[i] = watermark;
+    watermark = std::max(watermark, saturatingAdd(saturatingAdd(time, -lag), -tick));
+  }
+  return {batch.tuples, batch.size, {scratch.times(), scratch.watermarks(), minTime, watermark}};
 }
 
 }  // namespace weir::detail

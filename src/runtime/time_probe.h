@@ -29,4 +29,15 @@ class TimeProbe {
   const RawStage* assigner_ = nullptr;
 };
 
+/// Gives a source's tuples the watermarks that they are going to cause, for a merge that cannot run
+/// the stages on the way itself. The source must have a `TimeProbe`.
+class ProbingStage final : public RawStage {
+ public:
+  explicit ProbingStage(OperatorBase& source) : source_(source) {}
+  RawBatch applyRaw(const RawBatch& batch, TupleBuffer& scratch) const override;
+
+ private:
+  OperatorBase& source_;
+};
+
 }  // namespace weir::detail

@@ -20,4 +20,23 @@ std::string Context::resolveInput(const std::string& path) const {
   return access(path.c_str(), F_OK) != 0 && access(inData.c_str(), F_OK) == 0 ? inData : path;
 }
 
+std::string Context::listenAddress(const std::string& sender) const {
+  if (!settings_->listenAddress.empty() || !sender.empty()) return settings_->listenAddress;
+  if (settings_->tell) {
+    settings_->tell(name_ +
+                    " listens on loopback alone; for other machines, give --listen 0.0.0.0");
+  }
+  return "127.0.0.1";
+}
+
+std::string Context::describeValues(std::initializer_list<const char*> names) const {
+  std::string text;
+  for (const char* name : names) {
+    const auto given = settings_->submissionValues.find(name);
+    if (given != settings_->submissionValues.end())
+      text += " with " + given->first + '=' + given->second;
+  }
+  return text;
+}
+
 }  // namespace weir::spl

@@ -57,10 +57,12 @@ void Logic::resetToInitialState() {
   reset(initial_);
 }
 
-OperatorModel customModel(std::initializer_list<bool> controlPorts, std::size_t outputs) {
+OperatorModel customModel(const Logic& logic, std::initializer_list<bool> controlPorts,
+                          std::size_t outputs) {
   OperatorModel model{.outputs =
                           std::vector<OutputModel>(outputs, {OutputPunctuation::Generating})};
   for (const bool control : controlPorts) model.inputs.push_back({.control = control});
+  if (logic.traits().processEnds) model.inputKind = InputKind::Paced;
   return model;
 }
 

@@ -71,7 +71,9 @@ void Plan::connect(PortId from, PortId to, std::initializer_list<Entrance> enter
       if (isNew) {
         const std::string name =
             nameOf(region.name, region.parent, path) + "/split" + std::to_string(entrance->port);
-        splitter->second = entrance->addSplitter(graph_, name, region.width, forwardsMarkers);
+        Context& context =
+            *splitterContexts_.emplace_back(std::make_unique<Context>(settings_, name));
+        splitter->second = entrance->addSplitter(graph_, context, region.width, forwardsMarkers);
       }
       link({splitter->second.node, channel}, input);
       graph_.threaded(input);

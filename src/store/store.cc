@@ -14,6 +14,9 @@ namespace {
 /// Below this, writing a part again costs less than the sync of a file of its own.
 constexpr std::size_t blobBytesMin = std::size_t{64} << 10;
 
+/// A checkpoint holds the job's data: keys, tuples and rows of its output.
+constexpr unsigned ownerOnly = 0600;
+
 void createDurably(FileSystem& files, const std::string& directory) {
   const std::string parent = directoryOf(directory);
   if (parent != directory && files.status(directory).kind == FileStatus::Kind::Missing) {
@@ -142,7 +145,7 @@ class Store::Directory {
   void mark(const std::optional<std::string>& marker, std::uint64_t checkpoint) {
     const std::string path = layout_.markerPath(checkpoint);
     if (!marker) {
-      files_.create(path, std::nullopt)->sync();
+      files_.create(path, ownerOnly)->sync();
     } else if (*marker != path) {
       files_.rename(*marker, path);
     }
@@ -175,7 +178,7 @@ class Store::Directory {
   }
 
   void writeFile(const std::string& path, std::string_view bytes) {
-    const std::unique_ptr<File> file = files_.create(path, std::nullopt);
+    const std::unique_ptr<File> file = files_.create(path, ownerOnly);
     file->write(0, bytes);
     file->sync();
   }

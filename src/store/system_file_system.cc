@@ -161,7 +161,7 @@ class SystemFileSystem final : public FileSystem {
   }
 
   void createDirectory(const std::string& path) override {
-    if (mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) fail("create", path);
+    if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) fail("create", path);
   }
 
   // A directory that we may enter but not read cannot be synced, nor can one on some file systems.

@@ -112,7 +112,8 @@ TEST_F(BadInput, ATruncatedGzipIsAnErrorAfterItsWholeRows) {
   EXPECT_THAT(copy(values, cutAt("12")), ends(1, "cut.gz: the gzip data is truncated"));
   EXPECT_EQ(dir.read("out.csv"), earlier);
   EXPECT_THAT(copy(values, cutAt("-1000")), ends(1, "cut.gz: the gzip data is truncated"));
-  const std::string written = dir.read("out.csv");
+  EXPECT_EQ(dir.read("out.csv"), earlier);
+  const std::string written = copy({"csv=cut.gz", "out=-"}).out;
   EXPECT_TRUE(all.starts_with(written) && written.ends_with(",row\n"));
 }
 
@@ -128,7 +129,7 @@ TEST_F(BadInput, SoIsALimitOnTheSizeOfFiles) {
   dir.write("in.csv", all);
   EXPECT_THAT(copy({"csv=in.csv", "out=out.csv"}, R"(ulimit -f 64; exec "$@")"),
               ends(1, "out.csv: File too large"));
-  EXPECT_TRUE(dir.read("out.csv") == all.substr(0, std::size_t{64} << 10));
+  EXPECT_TRUE(dir.read("out.csv") == earlier);
 }
 
 TEST_F(BadInput, AClosedPipeIsAnErrorUnlessItIsStandardOutput) {

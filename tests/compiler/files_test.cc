@@ -40,7 +40,7 @@ TEST(FileOperators, WhatCannotWorkIsRefused) {
       {sink("closeMode : count;"), "needs the parameter \"tuplesPerFile\""},
       {sink("bytesPerFile : 1u;"), "add closeMode : size;"},
       {sink("closeMode : time; timePerFile : 0.0;"), "must be more than 0"},
-      {sink("closeMode : punct;"), "put {id} in the name"},
+      {"() as X = FileSink(Rows) { param file : (rstring)n; }", "add closeMode : dynamic"},
       {sink("format : block; suppress : n;"), "is for one blob attribute"},
       {sink("writeStateHandlerCallbacks : true;"), "is not supported"},
       {R"(stream<Rows> X = FileSink(Rows) { param file : "f"; })", "stream<rstring file>"},

@@ -104,14 +104,36 @@ TEST(Files, OfAGlobFollowEachOtherWithoutEventTime) {
   EXPECT_THAT(seconds, ElementsAre(5, 2, 1));
 }
 
+TEST(Files, OfAGlobAreMergedWhateverElseLooksAtTheirRows) {
+  const TempDir dir;
+  dir.write("a.csv", salesAt({1, 12, 23}));
+  dir.write("b.csv", salesAt({2, 11, 24}));
+  for (const RunOptions& options : everyWay()) {
+    for (const bool stepwise : {false, true}) {
+      Job job;
+      std::vector<int> seen;
+      const auto sales = job.read(csv<Purchase>(dir.path("*.csv")));
+      const auto timed = sales.filter([](const Purchase&) { return true; }).eventTime(timeOf);
+      if (stepwise) job.stepwise({2});
+      (stepwise ? timed : sales).forEach([&](const Purchase& sale) {
+        seen.push_back(static_cast<int>(timeOf(sale).time_since_epoch() / 1s));
+      });
+      const std::string& counts = textOf(timed.window(tumbling(10s)).aggregate(count()));
+      EXPECT_THAT(job.run(options).warnings, testing::IsEmpty());
+      EXPECT_EQ(counts, "[0,10)=2 [10,20)=2 [20,30)=2 F");
+      EXPECT_THAT(seen, ElementsAre(1, 2, 11, 12, 23, 24));
+    }
+  }
+}
+
 TEST(Files, OfAGlobThatCannotBeMergedAreWarnedOf) {
   const TempDir dir;
   dir.write("a.csv", salesAt({1}));
   dir.write("b.csv", salesAt({1}));
   Job job;
-  const auto sales = job.read(csv<Purchase>(dir.path("*.csv")));
-  sales.forEach([](const Purchase&) {});
-  sales.eventTime(timeOf);
+  job.read(csv<Purchase>(dir.path("*.csv")))
+      .filter([seen = 0](const Purchase&) mutable { return ++seen > 1; })
+      .eventTime(timeOf);
   EXPECT_THAT(job.run().warnings, ElementsAre(HasSubstr("not merged by time")));
 }
 

@@ -151,5 +151,34 @@ TEST(Windows, GiveTheSameStreamOnAnyThreadsAndBatches) {
   }
 }
 
+TEST(Windows, CountWhatTheirTriggerLeavesInNoResult) {
+  for (const RunOptions& options : everyWay()) {
+    Job job;
+    const auto windows = job.from({1, 2, 3, 4, 5, 11})
+                             .eventTime(atSecond)
+                             .keyBy([](int) { return 0; })
+                             .window(tumbling(10s));
+    const std::string& bare =
+        textOf(windows.trigger(CountTrigger(3)).aggregate(count()).named("bare"));
+    windows.trigger(flushOnCleanup(CountTrigger(3))).aggregate(count());
+    windows.lateness(5s).aggregate(count());
+    const Report report = job.run(options);
+    EXPECT_EQ(bare, "[0,10)=3 F");
+    EXPECT_EQ(report["bare"].counters.at("unflushed"), 3);
+    EXPECT_EQ(report.total("unflushed"), 3);
+  }
+}
+
+TEST(Windows, OnTheirOwnKeepNoSumThatHasWrapped) {
+  auto window = eventTimeWindow<std::int64_t>(tumbling(10s)).aggregate(sum());
+  std::vector<std::int64_t> sums;
+  window.onResult([&](const auto& result) { sums.push_back(result.value); });
+  window.insert(INT64_MAX - 1, atSecond(1));
+  EXPECT_THROW(window.insert(5, atSecond(2)), DataError);
+  window.insert(1, atSecond(3));
+  window.advanceWatermark(maxTime);
+  EXPECT_THAT(sums, testing::ElementsAre(INT64_MAX));
+}
+
 }  // namespace
 }  // namespace weir::test

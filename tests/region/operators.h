@@ -13,7 +13,7 @@
 
 namespace weir::test {
 
-inline constexpr RegionOptions driven{.trigger = RegionTrigger::OperatorDriven};
+inline constexpr RegionOptions driven{.trigger = RegionTrigger::OperatorDriven, .backoff = {}};
 
 /// Has checkpoints written on the job's own thread, so that a run always goes the same way.
 inline void atOnce(const std::function<void()>& task) { task(); }

@@ -6,6 +6,7 @@
 
 #include "region/operators.h"
 #include "support/errors.h"
+#include "support/live.h"
 #include "weir/core/clock.h"
 
 namespace weir::test {
@@ -144,7 +145,8 @@ TEST_F(Protocol, AnErrorInTheDataStopsTheJobAtOnce) {
 
 TEST_F(Protocol, TheJobStopsWhenResetsInARowHaveNotHelped) {
   Line line(published, 9, 2);
-  line.graph.consistent(line.source, {.trigger = driven.trigger, .maxConsecutiveResetAttempts = 3});
+  line.graph.consistent(
+      line.source, {.trigger = driven.trigger, .maxConsecutiveResetAttempts = 3, .backoff = {}});
   int tries = 0;
   fault.times = 100;
   line.sink->tuple = [&](int sum) { fault(sum == 6 && ++tries > 0); };
@@ -154,9 +156,31 @@ TEST_F(Protocol, TheJobStopsWhenResetsInARowHaveNotHelped) {
   EXPECT_EQ(published, triangles(2));
 }
 
+TEST_F(Protocol, ResetsInARowBackOffForMinutes) {
+  Line line(published, 9, 2);
+  line.graph.consistent(line.source, {.trigger = driven.trigger});
+  fault.times = 100;
+  const Timestamp start = clock.now();
+  std::vector<Duration> failedAt;
+  line.sink->tuple = [&](int sum) {
+    if (sum == 6) failedAt.push_back(clock.now() - start);
+    fault(sum == 6);
+  };
+  Heard<std::string> warnings;
+  line.graph.start({.clock = &clock, .onWarning = warnings.listener()});
+  std::size_t heard = 1;
+  for (const auto wait : {2s, 8s, 32s, 128s}) {
+    EXPECT_THAT(warnings.await(++heard).back(), HasSubstr("is reset again in " + toString(wait)));
+    clock.advance(wait);
+  }
+  EXPECT_THROW(line.graph.wait(), OperatorError);
+  EXPECT_THAT(failedAt, ElementsAre(0s, 0s, 2s, 10s, 42s, 170s));
+}
+
 TEST_F(Protocol, ACutClearsTheCountOfResets) {
   Line line(published, 40, 1);
-  line.graph.consistent(line.source, {.trigger = driven.trigger, .maxConsecutiveResetAttempts = 1});
+  line.graph.consistent(
+      line.source, {.trigger = driven.trigger, .maxConsecutiveResetAttempts = 1, .backoff = {}});
   std::set<int> failed;
   fault.times = 100;
   line.sum->called = [&](const std::string& call) {
@@ -168,7 +192,8 @@ TEST_F(Protocol, ACutClearsTheCountOfResets) {
 
 TEST_F(Protocol, ACutThatTakesTooLongResetsTheRegion) {
   Line line(published, 4, 2);
-  line.graph.consistent(line.source, {.trigger = driven.trigger, .drainTimeout = 5s});
+  line.graph.consistent(line.source,
+                        {.trigger = driven.trigger, .drainTimeout = 5s, .backoff = {}});
   line.sum->called = [&, once = true](const std::string& call) mutable {
     if (call == "drain" && std::exchange(once, false)) clock.advance(5s);
   };
@@ -179,7 +204,8 @@ TEST_F(Protocol, ACutThatTakesTooLongResetsTheRegion) {
 
 TEST_F(Protocol, AResetThatTakesTooLongIsTriedAgain) {
   Line line(published, 4, 2);
-  line.graph.consistent(line.source, {.trigger = driven.trigger, .resetTimeout = 5s});
+  line.graph.consistent(line.source,
+                        {.trigger = driven.trigger, .resetTimeout = 5s, .backoff = {}});
   line.sink->tuple = [&](int sum) { fault(sum == 6); };
   std::vector<std::int64_t> attempts;
   line.sum->called = [&](const std::string& call) {

@@ -304,8 +304,8 @@ TEST(Threads, RandomGraphsDeliverEachTupleOnceThroughFailures) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     Graph graph;
-    const RegionOptions options{.period = 1us * (1 + random() % 200),
-                                .maxConsecutiveResetAttempts = 1000};
+    const RegionOptions options{
+        .period = 1us * (1 + random() % 200), .maxConsecutiveResetAttempts = 1000, .backoff = {}};
     // Each stream with the number of paths by which a tuple reaches it.
     std::vector<std::pair<OutputPort<int>, int>> streams;
     for (auto sources = 1 + random() % 3; sources > 0; --sources) {

@@ -75,6 +75,12 @@ class Checkpoint {
     return value;
   }
 
+  /// Whether there is a next value, and it has this type. Nothing is read.
+  template <class T>
+  bool nextIs() {
+    return hasNext(&detail::describeSaved<T>);
+  }
+
  private:
   friend struct detail::Together;
   using Describe = std::string (*)();
@@ -82,6 +88,7 @@ class Checkpoint {
   // A type is spelled out where it is first written, and is a number from then on.
   void writeType(Describe type);
   void expectType(Describe type);
+  bool hasNext(Describe type);
 
   void writeBytes(const void* data, std::size_t size);
   void writeText(const std::string& text);
@@ -159,6 +166,8 @@ class Checkpoint {
     Describe matched = nullptr;
   };
 
+  ReadType& readType();
+
   std::string bytes_;
   std::size_t position_ = 0;
   std::vector<Describe> written_;
@@ -173,6 +182,9 @@ class StateHandler {
   /// What the state is the state of, in words. A job does not resume from a checkpoint in which
   /// this differs. It is asked before `allPortsReady`.
   virtual std::string describeState() const { return {}; }
+
+  /// The description of another form of this state, if `reset` can read that too.
+  virtual std::string describeOtherForm() const { return {}; }
 
   /// Before a checkpoint: does the work that is due. An operator may submit here.
   virtual void drain() {}

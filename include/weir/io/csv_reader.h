@@ -29,6 +29,8 @@ struct CsvReadOptions {
   BadRows badRows = BadRows::Fail;
   /// A longer record is an error, even if bad rows are skipped. At most 1 GiB.
   std::size_t recordBytesMax = defaultRecordBytesMax;
+  /// Takes off the apostrophe with which a file's writer guards a formula, as in '=1+1.
+  bool guardFormulas = true;
 };
 
 }  // namespace weir

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace weir {
@@ -13,9 +14,10 @@ struct CsvWriteOptions {
   char separator = ',';
   /// What an empty `std::optional` is written as.
   std::string missing;
-  /// Puts an apostrophe before text that a spreadsheet would run as a formula, such as =1+1.
+  /// If empty, an apostrophe is put before text that a spreadsheet would run, such as =1+1 or
+  /// @SUM(A1). If true, also before other text that starts as a formula does, such as @name.
   /// Numbers are left alone.
-  bool guardFormulas = false;
+  std::optional<bool> guardFormulas;
 };
 
 }  // namespace weir

@@ -52,7 +52,8 @@ namespace detail {
 /// The untyped workings of a `DirectoryScan`.
 class DirectoryScanner : public StateHandler {
  public:
-  virtual void start(ConsistentRegionContext* region) = 0;
+  /// If it `scansOnce`, its last `step` returns `maxTime`.
+  virtual void start(ConsistentRegionContext* region, bool scansOnce) = 0;
 
   /// Submits up to `room` files, and returns when to be called again.
   virtual Timestamp step(Timestamp now, std::size_t room,
@@ -81,7 +82,9 @@ class DirectoryScan final : public Operator<Inputs<>, Outputs<T>> {
     this->declareState(*scanner_);
   }
 
-  void allPortsReady() override { scanner_->start(this->consistentRegion()); }
+  void allPortsReady() override {
+    scanner_->start(this->consistentRegion(), this->untilCaughtUp());
+  }
 
   bool produce() override {
     this->setTimer(scanner_->step(this->now(), this->room(), [this](const FoundFile& file) {

@@ -33,7 +33,7 @@ struct OutputFile {
   std::string formatName;
   /// If empty, there is one file.
   std::optional<Rolling> roll;
-  /// If empty, a path that ends in ".gz", ".bz2" or ".zst" is compressed.
+  /// If empty, a path that ends in ".gz", ".bz2", ".zst" or the like is compressed.
   std::optional<Compression> compression;
 
   /// A series instead of one file. `{}` in the file's name stands for 000000, 000001 and so on.
@@ -41,6 +41,8 @@ struct OutputFile {
 };
 
 namespace detail {
+
+class JobOutputs;
 
 /// The workings of a sink whose bytes a host may write for it.
 class FileEnd : public StateHandler {
@@ -64,6 +66,9 @@ class FileOutput final : public FileEnd {
 
   static OperatorModel model(const OutputFile& file);
 
+  /// When the operator is ready. Throws `IoError` if another job is writing the output.
+  void start(const OperatorBase& op);
+  void start(JobOutputs& outputs, bool continues);
   void write(const void* tuples, std::size_t count);
   void process(Punctuation punctuation);
   void close();
@@ -82,7 +87,7 @@ class FileOutput final : public FileEnd {
 
  private:
   struct Parts;
-  /// Chooses between writing directly and staging, once. True if it stages.
+  /// True if it stages, and false if it writes directly.
   bool inRegion();
   void passOn();
 
@@ -92,8 +97,8 @@ class FileOutput final : public FileEnd {
 }  // namespace detail
 
 /// Outside a consistent region it writes each batch as it comes. In one, it writes rows only once
-/// the cut after them is durable. Either way an earlier file is replaced only when there is a row
-/// or the stream has ended, so a job that fails before then leaves it as it was.
+/// the cut after them is durable. A job of finite input with no state directory replaces an earlier
+/// file only if it succeeds. Any other does so when there is a row or the stream has ended.
 template <class T>
 class FileSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
  public:
@@ -104,6 +109,7 @@ class FileSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
     this->declareState(output_);
   }
 
+  void allPortsReady() override { output_.start(*this); }
   void process(const Batch<T>& batch, std::size_t) override {
     output_.write(batch.tuples.data(), batch.size());
   }

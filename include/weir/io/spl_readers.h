@@ -87,6 +87,7 @@ class Reading : public StateHandler {
   /// As `OperatorBase::produce`.
   virtual bool produce() = 0;
   virtual std::string caveat() const { return {}; }
+  virtual std::string unreadInput() { return {}; }
 };
 
 /// With no path, of an `SplFileReader`.
@@ -110,6 +111,7 @@ class ReadingOperator : public Operator<In, Outputs<T, Status...>>, private Reco
     if (produce()) this->produceAgain();
   }
   std::string caveat() const override { return reading_->caveat(); }
+  std::string unreadInput() override { return reading_->unreadInput(); }
 
   using ReadingOperator::Operator::process;
   void process(Punctuation punctuation, std::size_t) override {

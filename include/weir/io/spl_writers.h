@@ -38,7 +38,7 @@ struct SplFileOutput {
   SplWriteOptions write;
   /// Where relative paths start. If empty, in the current directory.
   std::string directory;
-  /// A file's name has no say in it.
+  /// With `None`, a file's name decides, unless the format is `Block`.
   Compression compression = Compression::None;
   /// As `iconv` names it. If empty, the bytes stay as they are.
   std::string encoding;
@@ -100,8 +100,8 @@ std::unique_ptr<Formatting> formatRecords(OperatorBase& op, const Schema& schema
 
 }  // namespace detail
 
-/// Writes each batch as it comes. A file with a path of its own is created or emptied when the job
-/// starts, and outside a consistent region several sinks may share it.
+/// Writes each batch as it comes. An earlier file is replaced as by `FileSink`, and one that this
+/// job has written is appended to. Outside a consistent region several sinks may share a file.
 ///
 /// In a region, one plain file is written exactly once, as by `FileSink`. With the other options,
 /// rows are written at once and a reset cuts the file back to its last checkpoint.
@@ -114,13 +114,14 @@ class SplFileSink final : public Operator<Inputs<Batch<T>>, Outputs<Closed...>>,
   static_assert(sizeof...(Closed) <= 1, "there is one port for the paths of closed files");
 
  public:
-  /// If `output` has no path, `pathOf` gives one for each tuple that may start a file.
+  /// If `output` has no path, `pathOf` gives one for each tuple that may start a file. That needs a
+  /// `closeMode`.
   explicit SplFileSink(const SplFileOutput& output,
                        std::function<std::string(const T&)> pathOf = {})
       : SplFileSink::Operator(detail::fileWritingModel(output, sizeof...(Closed))),
-        pathOf_(std::move(pathOf)),
-        writing_(detail::writeFiles(*this, *this, schemaOf<T>(), output)) {
+        pathOf_(std::move(pathOf)) {
     if (output.path.empty() && !pathOf_) throw UsageError("the file's name is empty");
+    writing_ = detail::writeFiles(*this, *this, schemaOf<T>(), output);
     this->declareState(*writing_);
   }
 

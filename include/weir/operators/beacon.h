@@ -27,6 +27,8 @@ struct BeaconOptions {
 
 namespace detail {
 
+OperatorModel beaconModel(const BeaconOptions& options);
+
 /// Which of a beacon's tuples are due when.
 class BeaconSchedule final : public StateHandler {
  public:
@@ -41,6 +43,9 @@ class BeaconSchedule final : public StateHandler {
   explicit BeaconSchedule(const BeaconOptions& options);
 
   Turn take(Timestamp now, std::size_t room);
+  bool isEndless() const { return !options_.iterations; }
+  /// In words, the iterations that are left. Empty if there are none.
+  std::string unsent() const;
 
   std::string describeState() const override { return "a count of iterations"; }
   void checkpoint(Checkpoint& checkpoint) override;
@@ -62,13 +67,14 @@ template <class T, class Make>
 class Beacon final : public Operator<Inputs<>, Outputs<T>> {
  public:
   explicit Beacon(Make make, const BeaconOptions& options = {})
-      : Beacon::Operator(detail::sourceModel(OutputPunctuation::Generating)),
-        make_(std::move(make)),
-        schedule_(options) {
+      : Beacon::Operator(detail::beaconModel(options)), make_(std::move(make)), schedule_(options) {
     this->declareState(schedule_);
   }
 
+  std::string unreadInput() override { return schedule_.unsent(); }
+
   bool produce() override {
+    if (schedule_.isEndless() && this->untilCaughtUp()) return false;
     const Timestamp now = this->now();
     const auto turn = schedule_.take(now, this->room());
     if (turn.begin < turn.end) submitRange(turn.begin, turn.end - turn.begin);

@@ -37,6 +37,9 @@ struct JoinOptions {
   /// At the end of both streams, gives the tuples of an outer side that have never matched.
   /// Otherwise they are counted as "unflushed".
   bool flushOnFinal = false;
+  /// Hears of an exception from combining a tuple that has never matched. If it returns true, that
+  /// tuple is dropped and the join goes on.
+  std::function<bool(const std::exception&)> survives;
 };
 
 namespace detail {

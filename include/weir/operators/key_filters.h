@@ -83,7 +83,7 @@ class DeDuplicate final
         make_(std::move(make)) {}
 
   void process(const T& tuple, std::size_t) override {
-    const auto value = age_.of(tuple, tuples_++, [this] { return this->now(); });
+    const auto value = age_.of(tuple, tuples_++, [this] { return this->runningTime(); });
     if (isNew(std::invoke(std::as_const(keyOf_), tuple), value)) {
       this->submit(detail::build<Out>(make_, tuple));
     } else if constexpr (SubmitsDuplicates) {

@@ -67,9 +67,11 @@ class Inlet : public Stream<T> {
 ///     job.run({.threads = 2});
 class Job : public Graph {
  public:
-  /// Throws `IoError` at once if the files are not there, and `DataError` for CSV files of no size.
+  /// Throws `IoError` at once if a single file is not there, and `DataError` if all CSV files are
+  /// blank. A glob with no match fails the job as it starts, unless it resumes.
   template <class T>
   SourceStream<T> read(const FilesOf<T>& files) {
+    checkInputExists(files.pattern);
     const auto source =
         add<ChunkSource<T>>("read", fileInput(files.pattern, files.format, files.hasHeader));
     return {stream(source.out()), stream(source.template out<1>())};

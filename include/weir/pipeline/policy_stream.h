@@ -87,7 +87,8 @@ class PolicyStream {
       if (hasOnlyCounts()) {
         using Fast = CountWindows<T, KeyOf, Summary>;
         return attach<CountWindowOperator<T, Fast, PolicyResult<Key, ValueOf<Summary>>>>(
-            names, Fast(keyed_.keyOf, windows_, std::move(summary), options_.incompleteWindows));
+            names, Fast(keyed_.keyOf, windows_, std::move(summary), options_.incompleteWindows),
+            options_.punctuate);
       }
     }
     return attach<PolicyOperator<T, KeyOf, Windows, Summary>>(names, keyed_.keyOf, windows_,
@@ -96,8 +97,7 @@ class PolicyStream {
 
   /// Whether nothing has been asked for that `CountWindows` cannot do.
   bool hasOnlyCounts() const {
-    return !options_.punctuate && !options_.flushOnFinal &&
-           options_.eviction == PartitionEviction{};
+    return !options_.flushOnFinal && options_.eviction == PartitionEviction{};
   }
 
   template <class Op, class... Arguments>

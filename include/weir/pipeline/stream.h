@@ -43,6 +43,12 @@ class Stream {
     return *this;
   }
 
+  /// Says what its operator's functions put into the state. See `Graph::define`.
+  Stream definedAs(const std::string& text) const {
+    for (const OutputPort<T>& port : ports_) graph_->define(port, text);
+    return *this;
+  }
+
   /// Starts a consistent region at the operators that produce this stream.
   Stream consistent(const RegionOptions& options = {}) const {
     for (const OutputPort<T>& port : ports_) graph_->consistent(port, options);

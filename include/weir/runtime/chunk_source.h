@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -25,6 +26,11 @@ struct ChunkInput {
   std::vector<std::string> names;
   /// Set if the input cannot be read a second time: says why.
   std::string caveat;
+  InputKind kind = InputKind::Live;
+  /// Its partitions have names, although there may be none now.
+  bool named = false;
+  /// Why it has no partitions, if that is an error for a source that does not resume.
+  std::exception_ptr missing;
 };
 
 namespace detail {
@@ -34,10 +40,16 @@ class ChunkPump : public StateHandler {
  public:
   /// Submits the next batch. False at the end.
   virtual bool step() = 0;
+  /// The first that has more to read.
+  virtual std::optional<std::size_t> unreadPartition() = 0;
 };
 
 std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
                                          Counter& skipped);
+
+OperatorModel modelOf(const ChunkInput& input);
+/// As `OperatorBase::unreadInput`.
+std::string unreadIn(const ChunkInput& input, ChunkPump& pump);
 
 /// Why the input cannot resume. Empty if it can.
 std::string caveatOf(const ChunkInput& input);
@@ -47,7 +59,7 @@ std::string caveatOf(const ChunkInput& input);
 /// A source that reads chunks on all the job's threads and submits their tuples in order. Skipped
 /// rows leave by its second port. Live input is read as it comes, on a thread of its own.
 ///
-/// Partitions follow one another, unless stages lead straight from the source to one that assigns
+/// Partitions follow one another, unless pure stages lead from the source to one that assigns
 /// event time. Then they are merged, always taking from the one with the least watermark, so that
 /// no tuple is late that would not be late in its partition alone.
 ///
@@ -56,7 +68,7 @@ template <class T>
 class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateHandler {
  public:
   explicit ChunkSource(ChunkInput input)
-      : ChunkSource::Operator({.files = input.files}), input_(std::move(input)) {
+      : ChunkSource::Operator(detail::modelOf(input)), input_(std::move(input)) {
     if (input_.interrupt) this->createThreads(1);
   }
 
@@ -79,9 +91,12 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateH
 
   std::string caveat() const override { return inputCaveat(); }
 
+  std::string unreadInput() override { return detail::unreadIn(input_, *pump_); }
+
   std::string describeState() const override {
     if (!resumes()) return "no position";
-    return input_.names.empty() ? "a position in one input" : "a position in each named input";
+    const bool named = input_.named || !input_.names.empty();
+    return named ? "a position in each named input" : "a position in one input";
   }
 
   void drain() override {

@@ -59,6 +59,16 @@ struct RunOptions {
   /// Runs the tasks that write and read checkpoints, at once or later, on any thread. If empty, the
   /// job has a thread for them.
   std::function<void(std::function<void()>)> runInBackground;
+
+  /// Reads what the inputs hold now, makes a cut, and stops without ending the streams. The next
+  /// run goes on with what has been added.
+  bool untilCaughtUp = false;
+  /// The state directory only outlasts crashes, and is then thrown away. Output is replaced as in a
+  /// job without one.
+  bool stateIsTemporary = false;
+  /// Has the job count as `Paced` or `Live`, whatever its sources say. Its files can then be read
+  /// while it runs.
+  InputKind inputKind = InputKind::Stored;
 };
 
 /// An operator of a graph.
@@ -112,7 +122,7 @@ class Graph {
   Graph();
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
-  /// Stops a job that is still running, and waits for it.
+  /// Cancels a job that is still running, and waits for it.
   ~Graph();
 
   /// Constructs an operator. A name that is taken gets a number: "map", "map-2".
@@ -145,6 +155,10 @@ class Graph {
 
   /// Saved state belongs to a name. Throws `UsageError` if the name is taken.
   void rename(OperatorId op, const std::string& name);
+
+  /// Says what the operator's functions put into its state, which Weir cannot see. State that was
+  /// saved under another text is refused, so change it whenever their meaning changes.
+  void define(OperatorId op, std::string text);
 
   /// Starts a consistent region at the operator. It takes in everything downstream, up to an
   /// autonomous operator or another start. Regions that share an operator merge.
@@ -179,6 +193,10 @@ class Graph {
   /// directory, periodic regions first make a last cut, unless it is called again. Otherwise tuples
   /// on their way are dropped. Any thread may call it, but not a signal handler.
   void stop();
+
+  /// Likewise, but the run does not count as a success: a job of finite input with no state
+  /// directory leaves the files of the run before as they were.
+  void cancel();
 
  private:
   template <class... Ports>

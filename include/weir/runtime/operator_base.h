@@ -117,6 +117,10 @@ class OperatorBase {
   /// sure to have published nothing since. Only if all are does the job go on.
   virtual bool canRollBack() const { return !model_.outputs.empty() && caveat().empty(); }
 
+  /// For a source with finite input, in a job that an earlier run has finished, after `reset`:
+  /// names input that has come since. The job fails unless this is empty.
+  virtual std::string unreadInput() { return {}; }
+
   /// For the job's status, if it has windows. It is asked only while someone looks.
   virtual std::optional<OpenWindows> openWindows() { return std::nullopt; }
 
@@ -175,6 +179,13 @@ class OperatorBase {
   /// The time on the job's clock.
   Timestamp now() const;
 
+  /// A clock for measuring ages, which stands still from a cut until the job goes on from that cut.
+  /// The second is `setTimer` for a time on it.
+  Timestamp runningTime() const { return saturatingAdd(now(), -downtime_); }
+  void setRunningTimer(Timestamp time) {
+    setTimer(time == maxTime ? time : saturatingAdd(time, downtime_));
+  }
+
   /// Ends the job early, without final markers.
   void requestShutdown();
   /// Whether the operator's threads should return. The second waits until they should.
@@ -182,6 +193,9 @@ class OperatorBase {
   void blockUntilShutdownRequest() const;
   /// Whether a stop has been asked for, though its last cut may be still to come.
   bool stopRequested() const;
+  /// `RunOptions::untilCaughtUp`: a source should return where it would wait for more input. The
+  /// runtime then sends no final marker.
+  bool untilCaughtUp() const;
 
   /// How many threads the job has for `parallelFor`.
   std::size_t threads() const;
@@ -283,6 +297,7 @@ class OperatorBase {
   Timestamp inputWatermark_ = minTime;
   Timestamp outputWatermark_ = minTime;
   Timestamp watermarkLimit_ = maxTime;
+  Duration downtime_{};
   /// A batch is in hand, but none of its tuples.
   bool timeUnknown_ = false;
   bool hearsWatermarks_ = true;

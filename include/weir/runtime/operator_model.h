@@ -3,6 +3,7 @@
 // What an operator declares about itself. The graph is checked against it before anything runs.
 
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <optional>
 #include <string>
@@ -92,6 +93,13 @@ struct AwaitedFiles {
   bool mayBeOwn = false;
 };
 
+/// What a source's input is like. A job is of the first of these kinds that any of its sources is.
+enum class InputKind {
+  Live,    ///< It may never end.
+  Paced,   ///< It ends, but comes in its own time, as from a pipe.
+  Stored,  ///< It is all there, and a second run would read it again.
+};
+
 /// Given to an `Operator`'s constructor, and fixed from then on.
 struct OperatorModel {
   /// By port. A port without an entry has the defaults. More entries than the operator lists types
@@ -102,6 +110,11 @@ struct OperatorModel {
   std::vector<FileUse> files;
   RegionRole regionRole = RegionRole::StartOrMember;
   std::optional<AwaitedFiles> awaited;
+  /// Of a source. It decides when the job's files are replaced, and what a cancelled job reports.
+  InputKind inputKind = InputKind::Live;
+  /// Why a source has found no input. The job fails with it as it starts, unless the source
+  /// resumes.
+  std::exception_ptr missingInput;
 };
 
 }  // namespace weir

@@ -30,6 +30,9 @@ struct RegionOptions {
   Duration resetTimeout = std::chrono::seconds(180);
   /// A failure after this many resets, with no cut between them, stops the job.
   std::int64_t maxConsecutiveResetAttempts = 5;
+  /// The wait before the second reset in a row. Each further one waits four times as long as the
+  /// last, up to 64 times this.
+  Duration backoff = std::chrono::seconds(2);
 };
 
 /// What has become of a cut that an operator asked for.

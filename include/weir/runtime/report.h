@@ -35,6 +35,8 @@ struct Report {
   bool alreadyFinished = false;
   /// Of all regions, in this run.
   std::int64_t cuts = 0, resets = 0;
+  /// `cancel` has cut finite input short, and no state is kept from which a later run could go on.
+  bool cutShort = false;
 
   /// Throws `UsageError` if there is no operator of that name.
   const OperatorReport& operator[](const std::string& name) const;

@@ -75,7 +75,7 @@ class FileSystem {
   /// Does nothing if there is no such file.
   virtual void remove(const std::string& path) = 0;
 
-  /// Does nothing if the name is taken.
+  /// For its owner alone. Does nothing if the name is taken.
   virtual void createDirectory(const std::string& path) = 0;
 
   virtual void syncDirectory(const std::string& path) = 0;

@@ -41,6 +41,10 @@ class EventTimeWindow final : public StateHandler {
   /// How many such tuples have come. A checkpoint holds the count.
   std::int64_t lateCount() const { return out_.lateCount; }
 
+  /// How many tuples a trigger has let a window drop, with no result that holds them. It counts
+  /// from the window's construction.
+  std::int64_t unflushedCount() const { return out_.unflushedCount; }
+
   /// The one listener to the three events of saving and restoring.
   void registerSerializationHandler(SerializationHandler handler) {
     detail::ListenerGuard::checkVacant(std::exchange(hasHandler_, true), "serialization");
@@ -121,13 +125,14 @@ class EventTimeWindow final : public StateHandler {
   struct Out {
     std::function<void(const Result&)> onResult;
     std::function<void(const T&)> onLate;
-    std::int64_t lateCount = 0;
+    std::int64_t lateCount = 0, unflushedCount = 0;
     const T* tuples = nullptr;
     detail::ListenerGuard listeners;
 
     void result(Result&& result, const detail::Rank&) {
       if (onResult) listeners.run([&] { onResult(result); });
     }
+    void unflushed(std::int64_t count) { unflushedCount += count; }
     void late(std::size_t index) {
       ++lateCount;
       if (onLate) listeners.run([&] { onLate(tuples[index]); });

@@ -31,6 +31,7 @@ struct WindowSettings {
   Duration lateness{};
   Evict evict = Evict::BeforeResult;
   bool punctuate = false;
+  bool flushes = false;
 };
 
 void checkLateness(Duration lateness);
@@ -74,14 +75,17 @@ class WindowBuilder {
   /// Keeps each window for this long after its last instant, to take tuples that come late.
   auto lateness(Duration allowed) const {
     detail::checkLateness(allowed);
-    return with(actualTrigger(), evictor_, {allowed, settings_.evict, settings_.punctuate});
+    detail::WindowSettings settings = settings_;
+    settings.lateness = allowed;
+    return with(actualTrigger(), evictor_, settings);
   }
 
   /// Removes tuples each time that a window emits: see evictors.h.
   template <class Chosen>
   auto evictor(Chosen chosen, Evict when = Evict::BeforeResult) const {
-    return with(actualTrigger(), std::move(chosen),
-                {settings_.lateness, when, settings_.punctuate});
+    detail::WindowSettings settings = settings_;
+    settings.evict = when;
+    return with(actualTrigger(), std::move(chosen), settings);
   }
 
   /// Gives a result for windows with no tuple too, from the first that has one. Aggregates with no
@@ -151,7 +155,8 @@ class WindowBuilder {
   template <class Contents>
   auto triggered(Contents contents, detail::KeyShare share) const {
     return detail::TriggeredWindows<T, KeyOf, Assigner, decltype(actualTrigger()), Contents>(
-        assigner_, keyOf_, actualTrigger(), std::move(contents), settings_.lateness, share);
+        assigner_, keyOf_, actualTrigger(), std::move(contents), settings_.lateness,
+        settings_.flushes, share);
   }
 
   Host host_;

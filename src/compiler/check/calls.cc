@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/functions.h"
 #include "compiler/native/models.h"
+#include "compiler/operator_code.h"
 #include "compiler/operator_spec.h"
 
 namespace weir::compiler {
@@ -168,6 +170,8 @@ ExpressionPtr reportMismatch(const syntax::Name& name,
                      meant.empty() ? "it takes " + listOf(forms) : meant);
 }
 
+bool isUpper(char c) { return c >= 'A' && c <= 'Z'; }
+
 ExpressionPtr reportUnknown(const syntax::Name& name, const Scope& scope) {
   if (const std::string* what = findUnsupported(name, scope)) {
     return scope.wrong(name.position,
@@ -184,10 +188,15 @@ ExpressionPtr reportUnknown(const syntax::Name& name, const Scope& scope) {
       scope.invocation->spec->outputFunctions.find(' ' + name.text + '(') != std::string::npos;
   std::string fix = isMisplaced ? misplaced : splNameFor(name, scope);
   if (fix.empty()) fix = scope.library().advice(Category::Function, name, *scope.file, others);
+  if (fix.empty() && scope.outputFunctions != nullptr && !scope.outputFunctions->empty() &&
+      isUpper(name.text[0])) {
+    std::set<std::string> own;
+    for (const Function* function : *scope.outputFunctions) own.insert(function->name);
+    fix = "the output functions of " + scope.invocation->spec->name + " are " +
+          join({own.begin(), own.end()});
+  }
   if (fix.empty()) {
-    fix = name.text[0] >= 'A' && name.text[0] <= 'Z'
-              ? misplaced
-              : "if it belongs to a toolkit, give its folder with -t";
+    fix = isUpper(name.text[0]) ? misplaced : "if it belongs to a toolkit, give its folder with -t";
   }
   return scope.wrong(name.position, "there is no function " + quote(name.full()), fix);
 }

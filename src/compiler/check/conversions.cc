@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/check/expressions.h"
+#include "compiler/check/fractions.h"
 
 namespace weir::compiler {
 namespace {
@@ -161,9 +162,11 @@ ExpressionPtr tryConvert(const ExpressionPtr& value, const Type* type, Conversio
 ExpressionPtr convert(const ExpressionPtr& value, const Type* type, Conversion how,
                       const std::string& what, const Scope& scope) {
   if (ExpressionPtr result = tryConvert(value, type, how, scope)) return result;
+  ExpressionPtr fraction = withFraction(value, type, scope);
+  if (fraction && scope.invocation->spec->keepsFractions) return fraction;
   return scope.wrong(value->position,
                      what + " must be " + type->text + ", but this is " + value->type->text,
-                     adviceOn(value->type, type));
+                     fraction ? adviceOnFraction(*value) : adviceOn(value->type, type));
 }
 
 const Type* unify(std::vector<ExpressionPtr>& values, const Scope& scope) {

@@ -1,6 +1,7 @@
 #include "compiler/check/expressions.h"
 
 #include "compiler/check/conversions.h"
+#include "compiler/check/fractions.h"
 #include "compiler/check/types.h"
 
 namespace weir::compiler {
@@ -11,6 +12,11 @@ using syntax::Expr;
 
 ExpressionPtr checkCast(const ExpressionPtr& value, const Type* type, const Position& position,
                         const Scope& scope) {
+  if (ExpressionPtr fraction = withFraction(value, type, scope)) {
+    if (scope.invocation->spec->keepsFractions) return fraction;
+    scope.environment->diagnostics.warning(
+        position, "this is cut to a whole number before it is cast", adviceOnFraction(*value));
+  }
   if (ExpressionPtr result = tryConvert(value, type, Conversion::Cast, scope)) {
     // The result of a cast cannot be assigned to.
     return result == value ? make(Expression::Kind::Cast, type, position, {}, {value}) : result;

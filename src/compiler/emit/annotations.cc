@@ -53,11 +53,18 @@ void OperatorWriter::addEventTime() {
                                  ? "weir::spl::op::eventTimeOf(" + member + ", " +
                                        std::to_string(annotation.unitNanoseconds) + ')'
                                  : "weir::spl::toTimestamp(" + member + ')';
+    const std::string unit =
+        tuple->parts[*attribute]->isInteger()
+            ? ", in units of " + std::to_string(annotation.unitNanoseconds) + " ns"
+            : "";
     line("{");
     line("  const auto timeOf = [](const " + type(tuple) + "& tuple) { return " + time + "; };");
     line("  const weir::EventTimeOptions timing{" + join(options) + "};");
-    line("  site.putAfter(" + port + ", site.addHelper<weir::AssignTime<" + type(tuple) +
-         ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, timing));");
+    line("  const weir::OperatorId assigner = site.addHelper<weir::AssignTime<" + type(tuple) +
+         ", std::decay_t<decltype(timeOf)>>>(\"eventTime\", timeOf, timing);");
+    line("  site.putAfter(" + port + ", assigner);");
+    line("  site.graph().define(assigner, " +
+         cLiteral("the time in " + annotation.attribute + unit) + ");");
     if (annotation.idleTimeout || annotation.advanceAfter) {
       line("  site.putAfter(" + port + ", site.addHelper<weir::WatchSilence<" + type(tuple) +
            ">>(\"silence\", timing));");

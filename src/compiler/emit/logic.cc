@@ -14,6 +14,10 @@ bool hasLoop(const Statement& statement) {
          std::any_of(statement.body.begin(), statement.body.end(), hasLoop);
 }
 
+bool hasWhile(const Statement& statement) {
+  return statement.kind == Statement::Kind::While || std::ranges::any_of(statement.body, hasWhile);
+}
+
 /// The `while` at whose head the state variables say all that `onProcess` has done, or null.
 const Statement* resumePoint(const Statement& process) {
   if (process.kind != Statement::Kind::Block)
@@ -169,9 +173,10 @@ std::string OperatorWriter::traits() const {
       state.push_back(std::to_string(input.history) + " earlier " + input.type->text);
     hearsPunctuation |= input.onPunct.has_value();
   }
-  isAttached |= hearsPunctuation;
+  bool hasPureClauses = true;
   invocation_.forEachClauseExpression(
-      [&](const ExpressionPtr& expression) { isAttached |= !expression->isPure(); });
+      [&](const ExpressionPtr& expression) { hasPureClauses &= expression->isPure(); });
+  isAttached |= hearsPunctuation || !hasPureClauses;
 
   const std::string& catches = invocation_.catches;
   const auto& process = invocation_.onProcess;
@@ -183,7 +188,8 @@ std::string OperatorWriter::traits() const {
                                       : "Catches::Everything",
                cLiteral(join(state)), flag(process.has_value()),
                flag(process && (!hasLoop(*process) || resumePoint(*process))),
-               flag(hearsPunctuation)}) +
+               flag(hearsPunctuation), flag(hasPureClauses),
+               flag(process && !hasWhile(*process))}) +
          '}';
 }
 

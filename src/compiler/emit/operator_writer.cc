@@ -21,6 +21,7 @@ std::string OperatorWriter::write() {
     if (invocation_.inputs[port].threaded)
       line("site.graph().threaded(site.input(" + std::to_string(port) + "));");
   }
+  if (!invocation_.inputs.empty()) defineState();
   addRegionAnnotations();
   addEventTime();
   std::string members = customNode() + tupleHandlers();

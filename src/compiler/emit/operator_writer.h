@@ -20,6 +20,9 @@ class OperatorWriter final : public OperatorCode {
   bool prints() const;
   const std::vector<std::string>& headers() const { return headers_; }
 
+  /// In words, how tuples choose among its parallel channels. Set it before `write`.
+  std::string routing;
+
   std::string type(const Type* type) override { return definitions_.type(type); }
   std::string value(const ExpressionPtr& expression) override;
   std::string function(const ExpressionPtr& expression, const Signature& signature) override;
@@ -48,6 +51,9 @@ class OperatorWriter final : public OperatorCode {
   std::string customNode();
   std::string traits() const;
   bool hearsTuples() const;
+
+  // state_definition.cc
+  void defineState();
 
   // annotations.cc
   void addRegionAnnotations();

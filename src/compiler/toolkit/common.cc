@@ -20,6 +20,11 @@ std::string converted(const std::string& function, const std::string& parameter,
 
 }  // namespace
 
+ParameterSpec withRole(Role role, ParameterSpec parameter) {
+  parameter.role = role;
+  return parameter;
+}
+
 ParameterSpec flag(const std::string& name) { return {name, "boolean", Mode::Constant}; }
 
 ParameterSpec oneOf(const std::string& name, std::vector<std::string> words) {

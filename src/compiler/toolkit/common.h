@@ -15,6 +15,10 @@ namespace weir::compiler::toolkit {
 
 using Mode = ParameterSpec::Mode;
 
+using Role = ParameterSpec::Role;
+
+ParameterSpec withRole(Role role, ParameterSpec parameter);
+
 /// A boolean that is known at compile time.
 ParameterSpec flag(const std::string& name);
 ParameterSpec oneOf(const std::string& name, std::vector<std::string> words);

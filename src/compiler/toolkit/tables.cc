@@ -158,9 +158,10 @@ void emitSource(const Invocation& op, OperatorCode& code) {
   for (const std::size_t index : op.outputs[0].written) lines.push_back(std::to_string(index));
   const std::string schema =
       "weir::spl::withLines(" + classOf("schemaOf", {type}) + "(), {" + join(lines) + "})";
-  if (op.flag("follow") || op.flag("watch")) {
+  const bool follows = op.flag("follow"), watches = op.flag("watch");
+  if (follows || watches) {
     code.add(classOf("LiveSource", {type}),
-             {(op.flag("follow") ? "weir::followFile(" : "weir::watchFiles(") + pathOf(op, code) +
+             {(follows ? "weir::followFile(" : "weir::watchFiles(") + pathOf(op, code) +
                   (isCsv(op) ? ", weir::asCsv(options))" : ", weir::asJson(options))"),
               schema});
   } else {
@@ -272,6 +273,7 @@ void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv) {
   options.choose("badRows", "badRows", "BadRows");
   if (op.outputs.size() > 1) options.set("badRows", "weir::BadRows::Skip");
   options.convert("recordBytesMax", "countParameter");
+  options.copy("guardFormulas");
 }
 
 void checkBadRows(const Invocation& op, Diagnostics& diagnostics) {
@@ -303,17 +305,17 @@ void emitBadRows(const Invocation& op, OperatorCode& code) {
 void addTableOperators(Specs& specs) {
   const ParameterSpec separator{.name = "separator", .type = "rstring"};
   const ParameterSpec header{.name = "header", .type = "boolean"};
+  const ParameterSpec guardFormulas{.name = "guardFormulas", .type = "boolean"};
   specs.push_back(
       sourceSpec("CsvSource", {separator,
                                header,
                                {.name = "quote", .type = "rstring"},
+                               guardFormulas,
                                {.name = "skipLines", .type = anyCount},
                                {.name = "missing", .type = "rstring", .most = unlimited}}));
   specs.push_back(sourceSpec("JsonSource", {}));
-  specs.push_back(sinkSpec("CsvSink", {separator,
-                                       header,
-                                       {.name = "missing", .type = "rstring"},
-                                       {.name = "guardFormulas", .type = "boolean"}}));
+  specs.push_back(sinkSpec(
+      "CsvSink", {separator, header, {.name = "missing", .type = "rstring"}, guardFormulas}));
   specs.push_back(sinkSpec("JsonSink", {}));
 }
 

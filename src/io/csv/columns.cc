@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "io/csv/formulas.h"
 #include "io/json/record_parser.h"
 #include "io/schema_access.h"
 #include "io/text/fast_values.h"
@@ -86,10 +87,24 @@ class ColumnParser {
     } else {
       parseByKind(member_.scalar());
     }
+    if (member_.scalar().kind == Kind::String && plan_.options.guardFormulas) removeGuards();
     return std::move(bad_);
   }
 
  private:
+  void removeGuards() const {
+    const Schema& schema = member_.schema;
+    const bool optional = schema.kind == Kind::Optional;
+    char* member = first_;
+    for (std::size_t left = bad_ ? bad_->row : rows_.size(); left > 0;
+         --left, member += plan_.members.tupleBytes) {
+      if (optional && schema.sequence.length(member) == 0) continue;
+      auto& text =
+          *static_cast<std::string*>(optional ? schema.sequence.resize(member, 1) : member);
+      if (text[0] == '\'' && needsGuard(text)) text.erase(0, 1);
+    }
+  }
+
   void parseByKind(const Schema& scalar) {
     switch (scalar.kind) {
       case Kind::Signed:

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/csv/formulas.h"
 #include "io/print/json_printer.h"
 #include "io/print/scalar_text.h"
 #include "io/record_schema.h"
@@ -76,13 +77,6 @@ void checkOptions(const CsvWriteOptions& options) {
     throw UsageError("the text for a missing value, " + excerpt(options.missing) +
                      ", cannot hold the separator, a quote or a line end");
   }
-}
-
-bool startsFormula(std::string_view text) {
-  // A spreadsheet that trims the cell would find the formula behind the spaces.
-  const std::size_t first = text.find_first_not_of(' ');
-  return first != std::string_view::npos &&
-         std::string_view("=+-@\t\r\n").find(text[first]) != std::string_view::npos;
 }
 
 void appendQuoted(std::string_view text, std::string& bytes) {
@@ -158,12 +152,19 @@ class CsvWriter final : public RecordWriter {
   }
 
   void appendText(std::string_view text, bool optional, std::string& bytes) {
-    if (options_.guardFormulas && startsFormula(text)) text = scratch_.assign("'").append(text);
+    if (guards(text)) text = guarded_.assign("'").append(text);
     if (needsQuotes(text) || (optional && looksMissing(text))) {
       appendQuoted(text, bytes);
     } else {
       bytes += text;
     }
+  }
+
+  bool guards(std::string_view text) const {
+    // No formula starts with a letter, as most text does.
+    if (text.empty() || isLetter(text.front()) || options_.guardFormulas == false) return false;
+    return csv_text::needsGuard(text) ||
+           (options_.guardFormulas == true && csv_text::startsLikeFormula(text));
   }
 
   bool needsQuotes(std::string_view text) const {
@@ -182,7 +183,7 @@ class CsvWriter final : public RecordWriter {
   std::vector<Column> columns_;
   std::array<bool, 256> forcesQuotes_{};
   std::vector<std::string> missingWords_ = defaultMissingWords();
-  std::string scratch_;
+  std::string scratch_, guarded_;
 };
 
 }  // namespace

@@ -88,6 +88,8 @@ struct Records {
   Schema schema;
   /// For reading: a tuple as it is constructed.
   std::shared_ptr<const void> blank;
+  /// They lie in files, which a spreadsheet may open, and do not come from a socket or topic.
+  bool areOfFiles = false;
 };
 
 std::string describeBadRow(const BadRow& row);

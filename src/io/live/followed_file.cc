@@ -30,6 +30,7 @@ class GrowingBytes final : public ByteSource {
         owner_.setWait(Wait::Behind);
         return count.value_or(0);
       }
+      if (owner_.untilCaughtUp()) throw CaughtUp{};
       if (pause == lookPauseMin) owner_.setWait(Wait::Quiet, "it is at the end of " + name());
       alarm_.pause(pause);
     }
@@ -51,6 +52,7 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
  public:
   FollowedFile(const Ports& ports, std::string path, const RecordFormat& format)
       : ResumingReading(ports), path_(std::move(path)), records_(format, ports) {
+    records_.areOfFiles = true;
     records_.checkStreams();
   }
 
@@ -84,6 +86,10 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
         throw UsageError(path_ + " is no regular file, so read it without following");
       if (error != ENOENT) throw readError(path_, error);
       if (!std::exchange(noted, true)) noteStart(follower);
+      if (owner.untilCaughtUp()) {
+        owner.warn(path_ + " does not exist yet");
+        throw CaughtUp{};
+      }
       owner.warn("waiting for " + path_ + ", which does not exist yet");
       owner.setWait(Wait::Quiet, path_ + " does not exist");
       alarm.pause(lookPauseMax);

@@ -9,6 +9,8 @@ void LiveReading::run() {
       return read();
     } catch (const Interrupted&) {
       continue;
+    } catch (const CaughtUp&) {
+      return;
     }
   }
 }

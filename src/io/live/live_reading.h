@@ -12,6 +12,9 @@
 
 namespace weir::detail {
 
+/// Unwinds `LiveReading::read` for good, in a job that runs until it has caught up.
+struct CaughtUp {};
+
 /// A live input as straight-line code, which waits with no permit and submits with one. A reset or
 /// a stop rings the alarm, and so unwinds `read`. After a reset it is called again.
 class LiveReading : public LiveInput {

@@ -138,19 +138,23 @@ class CsvCodec final : public Codec {
 
   std::unique_ptr<RecordStream> readStream(std::unique_ptr<ByteSource> source,
                                            const Records& records) const override {
-    return std::make_unique<ChunkStream>(readCsv(std::move(source), records.schema, options_));
+    CsvReadOptions options = options_;
+    options.guardFormulas &= records.areOfFiles;
+    return std::make_unique<ChunkStream>(readCsv(std::move(source), records.schema, options));
   }
 
   std::unique_ptr<MessageReader> readMessages(const Records& records) const override {
     CsvReadOptions options = options_;
-    options.header = false;
+    options.header = options.guardFormulas = false;
     checkCsvOptions(records.schema, options);
     return std::make_unique<CsvMessages>(records.schema, std::move(options));
   }
 
   std::unique_ptr<RecordPrinter> print(const Schema& schema) const override {
-    return std::make_unique<TablePrinter>(writeCsv(
-        schema, {.header = options_.header, .separator = options_.separator.value_or(',')}));
+    return std::make_unique<TablePrinter>(
+        writeCsv(schema, {.header = options_.header,
+                          .separator = options_.separator.value_or(','),
+                          .guardFormulas = false}));
   }
 
  private:

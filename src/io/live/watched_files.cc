@@ -30,6 +30,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
         pattern_(std::move(pattern)),
         records_(format, ports),
         options_(options) {
+    records_.areOfFiles = true;
     records_.checkStreams();
     matchFiles(pattern_);
   }
@@ -39,7 +40,9 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
 
  private:
   void read() override {
+    const auto start = std::chrono::steady_clock::now();
     while (!outlet.closed()) {
+      const bool allHadTime = std::chrono::steady_clock::now() - start > options_.settleTime;
       const std::vector<std::string> paths = awaitFolder();
       WatchedPlaces known = state();
       bool settled = true;
@@ -51,6 +54,8 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
         }
       }
       if (known.size() > paths.size()) forgetAllBut(paths);
+      // A file that is still changing is left for the next run.
+      if (owner.untilCaughtUp() && (settled || allHadTime)) return;
       owner.setWait(settled ? Wait::Quiet : Wait::Behind,
                     "it awaits a file that matches " + pattern_);
       alarm.pause(options_.period);

@@ -44,6 +44,8 @@ class TcpInput final : public LiveReading {
 
  private:
   void read() override {
+    // A socket holds nothing that came before the job started.
+    if (owner.untilCaughtUp()) return;
     alarm.pause(connections_.options().initDelay);
     while (!connections_.spent() && !outlet.closed()) {
       Descriptor socket = connections_.next(alarm);

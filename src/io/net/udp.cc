@@ -39,6 +39,8 @@ class UdpInput final : public LiveReading {
 
  private:
   void read() override {
+    // A socket holds nothing that came before the job started.
+    if (owner.untilCaughtUp()) return;
     alarm.pause(initDelay_);
     while (!outlet.closed()) {
       alarm.await(socket_.get(), POLLIN);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "io/transport/compress.h"
+#include "io/transport/paths.h"
 #include "io/transport/written_file.h"
 
 namespace weir::detail {
@@ -39,27 +40,50 @@ class WholeFile final : public ByteSink {
 
 }  // namespace
 
-DirectOutput::DirectOutput(std::string path, std::optional<FileSeries> series,
-                           Compression compression)
-    : path_(std::move(path)), series_(std::move(series)), compression_(compression) {}
+DirectOutput::DirectOutput(JobOutputs& outputs, bool continues, std::string path,
+                           std::optional<FileSeries> series, Compression compression)
+    : outputs_(outputs),
+      continues_(continues),
+      path_(std::move(path)),
+      series_(std::move(series)),
+      compression_(compression) {}
+
+bool DirectOutput::hasBegun() const {
+  return continues_ && !series_ && !isStream(path_) && systemFileSystem().status(path_).size > 0;
+}
 
 void DirectOutput::write(const Staged& staged) {
-  // Even an empty series must not leave another run's files to pass for its own.
-  if (series_ && opened_ == 0) series_->expectNone(systemFileSystem());
+  if (series_ && !number_) startSeries();
   for (const FilePiece& piece : staged.pieces) {
     if (!sink_) sink_ = open();
     sink_->write(piece.bytes);
     if (piece.endsFile) close();
   }
+  // A compressed stream that a crash has left unfinished would hide all that is appended to it.
+  if (compression_ != Compression::None && outputs_.mayBeContinued() && !series_ &&
+      !isStream(path_))
+    close();
 }
 
 void DirectOutput::close() {
   if (const std::unique_ptr<ByteSink> sink = std::move(sink_)) sink->close();
 }
 
+void DirectOutput::startSeries() {
+  FileSystem& files = systemFileSystem();
+  // Even an empty series must not leave another run's files to pass for its own.
+  if (!continues_) series_->expectNone(files);
+  FileSeries::Present present = series_->find(files);
+  for (const std::uint64_t unfinished : present.hidden) series_->reveal(files, unfinished);
+  present.visible.merge(present.hidden);
+  number_ = present.visible.empty() ? 0 : *present.visible.rbegin() + 1;
+}
+
 std::unique_ptr<ByteSink> DirectOutput::open() {
-  if (!series_) return openOutput(path_, Opening::Empty, compression_);
-  return compress(compression_, std::make_unique<WholeFile>(*series_, opened_++));
+  if (series_) return compress(compression_, std::make_unique<WholeFile>(*series_, (*number_)++));
+  const std::string place =
+      continues_ ? path_ : outputs_.start(path_, JobOutputs::Visible::AtSuccess).path;
+  return openOutput(place, Opening::Keep, compression_, path_);
 }
 
 }  // namespace weir::detail

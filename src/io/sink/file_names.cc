@@ -19,6 +19,10 @@ std::string hiddenPath(const std::string& path) {
   return std::string(path).insert(startOfName(path), ".") + ".weir-tmp";
 }
 
+std::string earlierPath(const std::string& path) {
+  return std::string(path).insert(startOfName(path), ".") + ".weir-old";
+}
+
 FileSeries::FileSeries(const std::string& pattern) {
   const std::size_t name = startOfName(pattern), number = pattern.find("{}");
   if (number == std::string::npos || number < name || number != pattern.rfind("{}")) {

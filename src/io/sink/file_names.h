@@ -11,6 +11,9 @@ namespace weir::detail {
 /// The name beside `path` under which its content is written before it appears.
 std::string hiddenPath(const std::string& path);
 
+/// The name beside `path` under which an earlier file waits until its successor is complete.
+std::string earlierPath(const std::string& path);
+
 /// The names of rolling files.
 class FileSeries {
  public:

@@ -3,7 +3,6 @@
 #include "io/sink/describe_output.h"
 #include "io/sink/direct_output.h"
 #include "io/sink/publisher.h"
-#include "io/text/ascii.h"
 #include "io/transport/compress.h"
 #include "io/transport/paths.h"
 #include "weir/io/detail/files.h"
@@ -20,17 +19,6 @@ std::optional<FileSeries> seriesOf(const OutputFile& file) {
     throw UsageError("cannot roll " + file.path + ": set rows, bytes or atWindowMarker");
   }
   return FileSeries(file.path);
-}
-
-Compression compressionFor(const OutputFile& file) {
-  if (file.compression) return *file.compression;
-  for (const std::string ending : {".xz", ".lz4", ".zip", ".7z", ".xls", ".xlsx", ".parquet"}) {
-    const std::size_t start = file.path.size() - std::min(file.path.size(), ending.size());
-    if (!equalIgnoringCase(file.path.substr(start), ending)) continue;
-    throw UsageError("cannot write " + file.path + ": Weir has no writer for " + ending +
-                     ", but compresses text whose name ends in .gz, .bz2 or .zst");
-  }
-  return compressionOf(file.path);
 }
 
 std::string firstPath(const OutputFile& file) {
@@ -50,6 +38,7 @@ struct FileOutput::Parts {
   Stager stager;
   std::function<std::unique_ptr<RecordWriter>()> makeWriter;
 
+  JobOutputs* outputs = nullptr;
   std::optional<DirectOutput> direct;
 
   ConsistentRegionContext* region = nullptr;
@@ -68,7 +57,8 @@ struct FileOutput::Parts {
 
 FileOutput::FileOutput(const OutputFile& file, const Schema& schema,
                        std::function<ConsistentRegionContext*()> region)
-    : parts_(new Parts{file.path, seriesOf(file), compressionFor(file),
+    : parts_(new Parts{file.path, seriesOf(file),
+                       file.compression ? *file.compression : compressionToWrite(file.path),
                        !file.roll && isStream(file.path), describeOutput(file, schema),
                        std::move(region), Stager(file, schema),
                        [format = file.format, schema] { return format(schema); }}) {
@@ -81,20 +71,37 @@ OperatorModel FileOutput::model(const OutputFile& file) {
   return {.files = {{file.path, outputIdentity(firstPath(file)), true}}};
 }
 
+void FileOutput::start(const OperatorBase& op) {
+  start(JobOutputs::of(op), JobOutputs::continues(op));
+}
+
+void FileOutput::start(JobOutputs& outputs, bool continues) {
+  Parts& my = *parts_;
+  my.outputs = &outputs;
+  my.outputs->claim(my.path);
+  if (my.findRegion() == nullptr) {
+    my.direct.emplace(outputs, continues, my.path, my.series, my.compression);
+    // A file that has a row needs no header.
+    if (my.direct->hasBegun()) my.stager.resetTo({.rows = 1});
+  } else if (!my.isStream && !my.series) {
+    my.outputs->protect(my.path);
+  }
+}
+
 bool FileOutput::inRegion() {
   Parts& my = *parts_;
   if (my.publisher || my.direct) return !my.direct;
   my.region = my.findRegion();
-  if (my.region == nullptr) {
-    my.direct.emplace(my.path, my.series, my.compression);
-  } else if (my.isStream) {
+  if (my.isStream) {
     my.publisher = publishToStream(my.path, my.compression);
   } else if (my.series) {
     my.publisher = publishToSeries(my.region->fileSystem(), *my.series, my.compression);
   } else {
-    my.publisher = publishToFile(my.region->fileSystem(), my.path, my.compression);
+    my.publisher = publishToFile(my.region->fileSystem(), my.path, my.compression, [&my] {
+      if (my.outputs != nullptr) my.outputs->setAside(my.path);
+    });
   }
-  return !my.direct;
+  return true;
 }
 
 void FileOutput::write(const void* tuples, std::size_t count) {

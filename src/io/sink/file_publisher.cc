@@ -13,14 +13,21 @@ namespace {
 
 class FilePublisher final : public Publisher {
  public:
-  FilePublisher(FileSystem& files, std::string path, Compression compression)
-      : files_(files), path_(std::move(path)), compression_(compression), unsynced_(files) {}
+  FilePublisher(FileSystem& files, std::string path, Compression compression,
+                std::function<void()> beforeReplacing)
+      : files_(files),
+        path_(std::move(path)),
+        compression_(compression),
+        beforeReplacing_(std::move(beforeReplacing)),
+        unsynced_(files) {}
 
   void save(Staged staged, Checkpoint& checkpoint) override {
     unsynced_.sync();
     if (!staged.pieces.empty()) {
       std::string& bytes = staged.pieces.front().bytes;
-      if (!bytes.empty() || !published_) pending_ = compressed(compression_, std::move(bytes));
+      const Compression compression =
+          compressionAfter(published_ ? published_->head : "", compression_);
+      if (!bytes.empty() || !published_) pending_ = compressed(compression, std::move(bytes));
     }
     checkpoint << published_ << pending_;
   }
@@ -79,12 +86,14 @@ class FilePublisher final : public Publisher {
     const auto file = files_.create(hidden, exists ? std::optional(old.permissions) : std::nullopt);
     file->write(0, *pending_);
     file->sync();
+    beforeReplacing_();
     files_.rename(hidden, target);
   }
 
   FileSystem& files_;
   std::string path_;
   Compression compression_;
+  std::function<void()> beforeReplacing_;
   Unsynced unsynced_;
   /// Empty while the file is not yet ours.
   std::optional<Extent> published_;
@@ -95,8 +104,9 @@ class FilePublisher final : public Publisher {
 }  // namespace
 
 std::unique_ptr<Publisher> publishToFile(FileSystem& files, const std::string& path,
-                                         Compression compression) {
-  return std::make_unique<FilePublisher>(files, path, compression);
+                                         Compression compression,
+                                         std::function<void()> beforeReplacing) {
+  return std::make_unique<FilePublisher>(files, path, compression, std::move(beforeReplacing));
 }
 
 }  // namespace weir::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -35,7 +36,8 @@ class Publisher {
 };
 
 std::unique_ptr<Publisher> publishToFile(FileSystem& files, const std::string& path,
-                                         Compression compression);
+                                         Compression compression,
+                                         std::function<void()> beforeReplacing);
 std::unique_ptr<Publisher> publishToSeries(FileSystem& files, const FileSeries& series,
                                            Compression compression);
 /// For standard output, a pipe or a device.

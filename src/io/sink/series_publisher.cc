@@ -22,9 +22,10 @@ class SeriesPublisher final : public Publisher {
     if (!ownsNames_) series_.expectNone(files_);
     ownsNames_ = true;
     unsynced_.sync();
+    Compression compression = compressionAfter(published_.head, compression_);
     for (FilePiece& piece : staged.pieces) {
-      if (piece.bytes.empty()) continue;
-      piece.bytes = compressed(compression_, std::move(piece.bytes));
+      if (!piece.bytes.empty()) piece.bytes = compressed(compression, std::move(piece.bytes));
+      compression = compression_;
     }
     pending_ = std::move(staged);
     checkpoint << number_ << published_ << pending_;

@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <utility>
 
+#include "io/spl/name_pattern.h"
+#include "io/transport/compress.h"
 #include "io/transport/descriptor.h"
 #include "io/transport/paths.h"
 #include "io/transport/written_file.h"
@@ -10,6 +12,32 @@
 #include "weir/store/file_system.h"
 
 namespace weir::detail {
+namespace {
+
+bool exists(const std::string& path) {
+  return systemFileSystem().status(path).kind == FileStatus::Kind::Regular;
+}
+
+std::uint64_t sizeOf(const std::string& path) { return systemFileSystem().status(path).size; }
+
+void cutBack(const std::string& path, std::uint64_t bytes) {
+  if (sizeOf(path) > bytes && truncate(path.c_str(), static_cast<off_t>(bytes)) != 0) {
+    throw writeError(path, errno);
+  }
+}
+
+void syncFile(const std::string& path) {
+  systemFileSystem().openToWrite(path)->sync();
+  systemFileSystem().syncDirectory(directoryOf(path));
+}
+
+}  // namespace
+
+Compression compressionFor(const SplFileOutput& output, const std::string& path) {
+  const bool isSet =
+      output.compression != Compression::None || output.write.records.format == SplFormat::Block;
+  return isSet ? output.compression : compressionToWrite(path);
+}
 
 template <class Action>
 void CurrentFile::attempt(Action action) {
@@ -21,22 +49,68 @@ void CurrentFile::attempt(Action action) {
   }
 }
 
+void CurrentFile::start() {
+  outputs_ = &JobOutputs::of(owner_.op());
+  continues_ = owner_.region() == nullptr && JobOutputs::continues(owner_.op());
+  isNumbered_ = hasNumber(output_.path);
+  // Jobs that only append may share a file, as they may a log.
+  if (isNumbered_ && !output_.append) outputs_->claim(pathWithin(output_.directory, output_.path));
+}
+
 bool CurrentFile::holdsText() const {
   // A compressed stream has bytes even if it is empty.
-  if (!output_.append && output_.compression != Compression::None) return false;
-  return !path_.empty() && !isStream(path_) && systemFileSystem().status(path_).size > 0;
+  if (!wasKept_ && compression_ != Compression::None) return false;
+  return !path_.empty() && !isStream(path_) && sizeOf(place_) > 0;
+}
+
+bool CurrentFile::isLeftOver(const std::string& path) const {
+  return continues_ && isNumbered_ && (exists(path) || exists(destinationOf(path)));
 }
 
 void CurrentFile::open(std::string path) {
   owner_.warn(makeFolderOf(path));
-  sink_ = openOutput(path, output_.append ? Opening::Keep : Opening::Empty, output_.compression);
-  path_ = std::move(path);
+  compression_ = compressionFor(output_, path);
+  place_ = path_ = std::move(path);
+  try {
+    const bool wasWritten = choosePlace();
+    if (wasWritten) bringBack();
+    wasKept_ = wasWritten || output_.append;
+    sink_ = openOutput(place_, wasKept_ ? Opening::Keep : Opening::Empty, compression_, path_);
+  } catch (...) {
+    path_.clear();
+    throw;
+  }
+}
+
+bool CurrentFile::choosePlace() {
+  const bool inRegion = owner_.region() != nullptr;
+  const bool startsAnew = !inRegion && !continues_ && !output_.append;
+  if (startsAnew && !(isNumbered_ && outputs_->isLive())) {
+    // The other files are there to be taken as soon as they have ended.
+    const bool isAwaited =
+        (output_.closeMode != CloseMode::Never && output_.closeMode != CloseMode::Dynamic) ||
+        !output_.moveToDirectory.empty() || !owner_.op().model().outputs.empty();
+    JobOutputs::Opened opened = outputs_->start(
+        path_, isAwaited ? JobOutputs::Visible::AtOnce : JobOutputs::Visible::AtSuccess);
+    place_ = std::move(opened.path);
+    return opened.wasStarted;
+  }
+  if (!isNumbered_ && !output_.append) outputs_->claim(path_);
+  return continues_ || ended_.erase(path_) > 0;
+}
+
+void CurrentFile::bringBack() const {
+  const std::string moved = destinationOf(path_);
+  if (moved != path_ && !exists(path_) && exists(moved)) moveFile(moved, path_);
 }
 
 void CurrentFile::write(std::string_view bytes) {
   if (bytes.empty()) return;
-  if (!sink_) sink_ = openOutput(path_, Opening::Keep, output_.compression);
+  if (!sink_) sink_ = openOutput(place_, Opening::Keep, compression_, path_);
   attempt([&] { sink_->write(bytes); });
+  // A compressed stream that a crash has left unfinished would hide all that is appended to it.
+  if (compression_ != Compression::None && owner_.region() == nullptr && outputs_->mayBeContinued())
+    suspend();
 }
 
 void CurrentFile::suspend() {
@@ -44,9 +118,14 @@ void CurrentFile::suspend() {
 }
 
 std::string CurrentFile::end() {
-  if (owner_.region() != nullptr) makeDurable();
   suspend();
-  std::string place = destination();
+  std::string place = destinationOf(path_);
+  if (!isStream(path_) && !isNumbered_ && (owner_.region() != nullptr || output_.append))
+    ended_[path_] = sizeOf(path_);
+  if (owner_.region() != nullptr && !isStream(path_)) {
+    const bool isHandedOver = place != path_ || !owner_.op().model().outputs.empty();
+    isHandedOver ? syncFile(path_) : void(unsynced_.insert(path_));
+  }
   owner_.warn(makeFolderOf(place));
   try {
     if (place != path_) moveFile(path_, place);
@@ -60,42 +139,47 @@ std::string CurrentFile::end() {
 }
 
 void CurrentFile::makeDurable() {
+  for (const std::string& path : std::exchange(unsynced_, {})) {
+    if (exists(path)) syncFile(path);
+  }
   if (path_.empty() || !sink_ || isStream(path_)) return;
   // A compressed file can be cut back only to the end of a stream.
   suspend();
-  FileSystem& files = systemFileSystem();
-  files.openToWrite(path_)->sync();
-  files.syncDirectory(directoryOf(path_));
-  durableBytes_ = files.status(path_).size;
+  syncFile(path_);
+  durableBytes_ = sizeOf(path_);
 }
 
 void CurrentFile::reset(Checkpoint& checkpoint) {
   abandon();
   checkpoint >> path_ >> durableBytes_;
-  if (path_.empty() || isStream(path_)) return;
-  FileSystem& files = systemFileSystem();
-  const auto exists = [&](const std::string& path) {
-    return files.status(path).kind == FileStatus::Kind::Regular;
-  };
+  if (!checkpoint.atEnd()) checkpoint >> ended_;
+  for (const auto& [path, bytes] : ended_)
+    cutBack(exists(path) ? path : destinationOf(path), bytes);
+  place_ = path_;
+  if (path_.empty()) return;
+  compression_ = compressionFor(output_, path_);
+  wasKept_ = output_.append;
+  if (isStream(path_)) return;
+  if (!isNumbered_ && !output_.append) outputs_->claim(path_);
   // It may have ended since the checkpoint.
-  if (!exists(path_) && exists(destination())) moveFile(destination(), path_);
-  if (!exists(path_) || files.status(path_).size < durableBytes_) {
+  bringBack();
+  if (!exists(path_) || sizeOf(path_) < durableBytes_) {
     throw StateError("cannot go on writing " + path_ + ": it no longer has the " +
                      std::to_string(durableBytes_) +
                      " bytes that were written; put the file back, or start afresh");
   }
-  if (truncate(path_.c_str(), static_cast<off_t>(durableBytes_)) != 0)
-    throw writeError(path_, errno);
+  cutBack(path_, durableBytes_);
 }
 
 void CurrentFile::abandon() {
   sink_.reset();
   path_.clear();
+  ended_.clear();
 }
 
-std::string CurrentFile::destination() const {
-  if (output_.moveToDirectory.empty() || isStream(path_)) return path_;
-  return placeIn(pathWithin(output_.directory, output_.moveToDirectory), path_);
+std::string CurrentFile::destinationOf(const std::string& path) const {
+  if (output_.moveToDirectory.empty() || isStream(path)) return path;
+  return placeIn(pathWithin(output_.directory, output_.moveToDirectory), path);
 }
 
 }  // namespace weir::detail

@@ -7,6 +7,7 @@
 
 #include "io/spl/record_flow.h"
 #include "io/spl/record_layout.h"
+#include "io/transport/compress.h"
 #include "io/transport/paths.h"
 #include "io/transport/polled_file.h"
 #include "weir/io/detail/files.h"
@@ -29,7 +30,6 @@ class FileReading final : public Reading {
         isSource_(ports.op.model().inputs.empty()),
         flow_(ports, input.read) {
     const bool binary = isBinary(input.read.records.format);
-    if (binary && !input.compression) input_.compression = Compression::None;
     if (binary && !input.encoding.empty()) throw UsageError("a binary format has no encoding");
     if (!input.encoding.empty()) Transcoder(input.encoding, "UTF-8");
     if (isSource_ && input.path.empty()) throw UsageError("the file's name is empty");
@@ -73,6 +73,20 @@ class FileReading final : public Reading {
            " cannot be read a second time, so no position in it is saved";
   }
 
+  std::string unreadInput() override {
+    const std::string name = input_.path == "-" ? "standard input" : pathOf(input_.path);
+    if (input_.path == "-" || (!caveat().empty() && name != "/dev/null"))
+      return "what is new in " + name;
+    if (!end_ || matchesNothing(name)) return {};
+    names_.assign(1, input_.path);
+    returnTo(*end_, std::nullopt);
+    while (!flow_.hasRecord()) {
+      if (flow_.decoder().ended()) return {};
+      refill();
+    }
+    return "what is new in " + name;
+  }
+
   std::string describeState() const override {
     return "the files to read, and a place in the first";
   }
@@ -83,7 +97,7 @@ class FileReading final : public Reading {
     std::optional<Follower::Mark> mark;
     if (file_ && follower_) mark = follower_->mark();
     checkpoint << std::vector(names_.begin(), names_.end()) << place << mark << started_
-               << inputEnded_ << closed_;
+               << inputEnded_ << closed_ << end_ << endedWithinLine_;
   }
 
   void reset(Checkpoint& checkpoint) override {
@@ -92,6 +106,7 @@ class FileReading final : public Reading {
     const auto place = checkpoint.take<std::optional<RecordDecoder::Progress>>();
     const auto mark = checkpoint.take<std::optional<Follower::Mark>>();
     checkpoint >> started_ >> inputEnded_ >> closed_;
+    if (!checkpoint.atEnd()) checkpoint >> end_ >> endedWithinLine_;
     // The job's files may have moved, so a source keeps the path that it has now.
     if (!isSource_ || names.empty()) names_.assign(names.begin(), names.end());
     noteRoom();
@@ -124,6 +139,11 @@ class FileReading final : public Reading {
       if (const int error = tryToOpen()) throw readError(pathOf(names_.front()), error);
       return true;
     }
+    if (isSource_ && !final && !flow_.decoder().lost()) {
+      // The file may have grown by the next run.
+      if (owner_.untilCaughtUp()) return false;
+      if (file_->regular()) end_ = flow_.decoder().progress();
+    }
     finishFile();
     if (final) closeOutputs();
     return true;
@@ -134,6 +154,8 @@ class FileReading final : public Reading {
     file_.reset();
     follower_.reset();
     startAt_.reset();
+    end_.reset();
+    endedWithinLine_ = false;
     started_ = closed_ = false;
     inputEnded_ = isSource_;
   }
@@ -158,6 +180,15 @@ class FileReading final : public Reading {
     return started_;
   }
 
+  /// Empty if the first bytes decide. Binary records may look like any compression.
+  std::optional<Compression> compression() const {
+    const SplFormat format = input_.read.records.format;
+    const bool isNamedSo =
+        format == SplFormat::Bin && compressionOf(names_.front()) != Compression::None;
+    return input_.compression || !isBinary(format) || isNamedSo ? input_.compression
+                                                                : Compression::None;
+  }
+
   /// Returns the `errno` of a failure.
   int tryToOpen() {
     if (input_.hot && names_.front() != "-") {
@@ -168,7 +199,7 @@ class FileReading final : public Reading {
       follower_.reset();
     }
     file_.emplace(pathOf(names_.front()),
-                  PolledFile::Options{input_.compression, input_.encoding, input_.hot});
+                  PolledFile::Options{compression(), input_.encoding, input_.hot});
     flow_.decoder().start(file_->name());
     const int error = file_->openError();
     if (error != 0) file_.reset();
@@ -176,7 +207,7 @@ class FileReading final : public Reading {
   }
 
   void readFollowed() {
-    file_.emplace(*follower_, PolledFile::Options{input_.compression, input_.encoding});
+    file_.emplace(*follower_, PolledFile::Options{compression(), input_.encoding});
     flow_.decoder().start(file_->name());
   }
 
@@ -194,14 +225,18 @@ class FileReading final : public Reading {
     return false;
   }
 
-  /// False if the timer has been set instead.
+  /// False if there is nothing to read now.
   bool refill() {
     const std::optional<std::string_view> bytes = file_->read();
     if (!bytes) {
+      endedWithinLine_ |= file_->regular() && !isBinary(input_.read.records.format) &&
+                          !flow_.decoder().unread().empty();
       flow_.decoder().end();
     } else if (!bytes->empty()) {
       flow_.decoder().append(*bytes);
       pause_ = pauseMin;
+    } else if (input_.hot && owner_.untilCaughtUp()) {
+      return false;
     } else {
       owner_.setTimer(owner_.now() + pause_);
       pause_ = std::min(2 * pause_, pauseMax);
@@ -255,12 +290,25 @@ class FileReading final : public Reading {
     } else if (const int error = tryToOpen()) {
       throw refuse(std::generic_category().message(error));
     }
-    if (flow_.decoder().returnTo(place, [this] { return file_->read().value_or(""); })) return;
+    if (flow_.decoder().returnTo(place, [this] { return file_->read().value_or(""); })) {
+      if (isSource_ && endedWithinLine_ && lineGoesOn()) {
+        throw refuse("its last line had no line end when it was read, and has grown since");
+      }
+      return;
+    }
     if (!input_.hot) {
       throw refuse("its first " + std::to_string(place.offset) +
                    " bytes have changed since they were read");
     }
     startAgain();
+  }
+
+  bool lineGoesOn() {
+    RecordDecoder& decoder = flow_.decoder();
+    if (decoder.unread().empty()) decoder.append(file_->read().value_or(""));
+    const std::string_view next = decoder.unread();
+    endedWithinLine_ = next.empty();
+    return !next.empty() && next.front() != '\n' && next.front() != '\r';
   }
 
   void startAgain() {
@@ -282,6 +330,9 @@ class FileReading final : public Reading {
   std::optional<PolledFile> file_;
   std::optional<Timestamp> startAt_;
   Duration pause_ = pauseMin;
+  /// Of a source: where its file ended, and whether that was within a line.
+  std::optional<RecordDecoder::Progress> end_;
+  bool endedWithinLine_ = false;
   bool started_ = false, inputEnded_ = false, closed_ = false;
 };
 
@@ -294,6 +345,11 @@ OperatorModel fileReadingModel(const SplFileInput* input, std::size_t outputs) {
   model.outputs.resize(outputs, OutputModel(model.outputs.front()));
   if (input == nullptr || input->path.empty()) return model;
   const std::string path = pathWithin(input->directory, input->path);
+  if (!input->hot) {
+    const bool isPaced = input->initDelay.count() > 0 || input->read.records.hasDelayField ||
+                         inputIdentity(path).empty();
+    model.inputKind = isPaced ? InputKind::Paced : InputKind::Stored;
+  }
   // A source that follows a file, or that waits first, may be meant to read the job's own output.
   if (input->hot || input->initDelay.count() > 0) {
     model.awaited = awaitedFile(path, true);

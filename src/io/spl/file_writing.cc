@@ -54,6 +54,12 @@ void checkOptions(const SplFileOutput& output) {
   if (mode == CloseMode::Time && !(output.timePerFile.count() > 0)) {
     throw UsageError("the time for each file must be more than 0");
   }
+  if (output.path.empty() && mode == CloseMode::Never) {
+    throw UsageError(
+        "a name that comes from the tuple needs a closeMode, or all tuples would go to the first "
+        "one's file");
+  }
+  compressionFor(output, output.path);
   if (isBinary(output.write.records.format) && !output.encoding.empty()) {
     throw UsageError("a binary format has no encoding");
   }
@@ -80,7 +86,7 @@ class Writing final : public FileWriting {
       return;
     }
     const auto format = [](const Schema&) { return std::make_unique<Verbatim>(); };
-    exact_.emplace(OutputFile{path, format, encoder_.describe(), {}, output.compression},
+    exact_.emplace(OutputFile{path, format, encoder_.describe(), {}, compressionFor(output, path)},
                    schemaOf<std::string>(), [this] { return owner_.region(); });
   }
 
@@ -88,8 +94,12 @@ class Writing final : public FileWriting {
     owner_.warn(madeFolder_);
     encoder_.setTime(owner_.now());
     inRegion_ = owner_.region() != nullptr;
-    // In a region, the file may be that of a run which this one resumes.
-    if (!inRegion_ && opensByItself()) open(pathOf(output_.path, 0));
+    staging() ? exact_->start(owner_.op()) : file_.start();
+    if (inRegion_) return;
+    if (isNamePattern(output_.path)) {
+      while (file_.isLeftOver(pathOf(output_.path, opened_))) ++opened_;
+    }
+    if (opensByItself()) open(pathOf(output_.path, opened_));
   }
 
   void write(const void* tuples, std::size_t count) override {
@@ -264,7 +274,7 @@ OperatorModel fileWritingModel(const SplFileOutput& output, std::size_t outputs)
                       .regionRole = RegionRole::Member};
   if (const std::string path = fixedPath(output); !path.empty() && !isStream(path)) {
     // Compressed streams cannot be mixed, and a file that ends would be taken from the others.
-    const bool shared = output.compression == Compression::None &&
+    const bool shared = compressionFor(output, path) == Compression::None &&
                         output.closeMode == CloseMode::Never && output.moveToDirectory.empty();
     model.files.push_back({path, fileIdentity(path), true, shared});
   } else if (path == "-") {

@@ -28,6 +28,8 @@ bool isNamePattern(const std::string& path) {
   return has(idMark) || has(localMark) || has(utcMark);
 }
 
+bool hasNumber(const std::string& path) { return path.find(idMark) != std::string::npos; }
+
 std::string expandName(const std::string& pattern, std::uint64_t id, Timestamp now) {
   std::string name;
   for (std::string_view rest = pattern; !rest.empty();) {

@@ -230,6 +230,7 @@ bool RecordDecoder::skipToRecord() {
     if (!ended_ && (lineEnd.empty() || lineEnd == "\r")) return false;
     begin_ += end + (lineEnd == "\r\n" || lineEnd.empty() ? lineEnd.size() : 1);
     if (header) ++progress_.headerLinesPassed;
+    comments_ += !header && lead == '#';
   }
 }
 

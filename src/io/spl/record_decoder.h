@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/spl/csv_record.h"
@@ -57,6 +58,8 @@ class RecordDecoder {
   const std::string& fault() const { return fault_; }
 
   std::int64_t records() const { return progress_.records; }
+  /// How many lines it has passed as comments since the last call.
+  std::int64_t takeComments() { return std::exchange(comments_, 0); }
   bool lost() const { return progress_.lost; }
   std::string_view unread() const { return {bytes_.data() + begin_, end_ - begin_}; }
   Progress progress();
@@ -94,6 +97,7 @@ class RecordDecoder {
   std::uint64_t tooShort_ = 0;
   /// Of the string within which that input ends, or 0.
   char openQuote_ = 0;
+  std::int64_t comments_ = 0;
   Progress progress_;
   TextTrail trail_;
 };

@@ -14,6 +14,8 @@ RecordFlow::Stop RecordFlow::run(std::size_t tuples, const std::string& file) {
   using Found = RecordDecoder::Record::Kind;
   for (; tuples > 0; --tuples) {
     const RecordDecoder::Record record = decoder_.peek(tuple_);
+    if (const std::int64_t comments = decoder_.takeComments())
+      owner_.counter("comments").add(comments);
     if (record.kind == Found::None) return Stop::Starved;
     if (record.delay > 0 && !isDue(record.delay)) return Stop::Waiting;
     if (record.kind == Found::Bad) reject(record);
@@ -27,6 +29,10 @@ RecordFlow::Stop RecordFlow::run(std::size_t tuples, const std::string& file) {
     }
   }
   return Stop::Full;
+}
+
+bool RecordFlow::hasRecord() {
+  return decoder_.peek(tuple_).kind != RecordDecoder::Record::Kind::None;
 }
 
 void RecordFlow::markEnd() const {

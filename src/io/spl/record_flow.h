@@ -24,6 +24,9 @@ class RecordFlow {
 
   Stop run(std::size_t tuples, const std::string& file);
 
+  /// Whether the decoder has a whole record, good or bad, which is left where it is.
+  bool hasRecord();
+
   /// Ends a file or stream with a window marker, unless it holds markers of its own.
   void markEnd() const;
 

@@ -5,10 +5,12 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <array>
 #include <new>
 #include <utility>
 
+#include "io/text/ascii.h"
 #include "weir/core/error.h"
 
 namespace weir::detail {
@@ -132,6 +134,16 @@ class CompressingSink final : public ByteSink {
   bool ended_ = false;
 };
 
+/// The one with which `path` ends, in any case. Empty if there is none.
+std::string_view endingAmong(std::string_view path,
+                             std::initializer_list<std::string_view> endings) {
+  for (const std::string_view ending : endings) {
+    if (equalIgnoringCase(path.substr(path.size() - std::min(path.size(), ending.size())), ending))
+      return ending;
+  }
+  return {};
+}
+
 class StringSink final : public ByteSink {
  public:
   explicit StringSink(std::string& bytes) : bytes_(bytes) {}
@@ -146,9 +158,29 @@ class StringSink final : public ByteSink {
 }  // namespace
 
 Compression compressionOf(const std::string& path) {
-  if (path.ends_with(".gz")) return Compression::Gzip;
-  if (path.ends_with(".bz2")) return Compression::Bzip2;
-  return path.ends_with(".zst") ? Compression::Zstd : Compression::None;
+  const auto isAmong = [&](std::initializer_list<std::string_view> endings) {
+    return !endingAmong(path, endings).empty();
+  };
+  if (isAmong({".gz", ".gzip"})) return Compression::Gzip;
+  if (isAmong({".bz2", ".bz", ".bzip2"})) return Compression::Bzip2;
+  return isAmong({".zst", ".zstd"}) ? Compression::Zstd : Compression::None;
+}
+
+Compression compressionToWrite(const std::string& path) {
+  const std::string_view ending = endingAmong(
+      path, {".xz", ".lzma", ".lz", ".lz4", ".br", ".snappy", ".zip", ".7z", ".rar", ".tar", ".tgz",
+             ".xls", ".xlsx", ".ods", ".parquet", ".orc", ".avro", ".arrow", ".feather"});
+  if (ending.empty()) return compressionOf(path);
+  throw UsageError("cannot write " + path + ": Weir has no writer for " + std::string(ending) +
+                   ", but compresses text whose name ends in .gz, .bz2 or .zst");
+}
+
+Compression compressionAfter(std::string_view head, Compression wanted) {
+  const std::string_view magic = wanted == Compression::Gzip    ? "\x1f\x8b"
+                                 : wanted == Compression::Bzip2 ? "BZh"
+                                 : wanted == Compression::Zstd  ? "\x28\xb5\x2f\xfd"
+                                                                : "";
+  return head.empty() || head.starts_with(magic) ? wanted : Compression::None;
 }
 
 std::unique_ptr<ByteSink> compress(Compression compression, std::unique_ptr<ByteSink> sink) {

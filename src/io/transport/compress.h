@@ -2,14 +2,22 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "weir/io/compression.h"
 #include "weir/io/detail/bytes.h"
 
 namespace weir::detail {
 
-/// What a name that ends in ".gz" or ".zst" asks for.
+/// What a name that ends in ".gz", ".BZ2", ".zstd" or the like asks for.
 Compression compressionOf(const std::string& path);
+
+/// Likewise, but throws `UsageError` if the name promises a format that Weir does not write.
+Compression compressionToWrite(const std::string& path);
+
+/// How to go on with a file that starts with `head`. One that was begun as plain text stays that,
+/// since no reader could take a mixture.
+Compression compressionAfter(std::string_view head, Compression wanted);
 
 /// Compresses what it is given into `sink`. Only `close` ends the stream, so an output that was
 /// abandoned cannot pass for a complete one.

@@ -85,8 +85,9 @@ class Scanner final : public DirectoryScanner {
     }
   }
 
-  void start(ConsistentRegionContext* region) override {
+  void start(ConsistentRegionContext* region, bool scansOnce) override {
     region_ = region;
+    scansOnce_ = scansOnce;
     if (!options_.ignoreExistingFilesAtStartup) return;
     for (const FoundFile& file : list()) existing_[file.name] = file.changed;
     seen_ = existing_;
@@ -95,7 +96,8 @@ class Scanner final : public DirectoryScanner {
   Timestamp step(Timestamp now, std::size_t room,
                  const std::function<void(const FoundFile&)>& submit) override {
     if (!nextScan_) nextScan_ = saturatingAdd(now, options_.initDelay);
-    if (ready_.empty() && now >= *nextScan_) {
+    if (ready_.empty() && (scansOnce_ ? !hasScanned_ : now >= *nextScan_)) {
+      hasScanned_ = true;
       nextScan_ = saturatingAdd(now, std::max(options_.sleepTime, sleepTimeMin));
       scan();
     }
@@ -113,7 +115,8 @@ class Scanner final : public DirectoryScanner {
       region_->makeConsistentNonBlocking();
       break;
     }
-    return ready_.empty() ? *nextScan_ : now;
+    if (!ready_.empty()) return now;
+    return !scansOnce_ ? *nextScan_ : hasScanned_ ? maxTime : now;
   }
 
   std::string describeState() const override { return "the files seen in a directory"; }
@@ -126,9 +129,11 @@ class Scanner final : public DirectoryScanner {
   void reset(Checkpoint& checkpoint) override {
     checkpoint >> nextScan_ >> seen_ >> ready_ >> toMove_;
     savedToMove_ = toMove_.size();
+    hasScanned_ = false;
   }
 
   void resetToInitialState() override {
+    hasScanned_ = false;
     nextScan_.reset();
     seen_ = existing_;
     ready_.clear();
@@ -194,6 +199,7 @@ class Scanner final : public DirectoryScanner {
   Counter& scans_;
   const std::function<void()> wake_;
   ConsistentRegionContext* region_ = nullptr;
+  bool scansOnce_ = false, hasScanned_ = false;
 
   std::optional<Timestamp> nextScan_;
   /// By name, when each last changed: at the start if those are ignored, and at the last scan.

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <filesystem>
 
 #include "io/file_choice.h"
@@ -114,6 +115,20 @@ void detail::checkReadable(const std::string& path) {
   if (!permits(path, R_OK)) throw readError(path, errno);
 }
 
+bool detail::isGlob(const std::string& pattern) {
+  return hasWildcard(pattern) && !isPresent(pattern);
+}
+
+bool detail::matchesNothing(const std::string& pattern) {
+  if (isGlob(pattern)) return expand(pattern).empty();
+  return pattern != "-" && !permits(pattern, F_OK) && errno == ENOENT;
+}
+
+IoError detail::noMatchError(const std::string& pattern) {
+  if (!isGlob(pattern)) return readError(pattern, ENOENT);
+  return IoError("cannot read " + pattern + ": no file matches the pattern");
+}
+
 std::vector<std::string> detail::matchFiles(const std::string& pattern) {
   if (isDirectory(pattern)) return expand(fs::path(pattern) / "*");
   fs::path folder = fs::path(pattern).parent_path();
@@ -160,6 +175,23 @@ std::string detail::nameInGlob(const std::string& path, const std::string& patte
   return name;
 }
 
+std::string detail::placeOfFile(const std::string& path) {
+  std::error_code error;
+  const fs::path place = fs::weakly_canonical(fs::absolute(creationPath(path)), error);
+  if (error) throw writeError(path, error.value());
+  return place;
+}
+
+bool detail::canReplace(const std::string& place) {
+  constexpr std::size_t addedBytesMax = 16;
+  const fs::path path = place;
+  struct statx status{};
+  const bool isMounted = statx(AT_FDCWD, place.c_str(), 0, 0, &status) == 0 &&
+                         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+  return !isMounted && permits(path.parent_path(), W_OK | X_OK) &&
+         path.filename().string().size() + addedBytesMax <= NAME_MAX;
+}
+
 bool detail::isStream(const std::string& path) {
   return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
          path.starts_with("/proc/self/fd/") || fileIdentity(path).empty();
@@ -198,9 +230,8 @@ void detail::moveFile(const std::string& from, const std::string& to) {
 
 std::vector<std::string> findFiles(const std::string& pattern) {
   if (pattern == "-") return {pattern};
-  const bool literal = !hasWildcard(pattern) || isPresent(pattern);
-  std::vector<std::string> files = literal ? std::vector{pattern} : expand(pattern);
-  if (files.empty()) throw IoError("cannot read " + pattern + ": no file matches the pattern");
+  std::vector<std::string> files = detail::isGlob(pattern) ? expand(pattern) : std::vector{pattern};
+  if (files.empty()) throw detail::noMatchError(pattern);
   for (const std::string& file : files) detail::checkReadable(file);
   return files;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "weir/core/error.h"
 #include "weir/core/time.h"
 #include "weir/runtime/operator_model.h"
 
@@ -14,6 +15,13 @@ Timestamp fileTime(const timespec& time);
 
 /// Throws `IoError` unless `path` exists, is no directory and may be read. Does not open it.
 void checkReadable(const std::string& path);
+
+/// Whether it has a wildcard, and is not a file's name as it stands.
+bool isGlob(const std::string& pattern);
+
+/// Whether a path or glob leads to no file, and the error that says so.
+bool matchesNothing(const std::string& pattern);
+IoError noMatchError(const std::string& pattern);
 
 /// The files that a glob matches now, or those in a folder. Throws `IoError` if the folder that it
 /// spells out is missing.
@@ -30,6 +38,14 @@ bool liesIn(const std::string& folder, const std::string& path);
 
 /// `path` without the folders that `pattern` spells out, so that those may be moved.
 std::string nameInGlob(const std::string& path, const std::string& pattern);
+
+/// The absolute path, through no symbolic link, at which the file lies or would be created.
+std::string placeOfFile(const std::string& path);
+
+/// Whether another file can be made beside this one, and renamed to it. That is not so in a folder
+/// that may not be written, for a file that is mounted by itself, or for a name of nearly the most
+/// bytes.
+bool canReplace(const std::string& place);
 
 /// True for a device or a pipe. An inherited descriptor counts even if it leads to a file, which
 /// the shell opens anew each run.

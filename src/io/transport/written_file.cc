@@ -4,12 +4,14 @@
 #include <poll.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <optional>
 
 #include "io/transport/compress.h"
 #include "io/transport/descriptor.h"
+#include "io/transport/paths.h"
 #include "weir/io/detail/files.h"
 
 namespace weir {
@@ -58,10 +60,18 @@ Descriptor openForWriting(const std::string& path, detail::Opening opening) {
       open(path.c_str(), opening == detail::Opening::Empty ? flags | O_TRUNC : flags, 0666));
 }
 
+/// The first bytes of a regular file, as far as it has any.
+std::string headOf(const std::string& path) {
+  std::string head(4, '\0');
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  head.resize(std::max<ssize_t>(read(file.get(), head.data(), head.size()), 0));
+  return head;
+}
+
 class WrittenFile final : public ByteSink {
  public:
-  WrittenFile(const std::string& path, detail::Opening opening)
-      : name_(path == "-" ? "standard output" : path), file_(openForWriting(path, opening)) {
+  WrittenFile(const std::string& path, detail::Opening opening, const std::string& name)
+      : name_(path == "-" ? "standard output" : name), file_(openForWriting(path, opening)) {
     struct stat status{};
     if (!file_ || fstat(file_.get(), &status) != 0) throw writeError(name_, errno);
     isPipe_ = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
@@ -101,9 +111,13 @@ class WrittenFile final : public ByteSink {
 }  // namespace
 
 std::unique_ptr<ByteSink> detail::openOutput(const std::string& path, Opening opening,
-                                             Compression compression) {
+                                             Compression compression, const std::string& name) {
   checkWritable(path);
-  return compress(compression, std::make_unique<WrittenFile>(path, opening));
+  if (opening == Opening::Keep && compression != Compression::None && !isStream(path)) {
+    compression = compressionAfter(headOf(path), compression);
+  }
+  return compress(compression,
+                  std::make_unique<WrittenFile>(path, opening, name.empty() ? path : name));
 }
 
 std::unique_ptr<ByteSink> createFile(const std::string& path) {

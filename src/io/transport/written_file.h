@@ -11,8 +11,8 @@ namespace weir::detail {
 enum class Opening { Empty, Keep };
 
 /// As `createFile`. Each write goes to the file's end, so several sinks do not overwrite each
-/// other.
+/// other. Messages call it `name`, if that is given.
 std::unique_ptr<ByteSink> openOutput(const std::string& path, Opening opening,
-                                     Compression compression);
+                                     Compression compression, const std::string& name = {});
 
 }  // namespace weir::detail

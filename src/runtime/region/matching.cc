@@ -48,7 +48,7 @@ class Comparison {
       const std::string description = node->describeState();
       if (state == nullptr || state->description.empty()) {
         if (!description.empty()) added.push_back(node);
-      } else if (state->description != description) {
+      } else if (!node->accepts(state->description)) {
         drop(node->name, "has changed" + changeBetween(state->description, description));
       } else if (first == nullptr) {
         first = state;

@@ -59,6 +59,7 @@ void merge(Extent& into, Extent& other, const Node& shared, Problems& problems) 
   options.period = std::max(options.period, other.options.period);
   options.drainTimeout = std::max(options.drainTimeout, other.options.drainTimeout);
   options.resetTimeout = std::max(options.resetTimeout, other.options.resetTimeout);
+  options.backoff = std::max(options.backoff, other.options.backoff);
   options.maxConsecutiveResetAttempts =
       std::max(options.maxConsecutiveResetAttempts, other.options.maxConsecutiveResetAttempts);
   into.starts.insert(into.starts.end(), other.starts.begin(), other.starts.end());

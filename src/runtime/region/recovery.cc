@@ -7,6 +7,17 @@
 #include "runtime/execution.h"
 
 namespace weir::detail {
+namespace {
+
+void refuseUnread(const std::string& input) {
+  if (input.empty()) return;
+  throw StateError("cannot read " + input +
+                   ": an earlier run came to the end of the input, and so finished the job and "
+                   "closed its windows; start fresh, and run with untilCaughtUp to leave the job "
+                   "open for input that comes later");
+}
+
+}  // namespace
 
 Recovery::Recovery(Execution& execution, const std::vector<Node*>& order,
                    const std::vector<RegionPlan>& plans, const RunOptions& options)
@@ -25,10 +36,18 @@ Recovery::Recovery(Execution& execution, const std::vector<Node*>& order,
   for (std::size_t i = 0; i < groups.size(); ++i) {
     if (found_.restorations[i].cut == 0) continue;
     resumed_ = true;
-    for (const Node* node : groups[i]) {
+    for (Node* node : groups[i]) {
       if (node->member != nullptr) node->member->expectRestoration(found_.restorations[i].cut);
+      // A window's clock starts in `allPortsReady`, and never goes back.
+      if (const auto* saved = found_.restorations[i].find(*node))
+        node->restoreRunningTime(saved->record);
     }
   }
+}
+
+bool Recovery::resumes(const Node& node) const {
+  return std::ranges::any_of(found_.restorations,
+                             [&](const Restoration& each) { return each.find(node) != nullptr; });
 }
 
 void Recovery::warnOfGaps() const {
@@ -79,9 +98,13 @@ void Recovery::checkInput() {
   for (const Region& region : regions_) {
     const Restoration& restoration = found_.restorations[region.index()];
     for (Node* node : region.nodes()) {
-      if (node->isSource() && !node->model().files.empty()) {
+      const OperatorModel& model = node->model();
+      if (node->isSource() && (!model.files.empty() || model.inputKind != InputKind::Live)) {
         node->allPortsReady();
-        resume(*node, [&] { node->member->restore(restoration); });
+        resume(*node, [&] {
+          node->member->restore(restoration);
+          refuseUnread(node->op().unreadInput());
+        });
       }
       if (const Restoration::Entry* saved = restoration.find(*node)) {
         node->restoreCounts(saved->record);
@@ -171,7 +194,11 @@ bool Recovery::finish() {
   if (execution_.stopAsked()) return false;
   bool finished = true;
   for (Region& region : regions_) finished = region.finish() && finished;
-  return finished;
+  if (!finished || !isDurable() || loners_.empty() || !execution_.leavesStreamsOpen())
+    return finished;
+  // The operators that are saved on their own have a last checkpoint only at a stop.
+  execution_.stopAtCut();
+  return false;
 }
 
 void Recovery::stop() {

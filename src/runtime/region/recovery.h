@@ -19,7 +19,12 @@ class Recovery {
 
   /// An earlier run finished the job. Then only `checkInput` is left to do.
   bool alreadyFinished() const { return found_.finished; }
+  /// Fails the job if its input is no longer what it was, or has grown.
   void checkInput();
+
+  bool resumed() const { return resumed_; }
+  /// Before `start`: whether the checkpoint has state for the node.
+  bool resumes(const Node& node) const;
 
   void warnOfGaps() const;
   /// After `allPortsReady`: restores every operator, and only then lets any of them go on.

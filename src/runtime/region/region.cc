@@ -76,6 +76,7 @@ bool Region::changed() const {
 }
 
 Timestamp Region::nextTime() const {
+  if (phase_ == Phase::BackingOff && stopping_) return minTime;
   if (phase_ != Phase::Idle) return deadline_;
   if (requested_) return minTime;
   const bool over = stopping_ || (finished_.size() == members_.size() && !changed());
@@ -85,7 +86,7 @@ Timestamp Region::nextTime() const {
 void Region::poll(Timestamp now) {
   if (now < nextTime()) return;
   if (phase_ == Phase::Idle) return beginCut();
-  timeOut();
+  phase_ == Phase::BackingOff ? load() : timeOut();
 }
 
 bool Region::finish() {
@@ -238,10 +239,12 @@ void Region::giveUp(const std::string& why) {
   execution_.fail(gaveUpWith_);
 }
 
-void Region::warnOfReset() {
+void Region::warnOfReset(Duration wait) {
   std::unique_lock lock(mutex_);
   warned_ = true;
-  const std::string text = culprit_ + ": its region was reset, because: " + messageOf(lastCause());
+  const std::string when = wait > Duration{} ? "is reset again in " + toString(wait) : "was reset";
+  const std::string text =
+      culprit_ + ": its region " + when + ", because: " + messageOf(lastCause());
   lock.unlock();
   execution_.warn(text);
 }
@@ -263,12 +266,28 @@ void Region::beginReset(std::int64_t id) {
   }
   snapshots_.clear();
   finished_.clear();
+  const Duration wait = backoff();
+  if (wait <= Duration{}) return load();
+  enter(Phase::BackingOff, wait);
+  warnOfReset(wait);
+}
+
+/// A failure that one reset has not cured is likely an outage, which takes time to pass.
+Duration Region::backoff() const {
+  if (attempts_ < 2) return {};
+  constexpr std::int64_t growthsMax = 3, factorMax = 1 << 2 * growthsMax;
+  return std::min(options_.backoff, Duration::max() / factorMax) *
+         (1 << 2 * std::min(attempts_ - 2, growthsMax));
+}
+
+void Region::load() {
   requested_ = stopping_ && options_.trigger == RegionTrigger::Periodic;
   enter(Phase::Resetting, options_.resetTimeout);
   // This waits for a cut that is being written, which is then the one to return to.
-  archive_.load(nodes_, [this, id](const std::shared_ptr<const Restoration>& restoration) {
-    if (id == current_) sendReset(restoration);
-  });
+  archive_.load(nodes_,
+                [this, id = current_](const std::shared_ptr<const Restoration>& restoration) {
+                  if (id == current_) sendReset(restoration);
+                });
 }
 
 void Region::sendReset(const std::shared_ptr<const Restoration>& restoration) {

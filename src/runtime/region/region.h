@@ -61,7 +61,7 @@ class Region {
   void noteFinished(const Member& member);
 
  private:
-  enum class Phase { Idle, Cutting, Writing, Publishing, Resetting };
+  enum class Phase { Idle, Cutting, Writing, Publishing, BackingOff, Resetting };
 
   void post(std::function<void()> task);
   void enter(Phase phase, Duration limit);
@@ -73,8 +73,10 @@ class Region {
   void write();
   void publish(std::int64_t retired);
   void beginReset(std::int64_t id);
+  Duration backoff() const;
+  void load();
   void sendReset(const std::shared_ptr<const Restoration>& restoration);
-  void warnOfReset();
+  void warnOfReset(Duration wait = {});
   std::exception_ptr lastCause() const;
   std::exception_ptr refusal() const;
   void timeOut();

@@ -90,6 +90,9 @@ int reportFailure(const std::exception_ptr& failure) {
   if (message.find("mayDropState") != std::string::npos) {
     message += " (the options are --may-drop-state and --fresh)";
   }
+  if (message.find("untilCaughtUp") != std::string::npos) {
+    message += " (the options are --fresh and --until-caught-up)";
+  }
   say("error: " + message);
   return isUsageError(failure) ? 2 : 1;
 }
@@ -98,7 +101,7 @@ std::string summaryOf(Report report) {
   report.warnings.clear();
   std::string text = report.summary();
   for (OperatorReport& op : report.operators) {
-    for (const char* summed : {"late", "skipped", "unflushed", "evicted"})
+    for (const char* summed : {"late", "skipped", "comments", "unflushed", "evicted"})
       op.counters.erase(summed);
     std::string lead = "\n" + op.name + ": ";
     for (const auto& [name, value] : op.counters) {

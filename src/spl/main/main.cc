@@ -36,20 +36,28 @@ class Watcher {
     thread_.join();
   }
 
+  /// The signal that has cancelled the job, or 0.
+  int signal() const { return signal_; }
+
  private:
-  void watch(Graph& graph, bool showsProgress) const {
+  void watch(Graph& graph, bool showsProgress) {
     const sigset_t signals = stopSignals();
     const timespec interval{.tv_nsec = 250'000'000};
     ProgressLine progress;
     for (bool stopped = false;;) {
-      const int signal = sigtimedwait(&signals, nullptr, showsProgress ? &interval : nullptr);
+      siginfo_t info{};
+      const int signal = sigtimedwait(&signals, &info, showsProgress ? &interval : nullptr);
       if (done_) return;
-      if (signal > 0 && !std::exchange(stopped, true)) graph.stop();
+      if (signal > 0 && !std::exchange(stopped, true)) {
+        if (!saysTimeIsUp(info)) signal_ = signal;
+        signal_ != 0 ? graph.cancel() : graph.stop();
+      }
       if (signal < 0 && showsProgress) progress.show(graph.progress());
     }
   }
 
   std::atomic<bool> done_ = false;
+  std::atomic<int> signal_ = 0;
   std::thread thread_;
 };
 
@@ -79,7 +87,9 @@ Settings settingsFor(const Program& program, const JobOptions& options) {
   Settings settings{.submissionValues = std::move(bound.values),
                     .applicationDirectory = program.applicationDirectory,
                     .jobName = program.name,
-                    .traceLevel = options.traceLevel.value_or(program.traceLevel)};
+                    .traceLevel = options.traceLevel.value_or(program.traceLevel),
+                    .listenAddress = options.listenAddress,
+                    .tell = say};
   if (options.logLevel) settings.logLevel = *options.logLevel;
 
   if (!options.dataDirectory.empty()) {
@@ -104,6 +114,7 @@ int runOnce(const Program& program, const Settings& settings, const JobOptions& 
   constexpr std::size_t warningsRememberedMax = 100'000;
   std::set<std::string> warned;
   RunOptions run = options.run;
+  run.inputKind = program.inputKind;
   run.onWarning = [&](const std::string& warning) {
     endIfUnread(warning);
     if (warned.size() == warningsRememberedMax) warned.clear();
@@ -116,13 +127,17 @@ int runOnce(const Program& program, const Settings& settings, const JobOptions& 
       server.emplace(job.graph(), options.httpAddress, program.name);
       if (!options.quiet) say("the job's status is at " + server->url());
     }
-    const Report report = [&] {
+    const auto [report, signal] = [&] {
       const Watcher watcher(job.graph(), !options.quiet && ProgressLine::possible());
-      return job.graph().run(run);
+      Report finished = job.graph().run(run);
+      return std::pair(std::move(finished), watcher.signal());
     }();
     std::for_each(report.warnings.begin(), report.warnings.end(), run.onWarning);
     if (!options.quiet) say(summaryOf(report));
-    return 0;
+    if (!report.cutShort) return 0;
+    say(std::string("error: a signal (") + strsignal(signal) +
+        ") stopped the job before the end of its input");
+    return 128 + signal;
   } catch (...) {
     endIfUnread(weir::detail::messageOf(std::current_exception()));
     return reportFailure(std::current_exception());

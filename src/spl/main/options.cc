@@ -77,6 +77,14 @@ constexpr auto flags = std::to_array<JobFlag>({
      [](JobOptions& o, Text text) { o.run.period = secondsOf(text); }},
     {"", "may-drop-state", "OPERATOR", "Let it start empty if it has changed; may be repeated",
      [](JobOptions& o, Text name) { o.run.mayDropState.push_back(name); }},
+    {"", "until-caught-up", "",
+     "Read what is there, make a checkpoint, and stop with the streams open",
+     [](JobOptions& o, Text) { o.run.untilCaughtUp = true; }},
+    {"", "listen", "ADDRESS", "Where the job's sockets listen if it names no address (loopback)",
+     [](JobOptions& o, Text address) {
+       if (address.empty()) throw UsageError("an address, such as 0.0.0.0 for every interface");
+       o.listenAddress = address;
+     }},
     {"", "batch-size", "N", "The most tuples in a batch; it can change how streams interleave",
      [](JobOptions& o, Text text) { o.run.batchSize = countOf(text, std::size_t{1} << 20); }},
     {"", "http", "[HOST:]PORT", "Serve a status page and metrics, by default on loopback",

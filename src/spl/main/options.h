@@ -14,7 +14,7 @@ namespace weir::spl {
 
 struct JobOptions {
   RunOptions run;
-  std::string dataDirectory, httpAddress;
+  std::string dataDirectory, httpAddress, listenAddress;
   std::optional<Duration> killAfter;
   std::optional<Level> logLevel, traceLevel;
   bool quiet = false;

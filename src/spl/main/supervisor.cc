@@ -68,6 +68,7 @@ class Supervisor {
       awaitRelease(state);
     } else if (recovers) {
       state = scratch_.emplace(temporaryFolder() + "/weir-state-").path();
+      options_.run.stateIsTemporary = true;
     }
     if (options_.killAfter) deadline_ = Stopwatch::now() + *options_.killAfter;
     std::signal(SIGCHLD, SIG_DFL);
@@ -128,7 +129,7 @@ class Supervisor {
       if (!stopAsked_) {
         stopAsked_ = now;
         deadline_ = now + grace_;
-        kill(child, SIGTERM);
+        signalled ? kill(child, signal) : sigqueue(child, SIGTERM, {});
       } else if (now - *stopAsked_ > echoTime) {
         ended_ = true;
         kill(child, SIGKILL);
@@ -164,6 +165,10 @@ sigset_t stopSignals() {
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
   return signals;
+}
+
+bool saysTimeIsUp(const siginfo_t& info) {
+  return info.si_code == SI_QUEUE && info.si_pid == getppid();
 }
 
 int supervise(JobOptions options, bool recovers, const Launch& launch) {

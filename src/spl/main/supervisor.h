@@ -11,6 +11,9 @@ namespace weir::spl {
 /// SIGINT and SIGTERM.
 sigset_t stopSignals();
 
+/// Whether such a signal stands for `--kill-after`, and so for a stop that the command asked for.
+bool saysTimeIsUp(const siginfo_t& info);
+
 /// Runs the job once, with the stop signals blocked, and returns its exit status.
 using Launch = std::function<int(const JobOptions& options, std::uint32_t relaunchCount)>;
 

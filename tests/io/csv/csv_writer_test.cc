@@ -103,7 +103,15 @@ TEST(CsvWriter, GuardsTextButNotNumbersAgainstFormulas) {
   const std::vector<Row> rows{{"=1+1", -1}, {"@a,b", 2}, {" +x", 3}, {"-x", 4}, {"a=b", 5}};
   EXPECT_EQ(linesFor(rows, {.guardFormulas = true}),
             "'=1+1,-1\n\"'@a,b\",2\n' +x,3\n'-x,4\na=b,5\n");
-  EXPECT_EQ(linesFor<std::string>({"=1+1"}), "=1+1\n");
+  EXPECT_EQ(linesFor<std::string>({"=1+1"}, {.guardFormulas = false}), "=1+1\n");
+}
+
+TEST(CsvWriter, ByDefaultGuardsOnlyWhatASpreadsheetWouldRun) {
+  EXPECT_EQ(
+      linesFor<std::string>({"=1+1", "@SUM(A1)", "+cmd|x", "-Sheet!A1", " =x", "\t=x", "'=x"}),
+      "'=1+1\n'@SUM(A1)\n'+cmd|x\n'-Sheet!A1\n' =x\n'\t=x\n''=x\n");
+  EXPECT_EQ(linesFor<std::string>({"@name", "-", "+1 555 0100", "a=b", "'quoted'", "(=)"}),
+            "@name\n-\n+1 555 0100\na=b\n'quoted'\n(=)\n");
 }
 
 TEST(CsvWriter, FloatsAreShortAndPlain) {

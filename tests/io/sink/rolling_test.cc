@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "io/sink/driven_sink.h"
+#include "io/sink/job_outputs.h"
 #include "support/errors.h"
 #include "support/simulated_file_system.h"
 #include "support/temp_dir.h"
@@ -98,6 +99,8 @@ TEST_F(RollingInARegion, RollsBackOnlyIfNoLaterFileWasPublished) {
 
 class RollingOutsideARegion : public testing::Test {
  protected:
+  detail::JobOutputs outputs{detail::JobOutputs::Run()};
+
   detail::FileOutput outputTo(const std::string& pattern, Rolling when) const {
     return {numbersTo(dir.path(pattern)).rolling(when), schemaOf<int>(), [] { return nullptr; }};
   }
@@ -109,6 +112,7 @@ class RollingOutsideARegion : public testing::Test {
 
 TEST_F(RollingOutsideARegion, AFileAppearsWhenItIsWholeOrTheJobStops) {
   auto output = outputTo("{}.csv", {.rows = 3, .atWindowMarker = true});
+  output.start(outputs, false);
   output.process(Punctuation::WindowMarker);
   output.write(numbers.data(), 4);
   EXPECT_THAT(names(), UnorderedElementsAre("000000.csv", ".000001.csv.weir-tmp"));
@@ -124,6 +128,7 @@ TEST_F(RollingOutsideARegion, AFileAppearsWhenItIsWholeOrTheJobStops) {
 TEST_F(RollingOutsideARegion, RefusesAnotherRunsFilesEvenForAnEmptyStream) {
   dir.write("000003.csv", "theirs");
   auto output = outputTo("{}.csv", {.rows = 3});
+  output.start(outputs, false);
   EXPECT_THAT(messageOf<StateError>([&] { output.process(Punctuation::FinalMarker); }),
               HasSubstr("000003.csv is left from another run"));
 }

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "io/sink/driven_sink.h"
+#include "io/sink/job_outputs.h"
 #include "support/errors.h"
 #include "support/simulated_file_system.h"
 #include "support/temp_dir.h"
@@ -222,8 +223,10 @@ TEST(Pipe, GetsEachCommittedRowOnceAcrossResetsAndHasACaveat) {
 
 TEST(OutsideARegion, ACheckpointHoldsNothingAndAResetDoesNothing) {
   const TempDir dir;
+  detail::JobOutputs outputs{detail::JobOutputs::Run()};
   detail::FileOutput output(numbersTo(dir.path("out.csv")), schemaOf<int>(),
                             [] { return nullptr; });
+  output.start(outputs, false);
   const int number = 1;
   output.write(&number, 1);
   EXPECT_EQ(dir.read("out.csv"), "value\n1\n");

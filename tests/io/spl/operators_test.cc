@@ -293,9 +293,10 @@ TEST_F(Files, SinksShareAFileOutsideRegionsButNeverWithItsReader) {
     job.then<SplFileSink<string>>(output(path));
     return job.graph.run(options).warnings;
   };
-  dir.write("out.gz", "earlier");
-  EXPECT_THAT(run("out.gz", {}), ElementsAre(HasSubstr("their rows are mixed")));
-  EXPECT_EQ(dir.read("out.gz"), "a\na\n");
+  dir.write("both", "earlier");
+  EXPECT_THAT(run("both", {}), ElementsAre(HasSubstr("their rows are mixed")));
+  EXPECT_EQ(dir.read("both"), "a\na\n");
+  EXPECT_THROW(run("both.gz", {}), GraphError);
   EXPECT_THAT(run("/dev/null", {.stateDirectory = dir.path("state")}), IsEmpty());
   EXPECT_THROW(run("out", {.stateDirectory = dir.path("other")}), GraphError);
   EXPECT_THROW(run("in", {}), GraphError);

@@ -107,7 +107,7 @@ class Host : protected StateHandler {
   virtual bool send(const SPL::Tuple& tuple, std::size_t port) = 0;
   virtual void send(Punctuation marker, std::size_t port) = 0;
   virtual std::size_t spawn(std::size_t count) = 0;
-  virtual Timestamp wallClock() const = 0;
+  virtual Timestamp clockTime() const = 0;
   virtual void wakeAt(Timestamp time) = 0;
 
   std::string describeState() const final;
@@ -214,8 +214,8 @@ class HostOf<Inputs<In...>, Outputs<Out...>> final
   }
   void send(Punctuation marker, std::size_t port) override { this->submit(marker, port); }
   std::size_t spawn(std::size_t count) override { return this->createThreads(count); }
-  Timestamp wallClock() const override { return this->now(); }
-  void wakeAt(Timestamp time) override { this->setTimer(time); }
+  Timestamp clockTime() const override { return this->runningTime(); }
+  void wakeAt(Timestamp time) override { this->setRunningTimer(time); }
 
   std::tuple<typename In::Tuple...> inHand_;
 };

@@ -16,8 +16,12 @@ using ReadFormat =
     std::function<std::unique_ptr<ChunkReader>(std::unique_ptr<ByteSource>, bool needsHeader)>;
 
 /// The input of a `ChunkSource` that reads the files that `pattern` names now, a partition each.
-/// Throws `IoError` if there is none, and `DataError` if they should have headers and all are
-/// empty. A lone input that turns out to have no header is refused when it is read.
+/// If there is none, the job fails as it starts, unless the source resumes. Throws `DataError` if
+/// they should have headers and all are empty. A lone input that turns out to have no header is
+/// refused when it is read.
 ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHeader = false);
+
+/// Throws `IoError` if `pattern` is no glob, and its file cannot be read.
+void checkInputExists(const std::string& pattern);
 
 }  // namespace weir

@@ -10,11 +10,14 @@
 #include <vector>
 
 #include "weir/core/checkpoint.h"
+#include "weir/runtime/operator_model.h"
 #include "weir/window/aggregate.h"
 #include "weir/window/policy/detail/engine.h"
 #include "weir/window/policy/policies.h"
 
 namespace weir::detail::policy {
+
+OperatorModel aggregateModel(bool byMarkers, bool hasPanes, bool punctuate, Duration minimumGap);
 
 template <class Key>
 struct AggregateOptions {

@@ -19,7 +19,10 @@ namespace weir {
 template <class T, class Body>
 class CallbackSource final : public Operator<Inputs<>, Outputs<T>> {
  public:
-  explicit CallbackSource(Body body) : body_(std::move(body)) { this->createThreads(1); }
+  explicit CallbackSource(Body body)
+      : CallbackSource::Operator({.inputKind = InputKind::Paced}), body_(std::move(body)) {
+    this->createThreads(1);
+  }
 
   void process(std::size_t) override {
     Emit<T> emit = [this](const T& tuple) { this->submit(tuple); };

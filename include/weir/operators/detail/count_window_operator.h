@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "weir/operators/detail/aggregate_keeper.h"
 #include "weir/operators/detail/finish.h"
 #include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/operator.h"
@@ -21,10 +22,12 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
                                   public StateHandler,
                                   public Keyed {
  public:
-  CountWindowOperator(Windows windows, const std::string& description, Finish finish = {})
-      : windows_(std::move(windows)),
+  CountWindowOperator(Windows windows, bool punctuate, std::string description, Finish finish = {})
+      : CountWindowOperator::Operator(aggregateModel(false, false, punctuate, {})),
+        windows_(std::move(windows)),
         finish_(std::move(finish)),
-        description_(description + ", in batches") {}
+        punctuate_(punctuate),
+        description_(std::move(description)) {}
 
   void process(const Batch<T>& batch, std::size_t /*port*/) override {
     if (results_.size() < batch.size()) {
@@ -41,7 +44,7 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
       }
     };
     const std::size_t count = windows_.insert(batch.tuples, write, causes_.data());
-    if (count > 0) this->submit(Batch<Result>{{results_.data(), count}, timelineOf(batch, count)});
+    if (count > 0) submitResults({{results_.data(), count}, timelineOf(batch, count)});
   }
 
   void process(Punctuation punctuation, std::size_t /*port*/) override {
@@ -52,17 +55,33 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
 
   std::optional<OpenWindows> openWindows() override { return OpenWindows{windows_.size()}; }
 
-  bool splitsByKey() const override { return !std::is_same_v<typename Windows::Key, NoKey>; }
+  bool splitsByKey() const override {
+    return !std::is_same_v<typename Windows::Key, NoKey> && !punctuate_;
+  }
   std::uint64_t hashOfKey(const void* tuple) override {
     return hashKey(std::invoke(windows_.keyOf(), *static_cast<const T*>(tuple)));
   }
 
-  std::string describeState() const override { return description_; }
+  std::string describeState() const override { return description_ + ", in batches"; }
+  /// That of a `PolicyOperator`.
+  std::string describeOtherForm() const override { return description_; }
   void checkpoint(Checkpoint& checkpoint) override { windows_.save(checkpoint); }
   void reset(Checkpoint& checkpoint) override { windows_.load(checkpoint); }
   void resetToInitialState() override { windows_.clear(); }
 
  private:
+  void submitResults(const Batch<Result>& results) {
+    if (!punctuate_ && !windows_.holdsNothing()) return this->submit(results);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      // An empty partition has no result, only the marker.
+      if (!windows_.holdsNothing()) {
+        this->submit(Batch<Result>{results.tuples.subspan(i, 1),
+                                   results.timeline.slice(i, i + 1, results.size())});
+      }
+      if (punctuate_) this->submit(Punctuation::WindowMarker);
+    }
+  }
+
   /// Each result has the time and watermark of the tuple that caused it.
   Timeline timelineOf(const Batch<T>& batch, std::size_t count) {
     const Timeline& input = batch.timeline;
@@ -78,6 +97,7 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
 
   Windows windows_;
   Finish finish_;
+  bool punctuate_;
   std::string description_;
   Counter& unflushed_ = this->counter("unflushed");
   std::vector<Result> results_;

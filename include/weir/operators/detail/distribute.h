@@ -23,6 +23,8 @@ class Distribute final : public Operator<Inputs<T>, Outputs<T>> {
     std::function<std::uint64_t(const T&)> hash;
     /// Every channel gets every window marker.
     bool forwardsMarkers = true;
+    /// The program has left the routing open. Its state is the same whether or not it has a hash.
+    bool isByDefault = false;
   };
 
   explicit Distribute(Options options)
@@ -32,7 +34,7 @@ class Distribute final : public Operator<Inputs<T>, Outputs<T>> {
                                                             : OutputPunctuation::Free})}),
         options_(std::move(options)) {
     if (options_.channels == 0) throw UsageError("a parallel region needs at least one channel");
-    if (!options_.broadcast && !options_.hash) this->declareState(turn_);
+    if (options_.isByDefault || (!options_.broadcast && !options_.hash)) this->declareState(turn_);
   }
 
   void process(const T& tuple, std::size_t /*port*/) override {

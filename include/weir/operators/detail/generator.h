@@ -88,10 +88,12 @@ class Generator final : public ChunkReader {
 /// A resumed job goes on from its index, and trusts that the tuples before it are the same.
 template <class T, class Count, class Function>
 ChunkInput generatedInput(Count count, Function function) {
-  return {.open = [count = std::move(count),
-                   shared = std::make_shared<const Function>(std::move(function))](std::size_t) {
-    return std::make_unique<detail::Generator<T, Function>>(*shared, count());
-  }};
+  return {.open =
+              [count = std::move(count),
+               shared = std::make_shared<const Function>(std::move(function))](std::size_t) {
+                return std::make_unique<detail::Generator<T, Function>>(*shared, count());
+              },
+          .kind = InputKind::Stored};
 }
 
 }  // namespace weir

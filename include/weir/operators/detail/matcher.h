@@ -37,7 +37,11 @@ class Matcher : public ByPort<Matcher<Self, Out, Keys, In...>,
     const Key key(std::invoke(forPort<Port>(keys_), tuple));
     Queues& queues = table_.at(key);
     const Sizes before = sizesOf(queues);
-    if (canMatch(before, Port)) std::get<Port>(queues).push({tuple, this->eventTime()});
+    if (canMatch(before, Port)) {
+      std::get<Port>(queues).push({tuple, this->eventTime()});
+    } else {
+      this->counter("unmatched").add();
+    }
     const bool complete = least(sizesOf(queues)) > 0;
     // The tuples leave their queues first, in case `emit` throws and the job goes on.
     std::optional<std::tuple<std::pair<In, Timestamp>...>> group;
@@ -59,6 +63,12 @@ class Matcher : public ByPort<Matcher<Self, Out, Keys, In...>,
     if (punctuation != Punctuation::FinalMarker) return;
     closed_[port] = true;
     pushBack();
+    if (std::find(closed_.begin(), closed_.end(), false) != closed_.end()) return;
+    std::int64_t left = 0;
+    table_.forEach([&](const Key&, const Queues& queues) {
+      for (const std::size_t size : sizesOf(queues)) left += static_cast<std::int64_t>(size);
+    });
+    if (left > 0) this->counter("unmatched").add(left);
   }
 
   void allPortsReady() final { pushBack(); }

@@ -21,8 +21,6 @@
 
 namespace weir::detail::policy {
 
-OperatorModel aggregateModel(bool byMarkers, bool hasPanes, bool punctuate, Duration minimumGap);
-
 template <class Summary>
 using ValueOf =
     decltype(std::declval<const Summary&>().result(std::declval<typename Summary::State&>()));
@@ -144,12 +142,12 @@ class PolicyOperator final
 
   void advanceClock() {
     if (!engine_.hasTimer && !checksAge_) return;
-    engine_.advanceClock(this->now());
+    engine_.advanceClock(this->runningTime());
     setNextTimer();
   }
 
   void setNextTimer() {
-    if constexpr (Engine<Windows, Keeper>::hasTimer) this->setTimer(engine_.nextTimer());
+    if constexpr (Engine<Windows, Keeper>::hasTimer) this->setRunningTimer(engine_.nextTimer());
   }
 
   void insert(const T& tuple, const Key& key) {

@@ -33,7 +33,8 @@ class StoringHost {
   virtual void emitMarker() = 0;
   virtual void emitWatermark(Timestamp watermark) = 0;
   virtual Counter& counterNamed(const char* name) = 0;
-  virtual Timestamp wallClock() const = 0;
+  /// These two are in the operator's running time.
+  virtual Timestamp clockTime() const = 0;
   virtual void wakeAt(Timestamp time) = 0;
 
  protected:
@@ -77,8 +78,8 @@ class StoringOperator : public Operator<In, Out>, protected StoringHost {
   void emitMarker() final { this->submit(Punctuation::WindowMarker); }
   void emitWatermark(Timestamp watermark) final { this->submitWatermark(watermark); }
   Counter& counterNamed(const char* name) final { return this->counter(name); }
-  Timestamp wallClock() const final { return this->now(); }
-  void wakeAt(Timestamp time) final { this->setTimer(time); }
+  Timestamp clockTime() const final { return this->runningTime(); }
+  void wakeAt(Timestamp time) final { this->setRunningTimer(time); }
 
   std::unique_ptr<StoringCore> core_;
 };

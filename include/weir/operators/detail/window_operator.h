@@ -84,6 +84,13 @@ class WindowOperator final
 
   std::string describeState() const override { return makeShard_({}).describe() + " " + contents_; }
 
+  std::string describeOtherForm() const override {
+    if constexpr (requires(Shard shard) { shard.describeEarlier(); }) {
+      return makeShard_({}).describeEarlier() + " " + contents_;
+    }
+    return {};
+  }
+
   void checkpoint(Checkpoint& checkpoint) override {
     checkpoint << shares_.size();
     for (const auto& share : shares_) share->shard.save(checkpoint);
@@ -124,12 +131,14 @@ class WindowOperator final
     std::vector<Ranked> results;
     std::size_t merged = 0;
     std::vector<std::size_t> lateIndexes;
+    std::int64_t dropped = 0;
 
     void result(Result&& result, const Rank& rank) {
       if (lone || direct != nullptr) return direct->submitResult(std::move(result), rank);
       if constexpr (!lone) results.emplace_back(rank, std::move(result));
     }
     void late(std::size_t index) { lateIndexes.push_back(index); }
+    void unflushed(std::int64_t tuples) { dropped += tuples; }
 
     std::size_t threads() const { return direct->threads(); }
     void parallelFor(std::size_t count, std::size_t tuples,
@@ -168,6 +177,9 @@ class WindowOperator final
     } else if constexpr (!lone) {
       this->parallelFor(shares_.size(), tuples, task);
       mergeResults();
+    }
+    for (const auto& share : shares_) {
+      if (share->dropped > 0) this->counter("unflushed").add(std::exchange(share->dropped, 0));
     }
     endFiring();
     setNextTimer();

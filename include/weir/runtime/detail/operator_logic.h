@@ -28,6 +28,10 @@ class OperatorLogic {
   virtual bool hearsPunctuation() const { return false; }
   virtual void onPunct(Punctuation /*punctuation*/, std::size_t /*port*/) {}
 
+  /// Whether the operator's own functions use none of the logic's state and have no effects, so
+  /// that they may also be tried on a tuple ahead of its turn.
+  virtual bool leavesOperatorPure() const { return false; }
+
   /// What is saved and restored with the operator, if anything.
   virtual StateHandler* state() { return nullptr; }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 // SPL's output functions, where their arithmetic is not that of Weir's own aggregates: a result has
-// its argument's type, integers wrap, strings are joined, and lists go element by element.
+// its argument's type, strings are joined, and lists go element by element.
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -62,13 +63,9 @@ struct ByElement {
   }
 };
 
+/// A sum of integers has 64 bits until `as` gives it its type, and never wraps.
 template <class V>
-struct Sum {
-  using State = std::conditional_t<std::is_integral_v<V>, std::uint64_t, double>;
-  static void add(State& state, V value, Arrival) { state += static_cast<State>(value); }
-  static void merge(State& state, State other) { state += other; }
-  static V result(State state) { return static_cast<V>(state); }
-};
+struct Sum : weir::detail::Sum<V> {};
 
 template <>
 struct Sum<std::string> : Collect<std::string> {
@@ -84,22 +81,37 @@ struct Sum<Ustring> : Sum<std::string> {
   static Ustring result(const State& state) { return {Sum<std::string>::result(state)}; }
 };
 
+/// A mean or deviation of integers. `as` takes the member that suits the type that is wanted.
+template <class V>
+struct Fraction {
+  V whole = 0;
+  double exact = 0;
+};
+
+template <class V>
+using FractionOf = std::conditional_t<std::is_integral_v<V>, Fraction<V>, V>;
+
 template <class V>
 struct Average : weir::detail::Mean<V> {
-  static V result(const typename Average::State& state) {
-    if (state.count == 0) return 0;
-    return static_cast<V>(state.sum / static_cast<decltype(state.sum)>(state.count));
+  static FractionOf<V> result(const typename Average::State& state) {
+    if (state.count == 0) return {};
+    const auto mean = static_cast<V>(state.sum / static_cast<decltype(state.sum)>(state.count));
+    if constexpr (std::is_integral_v<V>) {
+      return {mean, weir::detail::Mean<V>::result(state)};
+    } else {
+      return mean;
+    }
   }
 };
 
 template <class V, int Lost>
 struct Deviation : weir::detail::Moments<V> {
-  static V result(const typename Deviation::State& state) {
-    if (state.count <= Lost) return 0;
+  static FractionOf<V> result(const typename Deviation::State& state) {
+    if (state.count <= Lost) return {};
     const double deviation = std::sqrt(state.squares / (state.count - Lost));
     if constexpr (std::is_integral_v<V>) {
       // So that rounding does not turn a deviation of 2 into 1.
-      return static_cast<V>(static_cast<std::uint64_t>(deviation * (1 + 1e-13)));
+      return {static_cast<V>(static_cast<std::uint64_t>(deviation * (1 + 1e-13))), deviation};
     } else {
       return static_cast<V>(deviation);
     }
@@ -125,11 +137,24 @@ struct Min<std::vector<V>> : ByElement<Min<V>> {};
 template <class V>
 struct Max<std::vector<V>> : ByElement<Max<V>> {};
 
-/// `Window`'s sum. That of integers has 64 bits until `as` gives it its type, and never wraps.
+/// `Aggregate`'s sum. It differs only in how it is saved: that of any integers as unsigned bits.
 template <class V>
-struct ExactSum : std::conditional_t<std::is_integral_v<V>, weir::detail::Sum<V>, Sum<V>> {};
+struct UnsignedSum : Sum<V> {};
+template <std::signed_integral V>
+struct UnsignedSum<V> {
+  using State = std::uint64_t;
+  static void add(State& state, V value, Arrival) { merge(state, static_cast<State>(value)); }
+  static void merge(State& state, State other) {
+    std::int64_t sum = result(state);
+    Sum<V>::merge(sum, result(other));
+    state = static_cast<State>(sum);
+  }
+  static std::int64_t result(State state) { return static_cast<std::int64_t>(state); }
+};
+template <std::unsigned_integral V>
+struct UnsignedSum<V> : Sum<std::uint64_t> {};
 template <class V>
-struct ExactSum<std::vector<V>> : ByElement<ExactSum<V>> {};
+struct UnsignedSum<std::vector<V>> : ByElement<UnsignedSum<V>> {};
 
 /// `Fold` over what the selector picks, null or not.
 template <class T, template <class> class Fold, class Selector>
@@ -180,6 +205,12 @@ To as(From&& from) {
     list.reserve(from.size());
     for (const auto& element : from) list.push_back(as<typename To::value_type>(element));
     return list;
+  } else if constexpr (weir::detail::isInstance<Plain, Fraction>) {
+    if constexpr (std::is_integral_v<To>) {
+      return from.whole;
+    } else {
+      return static_cast<To>(from.exact);
+    }
   } else {
     if constexpr (std::is_integral_v<To> && std::is_integral_v<Plain>) {
       if (!std::in_range<To>(from)) throwTooNarrow(std::to_string(from), 8 * sizeof(To));

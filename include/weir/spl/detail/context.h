@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -25,6 +26,10 @@ struct Settings {
   std::uint32_t relaunchCount = 0;
   /// What `appLog` and `appTrc` show.
   Level logLevel = Level::Warn, traceLevel = Level::Error;
+  /// For a socket that listens, if the program names none. Empty means loopback.
+  std::string listenAddress;
+  /// Shows the user a line that is no warning. It may be empty.
+  std::function<void(const std::string&)> tell;
 };
 
 /// One channel of the parallel regions around an operator.
@@ -56,6 +61,13 @@ class Context : public OperatorLogic {
 
   /// Likewise for a file to read, which is sought in the data directory if the shell has none.
   std::string resolveInput(const std::string& path) const;
+
+  /// Where a socket listens if the program names no address of its own. One that names the sender
+  /// has said whom it wants to hear, and listens on every interface.
+  std::string listenAddress(const std::string& sender) const;
+
+  /// As " with name=value" for each of these submission values that has been given.
+  std::string describeValues(std::initializer_list<const char*> names) const;
 
   /// False while the operator's state and parameters are worked out. `counter` works even then.
   using OperatorLogic::running;

@@ -33,6 +33,10 @@ class Logic : public Context, public StateHandler {
     /// `onProcess` keeps its place in the state, and so can go on from a checkpoint.
     bool processResumes = false;
     bool hearsPunctuation = false;
+    /// Only its handlers have state or effects, and none of its other clauses.
+    bool hasPureClauses = false;
+    /// `onProcess` has no loop that could go on for ever.
+    bool processEnds = false;
   };
 
   // Not inline, or each generated class would have several copies of them to compile.
@@ -49,6 +53,7 @@ class Logic : public Context, public StateHandler {
 
   bool hearsTuples() const final { return traits_.hearsTuples; }
   bool hearsPunctuation() const final { return traits_.hearsPunctuation; }
+  bool leavesOperatorPure() const final { return traits_.hasPureClauses; }
   void onTuple(const void* tuple, std::size_t port) final;
   bool survives(const std::exception& error) final;
   StateHandler* state() final { return *traits_.state != '\0' ? this : nullptr; }
@@ -108,7 +113,8 @@ struct Hoisted {
   }
 };
 
-OperatorModel customModel(std::initializer_list<bool> controlPorts, std::size_t outputs);
+OperatorModel customModel(const Logic& logic, std::initializer_list<bool> controlPorts,
+                          std::size_t outputs);
 std::string customCaveat(const Logic& logic);
 
 /// SPL's Custom. A generated subclass hands each tuple to the logic, which submits through it.
@@ -116,7 +122,7 @@ template <class In, class Out>
 class Custom : public Operator<In, Out> {
  public:
   Custom(Logic& logic, std::initializer_list<bool> controlPorts)
-      : Custom::Operator(customModel(controlPorts, Custom::outputTypeCount)), logic_(logic) {
+      : Custom::Operator(customModel(logic, controlPorts, Custom::outputTypeCount)), logic_(logic) {
     if (logic.traits().hasProcess) this->createThreads(1);
   }
 

@@ -25,7 +25,7 @@ class Plan {
   /// A port by which tuples enter a parallel region.
   struct Entrance {
     std::size_t region, port;
-    OperatorId (*addSplitter)(Graph& graph, const std::string& name, std::size_t channels,
+    OperatorId (*addSplitter)(Graph& graph, Context& cx, std::size_t channels,
                               bool forwardsMarkers);
   };
 
@@ -63,6 +63,7 @@ class Plan {
   std::map<std::tuple<std::size_t, std::size_t, Path>, OperatorId> splitters_;
   std::set<std::tuple<std::size_t, std::size_t, std::size_t, std::size_t>> links_;
   std::vector<std::unique_ptr<Logic>> logics_;
+  std::vector<std::unique_ptr<Context>> splitterContexts_;
   /// Last, since its operators use their logic to the end.
   Graph graph_;
 };

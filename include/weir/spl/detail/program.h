@@ -29,6 +29,8 @@ struct Program {
   void (*describe)(Plan& plan);
   /// Absolute, if it is not empty. It stands in for the application's folder "data".
   const char* dataDirectory = "";
+  /// For `RunOptions`.
+  InputKind inputKind = InputKind::Stored;
 };
 
 /// A program's graph, and the logic of its operators.

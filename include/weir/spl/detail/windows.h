@@ -15,6 +15,7 @@
 #include "weir/operators/sort.h"
 #include "weir/spl/detail/aggregates.h"
 #include "weir/spl/detail/site.h"
+#include "weir/window/detail/superseding.h"
 #include "weir/window/policy/detail/describe.h"
 #include "weir/window/window_builder.h"
 
@@ -50,8 +51,8 @@ void addAggregate(
   if constexpr (Plain && FitsRing<Windows, Parts...>) {
     using Fast = CountWindows<T, KeyOf, Summary>;
     site.add<CountWindowOperator<T, Fast, typename Last::Out, Last>>(
-        Fast(keyOf, windows, summaryFor<T>(windows, parts...), options.incompleteWindows), text,
-        last);
+        Fast(keyOf, windows, summaryFor<T>(windows, parts...), options.incompleteWindows),
+        options.punctuate, text, last);
   } else {
     site.add<PolicyOperator<T, KeyOf, Windows, Summary, Last>>(
         keyOf, windows, summaryFor<T>(windows, parts...), options, text, last);
@@ -86,9 +87,9 @@ struct WindowHost {
 /// Its `aggregate` adds the operator, and must be called while the arguments last.
 template <class T, class Last, class KeyOf, class Assigner>
 auto windowAt(Site& site, const std::string& contents, const KeyOf& keyOf, const Assigner& assigner,
-              const Last& last) {
-  return WindowBuilder<T, WindowHost<Last>, KeyOf, Assigner>({&site, &contents, &last}, keyOf,
-                                                             assigner);
+              const Last& last, bool flushes) {
+  return WindowBuilder<T, WindowHost<Last>, KeyOf, Assigner>(
+      {&site, &contents, &last}, keyOf, assigner, {}, {}, {.flushes = flushes});
 }
 
 }  // namespace weir::spl

@@ -44,7 +44,9 @@ struct Sum {
   static void add(State& state, const V& value, Arrival) { merge(state, value); }
   static void merge(State& state, const State& other) {
     if constexpr (std::is_integral_v<State>) {
-      if (__builtin_add_overflow(state, other, &state)) throwSumOverflow();
+      State sum = 0;
+      if (__builtin_add_overflow(state, other, &sum)) throwSumOverflow();
+      state = sum;
     } else {
       state += other;
     }

@@ -18,6 +18,7 @@
 //
 //     void result(WindowResult<Key, Value>&&, const Rank&);
 //     void late(std::size_t indexInBatch);
+//     void unflushed(std::int64_t tuples);    // dropped from a window, and in none of its results
 //
 // `TriggeredWindows` can do everything. `SlicedWindows` and `SessionWindows` do the common cases
 // fast.

@@ -31,14 +31,16 @@ class TriggeredWindows {
   using Key = KeyFrom<KeyOf, T>;
   using Value = ResultOf<decltype(Contents::aggregate)>;
   static constexpr bool firesOnlyAtEnds = std::is_same_v<Trigger, EventTimeTrigger>;
+  static constexpr bool supersedes = requires { typename Trigger::EarlierState; };
 
   TriggeredWindows(Assigner assigner, KeyOf keyOf, Trigger trigger, Contents contents,
-                   Duration lateness, KeyShare share)
+                   Duration lateness, bool flushes, KeyShare share)
       : assigner_(std::move(assigner)),
         keyOf_(std::move(keyOf)),
         trigger_(std::move(trigger)),
         contents_(std::move(contents)),
         lateness_(lateness),
+        flushes_(flushes),
         share_(share) {}
 
   template <class Out>
@@ -73,23 +75,38 @@ class TriggeredWindows {
   Timestamp nextDue() const { return eventAlarms_.earliest(); }
 
   const KeyOf& keyOf() const { return keyOf_; }
-  std::string describe() const {
-    return assigner_.describe() + " with " + trigger_.describe() + contents_.describe() +
-           " and a lateness of " + toString(lateness_);
+  std::string describe() const { return describeWith(trigger_.describe()); }
+  std::string describeEarlier() const
+    requires supersedes
+  {
+    return describeWith(trigger_.describeEarlier());
   }
 
   void save(Checkpoint& checkpoint) const {
-    checkpoint << watermark_ << arrivals_ << panes_.size() - spare_.size();
+    std::vector<std::int64_t> fresh;
+    for (const Pane& pane : panes_) {
+      if (pane.live) fresh.push_back(pane.fresh);
+    }
+    checkpoint << fresh << watermark_ << arrivals_ << fresh.size();
     for (const Pane& pane : panes_) {
       if (pane.live) detail::save(checkpoint, pane);
     }
   }
 
   void absorb(Checkpoint& checkpoint) {
+    std::vector<std::int64_t> fresh;
+    if (checkpoint.nextIs<decltype(fresh)>()) checkpoint >> fresh;
     checkpoint >> watermark_ >> arrivals_;
-    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+    const auto count = checkpoint.take<std::size_t>();
+    for (std::size_t i = 0; i < count; ++i) {
       Pane saved;
-      load(checkpoint, saved);
+      if constexpr (supersedes) {
+        fresh.empty() ? takeOver(checkpoint, saved) : load(checkpoint, saved);
+      } else {
+        load(checkpoint, saved);
+      }
+      saved.fresh = i < fresh.size() ? fresh[i] : estimateFresh(saved);
+      checkLoadedCount(saved.fresh);
       checkLoaded(saved.window.start < saved.window.end && saved.timers.event.isSound() &&
                   saved.timers.processing.isSound());
       checkLoadedCount(saved.firings);
@@ -120,6 +137,8 @@ class TriggeredWindows {
     State state{};
     WindowTimers timers;
     std::int64_t firings = 0;
+    /// How many tuples have come since its last result. It is saved apart from the rest.
+    std::int64_t fresh = 0;
 
     /// The time of the alarm that is set for each deadline. When a deadline moves later the alarm
     /// stays, and is set again when it rings.
@@ -134,6 +153,40 @@ class TriggeredWindows {
     friend WEIR_FIELDS(Pane, key, window, birth, data, state, timers, firings);
   };
 
+  std::string describeWith(const std::string& trigger) const {
+    return assigner_.describe() + " with " + trigger + contents_.describe() +
+           " and a lateness of " + toString(lateness_);
+  }
+
+  template <class EarlierState>
+  struct EarlierPane {
+    Key key{};
+    Window window;
+    Arrival birth = 0;
+    typename Contents::Data data{};
+    EarlierState state{};
+    WindowTimers timers;
+    std::int64_t firings = 0;
+    friend WEIR_FIELDS(EarlierPane, key, window, birth, data, state, timers, firings);
+  };
+
+  /// Reads a pane of the trigger that this one supersedes.
+  void takeOver(Checkpoint& checkpoint, Pane& pane) const {
+    EarlierPane<typename Trigger::EarlierState> saved;
+    load(checkpoint, saved);
+    pane = {std::move(saved.key), saved.window, saved.birth, std::move(saved.data), {}, {},
+            saved.firings};
+    if (pane.window.last() > watermark_) pane.timers.event.add(pane.window.last(), ~TimerOwners{0});
+  }
+
+  /// For state that lacks the count. Where the trigger's state does not tell, no tuple is lost by
+  /// assuming one.
+  std::int64_t estimateFresh(const Pane& pane) const {
+    if constexpr (std::is_same_v<Trigger, CountTrigger>) return pane.state;
+    const bool isComplete = pane.window.last() <= watermark_ && pane.firings > 0;
+    return !contents_.empty(pane.data) && !(firesOnlyAtEnds && isComplete);
+  }
+
   /// Returns whether any window took the tuple.
   template <class Out>
   bool assign(const auto& key, const T& tuple, Timestamp time, Out& out) {
@@ -141,6 +194,7 @@ class TriggeredWindows {
     const auto add = [&](PaneId id) {
       Pane& pane = panes_[id];
       contents_.add(pane.data, tuple, time, arrivals_);
+      ++pane.fresh;
       auto context = contextOf(pane);
       const Rank rank{step() + 1, {}, 0, watermark_};
       act(trigger_.onElement(tuple, time, pane.window, context), pane, timingNow(pane), rank, out);
@@ -247,6 +301,7 @@ class TriggeredWindows {
       if (id == ids.front()) continue;
       contents_.merge(survivor.data, std::move(panes_[id].data));
       survivor.firings += panes_[id].firings;
+      survivor.fresh += panes_[id].fresh;
       release(id);
     }
     survivor.window = cover;
@@ -261,7 +316,7 @@ class TriggeredWindows {
     pane.state = {};
     pane.timers.event.clear();
     pane.timers.processing.clear();
-    pane.firings = 0;
+    pane.firings = pane.fresh = 0;
     pane.alarms = {};
     pane.live = false;
     ++pane.serial;
@@ -282,7 +337,9 @@ class TriggeredWindows {
   template <class Out>
   void act(TriggerResult result, Pane& pane, Timing timing, const Rank& rank, Out& out) {
     if (fires(result)) emit(pane, timing, false, rank, out);
-    if (purges(result)) contents_.clear(pane.data);
+    if (!purges(result)) return;
+    contents_.clear(pane.data);
+    out.unflushed(std::exchange(pane.fresh, 0));
   }
 
   template <class Out>
@@ -291,6 +348,7 @@ class TriggeredWindows {
     out.result({pane.window, pane.key, contents_.result(pane.data, pane.window), timing, isFinal,
                 pane.firings++},
                rank);
+    pane.fresh = 0;
     auto context = contextOf(pane);
     trigger_.onFire(pane.window, context);
   }
@@ -357,7 +415,10 @@ class TriggeredWindows {
     if (due != 0) act(trigger_.onEventTime(time, pane.window, context), pane, timing, rank, out);
     if (alarm.deadline != Cleanup) return;
 
-    if (trigger_.onCleanup(pane.window, context)) emit(pane, timing, true, rank, out);
+    if (trigger_.onCleanup(pane.window, context) || (flushes_ && pane.fresh > 0)) {
+      emit(pane, timing, true, rank, out);
+    }
+    out.unflushed(pane.fresh);
     std::vector<PaneId>& ids = *panesByKey_.find(pane.key);
     ids.erase(placeOf(ids, pane.window));
     if (ids.empty()) panesByKey_.erase(pane.key);
@@ -369,6 +430,8 @@ class TriggeredWindows {
   Trigger trigger_;
   Contents contents_;
   Duration lateness_;
+  /// A pane that has fresh tuples at its cleanup gives one more result, whatever the trigger says.
+  bool flushes_;
   KeyShare share_;
 
   std::vector<Pane> panes_;

@@ -56,16 +56,13 @@ void checkLimit(const Invocation& op, Diagnostics& diagnostics, const std::strin
   }
 }
 
-void warnOfOverwriting(const Invocation& op, Diagnostics& diagnostics) {
-  const std::string mode = op.word("closeMode", "never");
-  const std::optional<std::string> path = op.value("file")->string();
-  if (mode == "never" || mode == "dynamic" || op.has("append") || !op.outputs.empty() || !path ||
-      path->find('{') != std::string::npos || path->starts_with("/dev/") || path == "-") {
-    return;
-  }
-  diagnostics.warning(op.value("file")->position,
-                      "each file has the same name, so it replaces the one before",
-                      "put {id} in the name");
+void checkName(const Invocation& op, Diagnostics& diagnostics) {
+  const ExpressionPtr file = op.value("file");
+  if (!file->readsInput() || op.word("closeMode", "never") != "never") return;
+  diagnostics.error(file->position,
+                    "the name comes from the tuple, but the file is never closed, so every tuple "
+                    "would go to the first one's file",
+                    "add closeMode : dynamic;");
 }
 
 void checkFileSink(const Invocation& op, Diagnostics& diagnostics) {
@@ -74,7 +71,7 @@ void checkFileSink(const Invocation& op, Diagnostics& diagnostics) {
   checkLimit(op, diagnostics, "count", "tuplesPerFile");
   checkLimit(op, diagnostics, "size", "bytesPerFile");
   checkLimit(op, diagnostics, "time", "timePerFile");
-  warnOfOverwriting(op, diagnostics);
+  checkName(op, diagnostics);
   if (!op.outputs.empty() && !isJust(*op.outputs[0].type, Type::Kind::Rstring)) {
     diagnostics.error(op.outputs[0].position,
                       "the output of FileSink carries the names of the files that it has closed",
@@ -144,33 +141,33 @@ OperatorModel fileSinkModel(const Invocation& op) {
 }  // namespace
 
 void addWriters(Specs& specs) {
-  specs.push_back(
-      {.space = "spl.adapter",
-       .name = "FileSink",
-       .inputs = {1, 1},
-       .outputs = {0, 1},
-       .parameters = withWriteParameters(
-           {{"file", "rstring", Mode::Expression, true},
-            compressionParameter(),
-            {"encoding", "rstring"},
-            {"append", "boolean"},
-            oneOf("closeMode", {"never", "punct", "count", "size", "time", "dynamic"}),
-            {"tuplesPerFile", anyCount},
-            {"bytesPerFile", anyCount},
-            {"timePerFile", "float64"},
-            {"moveFileToDirectory", "rstring"},
-            oneOf("writeFailureAction", {"terminate", "log", "ignore"}),
-            // Nothing is buffered and nothing repeats, so these three ask for what holds anyway.
-            {"flush", anyCount},
-            flag("flushOnPunctuation"),
-            {"truncateOnReset", "boolean"},
-            flag("writeStateHandlerCallbacks")}),
-       .model = fileSinkModel,
-       .check = checkFileSink,
-       .emit = emitFileSink,
-       .ignoresMarkers = [](const Invocation& op) {
-         return !op.has("writePunctuations") && !op.has("closeMode") && op.outputs.empty();
-       }});
+  specs.push_back({.space = "spl.adapter",
+                   .name = "FileSink",
+                   .inputs = {1, 1},
+                   .outputs = {0, 1},
+                   .parameters = withWriteParameters(
+                       {{"file", "rstring", Mode::Expression, true},
+                        compressionParameter(),
+                        {"encoding", "rstring"},
+                        {"append", "boolean"},
+                        oneOf("closeMode", {"never", "punct", "count", "size", "time", "dynamic"}),
+                        {"tuplesPerFile", anyCount},
+                        {"bytesPerFile", anyCount},
+                        {"timePerFile", "float64"},
+                        {"moveFileToDirectory", "rstring"},
+                        oneOf("writeFailureAction", {"terminate", "log", "ignore"}),
+                        // Nothing is buffered and nothing repeats, and the last may only be false.
+                        withRole(Role::Inert, {"flush", anyCount}),
+                        withRole(Role::Inert, flag("flushOnPunctuation")),
+                        withRole(Role::Inert, {"truncateOnReset", "boolean"}),
+                        withRole(Role::Inert, flag("writeStateHandlerCallbacks"))}),
+                   .model = fileSinkModel,
+                   .check = checkFileSink,
+                   .emit = emitFileSink,
+                   .ignoresMarkers = [](const Invocation& op) {
+                     return !op.has("writePunctuations") && !op.has("closeMode") &&
+                            op.outputs.empty();
+                   }});
   specs.push_back({.space = "spl.utility",
                    .name = "Format",
                    .inputs = {1, 1},

@@ -37,8 +37,11 @@ void emitSocket(const Invocation& op, OperatorCode& code) {
   const bool reads = op.inputs.empty();
   code.line(isTcp(op) ? "weir::TcpOptions socket;" : "weir::UdpOptions socket;");
   const Options options(op, code, "socket");
-  // As in IBM Streams, a server listens on every interface.
-  options.set("address", "{}");
+  const bool namesAddress = op.has(isTcp(op) || !reads ? "address" : "bindAddress");
+  if (!namesAddress) {
+    const std::string sender = op.has("address") ? code.value(op.value("address")) : "{}";
+    options.set("address", "cx.listenAddress(" + sender + ')');
+  }
   options.setValue(isTcp(op) || !reads ? "address" : "sender", "address");
   options.setValue("address", "bindAddress");
   const ExpressionPtr port = op.value("port");
@@ -101,10 +104,10 @@ OperatorSpec socketSpec(const std::string& name, Parameters parameters) {
 void addSockets(Specs& specs) {
   specs.push_back(socketSpec("TCPSource", {}));
   // Nothing is buffered and a failed send is repeated, so the last three ask for what holds anyway.
-  specs.push_back(socketSpec("TCPSink", {flag("detectDisconnectsBeforeSends"),
-                                         {"flush", anyCount},
-                                         flag("flushOnPunctuation"),
-                                         flag("retryFailedSends")}));
+  specs.push_back(socketSpec(
+      "TCPSink", {flag("detectDisconnectsBeforeSends"), withRole(Role::Inert, {"flush", anyCount}),
+                  withRole(Role::Inert, flag("flushOnPunctuation")),
+                  withRole(Role::Inert, flag("retryFailedSends"))}));
   specs.push_back(socketSpec("UDPSource", {{"bindAddress", "rstring"}}));
   specs.push_back(socketSpec("UDPSink", {{"timeToLive", "uint8"}}));
 }

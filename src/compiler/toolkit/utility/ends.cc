@@ -198,7 +198,7 @@ void addSourcesAndSinks(Specs& specs) {
                       {"period", "float64"},
                       {"initDelay", "float64"},
                       {"triggerCount", anyCount},
-                      {"permitBatchSize", anyCount}},
+                      withRole(Role::Inert, {"permitBatchSize", anyCount})},
        .assignments = {Assignments::Partial},
        .outputFunctions = std::string(asIs) + "uint64 IterationCount();",
        .model =
@@ -211,7 +211,8 @@ void addSourcesAndSinks(Specs& specs) {
                    .inputs = {1, 1},
                    .parameters = {{"metrics", "int64", Mode::Expression, true, unlimited},
                                   {"names", "rstring", Mode::Setting, false, unlimited},
-                                  {"descriptions", "rstring", Mode::Setting, false, unlimited},
+                                  withRole(Role::Inert, {"descriptions", "rstring", Mode::Setting,
+                                                         false, unlimited}),
                                   {"initialValues", "int64", Mode::Setting, false, unlimited}},
                    .model = member(OutputPunctuation::Free),
                    .check = checkMetricsSink,

@@ -99,21 +99,22 @@ void emitDynamicFilter(const Invocation& op, OperatorCode& code) {
 }  // namespace
 
 void addKeyFilters(Specs& specs) {
-  specs.push_back({.space = "spl.utility",
-                   .name = "DeDuplicate",
-                   .inputs = {1, 1},
-                   .outputs = {1, 2},
-                   .parameters = {{"key", "", Mode::Expression, false, unlimited},
-                                  {"timeOut", "float64"},
-                                  {"count", "uint64 | int64 | uint32 | int32"},
-                                  {"deltaAttribute", "", Mode::Attribute},
-                                  {"delta"},
-                                  {"resetOnDuplicate", "boolean", Mode::Constant},
-                                  {"flushOnPunctuation", "boolean", Mode::Constant}},
-                   .assignments = {Assignments::Complete, Assignments::None},
-                   .model = member(OutputPunctuation::Preserving),
-                   .check = checkDeDuplicate,
-                   .emit = emitDeDuplicate});
+  specs.push_back(
+      {.space = "spl.utility",
+       .name = "DeDuplicate",
+       .inputs = {1, 1},
+       .outputs = {1, 2},
+       .parameters = {withRole(Role::Key, {"key", "", Mode::Expression, false, unlimited}),
+                      {"timeOut", "float64"},
+                      {"count", "uint64 | int64 | uint32 | int32"},
+                      withRole(Role::FeedsState, {"deltaAttribute", "", Mode::Attribute}),
+                      {"delta"},
+                      {"resetOnDuplicate", "boolean", Mode::Constant},
+                      {"flushOnPunctuation", "boolean", Mode::Constant}},
+       .assignments = {Assignments::Complete, Assignments::None},
+       .model = member(OutputPunctuation::Preserving),
+       .check = checkDeDuplicate,
+       .emit = emitDeDuplicate});
   const auto key = [](std::size_t port) {
     return ParameterSpec{keyParameters[port], "", Mode::Expression, port < 2, unlimited, {}, port};
   };
@@ -121,7 +122,7 @@ void addKeyFilters(Specs& specs) {
                    .name = "DynamicFilter",
                    .inputs = {2, 3},
                    .outputs = {1, 2},
-                   .parameters = {key(0), key(1), key(2)},
+                   .parameters = {key(0), withRole(Role::FeedsState, key(1)), key(2)},
                    .model = member(OutputPunctuation::Preserving),
                    .check = checkDynamicFilter,
                    .emit = emitDynamicFilter});

@@ -38,9 +38,11 @@ std::string numbered(std::size_t port) { return "partitionBy" + std::to_string(p
 
 /// The parameters that may give a port's key.
 std::vector<std::string> keyNames(const Invocation& op, std::size_t port) {
-  if (port == 0) return {"partitionByLHS", numbered(port)};
-  if (port + 1 == op.inputs.size()) return {"partitionByRHS", numbered(port)};
-  return {numbered(port)};
+  std::vector<std::string> names;
+  if (port == 0) names.emplace_back("partitionByLHS");
+  if (port + 1 == op.inputs.size()) names.emplace_back("partitionByRHS");
+  if (port < partitionedPortsMax) names.push_back(numbered(port));
+  return names;
 }
 
 /// The one that does, or else the usual one.
@@ -76,6 +78,10 @@ void checkKey(const Invocation& op, std::size_t port, Diagnostics& diagnostics) 
 void checkMatcher(const Invocation& op, Diagnostics& diagnostics) {
   checkNotNegative(op, diagnostics, {"bufferSize"});
   if (!isPartitioned(op)) return;
+  if (op.inputs.size() > partitionedPortsMax + 1) {
+    return diagnostics.error(op.position, "at most " + std::to_string(partitionedPortsMax + 1) +
+                                              " inputs can be partitioned");
+  }
   for (std::size_t port = 0; port < op.inputs.size(); ++port) checkKey(op, port, diagnostics);
 }
 
@@ -95,7 +101,9 @@ std::string declareKeys(const Invocation& op, OperatorCode& code) {
   std::vector<std::string> keys;
   keys.reserve(op.inputs.size());
   for (std::size_t port = 0; port < op.inputs.size(); ++port) {
-    keys.push_back(code.key(op.values(keyName(op, port)), {.inputs = {port}}));
+    const std::vector<ExpressionPtr> key =
+        isPartitioned(op) ? op.values(keyName(op, port)) : std::vector<ExpressionPtr>();
+    keys.push_back(code.key(key, {.inputs = {port}}));
   }
   return declare(code, "keys", tupleOf(keys));
 }
@@ -129,6 +137,9 @@ OperatorSpec matcher(const char* name, OutputPunctuation punctuation) {
       }};
   for (std::size_t port = 0; port < partitionedPortsMax; ++port) {
     spec.parameters.push_back({numbered(port), "", Mode::Expression, false, unlimited, {}, port});
+  }
+  for (ParameterSpec& each : spec.parameters) {
+    if (each.name.starts_with("partitionBy")) each.role = Role::Key;
   }
   return spec;
 }

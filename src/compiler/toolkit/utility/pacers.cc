@@ -74,7 +74,7 @@ void addPacers(Specs& specs) {
        {"period", "float64"},
        {"includePunctuations", "boolean", Mode::Constant},
        // It needs no busy wait to hold its rate, so this changes nothing.
-       {"precise", "boolean", Mode::Constant}});
+       withRole(Role::Inert, flag("precise"))});
   add("Gate", 2, emitGate,
       {{"maxUnackedTupleCount", anyCount, Mode::Setting, true},
        {"numTuplesToAck", anyCount, Mode::Expression, false, 1, {}, 1}});

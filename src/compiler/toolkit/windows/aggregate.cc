@@ -32,12 +32,14 @@ void emitAggregate(const Invocation& op, OperatorCode& code) {
   const WindowClause& window = *op.inputs[0].window;
   const bool tumbles = window.kind == WindowKind::Tumbling, punctuates = op.outputs[0].markersHeard;
   const bool countsAll = !tumbles && window.partitioned && findCall(op, {"CountAll"}) != nullptr;
-  const Aggregation aggregation(
-      op, code,
-      {.runsCustom = tumbles && !window.partitioned && !op.has("groupBy"), .countsAll = countsAll});
+  const Aggregation aggregation(op, code,
+                                {.savesSumsUnsigned = true,
+                                 .runsCustom = tumbles && !window.partitioned && !op.has("groupBy"),
+                                 .countsAll = countsAll});
   const bool incomplete = op.flag("aggregateIncompleteWindows");
-  const bool plain = !punctuates && !countsAll && !op.flag("flushOnFinal") &&
-                     window.settings.empty() && op.catches == "none";
+  // What follows the operator has no say in this, since the two ways save their state differently.
+  const bool plain =
+      !countsAll && !op.flag("flushOnFinal") && window.settings.empty() && op.catches == "none";
   const std::string options = join(
       {".punctuate = " + boolean(punctuates), ".incompleteWindows = " + boolean(incomplete),
        ".evictedPartitions = " + boolean(op.flag("aggregateEvictedPartitions")),

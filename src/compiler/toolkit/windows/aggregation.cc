@@ -246,7 +246,8 @@ std::string Aggregation::foldOf(const std::string& function,
     addTrial(*argument, selectors.back());
   }
   const std::string fold =
-      "weir::spl::fold::" + (function == "Sum" && options_.exactSums ? "ExactSum" : function);
+      "weir::spl::fold::" +
+      (function == "Sum" && options_.savesSumsUnsigned ? "UnsignedSum" : function);
   if (function == "ArgMin" || function == "ArgMax") {
     return classOf("spl::fold::argExtreme", {in_, boolean(function == "ArgMax")}) + '(' +
            join(selectors) + ')';

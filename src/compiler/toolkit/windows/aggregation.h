@@ -21,8 +21,8 @@ class Aggregation {
  public:
   struct Options {
     bool skipsNull = false, mayBeEmpty = false;
-    /// A sum of integers that does not fit is an error. IBM's wraps.
-    bool exactSums = false;
+    /// The saved form of a sum of integers is unsigned.
+    bool savesSumsUnsigned = false;
     /// The window has one set of contents at a time, so `Custom` can keep that in its variables.
     bool runsCustom = false;
     /// `CountAll` is the operator's to say.

@@ -87,10 +87,13 @@ std::string sideOf(const Invocation& op, OperatorCode& code, std::size_t port) {
 
 void emitJoin(const Invocation& op, OperatorCode& code) {
   const Signature both{.inputs = {0, 1}};
-  std::vector<std::string> arguments{sideOf(op, code, 0), sideOf(op, code, 1),
-                                     code.assigner(0, both),
-                                     "weir::JoinOptions{" + boolean(op.outputs[0].markersHeard) +
-                                         ", " + boolean(op.flag("flushOnFinal")) + '}'};
+  const std::string survives =
+      op.catches == "none" ? "nullptr"
+                           : "[&cx](const std::exception& error) { return cx.survives(error); }";
+  std::vector<std::string> arguments{
+      sideOf(op, code, 0), sideOf(op, code, 1), code.assigner(0, both),
+      "weir::JoinOptions{" + boolean(op.outputs[0].markersHeard) + ", " +
+          boolean(op.flag("flushOnFinal")) + ", " + survives + '}'};
   if (op.has("match")) arguments.push_back(code.function(op.value("match"), both));
   code.add(classOf("Join", {code.type(op.inputs[0].type), code.type(op.inputs[1].type),
                             code.type(op.outputs[0].type)}),

@@ -61,9 +61,16 @@ void checkCombinations(const Invocation& op, Diagnostics& diagnostics) {
   needs({"everyDelta", "keepDelta"}, op.has("deltaOf"), "the parameter \"deltaOf\"");
   needs({"deltaOf"}, hasAny(op, {"everyDelta", "keepDelta"}), R"("everyDelta" or "keepDelta")");
   needs({"evict"}, hasAny(op, evictors()), R"("keepCount", "keepTime" or "keepDelta")");
-  needs({"lateEveryCount", "lateEveryProcessingTime"}, firesEarlyAndLate(op) && op.has("lateness"),
+  needs({"lateEveryCount", "lateEveryProcessingTime"}, firesEarlyAndLate(op) && hasLateness(op),
         "a \"lateness\", and combine : earlyAndLate");
   needs({"onTime"}, !firesEarlyAndLate(op), "another \"combine\": earlyAndLate always is on time");
+  const auto triggers =
+      std::ranges::count_if(conditions(), [&](const auto& name) { return op.has(name); });
+  needs({"combine"}, firesEarlyAndLate(op) || triggers + op.flag("onTime") > 1,
+        "two triggers to combine, such as \"everyCount\" and onTime : true");
+  needs({"flushOnCleanup"},
+        op.flag("flushOnCleanup", true) || triggers > 0 || op.flag("onTime", true),
+        "a trigger, or no window would ever give a result");
   if (!op.flag("emitEmpty")) return;
   needs({"emitEmpty"},
         hasAny(op, {"size", "days"}) && !op.has("partitionBy") && !hasTrigger(op) &&
@@ -132,18 +139,15 @@ std::string assignerOf(const Invocation& op, OperatorCode& code) {
          "](const auto& tuple) { return weir::spl::toDuration(gap(tuple)); })";
 }
 
-/// The triggers of the parameters whose names start with "every", or with "lateEvery".
-Names periodicTriggers(const Invocation& op, OperatorCode& code, const std::string& every) {
+/// The triggers of those of the three parameters that are given.
+Names periodicTriggers(OperatorCode& code, const ExpressionPtr& count,
+                       const ExpressionPtr& eventTime, const ExpressionPtr& clockTime) {
   Names all;
-  if (const ExpressionPtr count = op.value(every + "Count")) {
-    all.push_back("weir::CountTrigger(" + countOf(count, code) + ')');
-  }
-  if (const ExpressionPtr interval = op.value(every + "Time")) {
-    all.push_back("weir::ContinuousEventTimeTrigger(" + durationOf(interval, code) + ')');
-  }
-  if (const ExpressionPtr interval = op.value(every + "ClockTime")) {
-    all.push_back("weir::ContinuousProcessingTimeTrigger(" + durationOf(interval, code) + ')');
-  }
+  if (count) all.push_back("weir::CountTrigger(" + countOf(count, code) + ')');
+  if (eventTime)
+    all.push_back("weir::ContinuousEventTimeTrigger(" + durationOf(eventTime, code) + ')');
+  if (clockTime)
+    all.push_back("weir::ContinuousProcessingTimeTrigger(" + durationOf(clockTime, code) + ')');
   return all;
 }
 
@@ -152,8 +156,10 @@ std::string combined(const std::string& how, const Names& triggers, const std::s
   return triggers.size() == 1 ? triggers[0] : "weir::" + how + '(' + join(triggers) + ')';
 }
 
-std::string triggerOf(const Invocation& op, OperatorCode& code) {
-  Names all = periodicTriggers(op, code, "every");
+std::string triggerOf(const Invocation& op, OperatorCode& code, bool withClock) {
+  const auto onClock = [&](const char* name) { return withClock ? op.value(name) : nullptr; };
+  Names all = periodicTriggers(code, op.value("everyCount"), op.value("everyTime"),
+                               onClock("everyProcessingTime"));
   if (op.has("everyDelta")) {
     all.push_back("weir::DeltaTrigger(deltaOf, " + code.value(op.value("everyDelta")) + ')');
   }
@@ -167,14 +173,23 @@ std::string triggerOf(const Invocation& op, OperatorCode& code) {
   }
   std::string trigger;
   if (firesEarlyAndLate(op)) {
+    const Names late = periodicTriggers(code, op.value("lateEveryCount"), nullptr,
+                                        onClock("lateEveryProcessingTime"));
     trigger = "weir::earlyAndLate(" + combined("anyOf", all, "NeverTrigger") + ", " +
-              combined("anyOf", periodicTriggers(op, code, "lateEvery"), "EventTimeTrigger") + ')';
+              combined("anyOf", late, "EventTimeTrigger") + ')';
   } else {
     if (op.flag("onTime", all.empty())) all.emplace_back("weir::EventTimeTrigger()");
     trigger = combined(op.word("combine", "") == "allOf" ? "allOf" : "anyOf", all, "NeverTrigger");
   }
   if (op.flag("purge")) trigger = "weir::purging(" + trigger + ')';
   return op.flag("flushOnCleanup") ? "weir::flushOnCleanup(" + trigger + ')' : trigger;
+}
+
+/// Release 0.1 left the triggers on the clock out, and saved its windows' state without them.
+std::string triggerOf(const Invocation& op, OperatorCode& code) {
+  std::string trigger = triggerOf(op, code, true);
+  if (!hasAny(op, {"everyProcessingTime", "lateEveryProcessingTime"})) return trigger;
+  return "weir::detail::Superseding(" + trigger + ", " + triggerOf(op, code, false) + ')';
 }
 
 std::string evictorOf(const Invocation& op, OperatorCode& code) {
@@ -189,15 +204,14 @@ std::string evictorOf(const Invocation& op, OperatorCode& code) {
 
 void emitWindow(const Invocation& op, OperatorCode& code) {
   const bool evicts = hasAny(op, evictors());
-  const Aggregation aggregation(
-      op, code,
-      {.skipsNull = true, .mayBeEmpty = evicts || op.flag("emitEmpty"), .exactSums = true});
+  const Aggregation aggregation(op, code,
+                                {.skipsNull = true, .mayBeEmpty = evicts || op.flag("emitEmpty")});
   if (op.has("deltaOf")) declare(code, "deltaOf", selectorsOf(op, code, "deltaOf")[0]);
   const std::string in = code.type(op.inputs[0].type);
   std::string steps =
       classOf("spl::windowAt", {in}) + '(' +
       join({"site", cppString(aggregation.description()), aggregation.partitionKey(),
-            assignerOf(op, code), aggregation.finish()}) +
+            assignerOf(op, code), aggregation.finish(), boolean(op.flag("flushOnCleanup", true))}) +
       ')';
   if (hasTrigger(op)) steps += "\n.trigger(" + triggerOf(op, code) + ')';
   if (hasLateness(op)) steps += "\n.lateness(" + durationOf(op.value("lateness"), code) + ')';
@@ -225,14 +239,14 @@ OperatorModel model(const Invocation& op) {
 std::vector<ParameterSpec> parameters() {
   std::vector<ParameterSpec> all{
       keyParameter("partitionBy"),
-      {.name = "gap", .type = "float64", .mode = Mode::Expression},
+      {.name = "gap", .type = "float64", .mode = Mode::Expression, .role = Role::FeedsState},
       {.name = "days", .type = "int32"},
       {.name = "timeZone", .type = "rstring"},
       {.name = "offsetDays", .type = "int32"},
-      {.name = "deltaOf", .mode = Mode::Expression},
-      {.name = "trigger", .type = "rstring", .mode = Mode::Constant},
+      {.name = "deltaOf", .mode = Mode::Expression, .role = Role::FeedsState},
+      {.name = "trigger", .type = "rstring", .mode = Mode::Constant, .role = Role::FeedsState},
       {.name = "triggerHeader", .type = "rstring", .mode = Mode::Constant},
-      {.name = "triggerArguments", .most = unlimited},
+      {.name = "triggerArguments", .most = unlimited, .role = Role::FeedsState},
       {.name = "combine", .mode = Mode::Word, .words = {"anyOf", "allOf", "earlyAndLate"}},
       {.name = "evict", .mode = Mode::Word, .words = {"beforeResult", "afterResult"}}};
   for (const char* name :
@@ -278,7 +292,9 @@ OperatorSpec windowSpec() {
           .model = model,
           .check = checkWindow,
           .emit = emitWindow,
-          .ignoresMarkers = always};
+          .ignoresMarkers = always,
+          .needsWholeKeys = true,
+          .keepsFractions = true};
 }
 
 }  // namespace weir::compiler::toolkit::windows

@@ -48,7 +48,8 @@ std::string policyOf(const WindowPolicy& policy, OperatorCode& code, std::size_t
 }  // namespace
 
 ParameterSpec keyParameter(const std::string& name, std::size_t port) {
-  return {.name = name, .mode = Mode::Expression, .most = unlimited, .port = port};
+  return {
+      .name = name, .mode = Mode::Expression, .most = unlimited, .port = port, .role = Role::Key};
 }
 
 bool hasNoPunctWindow(const Invocation& op) {

@@ -16,6 +16,10 @@
 
 namespace weir::detail::policy {
 
+/// Reads the policies' state of one partition of an `Engine` that slides by counts, and returns how
+/// many tuples have come since its trigger fired.
+std::size_t takeTriggerCount(Checkpoint& checkpoint);
+
 /// The fast path for the commonest sliding window: eviction and trigger both by a count,
 /// a `Summary` over a `RingFold`, and partitions that stay. It takes a batch at a time, and a
 /// partition's policies come down to one countdown. That is twice as fast as the `Engine`.
@@ -30,9 +34,10 @@ class CountWindows {
         summary_(std::move(summary)),
         length_(window.eviction.tuples),
         step_(window.trigger.tuples),
-        firstDue_(length_ == 0 || step_ == 0 ? UINT64_MAX
-                  : incompleteWindows        ? step_
-                                             : (length_ + step_ - 1) / step_ * step_) {}
+        firstDue_(step_ == 0          ? UINT64_MAX
+                  : incompleteWindows ? step_
+                  : length_ == 0      ? UINT64_MAX
+                                      : (length_ + step_ - 1) / step_ * step_) {}
 
   /// Calls `write(number, key, value)` for each result, and notes the index of the tuple that
   /// caused it in an array with room for one a tuple. Returns how many.
@@ -64,6 +69,8 @@ class CountWindows {
     return tuples;
   }
 
+  /// If so, what `insert` writes only stands for a firing.
+  bool holdsNothing() const { return length_ == 0; }
   const KeyOf& keyOf() const { return keyOf_; }
   std::size_t size() const { return partitions_.size(); }
   void clear() { adopt({}, 0); }
@@ -73,7 +80,12 @@ class CountWindows {
   void load(Checkpoint& checkpoint) {
     std::vector<Partition> partitions;
     Arrival arrival = 0;
-    detail::load(checkpoint, partitions, arrival);
+    if (checkpoint.nextIs<Arrival>()) {
+      checkpoint >> arrival;
+      partitions = loadFromEngine(checkpoint);
+    } else {
+      detail::load(checkpoint, partitions, arrival);
+    }
     for (const Partition& partition : partitions) {
       checkLoaded(summary_.fold.holds(partition.folded, length_));
     }
@@ -89,6 +101,37 @@ class CountWindows {
     /// Before this place in the ring, every tuple has a result and needs no counting.
     std::size_t steadyEnd = 0;
     friend WEIR_FIELDS(Partition, seen, due, key, folded);
+  };
+
+  /// Reads what the sliding `Engine` saves of the same windows, with an `AggregateKeeper`.
+  [[gnu::cold]] std::vector<Partition> loadFromEngine(Checkpoint& checkpoint) const {
+    checkpoint.take<Timestamp>();
+    checkpoint.take<std::uint64_t>();
+    std::vector<Partition> partitions;
+    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
+      Partition& partition = partitions.emplace_back();
+      EngineContents contents;
+      std::size_t size = 0;
+      detail::load(checkpoint, partition.key, size);
+      const std::size_t sinceTrigger = takeTriggerCount(checkpoint);
+      detail::load(checkpoint, contents);
+      partition.folded = std::move(contents.summary.folded);
+      partition.due = firstDue_;
+      partition.seen = size;
+      if (firstDue_ == UINT64_MAX) continue;
+      // Any count of tuples will do that is as far from a result as the true one.
+      partition.seen += (sinceTrigger + step_ - size % step_) % step_;
+      if (contents.firings > 0 && partition.seen < firstDue_) partition.seen += step_;
+      partition.due = std::max(firstDue_, (partition.seen / step_ + 1) * step_);
+    }
+    return partitions;
+  }
+
+  struct EngineContents {
+    std::size_t fresh = 0;
+    std::int64_t firings = 0;
+    typename Summary::State summary{};
+    friend WEIR_FIELDS(EngineContents, fresh, firings, summary);
   };
 
   template <class Write>

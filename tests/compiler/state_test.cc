@@ -1,0 +1,161 @@
+// What identifies an operator's state, and how a parallel region keeps a key's tuples together.
+
+#include <gmock/gmock.h>
+
+#include <regex>
+
+#include "compiler/compile.h"
+
+namespace weir::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+std::string programOf(const std::string& operators, const std::string& before = "") {
+  return before + R"(
+    composite Main { graph
+      @eventTime(eventTimeAttribute = t) stream<timestamp t, timestamp u, rstring k, rstring j, int32 a, int32 b> In = Beacon() {}
+      )" +
+         operators + "}";
+}
+
+/// The lines of C++ by which the operators define their state.
+std::string definitionsOf(const std::string& program) {
+  std::string lines;
+  const std::string cpp = cppOf(program);
+  for (std::size_t at = 0; (at = cpp.find(".define(", at)) != std::string::npos; ++at) {
+    lines += cpp.substr(at, cpp.find('\n', at) - at);
+  }
+  return lines;
+}
+
+/// `text` has one choice, as in "Sum(<<a|b>>)". Returns whether the two agree.
+bool agree(const std::string& text) {
+  const std::regex choice("<<(.*)\\|(.*)>>");
+  return definitionsOf(std::regex_replace(text, choice, "$1")) ==
+         definitionsOf(std::regex_replace(text, choice, "$2"));
+}
+
+std::string windowWith(const std::string& clauses, const std::string& before = "") {
+  return programOf("stream<int32 n> W = Window(In) { " + clauses + " }", before);
+}
+
+TEST(StateDefinition, ChangesWithEachExpressionThatFeedsTheState) {
+  for (const std::string& program : {
+           windowWith("output W : n = Sum(<<a|b>> * 2);"),
+           windowWith("output W : n = Sum(a * <<2|3>>);"),
+           windowWith("param partitionBy : lower(<<k|j>>); output W : n = Count();"),
+           windowWith("param gap : (float64)<<a|b>>; output W : n = Count();"),
+           windowWith("param everyDelta : 1.0; deltaOf : <<a|b>>; output W : n = Count();"),
+           windowWith("logic state : int32 f = <<2|3>>; output W : n = Sum(a * f);"),
+           windowWith("output W : n = Sum(f(a));",
+                      "int32 g(int32 x) { return x <<+|->> 1; } int32 f(int32 x) { return g(x); }"),
+           programOf("stream<int32 n> W = Aggregate(In) { window In : tumbling, delta(<<a|b>>, 1); "
+                     "output W : n = Count(); }"),
+           programOf("stream<int32 n> W = Aggregate(In) { window In : tumbling, count(2); param "
+                     "groupBy : <<a|b>> + 1; output W : n = Count(); }"),
+           programOf("stream<In> S = Sort(In) { window In : tumbling, count(2); param sortBy : "
+                     "<<a|b>>; }"),
+           programOf("stream<In> D = DeDuplicate(In) { param key : <<k|j>>; }"),
+           programOf("stream<In> D = DeDuplicate(In) { <<|param key : In;>> }"),
+           programOf("stream<In> P = Pair(In as L; In as R) { param partitionByLHS : L.k; "
+                     "partitionByRHS : R.<<k|j>>; }"),
+           programOf("stream<In> J = Join(In as L; In as R) { window L : sliding, count(1); R : "
+                     "sliding, count(1); param equalityLHS : L.<<k|j>>; equalityRHS : R.k; }"),
+           programOf("@eventTime(eventTimeAttribute = <<t|u>>) stream<In> F = Functor(In) {}"),
+           programOf("@parallel(width = 2, partitionBy = [{port = In, attributes = [<<k|j>>]}]) () "
+                     "as C = Custom(In) { logic state : mutable int32 n; }"),
+       }) {
+    EXPECT_FALSE(agree(program)) << program;
+  }
+  EXPECT_THAT(
+      definitionsOf(windowWith(R"(output W : n = Sum(a * (int32)getSubmissionTimeValue("f"));)")),
+      HasSubstr(R"(describeValues({"f"}))"));
+}
+
+TEST(StateDefinition, StaysAsItIsUnderChangesThatLeaveTheStatesMeaning) {
+  for (const std::string& program : {
+           windowWith("output W : n = Sum(<<a*2|((In.a) * (1 + 1))>>);"),
+           windowWith("output W : n = Sum(a * 2) + <<1|2>>;"),
+           windowWith("logic state : int32 f = 2; output W : n = Sum(a * <<f|2>>);"),
+           windowWith("output W : n = Sum(f(a));",
+                      "int32 f(int32 <<x) { return x|y) { return y>>; }"),
+           programOf("stream<In> F = Filter(In) { param filter : <<a|b>> > 0; }"),
+           programOf("stream<In> D = DeDuplicate(In) { param key : k; timeOut : <<1.0|2.0>>; }"),
+       }) {
+    EXPECT_TRUE(agree(program)) << program;
+  }
+}
+
+const std::string keyedWindow =
+    "Window(In) { param partitionBy : k; size : 1.0; output W : n = Count(); }";
+
+TEST(ParallelRouting, FollowsAWindowsKeyBackThroughItsComposite) {
+  const std::string program =
+      programOf("@parallel(width = 2) stream<int32 n> W = Counts(In) {}", R"(
+    composite Counts(input Rows; output W) { graph
+      stream<Rows> Some = Filter(Rows) { param filter : a > 0; }
+      stream<rstring k, float64 r> In = Functor(Some) { output In : k = lower(j), r = random(); }
+      stream<int32 n> W = Window(In) { param partitionBy : k, r; output W : n = Count(); }
+    })");
+  EXPECT_THAT(errorsOf(program), IsEmpty());
+  EXPECT_THAT(definitionsOf(program), HasSubstr("channels by (lower(in0.j))"));
+}
+
+TEST(ParallelRouting, GivesOneChannelEveryTupleWhereNoKeyIsKnown) {
+  EXPECT_THAT(
+      errorsOf(programOf(
+          "@parallel(width = 2) stream<int32 n> W = Window(In) { output W : n = Count(); }")),
+      HasSubstr("warning: one channel of \"W\" gets every tuple"));
+}
+
+TEST(ParallelRouting, WarnsWhereAKeyMayBeSplit) {
+  const auto warningsOf = [](const std::string& routing, const std::string& op) {
+    return errorsOf(programOf("@parallel(width = 2" + routing + ") stream<int32 n> W = " + op));
+  };
+  const std::string byK = ", partitionBy = [{port = In, attributes = [k]}]",
+                    byJ = ", partitionBy = [{port = In, attributes = [k, j]}]";
+  const std::string aggregate =
+      "Aggregate(In) { window In : tumbling, count(2), partitioned; param partitionBy : k; output "
+      "W : n = Count(); }";
+  const auto warns = HasSubstr("may reach several channels");
+  EXPECT_THAT(warningsOf("", aggregate), warns);
+  EXPECT_THAT(warningsOf(byJ, aggregate), warns);
+  EXPECT_THAT(warningsOf(byJ, keyedWindow), warns);
+  EXPECT_THAT(
+      warningsOf(byK, aggregate) + warningsOf(byK, keyedWindow) + warningsOf("", keyedWindow),
+      IsEmpty());
+}
+
+TEST(Means, OfIntegersInAggregateAreToldToCastTheirArgument) {
+  const auto errorsFor = [](const std::string& value) {
+    return errorsOf(programOf(
+        "stream<float64 m> A = Aggregate(In) { window In : tumbling, count(2); output A : m = " +
+        value + "; }"));
+  };
+  const auto advises = HasSubstr("fix: cast its argument, as in Average((float64)x)");
+  EXPECT_THAT(errorsFor("Average(a)"), AllOf(HasSubstr("error"), advises));
+  EXPECT_THAT(errorsFor("(float64)Average(a)"), AllOf(HasSubstr("warning"), advises));
+  EXPECT_THAT(errorsFor("Average((float64)a)"), IsEmpty());
+}
+
+TEST(Window, RefusesTriggersThatWouldHaveNoEffect) {
+  for (const char* parameters :
+       {"combine : allOf; everyCount : 2;", "onTime : false; flushOnCleanup : false;",
+        "combine : earlyAndLate; lateness : 0.0; lateEveryCount : 2;"}) {
+    EXPECT_THAT(errorsOf(windowWith(std::string("param size : 1.0; ") + parameters +
+                                    " output W : n = Count();")),
+                HasSubstr("\" needs "));
+  }
+}
+
+TEST(Window, ListsItsOutputFunctionsForOneThatItLacks) {
+  EXPECT_THAT(errorsOf(windowWith("output W : n = Percentile(a, 50);")),
+              AllOf(HasSubstr("the output functions of Window are Any, ArgMax"),
+                    Not(HasSubstr("belongs in"))));
+}
+
+}  // namespace
+}  // namespace weir::test
