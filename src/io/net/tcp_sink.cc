@@ -1,4 +1,6 @@
+#include <linux/sockios.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 
 #include <array>
 #include <atomic>
@@ -6,6 +8,7 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 #include "io/live/codec.h"
 #include "io/net/connections.h"
@@ -13,6 +16,9 @@
 namespace weir {
 namespace detail {
 namespace {
+
+using namespace std::chrono_literals;
+using Steady = std::chrono::steady_clock;
 
 /// Sends from a thread, so that a slow peer pauses the sources and holds up no lane.
 class TcpOutput final : public LiveOutput {
@@ -48,15 +54,11 @@ class TcpOutput final : public LiveOutput {
       }
       hangUp();
     } catch (const Interrupted&) {
-      socket_.close();
+      hangUpSoon();
     }
   }
 
-  void interrupt() override {
-    alarm_.ring();
-    const std::lock_guard lock(mutex_);
-    changed_.notify_all();
-  }
+  void interrupt() override { alarm_.ring(); }
 
   std::string caveat() const override {
     return "rows on a socket may repeat or be lost after a crash";
@@ -101,6 +103,11 @@ class TcpOutput final : public LiveOutput {
   static constexpr std::size_t queuedBytesMax = std::size_t{1} << 20,
                                pieceBytes = std::size_t{16} << 10;
 
+  /// What has come from the other side of this connection.
+  struct Peer {
+    bool hasWritten = false, hasEnded = false, hasReset = false;
+  };
+
   void enqueue(std::string bytes, bool ends) {
     const std::lock_guard lock(mutex_);
     ended_ = ends;
@@ -113,14 +120,24 @@ class TcpOutput final : public LiveOutput {
       queue_.push_back(std::move(bytes));
     }
     if (queuedBytes_ >= queuedBytesMax) owner_.setRoom(0);
-    changed_.notify_all();
+    if (std::exchange(asleep_, false)) doorbell_.ring();
   }
 
   /// Whole records. Null at the end.
   const std::string* front() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return !queue_.empty() || ended_ || alarm_.rung(); });
-    return queue_.empty() ? nullptr : &queue_.front();
+    for (;;) {
+      std::unique_lock lock(mutex_);
+      if (!queue_.empty()) return &queue_.front();
+      if (ended_) return nullptr;
+      if (alarm_.rung()) throw Interrupted{};
+      doorbell_.clear();
+      asleep_ = true;
+      lock.unlock();
+      std::array<pollfd, 3> watched{{{peer_.hasEnded ? -1 : socket_.get(), POLLIN, 0},
+                                     {doorbell_.descriptor(), POLLIN, 0},
+                                     {alarm_.descriptor(), POLLIN, 0}}};
+      if (poll(watched.data(), watched.size(), -1) > 0 && watched[0].revents != 0) discardInput();
+    }
   }
 
   void pop() {
@@ -136,13 +153,14 @@ class TcpOutput final : public LiveOutput {
            !alarm_.await(socket_.get(), POLLRDHUP, Duration{});
   }
 
-  bool send(std::string_view bytes) const {
+  bool send(std::string_view bytes) {
     while (!bytes.empty()) {
       const ssize_t count = ::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
       if (count >= 0) {
         bytes.remove_prefix(count);
       } else if (errno == EAGAIN) {
-        alarm_.await(socket_.get(), POLLOUT);
+        alarm_.await(socket_.get(), peer_.hasEnded ? POLLOUT : POLLOUT | POLLIN);
+        discardInput();
       } else if (errno != EINTR) {
         return false;
       }
@@ -162,14 +180,66 @@ class TcpOutput final : public LiveOutput {
       socket_.close();
       connected_ = false;
       socket_ = connections_.next(alarm_);
+      peer_ = {};
       connected_ = true;
     } while (!send(header_));
   }
 
-  /// Closing with unread input would reset the connection, and drop what is still to be sent.
+  /// A peer whose answers are not read would soon stop reading. True if any had come.
+  bool discardInput() {
+    if (peer_.hasEnded) return false;
+    std::array<char, 65536> unread;
+    const ssize_t count = recv(socket_.get(), unread.data(), unread.size(), 0);
+    peer_.hasWritten |= count > 0;
+    peer_.hasReset = count < 0 && errno != EAGAIN && errno != EINTR;
+    peer_.hasEnded = count == 0 || peer_.hasReset;
+    return count > 0;
+  }
+
+  /// Whether the peer's kernel has every row. The end of the stream counts as one more byte.
+  bool allHasArrived() const {
+    int onTheirWay = 0;
+    return ioctl(socket_.get(), SIOCOUTQ, &onTheirWay) != 0 || onTheirWay <= 1;
+  }
+
+  /// Input that meets a closed socket resets the connection, and the rows that the peer has yet to
+  /// read are lost. So this waits for the peer to close, or to fall silent once it has them all.
+  /// False if `limit` comes first.
+  bool awaitPeersEnd(const Alarm& alarm, Steady::time_point limit) {
+    shutdown(socket_.get(), SHUT_WR);
+    for (auto lastSign = Steady::now(); Steady::now() < limit;) {
+      if (discardInput() || !allHasArrived()) lastSign = Steady::now();
+      int error = 0;
+      socklen_t size = sizeof error;
+      getsockopt(socket_.get(), SOL_SOCKET, SO_ERROR, &error, &size);
+      // After the peer's own end, a reset may answer no more than the end of the stream.
+      peer_.hasReset |= error != 0 && !(peer_.hasEnded && allHasArrived());
+      const bool silent = Steady::now() - lastSign >= (peer_.hasWritten ? 10s : 2s);
+      if (peer_.hasReset || ((peer_.hasEnded || silent) && allHasArrived())) return true;
+      alarm.await(peer_.hasEnded ? -1 : socket_.get(), POLLIN, 20ms);
+    }
+    return false;
+  }
+
   void hangUp() {
-    std::array<char, 4096> unread{};
-    while (recv(socket_.get(), unread.data(), unread.size(), 0) > 0) continue;
+    const std::string wait = "it waits for the peer at " + connections_.name() + " to close";
+    owner_.setWait(Wait::Quiet, wait);
+    if (!awaitPeersEnd(alarm_, Steady::now() + 30s)) {
+      owner_.warn(wait + ", which may still be reading");
+      awaitPeersEnd(alarm_, Steady::time_point::max());
+    }
+    socket_.close();
+    if (peer_.hasReset)
+      throw IoError("the peer at " + connections_.name() + " has closed without reading every row");
+  }
+
+  /// For a job that stops. The kernel goes on sending to a peer that does not answer.
+  void hangUpSoon() {
+    if (socket_) discardInput();
+    if (socket_ && peer_.hasWritten && !awaitPeersEnd(Alarm(), Steady::now() + 5s)) {
+      owner_.warn("the peer at " + connections_.name() +
+                  " has not closed, so the rows on their way may be lost");
+    }
     socket_.close();
   }
 
@@ -180,12 +250,15 @@ class TcpOutput final : public LiveOutput {
   std::string header_;
   Alarm alarm_;
   Descriptor socket_;
+  Peer peer_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  /// Wakes the thread, which watches the socket as well while it has nothing to send.
+  Alarm doorbell_;
   std::deque<std::string> queue_;
   std::size_t queuedBytes_ = 0;
-  bool ended_ = false, hasQueued_ = false;
+  bool ended_ = false, hasQueued_ = false, asleep_ = false;
   std::atomic<bool> connected_ = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "support/errors.h"
 #include "support/live.h"
 #include "support/temp_dir.h"
@@ -79,6 +81,7 @@ TEST(Tcp, AResultLeavesAsSoonAsItExistsAndANewPeerGetsAHeader) {
   pairs.push({"b", 2});
   pairs.close();
   EXPECT_EQ(second.receiveAll(), "name,count\nb,2\n");
+  second.close();
   EXPECT_THAT(job.wait().warnings, ElementsAre(HasSubstr("has closed")));
 }
 
@@ -94,6 +97,74 @@ TEST(Tcp, ASlowPeerPausesTheSourceAndLosesNothing) {
   until([&] { return statusOf(job, "write").pushesBack; });
   EXPECT_LT(statusOf(job, "write").inputs[0].tuples, count / 2);
   EXPECT_EQ(server.accept().receiveAll().size(), count * 1000);
+  job.wait();
+}
+
+/// A job that sends rows of 100 bytes to a peer.
+class TcpSink : public testing::Test {
+ protected:
+  Socket start(std::size_t rows) {
+    server_.listen();
+    lines.write(toTcp({.port = std::to_string(server_.port())}, asSpl({{SplFormat::Line}})));
+    job.start();
+    lines.push(std::vector(rows, std::string(99, 'x')));
+    return server_.accept();
+  }
+
+  /// Until the end of the stream, or until an answer fails. Returns the number of rows.
+  static std::size_t answerEachRead(Socket peer, const std::string& answer) {
+    std::size_t bytes = 0;
+    for (std::string more; !(more = peer.receiveAll(1)).empty() && peer.send(answer);)
+      bytes += more.size();
+    return bytes / 100;
+  }
+
+  Job job;
+  const Inlet<std::string> lines = job.inlet<std::string>();
+
+ private:
+  const Socket server_;
+};
+
+TEST_F(TcpSink, APeerThatAnswersGetsEveryRowThoughItReadsLate) {
+  Socket peer = start(2000);
+  lines.close();
+  untilWaiting(job, "write", "to close");
+  EXPECT_EQ(answerEachRead(std::move(peer), "ok\n"), 2000U);
+  EXPECT_THAT(job.wait().warnings, testing::IsEmpty());
+}
+
+TEST_F(TcpSink, APeerMayWriteMoreThanTheKernelHolds) {
+  const std::string flood(std::size_t{16} << 20, '!');
+  Socket peer = start(1);
+  EXPECT_EQ(peer.receiveAll(100).size(), 100U);
+  // First the sink has nothing to send, and then more than the peer takes.
+  EXPECT_TRUE(peer.send(flood));
+  const std::jthread pusher([this] {
+    lines.push(std::vector(100'000, std::string(99, 'x')));
+    lines.close();
+  });
+  EXPECT_TRUE(peer.send(flood));
+  EXPECT_EQ(answerEachRead(std::move(peer), flood.substr(0, 200'000)), 100'000U);
+  job.wait();
+}
+
+TEST_F(TcpSink, APeerThatLeavesRowsUnreadFailsTheJob) {
+  Socket peer = start(2000);
+  lines.close();
+  untilWaiting(job, "write", "to close");
+  peer.close();
+  EXPECT_THAT(messageOf<OperatorError>([&] { job.wait(); }),
+              HasSubstr("without reading every row"));
+}
+
+TEST_F(TcpSink, AStopLosesNoRowThatWasSent) {
+  Socket peer = start(2000);
+  peer.send("hello\n");
+  lines.close();
+  untilWaiting(job, "write", "to close");
+  job.stop();
+  EXPECT_EQ(answerEachRead(std::move(peer), "ok\n"), 2000U);
   job.wait();
 }
 
