@@ -36,11 +36,12 @@ struct Signature {
 
 // None holds a line end, so telling them apart never holds back a whole line of live text. Those
 // that begin with letters go on until no header could be taken for them.
-constexpr std::array<Signature, 10> signatures{{
+constexpr std::array<Signature, 11> signatures{{
     {"gzip", "\x1f\x8b", {}, Compression::Gzip},
     {"zstd", "\x28\xb5\x2f\xfd", {}, Compression::Zstd},
     {"zstd", "\x50\x2a\x4d\x18", "\x5f\x2a\x4d\x18", Compression::Zstd},  // A skippable frame.
     {"bzip2", "BZh11AY&SY", "BZh91AY&SY", Compression::Bzip2},
+    {"bzip2", "BZh1\x17rE8P\x90", "BZh9\x17rE8P\x90", Compression::Bzip2},  // An empty stream.
     {.format = "a zip archive or an Excel workbook (.xlsx)",
      .low = "PK\x03\x04",
      .high = "PK\x07\x08",

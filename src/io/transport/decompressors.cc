@@ -110,16 +110,25 @@ class ZstdDecompressor final : public Decompressor {
   // A call that fails does not say how much it had stored. So one call hands over what has been
   // decoded, and another, with no room for output, decodes the next block and may fail.
   Progress decode(std::string_view& input, std::span<char> output) override {
-    std::string_view nothing;
-    Progress progress = step(nothing, output);
+    Progress progress = flush(output);
     if (progress.produced > 0 || !progress.damage.empty() || input.empty()) return progress;
     progress = step(input, output.first(0));
-    return progress.damage.empty() ? step(nothing, output) : progress;
+    flushed_ = false;
+    return progress.damage.empty() ? flush(output) : progress;
   }
 
   bool complete() const override { return frameEnded_; }
 
  private:
+  /// The library fails after 16 calls in a row that do nothing, as those of a pause would be.
+  Progress flush(std::span<char> output) {
+    if (flushed_) return {};
+    std::string_view nothing;
+    Progress progress = step(nothing, output);
+    flushed_ = progress.produced < output.size();
+    return progress;
+  }
+
   Progress step(std::string_view& input, std::span<char> output) {
     ZSTD_inBuffer in{input.data(), input.size(), 0};
     ZSTD_outBuffer out{output.data(), output.size(), 0};
@@ -132,7 +141,7 @@ class ZstdDecompressor final : public Decompressor {
   }
 
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
-  bool frameEnded_ = false;
+  bool frameEnded_ = false, flushed_ = true;
 };
 
 }  // namespace

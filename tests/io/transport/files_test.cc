@@ -10,6 +10,8 @@
 #include <future>
 #include <random>
 
+#include "io/transport/decompress.h"
+#include "io/transport/decompressors.h"
 #include "io/transport/descriptor.h"
 #include "support/errors.h"
 #include "support/temp_dir.h"
@@ -298,7 +300,6 @@ TEST_P(CompressedFiles, IsRecognisedByContent) {
   const std::string text = manyLines();
   const std::string path = dir.write("in.csv", compressed(text));
   for (const std::size_t step : {7, 4096, 1 << 20}) EXPECT_TRUE(contentOf(path, step) == text);
-  EXPECT_EQ(contentOf(dir.write("empty", compressed(""))), "");
 }
 
 TEST_P(CompressedFiles, StreamsMayFollowOneAnother) {
@@ -350,6 +351,31 @@ TEST_P(CompressedFiles, OutputFollowsTheExtension) {
     sink->close();
     EXPECT_TRUE(run(GetParam() + " -dc", dir.read(name)) == text);
   }
+}
+
+using Decompressors = CompressedFiles;
+INSTANTIATE_TEST_SUITE_P(Programs, Decompressors, testing::Values("gzip", "zstd", "bzip2"));
+
+TEST_P(Decompressors, InputMayPauseAnywhereForAnyNumberOfPolls) {
+  const std::string bytes = compressed("a\n") + compressed("") + compressed("b\n");
+  const auto decompressor = detail::decompressorFor(detail::compressionShownBy(bytes));
+  std::string text;
+  std::array<char, 1> room{};
+  for (const char& byte : bytes) {
+    std::string_view input(&byte, 1);
+    for (int poll = 0; poll < 50; ++poll) {
+      const auto [produced, damage] = decompressor->decode(input, room);
+      ASSERT_EQ(damage, "");
+      text.append(room.data(), produced);
+    }
+  }
+  EXPECT_EQ(text, "a\nb\n");
+  EXPECT_TRUE(decompressor->complete());
+}
+
+TEST_P(Decompressors, AnEmptyStreamIsNoText) {
+  EXPECT_EQ(contentOf(dir.write("empty", compressed(""))), "");
+  EXPECT_EQ(contentOf(dir.write("in", compressed("") + compressed("a\n"))), "a\n");
 }
 
 TEST_F(Files, PaddingAndSkippableFramesArePassedOver) {
