@@ -14,6 +14,7 @@
 
 #include "io/json/bindings.h"
 #include "io/json/number_literals.h"
+#include "io/json/surrogates.h"
 #include "io/record_schema.h"
 #include "io/schema_access.h"
 #include "io/text/ascii.h"
@@ -137,14 +138,26 @@ class RecordParser final : public JsonRecordParser {
 
   std::optional<JsonFault> parse(std::string_view record, std::uint64_t line,
                                  void* tuple) override {
-    record_ = record;
     line_ = line;
-    needsDigits_ = numbersAreOffsets_ = false;
-    if (readRecord(record, tuple) || (needsDigits_ && readWithDigits(tuple))) return std::nullopt;
+    if (readWhole(record, tuple) || (hasBadEscape_ && readMended(record, tuple)))
+      return std::nullopt;
     return std::move(fault_);
   }
 
  private:
+  bool readWhole(std::string_view record, void* tuple) {
+    record_ = record;
+    needsDigits_ = numbersAreOffsets_ = hasBadEscape_ = false;
+    return readRecord(record, tuple) || (needsDigits_ && readWithDigits(tuple));
+  }
+
+  bool readMended(std::string_view record, void* tuple) {
+    mended_ = record;
+    if (!replaceLoneSurrogates(mended_)) return false;
+    mended_.append(jsonPaddingBytes, ' ');
+    return readWhole({mended_.data(), record.size()}, tuple);
+  }
+
   bool readWithDigits(void* tuple) {
     if (!replaceNumbersByOffsets(record_, rewritten_)) {
       return fail({syntaxReason(simdjson::TAPE_ERROR, record_)});
@@ -159,6 +172,7 @@ class RecordParser final : public JsonRecordParser {
     dom::element root;
     if (const auto error = parser_.parse(json.data(), json.size(), false).get(root)) {
       needsDigits_ = error == simdjson::NUMBER_ERROR || error == simdjson::TAPE_ERROR;
+      hasBadEscape_ = error == simdjson::STRING_ERROR;
       return fail({syntaxReason(error, record_)});
     }
     if (schema_.kind != Kind::Struct) return read(root, root_, tuple);
@@ -347,8 +361,9 @@ class RecordParser final : public JsonRecordParser {
   std::uint64_t line_ = 0;
   /// See number_literals.h.
   bool needsDigits_ = false, numbersAreOffsets_ = false;
+  bool hasBadEscape_ = false;
   JsonFault fault_;
-  std::string rewritten_, joined_;
+  std::string rewritten_, mended_, joined_;
   std::array<char, 20> digits_{};
 };
 

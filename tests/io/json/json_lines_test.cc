@@ -149,6 +149,19 @@ TEST(JsonWriter, WritesFloatsThatAreNotFiniteAsStrings) {
             "{\"value\":[\"NaN\",\"Infinity\",\"-Infinity\",1e+300]}\n");
 }
 
+// The expected text is what JavaScript's toWellFormed gives.
+TEST(JsonReader, HalfASurrogatePairIsAReplacementCharacter) {
+  EXPECT_EQ(valueOf<std::string>(R"("cut \ud83d")"), "cut \uFFFD");
+  EXPECT_EQ(valueOf<std::string>(R"("\uDE00\ud83d\ud83d\ude00\ud83d\u0041")"),
+            "\uFFFD\uFFFD😀\uFFFDA");
+  EXPECT_EQ(valueOf<std::string>(R"("\ude00")"), "\uFFFD");
+  EXPECT_EQ(valueOf<std::string>(R"("\ud83d\u0041")"), "\uFFFDA");
+  EXPECT_EQ(valueOf<std::string>(R"("\\ud83d\ud83d\n")"), "\\ud83d\uFFFD\n");
+  EXPECT_THAT(rowsOf<Item>(R"({"\ud800":1e999,"x":["\udc00"],"id":7})"), ElementsAre(Item{7}));
+  EXPECT_THAT(rowsOf<Item>(R"({"x":1e999,"y":"\udc00","id":7})"), ElementsAre(Item{7}));
+  EXPECT_THAT(read<Item>(R"({"id":7,"x":"\ud83d\u12"})").error, HasSubstr("bad escape"));
+}
+
 TEST(JsonWriter, EscapesControlsAndReplacesInvalidUtf8) {
   const auto escaped = [](const std::string& text) {
     const std::string line = jsonOf<std::string>({text});
