@@ -112,6 +112,26 @@ TEST(Regex, Replaces) {
             "<Cd\tABab cd$<>>");
 }
 
+// The expected values follow the manuals of Boost.Regex and ICU.
+TEST(Regex, LinesEndAsInBoostAndIcu) {
+  EXPECT_EQ(fn::regexMatchPerl("id 12\r\n"s, R"((\d+)$)"s), (Strings{"12", "12"}));
+  EXPECT_EQ(fn::regexReplacePerl("a\r\nb\rc"s, "^"s, ">"s, true), ">a\r\n>b\r>c");
+  EXPECT_EQ(fn::regexReplacePerl("a\r\nb"s, "$"s, ";"s, true), "a;\r\nb;");
+  EXPECT_EQ(fn::regexReplacePerl("Åb"s, "^b"s, "-"s, true), "Åb");
+  EXPECT_EQ(fn::regexMatch(u("12\r\n"), u("\\d+$")), std::vector{u("12")});
+  EXPECT_EQ(fn::regexMatch(u("ab\u2028c"), u(".+")), std::vector{u("ab")});
+  EXPECT_EQ(fn::regexMatchPerl(u("1\u00852"), u("^2")), std::vector{u("2")});
+}
+
+TEST(Regex, BoostsAnchorsWorkAndIcusSetsAreNotMisread) {
+  EXPECT_EQ(fn::regexReplacePerl("cat concat cats"s, R"(\<cat\>)"s, "-"s, true), "- concat cats");
+  EXPECT_EQ(fn::regexReplacePerl("a\na\na"s, R"(\`a|a\')"s, "-"s, true), "-\na\n-");
+  EXPECT_EQ(fn::regexMatchPerl(R"(]<\<\<)"s, R"([]\<]+\\<\Q\<\E)"s), Strings{R"(]<\<\<)"});
+  EXPECT_EQ(fn::regexMatch(u("<é>"), u(R"(\<[[:alpha:]\[]\>)")), std::vector{u("<é>")});
+  for (const char* pattern : {"[a-z&&[^e]]", "[[a-c][x-z]]", R"([\p{L}--\p{Lu}])"})
+    EXPECT_REFUSED(fn::regexMatch(u("e"), u(pattern)), "sets cannot be combined");
+}
+
 TEST(Regex, Faults) {
   EXPECT_REFUSED(fn::regexMatch("a"s, "("s), "bad regular expression \"(\"");
   EXPECT_REFUSED(fn::regexMatchPerl("a"s, "a{2,1}"s), "at offset");

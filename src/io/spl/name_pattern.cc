@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "io/text/ascii.h"
+#include "io/text/classic_locale.h"
 #include "weir/core/error.h"
 
 namespace weir::detail {
@@ -17,6 +18,7 @@ std::string timeText(const std::string& format, Timestamp now, bool local) {
       std::chrono::floor<std::chrono::seconds>(now).time_since_epoch().count();
   std::tm parts{};
   local ? localtime_r(&seconds, &parts) : gmtime_r(&seconds, &parts);
+  const ClassicLocale classic;
   std::array<char, PATH_MAX> text;
   return {text.data(), std::strftime(text.data(), text.size(), format.c_str(), &parts)};
 }

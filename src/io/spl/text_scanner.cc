@@ -16,8 +16,6 @@ namespace {
 
 using Kind = Schema::Kind;
 
-bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
 bool isWordPart(char c) { return isLetter(c) || isDigit(c) || c == '_' || c == '$'; }
 
 /// `from_chars` takes no plus sign.

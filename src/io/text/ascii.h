@@ -12,6 +12,7 @@ constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr char toLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 constexpr bool isLetter(char c) { return toLower(c) >= 'a' && toLower(c) <= 'z'; }
 constexpr bool isBlank(char c) { return c == ' ' || c == '\t'; }
+constexpr bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 constexpr bool equalIgnoringCase(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),

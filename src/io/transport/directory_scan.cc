@@ -11,6 +11,7 @@
 #include <optional>
 #include <tuple>
 
+#include "io/text/classic_locale.h"
 #include "io/transport/paths.h"
 #include "weir/store/file_system.h"
 
@@ -22,6 +23,7 @@ namespace fs = std::filesystem;
 class Pattern {
  public:
   explicit Pattern(const std::string& text) {
+    const ClassicLocale classic;
     const int error = regcomp(&compiled_, text.c_str(), REG_EXTENDED | REG_NOSUB);
     if (error == 0) return;
     std::array<char, 128> cause{};
@@ -33,6 +35,7 @@ class Pattern {
   ~Pattern() { regfree(&compiled_); }
 
   bool occursIn(const std::string& name) const {
+    const ClassicLocale classic;
     return regexec(&compiled_, name.c_str(), 0, nullptr, 0) == 0;
   }
 

@@ -1,6 +1,7 @@
 // What can be learnt about a path, and done with it, without reading or writing its bytes.
 
 #include "io/transport/paths.h"
+#include "io/text/classic_locale.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -48,6 +49,7 @@ void addMatches(const fs::path& folder, const fs::path& name, std::vector<fs::pa
   // Passing over a folder that is closed to us would lose its files without a word.
   if (errno == EACCES) throw detail::readError(orCurrent(folder), EACCES);
   if (!hasWildcard(name) || !isDirectory(orCurrent(folder))) return;
+  const ClassicLocale classic;
   std::error_code error;
   for (fs::directory_iterator entry(orCurrent(folder), error), end; !error && entry != end;
        entry.increment(error)) {
@@ -149,6 +151,7 @@ AwaitedFiles detail::awaitedMatches(const std::string& pattern) {
       if (fileIdentity(file) == use.identity) return true;
     }
     const fs::path name = creationPath(use.path).filename();
+    const ClassicLocale classic;
     const bool named =
         name == glob.filename() || fnmatch(glob.filename().c_str(), name.c_str(), FNM_PERIOD) == 0;
     const auto holdsIt = [&](const fs::path& folder) { return liesIn(folder, use.path); };

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <chrono>
 #include <cstdlib>
 #include <memory>
@@ -15,6 +14,8 @@
 #include <unordered_map>
 
 #include "io/spl/binary.h"
+#include "io/text/ascii.h"
+#include "io/text/classic_locale.h"
 #include "weir/io/spl_text.h"
 #include "weir/spl/detail/error.h"
 
@@ -142,7 +143,7 @@ int nextByte(std::FILE* file) {
 int firstAfterSpace(std::FILE* file) {
   int c = 0;
   do c = nextByte(file);
-  while (c != EOF && std::isspace(c) != 0);
+  while (c != EOF && isSpace(static_cast<char>(c)));
   return c;
 }
 
@@ -152,7 +153,7 @@ std::string readLiteral(std::FILE* file) {
   int depth = 0, quote = 0;
   bool escaped = false;
   for (int c = firstAfterSpace(file); c != EOF; c = nextByte(file)) {
-    if (quote == 0 && depth == 0 && !text.empty() && (std::isspace(c) != 0 || c == ',')) {
+    if (quote == 0 && depth == 0 && !text.empty() && (isSpace(static_cast<char>(c)) || c == ',')) {
       std::ungetc(c, file);
       break;
     }
@@ -319,7 +320,8 @@ std::string freadToken(Handle file, std::int32_t& error) {
   std::string token;
   error = withFile(file, [&](std::FILE* open) {
     int c = firstAfterSpace(open);
-    for (; c != EOF && std::isspace(c) == 0; c = nextByte(open)) token += static_cast<char>(c);
+    for (; c != EOF && !isSpace(static_cast<char>(c)); c = nextByte(open))
+      token += static_cast<char>(c);
     if (c != EOF) std::ungetc(c, open);
     return errorOfRead(open, !token.empty());
   });
@@ -357,6 +359,9 @@ void freadfile(Blob& blob, Handle file, std::int32_t& error) {
   });
 }
 
-std::string strerror(std::int32_t error) { return std::generic_category().message(error); }
+std::string strerror(std::int32_t error) {
+  const ClassicLocale classic;
+  return std::generic_category().message(error);
+}
 
 }  // namespace weir::spl::fn

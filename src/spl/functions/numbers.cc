@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "io/text/classic_locale.h"
 #include "weir/spl/detail/error.h"
 
 namespace weir::spl::fn {
@@ -11,6 +12,7 @@ namespace {
 
 template <class... Arguments>
 std::string printed(const char* format, Arguments... arguments) {
+  const ClassicLocale classic;
   std::string text(15, '\0');
   const auto print = [&] {
     return static_cast<std::size_t>(
@@ -32,6 +34,7 @@ int checkedDigits(const char* what, std::uint32_t count) {
 /// Calls one of C's `strto` functions. `used` becomes -1 if that reports an error.
 template <class Parse, class... Base>
 auto parsed(Parse parse, const std::string& text, std::int32_t& used, Base... base) {
+  const ClassicLocale classic;
   char* end = const_cast<char*>(text.c_str());
   errno = 0;
   const auto number = parse(text.c_str(), &end, base...);
@@ -118,7 +121,8 @@ std::int32_t parseNumber(double& number, const std::string& text) {
 }
 
 std::int64_t strtoll(const std::string& text, std::int32_t base) {
-  return std::strtoll(text.c_str(), nullptr, base);
+  std::int32_t used = 0;
+  return strtoll(text, base, used);
 }
 
 std::int64_t strtoll(const std::string& text, std::int32_t base, std::int32_t& used) {
@@ -126,14 +130,18 @@ std::int64_t strtoll(const std::string& text, std::int32_t base, std::int32_t& u
 }
 
 std::uint64_t strtoull(const std::string& text, std::int32_t base) {
-  return std::strtoull(text.c_str(), nullptr, base);
+  std::int32_t used = 0;
+  return strtoull(text, base, used);
 }
 
 std::uint64_t strtoull(const std::string& text, std::int32_t base, std::int32_t& used) {
   return parsed(std::strtoull, text, used, base);
 }
 
-double strtod(const std::string& text) { return std::strtod(text.c_str(), nullptr); }
+double strtod(const std::string& text) {
+  std::int32_t used = 0;
+  return strtod(text, used);
+}
 
 double strtod(const std::string& text, std::int32_t& used) {
   return parsed(std::strtod, text, used);

@@ -10,6 +10,7 @@
 #include <new>
 #include <unordered_map>
 
+#include "io/text/classic_locale.h"
 #include "weir/spl/detail/error.h"
 #include "weir/spl/detail/functions/strings.h"
 
@@ -30,6 +31,7 @@ class PosixPattern final : public Pattern {
       depth += c == '(' ? 1 : c == ')' && depth > 0 ? -1 : 0;
       if (depth > 250) throw badPattern(source, "parentheses are too deeply nested");
     }
+    const ClassicLocale classic;
     if (const int error = regcomp(&compiled_, source.c_str(), REG_EXTENDED)) {
       std::array<char, 200> message{};
       regerror(error, &compiled_, message.data(), message.size());
@@ -43,6 +45,7 @@ class PosixPattern final : public Pattern {
 
   bool search(const std::string& text, std::size_t from, bool advance) override {
     if (text.size() >= INT_MAX) throw RuntimeError("a string of 2 GiB is too long to search");
+    const ClassicLocale classic;
     spans_[0] = {static_cast<regoff_t>(from), static_cast<regoff_t>(text.size())};
     if (regexec(&compiled_, text.c_str(), spans_.size(), spans_.data(), REG_STARTEND) != 0) {
       return false;
@@ -67,6 +70,47 @@ class PosixPattern final : public Pattern {
   std::vector<regmatch_t> spans_;
 };
 
+/// `source` is Boost's pattern, or ICU's for `Syntax::Unicode`. PCRE2 would take Boost's anchors
+/// and ICU's operations on sets for plain characters, so those are spelt its way, and these
+/// refused.
+std::string forPcre(const std::string& source, Syntax syntax) {
+  constexpr std::string_view anchors = "<>`'";
+  constexpr std::array spellings{R"((?:\b(?=\w)))", R"((?:\b(?<=\w)))", R"(\A)", R"(\z)"};
+  const bool icu = syntax == Syntax::Unicode;
+  std::string result;
+  bool inSet = false;
+  for (std::string_view rest = source; !rest.empty();) {
+    const auto through = [&](std::string_view end) {
+      return std::min(rest.find(end, 2), rest.size()) + end.size();
+    };
+    std::size_t size = 1;
+    if (rest.starts_with("\\Q")) {
+      size = through("\\E");
+    } else if (rest[0] == '\\' && rest.size() > 1) {
+      size = 2;
+      if (!icu && !inSet && anchors.find(rest[1]) != std::string_view::npos) {
+        result += spellings[anchors.find(rest[1])];
+        rest.remove_prefix(size);
+        continue;
+      }
+    } else if (!inSet) {
+      inSet = rest[0] == '[';
+      // A bracket that comes first in a set is one of its characters.
+      size = rest.starts_with("[]") ? 2 : rest.starts_with("[^]") ? 3 : 1;
+    } else if (rest.starts_with("[:") && rest.find(":]") != std::string_view::npos) {
+      size = through(":]");
+    } else if (icu && (rest[0] == '[' || rest.starts_with("&&") || rest.starts_with("--\\"))) {
+      throw badPattern(source,
+                       R"(sets cannot be combined: write (?![aeiou])[a-z], or \[ for a bracket)");
+    } else {
+      inSet = rest[0] != ']';
+    }
+    result += rest.substr(0, size);
+    rest.remove_prefix(std::min(size, rest.size()));
+  }
+  return result;
+}
+
 class PerlPattern final : public Pattern {
  public:
   PerlPattern(const std::string& source, Syntax syntax) {
@@ -77,7 +121,14 @@ class PerlPattern final : public Pattern {
         (syntax == Syntax::Perl ? PCRE2_NEVER_UTF : 0);
     int error = 0;
     std::size_t offset = 0;
-    code_.reset(pcre2_compile(unitsOf(source), source.size(), options, &error, &offset, nullptr));
+    const std::unique_ptr<pcre2_compile_context, void (*)(pcre2_compile_context*)> context(
+        pcre2_compile_context_create(nullptr), pcre2_compile_context_free);
+    if (!context) throw std::bad_alloc();
+    // Among bytes, Unicode's line ends would include 0x85, which is part of many a character.
+    pcre2_set_newline(context.get(),
+                      syntax == Syntax::Perl ? PCRE2_NEWLINE_ANYCRLF : PCRE2_NEWLINE_ANY);
+    const std::string own = forPcre(source, syntax);
+    code_.reset(pcre2_compile(unitsOf(own), own.size(), options, &error, &offset, context.get()));
     if (!code_) {
       throw badPattern(source, messageOf(error) + " at offset " + std::to_string(offset));
     }

@@ -1,12 +1,12 @@
 // evalPredicate: a small language of conditions on a tuple's attributes, evaluated as it is read.
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <string_view>
 #include <variant>
 
 #include "io/spl/text_scanner.h"
+#include "io/text/ascii.h"
 #include "spl/functions/stored.h"
 #include "weir/spl/detail/functions/any_value.h"
 
@@ -233,7 +233,7 @@ class Evaluator {
   std::string_view nextWord() {
     scanner_.skipSpace();
     const auto end = std::find_if(scanner_.rest.begin(), scanner_.rest.end(),
-                                  [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
+                                  [](char c) { return !isLetter(c) && !isDigit(c) && c != '_'; });
     return {scanner_.rest.begin(), end};
   }
 

@@ -6,9 +6,11 @@
 #include <ctime>
 #include <string_view>
 
+#include "io/text/classic_locale.h"
 #include "spl/functions/zone.h"
 #include "weir/spl/detail/error.h"
 #include "weir/spl/detail/functions/strings.h"
+#include "weir/spl/detail/text.h"
 
 namespace weir::spl::fn {
 namespace {
@@ -125,6 +127,7 @@ Instant instantOf(const Calendar& calendar, bool localByDefault) {
 std::string formatCalendar(const Calendar& c, const std::string& format) {
   const std::tm tm{c.sec,  c.min,  c.hour,  c.mday,   c.mon,         c.year,
                    c.wday, c.yday, c.isdst, c.gmtoff, c.zone.c_str()};
+  const ClassicLocale classic;
   // The space tells an empty result from one that does not fit.
   const std::string marked = ' ' + format;
   for (std::string text(64, '\0'); text.size() <= (1 << 24); text.resize(4 * text.size())) {
@@ -136,6 +139,7 @@ std::string formatCalendar(const Calendar& c, const std::string& format) {
 
 std::optional<Calendar> parseCalendar(const std::string& text, const std::string& format,
                                       std::uint32_t& used) {
+  const ClassicLocale classic;
   std::tm tm{};
   const char* end = ::strptime(text.c_str(), format.c_str(), &tm);
   used = end == nullptr ? 0 : static_cast<std::uint32_t>(end - text.c_str());
@@ -176,7 +180,7 @@ Instant createTimestamp(std::int64_t seconds, std::uint32_t nanoseconds, std::in
 
 Instant add(const Instant& time, double seconds) {
   if (!(std::fabs(seconds) < 0x1p64)) {
-    throw RuntimeError("add: " + std::to_string(seconds) + " seconds do not fit in a timestamp");
+    throw RuntimeError("add: " + toText(seconds) + " seconds do not fit in a timestamp");
   }
   // The fraction is cut off, not rounded, as in a cast to timestamp.
   const double whole = std::floor(seconds);
