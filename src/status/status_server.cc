@@ -2,6 +2,7 @@
 
 #include <httplib.h>
 
+#include <algorithm>
 #include <csignal>
 #include <thread>
 
@@ -39,16 +40,20 @@ std::unique_ptr<httplib::Server> makeServer() {
   return server;
 }
 
+/// `host` is in digits.
 bool isLoopback(std::string_view host) {
-  return host == "localhost" || host == "::1" ||
-         (host.starts_with("127.") &&
-          host.find_first_not_of("0123456789.") == std::string_view::npos);
+  return host == "::1" || (host.starts_with("127.") &&
+                           host.find_first_not_of("0123456789.") == std::string_view::npos);
 }
 
 /// Any web site can have a name of its own lead to loopback, and so have a browser read from there.
-bool namesLoopback(std::string_view header) {
-  return header.empty() || header.starts_with("[::1]") ||
-         isLoopback(header.substr(0, header.find(':')));
+/// `own` is the name at which the server was told to listen.
+bool namesLoopback(std::string_view header, std::string_view own) {
+  const char end = consume(header, "[") ? ']' : ':';
+  std::string_view host = header.substr(0, header.find(end));
+  if (host.ends_with('.')) host.remove_suffix(1);
+  return header.empty() || isLoopback(host) || equalIgnoringCase(host, "localhost") ||
+         equalIgnoringCase(host, own);
 }
 
 void answer(const Graph& graph, const std::string& jobName, const std::string& path,
@@ -90,12 +95,14 @@ StatusServer::StatusServer(const Graph& graph, const std::string& address,
     : parts_(std::make_unique<Parts>()) {
   auto [host, port] = addressIn(address);
   httplib::Server& server = *parts_->server;
-  server.set_pre_routing_handler([&graph, jobName, local = isLoopback(host)](
+  const bool local = std::ranges::all_of(detail::resolve(host, "0", SOCK_STREAM), isLoopback,
+                                         &detail::SocketAddress::host);
+  server.set_pre_routing_handler([&graph, jobName, local, own = host](
                                      const httplib::Request& request, httplib::Response& response) {
     response.status = 200;
     if (request.method != "GET" && request.method != "HEAD") {
       response.status = 405;
-    } else if (local && !namesLoopback(request.get_header_value("Host"))) {
+    } else if (local && !namesLoopback(request.get_header_value("Host"), own)) {
       response.status = 403;
       response.set_content("on loopback, ask for localhost or 127.0.0.1\n", "text/plain");
     } else {
@@ -104,7 +111,6 @@ StatusServer::StatusServer(const Graph& graph, const std::string& address,
     return httplib::Server::HandlerResponse::Handled;
   });
 
-  detail::resolve(host, "0", SOCK_STREAM);
   const bool bound =
       port == 0 ? (port = server.bind_to_any_port(host)) > 0 : server.bind_to_port(host, port);
   const std::string cause = std::generic_category().message(errno);

@@ -88,6 +88,17 @@ TEST(StatusServer, IsReadOnlyAndForItsOwnMachine) {
     EXPECT_THROW(StatusServer(job, address), UsageError) << address;
 }
 
+TEST(StatusServer, KnowsLoopbackHoweverItIsSpelt) {
+  const Job job;
+  for (const char* address : {"0", "127.1:0"}) {
+    const StatusServer server(job, address);
+    for (const char* host : {"LOCALHOST", "LocalHost.:80", "[::1]:80", "127.0.0.1:80"})
+      EXPECT_THAT(httpRequest(portOf(server), "GET /", host), StartsWith("HTTP/1.1 200")) << host;
+    for (const char* host : {"LOCALHOST.example", "example:80", ":80"})
+      EXPECT_THAT(httpRequest(portOf(server), "GET /", host), StartsWith("HTTP/1.1 403")) << host;
+  }
+}
+
 TEST(StatusServer, LeavesSignalsAlone) {
   const auto before = std::signal(SIGPIPE, SIG_DFL);
   const Job job;

@@ -139,9 +139,25 @@ const noteOf = (op) => {
   return op.watermark ? `at ${op.watermark.slice(11, 19)}` : "";
 };
 
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+ruler.font = "600 13px system-ui, sans-serif";
+
+/**
+ * Names that are alike mostly differ at one end, so a long one loses its middle.
+ * @type {(name: string, width: number) => string}
+ */
+const fitted = (name, width) => {
+  const letters = [...name];
+  let shown = name;
+  for (let kept = Math.min(letters.length - 1, width); kept > 1 && ruler.measureText(shown).width > width; kept--) {
+    shown = `${letters.slice(0, Math.floor(kept / 2)).join("")}…${letters.slice(-Math.ceil(kept / 2)).join("")}`;
+  }
+  return shown;
+};
+
 /** @param {Job} job */
 function showGraph(job) {
-  const [width, height, stepX, stepY, nameMax] = [150, 58, 206, 74, 17];
+  const [width, height, stepX, stepY] = [150, 58, 206, 74];
   /** @type {number[]} */
   const rows = [];
   const places = columnsOf(job).map((column) => {
@@ -163,7 +179,7 @@ function showGraph(job) {
     svg("g", {transform: `translate(${places[index].x} ${places[index].y})`},
       svg("title", {}, `${op.name}\n${op.waiting}`),
       svg("rect", {class: `node ${op.fault ? "fault" : holders.has(index) ? "holds" : ""}`, width, height, rx: 6}),
-      svg("text", {class: "name", x: 9, y: 19}, op.name.length > nameMax ? `…${op.name.slice(1 - nameMax)}` : op.name),
+      svg("text", {class: "name", x: 9, y: 19}, fitted(op.name, width - 18)),
       svg("text", {x: 9, y: 35}, `${whole(tuplesOf(op.inputs.length > 0 ? op.inputs : op.outputs))} tuples`),
       svg("text", {x: 9, y: 49}, noteOf(op)),
       svg("rect", {class: "busy", x: 5, y: height - 5, height: 3, width: (width - 10) * busyShare(index)})));

@@ -19,6 +19,7 @@ TEST(Page, ShowsWhyAWindowWaitsAndTakesNoTextForMarkup) {
   Job job;
   const auto a = job.inlet<int>(), b = job.inlet<int>();
   countByTens(a.eventTime(atSecond).merge(b.named("<img src=x>").eventTime(atSecond)), results);
+  job.inlet<int>().named("AW" + std::string(12, 'W') + "Z").forEach([](int) {});
   const StatusServer server(job, "0", "</title><i>job</i>");
   job.start({.stateDirectory = dir.path("state")});
   a.push(std::vector{1, 12});
@@ -45,6 +46,8 @@ TEST(Page, ShowsWhyAWindowWaitsAndTakesNoTextForMarkup) {
     EXPECT_THAT(shown, HasSubstr(text));
   }
   EXPECT_THAT(shown, ContainsRegex("<polyline class=\"out\" points=\"[0-9.]+,112 [0-9.]+,112"));
+  // Fifteen such letters are wider than a box, in any font.
+  EXPECT_THAT(shown, ContainsRegex(">AW{1,6}…W{1,6}Z</text>"));
   EXPECT_THAT(shown, Not(ContainsRegex("<img|<i>")));
 }
 
