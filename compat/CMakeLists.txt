@@ -59,7 +59,7 @@ ibm_headers(Window CountWindowPolicy DeltaWindowPolicy PartitionAgePartitionEvic
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
 add_library(weir_compat STATIC ${sources})
-target_include_directories(weir_compat PUBLIC include)
+target_include_directories(weir_compat PUBLIC include PRIVATE ../src)
 target_link_libraries(weir_compat PUBLIC weir_spl)
 target_compile_options(weir_compat PUBLIC -Wno-deprecated-declarations)
 set_target_properties(weir_compat PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${compat_folder})

@@ -4,7 +4,7 @@
 
 namespace SPL {
 
-constexpr uint8 longLength = 0x80;
+constexpr uint8_t longLength = 0x80;
 
 VirtualByteBuffer::VirtualByteBuffer(const VirtualByteBuffer& other)
     : read_(other.read_), bigEndian_(other.bigEndian_) {
@@ -46,7 +46,7 @@ char* VirtualByteBuffer::getFixedCharSequence(uint64_t size) {
 }
 
 void VirtualByteBuffer::addLength(uint64_t length) {
-  if (length < longLength) return addUInt8(static_cast<uint8>(length));
+  if (length < longLength) return addUInt8(static_cast<uint8_t>(length));
   if (length > UINT32_MAX)
     THROW(SPLRuntimeSerialization, "a length of " << length << " is too great");
   addUInt8(longLength);
@@ -54,7 +54,7 @@ void VirtualByteBuffer::addLength(uint64_t length) {
 }
 
 uint64_t VirtualByteBuffer::getLength() {
-  const uint8 first = getUInt8();
+  const uint8_t first = getUInt8();
   return first < longLength ? first : getUInt32();
 }
 

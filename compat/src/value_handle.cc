@@ -1,6 +1,7 @@
 #include "weir/compat/value_handle.h"
 
 #include <array>
+#include <utility>
 
 #include "weir/compat/collections.h"
 #include "weir/compat/tuple.h"
@@ -23,6 +24,7 @@ constexpr ValueKind primitiveKind() {
           [](const void* a, const void* b) -> bool { return in<T>(a) == in<T>(b); },
           [](const void* value) { return hashOf(in<T>(value)); },
           [](std::ostream& out, const void* value) { print(out, in<T>(value)); },
+          [](std::ostream& out, const void* value) { out << spl::toText(asWeir(in<T>(value))); },
           [](std::istream& from, void* value) { scan(from, *static_cast<T*>(value)); },
           [](SPL::VirtualByteBuffer& out, const void* value) { out << in<T>(value); },
           [](SPL::VirtualByteBuffer& from, void* value) { from >> *static_cast<T*>(value); }};
@@ -39,6 +41,7 @@ constexpr ValueKind reflectiveKind() {
       [](const void* a, const void* b) { return in<T>(a).equals(in<T>(b)); },
       [](const void* value) { return in<T>(value).hashCode(); },
       [](std::ostream& out, const void* value) { in<T>(value).serialize(out); },
+      [](std::ostream& out, const void* value) { in<T>(value).serializeWithPrecision(out); },
       [](std::istream& from, void* value) { static_cast<T*>(value)->deserialize(from); },
       [](SPL::VirtualByteBuffer& out, const void* value) { in<T>(value).serialize(out); },
       [](SPL::VirtualByteBuffer& from, void* value) { static_cast<T*>(value)->deserialize(from); }};
@@ -53,7 +56,38 @@ constexpr auto allKinds() {
                     reflectiveKind<Optional>()};
 }
 
+void printEach(std::ostream& out, const auto& whole, const char* brackets, const auto& printOne) {
+  out << brackets[0];
+  const char* separator = "";
+  for (auto at = whole.getBeginIterator(); at != whole.getEndIterator(); ++at) {
+    out << std::exchange(separator, ",");
+    printOne(*at);
+  }
+  out << brackets[1];
+}
+
 }  // namespace
+
+void printParts(std::ostream& out, const SPL::ConstValueHandle& whole) {
+  const auto element = [&](const SPL::ConstValueHandle& value) { out << value; };
+  switch (whole.getMetaType()) {
+    case SPL::Meta::Type::LIST:
+      return printEach(out, static_cast<const SPL::List&>(whole), "[]", element);
+    case SPL::Meta::Type::SET:
+      return printEach(out, static_cast<const SPL::Set&>(whole), "{}", element);
+    case SPL::Meta::Type::MAP:
+      return printEach(out, static_cast<const SPL::Map&>(whole), "{}",
+                       [&](const auto& entry) { out << entry.first << ':' << entry.second; });
+    case SPL::Meta::Type::TUPLE:
+      return printEach(out, static_cast<const SPL::Tuple&>(whole), "{}",
+                       [&](const auto& part) { out << part.getName() << '=' << part.getValue(); });
+    case SPL::Meta::Type::OPTIONAL:
+      if (const SPL::Optional& maybe = whole; maybe.isPresent()) return element(maybe.getValue());
+      [[fallthrough]];
+    default:
+      whole.serializeWithPrecision(out);
+  }
+}
 
 const ValueKind& kindOf(SPL::Meta::Type type) {
   using namespace SPL;
@@ -112,8 +146,8 @@ bool ConstValueHandle::equals(const ConstValueHandle& other) const {
 }
 
 std::string ConstValueHandle::toString() const {
-  std::ostringstream text;
-  serialize(text);
+  weir::compat::TextStream text;
+  serializeWithPrecision(text);
   return text.str();
 }
 
@@ -139,7 +173,8 @@ bool ValueHandle::swapWith(const ValueHandle& other) const {
 }
 
 void ValueHandle::fromString(const std::string& text) const {
-  std::istringstream in(text);
+  weir::compat::TextStream in;
+  in << text;
   deserialize(in);
   if (in.fail()) THROW(SPLRuntimeDeserialization, text << " is no " << getMetaType());
 }

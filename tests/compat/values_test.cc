@@ -162,5 +162,135 @@ TEST(BuiltinFunctions, TreatIndexesAsSplDoes) {
   EXPECT_EQ(rstring::toString(numbers).string(), "[2]");
 }
 
+// What follows is read from IBM's headers.
+
+template <class T>
+std::string streamed(const T& value, std::ios_base& (*format)(std::ios_base&) = std::dec) {
+  std::ostringstream out;
+  out << format << value;
+  return out.str();
+}
+
+TEST(Streams, TakeBytesForNumbers) {
+  EXPECT_EQ(streamed(uint8(65)) + streamed(int8(-66)), "65-66");
+  EXPECT_EQ(streamed(list<uint8>().add(255), std::hex), "[ff]");
+  std::istringstream in("17 -3 256");
+  uint8 small;
+  int8 negative;
+  in >> small >> negative;
+  EXPECT_EQ(small + negative, 14);
+  EXPECT_FALSE(in >> small);
+  small += 1;
+  EXPECT_EQ(streamed(Functions::Math::max(++small, uint8(2))), "19");
+}
+
+TEST(Streams, GiveTheirPrecisionToTheNumbersWithinAValue) {
+  map<rstring, list<optional<float64>>> all;
+  all["k"].add(optional<float64>(3.14159265)).add({});
+  EXPECT_EQ(streamed(all), R"({"k":[3.14159,null]})");
+  EXPECT_EQ(streamed(ConstValueHandle(all), std::fixed), R"({"k":[3.141593,null]})");
+  EXPECT_EQ(rstring::toString(all).string(), R"({"k":[3.14159265,null]})");
+  EXPECT_EQ(ConstValueHandle(all).toString(), R"({"k":[3.14159265,null]})");
+  EXPECT_EQ(rstring::toString(3.14159265).string(), "3.14159265");
+}
+
+TEST(Streams, QuoteASumOfStrings) {
+  const rstring a = "a";
+  EXPECT_EQ(streamed(a + "b") + streamed("b" + a) + streamed("b"s + a + 'c'), R"("ab""ba""bac")");
+  EXPECT_EQ(rstring::toString(ustring("cde")).string(), "cde");
+}
+
+TEST(Streams, StopReadingWhereAValueEnds) {
+  std::istringstream in("true;'a \"b':0aFF|");
+  boolean flag;
+  rstring text;
+  blob bytes;
+  char separator = 0;
+  EXPECT_TRUE(in >> flag >> separator >> text >> separator >> bytes >> separator);
+  EXPECT_EQ(streamed(flag) + text.string() + streamed(bytes) + separator, "truea \"b0aff|");
+}
+
+TEST(Streams, OfWeirsOwnIgnoreTheGlobalLocale) {
+  struct Comma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+  };
+  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Comma));
+  EXPECT_EQ(rstring::toString(0.5).string(), "0.5");
+  std::locale::global(before);
+}
+
+TEST(Errors, HaveIbmsClasses) {
+  using namespace Functions;
+  EXPECT_THROW((spl_cast<int32, rstring>::cast("x")), SPLRuntimeInvalidArgumentException);
+  EXPECT_THROW(String::interpretRStringLiteral(rstring("a")), SPLRuntimeInvalidArgumentException);
+  EXPECT_THROW(String::regexMatch(rstring("a"), rstring("(")), SPLRuntimeInvalidArgumentException);
+  EXPECT_THROW(String::substring(rstring("a"), 2, 1), std::out_of_range);
+  EXPECT_THROW(Math::kthelem(list<int32>(), 0U), SPLRuntimeInvalidIndexException);
+  EXPECT_THROW(list<int32>().at(3), SPLRuntimeInvalidIndexException);
+  EXPECT_THROW(rstring("a").at(1), SPLRuntimeInvalidIndexException);
+  EXPECT_THROW(ustring("a").at(2), SPLRuntimeInvalidIndexException);
+  EXPECT_THROW(blob()[0], SPLRuntimeInvalidIndexException);
+  EXPECT_THROW((blist<int32, 2>().back()), SPLRuntimeInvalidIndexException);
+  EXPECT_THROW(optional<int32>().value(), SPLRuntimeNullValueAccessException);
+}
+
+TEST(Casts, GoElementByElement) {
+  const list<int32> numbers = list<int32>().add(1).add(300);
+  EXPECT_EQ(streamed(list<uint8>(numbers)), "[1,44]");
+  EXPECT_EQ(streamed(spl_cast<list<rstring>, list<int32>>::cast(numbers)), R"(["1","300"])");
+  using Texts = map<rstring, rstring>;
+  EXPECT_EQ(streamed(spl_cast<map<int32, boolean>, Texts>::cast(Texts().add("1", "true"))),
+            "{1:true}");
+  const unsigned char bytes[] = {1, 2};
+  EXPECT_EQ(streamed(spl_cast<list<uint8>, blob>::cast({bytes, 2})), "[1,2]");
+  EXPECT_EQ((spl_cast<optional<rstring>, int32>::cast(5).value().string()), "5");
+}
+
+TEST(Blobs, BorrowAndAdoptWithoutCopying) {
+  EXPECT_EQ(blob(nullptr, 100).getSize(), 0U);
+  unsigned char bytes[] = {1, 2};
+  blob view;
+  view.useExternalData(bytes, 2);
+  const blob copy = view;
+  bytes[0] = 9;
+  view[1] = 8;
+  EXPECT_EQ(streamed(view) + streamed(copy), "09080102");
+  EXPECT_TRUE(bytes[1] == 8 && !view.ownsData() && copy.ownsData());
+  uint64_t size = 0;
+  EXPECT_THROW(view.releaseData(size), SPLRuntimeBlobNotOwnedException);
+  view += view;
+  view[0] = 7;
+  EXPECT_EQ(streamed(view) + streamed(uint8(bytes[0])), "070809089");
+
+  auto* const own = new unsigned char[1];
+  view.adoptData(own, 1);
+  own[0] = 5;
+  EXPECT_EQ(streamed(view), "05");
+  EXPECT_EQ(std::unique_ptr<unsigned char[]>(view.releaseData(size)).get(), own);
+  EXPECT_EQ(view.getSize(), 0U);
+}
+
+TEST(BoundedValues, GrowByIndexAndStopAtTheirBound) {
+  blist<int32, 3> numbers;
+  numbers[1] = 5;
+  numbers.add(6).push_back(7);
+  EXPECT_EQ(streamed(numbers), "[0,5,6]");
+  EXPECT_THROW(numbers.at(3), SPLRuntimeInvalidIndexException);
+  bstring<3> text;
+  text[0] = 'x';
+  EXPECT_EQ(text.string(), "x");
+  text = "abcdef";
+  EXPECT_EQ(text.string(), "abc");
+}
+
+TEST(Values, TakeOddArgumentsAsIbmsDo) {
+  EXPECT_TRUE(ustring(static_cast<const char*>(nullptr)).isEmpty());
+  EXPECT_EQ(ustring("abc", -1).length(), 3);
+  EXPECT_EQ(ustring("abc").indexOf(""), -1);
+  timestamp time(1, 0);
+  time.setNanoSeconds(2'000'000'005);
+  EXPECT_EQ(time, timestamp(1, 5));
+}
+
 }  // namespace
 }  // namespace weir::test

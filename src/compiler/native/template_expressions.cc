@@ -161,7 +161,8 @@ std::string TemplateExpressions::function(const ExpressionPtr& expression, bool 
   (compiled.needsLogic ? members_ : functions_) +=
       "inline " + type + ' ' + name + '(' + join(parameters) +
       (compiled.needsLogic ? ") const {\n" : ") {\n") + body + "  return weir::compat::asIbm<" +
-      type + ">(" + compiled.callee + '(' + join(passed) + "));\n}\n";
+      type + ">(weir::compat::withIbmErrors({}, [&] { return " + compiled.callee + '(' +
+      join(passed) + "); }));\n}\n";
   return name + '(' + join(given) + ')';
 }
 

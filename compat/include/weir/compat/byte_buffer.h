@@ -45,11 +45,11 @@ class VirtualByteBuffer {
   Type get##Name() { return getNumber<Type>(); }
   WEIR_COMPAT_NUMBER(Char, char)
   WEIR_COMPAT_NUMBER(Bool, bool)
-  WEIR_COMPAT_NUMBER(Int8, int8)
+  WEIR_COMPAT_NUMBER(Int8, int8_t)
   WEIR_COMPAT_NUMBER(Int16, int16)
   WEIR_COMPAT_NUMBER(Int32, int32)
   WEIR_COMPAT_NUMBER(Int64, int64)
-  WEIR_COMPAT_NUMBER(UInt8, uint8)
+  WEIR_COMPAT_NUMBER(UInt8, uint8_t)
   WEIR_COMPAT_NUMBER(UInt16, uint16)
   WEIR_COMPAT_NUMBER(UInt32, uint32)
   WEIR_COMPAT_NUMBER(UInt64, uint64)
@@ -168,7 +168,7 @@ concept Serializable = requires(T& value, B& buffer) {
 template <class T, class B>
 concept Streamable =
     std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_convertible_v<T, std::string_view> ||
-    detail::OneOf<T, SPL::boolean, SPL::ustring, SPL::blob, SPL::timestamp> || Serializable<T, B> ||
+    Wrapper<T> || detail::OneOf<T, SPL::ustring, SPL::blob, SPL::timestamp> || Serializable<T, B> ||
     Pointer<T> || Pair<T> || Container<T>;
 
 }  // namespace weir::compat
@@ -180,8 +180,8 @@ B& operator<<(B& out, const T& value) {
   namespace compat = weir::compat;
   if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
     out.addNumber(value);
-  } else if constexpr (std::is_same_v<T, boolean>) {
-    out.addBool(value);
+  } else if constexpr (compat::Wrapper<T>) {
+    out.template addNumber<typename T::Wrapped>(value);
   } else if constexpr (std::is_convertible_v<const T&, std::string_view>) {
     out.addSTLString(value);
   } else if constexpr (std::is_same_v<T, ustring>) {
@@ -211,13 +211,13 @@ B& operator>>(B& in, T& value) {
   namespace compat = weir::compat;
   if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
     value = in.template getNumber<T>();
-  } else if constexpr (std::is_same_v<T, boolean>) {
-    value = in.getBool();
+  } else if constexpr (compat::Wrapper<T>) {
+    value = in.template getNumber<typename T::Wrapped>();
   } else if constexpr (std::is_base_of_v<std::string, T> || std::is_same_v<T, ustring>) {
     value = T(in.getSTLString());
   } else if constexpr (std::is_same_v<T, blob>) {
     const uint64_t size = in.getUInt64();
-    value.bytes().assign(in.getFixedCharSequence(size), size);
+    value.setBytes({in.getFixedCharSequence(size), size});
   } else if constexpr (std::is_same_v<T, timestamp>) {
     weir::spl::Instant instant;
     in >> instant.seconds >> instant.nanoseconds >> instant.machineId;

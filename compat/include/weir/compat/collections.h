@@ -186,6 +186,9 @@ class CollectionOf : public Reflects<Self, Kind>, public Standard {
 
 namespace SPL {
 
+template <class To, class From>
+struct spl_cast;
+
 template <class T>
 class list : public weir::compat::CollectionOf<list<T>, List, std::vector<T>> {
  public:
@@ -194,6 +197,13 @@ class list : public weir::compat::CollectionOf<list<T>, List, std::vector<T>> {
   using list::CollectionOf::CollectionOf;
   using list::CollectionOf::Reflects::assign;
   using std::vector<T>::assign;
+
+  list() = default;
+  template <class Other>
+  explicit list(const list<Other>& other) : list(spl_cast<list, list<Other>>::cast(other)) {}
+
+  T& at(size_t index) { return (*this)[weir::compat::checkedIndex(index, this->size())]; }
+  const T& at(size_t index) const { return const_cast<list&>(*this).at(index); }
 
   list& add(const T& value) {
     this->push_back(value);
@@ -211,7 +221,7 @@ class list : public weir::compat::CollectionOf<list<T>, List, std::vector<T>> {
   }
 
   void toWeir(Weir& to) const {
-    if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, boolean>) {
+    if constexpr (std::is_arithmetic_v<T> || weir::compat::Wrapper<T>) {
       to.assign(this->begin(), this->end());
     } else {
       to.resize(this->size());
@@ -225,8 +235,7 @@ class list : public weir::compat::CollectionOf<list<T>, List, std::vector<T>> {
 
  private:
   ValueHandle elementAt(size_t index) const override {
-    if (index < this->size()) return weir::compat::handleTo<T>((*this)[index]);
-    THROW(SPLRuntimeInvalidIndex, "the list has no element " << index);
+    return weir::compat::handleTo<T>(at(index));
   }
 };
 
@@ -345,8 +354,11 @@ class optional : public weir::compat::Reflects<optional<T>, Optional> {
     return *this;
   }
 
-  T& value() { return weir::spl::op::unwrap(value_); }
-  const T& value() const { return weir::spl::op::unwrap(value_); }
+  T& value() { return const_cast<T&>(std::as_const(*this).value()); }
+  const T& value() const {
+    if (value_) return *value_;
+    THROW(SPLRuntimeNullValueAccess, "the optional value is null");
+  }
   bool operator==(const optional& other) const { return value_ == other.value_; }
 
   bool isPresent() const override { return value_.has_value(); }
@@ -391,7 +403,7 @@ class Bounded : public Unbounded {
   int32_t getUsedSize() const { return this->getSize(); }
 };
 
-/// Its iterators are pointers, which code passes to C functions.
+/// Its iterators are pointers, which code passes to C functions. What does not fit is dropped.
 template <class T, int Bound>
 class blist : public Bounded<list<T>, Bound> {
   using Vector = std::vector<T>;
@@ -406,8 +418,35 @@ class blist : public Bounded<list<T>, Bound> {
   const T* begin() const { return this->data(); }
   const T* end() const { return begin() + this->size(); }
 
+  /// Writing past the end makes it longer.
+  T& at(size_t index) {
+    if (weir::compat::checkedIndex(index, Bound) >= this->size()) {
+      this->reserve(Bound);
+      this->resize(index + 1);
+    }
+    return begin()[index];
+  }
+  const T& at(size_t index) const {
+    static const T unused{};
+    return weir::compat::checkedIndex(index, Bound) < this->size() ? begin()[index] : unused;
+  }
+  T& operator[](size_t index) { return at(index); }
+  const T& operator[](size_t index) const { return at(index); }
+  T& front() { return list<T>::at(0); }
+  const T& front() const { return list<T>::at(0); }
+  T& back() { return list<T>::at(this->size() - 1); }
+  const T& back() const { return list<T>::at(this->size() - 1); }
+
+  void push_back(const T& value) { insert(end(), value); }
+  blist& add(const T& value) {
+    push_back(value);
+    return *this;
+  }
   T* insert(const T* at, const auto&... what) {
-    return std::to_address(Vector::insert(place(at), what...));
+    const auto index = at - begin();
+    Vector::insert(place(at), what...);
+    applyBound();
+    return begin() + index;
   }
   T* erase(const T* at) { return erase(at, at + 1); }
   T* erase(const T* from, const T* to) {
@@ -416,6 +455,13 @@ class blist : public Bounded<list<T>, Bound> {
 
  private:
   auto place(const T* at) { return Vector::begin() + (at - begin()); }
+  bool applyBound() {
+    if (this->size() > Bound) erase(begin() + Bound, end());
+    return true;
+  }
+
+  // Inherited constructors run this.
+  bool fitted_ = applyBound();
 };
 
 template <class T, int Bound>

@@ -12,6 +12,9 @@
 
 namespace weir::compat {
 
+/// The text of a composite value, with each of its parts written to the stream in turn.
+void printParts(std::ostream& out, const SPL::ConstValueHandle& whole);
+
 /// `Kind` is `SPL::Tuple`, `SPL::List` and so on.
 template <class Kind>
 class Reflective {
@@ -23,13 +26,14 @@ class Reflective {
   virtual void assign(const Kind& other) = 0;
   virtual bool equals(const Kind& other) const = 0;
   virtual std::size_t hashCode() const = 0;
-  virtual void serialize(std::ostream& out) const = 0;
+  virtual void serializeWithPrecision(std::ostream& out) const = 0;
   virtual void deserialize(std::istream& in, bool withSuffix = false) = 0;
   virtual void serialize(SPL::VirtualByteBuffer& out) const = 0;
   virtual void deserialize(SPL::VirtualByteBuffer& in) = 0;
 
   void assignFrom(const Kind& other) { assign(other); }
-  void serializeWithPrecision(std::ostream& out) const { serialize(out); }
+  /// Its numbers follow the stream's precision and base.
+  void serialize(std::ostream& out) const { printParts(out, static_cast<const Kind&>(*this)); }
   void deserializeWithNanAndInfs(std::istream& in, bool /*withSuffix*/ = false) { deserialize(in); }
   const std::type_info& getTypeId() const { return typeid(*this); }
   std::size_t getSerializedSize() const {
@@ -64,7 +68,8 @@ class Reflects : public Kind {
     if constexpr (Self::holdsValues) return hashKey(asWeir(self()));
     throwMismatch("a C++ object", "an SPL value");
   }
-  void serialize(std::ostream& out) const override {
+  using Kind::serialize;
+  void serializeWithPrecision(std::ostream& out) const override {
     if constexpr (Self::holdsValues) return print(out, self());
     throwMismatch("a C++ object", "an SPL value");
   }

@@ -23,8 +23,8 @@ template <class T>
 auto weirTypeOf() {
   if constexpr (Composite<T>) {
     return std::type_identity<typename T::Weir>();
-  } else if constexpr (std::is_same_v<T, SPL::boolean>) {
-    return std::type_identity<bool>();
+  } else if constexpr (Wrapper<T>) {
+    return std::type_identity<typename T::Wrapped>();
   } else if constexpr (std::is_convertible_v<T, std::string_view>) {
     return std::type_identity<std::string>();
   } else if constexpr (std::is_same_v<T, SPL::ustring>) {
@@ -66,7 +66,7 @@ void fromWeir(const WeirType<T>& from, T& to) {
   } else if constexpr (std::is_same_v<T, SPL::ustring>) {
     to = from.utf8;
   } else if constexpr (std::is_same_v<T, SPL::blob>) {
-    to.bytes() = from.bytes;
+    to.setBytes(from.bytes);
   } else {
     to = T(from);
   }
@@ -86,17 +86,29 @@ T asIbm(const WeirType<T>& value) {
   return result;
 }
 
-/// The text of the next value in the stream: up to white space or a separator, or a whole string or
-/// bracket.
+/// The text of the next value in the stream: a word or number, or a whole string or bracket.
 std::string takeLiteral(std::istream& in);
 
+/// A number follows the stream's precision and base.
 template <class T>
 void print(std::ostream& out, const T& value) {
-  out << spl::toText(asWeir(value));
+  if constexpr (std::is_arithmetic_v<T>) {
+    out << value;
+  } else if constexpr (detail::OneOf<T, SPL::int8, SPL::uint8>) {
+    out << static_cast<std::int16_t>(value);
+  } else {
+    out << spl::toText(asWeir(value));
+  }
 }
 
 template <class T>
 void scan(std::istream& in, T& value) {
+  if constexpr (detail::OneOf<T, SPL::int8, SPL::uint8>) {
+    int number = 0;
+    if (in >> number && !std::in_range<WeirType<T>>(number)) in.setstate(std::ios::failbit);
+    if (in) value = number;
+    return;
+  }
   try {
     compat::fromWeir(spl::fromText<WeirType<T>>(takeLiteral(in)), value);
   } catch (const spl::RuntimeError&) {
@@ -115,7 +127,7 @@ std::size_t hashOf(const T& value) {
 }
 
 template <class T>
-concept Printed = detail::OneOf<T, SPL::boolean, SPL::ustring, SPL::blob, SPL::timestamp> ||
+concept Printed = Wrapper<T> || detail::OneOf<T, SPL::ustring, SPL::blob, SPL::timestamp> ||
                   std::is_base_of_v<SPL::rstring, T>;
 
 }  // namespace weir::compat

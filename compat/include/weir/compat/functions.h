@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "weir/compat/cast.h"
 #include "weir/compat/collections.h"
 #include "weir/compat/tracing.h"
 #include "weir/compat/tuple.h"
@@ -62,6 +63,10 @@ template <class T>
 auto ibmTypeOf() {
   if constexpr (std::is_same_v<T, bool>) {
     return SPL::boolean();
+  } else if constexpr (std::is_same_v<T, std::int8_t>) {
+    return SPL::int8();
+  } else if constexpr (std::is_same_v<T, std::uint8_t>) {
+    return SPL::uint8();
   } else if constexpr (std::is_same_v<T, std::string>) {
     return SPL::rstring();
   } else if constexpr (std::is_same_v<T, spl::Ustring>) {
@@ -97,12 +102,12 @@ auto resultOf(const Result& result) {
 }
 
 template <class Function, class... Arguments>
-auto callBuiltin(const Function& function, Arguments&&... arguments) {
+auto callBuiltin(std::string_view name, const Function& function, Arguments&&... arguments) {
   const auto call = [&](auto&&... own) {
     if constexpr (requires { function(own.get()...); }) {
-      return function(own.get()...);
+      return withIbmErrors(name, [&] { return function(own.get()...); });
     } else {
-      return function(context(), own.get()...);
+      return withIbmErrors(name, [&] { return function(context(), own.get()...); });
     }
   };
   using Result = decltype(call(Argument<Arguments>(arguments)...));
@@ -122,6 +127,7 @@ auto callBuiltin(const Function& function, Arguments&&... arguments) {
   template <class... Arguments>                                     \
   auto name(Arguments&&... arguments) {                             \
     return weir::compat::callBuiltin(                               \
+        #name,                                                      \
         [](auto&... own) -> decltype(weir::spl::fn::name(own...)) { \
           return weir::spl::fn::name(own...);                       \
         },                                                          \
@@ -225,7 +231,7 @@ void appendM(list<T>& all, const std::type_identity_t<T>& value) {
 }
 inline void appendM(blob& bytes, uint8 more) { bytes += more; }
 inline void appendM(blob& bytes, const list<uint8>& more) {
-  bytes.append(more.data(), more.size());
+  bytes.append(reinterpret_cast<const unsigned char*>(more.data()), more.size());
 }
 
 template <class T>
@@ -272,37 +278,3 @@ namespace Utility {
 
 }  // namespace Utility
 }  // namespace SPL::Functions
-
-namespace SPL {
-
-/// SPL's casts between numbers, strings and text.
-template <class To, class From>
-struct spl_cast {
-  static To cast(const From& from) {
-    using weir::compat::asWeir;
-    if constexpr (std::is_same_v<From, ustring> && !std::is_same_v<To, ustring>) {
-      return spl_cast<To, rstring>::cast(from.utf8());
-    } else if constexpr (std::is_same_v<From, timestamp> && std::is_floating_point_v<To>) {
-      return static_cast<To>(weir::spl::op::secondsOf(from.instant()));
-    } else if constexpr (std::is_base_of_v<std::string, To> || std::is_same_v<To, ustring>) {
-      if constexpr (std::is_base_of_v<std::string, From> || std::is_same_v<From, To>) {
-        return To(from);
-      } else {
-        return To(weir::spl::toText(asWeir(from)));
-      }
-    } else if constexpr (std::is_base_of_v<std::string, From>) {
-      return weir::compat::asIbm<To>(weir::spl::fromText<weir::compat::WeirType<To>>(from));
-    } else {
-      return static_cast<To>(from);
-    }
-  }
-};
-
-/// A reference, since toolkits keep the `c_str()` of the result, which IBM's strings let pass.
-template <>
-struct spl_cast<rstring, ustring> {
-  static const rstring& cast(const ustring& from) { return from.utf8(); }
-  static rstring cast(ustring&& from) { return from.utf8(); }
-};
-
-}  // namespace SPL

@@ -21,6 +21,11 @@ struct Hash {
 template <weir::compat::Hashed T>
 struct std::hash<T> : weir::compat::Hash {};
 
+template <>
+struct std::hash<SPL::int8> : std::hash<std::int8_t> {};
+template <>
+struct std::hash<SPL::uint8> : std::hash<std::uint8_t> {};
+
 // For code that has a case for every type.
 
 template <int Bits>

@@ -162,7 +162,7 @@ struct TupleType : CompositeType {
   const std::string& getAttributeName(uint32_t index) const;
   const BaseType& getAttributeType(uint32_t index) const { return part(index); }
   const BaseType& getAttributeType(const std::string& name) const {
-    return part(names().indexOf(name));
+    return part(names().indexOfAttribute(name));
   }
 };
 

@@ -2,48 +2,73 @@
 
 // SPL's primitive types under IBM's names.
 
+#include <algorithm>
 #include <compare>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <sstream>
+#include <limits>
+#include <ostream>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
+#include "weir/compat/blob.h"
+#include "weir/compat/exceptions.h"
 #include "weir/spl/detail/operations.h"
 #include "weir/spl/detail/values.h"
 
+namespace weir::compat {
+
+/// `boolean`, `int8` and `uint8`, each of which converts to and from a built-in type.
+template <class T>
+concept Wrapper = requires { typename T::Wrapped; };
+
+}  // namespace weir::compat
+
 namespace SPL {
 
-using int8 = std::int8_t;
 using int16 = std::int16_t;
 using int32 = std::int32_t;
 using int64 = std::int64_t;
-using uint8 = std::uint8_t;
 using uint16 = std::uint16_t;
 using uint32 = std::uint32_t;
 using uint64 = std::uint64_t;
 using float32 = float;
 using float64 = double;
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define WEIR_COMPAT_WRAPPER(name, Plain)                                 \
+  class name {                                                           \
+   public:                                                               \
+    using Wrapped = Plain;                                               \
+    name() = default;                                                    \
+    name(Plain value) : value_(value) {}                                 \
+    template <class T>                                                   \
+    explicit name(const T& value) : value_(static_cast<Plain>(value)) {} \
+    template <class T>                                                   \
+      requires std::is_constructible_v<Plain, const T&>                  \
+    name& operator=(const T& value) {                                    \
+      return *this = name(value);                                        \
+    }                                                                    \
+    operator Plain&() { return value_; }                                 \
+    operator const Plain&() const { return value_; }                     \
+                                                                         \
+   private:                                                              \
+    Plain value_{};                                                      \
+  };
+// NOLINTEND(bugprone-macro-parentheses)
+
 /// A class, so that a list of them has elements that can be referred to.
-class boolean {
- public:
-  boolean() = default;
-  boolean(bool value) : value_(value) {}
-  template <class T>
-  explicit boolean(const T& value) : value_(static_cast<bool>(value)) {}
-
-  operator bool&() { return value_; }
-  operator const bool&() const { return value_; }
-
- private:
-  bool value_ = false;
-};
+WEIR_COMPAT_WRAPPER(boolean, bool)
+/// Classes, so that a stream takes them for numbers and not for characters.
+WEIR_COMPAT_WRAPPER(int8, std::int8_t)
+WEIR_COMPAT_WRAPPER(uint8, std::uint8_t)
+#undef WEIR_COMPAT_WRAPPER
 
 using RString = std::string;
+class ustring;
 
 /// Unlike a `std::string`, it goes to a stream with quotes and escapes.
 class rstring : public std::string {
@@ -62,28 +87,52 @@ class rstring : public std::string {
   // In a class derived from it, `string` is this function and not the type.
   std::basic_string<char>& string() { return *this; }
   const std::basic_string<char>& string() const { return *this; }
-  rstring at(uint32_t index) const { return {1, basic_string::at(index)}; }
+  rstring at(uint32_t index) const {
+    return {1, (*this)[weir::compat::checkedIndex(index, size())]};
+  }
   size_t hashCode() const { return weir::hashKey(string()); }
 
+  /// A string gets no quotes, and a float all the digits that SPL prints.
   template <class T>
   static rstring toString(const T& value) {
     if constexpr (std::is_base_of_v<basic_string, T>) {
       return value;
+    } else if constexpr (std::is_same_v<T, ustring>) {
+      return value.utf8();
     } else {
-      std::ostringstream text;
-      text << value;
+      weir::compat::TextStream text;
+      if constexpr (requires { value.serializeWithPrecision(text); }) {
+        value.serializeWithPrecision(text);
+      } else {
+        if constexpr (std::is_floating_point_v<T>) text.precision(std::numeric_limits<T>::digits10);
+        text << value;
+      }
       return text.str();
     }
   }
 };
+
+/// The sum is an `rstring` too, and so goes to a stream with quotes.
+template <class A, class B>
+  requires(std::is_base_of_v<rstring, std::remove_cvref_t<A>> ||
+           std::is_base_of_v<rstring, std::remove_cvref_t<B>>) &&
+          std::is_convertible_v<A, std::string_view> &&
+          (std::is_convertible_v<B, std::string_view> ||
+           std::is_same_v<std::remove_cvref_t<B>, char>)
+rstring operator+(A&& left, B&& right) {
+  rstring sum(std::forward<A>(left));
+  sum += std::forward<B>(right);
+  return sum;
+}
 
 /// It holds UTF-8, and its indexes count characters. Any `char` text is taken for UTF-8.
 class ustring {
  public:
   ustring() = default;
   ustring(const std::string& utf8) : utf8_(weir::spl::toUstring(utf8).utf8) {}
-  ustring(const char* utf8) : ustring(std::string(utf8)) {}
-  ustring(const char* utf8, int32_t size) : ustring(std::string(utf8, size)) {}
+  ustring(const char* utf8) : ustring(utf8, -1) {}
+  /// Null gives an empty one. With a size of -1, the text ends at a zero byte.
+  ustring(const char* utf8, int32_t size);
   ustring(const ustring& text, int32_t start, int32_t count = INT32_MAX);
 
   static ustring fromUTF8(const std::string& utf8) { return utf8; }
@@ -94,14 +143,16 @@ class ustring {
   int32_t length() const { return static_cast<int32_t>(weir::spl::lengthOf(own())); }
   int32_t size() const { return length(); }
   bool isEmpty() const { return utf8_.empty(); }
-  ustring at(uint32_t index) const { return {*this, static_cast<int32_t>(index), 1}; }
-  /// Each is -1 if there is none.
+  ustring at(uint32_t index) const;
+  /// Each is -1 if there is none, or if `part` is empty.
   int32_t indexOf(const ustring& part, int32_t start = 0) const;
   int32_t lastIndexOf(const ustring& part) const;
   size_t hashCode() const { return weir::hashKey(utf8_.string()); }
 
   void clear() { utf8_.clear(); }
-  void truncate(int32_t size) { *this = {*this, 0, size}; }
+  void truncate(int32_t size) {
+    if (size >= 0) *this = {*this, 0, size};
+  }
   ustring& toLower();
   ustring& toUpper();
   ustring& operator+=(const ustring& more) {
@@ -115,58 +166,6 @@ class ustring {
   weir::spl::Ustring own() const { return {utf8_}; }
 
   rstring utf8_;
-};
-
-/// It always owns its bytes, so what IBM's would adopt or borrow is copied.
-class blob {
- public:
-  blob() = default;
-  blob(const unsigned char* data, uint64_t size) { append(data, size); }
-
-  uint64_t getSize() const { return bytes_.size(); }
-  const unsigned char* getData() const { return reinterpret_cast<const uint8*>(bytes_.data()); }
-  const unsigned char* getData(uint64_t& size) const {
-    size = getSize();
-    return getData();
-  }
-  bool ownsData() const { return true; }
-
-  void setData(const unsigned char* data, uint64_t size) { *this = blob(data, size); }
-  void useExternalData(unsigned char* data, uint64_t size) { setData(data, size); }
-  /// `data` is from `new[]`, and stays valid as long as the blob or a copy of it.
-  void adoptData(unsigned char* data, uint64_t size);
-  /// The caller frees it with `delete[]`.
-  unsigned char* releaseData(uint64_t& size);
-  void append(const unsigned char* data, uint64_t size);
-  void clear() { bytes_.clear(); }
-  void swap(blob& other) noexcept { std::swap(*this, other); }
-
-  unsigned char& operator[](uint64_t index) { return reinterpret_cast<uint8&>(bytes_[index]); }
-  const unsigned char& operator[](uint64_t index) const { return getData()[index]; }
-  unsigned char& at(uint64_t index) { return reinterpret_cast<uint8&>(bytes_.at(index)); }
-  const unsigned char& at(uint64_t index) const {
-    return reinterpret_cast<const uint8&>(bytes_.at(index));
-  }
-
-  blob& operator+=(const blob& more) {
-    bytes_ += more.bytes_;
-    return *this;
-  }
-  blob& operator+=(uint8 byte) {
-    bytes_ += static_cast<char>(byte);
-    return *this;
-  }
-  blob operator+(const blob& more) const { return blob(*this) += more; }
-  bool operator==(const blob& other) const { return bytes_ == other.bytes_; }
-  auto operator<=>(const blob& other) const { return bytes_ <=> other.bytes_; }
-  size_t hashCode() const { return weir::hashKey(bytes_); }
-
-  std::string& bytes() { return bytes_; }
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
-  std::shared_ptr<unsigned char[]> adopted_;
 };
 
 class timestamp {
@@ -184,7 +183,10 @@ class timestamp {
               static_cast<int32_t>(machineId)};
   }
   void setSeconds(int64_t seconds) { value_.seconds = seconds; }
-  void setNanoSeconds(uint32_t nanoseconds) { set(getSeconds(), nanoseconds, getMachineId()); }
+  /// Whole seconds are dropped.
+  void setNanoSeconds(uint32_t nanoseconds) {
+    value_.nanoseconds = static_cast<uint32_t>(nanoseconds % weir::spl::nanosecondsPerSecond);
+  }
   void setMachineId(int32_t machineId) { value_.machineId = machineId; }
   int64_t getSeconds() const { return value_.seconds; }
   uint32_t getNanoseconds() const { return value_.nanoseconds; }
@@ -206,7 +208,7 @@ class timestamp {
   weir::spl::Instant value_;
 };
 
-/// A bounded string is held as an unbounded one, and cut when its tuple is submitted.
+/// A bounded string is held as an unbounded one, and cut when it is made or submitted.
 class BString : public rstring {
  public:
   using rstring::rstring;
@@ -233,9 +235,21 @@ class bstring : public BString {
   using BString::BString;
   size_t getBoundedSize() const { return Bound; }
 
+  /// Writing past the end makes it longer.
+  char& operator[](size_t index) {
+    if (weir::compat::checkedIndex(index, Bound) >= size()) resize(index + 1);
+    return data()[index];
+  }
+  const char& operator[](size_t index) const { return data()[std::min(index, size())]; }
+
  private:
+  uint32_t applyBound() {
+    resize(std::min<size_t>(size(), Bound));
+    return bound_.value = Bound;
+  }
+
   // Inherited constructors cannot pass the bound on, but they run this.
-  uint32_t toldBound_ = bound_.value = Bound;
+  uint32_t toldBound_ = applyBound();
 };
 
 // No tuple has the following types. They let code compile that has a case for every type.

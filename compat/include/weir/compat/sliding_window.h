@@ -26,7 +26,7 @@ class SlidingWindow : public Window<T, G, D, S> {
     this->policies().beforeTupleEvictionEvent(
         [this](const Partition& partition, weir::NoKey) { evict(partition.key.value); });
     this->policies().onWindowTriggerEvent([this](const Partition& partition) {
-      if (onTrigger_) onTrigger_->onWindowTriggerEvent(*this, partition.key.value);
+      if (onTrigger_) onTrigger_->onWindowTriggerEvent(*this, this->stored(partition));
     });
   }
 
@@ -45,7 +45,7 @@ class SlidingWindow : public Window<T, G, D, S> {
     // Only now, since a window that has this listener may have to remember every key.
     if (!std::exchange(hearsFull_, true)) {
       this->policies().onWindowInitialFullEvent([this](const Partition& partition) {
-        if (onFull_) onFull_->onWindowInitialFullEvent(*this, partition.key.value);
+        if (onFull_) onFull_->onWindowInitialFullEvent(*this, this->stored(partition));
       });
     }
     return std::exchange(onFull_, handler);

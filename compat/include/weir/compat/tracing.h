@@ -56,7 +56,7 @@ void writeLine(int level, const std::string& text, const std::string& aspect);
 #define WEIR_COMPAT_LINE(isWanted, level, text, aspect)         \
   do {                                                          \
     if (::weir::compat::isWanted(level)) {                      \
-      ::std::ostringstream weirText;                            \
+      ::weir::compat::TextStream weirText;                      \
       weirText << text;                                         \
       ::weir::compat::writeLine(level, weirText.str(), aspect); \
     }                                                           \

@@ -23,10 +23,12 @@ class TumblingWindow : public Window<T, G, D, S> {
       : Base(op, port, eviction, false, partitionEviction,
              [&](const auto& inHand) { return weir::tumbling(eviction.policy(inHand)); }) {
     this->policies().beforeWindowFlushEvent([this](const Partition& partition) {
-      if (beforeFlush_) beforeFlush_->beforeWindowFlushEvent(*this, partition.key.value);
+      if (beforeFlush_) beforeFlush_->beforeWindowFlushEvent(*this, this->stored(partition));
     });
     this->policies().afterWindowFlushEvent([this](const Partition& partition) {
       this->getWindowData(partition.key.value).clear();
+      if (const auto found = open_->find(partition.key.value); found != open_->end())
+        found->second->count = 0;
       if (afterFlush_) afterFlush_->afterWindowFlushEvent(*this, partition.key.value);
       this->getWindowStorage().erase(partition.key.value);
     });

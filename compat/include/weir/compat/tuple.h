@@ -15,8 +15,9 @@ namespace weir::compat {
 /// The names of a tuple's attributes, or of an enum's values.
 struct Names {
   explicit Names(std::vector<std::string> all);
-  /// Throws `SPLRuntimeInvalidArgumentException` if there is none.
-  std::uint32_t indexOf(const std::string& name) const;
+  /// Where there is none, each throws the class that IBM's does.
+  std::uint32_t indexOfAttribute(const std::string& name) const;
+  std::uint32_t indexOfValue(const std::string& name) const;
 
   std::vector<std::string> inOrder;
   std::unordered_map<std::string, std::uint32_t> indexes;
@@ -72,7 +73,7 @@ class Tuple : public weir::compat::Reflective<Tuple> {
     return *this;
   }
   /// Takes the attributes of the same name and type. If `typesafe`, the two must have the same
-  /// ones; if not, an `optional<T>` also takes a `T`.
+  /// ones; if not, an `optional<T>` also takes a `T`, and a nested tuple what it can of another.
   void assignFrom(const Tuple& other, bool typesafe = true);
   void swapWith(Tuple& other, bool typesafe = true);
 
@@ -83,7 +84,9 @@ class Tuple : public weir::compat::Reflective<Tuple> {
   }
 
   ValueHandle getAttributeValue(uint32_t index);
-  ValueHandle getAttributeValue(const std::string& name) { return valueAt(names().indexOf(name)); }
+  ValueHandle getAttributeValue(const std::string& name) {
+    return valueAt(names().indexOfAttribute(name));
+  }
   TupleAttribute getAttribute(uint32_t index) { return *TupleIterator(*this, index); }
   TupleIterator getBeginIterator() { return {*this, 0}; }
   TupleIterator getEndIterator() { return {*this, getNumberOfAttributes()}; }
@@ -123,7 +126,7 @@ class Enum : public weir::compat::Reflective<Enum> {
   bool isValidValue(const std::string& value) const { return names().indexes.count(value) > 0; }
   void clear() { index_ = 0; }
   Enum& operator=(const std::string& value) {
-    index_ = names().indexOf(value);
+    index_ = names().indexOfValue(value);
     return *this;
   }
 
@@ -211,7 +214,7 @@ class EnumOf : public Reflects<Self, SPL::Enum> {
 
   EnumOf() = default;
   EnumOf(std::uint32_t index) { this->setIndex(index); }
-  EnumOf(const std::string& value) { this->setIndex(EnumOf::names().indexOf(value)); }
+  EnumOf(const std::string& value) { this->setIndex(EnumOf::names().indexOfValue(value)); }
   EnumOf(const SPL::Enum& value) : EnumOf(valueOf<Self>(value)) {}
   EnumOf(const SPL::ConstValueHandle& value) : EnumOf(valueOf<Self>(value)) {}
 

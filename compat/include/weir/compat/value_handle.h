@@ -101,6 +101,7 @@ struct ValueKind {
   bool (*equals)(const void*, const void*);
   std::size_t (*hash)(const void*);
   void (*print)(std::ostream&, const void*);
+  void (*printPrecisely)(std::ostream&, const void*);
   void (*scan)(std::istream&, void*);
   void (*save)(SPL::VirtualByteBuffer&, const void*);
   void (*load)(SPL::VirtualByteBuffer&, void*);
@@ -146,7 +147,7 @@ class ConstValueHandle {
   std::string toString() const;
   size_t getSerializedSize() const;
   void serialize(std::ostream& out) const { kind().print(out, value_); }
-  void serializeWithPrecision(std::ostream& out) const { serialize(out); }
+  void serializeWithPrecision(std::ostream& out) const { kind().printPrecisely(out, value_); }
   void serialize(VirtualByteBuffer& out) const { kind().save(out, value_); }
 
  private:
@@ -182,7 +183,7 @@ class ValueHandle {
   std::string toString() const { return to_.toString(); }
   size_t getSerializedSize() const { return to_.getSerializedSize(); }
   void serialize(std::ostream& out) const { to_.serialize(out); }
-  void serializeWithPrecision(std::ostream& out) const { to_.serialize(out); }
+  void serializeWithPrecision(std::ostream& out) const { to_.serializeWithPrecision(out); }
   void serialize(VirtualByteBuffer& out) const { to_.serialize(out); }
 
   /// Each is false, and does nothing, if the types differ.

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -72,7 +73,8 @@ class Window : private weir::compat::Clocked {
   }
   void insert(const Punctuation& marker) {
     const std::lock_guard lock(mutex_);
-    if (marker == Punctuation::WindowMarker) policies_.punctuate();
+    if (marker == Punctuation::WindowMarker || marker == Punctuation::FinalMarker)
+      policies_.punctuate();
   }
 
   S& getWindowStorage() { return storage_; }
@@ -83,7 +85,12 @@ class Window : private weir::compat::Clocked {
     const auto found = storage_.find(partition);
     return found == storage_.end() ? none : found->second;
   }
-  virtual size_t getTupleCount(const G& partition) const { return getWindowData(partition).size(); }
+  /// Throws `std::out_of_range` if the window has no such partition.
+  virtual size_t getTupleCount(const G& partition) const {
+    const auto found = storage_.find(partition);
+    if (found == storage_.end()) throw std::out_of_range("the window has no such partition");
+    return found->second.size();
+  }
   S& acquireData() { return const_cast<S&>(std::as_const(*this).acquireData()); }
   const S& acquireData() const {
     mutex_.lock();
@@ -175,6 +182,11 @@ class Window : private weir::compat::Clocked {
 
   Policies& policies() { return policies_; }
   const T& inHand() const { return *inHand_; }
+  /// Its key. A listener finds its partition in the storage, even before the first tuple is there.
+  const G& stored(const Partition& partition) {
+    getWindowData(partition.key.value);
+    return partition.key.value;
+  }
   void storeNoTuples() { stores_ = false; }
 
  private:
@@ -183,7 +195,7 @@ class Window : private weir::compat::Clocked {
   void listenToInsertions() {
     policies_.beforeTupleInsertionEvent([this](const Partition& partition, weir::NoKey) {
       if (beforeInsertion_)
-        beforeInsertion_->beforeTupleInsertionEvent(*this, *inHand_, partition.key.value);
+        beforeInsertion_->beforeTupleInsertionEvent(*this, *inHand_, stored(partition));
     });
     policies_.afterTupleInsertionEvent([this](const Partition& partition, weir::NoKey) {
       D& tuples = storage_[partition.key.value];

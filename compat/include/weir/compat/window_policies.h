@@ -110,7 +110,7 @@ class DeltaWindowPolicy : public WindowPolicy {
     if constexpr (std::is_same_v<V, timestamp>) {
       return weir::Delta(attribute, measure(size_).time_since_epoch());
     } else {
-      return weir::Delta(attribute, size_);
+      return weir::Delta(attribute, measure(size_));
     }
   }
 
@@ -118,6 +118,8 @@ class DeltaWindowPolicy : public WindowPolicy {
   static auto measure(const V& value) {
     if constexpr (std::is_same_v<V, timestamp>) {
       return weir::spl::toTimestamp(value.instant());
+    } else if constexpr (weir::compat::Wrapper<V>) {
+      return typename V::Wrapped(value);
     } else {
       return value;
     }
