@@ -1,5 +1,5 @@
 # Third-party libraries. Only files under src/ include them. An installed Weir finds them again in
-# packaging/WeirConfig.cmake.
+# packaging/WeirConfig.cmake.in.
 
 find_package(Threads REQUIRED)
 find_package(BZip2 REQUIRED)
@@ -11,7 +11,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 if(WEIR_WITH_KAFKA)
-  pkg_check_modules(rdkafka REQUIRED IMPORTED_TARGET rdkafka>=2.0)
+  include(${CMAKE_CURRENT_LIST_DIR}/Rdkafka.cmake)
 endif()
 if(WEIR_WITH_STATUS)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)

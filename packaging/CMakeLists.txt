@@ -5,6 +5,9 @@ set(package_folder lib/cmake/Weir)
 
 # The target that builds all that is installed.
 add_custom_target(installable ALL)
+# As `make install` does, installing builds first, so that nothing is missing or out of date.
+install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${CMAKE_BINARY_DIR}]]
+                              --target installable --config $<CONFIG> COMMAND_ERROR_IS_FATAL ANY)")
 
 # A part of the CMake package, which WeirConfig.cmake loads only when it is asked for.
 function(install_part part)
@@ -18,6 +21,10 @@ list(TRANSFORM layers PREPEND weir_)
 install_part(engine weir weir_testing ${layers})
 if(WEIR_WITH_KAFKA)
   install_part(kafka weir_kafka)
+  if(WEIR_BUNDLE_RDKAFKA)
+    install(FILES ${bundled_rdkafka} DESTINATION lib/weir)
+    install(FILES ${bundled_rdkafka_licence} DESTINATION share/doc/weir)
+  endif()
 endif()
 if(WEIR_WITH_STATUS)
   install_part(status weir_status)
@@ -34,8 +41,9 @@ install(DIRECTORY ../include/weir DESTINATION include)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(WeirConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES WeirConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/WeirConfigVersion.cmake
-        DESTINATION ${package_folder})
+configure_file(WeirConfig.cmake.in WeirConfig.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/WeirConfig.cmake
+        ${CMAKE_CURRENT_BINARY_DIR}/WeirConfigVersion.cmake DESTINATION ${package_folder})
 
 weir_link_flags(libraries ${layers})
 configure_file(weir.pc.in weir.pc.in @ONLY)
@@ -79,7 +87,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Jobs are compiled, and linked with these.
 set(needed g++ perl pkgconf tzdata libbz2-dev libcctz-dev libcpp-httplib-dev libhwy-dev libpcre2-dev
-           librdkafka-dev libsimdjson-dev libunistring-dev libxxhash-dev libzstd-dev zlib1g-dev)
+           libsimdjson-dev libunistring-dev libxxhash-dev libzstd-dev zlib1g-dev ca-certificates)
+if(NOT WEIR_BUNDLE_RDKAFKA)
+  list(APPEND needed librdkafka-dev)
+endif()
 list(JOIN needed ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, default-jre-headless, libboost-dev")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)

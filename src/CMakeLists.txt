@@ -23,13 +23,16 @@ weir_layer(operators PUBLIC weir_runtime)
 weir_layer(io PUBLIC weir_runtime PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd
            BZip2::BZip2 PkgConfig::xxhash)
 
-# Libraries of their own, so that a program that uses neither needs neither.
+weir_layer(pipeline PUBLIC weir_operators weir_io)
+
+# Libraries of their own, so that a program that uses neither needs neither. They are of use only
+# with a job, so each brings the whole engine.
 if(WEIR_WITH_KAFKA)
-  weir_layer(kafka PUBLIC weir_io PRIVATE PkgConfig::rdkafka)
+  weir_layer(kafka PUBLIC weir_pipeline PRIVATE Weir::rdkafka)
   add_library(Weir::kafka ALIAS weir_kafka)
 endif()
 if(WEIR_WITH_STATUS)
-  weir_layer(status PUBLIC weir_io PRIVATE PkgConfig::httplib)
+  weir_layer(status PUBLIC weir_pipeline PRIVATE PkgConfig::httplib)
   add_library(Weir::status ALIAS weir_status)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS status/page/page.css
                status/page/page.html status/page/page.js)
@@ -41,7 +44,6 @@ if(WEIR_WITH_STATUS)
   target_sources(weir_status PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cc)
 endif()
 
-weir_layer(pipeline PUBLIC weir_operators weir_io)
 weir_layer(testing PUBLIC weir_pipeline)
 add_library(Weir::testing ALIAS weir_testing)
 

@@ -75,7 +75,7 @@ if(WEIR_BUILD_PROGRAMS)
   set_tests_properties(project real-data cli PROPERTIES ENVIRONMENT "${environment}")
 
   # These need Java or a browser, so only `./dev test --all` runs them.
-  weir_tests(kafka/broker LINK weir_kafka weir_status weir_pipeline PkgConfig::rdkafka)
+  weir_tests(kafka/broker LINK weir_kafka weir_status Weir::rdkafka)
   weir_tests(status/browser LINK weir_status weir_pipeline)
   foreach(name test-kafka-broker test-status-browser)
     target_sources(${name} PRIVATE cli/shell.cc)
@@ -89,7 +89,7 @@ if(WEIR_BUILD_PROGRAMS)
       classes=$(tools/java/compile flink/host -Xlint:all -Werror) &&
       java -cp "$classes" org.junit.runner.JUnitCore weir.flink.KafkaPropertiesTest]])
     set_tests_properties(flink/host PROPERTIES LABELS services)
-    weir_tests(flink/cluster LINK weir_kafka PkgConfig::rdkafka)
+    weir_tests(flink/cluster LINK weir_kafka Weir::rdkafka)
     target_sources(test-flink-cluster PRIVATE cli/shell.cc kafka/broker/broker.cc
                    kafka/broker/proxy.cc)
     weir_flink_job(flink-totals flink/cluster/job/totals.cc)

@@ -41,8 +41,11 @@ add_dependencies(programs weir-cli)
 
 # CLI11 takes long to optimize, and reads a few words.
 set_property(SOURCE main.cc PROPERTY COMPILE_OPTIONS -O0)
-weir_add_library_files(kafka_libraries PkgConfig::rdkafka)
-list(JOIN kafka_libraries " " kafka_libraries)
+if(WEIR_BUNDLE_RDKAFKA)
+  set(kafka_libraries ${bundled_rdkafka_name})
+else()
+  list(JOIN rdkafka_LINK_LIBRARIES " " kafka_libraries)
+endif()
 list(JOIN job_flags " " flags)
 list(JOIN WEIR_FLINK_LINK_FLAGS " " flink_flags)
 target_compile_definitions(weir-cli PRIVATE WEIR_VERSION="${PROJECT_VERSION}"

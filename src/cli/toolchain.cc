@@ -202,8 +202,11 @@ Toolchain::Built Toolchain::build(const compiler::GeneratedCode& code, const Nat
   }
   Words libraries = native.linkFlags;
   if (code.needsKafka) {
-    libraries.push_back(libraries_ / "libweir_kafka.a");
-    addWords(libraries, WEIR_KAFKA_LIBRARIES);
+    // The librdkafka that Weir brings has no folder in its name, and lies with Weir's libraries.
+    Words files{"libweir_kafka.a"};
+    addWords(files, WEIR_KAFKA_LIBRARIES);
+    for (const std::string& file : files) libraries.push_back(libraries_ / file);
+    libraries.insert(libraries.end(), {"-Xlinker", "-rpath", "-Xlinker", libraries_});
   }
   const Exit linked = runner.run({linkCommand(names, libraries)}).front();
   if (linked.failed)
