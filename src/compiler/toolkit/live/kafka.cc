@@ -38,6 +38,12 @@ ExpressionPtr parameterFor(const Invocation& op, const Part& part) {
   return name == nullptr ? nullptr : op.value(name);
 }
 
+bool suits(const Type* type, const Part& part) {
+  if (part.types == rawTypes && type->is(Type::Kind::Optional)) type = type->parts[0];
+  const std::string text = type->isString() && type->bound > 0 ? "rstring" : type->text;
+  return (" | " + std::string(part.types) + " | ").find(" | " + text + " | ") != std::string::npos;
+}
+
 /// Empty if there is none.
 std::string attributeFor(const Invocation& op, const Part& part) {
   if (!consumes(op) && (part.producerParameter == nullptr ||
@@ -45,7 +51,12 @@ std::string attributeFor(const Invocation& op, const Part& part) {
     return {};
   if (const ExpressionPtr given = parameterFor(op, part))
     return consumes(op) ? *given->string() : given->text;
-  return formatOf(op) == "bytes" && tupleOf(op).indexOf(part.attribute) ? part.attribute : "";
+  const auto index = tupleOf(op).indexOf(part.attribute);
+  if (formatOf(op) != "bytes" || !index) return {};
+  // IBM's toolkit has no headers, so its programs may use that name for anything.
+  const bool isOther =
+      std::string_view(part.member) == "headers" && !suits(tupleOf(op).parts[*index], part);
+  return isOther ? "" : part.attribute;
 }
 
 Names omittedFromRecords(const Invocation& op) {
@@ -67,10 +78,7 @@ void checkPart(const Invocation& op, const Part& part, Diagnostics& diagnostics)
   if (!index || (given && !consumes(op) && given->operands[0]->kind != Expression::Kind::Input))
     return diagnostics.error(position, "the stream has no attribute " + quote(name));
   const Type* type = tupleOf(op).parts[*index];
-  if (part.types == rawTypes && type->is(Type::Kind::Optional)) type = type->parts[0];
-  const std::string text = type->isString() && type->bound > 0 ? "rstring" : type->text;
-  if ((" | " + std::string(part.types) + " | ").find(" | " + text + " | ") != std::string::npos)
-    return;
+  if (suits(type, part)) return;
   diagnostics.error(
       position, quote(name) + " stands for the " + part.member + ", so it cannot be " + type->text,
       std::string("make it one of ") + part.types);
