@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <string>
 
 #include "weir/runtime/operator_base.h"
@@ -43,6 +44,11 @@ class Owner {
   bool untilCaughtUp() const { return (op_.*&Names::untilCaughtUp)(); }
   /// In its graph, once the job runs.
   std::string name() const;
+  bool jobHasFailed() const;
+  bool jobHasStateDirectory() const;
+  /// For an operator's own thread. The task runs once the next operators have taken what that has
+  /// submitted so far, and not at all if the job stops before.
+  void afterDelivery(std::function<void()> task) const;
   OperatorBase& op() const { return op_; }
   /// Unless the message is empty.
   void warn(const std::string& message) const {

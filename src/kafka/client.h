@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -48,11 +49,24 @@ PartitionList listOf(const Offsets& offsets);
 /// The longest that one call waits, and so how soon a stop is noticed.
 inline constexpr int callMilliseconds = 2000;
 
+/// How long a topic that has just been made may be unknown to some brokers.
+inline constexpr std::chrono::milliseconds topicPropagation(5000);
+
+/// Whether the library that has been loaded is of this version, or later.
+bool hasLibrdkafka(int major, int minor, int revision);
+
+/// Whether the code says that a topic or partition does not exist.
+bool isMissing(Code code);
+
 /// A call has failed in a way that may pass.
 struct Trouble {
   Code code;
   std::string text;
 };
+
+/// Throws `UsageError` if access rules have refused the call, since trying again cannot help, and
+/// otherwise the trouble itself.
+[[noreturn]] void throwTrouble(Trouble trouble);
 
 /// Warns once of each time that Kafka cannot be reached. Any thread may use it.
 class Outage {
@@ -83,23 +97,34 @@ class Client {
   rd_kafka_t* get() const { return handle_.get(); }
   rd_kafka_topic_t* topic(const std::string& name);
 
-  /// Throws `Trouble`, which says what the connection last met if the call only ran out of time.
+  /// Calls `throwTrouble`, with what the connection last met if the call only ran out of time.
   [[noreturn]] void fail(Code code, const std::string& what = {});
 
-  /// These throw `Trouble`. A time may also be `RD_KAFKA_OFFSET_BEGINNING` or `_END`.
+  /// These throw as `fail` does. A time may also be `RD_KAFKA_OFFSET_BEGINNING` or `_END`.
+  int brokerCount();
   std::int32_t partitionCount(const std::string& topicName);
   Offsets offsetsAt(const Offsets& times);
   /// By the numbers of a list that a call has filled in.
   Offsets offsetsIn(const PartitionList& list);
+  /// Makes a call that puts its answer in a queue, and waits for that answer.
+  Event ask(const std::function<void(rd_kafka_queue_t*)>& call);
 
   /// Serves the callbacks. Each of the next two gives what they have heard since it was last asked.
   void poll(int milliseconds = 0) const { rd_kafka_poll(get(), milliseconds); }
   std::string takeConnectionError();
   std::optional<Trouble> takeDeliveryError() { return std::exchange(deliveryError_, std::nullopt); }
+  /// Whether a message has been dropped for the failure of another, or of its transaction.
+  bool hasPurged() const { return hasPurged_; }
+  /// Whether a message has been queued with a timestamp other than its own.
+  bool hasWrongTimestamp() const { return hasWrongTimestamp_; }
 
   const Settings& settings() const { return settings_; }
 
  private:
+  using Metadata = Owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy>;
+
+  /// Of the brokers, and of the topic unless that is null.
+  Metadata metadataOf(rd_kafka_topic_t* only);
   void configure(rd_kafka_conf_t* conf, const KafkaProperties& properties,
                  const Owner& owner) const;
   void listen(rd_kafka_conf_t* conf, rd_kafka_type_t type);
@@ -108,6 +133,7 @@ class Client {
   std::mutex mutex_;
   std::string connectionError_;
   std::optional<Trouble> deliveryError_;
+  bool hasPurged_ = false, hasWrongTimestamp_ = false;
   Owned<rd_kafka_t, rd_kafka_destroy> handle_;
   std::map<std::string, Owned<rd_kafka_topic_t, rd_kafka_topic_destroy>> topics_;
 };
@@ -132,8 +158,11 @@ class Fetcher {
   Queue queue_;
 };
 
-/// What a `Fetcher` needs of its client.
-KafkaProperties fetcherProperties();
+/// What a `Fetcher` needs of its client, added to `others`.
+KafkaProperties fetcherProperties(KafkaProperties others = {});
+
+/// Defaults for a client with this many fetchers, which share a bound on what they fetch ahead.
+KafkaProperties fetcherDefaults(std::size_t fetchers);
 
 /// Empty for null.
 std::optional<std::string_view> bytesAt(const void* data, std::size_t size);

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "io/text/ascii.h"
+#include "kafka/topics.h"
 
 namespace weir::kafka {
 namespace {
@@ -22,6 +23,68 @@ std::optional<ProgressMarker> markerIn(const rd_kafka_message_t& message) {
                    ", which this version cannot read");
 }
 
+void createMarkerTopic(Client& client, const std::string& topic) {
+  // Kafka's default is one replica, and a job whose marker is lost cannot resume.
+  const int replicas = client.brokerCount() >= 3 ? 3 : -1;
+  // The segment in use is never compacted, and each start reads it.
+  if (!createTopic(client, topic, replicas,
+                   {{"cleanup.policy", "compact"}, {"segment.bytes", "4194304"}}))
+    return;
+  // A hosted cluster has rules of its own for both.
+  if (const auto objection = createTopic(client, topic, -1, {{"cleanup.policy", "compact"}}))
+    throw UsageError("Kafka refuses to create the topic " + topic + " (" + *objection +
+                     "): create it with cleanup.policy=compact, or name another as markerTopic");
+}
+
+/// It is not Weir's to change a topic that it has not made, which may hold anything.
+void checkMarkersLast(Client& client, const std::string& topic, const Owner& owner) {
+  KafkaProperties settings = topicSettingsOf(client, topic);
+  if (!settings.contains("cleanup.policy")) {
+    return owner.warn("it may not read the settings of the topic " + topic +
+                      ": see to it that cleanup.policy is compact");
+  }
+  const std::string policy = settings["cleanup.policy"];
+  if (policy.find("delete") == std::string::npos ||
+      (settings["retention.ms"] == "-1" && settings["retention.bytes"] == "-1"))
+    return;
+  throw UsageError("the topic " + topic + " has cleanup.policy=" + policy +
+                   ", so its markers would expire, and the job could not resume: set that to "
+                   "compact, or name another topic as markerTopic");
+}
+
+void ensureMarkerTopic(Client& client, const std::string& topic, const Owner& owner) {
+  try {
+    client.partitionCount(topic);
+  } catch (const Trouble& trouble) {
+    if (!isMissing(trouble.code)) throw;
+    return createMarkerTopic(client, topic);
+  }
+  checkMarkersLast(client, topic, owner);
+}
+
+/// The last message with that key, once the client has read up to the offset `end`.
+Message lastBefore(std::int64_t end, Client& client, const std::string& topic,
+                   const std::string& key, const std::function<void(const Trouble&)>& wait) {
+  Fetcher fetcher(client, {topic, 0}, RD_KAFKA_OFFSET_BEGINNING);
+  Message last;
+  for (std::int64_t next = 0; next < end;) {
+    Message message = fetcher.next(callMilliseconds);
+    if (!message) {
+      client.partitionCount(topic);
+      wait({RD_KAFKA_RESP_ERR__TIMED_OUT,
+            "another job's open transaction hides the end of " + topic});
+    } else if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
+      next = message->offset;
+    } else if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+      client.fail(message->err, "the topic " + topic);
+    } else {
+      next = message->offset + 1;
+      if (bytesAt(message->key, message->key_len) == key) last = std::move(message);
+    }
+  }
+  return last;
+}
+
 }  // namespace
 
 std::string ProgressMarker::text() const { return "1 " + lineage + ' ' + std::to_string(next); }
@@ -34,63 +97,22 @@ std::string newLineage() {
   return text.data();
 }
 
-void ensureMarkerTopic(Client& client, const std::string& topic) {
-  try {
-    client.partitionCount(topic);
-    return;
-  } catch (const Trouble& trouble) {
-    if (trouble.code != RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) throw;
-  }
-  const Owned<rd_kafka_NewTopic_t, rd_kafka_NewTopic_destroy> wanted(
-      rd_kafka_NewTopic_new(topic.c_str(), 1, -1, nullptr, 0));
-  rd_kafka_NewTopic_set_config(wanted.get(), "cleanup.policy", "compact");
-  // The segment in use is never compacted, and each start reads it.
-  rd_kafka_NewTopic_set_config(wanted.get(), "segment.bytes", "4194304");
-  const Queue answers(rd_kafka_queue_new(client.get()));
-  rd_kafka_NewTopic_t* list = wanted.get();
-  rd_kafka_CreateTopics(client.get(), &list, 1, nullptr, answers.get());
-  const Event answer(rd_kafka_queue_poll(answers.get(), callMilliseconds));
-  if (!answer) client.fail(RD_KAFKA_RESP_ERR__TIMED_OUT);
-  Code code = rd_kafka_event_error(answer.get());
-  if (std::size_t count = 0; code == RD_KAFKA_RESP_ERR_NO_ERROR)
-    code = rd_kafka_topic_result_error(*rd_kafka_CreateTopics_result_topics(
-        rd_kafka_event_CreateTopics_result(answer.get()), &count));
-  if (code != RD_KAFKA_RESP_ERR_NO_ERROR && code != RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS)
-    client.fail(code, "creating the topic " + topic);
-}
-
 std::optional<ProgressMarker> readMarker(const Settings& settings, const Owner& owner,
                                          const std::string& topic, const std::string& key,
                                          const std::function<void(const Trouble&)>& wait) {
-  const PartitionId partition(topic, 0);
-  KafkaProperties fixed = fetcherProperties();
-  fixed["fetch.wait.max.ms"] = "20";
+  const auto reader = [&](const char* isolation) {
+    const KafkaProperties fixed{{"fetch.wait.max.ms", "20"}, {"isolation.level", isolation}};
+    return Client(RD_KAFKA_CONSUMER, settings, fetcherDefaults(1), fetcherProperties(fixed), owner);
+  };
   // Another job's open transaction hides all that follows it from a reader of committed messages.
-  fixed["isolation.level"] = "read_uncommitted";
-  Client all(RD_KAFKA_CONSUMER, settings, {}, fixed, owner);
-  fixed["isolation.level"] = "read_committed";
-  Client committed(RD_KAFKA_CONSUMER, settings, {}, fixed, owner);
-  ensureMarkerTopic(all, topic);
-  const std::int64_t end = all.offsetsAt({{partition, RD_KAFKA_OFFSET_END}}).at(partition);
-  if (end == 0) return std::nullopt;
-
-  Fetcher fetcher(committed, partition, RD_KAFKA_OFFSET_BEGINNING);
-  Message last;
-  for (std::int64_t next = 0; next < end;) {
-    Message message = fetcher.next(callMilliseconds);
-    if (!message) {
-      committed.partitionCount(topic);
-      wait({RD_KAFKA_RESP_ERR__TIMED_OUT,
-            "another job's open transaction hides the end of " + topic});
-    } else if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
-      next = message->offset;
-    } else if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-      committed.fail(message->err, "the topic " + topic);
-    } else {
-      next = message->offset + 1;
-      if (bytesAt(message->key, message->key_len) == key) last = std::move(message);
-    }
-  }
+  // So this first finds how far that reader must come: to this sink's last attempt at a marker.
+  Client all = reader("read_uncommitted");
+  ensureMarkerTopic(all, topic, owner);
+  const std::int64_t end = all.offsetsAt({{{topic, 0}, RD_KAFKA_OFFSET_END}}).at({topic, 0});
+  const Message attempt = lastBefore(end, all, topic, key, wait);
+  if (!attempt) return std::nullopt;
+  Client committed = reader("read_committed");
+  const Message last = lastBefore(attempt->offset + 1, committed, topic, key, wait);
   return last ? markerIn(*last) : std::nullopt;
 }
 

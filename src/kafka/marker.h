@@ -23,11 +23,9 @@ struct ProgressMarker {
 
 std::string newLineage();
 
-/// Creates the topic unless it is there. Throws `Trouble`.
-void ensureMarkerTopic(Client& client, const std::string& topic);
-
 /// The last one committed. It must follow the fencing of earlier producers. `wait` is called while
-/// that takes long, and may throw. Throws `Trouble`.
+/// that takes long, and may throw. It creates the topic if need be. Throws `Trouble`, or
+/// `UsageError` for a topic that cannot be made, may not be read, or would let markers expire.
 std::optional<ProgressMarker> readMarker(const Settings& settings, const Owner& owner,
                                          const std::string& topic, const std::string& key,
                                          const std::function<void(const Trouble&)>& wait);

@@ -1,6 +1,7 @@
 #include "kafka/members.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "io/schema_access.h"
 #include "io/text/ascii.h"
@@ -52,6 +53,17 @@ std::size_t Record::bytes() const {
       sizeof(Record) + topic.size() + (key ? key->size() : 0) + (value ? value->size() : 0);
   for (const auto& [name, text] : headers)
     size += 2 * sizeof(std::string) + name.size() + text.size();
+  return size;
+}
+
+std::size_t Record::wireBytes() const {
+  // A length has a sign bit, and is written seven bits to a byte.
+  const auto withLength = [](const std::string& text) {
+    return text.size() + static_cast<std::size_t>(std::bit_width(text.size())) / 7 + 1;
+  };
+  constexpr std::size_t framing = 36;
+  std::size_t size = framing + (key ? key->size() : 0) + (value ? value->size() : 0);
+  for (const auto& [name, text] : headers) size += withLength(name) + withLength(text);
   return size;
 }
 
@@ -141,6 +153,7 @@ Record Members::load(const void* tuple) const {
     record.timestamp = loadInteger(*timestamp_, tuple);
   }
   if (record.timestamp < 0) throw DataError("a message's timestamp cannot be before 1970");
+  if (timestamp_ && record.timestamp == 0) record.timestamp = zeroTimestamp;
   if (!headers_) return record;
   detail::forEachEntry(headers_->schema, placeOf(*headers_, tuple),
                        [&](const void* name, const void* value) {

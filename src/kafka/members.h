@@ -11,6 +11,7 @@
 #include "io/hosting.h"
 #include "io/live/raw_member.h"
 #include "kafka/client.h"
+#include "kafka/zero_timestamp.h"
 
 namespace weir::kafka {
 
@@ -19,13 +20,15 @@ struct Record {
   std::string topic;
   /// If negative, the key chooses.
   std::int32_t partition = -1;
-  /// In milliseconds. If 0, the time of publishing.
+  /// In milliseconds. If 0, the time of publishing; `zeroTimestamp` stands for 0 itself.
   std::int64_t timestamp = 0;
   std::optional<std::string> key, value;
   std::vector<std::pair<std::string, std::string>> headers;
 
   /// Roughly, in memory.
   std::size_t bytes() const;
+  /// As librdkafka counts it against `message.max.bytes`.
+  std::size_t wireBytes() const;
 };
 WEIR_FIELDS(Record, topic, partition, timestamp, key, value, headers);
 

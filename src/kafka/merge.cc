@@ -52,6 +52,10 @@ bool Merge::step() {
 
 bool Merge::ended() const { return std::ranges::all_of(readers_, &PartitionReader::ended); }
 
+bool Merge::hasLostReader() const {
+  return std::ranges::any_of(readers_, &PartitionReader::isLost);
+}
+
 bool Merge::caughtUp() const {
   return std::ranges::all_of(readers_,
                              [](const auto& each) { return each.ended() || each.caughtUp(); });

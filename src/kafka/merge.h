@@ -21,6 +21,7 @@ class Merge {
   bool step();
 
   bool ended() const;
+  bool hasLostReader() const;
   const std::deque<PartitionReader>& readers() const { return readers_; }
 
   // After a step that stopped short.

@@ -32,7 +32,7 @@ Place PartitionReader::place() const {
 }
 
 bool PartitionReader::load() {
-  while (!message_ && !ended()) {
+  while (!message_ && !ended() && fetcher_) {
     Message next = fetcher_->next();
     if (!next) return false;
     if (next->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
@@ -60,18 +60,21 @@ void PartitionReader::meet(const rd_kafka_message_t& error) {
       error.err == RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED) {
     throw DataError("cannot decode " + nameOf(id_) + ": " + text);
   }
+  if (error.err == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED)
+    reading_.client.fail(error.err, "reading " + nameOf(id_));
   // librdkafka tries again after any other.
   if (error.err != RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET)
     return reading_.owner.warn(nameOf(id_) + ": " + rd_kafka_err2str(error.err));
   const std::string gone = "offset " + std::to_string(place_.next) + " of " + nameOf(id_) +
-                           " is not in Kafka: retention has removed it, or the topic was made anew";
+                           " is not in Kafka: retention has removed it, the partition was cut "
+                           "short, or the topic was made anew";
   if (place_.next >= 0) {
     if (!reading_.input.acceptLoss)
       throw StateError(gone + ". To go on without those messages, set acceptLoss");
     reading_.owner.warn(gone + ". The job goes on at the partition's beginning");
   }
   place_.next = RD_KAFKA_OFFSET_BEGINNING;
-  fetcher_.emplace(reading_.client, id_, place_.next, reading_.wake);
+  fetcher_.reset();
 }
 
 void PartitionReader::parse() {

@@ -55,6 +55,8 @@ class PartitionReader {
   /// Its greatest time once the message in hand, if any, has been delivered.
   Timestamp nextGreatest() const { return message_ ? greatestAfter_ : place_.greatest; }
   bool ended() const { return place_.end && std::max<std::int64_t>(place_.next, 0) >= *place_.end; }
+  /// Whether its offset was gone. It then reads nothing, since the topic may be another by now.
+  bool isLost() const { return !fetcher_ && !ended(); }
   /// Since when it has had nothing to read.
   std::optional<Timestamp> caughtUp() const { return caughtUp_; }
   /// For the time in which the cluster could not have said so.

@@ -1,11 +1,18 @@
 #include "kafka/producer.h"
 
+#include <array>
+
+#include "kafka/topics.h"
+
 namespace weir::kafka {
 namespace {
 
-KafkaProperties producerProperties(const std::string& transactionalId) {
+using Failure = Owned<rd_kafka_error_t, rd_kafka_error_destroy>;
+
+KafkaProperties producerProperties(const std::string& transactionalId, std::int64_t batchBytes) {
   KafkaProperties fixed{{"enable.idempotence", "true"},
                         {"acks", "all"},
+                        {"batch.size", std::to_string(batchBytes)},
                         {"retries", "2147483647"},
                         {"max.in.flight", "5"},
                         {"delivery.report.only.error", "true"}};
@@ -21,31 +28,49 @@ KafkaProperties producerProperties(const std::string& transactionalId) {
 
 }  // namespace
 
-Producer::Producer(const Settings& settings, const std::string& transactionalId, const Owner& owner,
+bool isTooLarge(Code code) {
+  return code == RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE ||
+         code == RD_KAFKA_RESP_ERR_RECORD_LIST_TOO_LARGE;
+}
+
+Producer::Producer(const Settings& settings, const std::string& transactionalId,
+                   std::int64_t batchBytes, const Owner& owner,
                    std::function<void(const Trouble&)> wait)
     // A key then has the partition that Java's client gives it.
     : client_(RD_KAFKA_PRODUCER, settings,
-              {{"partitioner", "murmur2_random"}, {"topic.metadata.propagation.max.ms", "5000"}},
-              producerProperties(transactionalId), owner),
+              {{"partitioner", "murmur2_random"},
+               {"topic.metadata.propagation.max.ms", std::to_string(topicPropagation.count())}},
+              producerProperties(transactionalId, batchBytes), owner),
       wait_(std::move(wait)) {}
+
+Producer::~Producer() {
+  // If this fails, the next producer of the id settles the transaction, or else it expires.
+  if (inTransaction_)
+    rd_kafka_error_destroy(rd_kafka_abort_transaction(client_.get(), callMilliseconds));
+}
+
+void Producer::fail(const rd_kafka_error_t& error) const {
+  Trouble trouble{rd_kafka_error_code(&error),
+                  client_.settings().censor(rd_kafka_error_string(&error))};
+  // A transaction's error does not say which of its topics is meant.
+  if (trouble.code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
+    trouble.text += "; it needs the right to write to each of these topics:";
+    for (const std::string& topic : topics_) trouble.text += ' ' + topic;
+  }
+  fail(trouble);
+}
 
 void Producer::fail(const Trouble& trouble) {
   switch (trouble.code) {
-    case RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE:
-    case RD_KAFKA_RESP_ERR_RECORD_LIST_TOO_LARGE:
-      throw DataError(trouble.text + ": raise message.max.bytes, here and in the topic");
     case RD_KAFKA_RESP_ERR_INVALID_RECORD:
     case RD_KAFKA_RESP_ERR_INVALID_TIMESTAMP:
     case RD_KAFKA_RESP_ERR_TOPIC_EXCEPTION:
     case RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION:
       throw DataError(trouble.text);
-    case RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED:
-    case RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED:
-    case RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED:
     case RD_KAFKA_RESP_ERR_INVALID_TRANSACTION_TIMEOUT:
       throw UsageError(trouble.text);
     default:
-      throw trouble;  // NOLINT(misc-throw-by-value-catch-by-reference)
+      throwTrouble(trouble);
   }
 }
 
@@ -60,15 +85,25 @@ void Producer::noteSilence() {
 
 void Producer::checkDelivery() {
   if (const std::optional<Trouble> trouble = client_.takeDeliveryError()) fail(*trouble);
+  if (!client_.hasPurged()) return;
+  checkState();
+  fail({RD_KAFKA_RESP_ERR__PURGE_QUEUE, "its client has dropped messages"});
+}
+
+void Producer::checkState() {
+  std::array<char, 512> why{};
+  if (const Code code = rd_kafka_fatal_error(client_.get(), why.data(), why.size()))
+    fail({code, client_.settings().censor(why.data())});
+  if (!inTransaction_) return;
+  // Within a transaction this call changes nothing, and its error is the transaction's own.
+  const Failure error(rd_kafka_begin_transaction(client_.get()));
+  if (error && rd_kafka_error_txn_requires_abort(error.get()) != 0) fail(*error);
 }
 
 void Producer::call(rd_kafka_error_t* (*function)(rd_kafka_t*, int)) {
-  while (const Owned<rd_kafka_error_t, rd_kafka_error_destroy> error{
-      function(client_.get(), callMilliseconds)}) {
+  while (const Failure error{function(client_.get(), callMilliseconds)}) {
     // A commit that has timed out may yet succeed, so it is the same call that goes on.
-    if (rd_kafka_error_is_retriable(error.get()) == 0)
-      fail({rd_kafka_error_code(error.get()),
-            client_.settings().censor(rd_kafka_error_string(error.get()))});
+    if (rd_kafka_error_is_retriable(error.get()) == 0) fail(*error);
     noteSilence();
   }
 }
@@ -81,11 +116,29 @@ void Producer::connect() {
   rd_kafka_metadata_destroy(answer);
 }
 
+std::optional<std::int64_t> Producer::batchLimitOf(const std::string& topic) {
+  for (;;) {
+    try {
+      return numberIn(topicSettingsOf(client_, topic), "max.message.bytes");
+    } catch (const Trouble& trouble) {
+      // Even a topic that is missing may be made when the first message comes.
+      if (trouble.code != RD_KAFKA_RESP_ERR__TIMED_OUT) return std::nullopt;
+      wait_(trouble);
+    }
+  }
+}
+
 void Producer::initialize() { call(rd_kafka_init_transactions); }
+
 void Producer::begin() {
   call([](rd_kafka_t* handle, int) { return rd_kafka_begin_transaction(handle); });
+  inTransaction_ = true;
 }
-void Producer::commit() { call(rd_kafka_commit_transaction); }
+
+void Producer::commit() {
+  call(rd_kafka_commit_transaction);
+  inTransaction_ = false;
+}
 
 void Producer::flush() {
   while (rd_kafka_flush(client_.get(), callMilliseconds) != RD_KAFKA_RESP_ERR_NO_ERROR)
@@ -97,6 +150,7 @@ void Producer::send(const Record& record) {
   const auto data = [](const std::optional<std::string>& bytes) {
     return bytes ? const_cast<char*>(bytes->data()) : nullptr;
   };
+  topics_.insert(record.topic);
   Owned<rd_kafka_headers_t, rd_kafka_headers_destroy> headers;
   if (!record.headers.empty()) headers.reset(rd_kafka_headers_new(record.headers.size()));
   for (const auto& [name, value] : record.headers)
@@ -113,12 +167,16 @@ void Producer::send(const Record& record) {
     if (code != RD_KAFKA_RESP_ERR__QUEUE_FULL) {
       client_.poll();
       checkDelivery();
+      checkState();
       fail({code, "the topic " + record.topic + ": " + rd_kafka_err2str(code)});
     }
     flush();
   }
   // The message owns them now.
   static_cast<void>(headers.release());  // NOLINT(bugprone-unused-return-value)
+  if (client_.hasWrongTimestamp())
+    throw DataError(std::string("librdkafka ") + rd_kafka_version_str() +
+                    " cannot publish the timestamp 0");
 }
 
 }  // namespace weir::kafka

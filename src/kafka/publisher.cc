@@ -21,6 +21,8 @@ Publisher::Publisher(const Settings& settings, const Owner& owner, std::string m
       identity_(std::move(identity)),
       outage_(owner, settings.properties.at("bootstrap.servers")),
       unpublished_(owner.counter("unpublished").ofThisRun()),
+      pace_(std::chrono::milliseconds(settings.number("transaction.timeout.ms", 60'000))),
+      batchBytes_(settings.number("batch.size", messageBytesDefault)),
       published_(published),
       offered_(published) {
   offer(ranges);
@@ -39,7 +41,7 @@ Publisher::~Publisher() {
 void Publisher::offer(const Ranges& ranges) {
   const std::lock_guard lock(mutex_);
   for (const auto& range : ranges) {
-    if (range->first < offered_) continue;
+    if (range->end() <= offered_) continue;
     queue_.push_back(range);
     offered_ = range->end();
     queuedBytes_ += range->bytes;
@@ -61,15 +63,18 @@ bool Publisher::awaitBacklog(std::uint64_t bytes, Duration limit) {
   return reached;
 }
 
-Ranges Publisher::next() {
-  constexpr std::uint64_t transactionBytes = std::uint64_t{16} << 20;
+Publisher::Portion Publisher::next() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return !queue_.empty() || stop_.rung(); });
   if (stop_.rung()) throw detail::Interrupted{};
-  Ranges ranges;
-  for (std::uint64_t bytes = 0; ranges.size() < queue_.size() && bytes < transactionBytes;)
-    bytes += ranges.emplace_back(queue_[ranges.size()])->bytes;
-  return ranges;
+  Portion portion{.ranges = queue_, .end = published_};
+  lock.unlock();
+  for (const auto& range : portion.ranges) {
+    for (; portion.end < range->end() && portion.bytes < pace_.bytes(); ++portion.end)
+      portion.bytes +=
+          portion.records.emplace_back(&range->records[portion.end - range->first])->bytes();
+  }
+  return portion;
 }
 
 void Publisher::advanceTo(std::uint64_t published) {
@@ -91,19 +96,12 @@ void Publisher::noteTrouble(const Trouble& trouble) {
 
 /// Whatever has gone wrong with a transaction, a new producer settles it, and the marker says how.
 void Publisher::run() {
-  constexpr int fencingsMax = 5;
   try {
     for (;; stop_.pause(std::chrono::milliseconds(200))) {
       try {
         publishAll();
       } catch (const Trouble& trouble) {
-        if (!identity_) throw IoError("cannot publish to Kafka: " + trouble.text);
-        // A transaction that the broker has timed out looks the same.
-        if (isFencing(trouble.code) && ++fencings_ > fencingsMax)
-          throw StateError("another producer keeps taking the transactional.id " +
-                           identity_->transactionalId);
-        // A topic that has just been made is not known everywhere at once.
-        if (++failures_ > 1) noteTrouble(trouble);
+        judge(trouble);
       }
     }
   } catch (const detail::Interrupted&) {
@@ -118,33 +116,85 @@ void Publisher::run() {
   }
 }
 
+void Publisher::judge(const Trouble& trouble) {
+  constexpr int fencingsMax = 5;
+  if (isTooLarge(trouble.code)) {
+    // The broker's limit is on a whole batch. In batches this small, it is one message that fails.
+    constexpr std::int64_t batchBytesMin = 256;
+    if (!identity_ || batchBytes_ <= batchBytesMin)
+      throw DataError(trouble.text + ": raise message.max.bytes, here and in the topic");
+    batchBytes_ /= 16;
+    return;
+  }
+  if (!identity_) throw IoError("cannot publish to Kafka: " + trouble.text);
+  // A transaction that the broker has timed out looks like one that was fenced.
+  if (!std::exchange(wasSlow_, false) && isFencing(trouble.code) && ++fencings_ > fencingsMax)
+    throw StateError("another producer keeps taking the transactional.id " +
+                     identity_->transactionalId);
+  // A topic that has just been made is not known everywhere at once.
+  if (++failures_ > 1) noteTrouble(trouble);
+}
+
 void Publisher::publishAll() {
-  Producer producer(settings_, identity_ ? identity_->transactionalId : "", owner_,
+  Producer producer(settings_, identity_ ? identity_->transactionalId : "", batchBytes_, owner_,
                     [this](const Trouble& trouble) { noteTrouble(trouble); });
   if (identity_) {
     recover(producer);
   } else {
     producer.connect();
-    advanceTo(0);
+    advanceTo(backlog().published);
   }
   for (;; fencings_ = failures_ = 0) {
-    const Ranges ranges = next();
-    const std::uint64_t end = ranges.back()->end();
-    if (identity_) producer.begin();
-    for (const auto& range : ranges) {
-      for (const Record& record : range->records) producer.send(record);
-    }
+    const Portion portion = next();
     if (identity_) {
-      producer.send({.topic = markerTopic_,
-                     .partition = 0,
-                     .key = identity_->transactionalId,
-                     .value = ProgressMarker{identity_->lineage, end}.text()});
+      transact(producer, portion);
+    } else {
+      // With no transaction to abort, a batch that is refused could not be sent again in its place.
+      if (const std::int64_t fitting = batchBytesFor(producer, portion);
+          std::exchange(batchBytes_, fitting) != fitting)
+        return;
+      for (const Record* record : portion.records) producer.send(*record);
+      producer.flush();
     }
-    producer.flush();
-    attempted_ = std::max(attempted_, end);
-    if (identity_) producer.commit();
-    advanceTo(end);
+    advanceTo(portion.end);
   }
+}
+
+void Publisher::transact(Producer& producer, const Portion& portion) {
+  const auto start = std::chrono::steady_clock::now();
+  const auto elapsed = [&] { return std::chrono::steady_clock::now() - start; };
+  try {
+    producer.begin();
+    for (const Record* record : portion.records) producer.send(*record);
+    producer.send({.topic = markerTopic_,
+                   .partition = 0,
+                   .key = identity_->transactionalId,
+                   .value = ProgressMarker{identity_->lineage, portion.end}.text()});
+    producer.flush();
+    attempted_ = std::max(attempted_, portion.end);
+    producer.commit();
+  } catch (const Trouble& trouble) {
+    // The producer has already waited for a topic that is new to become known.
+    if (isMissing(trouble.code) && !expectsMore_)
+      throw IoError("cannot publish to Kafka: " + trouble.text);
+    wasSlow_ = pace_.isSlow(elapsed());
+    pace_.note(portion.bytes, elapsed(), false);
+    throw;
+  }
+  pace_.note(portion.bytes, elapsed(), true);
+}
+
+std::int64_t Publisher::batchBytesFor(Producer& producer, const Portion& portion) {
+  // Where a topic's limit is unknown, the default of Java's client is taken to suit it.
+  constexpr std::int64_t modestBytes = 16'384;
+  for (const Record* record : portion.records) {
+    if (!batchLimits_.contains(record->topic))
+      batchLimits_[record->topic] = producer.batchLimitOf(record->topic)
+                                        .value_or(settings_.number("batch.size", modestBytes));
+  }
+  std::int64_t bytes = batchBytes_;
+  for (const auto& [topic, limit] : batchLimits_) bytes = std::min(bytes, limit);
+  return bytes;
 }
 
 void Publisher::recover(Producer& producer) {
@@ -166,10 +216,7 @@ void Publisher::recover(Producer& producer) {
   }
   const std::uint64_t next = marker ? marker->next : 0;
   if (next < known.published) throw refuse(marker ? "is behind the checkpoint" : "is missing");
-  const auto endsThere = [&](const auto& range) { return range->end() == next; };
-  if (next > attempted_ ||
-      (next > known.published && std::ranges::none_of(known.ranges, endsThere)))
-    throw refuse("is ahead of the checkpoint");
+  if (next > attempted_) throw refuse("is ahead of the checkpoint");
   advanceTo(next);
 }
 

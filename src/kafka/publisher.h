@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
 #include <exception>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -13,11 +15,12 @@
 
 #include "io/live/alarm.h"
 #include "kafka/marker.h"
+#include "kafka/pace.h"
 #include "kafka/producer.h"
 
 namespace weir::kafka {
 
-/// Records that are published together or not at all. A sink numbers its records from 0.
+/// Records that are saved and handed on together. A sink numbers its records from 0.
 struct Range {
   std::uint64_t first = 0;
   std::vector<Record> records;
@@ -48,6 +51,10 @@ class Publisher {
   /// Passes over those that it has been given before.
   void offer(const Ranges& ranges);
 
+  /// From now on a topic that does not exist is an error, since the job has only to end.
+  void expectNoMore() { expectsMore_ = false; }
+
+  /// The first range may start with records that have been published.
   struct Backlog {
     std::uint64_t published;
     Ranges ranges;
@@ -58,11 +65,25 @@ class Publisher {
   bool awaitBacklog(std::uint64_t bytes, Duration limit);
 
  private:
+  /// What is sent in one go, and in one transaction if there are any.
+  struct Portion {
+    /// These keep the records alive.
+    Ranges ranges;
+    std::vector<const Record*> records;
+    std::uint64_t bytes = 0, end = 0;
+  };
+
   void run();
+  /// Throws unless a new producer may do better.
+  void judge(const Trouble& trouble);
+  /// Returns when the batches must be smaller, which takes a new producer.
   void publishAll();
+  void transact(Producer& producer, const Portion& portion);
+  /// The size of batch that all topics so far take.
+  std::int64_t batchBytesFor(Producer& producer, const Portion& portion);
   void recover(Producer& producer);
-  /// Waits for the ranges of one transaction.
-  Ranges next();
+  /// Waits until there is something to publish.
+  Portion next();
   void advanceTo(std::uint64_t published);
   void noteTrouble(const Trouble& trouble);
 
@@ -73,6 +94,13 @@ class Publisher {
   Outage outage_;
   Counter& unpublished_;
   detail::Alarm stop_;
+  std::atomic<bool> expectsMore_ = true;
+  Pace pace_;
+  std::int64_t batchBytes_;
+  /// By topic.
+  std::map<std::string, std::int64_t> batchLimits_;
+  /// Whether the last transaction took so long that the broker may have timed it out.
+  bool wasSlow_ = false;
   /// In a row.
   int fencings_ = 0, failures_ = 0;
   /// No commit of this run, or of one that it resumes, can have gone further.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 
 #include "io/live/codec.h"
 #include "io/text/ascii.h"
@@ -33,12 +32,11 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
         records_(withoutHeaders(format, output.members), schema),
         printer_(records_.print()),
         identity_{.lineage = newLineage()},
-        idPrefix_(settings_.take("transactional.id", "weir-" + identity_.lineage)) {
-    if (const auto own = settings_.properties.find("message.max.bytes");
-        own != settings_.properties.end())
-      std::from_chars(own->second.data(), own->second.data() + own->second.size(),
-                      messageBytesMax_);
-    for (const char* own : {"delivery.timeout.ms", "message.timeout.ms"}) settings_.take(own);
+        idPrefix_(settings_.take("transactional.id", "weir-" + identity_.lineage)),
+        messageBytesMax_(settings_.number("message.max.bytes", messageBytesDefault)) {
+    // A source may share the properties, and have one of Java's values for the last.
+    for (const char* own : {"delivery.timeout.ms", "message.timeout.ms", "auto.offset.reset"})
+      settings_.take(own);
   }
 
   void start() override {
@@ -69,6 +67,8 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
   void print(const void* tuple,
              const std::function<void(const detail::MessageView&)>& send) override {
     forEachRecord(tuple, [&](const Record& record) {
+      if (record.timestamp == zeroTimestamp)
+        throw DataError("on Flink a message's timestamp cannot be 0, the first instant of 1970");
       send({record.topic,
             record.partition,
             0,
@@ -89,7 +89,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
     const bool done = publisher_->awaitBacklog(0, owner_.region() == nullptr ? 2s : 10s);
     publisher_.reset();
     if (done) return;
-    if (owner_.region() == nullptr)
+    if (owner_.region() == nullptr || !owner_.jobHasStateDirectory())
       throw IoError("the job has ended before Kafka had taken all its messages");
     owner_.warn(
         "Kafka has not taken all its messages: they are in the checkpoint, for a job that resumes");
@@ -107,7 +107,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
     endedAtCut_ = ended_;
     auto [published, ranges] = publisher_ ? publisher_->backlog() : Publisher::Backlog{published_};
     for (const auto& range : saved_) {
-      if (range->first >= (ranges.empty() ? published : ranges.back()->end()))
+      if (range->end() > (ranges.empty() ? published : ranges.back()->end()))
         ranges.push_back(range);
     }
     checkpoint << identity_ << ended_ << published << ranges.size();
@@ -154,11 +154,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
   void check(const Record& record) const {
     if (!isTopicName(record.topic))
       throw DataError(excerpt(record.topic) + " cannot be the name of a topic");
-    // What librdkafka allows for a record's framing.
-    std::size_t bytes =
-        36 + (record.key ? record.key->size() : 0) + (record.value ? record.value->size() : 0);
-    for (const auto& [name, value] : record.headers) bytes += name.size() + value.size() + 2;
-    if (bytes > messageBytesMax_) {
+    if (const std::size_t bytes = record.wireBytes(); bytes > messageBytesMax_) {
       throw DataError("a message of " + std::to_string(bytes) +
                       " bytes is too large for the topic " + record.topic +
                       ": raise message.max.bytes, here and in the topic");
@@ -193,6 +189,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
 
   /// A job must not count as finished while it has something to publish.
   void awaitRoom(bool forAll) {
+    if (forAll) publisher_->expectNoMore();
     while (!publisher_->awaitBacklog(forAll ? 0 : heldBytesMax, 100ms) && !owner_.stopRequested())
       continue;
   }
@@ -206,8 +203,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
 
   Identity identity_;
   std::string idPrefix_;
-  /// librdkafka's default.
-  std::size_t messageBytesMax_ = 1'000'000;
+  std::size_t messageBytesMax_;
   /// As the restored checkpoint has it.
   std::uint64_t published_ = 0;
   Range open_;

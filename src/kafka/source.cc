@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "io/live/live_reading.h"
-#include "io/text/ascii.h"
 #include "kafka/merge.h"
+#include "kafka/start.h"
 #include "kafka/survey.h"
 
 namespace weir {
@@ -15,12 +15,37 @@ namespace {
 using namespace std::chrono_literals;
 
 /// The members are part of the state's format.
-struct SourceState {
+struct SourcePlaces {
   bool started = false;
   std::string cluster;
   std::map<PartitionId, Place> places;
 };
-WEIR_FIELDS(SourceState, started, cluster, places);
+WEIR_FIELDS(SourcePlaces, started, cluster, places);
+
+struct SourceState : SourcePlaces {
+  TopicIds topicIds;
+};
+
+Checkpoint& operator<<(Checkpoint& checkpoint, const SourceState& state) {
+  return checkpoint << static_cast<const SourcePlaces&>(state) << state.topicIds;
+}
+
+/// Release 0.1 saved no ids.
+Checkpoint& operator>>(Checkpoint& checkpoint, SourceState& state) {
+  checkpoint >> static_cast<SourcePlaces&>(state);
+  return checkpoint.atEnd() ? checkpoint : checkpoint >> state.topicIds;
+}
+
+/// The topics that are no longer those of the saved offsets.
+std::vector<std::string> remadeTopics(const SourceState& saved, const Survey::Findings& found) {
+  std::vector<std::string> topics;
+  for (const auto& [topic, id] : found.topicIds) {
+    const auto known = saved.topicIds.find(topic);
+    if (!id.empty() && known != saved.topicIds.end() && known->second != id)
+      topics.push_back(topic);
+  }
+  return topics;
+}
 
 RecordFormat withoutMembers(RecordFormat format, const KafkaMembers& members) {
   for (std::string& name : namesIn(members)) format.omit.push_back(std::move(name));
@@ -41,15 +66,6 @@ void checkInput(const KafkaInput& input) {
   if (input.discoveryPeriod <= Duration{}) throw UsageError("discoveryPeriod must be more than 0");
 }
 
-/// Where to start without a group's offset, by Java's words or librdkafka's.
-std::optional<KafkaStart> fallbackNamed(const std::string& word) {
-  const auto isAny = [&](auto... words) { return (equalIgnoringCase(word, words) || ...); };
-  if (isAny("earliest", "smallest", "beginning")) return KafkaStart::Beginning;
-  if (isAny("latest", "largest", "end")) return KafkaStart::End;
-  if (isAny("none", "error")) return std::nullopt;
-  throw UsageError("the property auto.offset.reset must be earliest, latest or none");
-}
-
 class Source final : public detail::ResumingReading<SourceState>, public detail::TopicSource {
  public:
   Source(const Ports& ports, const KafkaInput& input, const RecordFormat& format)
@@ -59,32 +75,35 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
         members_(input.members, ports.schema),
         records_(withoutMembers(format, input.members), ports),
         parser_(records_.readMessages()),
-        outage_(owner, settings_.properties["bootstrap.servers"]),
-        lag_(owner.counter("lag").ofThisRun()) {
+        outage_(owner, settings_.properties["bootstrap.servers"]) {
     if (!input.groupId.empty()) settings_.properties["group.id"] = input.groupId;
-    hasGroup_ = settings_.properties.contains("group.id");
-    fallback_ = fallbackNamed(settings_.take("auto.offset.reset", "latest"));
+    hasGroup_ = !settings_.group().empty();
+    fallback_ = fallbackNamed(settings_.take("auto.offset.reset"));
   }
 
   void start() override {
     probe_ = detail::TimeProbe::of(owner.op());
-    // The usual half second would delay whatever else is asked of that broker.
-    const KafkaProperties defaults{{"fetch.wait.max.ms", "100"},
-                                   {"queued.max.messages.kbytes", "8192"}};
-    client_.emplace(RD_KAFKA_CONSUMER, settings_, defaults, fetcherProperties(), owner);
-    survey_.emplace(*client_, input_, outage_, wake_.descriptor());
+    groupIsPosition_ =
+        hasGroup_ && input_.start == KafkaStart::Group && !owner.jobHasStateDirectory();
+    survey_.emplace(settings_, owner, input_, groupIsPosition_, outage_, wake_.descriptor());
     owner.setWait(Wait::Behind, "it is connecting to Kafka");
   }
 
   void close() override {
+    // With no cuts, only the job's success says that what was read has also been dealt with.
+    const bool hasCuts = owner.region() != nullptr;
+    if (survey_ && hasGroup_ && (hasCuts || !owner.jobHasFailed())) {
+      if (!hasCuts && ended_) survey_->commit(delivered_);
+      survey_->finish();
+    }
     survey_.reset();
-    client_.reset();
   }
 
   Options options() const override {
     if (input_.shares > 1)
       throw UsageError("on Flink a Kafka source has no shares: Flink deals out the partitions");
     constexpr std::array starts{"beginning", "end", "time", "offsets", "group"};
+    constexpr std::array fallbacks{"latest", "earliest", "latest", "none"};
     const auto milliseconds = [](Duration time) {
       return std::to_string(time / std::chrono::milliseconds(1));
     };
@@ -95,9 +114,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
     for (const std::int64_t each : input_.startOffsets)
       options.emplace_back("offset", std::to_string(each));
     options.insert(options.end(), {{"start", starts.at(static_cast<std::size_t>(input_.start))},
-                                   {"fallback", !fallback_                      ? "none"
-                                                : *fallback_ == KafkaStart::End ? "latest"
-                                                                                : "earliest"},
+                                   {"fallback", fallbacks.at(static_cast<std::size_t>(fallback_))},
                                    {"startTime", milliseconds(input_.startTime.time_since_epoch())},
                                    {"discoveryPeriod", milliseconds(input_.discoveryPeriod)},
                                    {"stopAtEnd", input_.stopAtEnd ? "true" : "false"},
@@ -131,9 +148,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
   }
 
   void read() override {
-    const Reading reading{*client_, input_, members_, *parser_,
-                          probe_,   outlet, owner,    wake_.descriptor()};
-    for (bool ended = false; !ended;) {
+    for (ended_ = false; !ended_;) {
       const bool wasStarted = state().started;
       const SourceState begun = begin();
       commit([&] { update([&](SourceState& own) { own = begun; }); });
@@ -144,8 +159,12 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
             "its partitions are not merged by time, so one that is behind has late rows; to merge "
             "them, let only pure map, filter and flatMap steps come before eventTime");
       }
+      Client client(RD_KAFKA_CONSUMER, settings_, fetcherDefaults(begun.places.size()),
+                    fetcherProperties(), owner);
+      const Reading reading{client, input_, members_, *parser_,
+                            probe_, outlet, owner,    wake_.descriptor()};
       Merge merge(reading, begun.places);
-      ended = pump(merge);
+      ended_ = pump(merge, client);
     }
   }
 
@@ -154,7 +173,12 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
     for (;; alarm.await(wake_.descriptor(), POLLIN, 500ms)) {
       wake_.clear();
       try {
-        if (survey_->latest()) return withPartitions(state());
+        if (survey_->latest()) {
+          const SourceState saved = state();
+          // After a lost offset, it must be known which topic is read from its beginning.
+          if (saved.started) survey_->look();
+          return saved.started ? resume(saved) : startAfresh();
+        }
       } catch (const Trouble& trouble) {
         outage_.begin(trouble.text);
       }
@@ -163,18 +187,40 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
     }
   }
 
-  SourceState withPartitions(const SourceState& saved) {
-    const auto found = saved.started ? survey_->latest() : survey_->first();
-    if (saved.started && !saved.cluster.empty() && !found->cluster.empty() &&
-        saved.cluster != found->cluster)
+  SourceState startAfresh() {
+    const auto found = survey_->first();
+    Client& client = survey_->client();
+    const Offsets starts = startOffsets(client, input_, fallback_, found->ends, owner);
+    // This shows a refusal before there is any output, and fixes the start for a run that fails.
+    if (groupIsPosition_) survey_->commitNow(withBeginnings(client, starts));
+    SourceState state = withPartitions({}, *found);
+    for (const auto& [id, start] : starts) state.places[id].next = start;
+    return state;
+  }
+
+  SourceState resume(SourceState saved) {
+    const auto found = survey_->latest();
+    if (!saved.cluster.empty() && !found->cluster.empty() && saved.cluster != found->cluster)
       throw StateError("its offsets are those of the Kafka cluster " + saved.cluster +
                        ", and this is " + found->cluster);
-    const Offsets starts = saved.started ? Offsets() : startOffsets(found->ends);
-    SourceState now{true, found->cluster};
-    for (const auto& [id, end] : found->ends) {
+    for (const std::string& topic : remadeTopics(saved, *found)) {
+      const std::string remade =
+          "the topic " + topic +
+          " was deleted and made anew, so its offsets are those of other messages";
+      if (!input_.acceptLoss)
+        throw StateError(remade + ". To read the new topic from its beginning, set acceptLoss");
+      owner.warn(remade + ". The job goes on at the new topic's beginning");
+      std::erase_if(saved.places, [&](const auto& each) { return each.first.first == topic; });
+    }
+    return withPartitions(saved, *found);
+  }
+
+  SourceState withPartitions(const SourceState& saved, const Survey::Findings& found) const {
+    SourceState now{{true, found.cluster}, found.topicIds};
+    std::erase_if(now.topicIds, [](const auto& each) { return each.second.empty(); });
+    for (const auto& [id, end] : found.ends) {
       Place& place = now.places[id];
       if (saved.places.contains(id)) place = saved.places.at(id);
-      if (starts.contains(id)) place.next = starts.at(id);
       // A partition that is asked for by number is read, whenever it was made.
       const std::int64_t stop = input_.partitions.empty() ? stoppingOffset(saved.places, id, end)
                                                           : place.end.value_or(end);
@@ -187,53 +233,45 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
     return now;
   }
 
-  /// Those that are left out start at the beginning.
-  Offsets startOffsets(const Offsets& ends) {
-    Offsets starts = ends;
-    if (input_.start == KafkaStart::Beginning) return {};
-    if (input_.start == KafkaStart::Time) {
-      const auto time =
-          std::chrono::ceil<std::chrono::milliseconds>(input_.startTime.time_since_epoch());
-      for (auto& [id, start] : starts) start = std::max<std::int64_t>(time.count(), 0);
-      starts = client_->offsetsAt(starts);
-    } else if (input_.start == KafkaStart::Offsets) {
-      for (auto& [id, start] : starts)
-        start = input_.startOffsets[std::ranges::find(input_.partitions, id.second) -
-                                    input_.partitions.begin()];
-    } else if (input_.start == KafkaStart::Group) {
-      starts = committed(ends);
-      const auto hasNone = [](const auto& each) { return each.second < 0; };
-      if (fallback_ == KafkaStart::Beginning) std::erase_if(starts, hasNone);
-      if (!fallback_ && std::ranges::any_of(starts, hasNone))
-        throw StateError(
-            "its group has no offset for a partition, and auto.offset.reset forbids a guess");
-    }
-    for (auto& [id, start] : starts) {
-      if (start < 0 && start != RD_KAFKA_OFFSET_BEGINNING) start = ends.at(id);
-    }
-    return starts;
+  /// A stop drops the tuples that are still queued, so the group must not hear of them before.
+  void commitOnceDelivered() {
+    Offsets offsets = offsetsIn(state());
+    if (std::exchange(submitted_, offsets) == offsets) return;
+    owner.afterDelivery([this, offsets = std::move(offsets)] {
+      delivered_ = offsets;
+      // A finite run that fails or is stopped is repeated whole, so it commits only at its end.
+      if (!groupIsPosition_ || !input_.stopAtEnd) survey_->commit(offsets);
+    });
   }
 
-  Offsets committed(Offsets partitions) {
-    for (auto& [id, offset] : partitions) offset = RD_KAFKA_OFFSET_INVALID;
-    if (!hasGroup_ || partitions.empty()) return partitions;
-    const PartitionList list = listOf(partitions);
-    if (const Code code = rd_kafka_committed(client_->get(), list.get(), callMilliseconds))
-      client_->fail(code, "the group's offsets");
-    return client_->offsetsIn(list);
+  /// Whether there is a new partition to read, or a topic has been made anew.
+  bool hasChanged(const Survey::Findings& found) const {
+    const SourceState own = state();
+    const auto isNew = [&](const auto& each) { return !own.places.contains(each.first); };
+    return !remadeTopics(own, found).empty() ||
+           (!input_.stopAtEnd && std::ranges::any_of(found.ends, isNew));
   }
 
-  /// True at the end, and false if there is a new partition.
-  bool pump(Merge& merge) {
+  /// A topic may have been made anew since the last look, and there will be no next one.
+  bool mayEnd() {
+    try {
+      survey_->look();
+    } catch (const Trouble&) {
+      // All has been read, so an outage need not keep the job.
+      return true;
+    }
+    return !hasChanged(*survey_->latest());
+  }
+
+  /// True at the end, and false if the partitions must be worked out again.
+  bool pump(Merge& merge, const Client& client) {
     for (std::shared_ptr<const Survey::Findings> known;;) {
       wake_.clear();
+      // Its errors would pile up. The survey reports them, since it meets the same.
+      client.poll();
       if (const auto latest = survey_->latest();
-          std::exchange(known, latest) != latest && !input_.stopAtEnd) {
-        const auto isNew = [places = state().places](const auto& each) {
-          return !places.contains(each.first);
-        };
-        if (std::ranges::any_of(known->ends, isNew)) return false;
-      }
+          std::exchange(known, latest) != latest && hasChanged(*known))
+        return false;
       const std::string outage = outage_.reason();
       if (!outage.empty()) merge.doubtSilence(owner.now());
       bool hasMore = false;
@@ -241,12 +279,16 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
         hasMore = merge.step();
         note(merge, known->ends);
       });
-      if (input_.stopAtEnd && merge.ended()) return true;
+      if (hasGroup_ && owner.region() == nullptr) commitOnceDelivered();
+      if (merge.hasLostReader()) return false;
+      if (input_.stopAtEnd && merge.ended()) return mayEnd();
       hasMore ? owner.setWait(Wait::Behind) : await(merge, outage);
     }
   }
 
   void note(const Merge& merge, const Offsets& ends) {
+    // A job that has yet to find its partitions has no lag, rather than a lag of 0.
+    if (lag_ == nullptr) lag_ = &owner.counter("lag").ofThisRun();
     std::int64_t lag = 0;
     update([&](SourceState& own) {
       for (const PartitionReader& reader : merge.readers()) {
@@ -254,9 +296,8 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
         if (reader.nextOffset() >= 0 && ends.contains(reader.id()))
           lag += std::max<std::int64_t>(ends.at(reader.id()) - reader.nextOffset(), 0);
       }
-      if (hasGroup_ && owner.region() == nullptr) survey_->commit(offsetsIn(own));
     });
-    lag_.set(lag);
+    lag_->set(lag);
   }
 
   void await(const Merge& merge, const std::string& outage) {
@@ -282,17 +323,21 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
   KafkaInput input_;
   Settings settings_;
   bool hasGroup_;
-  std::optional<KafkaStart> fallback_;
+  /// Whether the group's offsets are all that tells the next run where to start.
+  bool groupIsPosition_ = false;
+  bool ended_ = false;
+  Fallback fallback_;
   Members members_;
   detail::Records records_;
   std::unique_ptr<detail::MessageReader> parser_;
   std::optional<detail::TimeProbe> probe_;
   Outage outage_;
-  Counter& lag_;
+  Counter* lag_ = nullptr;
   std::pair<std::int64_t, Offsets> atCut_;
+  /// Outside a region: how far it has submitted, and how far the next operators have taken that.
+  Offsets submitted_, delivered_;
   /// Only its descriptor is used, which librdkafka and the survey write.
   detail::Alarm wake_;
-  std::optional<Client> client_;
   std::optional<Survey> survey_;
 };
 

@@ -4,7 +4,12 @@
 
 #include <algorithm>
 
+#include "kafka/group.h"
+#include "kafka/topics.h"
+
 namespace weir::kafka {
+
+using Steady = std::chrono::steady_clock;
 
 bool isWanted(const KafkaInput& input, const PartitionId& id) {
   const auto& [topic, number] = id;
@@ -12,13 +17,30 @@ bool isWanted(const KafkaInput& input, const PartitionId& id) {
          (input.partitions.empty() || std::ranges::count(input.partitions, number) > 0);
 }
 
-Survey::Survey(Client& client, const KafkaInput& input, Outage& outage, int wake)
-    : client_(client), input_(input), outage_(outage), wake_(wake), thread_([this] { run(); }) {}
+Survey::Survey(const Settings& settings, const Owner& owner, const KafkaInput& input,
+               bool groupIsPosition, Outage& outage, int wake)
+    : owner_(owner),
+      client_(RD_KAFKA_CONSUMER, settings, {}, fetcherProperties(), owner),
+      input_(input),
+      groupIsPosition_(groupIsPosition),
+      outage_(outage),
+      wake_(wake),
+      thread_([this] { run(); }) {}
 
-Survey::~Survey() {
+void Survey::stop() {
   stop_.ring();
-  thread_.join();
-  if (outage_.reason().empty()) commitPending();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Survey::finish() {
+  stop();
+  // A coordinator that has just moved or started needs a moment.
+  const int tries = groupIsPosition_ ? 3 : outage_.reason().empty() ? 1 : 0;
+  for (int left = tries; left > 0; --left) {
+    if (commitPending()) return;
+  }
+  if (groupIsPosition_)
+    throw IoError("Kafka has not taken its group's offsets, so the next run repeats messages");
 }
 
 std::shared_ptr<const Survey::Findings> Survey::first() const {
@@ -28,6 +50,7 @@ std::shared_ptr<const Survey::Findings> Survey::first() const {
 
 std::shared_ptr<const Survey::Findings> Survey::latest() const {
   const std::lock_guard lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
   return latest_;
 }
 
@@ -37,30 +60,44 @@ void Survey::commit(Offsets offsets) {
 }
 
 void Survey::run() {
-  using Steady = std::chrono::steady_clock;
   constexpr Duration step = std::chrono::milliseconds(500);
   try {
     for (Steady::time_point due;; stop_.pause(std::min(step, input_.discoveryPeriod))) {
       client_.poll();
       if (Steady::now() >= due || !client_.takeConnectionError().empty()) {
-        try {
-          look();
-          outage_.end();
-          due = Steady::now() + input_.discoveryPeriod;
-        } catch (const Trouble& trouble) {
-          outage_.begin(trouble.text);
-          due = {};
-        }
+        due = tryToLook() ? Steady::now() + input_.discoveryPeriod : Steady::time_point();
         eventfd_write(wake_, 1);
       }
       if (outage_.reason().empty()) commitPending();
     }
   } catch (const detail::Interrupted&) {
     return;
+  } catch (...) {
+    const std::lock_guard lock(mutex_);
+    failure_ = std::current_exception();
+    eventfd_write(wake_, 1);
+  }
+}
+
+bool Survey::tryToLook() {
+  try {
+    look();
+    outage_.end();
+    wholeAt_ = Steady::now();
+    return true;
+  } catch (const Trouble& trouble) {
+    if (!isMissing(trouble.code)) wholeAt_ = Steady::now();
+    // A live job waits for its topic to be made, but one that should end has nothing to wait for.
+    if (input_.stopAtEnd && Steady::now() - wholeAt_ > topicPropagation)
+      throw IoError(trouble.text);
+    outage_.begin(trouble.text);
+    return false;
   }
 }
 
 void Survey::look() {
+  const std::lock_guard alone(looking_);
+  auto found = std::make_shared<Findings>();
   Offsets wanted;
   for (const std::string& topic : input_.topics) {
     const std::int32_t count = client_.partitionCount(topic);
@@ -71,8 +108,8 @@ void Survey::look() {
     for (std::int32_t number = 0; number < count; ++number) {
       if (isWanted(input_, {topic, number})) wanted[{topic, number}] = RD_KAFKA_OFFSET_END;
     }
+    found->topicIds[topic] = topicIdOf(client_, topic);
   }
-  auto found = std::make_shared<Findings>();
   found->ends = client_.offsetsAt(wanted);
   if (char* cluster = rd_kafka_clusterid(client_.get(), 0)) {
     found->cluster = cluster;
@@ -83,17 +120,25 @@ void Survey::look() {
   if (!first_) first_ = latest_;
 }
 
-void Survey::commitPending() {
+void Survey::commitNow(const Offsets& offsets) {
+  const std::optional<std::string> refusal = commitToGroup(client_, offsets);
+  if (refusal && groupIsPosition_)
+    throw StateError(*refusal + ". With no state directory, they are where its next run starts");
+  if (refusal) owner_.warn(*refusal);
+}
+
+bool Survey::commitPending() {
   std::unique_lock lock(mutex_);
   Offsets offsets = pending_;
   lock.unlock();
-  if (offsets == committed_) return;
-  // A call that waits for its answer would have no limit.
-  const Queue answers(rd_kafka_queue_new(client_.get()));
-  rd_kafka_commit_queue(client_.get(), listOf(offsets).get(), answers.get(), nullptr, nullptr);
-  const Event answer(rd_kafka_queue_poll(answers.get(), callMilliseconds));
-  if (answer && rd_kafka_event_error(answer.get()) == RD_KAFKA_RESP_ERR_NO_ERROR)
-    committed_ = std::move(offsets);
+  if (offsets == committed_) return true;
+  try {
+    commitNow(offsets);
+  } catch (const Trouble&) {
+    return false;
+  }
+  committed_ = std::move(offsets);
+  return true;
 }
 
 }  // namespace weir::kafka

@@ -59,6 +59,11 @@ class Execution final : public Activity {
   /// Ends the job as if all were done.
   void halt();
   bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
+  bool hasFailed() {
+    const std::lock_guard lock(mutex_);
+    return failure_ != nullptr;
+  }
+  bool hasStateDirectory() const { return !options_.stateDirectory.empty(); }
   void awaitStop();
   /// Waits until the node has room or the job stops. `noteRoom` has it look again.
   void awaitRoom(const Node& node);

@@ -64,10 +64,11 @@ struct KafkaInput {
 
   /// Ends the stream where the partitions ended when the job first ran.
   bool stopAtEnd = false;
-  /// If the next offset is gone, warns and goes on at the partition's beginning. Otherwise it
-  /// stops.
+  /// If the next offset is gone, or the topic was made anew, warns and goes on at the partition's
+  /// beginning. Otherwise it stops.
   bool acceptLoss = false;
-  /// Offsets are committed under this name, or the property `group.id`, for monitoring.
+  /// Offsets are committed under this name, or the property `group.id`. They serve monitoring, and
+  /// `KafkaStart::Group`.
   std::string groupId;
   /// Between two looks for new partitions.
   Duration discoveryPeriod = std::chrono::seconds(5);

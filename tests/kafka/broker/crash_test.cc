@@ -161,7 +161,7 @@ TEST_F(KafkaCrash, TwentyKillsAndABrokerRestartGiveEachResultOnce) {
   EXPECT_GT(published().size(), totals.size() / 2);
   EXPECT_GT(late, 0);
   const Words rows = finish();
-  EXPECT_THAT(Broker::get().readWithJava(to), UnorderedElementsAreArray(rows));
+  EXPECT_THAT(readWithJava(Broker::get().address(), to), UnorderedElementsAreArray(rows));
 }
 
 }  // namespace

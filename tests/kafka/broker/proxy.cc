@@ -64,9 +64,15 @@ void Proxy::mend() {
   {
     const std::lock_guard lock(mutex_);
     trap_.reset();
+    rewriting_.reset();
     sprung_ = false;
   }
   Socket().connect(port());
+}
+
+void Proxy::rewrite(Request request, const std::string& before, const std::string& after) {
+  const std::lock_guard lock(mutex_);
+  rewriting_ = {request, before, after};
 }
 
 void Proxy::spring() {
@@ -78,8 +84,12 @@ bool Proxy::passRequests(Connection& connection) {
   const std::string more = connection.client.receive();
   connection.requests += more;
   for (std::string frame; !(frame = takeFrame(connection.requests)).empty();) {
-    if (trap_ && static_cast<Request>(bigEndianAt(frame, 4, 2)) == trap_->request &&
-        --trap_->count == 0) {
+    const auto request = static_cast<Request>(bigEndianAt(frame, 4, 2));
+    if (rewriting_ && request == rewriting_->request) {
+      if (const std::size_t at = frame.find(rewriting_->before); at != std::string::npos)
+        frame.replace(at, rewriting_->before.size(), rewriting_->after);
+    }
+    if (trap_ && request == trap_->request && --trap_->count == 0) {
       if (trap_->lose == Lose::Request) spring();
       connection.doomedReply = bigEndianAt(frame, 8, 4);
     }
@@ -92,6 +102,7 @@ bool Proxy::passRequests(Connection& connection) {
 bool Proxy::passReplies(Connection& connection) {
   const std::string more = connection.broker.receive();
   connection.replies += more;
+  replyBytes_ += more.size();
   for (std::string frame; !(frame = takeFrame(connection.replies)).empty();) {
     if (bigEndianAt(frame, 4, 4) == connection.doomedReply) spring();
     connection.hasLost |= sprung_;

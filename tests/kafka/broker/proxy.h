@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
@@ -15,6 +16,7 @@ namespace weir::test {
 enum class Request {
   Produce = 0,
   Fetch = 1,
+  CreateTopics = 19,
   InitProducerId = 22,
   AddPartitionsToTxn = 24,
   EndTxn = 26
@@ -37,11 +39,20 @@ class Proxy {
   /// Closes the connections that have lost something, and lets all pass again.
   void mend();
 
+  /// Until `mend`, such a request has `after` in the place of `before`, which is as long.
+  void rewrite(Request request, const std::string& before, const std::string& after);
+  /// All that the broker has sent through it.
+  std::size_t replyBytes() const { return replyBytes_; }
+
  private:
   struct Trap {
     Request request;
     Lose lose;
     int count;
+  };
+  struct Rewriting {
+    Request request;
+    std::string before, after;
   };
   struct Connection;
 
@@ -55,6 +66,8 @@ class Proxy {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<Trap> trap_;
+  std::optional<Rewriting> rewriting_;
+  std::atomic<std::size_t> replyBytes_ = 0;
   bool sprung_ = false, ended_ = false;
   std::thread thread_;
 };

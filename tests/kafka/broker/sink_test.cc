@@ -1,10 +1,4 @@
-#include <gmock/gmock.h>
-
-#include "kafka/broker/broker.h"
-#include "support/errors.h"
-#include "support/live.h"
-#include "weir/kafka/kafka.h"
-#include "weir/weir.h"
+#include "kafka/broker/fixtures.h"
 
 namespace weir::test {
 namespace {
@@ -13,57 +7,6 @@ namespace fs = std::filesystem;
 using namespace std::literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-/// Copies a followed file of numbers to a topic.
-class KafkaSink : public testing::Test {
- protected:
-  KafkaSink() { output.properties["transactional.id"] = topic; }
-
-  void start(RunOptions options = {}) {
-    job.emplace();
-    job->read<int>(followFile(dir.path("in"), asCsv({.header = false})))
-        .map([this](int number) {
-          if (number == failAt.load() && failAt.exchange(0) != 0) throw std::runtime_error("once");
-          return number;
-        })
-        .write(toKafka(output, asCsv()));
-    options.stateDirectory = dir.path("state");
-    options.period = 10ms;
-    options.onWarning = warnings.listener();
-    job->start(options);
-  }
-
-  void add(const std::string& number) const {
-    std::ofstream(dir.path("in"), std::ios::app) << number << '\n';
-  }
-  void untilPublished(const std::string& number) const {
-    until([&] { return std::ranges::count(Peer::values(topic), number) > 0; });
-  }
-  void stop() {
-    job->stop();
-    job->wait();
-  }
-  void publish(const std::string& number, const RunOptions& options = {}) {
-    add(number);
-    start(options);
-    untilPublished(number);
-    stop();
-  }
-  std::string refusal() {
-    start();
-    return messageOf<OperatorError>([&] { job->wait(); });
-  }
-
-  Peer peer;
-  std::string topic = peer.createTopic();
-  KafkaOutput output{.brokers = Broker::get().proxy().address(),
-                     .topics = {topic},
-                     .markerTopic = topic + "-markers"};
-  TempDir dir;
-  std::atomic<int> failAt = 0;
-  Heard<std::string> warnings;
-  std::optional<Job> job;
-};
 
 struct Order {
   std::string item;
@@ -128,6 +71,147 @@ TEST_F(KafkaSink, ARefusalByTheBrokerStopsAJobThatHasNoMoreInput) {
     EXPECT_THAT(messageOf<OperatorError>([&] { job->run({.stateDirectory = state}); }),
                 HasSubstr("too large"));
   }
+}
+
+TEST_F(KafkaSink, PublishesTheTimestampZeroAsItIs) {
+  for (const std::string& state : {""s, dir.path("state")}) {
+    output.topics = {peer.createTopic()};
+    output.members.timestamp = "time";
+    job.emplace()
+        .from({Order{"a", Timestamp(0s)}, Order{"b", Timestamp(1ms)}, Order{"c", Timestamp(1us)}})
+        .write(toKafka(output, asBytes("item")));
+    job->run({.stateDirectory = state});
+    until([&] { return Peer::read(output.topics[0]).size() >= 3; });
+    EXPECT_THAT(Peer::read(output.topics[0]),
+                ElementsAre(Sent{"a", {}, 0, 0}, Sent{"b", {}, 0, 1}, Sent{"c", {}, 0, 0}));
+  }
+}
+
+TEST_F(KafkaSink, AMessageAtTheLimitIsPublishedAndOneByteMoreIsNeverSaved) {
+  output.members.headers = "headers";
+  output.properties["message.max.bytes"] = "10000";
+  const auto run = [&](std::size_t valueBytes) {
+    const Properties headers{{"h", std::string(64, 'x')}, {"i", std::string(8192, 'x')}};
+    job.emplace()
+        .from({Order{std::string(valueBytes, 'x'), {}, headers}})
+        .write(toKafka(output, asBytes("item")));
+    job->run({.stateDirectory = dir.path("state")});
+  };
+  // librdkafka allows 36 for the framing. The lengths 1, 64 and 8192 take 1, 2 and 3 bytes.
+  constexpr std::size_t room = 10'000 - 36 - (1 + 1 + 2 + 64) - (1 + 1 + 3 + 8192);
+  EXPECT_THAT(messageOf<OperatorError>([&] { run(room + 1); }),
+              HasSubstr("10001 bytes is too large"));
+  run(room);
+  untilPublished(std::string(room, 'x'));
+}
+
+TEST_F(KafkaSink, FitsItsBatchesToATopicWithALowLimit) {
+  Words values;
+  for (int number = 0; number < 5000; ++number)
+    values.push_back(std::to_string(number) + std::string(number < 4 ? 60'000 : 100, 'x'));
+  for (const std::string& state : {""s, dir.path("state")}) {
+    output.topics = {peer.createTopic(1, "", {{"max.message.bytes", "100000"}})};
+    writeAll(values, state);
+    expectPublished(values);
+  }
+}
+
+TEST_F(KafkaSink, MakesItsTransactionsSmallerForASlowBroker) {
+  Broker::get().configure(
+      {"--alter", "--client", topic, "--add-config", "producer_byte_rate=100000"});
+  output.properties.insert(
+      {{"client.id", topic}, {"transaction.timeout.ms", "3000"}, {"batch.size", "20000"}});
+  Words values;
+  for (int number = 0; number < 700; ++number)
+    values.push_back(std::to_string(number) + std::string(1000, 'x'));
+  writeAll(values, dir.path("state"));
+  expectPublished(values);
+}
+
+TEST_F(KafkaSink, ResumesFromAMarkerInTheMidstOfWhatItHadSavedTogether) {
+  Proxy& proxy = Broker::get().proxy();
+  output.brokers = proxy.address();
+  // The job is stopped with three messages in its checkpoint, and none published.
+  proxy.arm(Request::EndTxn, Proxy::Lose::Request);
+  dir.write("in", "1\n2\n3\n");
+  start();
+  proxy.awaitLoss();
+  fs::copy(dir.path("state"), dir.path("crashed"));
+  proxy.mend();
+  untilPublished("3");
+  stop();
+  fs::remove_all(dir.path("state"));
+  fs::rename(dir.path("crashed"), dir.path("state"));
+  // This is the marker that a transaction of only the first would have left.
+  Sent marker = Peer::read(output.markerTopic).back();
+  marker.value->back() = '1';
+  peer.send(output.markerTopic, {marker});
+  publish("4");
+  EXPECT_THAT(Peer::values(topic), ElementsAre("1", "2", "3", "2", "3", "4"));
+}
+
+TEST_F(KafkaSink, LeavesNoTransactionOpenWhenItFails) {
+  output.topics.push_back(peer.createTopic(1, "", {{"max.message.bytes", "1000"}}));
+  output.properties["transaction.timeout.ms"] = "900000";
+  EXPECT_THAT(
+      messageOf<OperatorError>([&] { writeAll({std::string(2000, 'x')}, dir.path("state")); }),
+      HasSubstr("too large"));
+  // An open transaction would hide these for a quarter of an hour.
+  for (const std::string& each : {topic, output.markerTopic}) {
+    peer.send(each, {{"later", "other"}});
+    until([&] { return Peer::values(each) == Words{"later"}; });
+  }
+}
+
+TEST_F(KafkaSink, AJobThatShouldEndFailsOnATopicThatDoesNotExist) {
+  output.topics = {"mistyped"};
+  output.properties.insert(
+      {{"allow.auto.create.topics", "false"}, {"topic.metadata.propagation.max.ms", "200"}});
+  for (const std::string& state : {""s, dir.path("state")}) {
+    EXPECT_THAT(messageOf<OperatorError>([&] { writeAll({"1"}, state); }),
+                testing::ContainsRegex("mistyped.*does not exist"));
+  }
+}
+
+TEST_F(KafkaSink, MakesItsMarkerTopicItselfThoughTheBrokerWould) {
+  output.properties["allow.auto.create.topics"] = "true";
+  publish("1");
+  EXPECT_THAT(Broker::get().configure({"--describe", "--topic", output.markerTopic}),
+              HasSubstr(" cleanup.policy=compact "));
+}
+
+TEST_F(KafkaSink, RefusesAMarkerTopicWhoseMessagesExpire) {
+  add("1");
+  for (const char* policy : {"delete", "compact,delete"}) {
+    output.markerTopic =
+        peer.createTopic(1, "", {{"cleanup.policy", policy}, {"retention.ms", "604800000"}});
+    EXPECT_THAT(refusal(), HasSubstr("its markers would expire"));
+  }
+  EXPECT_THAT(Peer::values(topic), testing::IsEmpty());
+}
+
+TEST_F(KafkaSink, LeavesOutASettingThatTheClusterRefusesOrElseGivesItsWords) {
+  Proxy& proxy = Broker::get().proxy();
+  proxy.rewrite(Request::CreateTopics, "compact", "compost");
+  add("1");
+  EXPECT_THAT(refusal(), HasSubstr("Invalid value compost for configuration cleanup.policy"));
+  // The broker refuses a segment this small, as a hosted cluster does one of 4 MiB.
+  proxy.rewrite(Request::CreateTopics, "4194304", "0000001");
+  publish("2");
+  proxy.mend();
+  EXPECT_THAT(Peer::values(topic), ElementsAre("1", "2"));
+}
+
+TEST_F(KafkaSink, DoesNotWaitForAnOpenTransactionThatFollowsItsMarker) {
+  publish("1");
+  const Peer other({{"transactional.id", topic + "-other"}, {"transaction.timeout.ms", "900000"}});
+  other.fence();
+  other.begin();
+  other.send(output.markerTopic, {{"x", "other"}});
+  peer.send(output.markerTopic, {{"x", "third"}});
+  publish("2");
+  other.abort();
+  EXPECT_THAT(Peer::values(topic), ElementsAre("1", "2"));
 }
 
 TEST_F(KafkaSink, ReportsAnUnreachableBrokerBeforeItHasAMessage) {

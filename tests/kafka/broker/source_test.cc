@@ -1,10 +1,6 @@
-#include <gmock/gmock.h>
-
-#include "kafka/broker/broker.h"
+#include "kafka/broker/fixtures.h"
 #include "status/counting_job.h"
 #include "status/views.h"
-#include "support/errors.h"
-#include "weir/kafka/kafka.h"
 
 namespace weir::test {
 namespace {
@@ -15,40 +11,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
-
-class KafkaSource : public testing::Test {
- protected:
-  KafkaInput inputOf(int partitions) {
-    return {.brokers = Broker::get().address(), .topics = {topic = peer.createTopic(partitions)}};
-  }
-
-  static std::vector<int> readToEnd(KafkaInput input, const RunOptions& options = {}) {
-    std::vector<int> numbers;
-    Job job;
-    input.stopAtEnd = true;
-    job.read<int>(fromKafka(input, asCsv())).into(numbers);
-    job.run(options);
-    return numbers;
-  }
-
-  /// With a state directory.
-  Report readUntil(const KafkaInput& input, std::size_t count) {
-    Job job;
-    job.read<int>(fromKafka(input, asCsv())).forEach(heard.listener());
-    job.start({.stateDirectory = dir.path("state")});
-    if (count > 0) {
-      heard.await(count);
-      job.stop();
-    }
-    return job.wait();
-  }
-
-  TempDir dir;
-  Peer peer;
-  std::string topic;
-  Heard<int> heard;
-  Heard<std::string> results, warnings;
-};
 
 struct Whole {
   std::optional<std::string> text;
@@ -61,6 +23,12 @@ struct Whole {
   bool operator==(const Whole&) const = default;
 };
 WEIR_FIELDS(Whole, text, key, time, headers, topic, partition, offset);
+
+struct Stamped {
+  std::string text;
+  Timestamp time;
+};
+WEIR_FIELDS(Stamped, text, time);
 
 TEST_F(KafkaSource, GivesEveryPartOfAMessage) {
   KafkaInput input = inputOf(2);
@@ -271,8 +239,116 @@ TEST_F(KafkaSource, ReportsWhatItCannotReach) {
     EXPECT_THAT(said.await(1), ElementsAre(HasSubstr(cause)));
     until([&] { return statusOf(job, "read").wait == Wait::Fault; });
     job.stop();
-    EXPECT_TRUE(job.wait().stopped);
+    const Report report = job.wait();
+    EXPECT_TRUE(report.stopped);
+    EXPECT_FALSE(report.operators.front().counters.contains("lag"));
   }
+}
+
+TEST_F(KafkaSource, AJobThatShouldEndFailsOnATopicThatDoesNotExist) {
+  const KafkaInput input{.brokers = Broker::get().address(),
+                         .topics = {peer.createTopic(), "mistyped"},
+                         .properties = {{"allow.auto.create.topics", "true"}}};
+  EXPECT_THAT(messageOf<OperatorError>([&] { readToEnd(input); }),
+              testing::ContainsRegex("the topic mistyped.*does not exist"));
+}
+
+TEST_F(KafkaSource, StopsIfItsTopicWasMadeAnewBetweenTwoRuns) {
+  KafkaInput input = inputOf(2);
+  peer.send(topic, 0, {"1"});
+  readUntil(input, 1);
+  peer.deleteTopic(topic);
+  Peer().send(Peer().createTopic(1, topic), 0, {"1", "2"});
+  EXPECT_THAT(messageOf<OperatorError>([&] { readUntil(input, 0); }), HasSubstr("made anew"));
+  input.acceptLoss = true;
+  EXPECT_THAT(readUntil(input, 3).warnings, Contains(HasSubstr("new topic's beginning")));
+  EXPECT_THAT(heard.await(), ElementsAre(1, 1, 2));
+}
+
+TEST_F(KafkaSource, StopsIfItsTopicIsMadeAnewAsItRuns) {
+  KafkaInput input = inputOf(1);
+  Proxy& proxy = Broker::get().proxy();
+  input.brokers = proxy.address();
+  input.discoveryPeriod = 200ms;
+  peer.send(topic, 0, {"1"});
+  const std::jthread remaker([&] {
+    heard.await(1);
+    // The job must not see the new topic while that is shorter than the old.
+    proxy.arm(Request::Fetch, Proxy::Lose::Request);
+    proxy.awaitLoss();
+    peer.deleteTopic(topic);
+    Peer().send(Peer().createTopic(1, topic), 0, {"2", "3"});
+    proxy.mend();
+  });
+  EXPECT_THAT(messageOf<OperatorError>([&] { readUntil(input, 0); }), HasSubstr("made anew"));
+}
+
+TEST_F(KafkaSource, AFetchThatWaitsLongIsNoOutage) {
+  KafkaInput input = inputOf(1);
+  input.properties["fetch.max.wait.ms"] = "30000";
+  input.discoveryPeriod = 50ms;
+  peer.send(topic, 0, {"1"});
+  Job job;
+  job.read<int>(fromKafka(input, asCsv())).forEach(heard.listener());
+  job.start({.onWarning = warnings.listener()});
+  heard.await(1);
+  peer.addPartitions(topic, 2);
+  Peer().send(topic, {{"2", {}, 0}, {"3", {}, 1}});
+  // Whichever fetch is waiting by now, this ends it.
+  until([&] {
+    peer.send(topic, 0, {"0"});
+    return std::ranges::count(heard.await(), 3) == 1;
+  });
+  EXPECT_THAT(warnings.await(), IsEmpty());
+}
+
+TEST_F(KafkaSource, WhatItFetchesAheadIsBoundedForAllPartitionsTogether) {
+  constexpr int partitions = 20;
+  KafkaInput input = inputOf(partitions + 1);
+  Proxy& proxy = Broker::get().proxy();
+  input.brokers = proxy.address();
+  input.members.timestamp = "time";
+  input.properties["fetch.max.wait.ms"] = "10";
+  const Peer writer(Properties{{"batch.size", "200000"}});
+  for (int partition = 0; partition < partitions; ++partition)
+    writer.send(topic, partition, Words(50, std::string(100'000, 'x')));
+  const std::size_t before = proxy.replyBytes();
+  // All wait for the last partition, which is empty. Twenty fetches could bring all 100 MB.
+  proxy.arm(Request::Fetch, Proxy::Lose::Request, 60);
+  Job job;
+  job.read<Stamped>(fromKafka(input, asBytes())).eventTime(&Stamped::time).forEach([](const auto&) {
+  });
+  job.start();
+  proxy.awaitLoss();
+  EXPECT_LT(proxy.replyBytes() - before, std::size_t{32 + 16} << 20);
+  proxy.mend();
+}
+
+TEST_F(KafkaSource, TakesTheValuesOfJavasClient) {
+  KafkaInput input = inputOf(1);
+  input.groupId = topic;
+  input.properties = {
+      {"send.buffer.bytes", "-1"},
+      {"receive.buffer.bytes", "-1"},
+      {"max.poll.interval.ms", "2147483647"},
+      {"session.timeout.ms", "600000"},
+      {"group.instance.id", "one"},
+      {"group.protocol", "CONSUMER"},
+      {"partition.assignment.strategy", "org.apache.kafka.clients.consumer.StickyAssignor"},
+      {"connections.max.idle.ms", "-1"},
+      {"metadata.max.age.ms", "9223372036854775807"},
+      {"request.timeout.ms", "2147483647"},
+      {"max.partition.fetch.bytes", "2147483647"},
+      {"fetch.max.bytes", "65536"},
+      {"reconnect.backoff.ms", "5000"},
+      {"retry.backoff.ms", "0"},
+      {"batch.size", "0"}};
+  Job job;
+  job.from({7}).write(toKafka(
+      {.brokers = input.brokers, .topics = {topic}, .properties = input.properties}, asCsv()));
+  job.run();
+  EXPECT_THAT(readToEnd(input, {.onWarning = warnings.listener()}), ElementsAre(7));
+  EXPECT_THAT(warnings.await(), IsEmpty());
 }
 
 }  // namespace
