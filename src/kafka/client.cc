@@ -152,7 +152,7 @@ void Client::configure(rd_kafka_conf_t* conf, const KafkaProperties& properties,
     if (result == RD_KAFKA_CONF_UNKNOWN && settings_.properties.contains(name))
       owner.warn(showName(name) + " is ignored: librdkafka does not have it");
     if (result == RD_KAFKA_CONF_INVALID)
-      throw UsageError(showName(name) + " is wrong: " + settings_.censor(why.data()));
+      throw UsageError("the property " + name + " is wrong: " + settings_.censor(why.data()));
   }
 }
 

@@ -111,7 +111,8 @@ TEST(KafkaFailover, DISABLED_EachRowComesOnceAndInOrderThoughLeadersAreKilled) {
     Peer::Replicas replicas;
     until([&] { return (replicas = peer.replicasOf(topic)).inSync == Cluster::size; });
     std::cout << "killing broker " << replicas.leader << ", which leads " << topic << ", after "
-              << rows() << " rows" << std::endl;
+              << rows() << " rows\n"
+              << std::flush;
     cluster.kill(replicas.leader);
     if (topic == "weir-markers") {
       // It must also find its place while the cluster elects new leaders.
