@@ -87,7 +87,8 @@ if(WEIR_BUILD_PROGRAMS)
   if(WEIR_WITH_FLINK)
     add_test(NAME flink/host WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c [[
       classes=$(tools/java/compile flink/host -Xlint:all -Werror) &&
-      java -cp "$classes" org.junit.runner.JUnitCore weir.flink.KafkaPropertiesTest]])
+      java -cp "$classes" org.junit.runner.JUnitCore weir.flink.KafkaOutputTest \
+        weir.flink.KafkaPropertiesTest weir.flink.SettingsTest weir.flink.TopicSourceTest]])
     set_tests_properties(flink/host PROPERTIES LABELS services)
     weir_tests(flink/cluster LINK weir_kafka Weir::rdkafka)
     target_sources(test-flink-cluster PRIVATE cli/shell.cc kafka/broker/broker.cc

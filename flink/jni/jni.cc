@@ -72,6 +72,10 @@ void add(JNIEnv* env, jclass host, jlong task, jint instance, jbyteArray file, j
   answer(env, host, weirAdd(taskAt(task), instance, Bytes(env, file), Bytes(env, state)));
 }
 
+void limitDrift(JNIEnv* env, jclass host, jlong task, jlong nanoseconds) {
+  answer(env, host, weirLimitDrift(taskAt(task), nanoseconds));
+}
+
 void push(JNIEnv* env, jclass host, jlong task, jbyteArray packet) {
   answer(env, host, weirPush(taskAt(task), Bytes(env, packet)));
 }
@@ -108,18 +112,14 @@ JNINativeMethod method(const char* name, const char* signature, Function* functi
 }  // namespace
 
 JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
-  const std::array methods{method("version", "()I", version),
-                           method("plan", "([B)[B", plan),
-                           method("open", "([BIZ)J", open),
-                           method("close", "(J)V", close),
-                           method("add", "(JI[B[B)V", add),
-                           method("push", "(J[B)V", push),
-                           method("pushMessages", "(JI[B)V", pushMessages),
-                           method("advance", "(JJ)V", advance),
-                           method("end", "(JI)V", end),
-                           method("poll", "(JZ)[B", poll),
-                           method("save", "(JI)[B", save),
-                           method("report", "(J)[B", report)};
+  const std::array methods{
+      method("version", "()I", version),   method("plan", "([B)[B", plan),
+      method("open", "([BIZ)J", open),     method("close", "(J)V", close),
+      method("add", "(JI[B[B)V", add),     method("limitDrift", "(JJ)V", limitDrift),
+      method("push", "(J[B)V", push),      method("pushMessages", "(JI[B)V", pushMessages),
+      method("advance", "(JJ)V", advance), method("end", "(JI)V", end),
+      method("poll", "(JZ)[B", poll),      method("save", "(JI)[B", save),
+      method("report", "(J)[B", report)};
   JNIEnv* env = nullptr;
   if (vm->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_10) != JNI_OK) return JNI_ERR;
   jclass host = env->FindClass("weir/flink/Native");

@@ -85,6 +85,10 @@ WeirResult weirAdd(WeirTask* task, uint32_t instance, WeirBytes file, WeirBytes 
   return attempt([&] { task->add(instance, std::string(viewOf(file)), viewOf(state)); });
 }
 
+WeirResult weirLimitDrift(WeirTask* task, int64_t nanoseconds) {
+  return attempt([&] { task->limitDrift(Duration(nanoseconds)); });
+}
+
 WeirResult weirPush(WeirTask* task, WeirBytes packet) {
   return attempt([&] { task->push(viewOf(packet)); });
 }

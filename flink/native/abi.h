@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-enum { WeirAbiVersion = 1 };  // NOLINT(performance-enum-size)
+enum { WeirAbiVersion = 2 };  // NOLINT(performance-enum-size)
 
 struct WeirTask;
 
@@ -42,6 +42,7 @@ void weirClose(struct WeirTask* task);
 // These are the functions of `Task`.
 struct WeirResult weirAdd(struct WeirTask* task, uint32_t instance, struct WeirBytes file,
                           struct WeirBytes state);
+struct WeirResult weirLimitDrift(struct WeirTask* task, int64_t nanoseconds);
 struct WeirResult weirPush(struct WeirTask* task, struct WeirBytes packet);
 struct WeirResult weirPushMessages(struct WeirTask* task, uint32_t instance,
                                    struct WeirBytes messages);

@@ -84,7 +84,11 @@ void Instance::receive(const detail::RawBatch& batch, std::size_t port) {
 void Instance::end() {
   call([this] {
     if (entry_ != nullptr) return entry_->receive(Punctuation::FinalMarker);
-    for (detail::Output& output : head().outputs) output.receive(Punctuation::FinalMarker);
+    for (std::size_t port = 0; port < head().outputs.size(); ++port) {
+      // A source that reads by itself stops once it has submitted this.
+      running_.front() == &head() ? head().submit(port, Punctuation::FinalMarker)
+                                  : head().outputs[port].receive(Punctuation::FinalMarker);
+    }
   });
   while (step()) continue;
 }

@@ -22,6 +22,9 @@ std::string encode(const Poll& poll) {
   std::string bytes;
   for (const bool flag : {poll.busy, poll.idle, poll.ended}) bytes += flag ? '\1' : '\0';
   putNumber(bytes, poll.watermark.time_since_epoch().count());
+  putNumber(bytes, static_cast<std::int32_t>(poll.ahead.size()));
+  for (const std::uint32_t instance : poll.ahead)
+    putNumber(bytes, static_cast<std::int32_t>(instance));
   for (const std::vector<std::string>* list : {&poll.warnings, &poll.packets}) {
     putNumber(bytes, static_cast<std::int32_t>(list->size()));
     for (const std::string& text : *list) putText(bytes, text);
@@ -200,7 +203,7 @@ Poll Task::poll(bool behind) {
   for (auto& [number, member] : members_) {
     std::ranges::move(std::exchange(member.unsent, {}), std::back_inserter(poll.packets));
     if (section().kind == Section::Kind::Topics)
-      member.instance->head().setWait(behind ? Wait::Behind : Wait::Quiet, {});
+      member.instance->head().setWait(behind || member.paused ? Wait::Behind : Wait::Quiet, {});
   }
   if (section().kind == Section::Kind::Whole || section().kind == Section::Kind::Files) {
     poll.busy = read();
@@ -212,6 +215,7 @@ Poll Task::poll(bool behind) {
   warnOfWaiting();
   poll.warnings = std::exchange(warnings_, {});
   findWatermark(poll);
+  if (driftMax_ != Duration::max()) findPartitionsAhead(poll);
   return poll;
 }
 
@@ -228,6 +232,17 @@ void Task::findWatermark(Poll& poll) const {
   }
   poll.idle = !least && !poll.ended;
   if (least.value_or(greatest) != maxTime) poll.watermark = least.value_or(greatest);
+}
+
+void Task::findPartitionsAhead(Poll& poll) {
+  const Timestamp limit = saturatingAdd(poll.watermark, driftMax_);
+  for (auto& [number, member] : members_) {
+    const Instance& instance = *member.instance;
+    // Without event time, a watermark is `maxTime`.
+    member.paused = !instance.ended() && !instance.idle() && instance.watermark() > limit &&
+                    instance.watermark() != maxTime;
+    if (member.paused) poll.ahead.push_back(number);
+  }
 }
 
 Metrics Task::metrics() const {

@@ -25,6 +25,8 @@ struct Poll {
   bool ended = false;
   /// To be sent after the packets.
   Timestamp watermark = minTime;
+  /// The partitions of Kafka that the host should pause, since they are too far ahead of another.
+  std::vector<std::uint32_t> ahead;
   std::vector<std::string> warnings, packets;
 };
 
@@ -43,6 +45,9 @@ class Task {
 
   /// `file` is for a section of files. `state` is from `save`, or empty.
   void add(std::uint32_t instance, const std::string& file, std::string_view state);
+
+  /// How far a partition's watermark may pass the least of the task's before a poll names it.
+  void limitDrift(Duration drift) { driftMax_ = drift; }
 
   /// Throws `StateError` for a key group that it does not have.
   void push(std::string_view packet);
@@ -70,6 +75,7 @@ class Task {
     std::unique_ptr<Merger> merger;
     /// Packets that belong after a barrier, until the next poll.
     std::vector<std::string> unsent;
+    bool paused = false;
   };
 
   const Section& section() const { return layout_.sections[section_]; }
@@ -78,6 +84,7 @@ class Task {
   void release(Member& member, Timestamp watermark);
   bool read();
   void findWatermark(Poll& poll) const;
+  void findPartitionsAhead(Poll& poll);
   void warnOfWaiting();
   void reject(Instance& instance, const BadRow& row);
   void warn(const std::string& warning);
@@ -87,6 +94,7 @@ class Task {
   Layout layout_;
   std::size_t section_;
   bool merges_;
+  Duration driftMax_ = Duration::max();
   Outbox outbox_;
   /// For what comes through the shuffle or from Kafka.
   detail::TupleBuffer tuples_;

@@ -255,6 +255,52 @@ TEST_F(Sections, AKafkaSourceCannotHaveAShare) {
   EXPECT_THAT(messageOf<UsageError>([&] { planWith(2); }), HasSubstr("has no shares"));
 }
 
+TEST_F(Sections, APartitionThatIsAheadIsPausedUntilTheOthersComeNear) {
+  flink::Task task(builderOf([&](Job& job) {
+                     job.read<Sale>(fromKafka({.brokers = "unused", .topics = {"t"}}, asJson()))
+                         .eventTime(&Sale::time)
+                         .keyBy(&Sale::shop)
+                         .window(tumbling(1s))
+                         .aggregate(count());
+                   }),
+                   0, false);
+  task.limitDrift(60s);
+  const auto aheadAfter = [&](std::uint32_t partition, int second) {
+    const std::string sale =
+        R"({"shop":"a","price":1,"time":)" + std::to_string(1'700'000'000 + second) + '}';
+    std::string messages;
+    flink::putMessage(messages, {.topic = "t", .value = sale});
+    task.pushMessages(partition, messages);
+    return task.poll().ahead;
+  };
+  for (const std::uint32_t partition : {0, 1, 2}) task.add(partition, "", "");
+  aheadAfter(0, 0);
+  aheadAfter(1, 50);
+  EXPECT_THAT(aheadAfter(2, 100), testing::ElementsAre(2));
+  EXPECT_THAT(aheadAfter(1, 70), testing::ElementsAre(1, 2));
+  EXPECT_THAT(aheadAfter(0, 39), testing::ElementsAre(2));
+  task.end(0);
+  EXPECT_THAT(task.poll().ahead, testing::IsEmpty());
+}
+
+TEST_F(Sections, ADrainFiresTheWindowsThatRunWithTheirSource) {
+  flink::Task task(builderOf([&](Job& job) {
+                     write(job.generate(UINT64_MAX, [](std::uint64_t) { return 7; })
+                               .eventTime([](int) { return Timestamp(); })
+                               .window(tumbling(1h))
+                               .aggregate(max([](int value) { return value; }))
+                               .map([](const auto& result) { return result.value; }),
+                           "greatest");
+                   }),
+                   0, false);
+  task.add(0, "", "");
+  EXPECT_THAT(task.poll().packets, testing::IsEmpty());
+  task.end(0);
+  const flink::Poll last = task.poll();
+  EXPECT_THAT(last.packets, testing::ElementsAre(flink::headerFor({0}) + "7\n"));
+  EXPECT_TRUE(last.ended);
+}
+
 TEST_F(Sections, ATaskRefusesAnotherJobsStateAndAnotherTasksPacket) {
   const auto taskFor = [&](Duration size) {
     return flink::Task(builderOf([this, size](Job& job) {

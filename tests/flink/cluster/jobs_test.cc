@@ -80,7 +80,7 @@ TEST_F(OnFlink, KafkaToKafkaIsExactAcrossTheDeathOfATaskManager) {
   Cluster& cluster = Cluster::get();
   send(0, 3030);
   const std::string job = cluster.submit(
-      {"-p", "3", jar, values[0], values[1], "to=" + to, "file=" + dir.path("live")});
+      {"-p", "3", "-Dweir.max-drift=20min", jar, values[0], values[1], "to=" + to, "file=" + dir.path("live")});
   cluster.await("results", [&] { return !Peer::values(to).empty(); });
   send(3030, 6030);
   cluster.killTaskManager(job);
@@ -92,7 +92,8 @@ TEST_F(OnFlink, KafkaToKafkaIsExactAcrossTheDeathOfATaskManager) {
   const Lines expected = linesIn(split(one.out, '\n'));
   ASSERT_EQ(expected.size(), 150U * 50) << one.err;
   const Result bounded =
-      cluster.flink({"run", "-p", "1", jar, values[0], values[1], "to=" + peer.createTopic(),
+      cluster.flink({"run", "-p", "1", "-Dweir.max-drift=1h",
+                     "-Dexecution.checkpointing.checkpoints-after-tasks-finish=false", jar, values[0], values[1], "to=" + peer.createTopic(),
                      "file=" + dir.path("bounded"), "stopAtEnd=true"});
   ASSERT_EQ(bounded.status, 0) << bounded;
   EXPECT_TRUE(committedIn(dir.path("bounded")) == expected);
@@ -143,8 +144,11 @@ TEST_F(OnFlink, AMillionKeysAreExactAfterAKillAndARescale) {
                                  R"("sum":([\d.E]+))")) >= keys;
     });
   };
-  const std::string killed = submit({"-p", "3"});
+  const std::string killed = submit({"-p", "3", "-Dexecution.checkpointing.mode=AT_LEAST_ONCE",
+                                     "-Dexecution.checkpointing.unaligned.enabled=true"});
   awaitKeys(killed);
+  EXPECT_THAT(cluster.ask("/jobs/" + killed + "/checkpoints/config", R"((\{"mode.*))"),
+              AllOf(HasSubstr("exactly_once"), HasSubstr(R"("unaligned_checkpoints":false)")));
   cluster.awaitCheckpoint(killed);
   cluster.killTaskManager(killed);
   cluster.awaitCheckpoint(killed);

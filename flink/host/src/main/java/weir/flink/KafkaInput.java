@@ -1,5 +1,6 @@
 package weir.flink;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,12 +45,13 @@ final class KafkaInput {
     return grows || sizes.stream().mapToInt(Integer::intValue).sum() > 1;
   }
 
-  /** Flink deals a topic's partitions round. A reader with none would hold back the watermark. */
+  /** Flink deals a topic's partitions round. More readers than this would be idle. */
   int readersMax() {
     return chosen.isEmpty() ? sizes.stream().max(Integer::compare).orElseThrow() : 1;
   }
 
-  Source<byte[], ?, ?> source(Task.Recipe recipe) {
+  /** {@code driftMax} is null if a partition may run ahead without limit. */
+  Source<byte[], ?, ?> source(Task.Recipe recipe, Duration driftMax) {
     KafkaSourceBuilder<ConsumerRecord<byte[], byte[]>> builder = KafkaSource.builder();
     builder
         .setProperties(properties)
@@ -69,7 +71,12 @@ final class KafkaInput {
     } else {
       builder.setProperty("partition.discovery.interval.ms", section.get("discoveryPeriod"));
     }
-    return new TopicSource(recipe, builder.build(), section.all("topic"));
+    return new TopicSource(
+        recipe,
+        builder.build(),
+        properties,
+        section.all("topic"),
+        driftMax == null ? Long.MAX_VALUE : driftMax.toNanos());
   }
 
   private Map<TopicPartition, Long> startOffsets() {

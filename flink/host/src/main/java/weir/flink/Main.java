@@ -7,21 +7,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** What flink run calls: it builds a Flink operator for each section of the job. */
 public final class Main {
-  private static final ConfigOption<Duration> MAX_DRIFT =
-      ConfigOptions.key("weir.max-drift").durationType().noDefaultValue();
-  private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
-
   /** A section's packets, and whether several instances send them. */
   private record Built(DataStream<byte[]> packets, boolean several) {}
 
@@ -49,24 +42,12 @@ public final class Main {
     for (Plan.Entry warning : plan.withRole("warning")) {
       System.err.println("weir: warning: " + warning.get("text"));
     }
-    StreamExecutionEnvironment env = environment();
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    Settings.impose(env);
     Main main = new Main(env, plan);
     plan.withRole("section").forEach(main::addSection);
-    // Two jobs of one program differ in their topics.
-    main.addSinks(name + plan.withRole("section").stream().map(each -> each.all("topic")).toList());
+    main.addSinks(new Fields().put(name).put(plan.values).put(plan.outline()).take());
     env.execute(name);
-  }
-
-  private static StreamExecutionEnvironment environment() {
-    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-    env.setRuntimeMode(RuntimeExecutionMode.STREAMING);
-    env.setMaxParallelism(Packets.GROUPS);
-    env.getConfig().enableObjectReuse();
-    // Without checkpoints, an endless job would publish nothing.
-    if (!env.getCheckpointConfig().isCheckpointingEnabled()) {
-      env.enableCheckpointing(CHECKPOINT_INTERVAL.toMillis());
-    }
-    return env;
   }
 
   private void addSection(Plan.Entry section) {
@@ -80,7 +61,8 @@ public final class Main {
           }
           case "topics" -> {
             KafkaInput input = new KafkaInput(section);
-            yield read(section, input.source(recipe), input.readersMax(), input.several());
+            Duration drift = env.getConfiguration().get(Settings.MAX_DRIFT);
+            yield read(section, input.source(recipe, drift), input.readersMax(), input.several());
           }
           default -> shuffle(section);
         });
@@ -89,7 +71,7 @@ public final class Main {
   private Built read(
       Plan.Entry section, Source<byte[], ?, ?> source, int readersMax, boolean several) {
     WatermarkStrategy<byte[]> own = WatermarkStrategy.noWatermarks();
-    Duration drift = env.getConfiguration().get(MAX_DRIFT);
+    Duration drift = env.getConfiguration().get(Settings.MAX_DRIFT);
     String name = section.get("name");
     return new Built(
         env.fromSource(
@@ -121,13 +103,12 @@ public final class Main {
   private DataStream<byte[]> packetsOf(int exit) {
     Plan.Entry entry = plan.withRole("exit").get(exit);
     DataStream<byte[]> all = built.get(entry.number("section")).packets();
-    return all.filter(packet -> Packets.exitOf(packet) == exit)
-        .name("to " + entry.get("name"))
+    return all.transform("to " + entry.get("name"), Packets.TYPE, new Exit(exit))
         .uid("exit " + exit)
         .setParallelism(all.getParallelism());
   }
 
-  private void addSinks(String job) {
+  private void addSinks(byte[] job) {
     List<Plan.Entry> exits = plan.withRole("exit");
     Map<String, List<Integer>> bySink = new LinkedHashMap<>();
     for (int exit = 0; exit < exits.size(); exit++) {

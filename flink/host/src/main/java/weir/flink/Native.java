@@ -15,7 +15,7 @@ final class Native {
 
   static final String LIST = "weir/native.txt";
 
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static boolean loaded;
 
   private Native() {}
@@ -90,6 +90,8 @@ final class Native {
   static native void close(long task);
 
   static native void add(long task, int instance, byte[] file, byte[] state);
+
+  static native void limitDrift(long task, long nanoseconds);
 
   static native void push(long task, byte[] packet);
 

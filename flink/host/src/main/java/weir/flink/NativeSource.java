@@ -24,12 +24,24 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 final class NativeSource implements Source<byte[], Partition, List<Partition>> {
   private static final long serialVersionUID = 1;
 
+  /** A subtask's reader and the operators that are chained to it share one thread. */
+  private static final ThreadLocal<Reader> READER = new ThreadLocal<>();
+
   private final Task.Recipe recipe;
   private final byte[][] files;
 
   NativeSource(Task.Recipe recipe, List<byte[]> files) {
     this.recipe = recipe;
     this.files = files.toArray(byte[][]::new);
+  }
+
+  /** Ends its input early, and sends what its windows still hold. */
+  static void drainReaderOfThisThread() {
+    Reader reader = READER.get();
+    if (reader != null) {
+      READER.remove();
+      reader.drain();
+    }
   }
 
   @Override
@@ -106,6 +118,7 @@ final class NativeSource implements Source<byte[], Partition, List<Partition>> {
     private final Task task;
     private final List<Partition> partitions = new ArrayList<>();
     private boolean hasAll;
+    private ReaderOutput<byte[]> output;
 
     Reader(Task task) {
       this.task = task;
@@ -124,6 +137,10 @@ final class NativeSource implements Source<byte[], Partition, List<Partition>> {
 
     @Override
     public InputStatus pollNext(ReaderOutput<byte[]> output) {
+      if (this.output == null) {
+        READER.set(this);
+      }
+      this.output = output;
       if (!hasAll) {
         return InputStatus.NOTHING_AVAILABLE;
       }
@@ -133,6 +150,12 @@ final class NativeSource implements Source<byte[], Partition, List<Partition>> {
         return InputStatus.END_OF_INPUT;
       }
       return state.busy() ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
+    }
+
+    void drain() {
+      partitions.forEach(each -> task.end(each.number()));
+      partitions.clear();
+      SourceTask.poll(task, false, output);
     }
 
     @Override
@@ -152,6 +175,7 @@ final class NativeSource implements Source<byte[], Partition, List<Partition>> {
 
     @Override
     public void close() {
+      READER.remove();
       task.close();
     }
   }

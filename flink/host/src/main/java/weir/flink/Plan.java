@@ -58,6 +58,14 @@ final class Plan {
     return entries.stream().filter(entry -> entry.is("role", role)).toList();
   }
 
+  /** The names and topics of its sections and exits, in which two programs are likely to differ. */
+  String outline() {
+    return entries.stream()
+        .map(entry -> entry.all("name") + " " + entry.all("topic"))
+        .toList()
+        .toString();
+  }
+
   boolean usesKafka() {
     return entries.stream().anyMatch(entry -> entry.is("kind", "topics"));
   }

@@ -12,6 +12,7 @@ import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
 /** Runs a section after a shuffle. Each key group's state is one value of Flink's keyed state. */
 final class SectionOperator extends AbstractStreamOperator<byte[]>
@@ -40,11 +41,10 @@ final class SectionOperator extends AbstractStreamOperator<byte[]>
     super.initializeState(context);
     state = context.getKeyedStateStore().getState(new ValueStateDescriptor<>("weir", Packets.TYPE));
     TaskInfo own = getRuntimeContext().getTaskInfo();
-    groups =
-        keyed
-            ? KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
-                Packets.GROUPS, own.getNumberOfParallelSubtasks(), own.getIndexOfThisSubtask())
-            : KeyGroupRange.of(0, 0);
+    KeyGroupRange share =
+        KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
+            Packets.GROUPS, own.getNumberOfParallelSubtasks(), own.getIndexOfThisSubtask());
+    groups = keyed ? share : share.getIntersection(KeyGroupRange.of(0, 0));
     task = new Task(recipe, getMetricGroup());
     for (int group : groups) {
       setCurrentKey(Packets.tokenOf(group));
@@ -72,6 +72,11 @@ final class SectionOperator extends AbstractStreamOperator<byte[]>
   public void processWatermark(Watermark mark) {
     task.advance(mark.getTimestamp());
     poll();
+  }
+
+  @Override
+  public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+    super.processWatermarkStatus(isSpare() ? WatermarkStatus.IDLE : status);
   }
 
   @Override
@@ -105,7 +110,16 @@ final class SectionOperator extends AbstractStreamOperator<byte[]>
     super.close();
   }
 
+  /** A scheduler may give a section more subtasks than it asks for. They must hold nothing back. */
+  private boolean isSpare() {
+    return groups.getNumberOfKeyGroups() == 0;
+  }
+
   private void poll() {
+    if (isSpare()) {
+      output.emitWatermarkStatus(WatermarkStatus.IDLE);
+      return;
+    }
     unpolled = 0;
     task.poll(
         false,

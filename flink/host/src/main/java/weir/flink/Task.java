@@ -2,8 +2,10 @@ package weir.flink;
 
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -22,7 +24,7 @@ final class Task implements AutoCloseable {
 
   record Recipe(byte[] values, int section, boolean merges) implements Serializable {}
 
-  record State(boolean busy, boolean idle, boolean ended) {}
+  record State(boolean busy, boolean idle, boolean ended, Set<Integer> ahead) {}
 
   private final MetricGroup group;
   private final Map<List<String>, Long> metrics = new ConcurrentHashMap<>();
@@ -38,6 +40,10 @@ final class Task implements AutoCloseable {
 
   void add(int instance, byte[] file, byte[] state) {
     Native.add(address, instance, file, state);
+  }
+
+  void limitDrift(long nanoseconds) {
+    Native.limitDrift(address, nanoseconds);
   }
 
   void push(byte[] packet) {
@@ -68,8 +74,12 @@ final class Task implements AutoCloseable {
   /** Hands on the packets that are ready, and then the watermark if that has risen. */
   State poll(boolean behind, Consumer<byte[]> packets, LongConsumer watermarks) {
     ByteBuffer poll = ByteBuffer.wrap(Native.poll(address, behind));
-    final State state = new State(poll.get() != 0, poll.get() != 0, poll.get() != 0);
+    final State state =
+        new State(poll.get() != 0, poll.get() != 0, poll.get() != 0, new HashSet<>());
     final long nanoseconds = poll.getLong();
+    for (int left = poll.getInt(); left > 0; left--) {
+      state.ahead().add(poll.getInt());
+    }
     for (int left = poll.getInt(); left > 0; left--) {
       LOG.warn("{}", Fields.string(poll));
     }

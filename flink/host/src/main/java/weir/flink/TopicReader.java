@@ -1,9 +1,14 @@
 package weir.flink;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -11,7 +16,10 @@ import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 
 /** Stands between Flink's Kafka reader and the task. */
@@ -21,18 +29,27 @@ final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
   private static final int MESSAGES_PER_TURN = 16_384;
 
   private final SourceReader<ConsumerRecord<byte[], byte[]>, KafkaPartitionSplit> kafka;
+  private final Admin admin;
   private final Task task;
   private final List<String> topics;
   private final Map<String, Integer> instances = new HashMap<>();
   private final Intake intake = new Intake();
+  private final Set<Integer> paused = new HashSet<>();
+  private final Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+  private final Heartbeat heartbeat = new Heartbeat(this::askLeaders);
+  private boolean dealt;
 
   TopicReader(
       SourceReader<ConsumerRecord<byte[], byte[]>, KafkaPartitionSplit> kafka,
+      Admin admin,
       Task task,
-      List<String> topics) {
+      List<String> topics,
+      long driftNanoseconds) {
     this.kafka = kafka;
+    this.admin = admin;
     this.task = task;
     this.topics = topics;
+    task.limitDrift(driftNanoseconds);
   }
 
   @Override
@@ -41,6 +58,7 @@ final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
       int instance = numberOf(split.getTopic(), split.getPartition());
       task.add(instance, new byte[0], TopicSplit.stateOf(split));
       instances.put(split.splitId(), instance);
+      ends.put(split.getTopicPartition(), OffsetSpec.latest());
     }
     kafka.addSplits(splits);
   }
@@ -62,8 +80,35 @@ final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
     if (status == InputStatus.END_OF_INPUT) {
       instances.values().forEach(task::end);
     }
-    SourceTask.poll(task, status == InputStatus.MORE_AVAILABLE, output);
+    boolean behind = !heartbeat.isAlive(System.nanoTime()) || status == InputStatus.MORE_AVAILABLE;
+    pauseOnly(SourceTask.poll(task, behind, output).ahead());
+    if (dealt && instances.isEmpty()) {
+      output.markIdle();
+    }
     return status;
+  }
+
+  /** Only a partition's leader can tell where it ends. */
+  private CompletionStage<?> askLeaders() {
+    return admin.listOffsets(ends).all().toCompletionStage();
+  }
+
+  /** Flink aligns the readers. It cannot align partitions, since it never sees their watermarks. */
+  private void pauseOnly(Set<Integer> ahead) {
+    if (ahead.equals(paused)) {
+      return;
+    }
+    List<String> pause = new ArrayList<>();
+    List<String> resume = new ArrayList<>();
+    instances.forEach(
+        (split, instance) -> {
+          if (ahead.contains(instance) && paused.add(instance)) {
+            pause.add(split);
+          } else if (!ahead.contains(instance) && paused.remove(instance)) {
+            resume.add(split);
+          }
+        });
+    kafka.pauseOrResumeSplits(pause, resume);
   }
 
   @Override
@@ -91,7 +136,11 @@ final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
-    kafka.handleSourceEvents(event);
+    if (event instanceof TopicDealer.Dealt) {
+      dealt = true;
+    } else {
+      kafka.handleSourceEvents(event);
+    }
   }
 
   @Override
@@ -102,6 +151,7 @@ final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
   @Override
   public void close() throws Exception {
     try (task) {
+      admin.close(Duration.ZERO);
       kafka.close();
     }
   }
@@ -148,6 +198,7 @@ final class TopicReader implements SourceReader<byte[], KafkaPartitionSplit> {
     public void releaseOutputForSplit(String split) {
       flush();
       task.end(instances.get(split));
+      paused.remove(instances.get(split));
     }
 
     @Override

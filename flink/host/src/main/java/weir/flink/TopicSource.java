@@ -1,6 +1,7 @@
 package weir.flink;
 
 import java.util.List;
+import java.util.Properties;
 import org.apache.flink.api.common.typeinfo.TypeHint;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -15,11 +16,16 @@ import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDe
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.util.Collector;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Flink's Kafka source, with each partition's messages passed through an instance of its own. */
 record TopicSource(
-    Task.Recipe recipe, KafkaSource<ConsumerRecord<byte[], byte[]>> kafka, List<String> topics)
+    Task.Recipe recipe,
+    KafkaSource<ConsumerRecord<byte[], byte[]>> kafka,
+    Properties properties,
+    List<String> topics,
+    long driftNanoseconds)
     implements Source<byte[], KafkaPartitionSplit, KafkaSourceEnumState> {
 
   /** Leaves the parsing to the library. */
@@ -48,20 +54,28 @@ record TopicSource(
   public SourceReader<byte[], KafkaPartitionSplit> createReader(SourceReaderContext context)
       throws Exception {
     return new TopicReader(
-        kafka.createReader(context), new Task(recipe, context.metricGroup()), topics);
+        kafka.createReader(context),
+        Admin.create(properties),
+        new Task(recipe, context.metricGroup()),
+        topics,
+        driftNanoseconds);
   }
 
   @Override
   public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
       SplitEnumeratorContext<KafkaPartitionSplit> context) {
-    return kafka.createEnumerator(context);
+    return new TopicDealer(kafka.createEnumerator(context), context, isBounded());
   }
 
   @Override
   public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
       SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state)
       throws Exception {
-    return kafka.restoreEnumerator(context, state);
+    return new TopicDealer(kafka.restoreEnumerator(context, state), context, isBounded());
+  }
+
+  private boolean isBounded() {
+    return getBoundedness() == Boundedness.BOUNDED;
   }
 
   @Override
