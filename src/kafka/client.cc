@@ -68,6 +68,11 @@ bool hasLibrdkafka(int major, int minor, int revision) {
   return rd_kafka_version() >= (major << 24 | minor << 16 | revision << 8);
 }
 
+bool isUnanswered(Code code) {
+  return code == RD_KAFKA_RESP_ERR__TRANSPORT || code == RD_KAFKA_RESP_ERR__TIMED_OUT ||
+         code == RD_KAFKA_RESP_ERR__TIMED_OUT_QUEUE || code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN;
+}
+
 bool isMissing(Code code) {
   return code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART ||
          code == RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC || code == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION;
@@ -198,10 +203,7 @@ rd_kafka_topic_t* Client::topic(const std::string& name) {
 
 void Client::fail(Code code, const std::string& what) {
   poll();
-  const bool unanswered =
-      code == RD_KAFKA_RESP_ERR__TRANSPORT || code == RD_KAFKA_RESP_ERR__TIMED_OUT ||
-      code == RD_KAFKA_RESP_ERR__TIMED_OUT_QUEUE || code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN;
-  if (!unanswered)
+  if (!isUnanswered(code))
     throwTrouble(
         {code, settings_.censor((what.empty() ? "" : what + ": ") + rd_kafka_err2str(code))});
   const std::string cause = takeConnectionError();

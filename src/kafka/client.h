@@ -55,6 +55,8 @@ inline constexpr std::chrono::milliseconds topicPropagation(5000);
 /// Whether the library that has been loaded is of this version, or later.
 bool hasLibrdkafka(int major, int minor, int revision);
 
+/// Whether the code says only that no broker has answered.
+bool isUnanswered(Code code);
 /// Whether the code says that a topic or partition does not exist.
 bool isMissing(Code code);
 

@@ -117,13 +117,19 @@ void Producer::connect() {
 }
 
 std::optional<std::int64_t> Producer::batchLimitOf(const std::string& topic) {
-  for (;;) {
+  constexpr int pauseMilliseconds = 50;
+  for (int pausesLeft = callMilliseconds / pauseMilliseconds;;) {
     try {
+      // A broker that makes topics for producers does so at this call, and takes a moment.
+      client_.partitionCount(topic);
       return numberIn(topicSettingsOf(client_, topic), "max.message.bytes");
     } catch (const Trouble& trouble) {
-      // Even a topic that is missing may be made when the first message comes.
-      if (trouble.code != RD_KAFKA_RESP_ERR__TIMED_OUT) return std::nullopt;
-      wait_(trouble);
+      if (isUnanswered(trouble.code)) {
+        wait_(trouble);
+      } else if (pausesLeft-- == 0) {
+        return std::nullopt;
+      }
+      client_.poll(pauseMilliseconds);
     }
   }
 }
