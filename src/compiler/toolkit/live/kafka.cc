@@ -87,6 +87,11 @@ void checkPart(const Invocation& op, const Part& part, Diagnostics& diagnostics)
 void checkStart(const Invocation& op, Diagnostics& diagnostics) {
   checkExclusive(op, diagnostics, {"startPosition", "startPositionStr"});
   const std::string start = op.word("startPosition", "");
+  for (const auto& [name, position] : {std::pair("startTime", "Time"), {"startOffset", "Offset"}}) {
+    if (!op.has(name) || start == position || op.has("startPositionStr")) continue;
+    diagnostics.error(op.parameters.at(name).position,
+                      quote(name) + " needs startPosition : " + position);
+  }
   if (start == "Time" && !op.has("startTime"))
     diagnostics.error(op.position, "startPosition : Time needs \"startTime\"");
   if (start == "Offset" &&
@@ -162,8 +167,8 @@ Parameters withKafkaParameters(Parameters others, bool forConsumer) {
                  {"propertiesFile", "rstring"},
                  {"properties", "map<rstring, rstring>"},
                  {"clientId", "rstring"},
-                 {"appConfigName", "rstring"},
-                 {.name = "userLib", .type = "rstring", .most = unlimited}});
+                 withRole(Role::Inert, {"appConfigName", "rstring"}),
+                 {.name = "userLib", .type = "rstring", .most = unlimited, .role = Role::Inert}});
   for (const Part& part : parts) {
     if (forConsumer) others.push_back({part.consumerParameter, "rstring", Mode::Constant});
     if (!forConsumer && part.producerParameter != nullptr)
@@ -196,9 +201,9 @@ void addKafka(Specs& specs) {
                         {"stopAtEnd", "boolean"},
                         {"acceptLoss", "boolean"},
                         // These three are about a group that Weir does not join.
-                        {"commitCount", "int32"},
-                        {"commitPeriod", "float64"},
-                        {"staticGroupMember", "boolean"}},
+                        withRole(Role::Inert, {"commitCount", "int32"}),
+                        withRole(Role::Inert, {"commitPeriod", "float64"}),
+                        withRole(Role::Inert, {"staticGroupMember", "boolean"})},
                        true),
                    .model = plain,
                    .check = checkKafka,
@@ -211,9 +216,10 @@ void addKafka(Specs& specs) {
        .parameters = withKafkaParameters(
            {{"markerTopic", "rstring"},
             // These three ask for no more than holds anyway.
-            oneOf("consistentRegionPolicy", {"AtLeastOnce", "NonTransactional", "Transactional"}),
-            {"guaranteeOrdering", "boolean"},
-            {"flush", "int32"}},
+            withRole(Role::Inert, oneOf("consistentRegionPolicy",
+                                        {"AtLeastOnce", "NonTransactional", "Transactional"})),
+            withRole(Role::Inert, {"guaranteeOrdering", "boolean"}),
+            withRole(Role::Inert, {"flush", "int32"})},
            false),
        .model = plain,
        .check = checkKafka,
