@@ -112,10 +112,10 @@ if(WEIR_BUILD_PROGRAMS)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/commands $<TARGET_FILE:weir-cli>)
   set_tests_properties(compatibility/0.1/commands PROPERTIES TIMEOUT 600
                        ENVIRONMENT "${environment}")
-  add_test(NAME compatibility/0.1/resume-spl
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/resume-spl $<TARGET_FILE:weir-cli>)
-  set_tests_properties(compatibility/0.1/resume-spl PROPERTIES TIMEOUT 600
-                       ENVIRONMENT "${environment}")
+  foreach(script compatibility/0.1/resume-spl compatibility/0.1-windows/resume-spl)
+    add_test(NAME ${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:weir-cli>)
+    set_tests_properties(${script} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+  endforeach()
   weir_tests(compatibility/0.1 LINK Weir::weir Weir::testing Weir::kafka Weir::status)
   target_compile_definitions(test-compatibility-0.1 PRIVATE ${saved})
   target_compile_definitions(test-kafka-broker PRIVATE ${saved})

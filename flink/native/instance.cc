@@ -134,8 +134,9 @@ void Instance::load(Checkpoint& checkpoint) {
   std::vector<detail::OperatorState> states(running_.size());
   for (std::size_t i = 0; i < states.size(); ++i) {
     checkpoint >> states[i].name >> states[i].description >> states[i].parts;
+    if (states[i].name == running_[i]->name && running_[i]->accepts(states[i].description))
+      continue;
     const std::string description = running_[i]->describeState();
-    if (states[i].name == running_[i]->name && states[i].description == description) continue;
     throw StateError(changed + running_[i]->name + "\": it keeps " + description + ", and \"" +
                      states[i].name + "\" kept " + states[i].description);
   }

@@ -129,6 +129,24 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
 
   std::string describeState() const override { return "an offset in each of Kafka's partitions"; }
 
+  std::string unreadInput() override {
+    try {
+      survey_->look();
+    } catch (const Trouble& trouble) {
+      throw IoError("cannot ask Kafka whether there is new input: " + trouble.text);
+    }
+    const SourceState saved = state();
+    const auto found = survey_->latest();
+    if (const auto remade = remadeTopics(saved, *found); !remade.empty())
+      return "the new topic " + remade.front();
+    for (const auto& [id, end] : found->ends) {
+      const auto place = saved.places.find(id);
+      const std::int64_t read = place != saved.places.end() ? place->second.end.value_or(0) : 0;
+      if (end > read) return "what is new in " + nameOf(id);
+    }
+    return {};
+  }
+
   bool prepareForNonBlockingCheckpoint(std::int64_t cut) override {
     if (hasGroup_) atCut_ = {cut, offsetsIn(state())};
     return false;
@@ -163,9 +181,16 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
                     fetcherProperties(), owner);
       const Reading reading{client, input_, members_, *parser_,
                             probe_, outlet, owner,    wake_.descriptor()};
-      Merge merge(reading, begun.places);
+      Merge merge(reading, owner.untilCaughtUp() ? endingNow(begun.places) : begun.places);
       ended_ = pump(merge, client);
     }
+  }
+
+  /// For this run alone: the next one has ends of its own.
+  std::map<PartitionId, Place> endingNow(std::map<PartitionId, Place> places) const {
+    const auto found = survey_->latest();
+    for (auto& [id, place] : places) place.end = found->ends.contains(id) ? found->ends.at(id) : 0;
+    return places;
   }
 
   /// The saved state with the partitions that there are now. It waits for the cluster.
@@ -224,7 +249,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
       // A partition that is asked for by number is read, whenever it was made.
       const std::int64_t stop = input_.partitions.empty() ? stoppingOffset(saved.places, id, end)
                                                           : place.end.value_or(end);
-      place.end = input_.stopAtEnd ? std::optional(stop) : std::nullopt;
+      place.end = input_.stopAtEnd && !owner.untilCaughtUp() ? std::optional(stop) : std::nullopt;
     }
     for (const auto& [id, place] : saved.places) {
       // A broker that has not heard of a new partition yet must not make the job forget it.
@@ -281,7 +306,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
       });
       if (hasGroup_ && owner.region() == nullptr) commitOnceDelivered();
       if (merge.hasLostReader()) return false;
-      if (input_.stopAtEnd && merge.ended()) return mayEnd();
+      if ((input_.stopAtEnd || owner.untilCaughtUp()) && merge.ended()) return mayEnd();
       hasMore ? owner.setWait(Wait::Behind) : await(merge, outage);
     }
   }
@@ -293,6 +318,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
     update([&](SourceState& own) {
       for (const PartitionReader& reader : merge.readers()) {
         own.places[reader.id()] = reader.place();
+        if (owner.untilCaughtUp()) own.places[reader.id()].end.reset();
         if (reader.nextOffset() >= 0 && ends.contains(reader.id()))
           lag += std::max<std::int64_t>(ends.at(reader.id()) - reader.nextOffset(), 0);
       }
@@ -346,9 +372,11 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
 
 Origin fromKafka(KafkaInput input, RecordFormat format) {
   kafka::checkInput(input);
+  const OperatorModel model{.inputKind = input.stopAtEnd ? InputKind::Stored : InputKind::Live};
   return {[input = std::move(input), format = std::move(format)](const auto& ports) {
-    return std::make_unique<kafka::Source>(ports, input, format);
-  }};
+            return std::make_unique<kafka::Source>(ports, input, format);
+          },
+          model};
 }
 
 }  // namespace weir

@@ -143,7 +143,7 @@ InputKind Execution::inputKind() const {
     if (node->outputs.empty()) continue;
     if (node->isSource()) kind = std::min(kind, node->model().inputKind);
     // A thread or a loop may go on making tuples for as long as it likes.
-    if (node->submitsFromThreads()) kind = std::min(kind, InputKind::Paced);
+    if (!node->isSource() && node->submitsFromThreads()) kind = std::min(kind, InputKind::Paced);
     node->forEachOutputEdge([&](const Edge& edge) {
       if (edge.back) kind = std::min(kind, InputKind::Paced);
     });

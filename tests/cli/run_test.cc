@@ -1,6 +1,7 @@
 // `weir run` and `weir build` with the real compiler. Each program costs seconds, so there are few.
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -8,6 +9,7 @@
 
 #include "cli/shell.h"
 #include "project/programs.h"
+#include "support/live.h"
 
 namespace weir::test {
 namespace {
@@ -144,6 +146,41 @@ TEST_F(Running, ASignalOrTheTimeLimitStopsIt) {
     EXPECT_THAT(job.wait(), ends(0, "stopped before the end"));
   }
   EXPECT_THAT(probe({"mode=wait", "-k", "0.01"}), ends(0, "stopped before the end"));
+}
+
+TEST_F(Running, ASignalThatCutsFiniteInputShortIsAFailureAndCostsNoEarlierOutput) {
+  ASSERT_EQ(mkfifo(dir.path("pipe").c_str(), 0600), 0);
+  for (const int signal : {SIGINT, SIGTERM}) {
+    dir.write("out", "earlier");
+    Process job = start(with("copy.spl", {"csv=pipe", "out=out"}));
+    std::ofstream pipe(dir.path("pipe"));
+    pipe << "n,text\n1,a\n" << std::flush;
+    until([&] {
+      return fs::exists(dir.path(".out.weir-old")) && fs::exists(dir.path("out")) &&
+             dir.read("out").ends_with("a\n");
+    });
+    job.signal(signal);
+    EXPECT_THAT(job.wait(), ends(128 + signal, "before the end of its input"));
+    EXPECT_EQ(dir.read("out"), "earlier");
+    EXPECT_EQ(dir.read("out.partial"), "n,text\n1,a\n");
+  }
+  EXPECT_THAT(weir(with("copy.spl", {"csv=pipe", "out=out", "-k", "0.01"})),
+              ends(0, "stopped before the end"));
+}
+
+TEST_F(Running, AFinishedJobRefusesNewInputAndOneThatCatchesUpReadsIt) {
+  const auto copy = [&](Words more) {
+    more.insert(more.end(), {"csv=in/*", "out=out", "--state", "state"});
+    return weir(with("copy.spl", more));
+  };
+  dir.write("in/1", "n,text\n1,a\n");
+  ASSERT_EQ(copy({}).status, 0);
+  dir.write("in/2", "n,text\n2,b\n");
+  EXPECT_THAT(copy({"-q"}), ends(1, "--until-caught-up"));
+  EXPECT_EQ(copy({"--fresh", "--until-caught-up"}).status, 0);
+  dir.write("in/3", "n,text\n3,c\n");
+  EXPECT_THAT(copy({"--until-caught-up"}), ends(0, "resumed"));
+  EXPECT_EQ(dir.read("out"), "n,text\n1,a\n2,b\n3,c\n");
 }
 
 TEST_F(Running, FurtherSignalsEndAJobThatWillNotStop) {

@@ -37,8 +37,10 @@ class Rerun : public testing::Test {
   Report run(const Read& read, bool untilCaughtUp, const Steps& steps = sumInTens) {
     Job job;
     steps(read(job)).write(csv(dir.path("out"), {.header = false}));
-    return job.run(
-        {.clock = clock, .stateDirectory = dir.path("state"), .untilCaughtUp = untilCaughtUp});
+    return job.run({.clock = clock,
+                    .stateDirectory = dir.path("state"),
+                    .mayDropState = mayDropState,
+                    .untilCaughtUp = untilCaughtUp});
   }
 
   void append(const std::string& name, const std::string& text) const {
@@ -63,6 +65,7 @@ class Rerun : public testing::Test {
 
   TempDir dir;
   Clock* clock = nullptr;
+  std::vector<std::string> mayDropState;
 };
 
 TEST_F(Rerun, UntilCaughtUpGoesOnWithWhatWasAddedAndLeavesWindowsOpen) {
@@ -221,6 +224,20 @@ TEST_F(Rerun, StateIsRefusedUnderAnotherDefinitionUnlessItHadNone) {
   EXPECT_TRUE(run(files("in/a"), true, definedAs("one")).resumed);
   EXPECT_THAT(messageOf<StateError>([&] { run(files("in/a"), true, definedAs("two")); }),
               HasSubstr("defined by one"));
+}
+
+TEST_F(Rerun, AMutableFunctionThatWouldStartAgainIsRefusedUnlessThatIsAllowed) {
+  dir.write("in/a", "1\n");
+  const Steps total = [](const Stream<int>& rows) {
+    return rows.map([sum = 0](int n) mutable { return sum += n; }).named("total");
+  };
+  run(files("in/a"), true, total);
+  append("in/a", "2\n");
+  EXPECT_THAT(messageOf<StateError>([&] { run(files("in/a"), true, total); }),
+              HasSubstr("\"total\" cannot go on"));
+  mayDropState = {"total"};
+  run(files("in/a"), true, total);
+  EXPECT_EQ(dir.read("out"), "1\n2\n");
 }
 
 TEST_F(Rerun, ACountWindowGoesOnWhetherOrNotItsMarkersAreWanted) {

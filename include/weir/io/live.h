@@ -45,6 +45,9 @@ class LiveEnd : public StateHandler {
 
 class LiveInput : public LiveEnd {
  public:
+  /// As the operator's function of that name.
+  virtual std::string unreadInput() { return {}; }
+
   struct Ports {
     OperatorBase& op;
     const Schema& schema;
@@ -120,6 +123,7 @@ class LiveSource final : public Operator<Inputs<>, Outputs<T, BadRow>> {
   void prepareToShutdown() override { input_->interrupt(); }
   void close() override { input_->close(); }
   std::string caveat() const override { return input_->caveat(); }
+  std::string unreadInput() override { return input_->unreadInput(); }
 
  private:
   std::unique_ptr<detail::LiveInput> input_;

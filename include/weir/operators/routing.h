@@ -46,6 +46,7 @@ class Split final : public Operator<Inputs<T>, Outputs<T>> {
   }
 
   std::string caveat() const override { return detail::functionCaveat<Choose, T>; }
+  bool forgetsAtResume() const override { return detail::isMutable<Choose, T>; }
 
  private:
   template <class Number>
@@ -87,6 +88,7 @@ class Punctor final : public Operator<Inputs<T>, Outputs<Out>> {
   }
 
   std::string caveat() const override { return detail::functionCaveat<Predicate, T>; }
+  bool forgetsAtResume() const override { return detail::isMutable<Predicate, T>; }
 
  private:
   void mark(const T& tuple) {

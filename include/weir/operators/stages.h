@@ -27,6 +27,9 @@ inline constexpr bool isPure =
     !isInstance<Function, std::reference_wrapper>;
 
 template <class Function, class T>
+inline constexpr bool isMutable = !std::is_invocable_v<const Function&, const T&>;
+
+template <class Function, class T>
 inline constexpr const char* functionCaveat =
     isPure<Function, T> ? "" : "any state that its function keeps is not saved";
 
@@ -38,6 +41,7 @@ class FunctionStage : public Stage<In, Out> {
 
   bool pure() const override { return isPure<Function, In>; }
   std::string caveat() const override { return functionCaveat<Function, In>; }
+  bool forgetsAtResume() const override { return isMutable<Function, In>; }
 
  protected:
   decltype(auto) call(const In& tuple) const { return std::invoke(function_, tuple); }

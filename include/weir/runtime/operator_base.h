@@ -113,6 +113,10 @@ class OperatorBase {
   /// Empty if it can. A failure stops a region whose source has a caveat, since no replay is whole.
   virtual std::string caveat() const { return {}; }
 
+  /// Whether its caveat is that it has state which no checkpoint holds, so that a resumed job would
+  /// give wrong results. The job then resumes only if `mayDropState` names the operator.
+  virtual bool forgetsAtResume() const { return false; }
+
   /// After a `reset` to an older checkpoint because the latest is damaged: whether the operator is
   /// sure to have published nothing since. Only if all are does the job go on.
   virtual bool canRollBack() const { return !model_.outputs.empty() && caveat().empty(); }

@@ -50,6 +50,7 @@ class SplStream final : public RecordStream {
   void deliver(Outlet& outlet) override {
     while (!outlet.closed()) {
       const RecordDecoder::Record record = decoder_.peek(outlet.free());
+      outlet.countComments(decoder_.takeComments());
       if (record.kind == Decoded::None) return;
       if (record.kind == Decoded::Bad) reject(record, outlet);
       decoder_.pass(record);

@@ -32,6 +32,12 @@ std::string changeBetween(const std::string& before, const std::string& now) {
   return text;
 }
 
+bool hadEnded(const OperatorState& state) {
+  const NodeRecord record = recordOf(state);
+  return std::ranges::all_of(record.inputs, &PortRecord::closed) &&
+         std::ranges::all_of(record.outputs, &PortRecord::closed);
+}
+
 class Comparison {
  public:
   Comparison(const StoreContents& saved, const std::vector<std::string>& mayDrop)
@@ -46,7 +52,9 @@ class Comparison {
       const auto claimed = unclaimed_.extract(node->name);
       const OperatorState* state = claimed ? claimed.mapped() : nullptr;
       const std::string description = node->describeState();
-      if (state == nullptr || state->description.empty()) {
+      if (state != nullptr && node->op().forgetsAtResume() && !finished_ && !hadEnded(*state)) {
+        drop(node->name, "cannot go on where it was: " + node->op().caveat());
+      } else if (state == nullptr || state->description.empty()) {
         if (!description.empty()) added.push_back(node);
       } else if (!node->accepts(state->description)) {
         drop(node->name, "has changed" + changeBetween(state->description, description));

@@ -94,7 +94,7 @@ constexpr auto flags = std::to_array<JobFlag>({
      }},
     {"d", "data-directory", "DIR", "Where all relative paths lead, also those in values",
      setDataDirectory},
-    {"k", "kill-after", "SECONDS", "Stop after this long, as Ctrl-C does",
+    {"k", "kill-after", "SECONDS", "Stop after this long, with status 0",
      [](JobOptions& o, Text text) { o.killAfter = secondsOf(text); }},
     {"l", "log-level", "LEVEL", "What appLog shows: off, error, warn or info (warn)",
      [](JobOptions& o, Text text) { o.logLevel = logLevelOf(text); }},

@@ -197,6 +197,7 @@ class HostOf<Inputs<In...>, Outputs<Out...>> final
   void prepareToShutdown() override { stop(); }
   void close() override { destruct(); }
   std::string caveat() const override { return lostState(); }
+  bool forgetsAtResume() const override { return !lostState().empty(); }
 
  private:
   template <class To>

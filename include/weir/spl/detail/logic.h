@@ -139,6 +139,7 @@ class Custom : public Operator<In, Out> {
   }
 
   std::string caveat() const override { return customCaveat(logic_); }
+  bool forgetsAtResume() const override { return !caveat().empty(); }
 
  private:
   Logic& logic_;
