@@ -30,18 +30,18 @@ class Median : public weir::Operator<weir::Inputs<Reading>, weir::Outputs<Readin
   }
 
   void process(const Reading& reading, std::size_t /*port*/) override {
-    window_.advanceClock(now());
+    window_.advanceClock(runningTime());
     window_.insert(reading, reading.sensor);
     rearm();
   }
 
-  void onTimer(weir::Timestamp time) override {
-    window_.advanceClock(time);
+  void onTimer(weir::Timestamp /*now*/) override {
+    window_.advanceClock(runningTime());
     rearm();
   }
 
  private:
-  void rearm() { setTimer(window_.nextTimer()); }
+  void rearm() { setRunningTimer(window_.nextTimer()); }
 
   weir::PolicyWindow<Reading, std::string> window_{weir::sliding(weir::Time(1min), weir::Count(3))};
 };

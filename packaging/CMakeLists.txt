@@ -50,7 +50,7 @@ configure_file(weir.pc.in weir.pc.in @ONLY)
 file(GENERATE OUTPUT weir.pc INPUT ${CMAKE_CURRENT_BINARY_DIR}/weir.pc.in)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/weir.pc DESTINATION lib/pkgconfig)
 
-install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE DESTINATION share/doc/weir)
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE DESTINATION share/doc/weir)
 install(DIRECTORY ../docs ../examples DESTINATION share/doc/weir PATTERN CMakeLists.txt EXCLUDE)
 
 if(NOT WEIR_BUILD_PROGRAMS)

@@ -16,7 +16,8 @@ std::string withoutSpace(std::string text) {
 namespace fs = std::filesystem;
 
 std::vector<fs::path> pages() {
-  std::vector<fs::path> all{sourceFolder() / "README.md", sourceFolder() / "CONTRIBUTING.md"};
+  std::vector<fs::path> all{sourceFolder() / "README.md", sourceFolder() / "CONTRIBUTING.md",
+                            sourceFolder() / "CHANGELOG.md"};
   for (const auto& entry : fs::directory_iterator(sourceFolder() / "docs")) {
     if (entry.path().extension() == ".md") all.push_back(entry.path());
   }
