@@ -112,7 +112,7 @@ TEST_F(New, TheJobForASpreadsheetsExportRuns) {
 TEST_F(New, TheJobForJsonLinesWithNoTimeRuns) {
   EXPECT_THAT(jobFor(R"({"user": {"city": "Oslo"}, "n": 1, "tags": ["a"], "mix": [{}], "x": NaN}
 {"user": {"city": "Rome"}, "n": 2, "tags": [], "note": null}
-{"user": {"city": "Oslo"}, "n": 4, "tags": [1], "note": "hi"}
+{"user": {"city": "Oslo"}, "n": 4, "tags": [1], "note": "hi \ud83d"}
 )"),
               HasSubstr("typeRow=rstringuserCity,int64n,list<rstring>tags,optional<float64>x,"
                         "optional<rstring>note;"));

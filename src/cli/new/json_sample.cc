@@ -6,6 +6,7 @@
 #include <set>
 
 #include "io/json/number_literals.h"
+#include "io/json/surrogates.h"
 
 namespace weir::cli {
 namespace {
@@ -19,8 +20,9 @@ class JsonSampler {
     // With offsets for numbers, their digits are kept, and NaN is no error.
     text_ = text;
     dom::object object;
-    if (!detail::replaceNumbersByOffsets(text, rewritten_) ||
-        parser_.parse(rewritten_).get(object) != simdjson::SUCCESS) {
+    const bool hasGoodNumbers = detail::replaceNumbersByOffsets(text, rewritten_);
+    detail::replaceLoneSurrogates(rewritten_);
+    if (!hasGoodNumbers || parser_.parse(rewritten_).get(object) != simdjson::SUCCESS) {
       sample_.badLines.push_back(line);
       return;
     }
