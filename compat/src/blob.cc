@@ -14,6 +14,12 @@ blob& blob::operator=(const blob& other) {
   return *this;
 }
 
+blob& blob::operator=(blob&& other) noexcept {
+  if (!other.ownsData()) return *this = other;
+  swap(other);
+  return *this;
+}
+
 void blob::setData(const unsigned char* data, uint64_t size) {
   if (data == nullptr) return clear();
   if (!owned_ || size > capacity_) {

@@ -186,12 +186,12 @@ TEST(Streams, TakeBytesForNumbers) {
 
 TEST(Streams, GiveTheirPrecisionToTheNumbersWithinAValue) {
   map<rstring, list<optional<float64>>> all;
-  all["k"].add(optional<float64>(3.14159265)).add({});
-  EXPECT_EQ(streamed(all), R"({"k":[3.14159,null]})");
-  EXPECT_EQ(streamed(ConstValueHandle(all), std::fixed), R"({"k":[3.141593,null]})");
-  EXPECT_EQ(rstring::toString(all).string(), R"({"k":[3.14159265,null]})");
-  EXPECT_EQ(ConstValueHandle(all).toString(), R"({"k":[3.14159265,null]})");
-  EXPECT_EQ(rstring::toString(3.14159265).string(), "3.14159265");
+  all["k"].add(optional<float64>(1.23456789)).add({});
+  EXPECT_EQ(streamed(all), R"({"k":[1.23457,null]})");
+  EXPECT_EQ(streamed(ConstValueHandle(all), std::fixed), R"({"k":[1.234568,null]})");
+  EXPECT_EQ(rstring::toString(all).string(), R"({"k":[1.23456789,null]})");
+  EXPECT_EQ(ConstValueHandle(all).toString(), R"({"k":[1.23456789,null]})");
+  EXPECT_EQ(rstring::toString(1.23456789).string(), "1.23456789");
 }
 
 TEST(Streams, QuoteASumOfStrings) {

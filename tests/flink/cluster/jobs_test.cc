@@ -79,8 +79,8 @@ TEST_F(OnFlink, KafkaToKafkaIsExactAcrossTheDeathOfATaskManager) {
   const std::string jar = pack(example("kafka-totals"));
   Cluster& cluster = Cluster::get();
   send(0, 3030);
-  const std::string job = cluster.submit(
-      {"-p", "3", "-Dweir.max-drift=20min", jar, values[0], values[1], "to=" + to, "file=" + dir.path("live")});
+  const std::string job = cluster.submit({"-p", "3", "-Dweir.max-drift=20min", jar, values[0],
+                                          values[1], "to=" + to, "file=" + dir.path("live")});
   cluster.await("results", [&] { return !Peer::values(to).empty(); });
   send(3030, 6030);
   cluster.killTaskManager(job);
@@ -91,10 +91,10 @@ TEST_F(OnFlink, KafkaToKafkaIsExactAcrossTheDeathOfATaskManager) {
                            "file=-", "stopAtEnd=true"});
   const Lines expected = linesIn(split(one.out, '\n'));
   ASSERT_EQ(expected.size(), 150U * 50) << one.err;
-  const Result bounded =
-      cluster.flink({"run", "-p", "1", "-Dweir.max-drift=1h",
-                     "-Dexecution.checkpointing.checkpoints-after-tasks-finish=false", jar, values[0], values[1], "to=" + peer.createTopic(),
-                     "file=" + dir.path("bounded"), "stopAtEnd=true"});
+  const Result bounded = cluster.flink(
+      {"run", "-p", "1", "-Dweir.max-drift=1h",
+       "-Dexecution.checkpointing.checkpoints-after-tasks-finish=false", jar, values[0], values[1],
+       "to=" + peer.createTopic(), "file=" + dir.path("bounded"), "stopAtEnd=true"});
   ASSERT_EQ(bounded.status, 0) << bounded;
   EXPECT_TRUE(committedIn(dir.path("bounded")) == expected);
 

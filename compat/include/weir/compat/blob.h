@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <utility>
 
 namespace SPL {
 
@@ -15,7 +16,10 @@ class blob {
   /// Null `data` gives an empty one, whatever the size.
   blob(const unsigned char* data, uint64_t size) { setData(data, size); }
   blob(const blob& other) : blob(other.data_, other.size_) {}
+  blob(blob&& other) noexcept { *this = std::move(other); }
   blob& operator=(const blob& other);
+  /// IBM's has no move, so what `other` borrows is copied here too.
+  blob& operator=(blob&& other) noexcept;
 
   uint64_t getSize() const { return size_; }
   const unsigned char* getData() const { return data_; }

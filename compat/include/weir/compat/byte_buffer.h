@@ -188,7 +188,7 @@ B& operator<<(B& out, const T& value) {
     out.addSTLString(value.utf8());
   } else if constexpr (std::is_same_v<T, blob>) {
     out.addUInt64(value.getSize());
-    out.addCharSequence(value.bytes().data(), value.getSize());
+    out.addCharSequence(reinterpret_cast<const char*>(value.getData()), value.getSize());
   } else if constexpr (std::is_same_v<T, timestamp>) {
     out << value.getSeconds() << value.getNanoseconds() << value.getMachineId();
   } else if constexpr (compat::Pair<T>) {

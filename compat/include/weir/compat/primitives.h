@@ -38,7 +38,7 @@ using uint64 = std::uint64_t;
 using float32 = float;
 using float64 = double;
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming)
 #define WEIR_COMPAT_WRAPPER(name, Plain)                                 \
   class name {                                                           \
    public:                                                               \
@@ -58,7 +58,6 @@ using float64 = double;
    private:                                                              \
     Plain value_{};                                                      \
   };
-// NOLINTEND(bugprone-macro-parentheses)
 
 /// A class, so that a list of them has elements that can be referred to.
 WEIR_COMPAT_WRAPPER(boolean, bool)
@@ -66,6 +65,7 @@ WEIR_COMPAT_WRAPPER(boolean, bool)
 WEIR_COMPAT_WRAPPER(int8, std::int8_t)
 WEIR_COMPAT_WRAPPER(uint8, std::uint8_t)
 #undef WEIR_COMPAT_WRAPPER
+// NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming)
 
 using RString = std::string;
 class ustring;

@@ -73,8 +73,9 @@ class Window : private weir::compat::Clocked {
   }
   void insert(const Punctuation& marker) {
     const std::lock_guard lock(mutex_);
-    if (marker == Punctuation::WindowMarker || marker == Punctuation::FinalMarker)
-      policies_.punctuate();
+    const bool endsPunctWindow =
+        marker == Punctuation::FinalMarker && eviction_->getType() == WindowPolicy::Punct;
+    if (marker == Punctuation::WindowMarker || endsPunctWindow) policies_.punctuate();
   }
 
   S& getWindowStorage() { return storage_; }
