@@ -210,20 +210,29 @@ void Client::fail(Code code, const std::string& what) {
   throw Trouble{code, cause.empty() ? noAnswer : cause};
 }
 
-Client::Metadata Client::metadataOf(rd_kafka_topic_t* only) {
+Client::Metadata Client::metadataOf(const std::string& topicName) {
   const rd_kafka_metadata_t* answer = nullptr;
-  if (const Code code = rd_kafka_metadata(get(), 0, only, &answer, callMilliseconds)) fail(code);
+  if (const Code code = rd_kafka_metadata(get(), 0, topic(topicName), &answer, callMilliseconds))
+    fail(code);
   return Metadata(answer);
 }
 
-int Client::brokerCount() { return metadataOf(nullptr)->broker_cnt; }
+int Client::brokerCount(const std::string& topicName) { return metadataOf(topicName)->broker_cnt; }
 
 std::int32_t Client::partitionCount(const std::string& topicName) {
-  const Metadata metadata = metadataOf(topic(topicName));
+  const Metadata metadata = metadataOf(topicName);
   const Code code =
       metadata->topic_cnt == 1 ? metadata->topics->err : RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC;
   if (code != RD_KAFKA_RESP_ERR_NO_ERROR) fail(code, "the topic " + topicName);
   return metadata->topics->partition_cnt;
+}
+
+void Client::findLeaders(const std::string& topicName) {
+  try {
+    metadataOf(topicName);
+  } catch (const Trouble&) {
+    return;
+  }
 }
 
 Offsets Client::offsetsAt(const Offsets& times) {

@@ -103,13 +103,18 @@ class Client {
   [[noreturn]] void fail(Code code, const std::string& what = {});
 
   /// These throw as `fail` does. A time may also be `RD_KAFKA_OFFSET_BEGINNING` or `_END`.
-  int brokerCount();
   std::int32_t partitionCount(const std::string& topicName);
+  /// It asks about a topic, which need not exist, since a call that names none may create some.
+  int brokerCount(const std::string& topicName);
   Offsets offsetsAt(const Offsets& times);
   /// By the numbers of a list that a call has filled in.
   Offsets offsetsIn(const PartitionList& list);
   /// Makes a call that puts its answer in a queue, and waits for that answer.
   Event ask(const std::function<void(rd_kafka_queue_t*)>& call);
+
+  /// A fetcher that starts before its leader is known waits half a second to ask again. This saves
+  /// that time, if the cluster answers.
+  void findLeaders(const std::string& topicName);
 
   /// Serves the callbacks. Each of the next two gives what they have heard since it was last asked.
   void poll(int milliseconds = 0) const { rd_kafka_poll(get(), milliseconds); }
@@ -125,8 +130,7 @@ class Client {
  private:
   using Metadata = Owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy>;
 
-  /// Of the brokers, and of the topic unless that is null.
-  Metadata metadataOf(rd_kafka_topic_t* only);
+  Metadata metadataOf(const std::string& topicName);
   void configure(rd_kafka_conf_t* conf, const KafkaProperties& properties,
                  const Owner& owner) const;
   void listen(rd_kafka_conf_t* conf, rd_kafka_type_t type);

@@ -25,7 +25,7 @@ std::optional<ProgressMarker> markerIn(const rd_kafka_message_t& message) {
 
 void createMarkerTopic(Client& client, const std::string& topic) {
   // Kafka's default is one replica, and a job whose marker is lost cannot resume.
-  const int replicas = client.brokerCount() >= 3 ? 3 : -1;
+  const int replicas = client.brokerCount(topic) >= 3 ? 3 : -1;
   // The segment in use is never compacted, and each start reads it.
   if (!createTopic(client, topic, replicas,
                    {{"cleanup.policy", "compact"}, {"segment.bytes", "4194304"}}))
@@ -65,6 +65,7 @@ void ensureMarkerTopic(Client& client, const std::string& topic, const Owner& ow
 /// The last message with that key, once the client has read up to the offset `end`.
 Message lastBefore(std::int64_t end, Client& client, const std::string& topic,
                    const std::string& key, const std::function<void(const Trouble&)>& wait) {
+  client.findLeaders(topic);
   Fetcher fetcher(client, {topic, 0}, RD_KAFKA_OFFSET_BEGINNING);
   Message last;
   for (std::int64_t next = 0; next < end;) {

@@ -179,6 +179,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
       }
       Client client(RD_KAFKA_CONSUMER, settings_, fetcherDefaults(begun.places.size()),
                     fetcherProperties(), owner);
+      for (const std::string& topic : input_.topics) client.findLeaders(topic);
       const Reading reading{client, input_, members_, *parser_,
                             probe_, outlet, owner,    wake_.descriptor()};
       Merge merge(reading, owner.untilCaughtUp() ? endingNow(begun.places) : begun.places);
