@@ -75,7 +75,9 @@ if(WEIR_BUILD_PROGRAMS)
   set_tests_properties(project real-data cli PROPERTIES ENVIRONMENT "${environment}")
 
   # These need Java or a browser, so only `./dev test --all` runs them.
-  weir_tests(kafka/broker LINK weir_kafka weir_status Weir::rdkafka)
+  # The failover needs three brokers, so `./dev failover` runs it on demand.
+  weir_tests(kafka/broker LINK weir_kafka weir_status Weir::rdkafka
+             ARGS --gtest_filter=-KafkaFailover.*)
   weir_tests(status/browser LINK weir_status weir_pipeline)
   foreach(name test-kafka-broker test-status-browser)
     target_sources(${name} PRIVATE cli/shell.cc)

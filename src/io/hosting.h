@@ -19,7 +19,7 @@ struct MessageView {
   std::string_view topic;
   /// In one that is to be sent, negative if the key chooses.
   std::int32_t partition = -1;
-  /// The timestamp is in milliseconds. In one that is to be sent, 0 stands for that moment.
+  /// The timestamp is in milliseconds. In one that is to be sent, negative for that moment.
   std::int64_t offset = 0, timestamp = 0;
   std::optional<std::string_view> key, value;
   std::vector<std::pair<std::string_view, std::string_view>> headers;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cinttypes>
 #include <cstdio>
+#include <locale>
 #include <random>
 #include <sstream>
 
@@ -16,6 +17,7 @@ std::optional<ProgressMarker> markerIn(const rd_kafka_message_t& message) {
   const std::optional<std::string_view> value = bytesAt(message.payload, message.len);
   if (!value) return std::nullopt;
   std::istringstream words{std::string(*value)};
+  words.imbue(std::locale::classic());
   ProgressMarker marker;
   int version = 0;
   if (words >> version >> marker.lineage >> marker.next && version == 1) return marker;

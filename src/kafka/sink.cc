@@ -67,12 +67,14 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
   void print(const void* tuple,
              const std::function<void(const detail::MessageView&)>& send) override {
     forEachRecord(tuple, [&](const Record& record) {
-      if (record.timestamp == zeroTimestamp)
-        throw DataError("on Flink a message's timestamp cannot be 0, the first instant of 1970");
+      // A host takes a negative time for none.
+      const std::int64_t time = record.timestamp == zeroTimestamp ? 0
+                                : record.timestamp == 0           ? -1
+                                                                  : record.timestamp;
       send({record.topic,
             record.partition,
             0,
-            record.timestamp,
+            time,
             record.key,
             record.value,
             {record.headers.begin(), record.headers.end()}});

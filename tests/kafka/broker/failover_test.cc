@@ -74,7 +74,7 @@ void feed(const Peer& peer, std::vector<Words>& sent) {
   peer.send("from", messages);
 }
 
-TEST(KafkaFailover, DISABLED_EachRowComesOnceAndInOrderThoughLeadersAreKilled) {
+TEST(KafkaFailover, EachRowComesOnceAndInOrderThoughLeadersAreKilled) {
   Cluster cluster;
   const std::string brokers = cluster.addresses();
   const Peer peer(Properties{{"bootstrap.servers", brokers}});

@@ -105,7 +105,7 @@ final class KafkaOutput implements KafkaRecordSerializationSchema<byte[]> {
         new ProducerRecord<>(
             topic,
             partition < 0 ? null : partition,
-            timestamp == 0 ? null : timestamp,
+            timestamp < 0 ? null : timestamp,
             Fields.bytes(from),
             Fields.bytes(from));
     for (int left = from.getInt(); left > 0; left--) {

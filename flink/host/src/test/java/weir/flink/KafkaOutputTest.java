@@ -2,6 +2,7 @@ package weir.flink;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotEquals;
+import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
@@ -84,6 +85,18 @@ public final class KafkaOutputTest {
     String prefix = KafkaOutput.prefixOf(job("in=a.csv"));
     assertEquals(prefix, KafkaOutput.prefixOf(job("in=a.csv")));
     assertNotEquals(prefix, KafkaOutput.prefixOf(job("in=b.csv")));
+  }
+
+  @Test
+  public void onlyANegativeTimestampStandsForTheTimeOfSending() {
+    assertEquals(Long.valueOf(0), timestampSentFor(0));
+    assertNull(timestampSentFor(-1));
+  }
+
+  private static Long timestampSentFor(long time) {
+    Fields message = new Fields().put("topic").putInt(-1).putLong(0).putLong(time);
+    byte[] bytes = message.put("key").put("value").putInt(0).take();
+    return new KafkaOutput().serialize(bytes, null, null).timestamp();
   }
 
   private static byte[] job(String value) {
