@@ -100,6 +100,13 @@ void checkStart(const Invocation& op, Diagnostics& diagnostics) {
                       R"(startPosition : Offset needs "partition", and a "startOffset" for each)");
 }
 
+void checkTriggerCount(const Invocation& op, Diagnostics& diagnostics) {
+  if (!op.has("triggerCount") || (op.consistent && op.consistent->operatorDriven)) return;
+  diagnostics.error(op.parameters.at("triggerCount").position,
+                    "\"triggerCount\" is only for the start of an operator-driven region",
+                    "remove it, or add @consistent(trigger = operatorDriven)");
+}
+
 void checkKafka(const Invocation& op, Diagnostics& diagnostics) {
   for (const Part& part : parts) checkPart(op, part, diagnostics);
   const bool isRaw = formatOf(op) == "bytes";
@@ -120,7 +127,10 @@ void checkKafka(const Invocation& op, Diagnostics& diagnostics) {
     if (op.has(name))
       diagnostics.warning(op.parameters.at(name).position, quote(name) + " has no effect in Weir");
   }
-  if (consumes(op)) checkStart(op, diagnostics);
+  if (consumes(op)) {
+    checkStart(op, diagnostics);
+    checkTriggerCount(op, diagnostics);
+  }
   checkFormat(op, diagnostics, omittedFromRecords(op));
 }
 

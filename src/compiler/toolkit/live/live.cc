@@ -30,7 +30,7 @@ Parameters withFormats(Parameters all) {
 /// Of the parameters that only some formats have, those that this one has. SPL's are checked apart.
 Names parametersOf(const std::string& format) {
   Names names;
-  if (format != "bytes") names.emplace_back("badRows");
+  if (format != "bytes") names.insert(names.end(), {"badRows", "parsing", "suppress"});
   if (isTable(format)) {
     for (const ParameterSpec& each : valueParameters()) names.push_back(each.name);
   }
@@ -41,6 +41,19 @@ Names parametersOf(const std::string& format) {
   if (!isTable(format) && format != "bytes")
     names.insert(names.end(), {"eolMarker", "blockSize", "readPunctuations", "writePunctuations"});
   return names;
+}
+
+void checkSecondOutput(const Invocation& op, Diagnostics& diagnostics) {
+  checkBadRows(op, diagnostics);
+  const OutputPort& port = op.outputs[1];
+  const std::string empty = "a bad row stops the job, so " + quote(port.name) + " would stay empty";
+  if (formatOf(op) == "bytes") {
+    diagnostics.error(port.position, "with no format " + empty,
+                      "remove that output, or give a format");
+  } else if (op.word("parsing", "permissive") != "permissive") {
+    diagnostics.error(op.parameters.at("parsing").position, empty,
+                      "remove \"parsing\", or that output");
+  }
 }
 
 }  // namespace
@@ -74,7 +87,7 @@ void checkFormat(const Invocation& op, Diagnostics& diagnostics, const Names& om
     return diagnostics.error(separator->position, "here a separator is a string, such as \";\"");
   const bool reads = op.inputs.empty();
   checkExclusive(op, diagnostics, {"badRows", "parsing"});
-  if (reads && op.outputs.size() > 1) checkBadRows(op, diagnostics);
+  if (reads && op.outputs.size() > 1) checkSecondOutput(op, diagnostics);
   if (!reads) files::checkSuppressed(op, diagnostics);
   if (isTable(format) || format == "bytes") return;
   const char* howToOmit = "leave the others out with \"suppress\"";

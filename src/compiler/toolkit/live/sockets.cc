@@ -27,6 +27,11 @@ void checkSocket(const Invocation& op, Diagnostics& diagnostics) {
   if ((op.word("reconnectionPolicy", "") == "BoundedRetry") != op.has("reconnectionBound"))
     diagnostics.error(op.position,
                       "reconnectionPolicy : BoundedRetry and \"reconnectionBound\" go together");
+  if (const ExpressionPtr header = op.value("header");
+      !isTcp(op) && header && header->integer() != 0) {
+    diagnostics.error(op.parameters.at("header").position,
+                      "a datagram holds one record, and no header", "remove \"header\"");
+  }
   checkNotNegative(
       op, diagnostics,
       {"port", "initDelay", "reconnectionBound", "receiveBufferSize", "sendBufferSize"});
