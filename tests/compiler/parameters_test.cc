@@ -30,16 +30,28 @@ std::string familyOf(const OperatorSpec& spec) {
   return found != families.end() ? found->second : spec.name;
 }
 
-/// Those that have their expected output beside them, and those that the broker's tests run.
+std::vector<std::filesystem::path> programsIn(const std::string& folder) {
+  std::vector<std::filesystem::path> programs;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(sourceFolder() / folder)) {
+    if (entry.path().extension() == ".spl") programs.push_back(entry);
+  }
+  return programs;
+}
+
+/// Those that have their expected output beside them, and those that need a socket or a broker.
 std::vector<std::filesystem::path> programsThatAreRun() {
   std::vector<std::filesystem::path> programs;
-  for (const std::string folder : {"tests/programs", "examples/spl", "tests/kafka/broker"}) {
-    for (const auto& entry :
-         std::filesystem::recursive_directory_iterator(sourceFolder() / folder)) {
-      std::filesystem::path output = entry.path();
-      if (output.extension() != ".spl") continue;
-      if (exists(output.replace_extension(".out")) || folder.ends_with("broker"))
-        programs.push_back(entry);
+  for (const char* folder : {"tests/programs", "examples/spl"}) {
+    for (const std::filesystem::path& path : programsIn(folder)) {
+      if (exists(std::filesystem::path(path).replace_extension(".out"))) programs.push_back(path);
+    }
+  }
+  for (const std::string folder : {"tests/cli/live", "tests/kafka/broker/spl"}) {
+    const std::string test = contentOf(sourceFolder() / (folder + "_test.cc"));
+    for (const std::filesystem::path& path : programsIn(folder)) {
+      EXPECT_NE(test.find('/' + path.filename().string() + '"'), std::string::npos)
+          << folder << "_test.cc does not run " << path;
+      programs.push_back(path);
     }
   }
   return programs;
