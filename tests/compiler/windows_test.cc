@@ -46,12 +46,14 @@ TEST(Aggregate, RefusesWhatItsWindowCannotDo) {
 }
 
 TEST(Sort, RefusesKeysAndWindowsThatGiveNoOrder) {
-  expectRefused("stream<A> C = Sort(A)",
-                {{"window A : sliding, time(2.0); param sortBy : n;", "must be by count"},
-                 {"window A : sliding, count(4), count(2); param sortBy : n;", "must be count(1)"},
-                 {"window A : tumbling, count(4); param sortBy : l;", "list<int32> have no order"},
-                 {"window A : tumbling, count(4); param sortBy : n; order : ascending, descending;",
-                  "\"order\" has 2 values"}});
+  expectRefused(
+      "stream<A> C = Sort(A)",
+      {{"window A : sliding, time(2.0); param sortBy : n;", "must be by count"},
+       {"window A : sliding, count(4), count(2); param sortBy : n;", "must be count(1)"},
+       {"window A : sliding, count(4); param sortBy : n; flushOnFinal : false;", "always emptied"},
+       {"window A : tumbling, count(4); param sortBy : l;", "list<int32> have no order"},
+       {"window A : tumbling, count(4); param sortBy : n; order : ascending, descending;",
+        "\"order\" has 2 values"}});
   expectRefused("stream<B> C = Sort(A)", {{"window A : tumbling, count(4); param sortBy : n;",
                                            "must have the type of \"A\""}});
 }

@@ -88,6 +88,7 @@ void checkSource(const Invocation& op, Diagnostics& diagnostics) {
   }
   checkColumns(op, diagnostics);
   checkTimeZone(op, diagnostics);
+  checkTimeFormat(op, diagnostics);
   checkExclusive(op, diagnostics, {"follow", "watch"});
   checkCharacter(op, diagnostics, "separator", 1);
   checkCharacter(op, diagnostics, "quote", 0);
@@ -274,6 +275,14 @@ void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv) {
   if (op.outputs.size() > 1) options.set("badRows", "weir::BadRows::Skip");
   options.convert("recordBytesMax", "countParameter");
   options.copy("guardFormulas");
+}
+
+void checkTimeFormat(const Invocation& op, Diagnostics& diagnostics) {
+  // One that is given at submission may be empty, which means none.
+  const ExpressionPtr format = op.value("timeFormat");
+  if (!format || format->string().value_or("").empty()) return;
+  for (const char* other : {"dateOrder", "epochUnit"})
+    checkExclusive(op, diagnostics, {"timeFormat", other});
 }
 
 void checkBadRows(const Invocation& op, Diagnostics& diagnostics) {

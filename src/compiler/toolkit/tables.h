@@ -19,4 +19,7 @@ void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv);
 void checkBadRows(const Invocation& op, Diagnostics& diagnostics);
 void emitBadRows(const Invocation& op, OperatorCode& code);
 
+/// Reports what a pattern for times leaves with no effect.
+void checkTimeFormat(const Invocation& op, Diagnostics& diagnostics);
+
 }  // namespace weir::compiler::toolkit

@@ -87,6 +87,7 @@ void checkFormat(const Invocation& op, Diagnostics& diagnostics, const Names& om
     return diagnostics.error(separator->position, "here a separator is a string, such as \";\"");
   const bool reads = op.inputs.empty();
   checkExclusive(op, diagnostics, {"badRows", "parsing"});
+  if (reads) checkTimeFormat(op, diagnostics);
   if (reads && op.outputs.size() > 1) checkSecondOutput(op, diagnostics);
   if (!reads) files::checkSuppressed(op, diagnostics);
   if (isTable(format) || format == "bytes") return;

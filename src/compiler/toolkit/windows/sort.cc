@@ -14,6 +14,11 @@ void checkSort(const Invocation& op, Diagnostics& diagnostics) {
     diagnostics.error(window.position, "the sliding window of a Sort must be by count",
                       "write sliding, count(n), or use a tumbling window");
   }
+  if (window.kind != WindowClause::Kind::Tumbling && !op.flag("flushOnFinal", true)) {
+    diagnostics.error(op.parameters.at("flushOnFinal").position,
+                      "this window of a Sort is always emptied at the end of the stream",
+                      "remove \"flushOnFinal\"");
+  }
   const std::vector<ExpressionPtr> keys = op.values("sortBy");
   for (const ExpressionPtr& key : keys) {
     if (key->type->isOrdered()) continue;
