@@ -88,7 +88,7 @@ public final class KafkaOutputTest {
   }
 
   @Test
-  public void onlyANegativeTimestampStandsForTheTimeOfSending() {
+  public void onlyNegativeTimestampsStandForTheTimeOfSending() {
     assertEquals(Long.valueOf(0), timestampSentFor(0));
     assertNull(timestampSentFor(-1));
   }
