@@ -141,6 +141,28 @@ TEST(Means, OfIntegersInAggregateAreToldToCastTheirArgument) {
   EXPECT_THAT(errorsFor("Average((float64)a)"), IsEmpty());
 }
 
+TEST(Custom, IsALiveSourceOnlyIfItsLoopMayBeEndless) {
+  const auto ends = [](const std::string& loop) {
+    const std::string cpp = cppOf(
+        "composite Main { graph stream<int32 n> S = Custom() { logic state : { mutable int32 i = "
+        "0; "
+        "mutable list<int32> left = [1]; } onProcess : { " +
+        loop + " } } }");
+    // The last of the traits is `processEnds`.
+    return cpp.find(", true}) {}") != std::string::npos;
+  };
+  for (const char* loop :
+       {"while (i < 10) submit({n = i++}, S);", "while (size(left) > 0) clearM(left);",
+        "while (random() < 0.5) {}", "for (int32 n in left) {}"}) {
+    EXPECT_TRUE(ends(loop)) << loop;
+  }
+  for (const char* loop :
+       {"while (true) i++;", "while (i < 10 && !isShutdown()) i++;",
+        "while (i < 10) submit({n = i}, S);", "while (i++ < 10) { while (true) {} }"}) {
+    EXPECT_FALSE(ends(loop)) << loop;
+  }
+}
+
 TEST(Window, RefusesTriggersThatWouldHaveNoEffect) {
   for (const char* parameters :
        {"combine : allOf; everyCount : 2;", "onTime : false; flushOnCleanup : false;",

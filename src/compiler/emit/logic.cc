@@ -14,8 +14,35 @@ bool hasLoop(const Statement& statement) {
          std::any_of(statement.body.begin(), statement.body.end(), hasLoop);
 }
 
-bool hasWhile(const Statement& statement) {
-  return statement.kind == Statement::Kind::While || std::ranges::any_of(statement.body, hasWhile);
+/// Whether `step` itself changes some whole that passes the test, or a part of one.
+bool changesAny(const Expression& step, const std::function<bool(const Expression&)>& test) {
+  for (std::size_t i = 0; i < step.operands.size(); ++i) {
+    if (step.changes(i) && test(step.operands[i]->root())) return true;
+  }
+  return false;
+}
+
+/// Whether the condition of a `while` may hold until the job is stopped: it asks whether that has
+/// happened, or nothing in the loop changes it.
+bool holdsForEver(const Statement& loop) {
+  const Expression& condition = *loop.expression;
+  if (condition.constant) return condition.integer() != 0;
+  const auto asksForShutdown = [](const Expression& part) {
+    return part.function != nullptr && part.function->name == "isShutdown";
+  };
+  const auto varies = [&](const Expression& part) {
+    if (part.function != nullptr && part.function->isStateful) return true;
+    return part.kind == Expression::Kind::Variable && loop.any([&](const Expression& step) {
+      return changesAny(step,
+                        [&](const Expression& root) { return root.variable == part.variable; });
+    });
+  };
+  return condition.any(asksForShutdown) || !condition.any(varies);
+}
+
+bool hasEndlessLoop(const Statement& statement) {
+  return (statement.kind == Statement::Kind::While && holdsForEver(statement)) ||
+         std::ranges::any_of(statement.body, hasEndlessLoop);
 }
 
 /// The `while` at whose head the state variables say all that `onProcess` has done, or null.
@@ -33,10 +60,8 @@ const Statement* resumePoint(const Statement& process) {
 
 bool changesInput(const Invocation& invocation) {
   const auto changes = [](const Expression& part) {
-    for (std::size_t i = 0; i < part.operands.size(); ++i) {
-      if (part.changes(i) && part.operands[i]->root().kind == Expression::Kind::Input) return true;
-    }
-    return false;
+    return changesAny(part,
+                      [](const Expression& root) { return root.kind == Expression::Kind::Input; });
   };
   return std::any_of(
       invocation.inputs.begin(), invocation.inputs.end(),
@@ -189,7 +214,7 @@ std::string OperatorWriter::traits() const {
                cLiteral(join(state)), flag(process.has_value()),
                flag(process && (!hasLoop(*process) || resumePoint(*process))),
                flag(hearsPunctuation), flag(hasPureClauses),
-               flag(process && !hasWhile(*process))}) +
+               flag(process && !hasEndlessLoop(*process))}) +
          '}';
 }
 
