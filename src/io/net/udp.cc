@@ -1,6 +1,7 @@
 #include <netinet/in.h>
 #include <poll.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <set>
 
@@ -30,6 +31,11 @@ class UdpInput final : public LiveReading {
         }
       }
     }
+    const auto isLoopback = [](const std::string& host) {
+      return host.starts_with("127.") || host == "::1";
+    };
+    if (address.empty() && !senders_.empty() && std::ranges::all_of(senders_, isLoopback))
+      address = senders_ == std::set<std::string>{"::1"} ? "::1" : "127.0.0.1";
     socket_ = bindSocket(address, options.port, SOCK_DGRAM, options.bufferBytes);
     outlet.delivery.localPort = localAddressOf(socket_).port();
     owner.counter("port").ofThisRun().set(outlet.delivery.localPort);

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "io/net/socket.h"
 #include "support/errors.h"
 #include "support/live.h"
 #include "support/temp_dir.h"
@@ -246,6 +247,21 @@ TEST(Udp, EachDatagramIsOneRecordInAnyFormat) {
     EXPECT_EQ(job.wait().skipped(), std::ssize(bad));
     EXPECT_EQ(rejected, bad);
   }
+}
+
+TEST(Udp, ASourceForALoopbackSenderListensOnLoopbackAlone) {
+  Job job;
+  Heard<Pair> heard;
+  job.read<Pair>(fromUdp({.address = "", .port = "0", .sender = "127.0.0.1"}, asCsv()))
+      .forEach(heard.listener());
+  job.start();
+  const Socket sender(SOCK_DGRAM);
+  sender.connect(portOf(job, "read"));
+  sender.send("a,1");
+  EXPECT_THAT(heard.await(1), ElementsAre(Pair{"a", 1}));
+  // A socket on every interface would have the port of this address too.
+  EXPECT_NO_THROW(
+      detail::bindSocket("127.0.0.2", std::to_string(portOf(job, "read")), SOCK_DGRAM, 0));
 }
 
 TEST(Udp, ASinkSendsADatagramARecord) {
