@@ -34,6 +34,10 @@ struct Graph::State {
       throw UsageError("a job runs on 1 to " + std::to_string(detail::keyGroupCount) +
                        " threads, not " + std::to_string(options.threads));
     }
+    if (options.untilCaughtUp && (options.stateDirectory.empty() || options.stateIsTemporary)) {
+      throw UsageError(
+          "untilCaughtUp needs a stateDirectory that is kept, or what is in open windows is lost");
+    }
     std::unique_lock lock(mutex);
     std::vector<detail::Node*> order = detail::arrange(nodes);
     const std::vector<std::string> warnings = detail::checkGraph(nodes);

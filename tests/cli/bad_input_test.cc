@@ -91,6 +91,8 @@ TEST_F(BadInput, AnOutputsNameNeverPromisesAnotherFormat) {
 
 TEST_F(BadInput, FlagsThatNeedStateOrThreadsSaySo) {
   EXPECT_THAT(copy({"csv=in.csv", "out=-", "--fresh"}), ends(2, "--fresh needs --state"));
+  EXPECT_THAT(copy({"csv=in.csv", "out=-", "--until-caught-up"}),
+              ends(2, "--until-caught-up needs --state"));
   EXPECT_THAT(copy({"csv=in.csv", "out=out.csv", "--threads", "128"},
                    R"(ulimit -s 65536 -v 2097152; exec "$@")"),
               ends(1, "cannot start 128 threads"));

@@ -156,10 +156,12 @@ JobOptions parseJobOptions(std::span<const std::string> arguments) {
     arguments = arguments.subspan(taken);
   }
   const RunOptions& run = options.run;
-  if (run.stateDirectory.empty() && (run.fresh || !run.mayDropState.empty())) {
-    throw UsageError(std::string(run.fresh ? "--fresh" : "--may-drop-state") +
-                     " needs --state, without which nothing is kept");
-  }
+  const std::string_view needsState = run.fresh                   ? "--fresh"
+                                      : !run.mayDropState.empty() ? "--may-drop-state"
+                                      : run.untilCaughtUp         ? "--until-caught-up"
+                                                                  : "";
+  if (run.stateDirectory.empty() && !needsState.empty())
+    throw UsageError(std::string(needsState) + " needs --state, without which nothing is kept");
   return options;
 }
 
