@@ -150,7 +150,7 @@ TEST_F(Running, ASignalOrTheTimeLimitStopsIt) {
 
 TEST_F(Running, ASignalThatCutsFiniteInputShortIsAFailureAndCostsNoEarlierOutput) {
   ASSERT_EQ(mkfifo(dir.path("pipe").c_str(), 0600), 0);
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     dir.write("out", "earlier");
     Process job = start(with("copy.spl", {"csv=pipe", "out=out"}));
     std::ofstream pipe(dir.path("pipe"));
@@ -166,6 +166,20 @@ TEST_F(Running, ASignalThatCutsFiniteInputShortIsAFailureAndCostsNoEarlierOutput
   }
   EXPECT_THAT(weir(with("copy.spl", {"csv=pipe", "out=out", "-k", "0.01"})),
               ends(0, "stopped before the end"));
+}
+
+TEST_F(Running, AHangUpThatIsIgnoredDoesNotStopIt) {
+  ASSERT_EQ(mkfifo(dir.path("pipe").c_str(), 0600), 0);
+  Words command = weirWith(with("copy.spl", {"csv=pipe", "out=out"}));
+  command.insert(command.begin(), {"/bin/sh", "-c", R"(trap '' HUP; exec "$@")", "sh"});
+  Process job(command, dir.path(""), environment);
+  std::ofstream pipe(dir.path("pipe"));
+  pipe << "n,text\n1,a\n" << std::flush;
+  until([&] { return fs::exists(dir.path("out")) && dir.read("out").ends_with("a\n"); });
+  // If both were heeded, the lower number would come first.
+  job.signal(SIGHUP);
+  job.signal(SIGTERM);
+  EXPECT_EQ(job.wait().status, 128 + SIGTERM);
 }
 
 TEST_F(Running, AFinishedJobRefusesNewInputAndOneThatCatchesUpReadsIt) {

@@ -52,6 +52,7 @@ Process::Process(Words command, const std::string& folder,
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::signal(SIGPIPE, SIG_DFL);
+    std::signal(SIGHUP, SIG_DFL);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(pipe[1], STDOUT_FILENO);
     dup2(errorOutput >= 0 ? errorOutput : err_, STDERR_FILENO);

@@ -56,7 +56,7 @@ void awaitRelease(const std::string& directory) {
 }
 
 /// Whether someone meant the job to end, as opposed to its failing or running out of memory.
-bool isDeliberate(int signal) { return signal == SIGPIPE || signal == SIGHUP || signal == SIGQUIT; }
+bool isDeliberate(int signal) { return signal == SIGPIPE || signal == SIGQUIT; }
 
 class Supervisor {
  public:
@@ -124,7 +124,7 @@ class Supervisor {
     while (waitpid(child, &status, WNOHANG) == 0) {
       const int signal = nextSignal();
       const Stopwatch::time_point now = Stopwatch::now();
-      const bool signalled = signal == SIGINT || signal == SIGTERM;
+      const bool signalled = signal > 0 && signal != SIGCHLD;
       if (!signalled && now < deadline_) continue;
       if (!stopAsked_) {
         stopAsked_ = now;
@@ -164,6 +164,10 @@ sigset_t stopSignals() {
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
+  // A signal that is blocked arrives even if it is ignored, which would defeat `nohup`.
+  struct sigaction hangUp{};
+  sigaction(SIGHUP, nullptr, &hangUp);
+  if (hangUp.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
   return signals;
 }
 

@@ -8,7 +8,7 @@
 
 namespace weir::spl {
 
-/// SIGINT and SIGTERM.
+/// SIGINT, SIGTERM, and SIGHUP unless it is ignored.
 sigset_t stopSignals();
 
 /// Whether such a signal stands for `--kill-after`, and so for a stop that the command asked for.
