@@ -167,9 +167,13 @@ Compression compressionOf(const std::string& path) {
 }
 
 Compression compressionToWrite(const std::string& path) {
-  const std::string_view ending = endingAmong(
-      path, {".xz", ".lzma", ".lz", ".lz4", ".br", ".snappy", ".zip", ".7z", ".rar", ".tar", ".tgz",
-             ".xls", ".xlsx", ".ods", ".parquet", ".orc", ".avro", ".arrow", ".feather"});
+  const std::string_view ending =
+      endingAmong(path, {".xz",   ".lzma",   ".lz",      ".lzip", ".lz4",  ".lzo",   ".lzh",
+                         ".br",   ".snappy", ".sz",      ".z",    ".zz",   ".zlib",  ".deflate",
+                         ".zip",  ".zipx",   ".7z",      ".rar",  ".cab",  ".tar",   ".tar.gz",
+                         ".tgz",  ".taz",    ".tar.bz2", ".tbz",  ".tbz2", ".tb2",   ".tz2",
+                         ".txz",  ".tlz",    ".tar.zst", ".tzst", ".xls",  ".xlsx",  ".xlsm",
+                         ".xlsb", ".ods",    ".parquet", ".orc",  ".avro", ".arrow", ".feather"});
   if (ending.empty()) return compressionOf(path);
   throw UsageError("cannot write " + path + ": Weir has no writer for " + std::string(ending) +
                    ", but compresses text whose name ends in .gz, .bz2 or .zst");
