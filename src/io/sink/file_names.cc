@@ -1,5 +1,7 @@
 #include "io/sink/file_names.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -13,14 +15,23 @@ constexpr std::size_t digitsMin = 6;
 
 std::size_t startOfName(const std::string& path) { return path.rfind('/') + 1; }
 
-}  // namespace
-
-std::string hiddenPath(const std::string& path) {
-  return std::string(path).insert(startOfName(path), ".") + ".weir-tmp";
+std::string beside(std::string path, const char* ending) {
+  return path.insert(startOfName(path), ".") + ending;
 }
 
-std::string earlierPath(const std::string& path) {
-  return std::string(path).insert(startOfName(path), ".") + ".weir-old";
+}  // namespace
+
+std::string hiddenPath(const std::string& path) { return beside(path, ".weir-tmp"); }
+std::string earlierPath(const std::string& path) { return beside(path, ".weir-old"); }
+std::string scratchPath(const std::string& path) { return beside(path, ".weir-new"); }
+std::string spentPath(const std::string& path) { return beside(path, ".weir-read"); }
+
+std::string vacantPath(const std::string& path) {
+  std::string vacant = path;
+  struct stat status{};
+  for (int number = 2; lstat(vacant.c_str(), &status) == 0; ++number)
+    vacant = path + '.' + std::to_string(number);
+  return vacant;
 }
 
 FileSeries::FileSeries(const std::string& pattern) {

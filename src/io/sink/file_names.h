@@ -14,6 +14,15 @@ std::string hiddenPath(const std::string& path);
 /// The name beside `path` under which an earlier file waits until its successor is complete.
 std::string earlierPath(const std::string& path);
 
+/// The name beside `path` for a file that exists only while content is moved.
+std::string scratchPath(const std::string& path);
+
+/// The name beside `path` under which an input waits to be deleted.
+std::string spentPath(const std::string& path);
+
+/// `path`, or if that is taken, the first of `path.2`, `path.3` and so on that is not.
+std::string vacantPath(const std::string& path);
+
 /// The names of rolling files.
 class FileSeries {
  public:

@@ -84,7 +84,7 @@ void FileOutput::start(JobOutputs& outputs, bool continues) {
     // A file that has a row needs no header.
     if (my.direct->hasBegun()) my.stager.resetTo({.rows = 1});
   } else if (!my.isStream && !my.series) {
-    my.outputs->protect(my.path);
+    my.outputs->inherit(my.path);
   }
 }
 

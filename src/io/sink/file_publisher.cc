@@ -5,6 +5,7 @@
 
 #include "io/sink/growing_file.h"
 #include "io/sink/publisher.h"
+#include "io/sink/replacement.h"
 #include "io/transport/compress.h"
 #include "store/paths.h"
 
@@ -76,6 +77,7 @@ class FilePublisher final : public Publisher {
 
   void replaceFile() {
     const std::string target = files_.followLinks(path_), hidden = hiddenPath(target);
+    beforeReplacing_();
     files_.remove(hidden);
     unsynced_.addDirectory(directoryOf(target));
     // If this is a repeat, a reader may already be following the file.
@@ -84,9 +86,14 @@ class FilePublisher final : public Publisher {
     const FileStatus old = files_.status(target);
     const bool exists = old.kind != FileStatus::Kind::Missing;
     const auto file = files_.create(hidden, exists ? std::optional(old.permissions) : std::nullopt);
+    // Only the machine's files have owners and hard links. A crash makes the resume do this again.
+    if (&files_ == &systemFileSystem() && !makeLike(hidden, target)) {
+      files_.remove(hidden);
+      cutBack(target, 0);
+      return unsynced_.write(target, 0, *pending_);
+    }
     file->write(0, *pending_);
     file->sync();
-    beforeReplacing_();
     files_.rename(hidden, target);
   }
 

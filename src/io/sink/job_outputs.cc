@@ -1,12 +1,18 @@
 #include "io/sink/job_outputs.h"
 
+#include <unistd.h>
+
+#include <cerrno>
+#include <exception>
 #include <set>
 #include <vector>
 
 #include "io/sink/file_names.h"
+#include "io/sink/replacement.h"
 #include "io/transport/paths.h"
 #include "io/transport/written_file.h"
 #include "runtime/execution.h"
+#include "store/paths.h"
 #include "weir/io/detail/files.h"
 
 namespace weir::detail {
@@ -16,13 +22,8 @@ bool isRegular(const std::string& path) {
   return systemFileSystem().status(path).kind == FileStatus::Kind::Regular;
 }
 
-/// Makes an empty file with the permissions of `model`, if that exists.
-void createLike(const std::string& path, const std::string& model) {
-  FileSystem& files = systemFileSystem();
-  const FileStatus status = files.status(model);
-  files.remove(path);
-  const bool exists = status.kind == FileStatus::Kind::Regular;
-  files.create(path, exists ? std::optional(status.permissions) : std::nullopt);
+IoError takenError(const std::string& path) {
+  return IoError("cannot write " + path + ": another job is writing it");
 }
 
 }  // namespace
@@ -54,76 +55,185 @@ bool JobOutputs::continues(const OperatorBase& op) {
   return false;
 }
 
+bool JobOutputs::writes(const std::string& path) {
+  const std::string target = placeOfFile(path);
+  const std::lock_guard lock(mutex_);
+  return outputs_.contains(target) || joined_.contains(target);
+}
+
 void JobOutputs::claim(const std::string& path) {
   if (isStream(path)) return;
   const std::lock_guard lock(mutex_);
-  locks_.take(path);
+  if (!locks_.take(placeOfFile(path))) throw takenError(path);
+}
+
+void JobOutputs::claimOneOfMany(const std::string& path) {
+  if (isStream(path)) return;
+  const std::lock_guard lock(mutex_);
+  if (!locks_.takeOneOfMany(placeOfFile(path))) throw takenError(path);
 }
 
 bool JobOutputs::canProtect(const std::string& target) const {
-  return !run_.keepsState && !isLive() && canReplace(target);
+  // What it holds may have to be copied.
+  return isUndoneAtFailure() && canReplace(target) &&
+         (access(target.c_str(), R_OK) == 0 || errno == ENOENT);
+}
+
+bool JobOutputs::prepare(const std::string& path, const std::string& target) {
+  if (!locks_.takeOneOfMany(target)) throw takenError(path);
+  const bool protects = canProtect(target);
+  if ((protects || canReplace(target)) && isRegular(earlierPath(target))) {
+    // That is the last whole output. If it outlived this run, a later failure would bring it back.
+    protects ? undo(target, {Way::InView}) : systemFileSystem().remove(earlierPath(target));
+  }
+  return protects;
+}
+
+void JobOutputs::emptyInView(const std::string& target) {
+  const std::string earlier = earlierPath(target);
+  if (const auto joined = joined_.find(target); joined == joined_.end()) {
+    if (isRegular(target)) takeContent(target, earlier);
+  } else if (joined->second && isRegular(target)) {
+    takeContent(target, earlier, true);
+    appendContent(earlier, target, *joined->second);
+    cutBack(earlier, *joined->second);
+  }
+  outputs_[target] = {Way::InView};
+}
+
+std::string JobOutputs::placeOfRows(const std::string& path, const std::string& target) const {
+  return outputs_.at(target).way == Way::Hidden ? hiddenPath(target) : path;
 }
 
 JobOutputs::Opened JobOutputs::start(const std::string& path, Visible visible) {
   if (isStream(path)) return {path};
   const std::string target = placeOfFile(path);
   const std::lock_guard lock(mutex_);
-  if (const auto known = outputs_.find(target); known != outputs_.end()) {
-    return {known->second.written == target ? path : known->second.written, true};
-  }
-  locks_.take(path);
+  if (outputs_.contains(target)) return {placeOfRows(path, target), true};
   checkWritable(path);
-  const bool protects = canProtect(target);
-  if (protects && run_.kind == InputKind::Stored && visible == Visible::AtSuccess) {
-    createLike(hiddenPath(target), target);
-    return {(outputs_[target] = {hiddenPath(target)}).written};
-  }
-  Output& output = outputs_[target] = {target};
-  if (protects && isRegular(target)) {
-    systemFileSystem().rename(target, earlierPath(target));
-    createLike(target, output.earlier = earlierPath(target));
-  } else {
+  if (!prepare(path, target)) {
     openOutput(path, Opening::Empty, Compression::None)->close();
+    outputs_[target] = {Way::InPlace};
+  } else if (isWithheld() && visible == Visible::AtSuccess && !joined_.contains(target)) {
+    createSuccessor(hiddenPath(target), target);
+    outputs_[target] = {Way::Hidden};
+  } else {
+    emptyInView(target);
   }
-  return {path};
+  return {placeOfRows(path, target), joined_.contains(target)};
 }
 
-void JobOutputs::protect(const std::string& path) {
+std::string JobOutputs::join(const std::string& path) {
+  if (!isUndoneAtFailure() || isStream(path)) return path;
   const std::string target = placeOfFile(path);
-  if (!canProtect(target)) return;
-  // After a relaunch, what lies there is from before this run. Otherwise it is older than that.
-  if (!run_.resumed) systemFileSystem().remove(earlierPath(target));
   const std::lock_guard lock(mutex_);
-  outputs_[target] = {target, earlierPath(target)};
+  if (outputs_.contains(target)) return placeOfRows(path, target);
+  if (joined_.contains(target)) return path;
+  checkWritable(path);
+  // Rows that are added to what a killed run has left must not be undone with it.
+  if (canProtect(target) && isRegular(earlierPath(target))) prepare(path, target);
+  joined_[target] =
+      isRegular(target) ? std::optional(systemFileSystem().status(target).size) : std::nullopt;
+  return path;
 }
 
 void JobOutputs::setAside(const std::string& path) {
+  if (isStream(path)) return;
   const std::string target = placeOfFile(path);
   const std::lock_guard lock(mutex_);
-  if (outputs_.contains(target) && isRegular(target) && !isRegular(earlierPath(target))) {
-    systemFileSystem().rename(target, earlierPath(target));
+  if (!outputs_.contains(target) && prepare(path, target)) emptyInView(target);
+}
+
+void JobOutputs::inherit(const std::string& path) {
+  if (!isRelaunched() || isStream(path)) return;
+  const std::string target = placeOfFile(path);
+  const std::lock_guard lock(mutex_);
+  if (canProtect(target) && isRegular(earlierPath(target)))
+    outputs_.try_emplace(target, Output{Way::InView});
+}
+
+void JobOutputs::move(const std::string& from, const std::string& to, bool holdsEarlierRows) {
+  if (!isUndoneAtFailure()) return moveFile(from, to);
+  // A move replaces a symbolic link, and does not follow it.
+  const std::string target = placeIn(placeOfFile(directoryOf(to)), to);
+  const std::lock_guard lock(mutex_);
+  if (outputs_.contains(target) || target == placeOfFile(from) || !prepare(to, target))
+    return moveFile(from, to);
+  const bool exists = isRegular(target);
+  if (exists) systemFileSystem().rename(target, earlierPath(target));
+  try {
+    moveFile(from, to);
+  } catch (const IoError&) {
+    if (exists) systemFileSystem().rename(earlierPath(target), target);
+    throw;
   }
+  outputs_[target] = {Way::MovedIn, holdsEarlierRows};
+}
+
+bool JobOutputs::retire(const std::string& path) {
+  if (access(path.c_str(), F_OK) != 0 || !isRegular(path) || writes(path)) return false;
+  try {
+    const std::lock_guard lock(mutex_);
+    prepare(path, placeOfFile(path));
+    const std::string stale = vacantPath(path + ".stale");
+    systemFileSystem().rename(path, stale);
+    run_.warn(path + " is not from this run, and is now " + stale);
+  } catch (const IoError& error) {
+    run_.warn(path + " is not from this run, but stays: " + error.what());
+    return false;
+  }
+  return true;
+}
+
+void JobOutputs::whenConcluded(std::function<void(bool)> task) {
+  const std::lock_guard lock(mutex_);
+  tasks_.push_back(std::move(task));
 }
 
 void JobOutputs::conclude(bool succeeded) {
-  FileSystem& files = systemFileSystem();
+  std::exception_ptr failure;
   for (const auto& [target, output] : outputs_) {
-    if (output.written != target) {
-      succeeded ? files.rename(output.written, target) : files.remove(output.written);
-    } else if (!output.earlier.empty() && isRegular(output.earlier)) {
-      succeeded ? files.remove(output.earlier) : putBack(target, output.earlier);
+    if (output.way == Way::InPlace) continue;
+    try {
+      succeeded ? keep(target, output) : undo(target, output);
+    } catch (const IoError&) {
+      if (!failure) failure = std::current_exception();
     }
   }
+  for (const auto& task : tasks_) task(succeeded && !failure);
+  if (failure) std::rethrow_exception(failure);
 }
 
-void JobOutputs::putBack(const std::string& target, const std::string& earlier) const {
+void JobOutputs::keep(const std::string& target, const Output& output) {
   FileSystem& files = systemFileSystem();
-  // The input of these rows may be gone.
-  if (run_.kind == InputKind::Paced && files.status(target).size > 0) {
-    files.rename(target, target + ".partial");
-    run_.warn(target + " is as it was before this run, whose rows are in " + target + ".partial");
+  const std::string hidden = hiddenPath(target), earlier = earlierPath(target);
+  if (output.way == Way::Hidden) {
+    if (makeLike(hidden, target)) return files.rename(hidden, target);
+    takeContent(target, earlier);
+    try {
+      replaceContent(hidden, target);
+    } catch (const IoError&) {
+      files.remove(hidden);
+      replaceContent(earlier, target);
+      throw;
+    }
   }
-  files.rename(earlier, target);
+  files.remove(earlier);
+}
+
+void JobOutputs::undo(const std::string& target, const Output& output) const {
+  FileSystem& files = systemFileSystem();
+  if (output.way == Way::Hidden) return files.remove(hiddenPath(target));
+  // The input of these rows may be gone.
+  if ((!isWithheld() || output.holdsEarlierRows) && files.status(target).size > 0) {
+    std::string partial = target + ".partial";
+    if (output.holdsEarlierRows) partial = vacantPath(partial);
+    takeContent(target, partial);
+    run_.warn(target + " is as it was before a run that failed, whose rows are in " + partial);
+  }
+  const bool existed = isRegular(earlierPath(target));
+  if (!existed || output.way == Way::MovedIn) files.remove(target);
+  if (existed) replaceContent(earlierPath(target), target);
 }
 
 }  // namespace weir::detail

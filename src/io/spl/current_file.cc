@@ -1,11 +1,10 @@
 #include "io/spl/current_file.h"
 
-#include <cerrno>
 #include <utility>
 
+#include "io/sink/replacement.h"
 #include "io/spl/name_pattern.h"
 #include "io/transport/compress.h"
-#include "io/transport/descriptor.h"
 #include "io/transport/paths.h"
 #include "io/transport/written_file.h"
 #include "store/paths.h"
@@ -19,12 +18,6 @@ bool exists(const std::string& path) {
 }
 
 std::uint64_t sizeOf(const std::string& path) { return systemFileSystem().status(path).size; }
-
-void cutBack(const std::string& path, std::uint64_t bytes) {
-  if (sizeOf(path) > bytes && truncate(path.c_str(), static_cast<off_t>(bytes)) != 0) {
-    throw writeError(path, errno);
-  }
-}
 
 void syncFile(const std::string& path) {
   systemFileSystem().openToWrite(path)->sync();
@@ -54,7 +47,8 @@ void CurrentFile::start() {
   continues_ = owner_.region() == nullptr && JobOutputs::continues(owner_.op());
   isNumbered_ = hasNumber(output_.path);
   // Jobs that only append may share a file, as they may a log.
-  if (isNumbered_ && !output_.append) outputs_->claim(pathWithin(output_.directory, output_.path));
+  if (!output_.append && !output_.path.empty() && (isNumbered_ || !isNamePattern(output_.path)))
+    outputs_->claim(pathWithin(output_.directory, output_.path));
 }
 
 bool CurrentFile::holdsText() const {
@@ -95,8 +89,34 @@ bool CurrentFile::choosePlace() {
     place_ = std::move(opened.path);
     return opened.wasStarted;
   }
-  if (!isNumbered_ && !output_.append) outputs_->claim(path_);
-  return continues_ || ended_.erase(path_) > 0;
+  const bool wasWritten = continues_ || ended_.erase(path_) > 0;
+  if (output_.append) {
+    place_ = outputs_->join(path_);
+  } else if (wasWritten) {
+    goOnWith(path_);
+  } else {
+    outputs_->setAside(path_);
+  }
+  return wasWritten;
+}
+
+void CurrentFile::goOnWith(const std::string& path) const {
+  if (!isNumbered_ && !output_.append) outputs_->claimOneOfMany(path);
+  inherit(path);
+}
+
+void CurrentFile::inherit(const std::string& path) const {
+  outputs_->inherit(path);
+  outputs_->inherit(destinationOf(path));
+}
+
+void CurrentFile::retireFrom(std::uint64_t number) const {
+  if (outputs_ == nullptr || !isNumbered_ || output_.append) return;
+  outputs_->whenConcluded([this, number, now = owner_.now()](bool succeeded) mutable {
+    for (bool found = succeeded; found; ++number) {
+      found = outputs_->retire(destinationOf(numbered(number, now)));
+    }
+  });
 }
 
 void CurrentFile::bringBack() const {
@@ -120,7 +140,8 @@ void CurrentFile::suspend() {
 std::string CurrentFile::end() {
   suspend();
   std::string place = destinationOf(path_);
-  if (!isStream(path_) && !isNumbered_ && (owner_.region() != nullptr || output_.append))
+  if (!isStream(path_) && !isNumbered_ &&
+      (owner_.region() != nullptr || (output_.append && place != path_)))
     ended_[path_] = sizeOf(path_);
   if (owner_.region() != nullptr && !isStream(path_)) {
     const bool isHandedOver = place != path_ || !owner_.op().model().outputs.empty();
@@ -128,7 +149,7 @@ std::string CurrentFile::end() {
   }
   owner_.warn(makeFolderOf(place));
   try {
-    if (place != path_) moveFile(path_, place);
+    if (place != path_) outputs_->move(path_, place, output_.append);
   } catch (const IoError& error) {
     // The file is whole where it is.
     owner_.warn(error.what());
@@ -149,18 +170,24 @@ void CurrentFile::makeDurable() {
   durableBytes_ = sizeOf(path_);
 }
 
-void CurrentFile::reset(Checkpoint& checkpoint) {
+void CurrentFile::reset(Checkpoint& checkpoint, std::uint64_t opened) {
   abandon();
+  if (isNumbered_ && outputs_->isRelaunched()) {
+    for (std::uint64_t number = 0; number < opened; ++number)
+      inherit(numbered(number, owner_.now()));
+  }
   checkpoint >> path_ >> durableBytes_;
   if (!checkpoint.atEnd()) checkpoint >> ended_;
-  for (const auto& [path, bytes] : ended_)
+  for (const auto& [path, bytes] : ended_) {
+    inherit(path);
     cutBack(exists(path) ? path : destinationOf(path), bytes);
+  }
   place_ = path_;
   if (path_.empty()) return;
   compression_ = compressionFor(output_, path_);
   wasKept_ = output_.append;
   if (isStream(path_)) return;
-  if (!isNumbered_ && !output_.append) outputs_->claim(path_);
+  goOnWith(path_);
   // It may have ended since the checkpoint.
   bringBack();
   if (!exists(path_) || sizeOf(path_) < durableBytes_) {
@@ -175,6 +202,10 @@ void CurrentFile::abandon() {
   sink_.reset();
   path_.clear();
   ended_.clear();
+}
+
+std::string CurrentFile::numbered(std::uint64_t number, Timestamp now) const {
+  return pathWithin(output_.directory, expandName(output_.path, number, now));
 }
 
 std::string CurrentFile::destinationOf(const std::string& path) const {

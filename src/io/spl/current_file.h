@@ -44,16 +44,24 @@ class CurrentFile {
   std::string end();
   /// Completes what has been written, and leaves the file to be continued.
   void suspend();
+  /// The sink has written its last file. If the job succeeds, those that an earlier run has left
+  /// with this number and the next ones are renamed.
+  void retireFrom(std::uint64_t number) const;
 
   /// In a region, before `checkpoint`.
   void makeDurable();
   void checkpoint(Checkpoint& checkpoint) const { checkpoint << path_ << durableBytes_ << ended_; }
-  void reset(Checkpoint& checkpoint);
+  /// The sink had `opened` so many files at that checkpoint.
+  void reset(Checkpoint& checkpoint, std::uint64_t opened);
   void abandon();
 
  private:
   /// Decides where the rows of `path_` go. True if the job has written that file before.
   bool choosePlace();
+  /// For a file that the job has written before, perhaps in an earlier process.
+  void goOnWith(const std::string& path) const;
+  void inherit(const std::string& path) const;
+  std::string numbered(std::uint64_t number, Timestamp now) const;
   std::string destinationOf(const std::string& path) const;
   /// Undoes the move of a file that has ended, unless it has been taken from there.
   void bringBack() const;

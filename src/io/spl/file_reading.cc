@@ -7,6 +7,7 @@
 
 #include "io/spl/record_flow.h"
 #include "io/spl/record_layout.h"
+#include "io/spl/spent_file.h"
 #include "io/transport/compress.h"
 #include "io/transport/paths.h"
 #include "io/transport/polled_file.h"
@@ -257,19 +258,10 @@ class FileReading final : public Reading {
     moveOn();
   }
 
-  // As in IBM Streams, a failure here is no reason to stop: nothing is lost.
   void dispose(const std::string& path) const {
-    if (input_.deleteFile && unlink(path.c_str()) != 0) {
-      owner_.warn("cannot delete " + path + ": " + std::generic_category().message(errno));
-    }
-    if (input_.deleteFile || input_.moveToDirectory.empty()) return;
-    const std::string place = placeIn(pathOf(input_.moveToDirectory), path);
-    owner_.warn(makeFolderOf(place));
-    try {
-      moveFile(path, place);
-    } catch (const IoError& error) {
-      owner_.warn(error.what());
-    }
+    if (input_.deleteFile) return disposeOf(owner_, path, {});
+    if (input_.moveToDirectory.empty()) return;
+    disposeOf(owner_, path, placeIn(pathOf(input_.moveToDirectory), path));
   }
 
   void moveOn() {

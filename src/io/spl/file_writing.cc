@@ -118,6 +118,7 @@ class Writing final : public FileWriting {
   }
 
   void process(Punctuation punctuation) override {
+    hasEnded_ |= punctuation == Punctuation::FinalMarker;
     if (!staging() && opened_ == 0 && opensByItself()) open(pathOf(output_.path, 0));
     // A marker between files has no file to go to.
     if (!staging() && file_.path().empty()) return;
@@ -134,6 +135,8 @@ class Writing final : public FileWriting {
 
   void close() override {
     if (staging()) return exact_->close();
+    // A region that is stopped may be resumed, and may not even have been reset yet.
+    if (hasEnded_ || !inRegion_) file_.retireFrom(opened_);
     const bool goesOn = inRegion_ || output_.closeMode == CloseMode::Never;
     if (goesOn || file_.path().empty()) return file_.suspend();
     file_.end();
@@ -180,7 +183,9 @@ class Writing final : public FileWriting {
   void reset(Checkpoint& checkpoint) override {
     bytes_.clear();
     if (!inRegion_) return;
-    exact_ ? exact_->reset(checkpoint) : file_.reset(checkpoint >> opened_ >> filled_);
+    hasEnded_ = false;
+    if (!exact_) checkpoint >> opened_ >> filled_;
+    exact_ ? exact_->reset(checkpoint) : file_.reset(checkpoint, opened_);
     restartEncoding();
   }
 
@@ -189,6 +194,7 @@ class Writing final : public FileWriting {
     if (!inRegion_) return;
     exact_ ? exact_->resetToInitialState() : file_.abandon();
     opened_ = filled_ = 0;
+    hasEnded_ = false;
     restartEncoding();
   }
 
@@ -255,7 +261,7 @@ class Writing final : public FileWriting {
   RecordEncoder encoder_;
   std::optional<Transcoder> transcoder_;
   std::string bytes_, madeFolder_;
-  bool inRegion_ = false;
+  bool inRegion_ = false, hasEnded_ = false;
 
   /// Set if a region can have it write exactly once.
   std::optional<FileOutput> exact_;
