@@ -96,10 +96,10 @@ struct Side {
 class JoinCore final : public StoringCore {
  public:
   JoinCore(StoringHost& host, const UntypedJoinSide& left, const UntypedJoinSide& right,
-           const JoinOptions& options)
+           JoinOptions options)
       : host_(host),
         sides_{Side(left), Side(right)},
-        options_(options),
+        options_(std::move(options)),
         usesClock_(sides_[0].window.usesClock() || sides_[1].window.usesClock()),
         evicted_(host.counterNamed("evicted")),
         unflushed_(host.counterNamed("unflushed")) {

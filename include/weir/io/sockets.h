@@ -34,7 +34,7 @@ struct TcpOptions {
 /// For `fromUdp` or `toUdp`. A member with no comment is as in `TcpOptions`.
 struct UdpOptions {
   /// To send to, or to listen at, which joins the group if it is a multicast address. For a source,
-  /// empty means every interface.
+  /// empty means every interface, or loopback if the sender is there.
   std::string address = "127.0.0.1";
   std::string port;
   std::size_t bufferBytes = 0;

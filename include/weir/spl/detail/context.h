@@ -63,7 +63,7 @@ class Context : public OperatorLogic {
   std::string resolveInput(const std::string& path) const;
 
   /// Where a socket listens if the program names no address of its own. One that names the sender
-  /// has said whom it wants to hear, and listens on every interface.
+  /// has said whom it wants to hear, and listens on every interface unless that is on loopback.
   std::string listenAddress(const std::string& sender) const;
 
   /// As " with name=value" for each of these submission values that has been given.
