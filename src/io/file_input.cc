@@ -8,6 +8,7 @@
 #include "io/file_choice.h"
 #include "io/text/problem.h"
 #include "io/transport/paths.h"
+#include "runtime/missing_input.h"
 #include "weir/io/detail/files.h"
 
 namespace weir {
@@ -59,7 +60,9 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
     paths = host->choose(pattern);
   } else if (detail::matchesNothing(pattern)) {
     input.named = detail::isGlob(pattern);
-    input.missing = std::make_exception_ptr(detail::noMatchError(pattern));
+    input.missing = std::make_exception_ptr(detail::EmptiedInput(
+        detail::noMatchError(pattern),
+        [pattern](const std::string& name) { return detail::wouldMatch(pattern, name); }));
   } else {
     paths = findFiles(pattern);
     // Such a file is what a failed export leaves, and must not cost the output of the last run.

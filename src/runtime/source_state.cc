@@ -1,12 +1,24 @@
 #include "runtime/source_state.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
+
+#include "runtime/missing_input.h"
 
 namespace weir::detail {
 namespace {
 
 constexpr std::uint32_t format = 1;
+
+/// Throws `missing` unless it may be the input that has been read, and no mistyped name.
+void checkSameInput(const std::exception_ptr& missing, const std::vector<Progress>& read) {
+  try {
+    std::rethrow_exception(missing);
+  } catch (const EmptiedInput& input) {
+    if (std::ranges::none_of(read, input.wouldHave, &Progress::name)) throw;
+  }
+}
 
 }  // namespace
 
@@ -42,6 +54,7 @@ SourceState::SourceState(const ChunkInput& input, Checkpoint& saved) : SourceSta
                        " is missing from the input, and had not been read to its end");
     }
   }
+  if (input.missing) checkSameInput(input.missing, gone);
 }
 
 void SourceState::save(Checkpoint& checkpoint) const {

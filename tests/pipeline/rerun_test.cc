@@ -180,6 +180,23 @@ TEST_F(Rerun, FilesThatWereReadMayAllBeArchived) {
   EXPECT_EQ(dir.read("out"), "3\n");
 }
 
+TEST_F(Rerun, AMistypedInputIsNotTakenForOneThatWasArchived) {
+  for (const auto& [right, wrong] : {std::pair("in/*.csv", "on/*.csv"),
+                                     {"in/*.csv", "in/*.cvs"},
+                                     {"*/*.csv", "*/*.cvs"},
+                                     {"in/a.csv", "in/b.csv"}}) {
+    SCOPED_TRACE(wrong);
+    forget();
+    dir.write("in/a.csv", "1\n");
+    run(files(right), true);
+    append("in/a.csv", "2\n");
+    EXPECT_THAT(messageOf<OperatorError>([&, wrong = wrong] { run(files(wrong), false); }),
+                HasSubstr("cannot read " + dir.path(wrong)));
+    run(files(right), false);
+    EXPECT_EQ(dir.read("out"), "3\n");
+  }
+}
+
 TEST_F(Rerun, AMistypedGlobDoesNotCostAFreshRunItsState) {
   dir.write("in/a", "1\n");
   run(files("in/*"), false);

@@ -40,6 +40,13 @@ bool hasWildcard(const std::string& text) { return text.find_first_of("*?[") != 
 
 fs::path orCurrent(const fs::path& folder) { return folder.empty() ? "." : folder; }
 
+/// The folder that a glob spells out.
+fs::path fixedFolderOf(const fs::path& pattern) {
+  fs::path folder = pattern.parent_path();
+  while (hasWildcard(folder) && !isPresent(folder)) folder = folder.parent_path();
+  return folder;
+}
+
 /// Adds the entries of `folder` that `name`, one component of a pattern, stands for.
 void addMatches(const fs::path& folder, const fs::path& name, std::vector<fs::path>& matches) {
   if (isPresent(folder / name)) {
@@ -133,8 +140,7 @@ IoError detail::noMatchError(const std::string& pattern) {
 
 std::vector<std::string> detail::matchFiles(const std::string& pattern) {
   if (isDirectory(pattern)) return expand(fs::path(pattern) / "*");
-  fs::path folder = fs::path(pattern).parent_path();
-  while (hasWildcard(folder) && !isPresent(folder)) folder = folder.parent_path();
+  const fs::path folder = fixedFolderOf(pattern);
   if (!isDirectory(orCurrent(folder))) throw readError(folder, ENOENT);
   return expand(pattern);
 }
@@ -176,6 +182,14 @@ std::string detail::nameInGlob(const std::string& path, const std::string& patte
   fs::path name;
   for (; part != whole.end(); ++part) name /= *part;
   return name;
+}
+
+bool detail::wouldMatch(const std::string& pattern, const std::string& name) {
+  const fs::path folder = fixedFolderOf(pattern);
+  if (!isGlob(pattern) || !isDirectory(orCurrent(folder))) return false;
+  const std::string rest = nameInGlob(pattern, folder);
+  const ClassicLocale classic;
+  return fnmatch(rest.c_str(), name.c_str(), FNM_PATHNAME | FNM_PERIOD) == 0;
 }
 
 std::string detail::placeOfFile(const std::string& path) {

@@ -39,6 +39,9 @@ bool liesIn(const std::string& folder, const std::string& path);
 /// `path` without the folders that `pattern` spells out, so that those may be moved.
 std::string nameInGlob(const std::string& path, const std::string& pattern);
 
+/// Whether it is a glob whose folder exists, and would match a file with that `nameInGlob`.
+bool wouldMatch(const std::string& pattern, const std::string& name);
+
 /// The absolute path, through no symbolic link, at which the file lies or would be created.
 std::string placeOfFile(const std::string& path);
 
