@@ -164,9 +164,10 @@ ExpressionPtr convert(const ExpressionPtr& value, const Type* type, Conversion h
   if (ExpressionPtr result = tryConvert(value, type, how, scope)) return result;
   ExpressionPtr fraction = withFraction(value, type, scope);
   if (fraction && scope.invocation->spec->keepsFractions) return fraction;
+  const Expression* cut = findCutFraction(*value, *type, scope);
   return scope.wrong(value->position,
                      what + " must be " + type->text + ", but this is " + value->type->text,
-                     fraction ? adviceOnFraction(*value) : adviceOn(value->type, type));
+                     cut ? adviceOnFraction(*cut) : adviceOn(value->type, type));
 }
 
 const Type* unify(std::vector<ExpressionPtr>& values, const Scope& scope) {

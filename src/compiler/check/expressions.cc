@@ -12,10 +12,16 @@ using syntax::Expr;
 
 ExpressionPtr checkCast(const ExpressionPtr& value, const Type* type, const Position& position,
                         const Scope& scope) {
-  if (ExpressionPtr fraction = withFraction(value, type, scope)) {
-    if (scope.invocation->spec->keepsFractions) return fraction;
-    scope.environment->diagnostics.warning(
-        position, "this is cut to a whole number before it is cast", adviceOnFraction(*value));
+  if (const Expression* cut = findCutFraction(*value, *type, scope)) {
+    const std::string problem = "this " + cut->text + " is cut to a whole number before it is cast";
+    if (!scope.invocation->spec->keepsFractions) {
+      scope.environment->diagnostics.warning(position, problem, adviceOnFraction(*cut));
+    } else if (ExpressionPtr fraction = withFraction(value, type, scope)) {
+      return fraction;
+    } else {
+      return scope.wrong(position, problem,
+                         adviceOnFraction(*cut) + "; or to cut it, cast it to an integer first");
+    }
   }
   if (ExpressionPtr result = tryConvert(value, type, Conversion::Cast, scope)) {
     // The result of a cast cannot be assigned to.

@@ -26,7 +26,40 @@ bool unwraps(const Expression& value) {
          (value.kind == Expression::Kind::Binary && value.text == "?:");
 }
 
+/// Looks among the operands whose values go into the result.
+const Expression* findCut(const Expression& value) {
+  using enum Expression::Kind;
+  if (!value.type->contains([](const Type& part) { return part.isInteger(); })) return nullptr;
+  if (value.kind == OutputFunction) return isFractional(value) ? &value : nullptr;
+  if (value.kind == Cast && (value.type->isInteger() || value.type == value.operands[0]->type))
+    return nullptr;
+  if (value.kind == Index || value.kind == Slice) return findCut(*value.operands[0]);
+  for (const ExpressionPtr& operand : value.operands) {
+    if (const Expression* found = operand ? findCut(*operand) : nullptr) return found;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+const Expression* findCutFraction(const Expression& value, const Type& type, const Scope& scope) {
+  if (scope.invocation == nullptr || scope.invocation->spec->primitive) return nullptr;
+  if (value.kind == Expression::Kind::Elements && value.type->kind == type.kind) {
+    for (std::size_t i = 0; i < value.operands.size(); ++i) {
+      const auto part =
+          type.is(Type::Kind::Tuple) ? type.indexOf(value.type->names[i]) : i % type.parts.size();
+      if (!part) continue;
+      if (const auto* found = findCutFraction(*value.operands[i], *type.parts[*part], scope))
+        return found;
+    }
+    return nullptr;
+  }
+  // IBM's operators are known to give whole numbers, so their text is no surprise.
+  const bool showsFraction = type.contains([](const Type& part) { return part.isFloat(); }) ||
+                             (scope.invocation->spec->keepsFractions &&
+                              type.contains([](const Type& part) { return part.isString(); }));
+  return value.type != &type && showsFraction ? findCut(value) : nullptr;
+}
 
 ExpressionPtr withFraction(const ExpressionPtr& value, const Type* type, const Scope& scope) {
   const bool isCall = isFractional(*value);
