@@ -15,7 +15,6 @@ class ResumingPump final : public ChunkPump {
  public:
   ResumingPump(Node& source, const ChunkInput& input, Counter& skipped, bool tracked)
       : chain_(chainFrom(source)),
-        probing_(source.op()),
         input_(input),
         skipped_(skipped),
         tracked_(tracked),
@@ -62,24 +61,29 @@ class ResumingPump final : public ChunkPump {
   void chooseOrder(Node& source) {
     const std::size_t links = chain_.linksUntilTimed();
     merges_ = links > 0 && chain_.links[links - 1].output().timed;
-    if (merges_) {
-      chain_.links.resize(links);
-    } else if (canProbe(source)) {
-      merges_ = true;
-      chain_.links = {{&source, &probing_}};
-    } else if (nearestTimedOutput(source) != nullptr) {
-      source.execution().warn(
-          source.name +
-          ": its files are read in turn, not merged by time, so one that overlaps "
-          "an earlier one has late rows; to merge them, let only pure map, filter "
-          "and flatMap steps come before eventTime");
+    if (merges_) return chain_.links.resize(links);
+    if (nearestTimedOutput(source) == nullptr) return;
+    if (source.submitsFromThreads()) return warnOfTurns(source, "read files only, and no pipe");
+    std::optional<TimeRoute> route = TimeRoute::estimate(source);
+    if (!route) {
+      return warnOfTurns(source,
+                         "put eventTime, with a pure function, or in SPL @eventTime, before any "
+                         "step that has state or effects and gives the rows another type");
     }
+    merges_ = true;
+    chain_.links = {{&source, &probing_.emplace(std::move(*route))}};
   }
 
-  /// A time that a `jumpLimit` would pass over must not put off the rest of its file.
-  static bool canProbe(Node& source) {
-    const std::optional<TimeProbe> probe = TimeProbe::of(source.op());
-    return probe && !probe->options().jumpLimit && !source.submitsFromThreads();
+  static void warnOfTurns(const Node& source, const std::string& advice) {
+    source.execution().warn(source.name +
+                            ": its files are read in turn, not merged by time, so one that "
+                            "overlaps an earlier one has late rows; to merge them, " +
+                            advice);
+  }
+
+  /// The options of the event time downstream, if they have a `jumpLimit`.
+  const EventTimeOptions* guarded() const {
+    return probing_ && probing_->options().jumpLimit ? &probing_->options() : nullptr;
   }
 
   void startFrom(SourceState state) {
@@ -90,12 +94,12 @@ class ResumingPump final : public ChunkPump {
       partitions_.emplace_back(chain_, input_, i, state_.partitions[i], tracked_);
     }
     const Pump::Parts parts{chain_, partitions_, skipped_};
-    pump_ = merges_ ? makeMergePump(parts) : makeSequencePump(parts);
+    pump_ = merges_ ? makeMergePump(parts, guarded()) : makeSequencePump(parts);
     for (Partition& partition : partitions_) partition.verify();
   }
 
   Chain chain_;
-  ProbingStage probing_;
+  std::optional<ProbingStage> probing_;
   const ChunkInput& input_;
   Counter& skipped_;
   bool merges_ = false, marked_ = false;

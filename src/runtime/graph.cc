@@ -99,6 +99,10 @@ struct Graph::State {
 
 detail::Nodes& detail::nodesOf(Graph& graph) { return graph.state_->nodes; }
 
+detail::OperatorNotes& detail::notesOf(Graph& graph, OperatorId op) {
+  return nodesOf(graph).at(op.node)->notes;
+}
+
 Graph::Graph() : state_(std::make_unique<State>()) {}
 
 Graph::~Graph() {

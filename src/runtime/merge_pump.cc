@@ -5,6 +5,7 @@
 #include "runtime/execution.h"
 #include "runtime/piece_trace.h"
 #include "runtime/pump.h"
+#include "runtime/time_probe.h"
 
 namespace weir::detail {
 namespace {
@@ -18,14 +19,42 @@ struct Cursor {
   std::vector<std::size_t> badRowPlaces;
   /// The partition's own watermark.
   Timestamp watermark = minTime;
+  /// As in `makeMergePump`.
+  const EventTimeOptions* guarded = nullptr;
+  /// How many tuples in a row have been beyond the limit. They leave at once, and do not move the
+  /// watermark, or one wrong time would put off the rest of the partition.
+  std::int64_t suspects = 0;
 
   bool spent() const { return piece == nullptr || index == piece->result.size; }
 
   /// The watermark after the next tuple, as far as it is known.
   Timestamp nextWatermark() const {
-    if (spent()) return watermark;
+    if (spent() || nextIsSuspect()) return watermark;
+    if (guarded != nullptr) return std::max(watermark, watermarkAfter(nextTime(), *guarded));
     const RawBatch& batch = piece->result;
     return std::max(watermark, batch.timeline.slice(index, index + 1, batch.size).after);
+  }
+
+  void advance() {
+    const bool isSuspect = nextIsSuspect();
+    watermark = nextWatermark();
+    if (guarded != nullptr && nextTime() != minTime) suspects = isSuspect ? suspects + 1 : 0;
+    ++index;
+  }
+
+  /// Ends a run of suspects if the next tuple is going to, since that may have to wait its turn.
+  void settle() {
+    if (suspects == 0 || nextWatermark() == watermark) return;
+    watermark = nextWatermark();
+    suspects = 0;
+  }
+
+  Timestamp nextTime() const { return piece->result.timeline.times[index]; }
+
+  bool nextIsSuspect() const {
+    return guarded != nullptr && watermark != minTime &&
+           suspects + 1 < guarded->jumpConfirmations &&
+           watermarkAfter(nextTime(), *guarded) > saturatingAdd(watermark, *guarded->jumpLimit);
   }
 };
 
@@ -36,9 +65,9 @@ struct Cursor {
 /// tuples, and their order does not depend on where pieces end.
 class MergePump final : public Pump {
  public:
-  explicit MergePump(const Parts& parts)
+  MergePump(const Parts& parts, const EventTimeOptions* guarded)
       : Pump(parts),
-        cursors_(partitions().size()),
+        cursors_(partitions().size(), Cursor{.guarded = guarded}),
         merged_(*chain().links.back().output().type),
         trace_(chain()),
         uncounted_(chain().links.size()) {}
@@ -52,7 +81,7 @@ class MergePump final : public Pump {
     merged_.clear();
     std::exception_ptr error;
     // Each new piece ends a step too, or a long run of filtered rows would hold the lane.
-    for (bool more = true; more && !queue_.empty() && merged_.size < batchSize();) {
+    for (bool more = true; more && !error && !queue_.empty();) {
       const std::size_t partition = queue_.extract(queue_.begin()).value().second;
       Cursor& cursor = cursors_[partition];
       if (cursor.spent()) {
@@ -61,7 +90,11 @@ class MergePump final : public Pump {
       } else {
         takeRun(partition);
       }
-      if (partitions()[partition].isOpen()) queue_.emplace(cursor.nextWatermark(), partition);
+      cursor.settle();
+      const bool isOpen = partitions()[partition].isOpen();
+      if (isOpen) queue_.emplace(cursor.nextWatermark(), partition);
+      // The count of suspects is not saved, so no cut may come among them.
+      more = (more && merged_.size < batchSize()) || (isOpen && cursor.suspects > 0);
     }
     chain().submit(merged_.view());
     if (error) std::rethrow_exception(error);
@@ -157,8 +190,7 @@ class MergePump final : public Pump {
     Cursor& cursor = cursors_[partition];
     const std::size_t begin = cursor.index;
     do {
-      cursor.watermark = cursor.nextWatermark();
-      ++cursor.index;
+      cursor.advance();
     } while (!cursor.spent() &&
              (queue_.empty() || std::pair(cursor.nextWatermark(), partition) < *queue_.begin()));
     merged_.append(cursor.piece->result.slice(merged_.type(), begin, cursor.index));
@@ -185,8 +217,8 @@ class MergePump final : public Pump {
 
 }  // namespace
 
-std::unique_ptr<Pump> makeMergePump(const Pump::Parts& parts) {
-  return std::make_unique<MergePump>(parts);
+std::unique_ptr<Pump> makeMergePump(const Pump::Parts& parts, const EventTimeOptions* guarded) {
+  return std::make_unique<MergePump>(parts, guarded);
 }
 
 }  // namespace weir::detail

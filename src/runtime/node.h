@@ -15,6 +15,7 @@
 #include "runtime/node_record.h"
 #include "runtime/ports.h"
 #include "weir/runtime/detail/operator_logic.h"
+#include "weir/runtime/detail/operator_notes.h"
 #include "weir/runtime/errors.h"
 #include "weir/runtime/report.h"
 #include "weir/window/detail/watermark_valve.h"
@@ -127,6 +128,8 @@ class Node {
   std::string describeState() const;
   /// Whether it can go on from state that was saved with this description.
   bool accepts(const std::string& description) const;
+  /// False if it is known to have had other submission values then.
+  bool hasValuesOf(const NodeRecord& record) const;
   void drain();
   void recordOutputs(NodeRecord& record) const;
   void recordOperator(NodeRecord& record) const;
@@ -188,6 +191,7 @@ class Node {
   Placement placement;
   /// What `Graph::define` has said.
   std::string definition;
+  OperatorNotes notes;
   /// Null outside a region.
   Member* member = nullptr;
 

@@ -35,6 +35,8 @@ struct NodeRecord {
 
   /// The operator's running time at the cut. It is a second value of the part, and may be absent.
   std::optional<Timestamp> runningTime;
+  /// Of its submission values, which may be secrets. It is a third value, and may be absent.
+  std::optional<std::uint64_t> valuesHash;
 };
 WEIR_FIELDS(NodeRecord, shape, time, inputWatermark, outputWatermark, timer, inputs, outputs,
             counters);

@@ -5,6 +5,7 @@
 #include "runtime/execution.h"
 #include "runtime/node.h"
 #include "runtime/region/member.h"
+#include "weir/core/key.h"
 
 namespace weir::detail {
 namespace {
@@ -28,6 +29,7 @@ NodeRecord recordOf(const OperatorState& state) {
   Checkpoint part(state.parts.front());
   auto record = part.take<NodeRecord>();
   if (!part.atEnd()) record.runningTime = part.take<Timestamp>();
+  if (!part.atEnd()) record.valuesHash = part.take<std::uint64_t>();
   return record;
 }
 
@@ -48,6 +50,10 @@ bool Node::accepts(const std::string& description) const {
     return description == text || description == text + "; defined by " + definition;
   };
   return matches(describeHandlers(false)) || matches(describeHandlers(true));
+}
+
+bool Node::hasValuesOf(const NodeRecord& record) const {
+  return !notes.values || !record.valuesHash || hashKey(*notes.values) == *record.valuesHash;
 }
 
 std::string Node::describeHandlers(bool inOtherForms) const {
@@ -98,7 +104,10 @@ Snapshot Node::snapshot(const NodeRecord& record, std::int64_t cut) {
   Snapshot snapshot{this, {.name = name, .cut = cut}};
   if (member != nullptr) snapshot.lastReset = member->lastReset();
   std::vector<std::string>& parts = snapshot.state.parts;
-  parts.push_back((Checkpoint() << record << op_->runningTime()).bytes());
+  Checkpoint own;
+  own << record << op_->runningTime();
+  if (notes.values) own << hashKey(*notes.values);
+  parts.push_back(std::move(own).bytes());
   call([&] {
     snapshot.state.description = describeState();
     for (StateHandler* handler : stateHandlers()) {

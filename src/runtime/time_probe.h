@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -7,37 +9,71 @@
 
 namespace weir::detail {
 
+/// The ways from a source's first port to the stages that assign event time, the surest first.
+struct TimeRoute {
+  /// As a step's input: the source's tuple, and what nobody can work out from that.
+  static constexpr std::size_t fromSource = SIZE_MAX, unknown = SIZE_MAX - 1;
+
+  struct Step {
+    /// It is pure, or assigns event time.
+    const RawStage* stage;
+    const TupleType* output;
+    /// The number of an earlier step, or one of the above.
+    std::size_t input;
+  };
+
+  /// Every way, and empty if there is none. An operator that cannot be tried ahead of its turn is
+  /// taken to pass on its tuples as they are. If it changes their type, `likelyTime` must serve.
+  static std::optional<TimeRoute> estimate(const Node& source);
+
+  std::vector<Step> steps;
+  /// From the source's `OperatorNotes`.
+  std::function<Timestamp(const void*)> likelyTime;
+  /// Of the first stage that assigns event time.
+  const EventTimeOptions* options = nullptr;
+};
+
 /// Tells a source the event time that its tuples are going to be given. Any one thread may use it.
 class TimeProbe {
  public:
-  /// Empty unless pure stages lead from the source's first port to one that assigns event time.
+  explicit TimeProbe(TimeRoute route);
+
+  /// Empty unless pure stages lead from the source's first port to one that assigns event time. It
+  /// makes no estimate, since a live source that is merged by a wrong time would wait for ever.
   static std::optional<TimeProbe> of(OperatorBase& source);
 
   /// Whether the source's tuples get event time in any way.
   static bool isTimedDownstream(OperatorBase& source);
 
-  const EventTimeOptions& options() const { return *assigner_->timeOptions(); }
+  const EventTimeOptions& options() const { return *route_.options; }
 
-  /// The greatest time of what the stages make of it. `minTime` if that is nothing, or an error.
+  /// The greatest time of what the stages make of it, on the first way that gives any. `minTime`
+  /// if none does, or for an error.
   Timestamp timeOf(const void* tuple);
 
  private:
-  bool search(const Node& node);
-
-  std::vector<const RawStage*> stages_;
+  TimeRoute route_;
+  /// By step.
   std::vector<TupleBuffer> scratch_;
-  const RawStage* assigner_ = nullptr;
+  std::vector<RawBatch> results_;
 };
 
-/// Gives a source's tuples the watermarks that they are going to cause, for a merge that cannot run
-/// the stages on the way itself. The source must have a `TimeProbe`.
+/// The watermark that a tuple of this time causes.
+inline Timestamp watermarkAfter(Timestamp time, const EventTimeOptions& options) {
+  return saturatingAdd(saturatingAdd(time, -options.lag), -tick);
+}
+
+/// Gives a source's tuples the times and watermarks that they are going to have, for a merge that
+/// cannot run the stages on the way itself.
 class ProbingStage final : public RawStage {
  public:
-  explicit ProbingStage(OperatorBase& source) : source_(source) {}
+  explicit ProbingStage(TimeRoute route) : route_(std::move(route)) {}
   RawBatch applyRaw(const RawBatch& batch, TupleBuffer& scratch) const override;
 
+  const EventTimeOptions& options() const { return *route_.options; }
+
  private:
-  OperatorBase& source_;
+  TimeRoute route_;
 };
 
 }  // namespace weir::detail

@@ -9,6 +9,7 @@
 #include "support/errors.h"
 #include "support/rows.h"
 #include "support/temp_dir.h"
+#include "weir/runtime/detail/operator_notes.h"
 
 namespace weir::test {
 namespace {
@@ -126,14 +127,74 @@ TEST(Files, OfAGlobAreMergedWhateverElseLooksAtTheirRows) {
   }
 }
 
+TEST(Files, OfAGlobAreMergedThroughStepsWithState) {
+  const TempDir dir;
+  dir.write("a.csv", salesAt({1, 12, 23}));
+  dir.write("b.csv", salesAt({2, 11, 24}));
+  for (const RunOptions& options : everyWay()) {
+    for (const bool changesType : {false, true}) {
+      Job job;
+      const auto sales = job.read(csv<Purchase>(dir.path("*.csv")));
+      const auto seconds =
+          changesType ? sales.map([](const Purchase& sale) mutable { return sale.second; })
+                      : sales.filter([seen = 0](const Purchase&) mutable { return ++seen > 0; })
+                            .map(&Purchase::second);
+      if (changesType) {
+        detail::notesOf(job, {0}).likelyTime = [](const void* sale) {
+          return timeOf(*static_cast<const Purchase*>(sale));
+        };
+      }
+      const std::string& counts =
+          textOf(seconds.eventTime(atSecond).window(tumbling(10s)).aggregate(count()));
+      EXPECT_THAT(job.run(options).warnings, testing::IsEmpty());
+      EXPECT_EQ(counts, "[0,10)=2 [10,20)=2 [20,30)=2 F");
+    }
+  }
+}
+
+TEST(Files, OfAGlobAreMergedByTheTimesOfEveryBranch) {
+  const TempDir dir;
+  dir.write("a.csv", salesAt({1, 11, 21}));
+  dir.write("b.csv", salesAt({2, 12, 22}));
+  Job job;
+  const auto seconds = job.read(csv<Purchase>(dir.path("*.csv"))).map(&Purchase::second);
+  for (const int rest : {0, 1})
+    seconds.filter([rest](int second) { return second % 2 == rest; }).eventTime(atSecond);
+  std::vector<int> order;
+  seconds.into(order);
+  job.run();
+  EXPECT_THAT(order, ElementsAre(1, 2, 11, 12, 21, 22));
+}
+
+TEST(Files, OfAGlobAreMergedPastWrongTimesAndRealGapsUnderAJumpLimit) {
+  const TempDir dir;
+  dir.write("a.csv", salesAt({1, 9000, 9001, 12, 23, 500, 501, 502, 513}));
+  dir.write("b.csv", salesAt({2, 11, 24, 35, 503, 504, 505, 512}));
+  for (const RunOptions& options : everyWay()) {
+    Job job;
+    const auto timed = job.read(csv<Purchase>(dir.path("*.csv")))
+                           .map(&Purchase::second)
+                           .eventTime(atSecond, {.jumpLimit = 100s});
+    std::vector<int> order;
+    timed.into(order);
+    const std::string& counts = textOf(timed.window(tumbling(10s)).aggregate(count()));
+    EXPECT_THAT(job.run(options).warnings, testing::Not(Contains(HasSubstr("not merged"))));
+    EXPECT_THAT(order, ElementsAre(1, 9000, 9001, 2, 11, 12, 23, 500, 501, 24, 35, 503, 504, 502,
+                                   505, 512, 513));
+    EXPECT_EQ(counts,
+              "[0,10)=2 [10,20)=2 [20,30)=2 [30,40)=1 [500,510)=6 [510,520)=2 "
+              "[9000,9010)=2 F");
+  }
+}
+
 TEST(Files, OfAGlobThatCannotBeMergedAreWarnedOf) {
   const TempDir dir;
   dir.write("a.csv", salesAt({1}));
   dir.write("b.csv", salesAt({1}));
   Job job;
   job.read(csv<Purchase>(dir.path("*.csv")))
-      .filter([seen = 0](const Purchase&) mutable { return ++seen > 1; })
-      .eventTime(timeOf);
+      .map([sum = 0](const Purchase& sale) mutable { return sum += sale.second; })
+      .eventTime(atSecond);
   EXPECT_THAT(job.run().warnings, ElementsAre(HasSubstr("not merged by time")));
 }
 

@@ -13,6 +13,7 @@
 #include "weir/operators/beacon.h"
 #include "weir/operators/key_filters.h"
 #include "weir/operators/pacing.h"
+#include "weir/runtime/detail/operator_notes.h"
 
 namespace weir::test {
 namespace {
@@ -168,6 +169,34 @@ TEST_F(Rerun, AFinishedJobRefusesALongerGeneratorOrBeacon) {
   }
 }
 
+TEST_F(Rerun, OnlyAFinishedJobRefusesOtherSubmissionValues) {
+  dir.write("in/a", "1\n");
+  const auto with = [&](const std::string& values) -> Read {
+    return [&, values](Job& job) {
+      const Stream<int> rows = files("in/a")(job);
+      detail::notesOf(job, {0}).values = values;
+      return rows;
+    };
+  };
+  run(with("one"), true);
+  EXPECT_TRUE(run(with("two"), false).resumed);
+  EXPECT_TRUE(run(with("two"), false).alreadyFinished);
+  EXPECT_THAT(messageOf<StateError>([&] { run(with("one"), false); }), HasSubstr("--fresh"));
+  EXPECT_EQ(dir.read("out"), "1\n");
+}
+
+TEST_F(Rerun, StateThatHadNoDefinitionMayGetAWarningOnce) {
+  dir.write("in/a", "1\n");
+  const Read defined = [&](Job& job) {
+    const Stream<int> rows = files("in/a")(job).definedAs("rows");
+    detail::notesOf(job, {0}).warningOfUndefinedState = "it is old";
+    return rows;
+  };
+  run(files("in/a"), true);
+  EXPECT_THAT(run(defined, true).warnings, ElementsAre("it is old"));
+  EXPECT_THAT(run(defined, true).warnings, testing::IsEmpty());
+}
+
 TEST_F(Rerun, FilesThatWereReadMayAllBeArchived) {
   EXPECT_THAT(messageOf<OperatorError>([&] { run(files("in/*"), true); }),
               HasSubstr("no file matches"));
@@ -190,7 +219,7 @@ TEST_F(Rerun, AMistypedInputIsNotTakenForOneThatWasArchived) {
     dir.write("in/a.csv", "1\n");
     run(files(right), true);
     append("in/a.csv", "2\n");
-    EXPECT_THAT(messageOf<OperatorError>([&, wrong = wrong] { run(files(wrong), false); }),
+    EXPECT_THAT(messageOf<Error>([&, wrong = wrong] { run(files(wrong), false); }),
                 HasSubstr("cannot read " + dir.path(wrong)));
     run(files(right), false);
     EXPECT_EQ(dir.read("out"), "3\n");

@@ -17,6 +17,13 @@ void refuseUnread(const std::string& input) {
                    "open for input that comes later");
 }
 
+void refuseOtherValues(const Node& node, const NodeRecord& saved) {
+  if (node.hasValuesOf(saved)) return;
+  throw StateError(
+      "cannot use its submission values: an earlier run finished the job with others; give those "
+      "again, or start anew with --fresh");
+}
+
 }  // namespace
 
 Recovery::Recovery(Execution& execution, const std::vector<Node*>& order,
@@ -53,6 +60,13 @@ bool Recovery::resumes(const Node& node) const {
 void Recovery::warnOfGaps() const {
   for (const std::string& name : found_.droppedState) {
     execution_.warn(name + ": its saved state is dropped");
+  }
+  for (const Restoration& restoration : found_.restorations) {
+    for (const auto& [node, saved] : restoration.entries) {
+      const std::string& warning = node->notes.warningOfUndefinedState;
+      if (!warning.empty() && !saved.state.description.ends_with(node->definition))
+        execution_.warn(warning);
+    }
   }
   constexpr std::size_t namedMax = 3;
   std::string outside;
@@ -107,6 +121,7 @@ void Recovery::checkInput() {
         });
       }
       if (const Restoration::Entry* saved = restoration.find(*node)) {
+        resume(*node, [&] { refuseOtherValues(*node, saved->record); });
         node->restoreCounts(saved->record);
       }
     }

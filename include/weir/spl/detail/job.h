@@ -8,6 +8,7 @@
 #include "weir/io/spl_writers.h"
 #include "weir/operators/detail/distribute.h"
 #include "weir/operators/detail/event_time.h"
+#include "weir/runtime/detail/operator_notes.h"
 #include "weir/spl/detail/adapted.h"
 #include "weir/spl/detail/collections.h"
 #include "weir/spl/detail/error.h"
