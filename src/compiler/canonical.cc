@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "compiler/operator_code.h"
+#include "compiler/slice.h"
 #include "weir/core/key.h"
 
 namespace weir::compiler {
@@ -31,6 +32,12 @@ std::string constantText(const Expression& value) {
 }
 
 }  // namespace
+
+bool asksForSubmissionValue(const Expression& expression) {
+  return expression.kind == Expression::Kind::Call && expression.function->space == "spl.utility" &&
+         expression.function->name.starts_with("getSubmissionTime") &&
+         expression.operands[0]->string();
+}
 
 std::string CanonicalText::of(const Expression& expression) {
   using enum Expression::Kind;
@@ -82,9 +89,7 @@ std::string CanonicalText::of(const std::vector<ExpressionPtr>& expressions) {
 
 std::string CanonicalText::ofCall(const Expression& call) {
   const Function& function = *call.function;
-  if (function.space == "spl.utility" && function.name.starts_with("getSubmissionTime")) {
-    if (const auto name = call.operands[0]->string()) submissionValues_.insert(*name);
-  }
+  if (asksForSubmissionValue(call)) submissionCalls_.push_back(&call);
   const std::string name =
       function.body ? "function" + placeIn(functions_, &function) : function.name;
   return name + '(' + of(call.operands) + ')';
@@ -123,7 +128,7 @@ std::string CanonicalText::ofFunctions() {
     const Function& function = *functions_[i];
     locals_.clear();
     for (const auto& parameter : function.parameters) bodies += ofVariable(*parameter) + ',';
-    bodies += of(*function.body);
+    bodies += of(sliceForResults(function));
   }
   return bodies.empty() ? "" : std::to_string(hashKey(bodies));
 }

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <vector>
 
 #include "compiler/code.h"
 
 namespace weir::compiler {
+
+/// Whether it is a call that asks for a submission value by a constant name.
+bool asksForSubmissionValue(const Expression& expression);
 
 /// Spells expressions so that two agree if they compute the same in the same way, whatever their
 /// layout, their brackets, and the names of streams and constants. Checkpoints hold this text, so
@@ -15,22 +17,22 @@ class CanonicalText {
  public:
   std::string of(const Expression& expression);
   std::string of(const std::vector<ExpressionPtr>& expressions);
+  std::string of(const Statement& statement);
 
-  /// A hash of the bodies of the program's functions that those expressions reach. Empty for none.
+  /// A hash of what the program's functions that those reach compute. Empty for none.
   std::string ofFunctions();
 
-  /// The names of the submission values that all of that asks for.
-  const std::set<std::string>& submissionValues() const { return submissionValues_; }
+  /// The calls in all of that which ask for a submission value.
+  const std::vector<const Expression*>& submissionCalls() const { return submissionCalls_; }
 
  private:
-  std::string of(const Statement& statement);
   std::string ofCall(const Expression& call);
   std::string ofVariable(const Variable& variable);
 
   std::vector<const Function*> functions_;
   /// Of the function in hand, in order of appearance.
   std::vector<const Variable*> locals_;
-  std::set<std::string> submissionValues_;
+  std::vector<const Expression*> submissionCalls_;
 };
 
 }  // namespace weir::compiler

@@ -6,6 +6,7 @@
 #include "compiler/branches.h"
 #include "compiler/emit/operator_writer.h"
 #include "compiler/emit/text.h"
+#include "compiler/emit/time_source.h"
 #include "compiler/layout.h"
 #include "compiler/native/native_units.h"
 #include "compiler/parallel_routing.h"
@@ -187,6 +188,8 @@ GeneratedCode emit(const Program& program, Host host) {
     const std::string number = std::to_string(index);
     OperatorWriter writer(invocation, "Operator" + number, definitions);
     writer.routing = describeRouting(program, index);
+    writer.isRoutedUnasked = isRoutedUnasked(program, index);
+    writer.likelyTime = likelyEventTime(program, index);
     const bool isNative = invocation.spec->primitive != nullptr;
     if (isNative)
       code.nativeUnits.push_back(writePrimitive(program, layout, index, writer, ibmTypes));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/canonical.h"
+#include "compiler/check/expressions.h"
 #include "compiler/layout.h"
 #include "compiler/operator_code.h"
 #include "compiler/operator_spec.h"
@@ -51,8 +52,26 @@ Entrances entrancesTo(const Program& program, std::size_t invocation, std::size_
   return entrances;
 }
 
+bool isKeyedByWholeTuple(const Invocation& op) {
+  return !op.spec->primitive && op.spec->name == "DeDuplicate" && !op.has("key");
+}
+
+bool needsWholeKeys(const Invocation& op) {
+  return op.spec->needsWholeKeys || isKeyedByWholeTuple(op);
+}
+
+bool hasWindow(const Invocation& op) {
+  return std::ranges::any_of(op.inputs,
+                             [](const InputPort& input) { return input.window.has_value(); });
+}
+
 std::vector<ExpressionPtr> keyOf(const Invocation& op) {
   std::vector<ExpressionPtr> key;
+  if (isKeyedByWholeTuple(op)) {
+    const ExpressionPtr tuple = make(Expression::Kind::Input, op.inputs[0].type, op.position);
+    for (std::size_t i = 0; i < tuple->type->parts.size(); ++i)
+      key.push_back(attributeOf(tuple, i, op.position));
+  }
   for (const auto& [name, parameter] : op.parameters) {
     const ParameterSpec* spec = op.spec->findParameter(name);
     if (spec == nullptr || spec->role != ParameterSpec::Role::Key) continue;
@@ -142,21 +161,25 @@ class RegionRouter {
       : program_(program), region_(region), diagnostics_(diagnostics) {}
 
   void route() {
-    std::vector<std::size_t> keyed, open;
+    std::vector<std::size_t> keyed, unkeyed, open;
     for (std::size_t index = 0; index < program_.invocations.size(); ++index) {
       const Invocation& op = program_.invocations[index];
-      if (!liesIn(program_, op, region_) || (!op.spec->needsWholeKeys && keyOf(op).empty()))
+      if (!liesIn(program_, op, region_)) continue;
+      if (!needsWholeKeys(op) && keyOf(op).empty()) {
+        if (hasWindow(op) && !op.spec->primitive) unkeyed.push_back(index);
         continue;
+      }
       keyed.push_back(index);
       const Entrances entrances = entrancesTo(program_, index, region_);
       const auto isOpen = [](const auto& each) { return takesTurns(*each.second); };
-      if (op.spec->needsWholeKeys && !entrances.empty() && std::ranges::all_of(entrances, isOpen))
+      if (needsWholeKeys(op) && !entrances.empty() && std::ranges::all_of(entrances, isOpen))
         open.push_back(index);
     }
     if (!open.empty()) routeFor(open);
     for (const std::size_t index : keyed) {
       if (std::ranges::count(open, index) == 0) warnIfSplit(index);
     }
+    for (const std::size_t index : unkeyed) warnIfDealtOut(index);
   }
 
  private:
@@ -211,6 +234,22 @@ class RegionRouter {
                              ", attributes = [...]}]");
   }
 
+  /// For a window with no key. A program that names a routing has said what a channel should see.
+  void warnIfDealtOut(std::size_t index) const {
+    const Entrances entrances = entrancesTo(program_, index, region_);
+    const auto isAsked = [](const auto& each) {
+      const Routing& routing = *each.second;
+      return routing.broadcast || !routing.attributes.empty() ||
+             (routing.keys && routing.keys->empty());
+    };
+    if (entrances.empty() || std::ranges::any_of(entrances, isAsked)) return;
+    const Invocation& op = program_.invocations[index];
+    diagnostics_.warning(op.position,
+                         "each channel of " + regionName() + " has a window of this " +
+                             op.spec->name + " with only a part of the tuples",
+                         "take it out of the parallel region, or give @parallel a partitionBy");
+  }
+
   /// False only if the invocation's key is known at the entrance, and the routing hashes more.
   bool isByKey(std::size_t index, const Routing& routing) const {
     std::set<std::string> key;
@@ -240,6 +279,17 @@ void routeByKeys(Program& program, Diagnostics& diagnostics) {
   for (std::size_t region = 0; region < program.parallelRegions.size(); ++region) {
     RegionRouter(program, region, diagnostics).route();
   }
+}
+
+bool isRoutedUnasked(const Program& program, std::size_t invocation) {
+  const Invocation& op = program.invocations[invocation];
+  if (!needsWholeKeys(op)) return false;
+  for (auto region = op.parallel; region; region = program.parallelRegions[*region].parent) {
+    for (const auto& [port, routing] : entrancesTo(program, invocation, *region)) {
+      if (routing->keys) return true;
+    }
+  }
+  return false;
 }
 
 std::string describeRouting(const Program& program, std::size_t invocation) {

@@ -119,6 +119,8 @@ TEST_F(Running, StateOutlastsARunAndFreshDiscardsItOnce) {
   EXPECT_THAT(sums({"out=sums", "--state", "state"}), ends(0, "resumed"));
   EXPECT_EQ(dir.read("sums"), allSums());
   EXPECT_THAT(sums({"out=sums", "--state", "state"}), ends(0, "nothing was done"));
+  EXPECT_THAT(sums({"out=sums", "step=0", "--state", "state"}), ends(0, "nothing was done"));
+  EXPECT_THAT(sums({"out=sums", "step=1", "--state", "state"}), ends(1, "--fresh"));
   EXPECT_THAT(sums({"out=again", "--state", "state", "--fresh", "crashes=1"}), ends(0, "resumed"));
   EXPECT_EQ(dir.read("again"), allSums());
 }
@@ -195,6 +197,19 @@ TEST_F(Running, AFinishedJobRefusesNewInputAndOneThatCatchesUpReadsIt) {
   dir.write("in/3", "n,text\n3,c\n");
   EXPECT_THAT(copy({"--until-caught-up"}), ends(0, "resumed"));
   EXPECT_EQ(dir.read("out"), "n,text\n1,a\n2,b\n3,c\n");
+}
+
+TEST_F(Running, AMistypedFileDoesNotFinishAJobThatResumes) {
+  const auto copy = [&](Words more) {
+    more.insert(more.end(), {"out=out", "--state", "state"});
+    return weir(with("copy.spl", more));
+  };
+  dir.write("in", "n,text\n1,a\n");
+  ASSERT_EQ(copy({"csv=in", "--until-caught-up"}).status, 0);
+  dir.write("in", "n,text\n1,a\n2,b\n");
+  EXPECT_THAT(copy({"csv=typo"}), ends(1, "cannot read typo"));
+  EXPECT_THAT(copy({"csv=in"}), ends(0, "resumed"));
+  EXPECT_EQ(dir.read("out"), "n,text\n1,a\n2,b\n");
 }
 
 TEST_F(Running, FurtherSignalsEndAJobThatWillNotStop) {

@@ -89,6 +89,64 @@ TEST(StateDefinition, StaysAsItIsUnderChangesThatLeaveTheStatesMeaning) {
   }
 }
 
+std::string customWith(const std::string& body, const std::string& before = "") {
+  return programOf(
+      "stream<int32 n> C = Custom(In) { logic state : { mutable int32 s; mutable map<rstring, "
+      "int32> m; } onTuple In : { " +
+          body + " } }",
+      before);
+}
+
+TEST(StateDefinition, ChangesWithWhatWritesAStateVariable) {
+  for (
+      const std::string& program : {
+          windowWith("logic state : mutable int32 x; onTuple In : x = <<a|b>> * 2; output W : n = "
+                     "Sum(x);"),
+          programOf("stream<int32 n> F = Functor(In) { logic state : mutable int32 x; output F : "
+                    "n = <<x++|x-->>; }"),
+          programOf("() as C = Custom(In) { logic state : mutable int32 x; onPunct In : x = "
+                    "<<0|1>>; }"),
+          programOf("() as C = Custom() { logic state : mutable int32 x; onProcess : while (x < "
+                    "9) x += <<1|2>>; }"),
+          customWith("s += <<a|b>>;"),
+          customWith("<<|s += a;>>"),
+          customWith("m[<<k|j>>] = 1;"),
+          customWith("insertM(m, <<k|j>>, 1);"),
+          customWith("if (<<a|b>> > 0) s++;"),
+          customWith("if (a > 0) <<|{} else>> s++;"),
+          customWith("if (<<a|b>> > 0) return; s++;"),
+          customWith("int32 x = <<a|b>>; int32 y = x; s += y;"),
+          customWith("a = <<1|2>>; s += a;"),
+          customWith("mutable int32 x = 0; for (int32 i in range(3)) { s += x; x = <<a|b>>; }"),
+          customWith("for (int32 i in range(3)) { s += i; if (i == <<a|b>>) break; }"),
+          customWith("for (int32 i in range(3)) { if (i == <<a|b>>) continue; s += i; }"),
+          customWith("submit({n = <<a|b>> > 0 ? s++ : 0}, C);"),
+          customWith("f(s);", "void f(mutable int32 x) { x += <<1|2>>; }"),
+          programOf(
+              R"(stream<int32 a> S = CsvSource() { param file : "f"; <<|columns : {"a" : "b"};>> })"),
+      }) {
+    EXPECT_FALSE(agree(program)) << program;
+  }
+}
+
+TEST(StateDefinition, IgnoresWhatIsOnlyPrintedOrSubmitted) {
+  for (const std::string& program : {
+           customWith("<<|println(In);>> s += a;"),
+           customWith("s += a; <<|if (b > 0) { int32 x = s; println(x); }>>"),
+           customWith("if (a > 0) <<s++;|{ s++; println(s); } else println(a);>>"),
+           customWith("s += a; submit({n = s + <<a|b>>}, C);"),
+           customWith("submit({n = s++ + <<a|b>>}, C);"),
+           customWith("s += a; if (s < <<1|2>>) return; submit({n = s}, C);"),
+           customWith("mutable int32 x = a; s += x; x *= <<2|3>>; submit({n = x}, C);"),
+           customWith("int32 <<x = a; s += x|y = a; s += y>>;"),
+           customWith("f(s);", "void f(mutable int32 x) { x++; <<|println(x);>> }"),
+           programOf("() as C = Custom() { logic state : mutable int32 x; onProcess : while (x < "
+                     "<<9|99>>) x++; }"),
+       }) {
+    EXPECT_TRUE(agree(program)) << program;
+  }
+}
+
 const std::string keyedWindow =
     "Window(In) { param partitionBy : k; size : 1.0; output W : n = Count(); }";
 
@@ -127,6 +185,61 @@ TEST(ParallelRouting, WarnsWhereAKeyMayBeSplit) {
   EXPECT_THAT(
       warningsOf(byK, aggregate) + warningsOf(byK, keyedWindow) + warningsOf("", keyedWindow),
       IsEmpty());
+}
+
+TEST(ParallelRouting, SendsEqualTuplesToOneDeDuplicate) {
+  const std::string program = programOf("@parallel(width = 2) stream<In> D = DeDuplicate(In) {}");
+  EXPECT_THAT(errorsOf(program), IsEmpty());
+  EXPECT_THAT(definitionsOf(program),
+              HasSubstr("channels by (in0.a, in0.b, in0.j, in0.k, in0.t, in0.u)"));
+}
+
+TEST(ParallelRouting, WarnsOfAWindowWithNoKeyThatGetsTuplesInTurn) {
+  const auto warningsOf = [](const std::string& routing) {
+    return errorsOf(programOf("@parallel(width = 2" + routing +
+                              ") stream<int32 n> W = Aggregate(In) { window In : tumbling, "
+                              "count(2); output W : n = Count(); }"));
+  };
+  EXPECT_THAT(warningsOf(""), HasSubstr("only a part of the tuples"));
+  EXPECT_THAT(warningsOf(", partitionBy = [{port = In, attributes = [k]}]"), IsEmpty());
+}
+
+TEST(Means, OfIntegersInWindowAreNotCutOnTheWayToAFloatOrText) {
+  const auto errorsFor = [](const std::string& type, const std::string& value) {
+    return errorsOf(
+        programOf("stream<" + type + " m> W = Window(In) { output W : m = " + value + "; }"));
+  };
+  for (const auto& [type, value] : {std::pair("float64", "Average(a) * 100"),
+                                    {"float64", "(float64)(Average(a) * 100)"},
+                                    {"float64", "(float64)(Count() > 0 ? Average(a) : 0)"},
+                                    {"float64", "(float64)abs(Average(a))"},
+                                    {"list<float64>", "(list<float64>)[Average(a)]"},
+                                    {"rstring", "(rstring)Average(a)"}}) {
+    EXPECT_THAT(errorsFor(type, value),
+                AllOf(HasSubstr("error"), HasSubstr("as in Average((float64)x)")))
+        << value;
+  }
+  for (const auto& [type, value] : {std::pair("float64", "(float64)Average(a) * 100.0"),
+                                    {"float64", "(float64)(Average(a) > 0 ? 1 : 0)"},
+                                    {"float32", "(float32)(Average((float64)a) * 100.0)"},
+                                    {"int64", "(int64)(Average(a) * 100)"},
+                                    {"rstring", "(rstring)(int32)Average(a)"}}) {
+    EXPECT_THAT(errorsFor(type, value), IsEmpty()) << value;
+  }
+}
+
+TEST(LikelyTime, IsTheSourcesAttributeThatTheEventTimeComesFrom) {
+  const auto noteFor = [](const std::string& attributes) {
+    const std::string cpp = cppOf("composite Main { graph stream<" + attributes + R"(> In =
+        CsvSource() { param file : "*.csv"; }
+      stream<timestamp at> C = Custom(In) {}
+      @eventTime(eventTimeAttribute = t) stream<timestamp t> F = Functor(C) { output F : t = at; }
+    })");
+    const std::size_t at = cpp.find(".likelyTime");
+    return at == std::string::npos ? "" : cpp.substr(at, cpp.find('\n', at) - at);
+  };
+  EXPECT_THAT(noteFor("timestamp t, timestamp at"), testing::ContainsRegex("tuple\\.\\w*at"));
+  EXPECT_EQ(noteFor("timestamp t, rstring at"), "");
 }
 
 TEST(Means, OfIntegersInAggregateAreToldToCastTheirArgument) {

@@ -4,6 +4,18 @@
 #include "compiler/emit/text.h"
 
 namespace weir::compiler {
+namespace {
+
+/// C++ for the event time of a variable `tuple`.
+std::string timeIn(const Type& tuple, const EventTimeAnnotation& annotation) {
+  const std::string member = "tuple." + cppMember(annotation.attribute);
+  return tuple.parts[tuple.indexOf(annotation.attribute).value()]->isInteger()
+             ? "weir::spl::op::eventTimeOf(" + member + ", " +
+                   std::to_string(annotation.unitNanoseconds) + ')'
+             : "weir::spl::toTimestamp(" + member + ')';
+}
+
+}  // namespace
 
 std::string OperatorWriter::duration(const std::string& name, const ExpressionPtr& seconds) {
   return "weir::spl::secondsParameter(" + cLiteral(name) + ", " + value(seconds) + ')';
@@ -47,12 +59,7 @@ void OperatorWriter::addEventTime() {
     const Type* tuple = invocation_.outputs[index].type;
     const auto attribute = tuple->indexOf(annotation.attribute);
     if (!attribute) continue;
-    const std::string port = std::to_string(index),
-                      member = "tuple." + cppMember(annotation.attribute);
-    const std::string time = tuple->parts[*attribute]->isInteger()
-                                 ? "weir::spl::op::eventTimeOf(" + member + ", " +
-                                       std::to_string(annotation.unitNanoseconds) + ')'
-                                 : "weir::spl::toTimestamp(" + member + ')';
+    const std::string port = std::to_string(index), time = timeIn(*tuple, annotation);
     const std::string unit =
         tuple->parts[*attribute]->isInteger()
             ? ", in units of " + std::to_string(annotation.unitNanoseconds) + " ns"
@@ -71,6 +78,14 @@ void OperatorWriter::addEventTime() {
     }
     line("}");
   }
+}
+
+void OperatorWriter::noteLikelyTime() {
+  if (!likelyTime) return;
+  const Type* tuple = invocation_.outputs[0].type;
+  note("likelyTime",
+       "[](const void* raw) -> weir::Timestamp { const auto& tuple = *static_cast<const " +
+           type(tuple) + "*>(raw); return " + timeIn(*tuple, *likelyTime) + "; }");
 }
 
 }  // namespace weir::compiler

@@ -21,9 +21,11 @@ std::string OperatorWriter::write() {
     if (invocation_.inputs[port].threaded)
       line("site.graph().threaded(site.input(" + std::to_string(port) + "));");
   }
-  if (!invocation_.inputs.empty()) defineState();
+  defineState();
+  noteValues();
   addRegionAnnotations();
   addEventTime();
+  noteLikelyTime();
   std::string members = customNode() + tupleHandlers();
   members += markerHandler();
   members += processHandler();
@@ -59,6 +61,10 @@ std::string OperatorWriter::handler(const Statement& body) {
   BodyWriter writer(expressions);
   writer.write(body);
   return writer.finish() + '\n';
+}
+
+void OperatorWriter::note(const std::string& member, const std::string& text) {
+  line("weir::detail::notesOf(site.graph(), site.main())." + member + " = " + text + ';');
 }
 
 std::string OperatorWriter::value(const ExpressionPtr& expression) {

@@ -20,8 +20,12 @@ class OperatorWriter final : public OperatorCode {
   bool prints() const;
   const std::vector<std::string>& headers() const { return headers_; }
 
-  /// In words, how tuples choose among its parallel channels. Set it before `write`.
+  /// In words, how tuples choose among its parallel channels. Set these before `write`.
   std::string routing;
+  /// As the function of that name says.
+  bool isRoutedUnasked = false;
+  /// From `likelyEventTime`.
+  std::optional<EventTimeAnnotation> likelyTime;
 
   std::string type(const Type* type) override { return definitions_.type(type); }
   std::string value(const ExpressionPtr& expression) override;
@@ -41,6 +45,8 @@ class OperatorWriter final : public OperatorCode {
   std::string lambda(const Signature& signature, const std::string& first,
                      const std::string& result, const std::function<void(BodyWriter&)>& fill);
   std::string handler(const Statement& body);
+  /// Sets a member of the operator's `OperatorNotes`.
+  void note(const std::string& member, const std::string& text);
 
   // logic.cc
   std::string stateMembers();
@@ -54,10 +60,13 @@ class OperatorWriter final : public OperatorCode {
 
   // state_definition.cc
   void defineState();
+  void noteValues();
+  std::string describeValues(const std::vector<const Expression*>& calls);
 
   // annotations.cc
   void addRegionAnnotations();
   void addEventTime();
+  void noteLikelyTime();
   std::string duration(const std::string& name, const ExpressionPtr& seconds);
 
   const Invocation& invocation_;

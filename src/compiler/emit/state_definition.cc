@@ -1,13 +1,23 @@
-// What an invocation tells the engine of the expressions that feed its state.
+// What an invocation tells the engine of the expressions and submission values that feed its state.
 
 #include <algorithm>
+#include <set>
 
 #include "compiler/canonical.h"
 #include "compiler/emit/operator_writer.h"
 #include "compiler/operator_spec.h"
+#include "compiler/slice.h"
+#include "weir/core/key.h"
 
 namespace weir::compiler {
 namespace {
+
+bool feedsState(const Invocation& op, const ParameterSpec& parameter) {
+  // With others, the rows after a source's position would not mean what those before it did.
+  const bool readsValues =
+      op.inputs.empty() && (parameter.name == "columns" || parameter.name == "timeZone");
+  return readsValues || parameter.role >= ParameterSpec::Role::FeedsState;
+}
 
 bool feedsState(const Invocation& op, const std::string& name, const Parameter& parameter) {
   // A toolkit's model does not say what its operator keeps.
@@ -15,7 +25,7 @@ bool feedsState(const Invocation& op, const std::string& name, const Parameter& 
     return std::ranges::any_of(parameter.values,
                                [](const auto& value) { return value->readsInput(); });
   }
-  return op.spec->findParameter(name)->role >= ParameterSpec::Role::FeedsState;
+  return feedsState(op, *op.spec->findParameter(name));
 }
 
 bool isPlainAttribute(const ExpressionPtr& value) {
@@ -43,7 +53,85 @@ std::vector<std::string> aggregatesOf(const Invocation& op, CanonicalText& canon
   return calls;
 }
 
+/// The variables of `onProcess` are a source's place. Its conditions say when it waits or ends.
+Statement withoutConditions(Statement process) {
+  const auto writes = [](const Expression& part) {
+    for (std::size_t i = 0; i < part.operands.size(); ++i) {
+      if (part.changes(i)) return true;
+    }
+    return false;
+  };
+  const bool decides =
+      process.kind == Statement::Kind::While || process.kind == Statement::Kind::If;
+  if (decides && !process.expression->any(writes)) process.expression = nullptr;
+  for (Statement& inner : process.body) inner = withoutConditions(std::move(inner));
+  return process;
+}
+
+/// Calls `visit` with the name and the code of each handler, and of each clause's expressions.
+void forEachCode(const Invocation& op,
+                 const std::function<void(const std::string&, const Statement&)>& visit) {
+  for (std::size_t port = 0; port < op.inputs.size(); ++port) {
+    const InputPort& input = op.inputs[port];
+    if (input.onTuple) visit("onTuple" + std::to_string(port), *input.onTuple);
+    if (input.onPunct) visit("onPunct" + std::to_string(port), *input.onPunct);
+  }
+  if (op.onProcess) visit("onProcess", *op.onProcess);
+  op.forEachClauseExpression([&](const ExpressionPtr& value) {
+    visit("clause", {.kind = Statement::Kind::Evaluate, .expression = value});
+  });
+}
+
+/// What writes to the state variables.
+std::string writesOf(const Invocation& op, CanonicalText& canonical) {
+  std::string text;
+  forEachCode(op, [&](const std::string& name, const Statement& code) {
+    const Statement slice = sliceForState(name == "onProcess" ? withoutConditions(code) : code);
+    if (!slice.body.empty()) text += name + canonical.of(slice);
+  });
+  return text;
+}
+
+/// Whether the call has a default that is spelled out in full.
+bool hasPlainDefault(const Expression& call) {
+  return call.operands.size() > 1 && !call.operands[1]->any([](const Expression& part) {
+    return !part.constant && part.kind != Expression::Kind::Elements &&
+           part.kind != Expression::Kind::Default;
+  });
+}
+
 }  // namespace
+
+/// C++ for a text that differs if these calls give other values. One that is given with the value
+/// of its default counts as not given.
+std::string OperatorWriter::describeValues(const std::vector<const Expression*>& calls) {
+  std::set<std::pair<std::string, std::string>> terms;
+  for (const Expression* call : calls) {
+    const std::string name = *call->operands[0]->string();
+    std::string term = "cx.describeValues({" + cLiteral(name) + "})";
+    if (hasPlainDefault(*call)) {
+      term = '(' + value(std::make_shared<Expression>(*call)) + " == " + value(call->operands[1]) +
+             " ? std::string() : " + term + ')';
+    }
+    terms.emplace(name, term);
+  }
+  std::string text = "std::string()";
+  for (const auto& [name, term] : terms) text += " + " + term;
+  return text;
+}
+
+void OperatorWriter::noteValues() {
+  std::vector<const Expression*> calls;
+  std::set<const Function*> seen;
+  const std::function<void(const Expression&)> visit = [&](const Expression& part) {
+    if (asksForSubmissionValue(part)) calls.push_back(&part);
+    if (part.function != nullptr && part.function->body && seen.insert(part.function).second)
+      part.function->body->forEachExpression(visit);
+  };
+  forEachCode(invocation_,
+              [&](const std::string&, const Statement& code) { code.forEachExpression(visit); });
+  if (!calls.empty()) note("values", describeValues(calls));
+}
 
 void OperatorWriter::defineState() {
   CanonicalText canonical;
@@ -58,21 +146,28 @@ void OperatorWriter::defineState() {
       if (policy->attribute) parts.push_back("delta(" + canonical.of(*policy->attribute) + ')');
     }
   }
+  if (const std::string writes = writesOf(invocation_, canonical); !writes.empty())
+    parts.push_back("logic whose hash is " + std::to_string(hashKey(writes)));
   if (!routing.empty()) parts.push_back(routing);
   if (const std::string hash = canonical.ofFunctions(); !hash.empty())
     parts.push_back("functions whose hash is " + hash);
   // State that was saved with no definition agrees with any, so one that might have more has one.
   const bool mightHaveMore =
       invocation_.parallel || invocation_.spec->primitive ||
-      std::ranges::any_of(invocation_.spec->parameters, [](const ParameterSpec& each) {
-        return each.role >= ParameterSpec::Role::FeedsState;
-      });
+      std::ranges::any_of(invocation_.state, &Variable::isMutable) ||
+      std::ranges::any_of(invocation_.spec->parameters,
+                          [&](const ParameterSpec& each) { return feedsState(invocation_, each); });
   if (parts.empty() && !mightHaveMore) return;
   const std::string text = parts.empty() ? "no expression" : join(parts);
-  std::vector<std::string> names;
-  for (const std::string& name : canonical.submissionValues()) names.push_back(cLiteral(name));
+  const std::vector<const Expression*>& calls = canonical.submissionCalls();
   line("site.graph().define(site.main(), " + cLiteral(text) +
-       (names.empty() ? "" : " + cx.describeValues({" + join(names) + "})") + ");");
+       (calls.empty() ? "" : " + " + describeValues(calls)) + ");");
+  if (!isRoutedUnasked) return;
+  note("warningOfUndefinedState",
+       cLiteral(
+           invocation_.name +
+           ": its state is from release 0.1, whose channels took tuples in turn, so what it "
+           "holds of one key is still split among them; for whole results, start with --fresh"));
 }
 
 }  // namespace weir::compiler
