@@ -59,8 +59,8 @@ std::string caveatOf(const ChunkInput& input);
 /// A source that reads chunks on all the job's threads and submits their tuples in order. Skipped
 /// rows leave by its second port. Live input is read as it comes, on a thread of its own.
 ///
-/// Partitions follow one another, unless pure stages lead from the source to one that assigns
-/// event time. Then they are merged, always taking from the one with the least watermark, so that
+/// Partitions follow one another, unless the source can tell the event time that its tuples get
+/// downstream. Then they are merged, always taking from the one with the least watermark, so that
 /// no tuple is late that would not be late in its partition alone.
 ///
 /// Its state is a position in each partition. With a caveat it has none.
