@@ -71,6 +71,10 @@ class ResumingPump final : public ChunkPump {
                          "step that has state or effects and gives the rows another type");
     }
     merges_ = true;
+    EventTimeOptions options = *route->options;
+    // A step that was not tried may be there to drop a wrong time, which must not put off its file.
+    if (route->isEstimate && !options.jumpLimit) options.jumpLimit = std::chrono::years(1);
+    if (options.jumpLimit) guard_ = options;
     chain_.links = {{&source, &probing_.emplace(std::move(*route))}};
   }
 
@@ -81,10 +85,7 @@ class ResumingPump final : public ChunkPump {
                             advice);
   }
 
-  /// The options of the event time downstream, if they have a `jumpLimit`.
-  const EventTimeOptions* guarded() const {
-    return probing_ && probing_->options().jumpLimit ? &probing_->options() : nullptr;
-  }
+  const EventTimeOptions* guarded() const { return guard_ ? &*guard_ : nullptr; }
 
   void startFrom(SourceState state) {
     pump_.reset();
@@ -100,6 +101,8 @@ class ResumingPump final : public ChunkPump {
 
   Chain chain_;
   std::optional<ProbingStage> probing_;
+  /// The options of the event time downstream, if the merge heeds a `jumpLimit`.
+  std::optional<EventTimeOptions> guard_;
   const ChunkInput& input_;
   Counter& skipped_;
   bool merges_ = false, marked_ = false;

@@ -50,6 +50,7 @@ class RouteSearch {
     if (stage != nullptr && stage->timeOptions() != nullptr) {
       if ((isPure && ways_ == Ways::Others) || (!isKnown && !route_.likelyTime)) return false;
       route_.steps.push_back({stage, type, input});
+      route_.isEstimate |= !isPure;
       if (route_.options == nullptr) route_.options = stage->timeOptions();
       return true;
     }

@@ -31,6 +31,8 @@ struct TimeRoute {
   std::function<Timestamp(const void*)> likelyTime;
   /// Of the first stage that assigns event time.
   const EventTimeOptions* options = nullptr;
+  /// Some way leads through an operator that cannot be tried.
+  bool isEstimate = false;
 };
 
 /// Tells a source the event time that its tuples are going to be given. Any one thread may use it.

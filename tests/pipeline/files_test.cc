@@ -152,6 +152,21 @@ TEST(Files, OfAGlobAreMergedThroughStepsWithState) {
   }
 }
 
+TEST(Files, OfAGlobAreNotPutOffByAWrongTimeThatAStepWithStateDrops) {
+  const TempDir dir;
+  dir.write("a.csv", salesAt({1, 2'000'000'000, 2, 13}));
+  dir.write("b.csv", salesAt({21, 32}));
+  Job job;
+  const auto sane =
+      job.read(csv<Purchase>(dir.path("*.csv"))).filter([](const Purchase& sale) mutable {
+        return sale.second < 100;
+      });
+  const std::string& counts =
+      textOf(sane.eventTime(timeOf).window(tumbling(10s)).aggregate(count()));
+  job.run();
+  EXPECT_EQ(counts, "[0,10)=2 [10,20)=1 [20,30)=1 [30,40)=1 F");
+}
+
 TEST(Files, OfAGlobAreMergedByTheTimesOfEveryBranch) {
   const TempDir dir;
   dir.write("a.csv", salesAt({1, 11, 21}));
