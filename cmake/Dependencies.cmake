@@ -8,6 +8,8 @@ find_package(hwy REQUIRED)
 find_package(simdjson REQUIRED)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 if(WEIR_WITH_KAFKA)
@@ -19,10 +21,9 @@ endif()
 
 # cctz and libunistring ship neither a CMake package nor a pkg-config file.
 find_library(CCTZ_LIBRARY cctz REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
 if(with_spl)
   find_package(pugixml REQUIRED)
-  pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
-  find_library(UNISTRING_LIBRARY unistring REQUIRED)
 endif()
 
 # Adds to `result` the files of those of the libraries that are not Weir's own.

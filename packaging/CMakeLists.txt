@@ -87,7 +87,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Jobs are compiled, and linked with these.
 set(needed g++ perl pkgconf tzdata libbz2-dev libcctz-dev libcpp-httplib-dev libhwy-dev libpcre2-dev
-           libsimdjson-dev libunistring-dev libxxhash-dev libzstd-dev zlib1g-dev ca-certificates)
+           libsimdjson-dev libuchardet-dev libunistring-dev libxxhash-dev libzstd-dev zlib1g-dev
+           ca-certificates)
 if(NOT WEIR_BUNDLE_RDKAFKA)
   list(APPEND needed librdkafka-dev)
 endif()

@@ -21,7 +21,7 @@ weir_layer(store PUBLIC weir_core PRIVATE PkgConfig::xxhash)
 weir_layer(runtime PUBLIC weir_window weir_store)
 weir_layer(operators PUBLIC weir_runtime)
 weir_layer(io PUBLIC weir_runtime PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd
-           BZip2::BZip2 PkgConfig::xxhash)
+           BZip2::BZip2 PkgConfig::xxhash PkgConfig::pcre2 PkgConfig::uchardet ${UNISTRING_LIBRARY})
 
 weir_layer(pipeline PUBLIC weir_operators weir_io)
 
@@ -59,7 +59,7 @@ weir_layer(spl PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY}
 if(WEIR_WITH_STATUS)
   target_link_libraries(weir_spl PRIVATE weir_status)
 endif()
-weir_layer(compiler PUBLIC weir_operators PRIVATE pugixml::pugixml)
+weir_layer(compiler PUBLIC weir_operators PRIVATE weir_io pugixml::pugixml)
 # It handles little text, so this builds sooner and runs as fast as users can tell.
 if(NOT WEIR_SANITIZE)
   target_compile_options(weir_compiler PRIVATE -O1)

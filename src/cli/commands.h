@@ -8,8 +8,8 @@
 
 #include "cli/drawing.h"
 #include "cli/loader.h"
-#include "cli/new/sample.h"
 #include "cli/toolchain.h"
+#include "io/guess/sample.h"
 
 namespace weir::cli {
 
@@ -45,7 +45,10 @@ int flink(JobRequest request, const std::string& jar);
 
 int graph(const JobRequest& request, DrawingFormat format);
 
-int newJob(const std::string& data, const SampleOptions& options);
+int newJob(const std::string& data, const guess::SampleOptions& options);
+
+/// Of arguments such as `zip=rstring`. Throws `UsageError` for any other.
+std::map<std::string, guess::Type> columnTypesOf(const std::vector<std::string>& arguments);
 
 int state(const std::string& directory);
 

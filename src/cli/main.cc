@@ -198,20 +198,51 @@ class CommandLine {
   }
 
   void addNew() {
-    CLI::App& command = addCommand("new", "Print a working job for a CSV or JSON Lines file",
+    CLI::App& command = addCommand("new", "Print a working job for a file of CSV or JSON, or a log",
                                    "Example:\n  weir new trades.csv > job.spl && weir run job.spl",
                                    [this] { return newJob(path_, sample_); });
     command.add_option("DATA", path_, "The file, which may be compressed")
         ->type_name("")
         ->required();
-    command.add_option("--time", sample_.time, "The column with each row's time (detected)")
+    command.add_option("--time", sample_.eventTime, "The column with each row's time (detected)")
         ->type_name("COLUMN");
     addChoice(command, "--header", "Whether a line names the columns (detected)", sample_.header,
               {{"yes", true}, {"no", false}});
-    addChoice(command, "--date-order", "How to read 03/04/2024", sample_.dateOrder,
-              {{"dayFirst", DateOrder::DayFirst}, {"monthFirst", DateOrder::MonthFirst}});
+    addChoice(command, "--date-order", "How to read 03/04/2024", sample_.time.dateOrder,
+              {{"dayFirst", DateOrder::DayFirst},
+               {"monthFirst", DateOrder::MonthFirst},
+               {"yearFirst", DateOrder::YearFirst}});
+    addChoice(command, "--epoch-unit", "What a time that is a number counts",
+              sample_.time.epochUnit,
+              {{"seconds", EpochUnit::Seconds},
+               {"milliseconds", EpochUnit::Milliseconds},
+               {"microseconds", EpochUnit::Microseconds},
+               {"nanoseconds", EpochUnit::Nanoseconds}});
+    command.add_option("--time-format", sample_.time.format, "How times are spelled, as %d/%m/%Y")
+        ->type_name("PATTERN")
+        ->excludes("--date-order", "--epoch-unit");
+    command.add_option("--time-zone", sample_.time.zone, "The zone of times that name none (UTC)")
+        ->type_name("ZONE");
+    command.add_option("--year", sample_.time.year, "The first year of times that name none")
+        ->type_name("YEAR");
     addChoice(command, "--decimal-mark", "How to read 1,234", sample_.decimalMark,
               {{"point", DecimalMark::Point}, {"comma", DecimalMark::Comma}});
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--type", [this](const auto& all) { sample_.types = columnTypesOf(all); },
+            "A column's type: rstring, boolean, int64, float64 or timestamp")
+        ->type_name("COLUMN=TYPE")
+        ->allow_extra_args(false);
+    command
+        .add_option("--encoding", sample_.encoding.name, "A name that iconv -l lists (detected)")
+        ->type_name("NAME");
+    command.add_option("--rows", sample_.rows, "The keys that lead to JSON's rows (detected)")
+        ->type_name("PATH");
+    command
+        .add_option("--pattern", sample_.pattern,
+                    "For a log: a regular expression with named groups")
+        ->type_name("REGEX")
+        ->excludes("--rows", "--header");
   }
 
   void addState() {
@@ -263,7 +294,7 @@ class CommandLine {
   JobRequest job_;
   Destination destination_;
   DrawingFormat format_ = DrawingFormat::Dot;
-  SampleOptions sample_;
+  guess::SampleOptions sample_;
   std::string path_;
 };
 

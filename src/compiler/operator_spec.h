@@ -54,6 +54,7 @@ struct ParameterSpec {
   bool required = false;
   /// How many values it may have.
   std::size_t most = 1;
+  /// In a mode other than `Word`, they are taken beside values of `type`.
   std::vector<std::string> words;
   /// The one input port that it may read, where a bare attribute name is looked up. Otherwise any.
   std::optional<std::size_t> port;

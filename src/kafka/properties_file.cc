@@ -1,7 +1,6 @@
 // Java's format for properties. No message quotes the file, which may hold secrets.
 
 #include <array>
-#include <charconv>
 
 #include "io/text/ascii.h"
 #include "io/text/decode.h"
@@ -27,25 +26,14 @@ bool continues(std::string_view line) {
   return (line.size() - line.find_last_not_of('\\') - 1) % 2 == 1;
 }
 
-char16_t takeCodeUnit(std::string_view& text, const std::string& path) {
-  std::uint16_t unit = 0;
-  if (text.size() < 4 || std::from_chars(&text.front(), &text[3] + 1, unit, 16).ptr != &text[3] + 1)
-    throw UsageError(path +
-                     R"( has a \u without four hexadecimal digits: write a backslash as \\)");
-  text.remove_prefix(4);
-  return unit;
-}
-
 /// Takes text up to the first of `stops` that has no backslash before it.
 std::string takeEscaped(std::string_view& text, std::string_view stops, const std::string& path) {
   std::string result;
   while (!text.empty() && stops.find(text.front()) == std::string_view::npos) {
-    if (consume(text, "\\u")) {
-      // Neighbours are read together, since two may make one character.
-      std::u16string units(1, takeCodeUnit(text, path));
-      while (consume(text, "\\u")) units += takeCodeUnit(text, path);
-      appendUtf16(result, units);
-      continue;
+    if (consumeUtf16Escapes(text, result)) continue;
+    if (text.starts_with("\\u")) {
+      throw UsageError(path +
+                       R"( has a \u without four hexadecimal digits: write a backslash as \\)");
     }
     const bool escaped = consume(text, "\\");
     const std::size_t control =

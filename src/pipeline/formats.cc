@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "io/log/log_parser.h"
 #include "weir/io/detail/csv.h"
 #include "weir/io/detail/json.h"
 
@@ -18,6 +19,12 @@ ReadFormat detail::jsonFormat(Schema schema, JsonReadOptions options) {
   checkJsonOptions(schema, options);
   return [schema = std::move(schema), options = std::move(options)](auto source, bool) {
     return readJsonLines(std::move(source), schema, options);
+  };
+}
+
+ReadFormat detail::logFormat(const Schema& schema, const LogReadOptions& options) {
+  return [rules = logRules(schema, options)](auto source, bool) {
+    return readRecords(std::move(source), rules);
   };
 }
 

@@ -72,6 +72,8 @@ Piece* Partition::next() {
   if (piece_ != nullptr) passed_ += std::exchange(piece_, nullptr)->records();
   Piece* piece = feed_->next();
   piece_ = piece;
+  for (const std::string& warning : piece ? piece->warnings : feed_->reader().lastWarnings())
+    chain_.source->execution().warn(chain_.source->name + ": " + warning);
   if (piece != nullptr) return piece;
   if (tracked_ && (passed_ > 0 || progress_.started())) {
     progress_.position = feed_->reader().position();

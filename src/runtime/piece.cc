@@ -29,6 +29,7 @@ void Piece::fill(const Chain& chain, std::size_t limit) {
     badRowPlaces.resize(chunk->badRows.size(), buffer.size);
   }
   badRows = std::exchange(chunk->badRows, {});
+  warnings = std::exchange(chunk->warnings, {});
   apply(chain, buffer.view());
 }
 

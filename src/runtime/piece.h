@@ -44,6 +44,7 @@ struct Piece {
   std::vector<BadRow> badRows;
   /// For each bad row, how many of the tuples as read precede it.
   std::vector<std::size_t> badRowPlaces;
+  std::vector<std::string> warnings;
   /// Comes after the tuples of `result`.
   std::exception_ptr error;
 };

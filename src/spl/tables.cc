@@ -49,6 +49,11 @@ ChunkInput tableInput(const std::string& pattern, const Schema& schema,
   return fileInput(pattern, weir::detail::jsonFormat(schema, options));
 }
 
+ChunkInput tableInput(const std::string& pattern, const Schema& schema,
+                      const LogReadOptions& options) {
+  return fileInput(pattern, weir::detail::logFormat(schema, options));
+}
+
 OutputFile csvOutput(const std::string& path, const CsvWriteOptions& options,
                      const std::optional<Rolling>& rolling) {
   return rolled(csv(path, options), rolling);

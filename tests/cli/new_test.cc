@@ -83,9 +83,80 @@ TEST_F(New, AsksWhereAFileHasTwoReadings) {
   EXPECT_THAT(jobFor("a;n\nx;1,234\n", {"--decimal-mark", "point"}), HasSubstr("int64n"));
 }
 
+TEST_F(New, AsksAboutDatesThatCouldBeOtherDates) {
+  const std::string yearFirst = "day,n\n24-05-13,1\n24-05-14,2\n",
+                    hours = "time,n\n2024050622,1\n2024050623,2\n";
+  EXPECT_THAT(refusalOf(yearFirst), ends(1, "yearFirst"));
+  EXPECT_THAT(jobFor(yearFirst, {"--date-order", "yearFirst"}), HasSubstr("dateOrder:yearFirst;"));
+  EXPECT_THAT(refusalOf(hours), ends(1, "--time-format or --epoch-unit"));
+  EXPECT_THAT(jobFor(hours, {"--time-format", "%Y%m%d%H"}), HasSubstr("timestamptime,"));
+}
+
+TEST_F(New, ChoosesNoTypeThatLosesSomething) {
+  EXPECT_THAT(
+      jobFor("host,volts,part,app,phone,id,price,mixed\n"
+             "192.168.100.200,3.125,12E3,10.1.12,+4412345678,9007199254740993,$4.50,$1\n"
+             "192.168.100.201,3.250,120E2,10.2.11,+4412345679,1.5,($3.25),€1\n"),
+      testing::AllOf(HasSubstr("rstringhost,float64volts,rstringpart,rstringapp,rstringphone,"
+                               "rstringid,float64price,rstringmixed;"),
+                     Not(HasSubstr("decimalMark"))));
+}
+
+TEST_F(New, TakesAColumnsTypeFromItsOption) {
+  const std::string data = "zip,day,n\n10001,03/04/2024,007\n";
+  EXPECT_THAT(
+      jobFor(data, {"--type", "zip=rstring", "--type", "day=rstring", "--type", "n=float64"}),
+      HasSubstr("rstringzip,rstringday,float64n;"));
+  EXPECT_THAT(weir({"new", dir.write("data", data), "--type", "day=int64"}),
+              ends(1, "\"03/04/2024\""));
+  EXPECT_THAT(weir({"new", "data", "--type", "zap=int64"}), ends(2, "no such column"));
+  EXPECT_THAT(weir({"new", "data", "--type", "zip=text"}), ends(2, "COLUMN=TYPE"));
+}
+
+TEST_F(New, TheEventTimeIsTheOneThatMovesOn) {
+  EXPECT_THAT(
+      jobFor(
+          "loaded,born,time\n2024-01-01,1990-01-01,2024-05-01\n2024-01-01,1960-01-01,2024-05-03\n"
+          "2024-01-02,1970-01-01,2024-05-02\n2024-01-02,1980-01-01,2024-05-04\n"),
+      HasSubstr("eventTimeAttribute=time,"));
+}
+
+TEST_F(New, HeedsAZoneOrHalfDayBesideTheTime) {
+  EXPECT_THAT(jobFor("\"Time, GMT-04:00\",n\n2024-05-06 22:30:00,1\n"),
+              HasSubstr("timeZone:\"GMT-04:00\";"));
+  EXPECT_THAT(jobFor("time,n,tz\n2024-05-06 22:30:00,1,Asia/Tokyo\n"),
+              HasSubstr("timeZone:\"Asia/Tokyo\";"));
+  EXPECT_THAT(jobFor("day,clock,half,zone\n2024-05-06,7:08,PM,+02:00\n"),
+              HasSubstr(R"({"time":["day","clock","half","zone"]})"));
+  EXPECT_THAT(weir({"new", dir.write("data", "time_est,n\n2024-05-06 22:30:00,1\n")}).err,
+              HasSubstr("--time-zone"));
+}
+
+TEST_F(New, RecognisesLogsAndRowsWithinJson) {
+  EXPECT_THAT(
+      jobFor(R"log(::1 - - [06/May/2024:07:00:00 +0000] "GET / HTTP/1.1" 200 5 "-" "a (b; c)")log"),
+      testing::AllOf(HasSubstr("LogSource"), HasSubstr("format:combined;"),
+                     HasSubstr("eventTimeAttribute=time")));
+  EXPECT_THAT(jobFor("May  6 07:00:00 db sshd[41]: hello\n", {"--year", "2024"}),
+              HasSubstr("format:syslog;year:2024;"));
+  EXPECT_THAT(jobFor("a 1\n", {"--pattern", R"((?<k>\w) (?<n>\d))"}),
+              HasSubstr("rstringk,int64n;"));
+  EXPECT_THAT(jobFor("[\n{\"a\": 1}\n]\n"), HasSubstr("typeRow=int64a;"));
+  EXPECT_THAT(jobFor(R"({"links":[{"x":1}],"data":{"Records":[{"a":1},{"a":2}]}})"),
+              testing::AllOf(HasSubstr("typeRow=int64a;"), HasSubstr("rows:\"data.Records\";")));
+}
+
 TEST_F(New, RefusesWhatIsNoTable) {
   EXPECT_THAT(refusalOf("\n \n"), ends(1, "no data"));
-  EXPECT_THAT(refusalOf("[\n{\"a\": 1}\n]\n"), ends(1, "jq -c"));
+  EXPECT_THAT(refusalOf("<?xml version=\"1.0\"?>\n<a/>\n"), ends(1, "it is XML"));
+  EXPECT_THAT(refusalOf("PK\x03\x04 sheet"), ends(1, "save it as CSV"));
+  EXPECT_THAT(
+      refusalOf(
+          "2024-05-06 07:00:00,123 INFO it has begun\n2024-05-06 07:00:01,456 WARN disk is full\n"),
+      ends(1, "--pattern"));
+  EXPECT_THAT(refusalOf("time,n\n2024-05-06 07:00,1\n2024-05-06 07:01,1,a\n2024-05-06 "
+                        "07:02,1,b\n2024-05-06 07:03,1,c\n"),
+              ends(1, "from line 3 on"));
   EXPECT_THAT(refusalOf({"ELF header\0 and more text\n", 26}), ends(1, "is not text"));
   EXPECT_THAT(jobFor({"name,n\nx\0,1\n", 12}), HasSubstr("rstringname,int64n;"));
   EXPECT_THAT(weir({"new", "absent.csv"}), ends(1, "absent.csv"));
@@ -114,7 +185,8 @@ TEST_F(New, TheJobForJsonLinesWithNoTimeRuns) {
 {"user": {"city": "Rome"}, "n": 2, "tags": [], "note": null}
 {"user": {"city": "Oslo"}, "n": 4, "tags": [1], "note": "hi \ud83d"}
 )"),
-              HasSubstr("typeRow=rstringuserCity,int64n,list<rstring>tags,optional<float64>x,"
+              HasSubstr("typeRow=rstringuserCity,int64n,list<rstring>tags,optional<rstring>mix,"
+                        "optional<float64>x,"
                         "optional<rstring>note;"));
   EXPECT_THAT(weir({"run", "job.spl"}), prints("userCity,rows,meanN\nOslo,2,2.5\nRome,1,2\n"));
 }

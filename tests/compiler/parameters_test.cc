@@ -22,10 +22,10 @@ using testing::IsEmpty;
 /// Operators whose parameters of one name are declared and read by the same code count as one.
 std::string familyOf(const OperatorSpec& spec) {
   static const std::map<std::string, std::string> families{
-      {"Parse", "FileSource"},     {"Format", "FileSink"},         {"JsonSource", "CsvSource"},
-      {"JsonSink", "CsvSink"},     {"Decompress", "Compress"},     {"Pair", "Barrier"},
-      {"UDPSource", "TCPSource"},  {"KafkaConsumer", "TCPSource"}, {"UDPSink", "TCPSink"},
-      {"KafkaProducer", "TCPSink"}};
+      {"Parse", "FileSource"},      {"Format", "FileSink"},         {"JsonSource", "CsvSource"},
+      {"JsonSink", "CsvSink"},      {"Decompress", "Compress"},     {"Pair", "Barrier"},
+      {"UDPSource", "TCPSource"},   {"KafkaConsumer", "TCPSource"}, {"UDPSink", "TCPSink"},
+      {"KafkaProducer", "TCPSink"}, {"LogSource", "CsvSource"}};
   const auto found = families.find(spec.name);
   return found != families.end() ? found->second : spec.name;
 }

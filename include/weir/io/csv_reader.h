@@ -31,6 +31,12 @@ struct CsvReadOptions {
   std::size_t recordBytesMax = defaultRecordBytesMax;
   /// Takes off the apostrophe with which a file's writer guards a formula, as in '=1+1.
   bool guardFormulas = true;
+  /// Makes text of a quote, separator or line end that follows it, and of itself. If empty: a
+  /// backslash where the first rows can be read in no other way.
+  std::optional<char> escape;
+  /// Takes a quoted field for one even if its lines would read as rows, which is otherwise an
+  /// error.
+  bool trustQuotes = false;
 };
 
 }  // namespace weir

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,12 +18,23 @@ enum class BadRows {
 };
 
 /// Of input text. A byte order mark overrides it. `Detect` takes a message for UTF-8.
-enum class Encoding { Detect, Utf8, Utf16LittleEndian, Utf16BigEndian, Windows1252 };
+struct Encoding {
+  enum Common { Detect, Utf8, Utf16LittleEndian, Utf16BigEndian, Windows1252 };
 
-/// How to read 03/04/2024. With `Unknown`, a date that has two readings stops the job.
-enum class DateOrder { Unknown, DayFirst, MonthFirst };
+  Encoding(Common common = Detect);
+  /// Any name that `iconv -l` lists, such as "Shift_JIS".
+  Encoding(std::string text) : name(std::move(text)) {}
+  Encoding(const char* text) : name(text) {}
+  bool operator==(const Encoding&) const = default;
 
-/// `Detect` takes the unit that gives a time from March 1973 on, and refuses other numbers.
+  /// Empty for `Detect`.
+  std::string name;
+};
+
+/// How to read 03/04/2024 and 03/04/24. With `Unknown` a column's own dates must show it.
+enum class DateOrder { Unknown, DayFirst, MonthFirst, YearFirst };
+
+/// `Detect` takes the unit that puts a column's first number from March 1973 on.
 enum class EpochUnit { Detect, Seconds, Milliseconds, Microseconds, Nanoseconds };
 
 /// What stands before a number's fraction. The other mark may group its thousands.
@@ -32,12 +44,14 @@ enum class DecimalMark { Detect, Point, Comma };
 struct TimeOptions {
   /// A `strptime` pattern. Empty accepts ISO 8601, other unambiguous spellings and epoch numbers.
   std::string format;
-  /// The zone of a time that names none.
+  /// The zone of a time that names none: a name such as "Europe/Paris", or an offset as "-04:00".
   std::string zone = "UTC";
   /// Settles 03/04/2024.
   DateOrder dateOrder = DateOrder::Unknown;
   /// What a bare number counts, from 1970.
   EpochUnit epochUnit = EpochUnit::Detect;
+  /// The year of the first time, where times name none. It moves on at each New Year.
+  std::optional<int> year;
 };
 
 /// The column, or JSON path, that a member is read from. The texts of several are joined with a
@@ -58,7 +72,7 @@ using ColumnMap = std::map<std::string, ColumnNames>;
 /// #N/A, null, NULL and \N.
 std::vector<std::string> defaultMissingWords();
 
-/// The longest record of CSV or JSON Lines, unless the options say otherwise.
+/// The longest record of CSV, JSON or a log, unless the options say otherwise.
 inline constexpr std::size_t defaultRecordBytesMax = std::size_t{16} << 20;
 
 }  // namespace weir

@@ -8,6 +8,7 @@
 
 #include "weir/io/csv_reader.h"
 #include "weir/io/json_reader.h"
+#include "weir/io/log_reader.h"
 #include "weir/io/spl_format.h"
 
 namespace weir {
@@ -29,6 +30,9 @@ RecordFormat asCsv(CsvReadOptions options = {});
 
 /// One object a line or a message. The options are for reading.
 RecordFormat asJson(JsonReadOptions options = {});
+
+/// For reading only: one line a record.
+RecordFormat asLog(LogReadOptions options);
 
 /// `defaults`, if given, is the tuple from which an empty field of `Csv` takes its value.
 RecordFormat asSpl(SplReadOptions options, bool quoteStrings = true,

@@ -41,6 +41,8 @@ class Chunk {
   /// What `read` has skipped, in order. The caller may empty it between calls. The rows that a call
   /// skips precede the tuples that it returns.
   std::vector<BadRow> badRows;
+  /// For the job's report. The caller may empty it likewise.
+  std::vector<std::string> warnings;
 };
 
 /// Cuts one file, or other partition of a source, into chunks. It outlives them.
@@ -65,6 +67,9 @@ class ChunkReader {
 
   /// Differs whenever the input does, or is empty. It spares a resumed merge a look at the input.
   virtual std::string version() { return {}; }
+
+  /// Once all the chunks have been read: what only the whole input shows, for the job's report.
+  virtual std::vector<std::string> lastWarnings() const { return {}; }
 };
 
 }  // namespace weir

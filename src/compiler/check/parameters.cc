@@ -68,7 +68,8 @@ bool isAttribute(const Expression& value) {
 }
 
 ExpressionPtr checkOne(const Expr& expr, const ParameterSpec& spec, const Scope& scope) {
-  if (spec.mode == Mode::Word) return checkWord(expr, spec, scope);
+  if (spec.mode == Mode::Word || (!spec.words.empty() && expr.isBareName()))
+    return checkWord(expr, spec, scope);
   ExpressionPtr value = checkTyped(expr, spec, scope);
   if (isWrong(value)) return value;
   const std::string subject = "the parameter " + quote(spec.name);

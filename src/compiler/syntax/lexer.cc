@@ -4,6 +4,8 @@
 #include <charconv>
 #include <optional>
 
+#include "io/text/utf8.h"
+
 namespace weir::compiler::syntax {
 namespace {
 
@@ -31,13 +33,6 @@ constexpr std::string_view shortSymbols = "(){}[]<>,;:.=+-*/%&|^!~?@";
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool isWordPart(char c) { return isLetter(c) || isDigit(c); }
-
-void appendUtf8(std::string& text, std::uint32_t code) {
-  const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  const std::uint32_t lead = more == 0 ? 0 : 0xFF80U >> more;
-  text += static_cast<char>(lead | code >> 6 * more);
-  for (int i = more - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
-}
 
 class Lexer {
  public:
@@ -141,27 +136,14 @@ class Lexer {
       ++at_;
   }
 
-  std::optional<std::uint32_t> unicodeEscape() const {
-    if (!sees("\\u") || text_.size() - at_ < 6) return std::nullopt;
-    std::uint32_t code = 0;
-    const char* digits = text_.data() + at_ + 2;
-    if (std::from_chars(digits, digits + 4, code, 16).ptr != digits + 4) return std::nullopt;
-    return code;
-  }
-
   void readEscape(std::string& value) {
     constexpr std::string_view letters = "\\\"'?abfnrtv0";
     constexpr char meanings[] = "\\\"'?\a\b\f\n\r\t\v";
     if (const std::size_t index = letters.find(peek(1)); index != std::string_view::npos) {
       value += meanings[index];
       at_ += 2;
-    } else if (auto code = unicodeEscape()) {
-      at_ += 6;
-      if (const auto low = unicodeEscape(); *code >> 10 == 0x36 && low && *low >> 10 == 0x37) {
-        code = 0x10000 + ((*code & 0x3FF) << 10 | (*low & 0x3FF));
-        at_ += 6;
-      }
-      appendUtf8(value, *code >> 11 == 0x1B ? 0xFFFD : *code);
+    } else if (std::string_view rest = text_.substr(at_); consumeUtf16Escapes(rest, value)) {
+      at_ = text_.size() - rest.size();
     } else {
       diagnostics_.error(
           here(2), "this is not an escape that SPL knows",

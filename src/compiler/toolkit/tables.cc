@@ -1,4 +1,4 @@
-// CsvSource, JsonSource, CsvSink and JsonSink: files whose columns match attributes by name.
+// The sources and sinks of CSV, JSON and logs: files whose columns match attributes by name.
 
 #include "compiler/toolkit/tables.h"
 
@@ -7,6 +7,7 @@
 #include <map>
 
 #include "compiler/toolkit/common.h"
+#include "io/text/calendar_text.h"
 
 namespace weir::compiler::toolkit {
 namespace {
@@ -15,6 +16,11 @@ using Kind = Expression::Kind;
 using Parameters = std::vector<ParameterSpec>;
 
 bool isCsv(const Invocation& op) { return op.spec->name.starts_with("Csv"); }
+
+/// Of a source: "Csv", "Json" or "Log", as in the library's names.
+std::string tableFormatOf(const Invocation& op) {
+  return op.spec->name.substr(0, op.spec->name.find("Source"));
+}
 
 /// The attributes that a stream of bad rows may have, with their types.
 const std::map<std::string, std::string>& badRowAttributes() {
@@ -87,11 +93,19 @@ void checkSource(const Invocation& op, Diagnostics& diagnostics) {
                       "make its attributes optional instead");
   }
   checkColumns(op, diagnostics);
-  checkTimeZone(op, diagnostics);
+  // A reader takes an offset too.
+  if (!op.has("timeZone") || !offsetOf(op.value("timeZone")->string().value_or("")))
+    checkTimeZone(op, diagnostics);
   checkTimeFormat(op, diagnostics);
   checkExclusive(op, diagnostics, {"follow", "watch"});
   checkCharacter(op, diagnostics, "separator", 1);
   checkCharacter(op, diagnostics, "quote", 0);
+  checkCharacter(op, diagnostics, "escape", 1);
+  checkExclusive(op, diagnostics, {"format", "pattern"});
+  if (tableFormatOf(op) == "Log" && !op.has("format") && !op.has("pattern")) {
+    diagnostics.error(port.position, "LogSource needs to know what its lines are like",
+                      "give it format : combined or syslog, or a pattern with named groups");
+  }
   checkNotNegative(op, diagnostics, {"skipLines", "recordBytesMax"});
   if (op.outputs.size() > 1) checkBadRows(op, diagnostics);
 }
@@ -138,6 +152,7 @@ class Options {
   void choose(const std::string& parameter, const std::string& member,
               const std::string& type) const {
     if (!op_.has(parameter)) return;
+    if (op_.value(parameter)->kind != Kind::Word) return copy(parameter, member);
     std::string word = op_.word(parameter, "");
     word[0] = static_cast<char>(std::toupper(word[0]));
     set(member, "weir::" + type + "::" + word);
@@ -153,7 +168,14 @@ std::string pathOf(const Invocation& op, OperatorCode& code) {
 }
 
 void emitSource(const Invocation& op, OperatorCode& code) {
-  emitTableOptions(op, code, isCsv(op));
+  const std::string format = tableFormatOf(op);
+  emitTableOptions(op, code, format);
+  if (format == "Log") {
+    code.line("options.pattern = " +
+              (op.has("pattern") ? code.value(op.value("pattern"))
+                                 : "weir::" + op.word("format", "") + "Pattern()") +
+              ';');
+  }
   const std::string type = code.type(op.outputs[0].type);
   std::vector<std::string> lines;
   for (const std::size_t index : op.outputs[0].written) lines.push_back(std::to_string(index));
@@ -163,7 +185,7 @@ void emitSource(const Invocation& op, OperatorCode& code) {
   if (follows || watches) {
     code.add(classOf("LiveSource", {type}),
              {(follows ? "weir::followFile(" : "weir::watchFiles(") + pathOf(op, code) +
-                  (isCsv(op) ? ", weir::asCsv(options))" : ", weir::asJson(options))"),
+                  ", weir::as" + format + "(options))",
               schema});
   } else {
     code.add(classOf("ChunkSource", {type}),
@@ -199,14 +221,15 @@ void emitSink(const Invocation& op, OperatorCode& code) {
 
 OperatorSpec sourceSpec(const char* name, Parameters parameters) {
   for (ParameterSpec& each : valueParameters()) parameters.push_back(std::move(each));
-  parameters.insert(
-      parameters.end(),
-      {{.name = "file", .type = "rstring", .required = true},
-       {.name = "follow", .type = "boolean", .mode = Mode::Constant},
-       {.name = "watch", .type = "boolean", .mode = Mode::Constant},
-       {.name = "recordBytesMax", .type = anyCount},
-       oneOf("encoding", {"utf8", "utf16LittleEndian", "utf16BigEndian", "windows1252"}),
-       oneOf("badRows", {"fail", "skip"})});
+  parameters.insert(parameters.end(),
+                    {{.name = "file", .type = "rstring", .required = true},
+                     {.name = "follow", .type = "boolean", .mode = Mode::Constant},
+                     {.name = "watch", .type = "boolean", .mode = Mode::Constant},
+                     {.name = "recordBytesMax", .type = anyCount},
+                     {.name = "encoding",
+                      .type = "rstring",
+                      .words = {"utf8", "utf16LittleEndian", "utf16BigEndian", "windows1252"}},
+                     oneOf("badRows", {"fail", "skip"})});
   return {.space = "weir",
           .name = name,
           .outputs = {1, 2},
@@ -246,18 +269,22 @@ std::vector<ParameterSpec> valueParameters() {
   return {{.name = "columns", .type = "map<rstring, rstring> | map<rstring, list<rstring>>"},
           {.name = "timeFormat", .type = "rstring"},
           {.name = "timeZone", .type = "rstring"},
-          oneOf("dateOrder", {"dayFirst", "monthFirst"}),
+          {.name = "year", .type = "int32"},
+          oneOf("dateOrder", {"dayFirst", "monthFirst", "yearFirst"}),
           oneOf("epochUnit", {"seconds", "milliseconds", "microseconds", "nanoseconds"}),
           oneOf("decimalMark", {"point", "comma"})};
 }
 
-void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv) {
-  const Options options(op, code, csv ? "CsvReadOptions" : "JsonReadOptions");
+void emitTableOptions(const Invocation& op, OperatorCode& code, const std::string& format) {
+  const Options options(op, code, format + "ReadOptions");
   if (op.has("columns")) {
     options.set("columns", "weir::spl::columnMap(" + code.value(op.value("columns")) + ')');
   }
   options.convert("separator", "oneByte");
   options.convert("quote", "oneByteOrNone");
+  options.convert("escape", "oneByte");
+  options.copy("trustQuotes");
+  options.copy("rows");
   options.copy("header");
   options.convert("skipLines", "countParameter");
   options.choose("decimalMark", "decimalMark", "DecimalMark");
@@ -268,6 +295,7 @@ void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv) {
   }
   options.copy("timeFormat", "time.format");
   options.copy("timeZone", "time.zone");
+  options.copy("year", "time.year");
   options.choose("dateOrder", "time.dateOrder", "DateOrder");
   options.choose("epochUnit", "time.epochUnit", "EpochUnit");
   options.choose("encoding", "encoding", "Encoding");
@@ -319,10 +347,14 @@ void addTableOperators(Specs& specs) {
       sourceSpec("CsvSource", {separator,
                                header,
                                {.name = "quote", .type = "rstring"},
+                               {.name = "escape", .type = "rstring"},
+                               {.name = "trustQuotes", .type = "boolean"},
                                guardFormulas,
                                {.name = "skipLines", .type = anyCount},
                                {.name = "missing", .type = "rstring", .most = unlimited}}));
-  specs.push_back(sourceSpec("JsonSource", {}));
+  specs.push_back(sourceSpec("JsonSource", {{.name = "rows", .type = "rstring"}}));
+  specs.push_back(sourceSpec("LogSource", {oneOf("format", {"combined", "syslog"}),
+                                           {.name = "pattern", .type = "rstring"}}));
   specs.push_back(sinkSpec(
       "CsvSink", {separator, header, {.name = "missing", .type = "rstring"}, guardFormulas}));
   specs.push_back(sinkSpec("JsonSink", {}));

@@ -12,8 +12,8 @@ namespace weir::compiler::toolkit {
 /// Those that say where the attributes are, and how times and numbers are spelled.
 std::vector<ParameterSpec> valueParameters();
 
-/// Declares the `CsvReadOptions` or `JsonReadOptions` called `options`.
-void emitTableOptions(const Invocation& op, OperatorCode& code, bool csv);
+/// Declares `options`, which are `CsvReadOptions` if `format` is "Csv", and so on.
+void emitTableOptions(const Invocation& op, OperatorCode& code, const std::string& format);
 
 /// For a second output, which carries the rows that are skipped.
 void checkBadRows(const Invocation& op, Diagnostics& diagnostics);

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "io/csv/formulas.h"
-#include "io/json/record_parser.h"
+#include "io/json/json_parser.h"
 #include "io/schema_access.h"
 #include "io/text/fast_values.h"
 #include "io/text/utf8.h"
@@ -73,8 +73,10 @@ template <class Fast>
 class ColumnParser {
  public:
   ColumnParser(const Plan& plan, std::size_t member, const char* text, std::span<const Row> rows,
-               char* tuples)
+               char* tuples, LedgerPage* page)
       : plan_(plan),
+        page_(page),
+        index_(member),
         member_(plan.members.values[member]),
         columns_(plan.layout.columns[member]),
         text_(text),
@@ -112,11 +114,16 @@ class ColumnParser {
       case Kind::Unsigned:
         return parseIntegers<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
             scalar.size);
-      case Kind::Float:
+      case Kind::Float: {
+        const Notation notation =
+            page_ ? page_->known(index_).reading.notation : plan_.layout.notation;
+        const bool takesMarks = !page_ || isKnown(notation);
         if (scalar.size == sizeof(float))
-          return parseAll(ShortDecimal<float>(plan_.layout.notation));
-        return parseAll(ShortDecimal<double>(plan_.layout.notation));
+          return parseAll(ShortDecimal<float>(notation, takesMarks));
+        return parseAll(ShortDecimal<double>(notation, takesMarks));
+      }
       case Kind::String: {
+        if (plan_.layout.dialect.escape) return parseAll(NoFastPath());
         const BareString bare{plan_.layout.dialect.quote.value_or(' ')};
         return scalar.unicode ? parseAll(BareUnicode{bare}) : parseAll(bare);
       }
@@ -131,7 +138,8 @@ class ColumnParser {
   void parseTimes(const TimeOptions& time) {
     if (!time.format.empty()) return parseAll(NoFastPath());
     if (rows_.front().field(text_, columns_.front()).find(':') == std::string_view::npos) {
-      return parseTimesWith(EpochTime{time.epochUnit});
+      return parseTimesWith(page_ ? EpochTime::in(page_->known(index_).reading, time.epochUnit)
+                                  : EpochTime{time.epochUnit});
     }
     parseTimesWith(IsoTime(time.zone == std::string_view("UTC")));
   }
@@ -173,8 +181,9 @@ class ColumnParser {
     const bool optional = schema.kind == Kind::Optional;
     if (plan_.values.isMissing(text)) {
       if (!optional) return parsePlainly(row, text, member);
-      if (!isProtected(field) ||
-          plan_.values.parsePresent(text, *schema.element, schema.sequence.resize(member, 1))) {
+      if (ValueContext none; !isProtected(field) ||
+                             plan_.values.parsePresent(text, *schema.element,
+                                                       schema.sequence.resize(member, 1), none)) {
         schema.sequence.resize(member, 0);
       }
       return true;
@@ -191,22 +200,15 @@ class ColumnParser {
            !plan_.layout.quotesAll && opensQuote(field, plan_.layout.dialect);
   }
 
-  // If a part of a time is missing then so is the time: a date alone would pass for midnight.
   void parseJoined() {
     const bool isText = member_.scalar().kind == Kind::String;
     std::string joined;
     char* member = first_;
     for (const Row& row : rows_) {
-      joined.clear();
-      for (const std::size_t column : columns_) {
-        const std::string_view part =
-            unquote(row.field(text_, column), plan_.layout.dialect, scratch_);
-        if (!isText && plan_.values.isMissing(part)) {
-          joined = part;
-          break;
-        }
-        joined.append(joined.empty() || part.empty() ? "" : " ").append(part);
-      }
+      const auto textOf = [&](std::size_t column) {
+        return unquote(row.field(text_, column), plan_.layout.dialect, scratch_);
+      };
+      joinColumns(columns_, isText, plan_.values, textOf, joined);
       if (!parsePlainly(row, joined, member)) return;
       member += plan_.members.tupleBytes;
     }
@@ -215,8 +217,8 @@ class ColumnParser {
   Outcome parseJson(const Row& row, std::string_view text, void* member) {
     const Schema& schema = member_.schema;
     if (!json_) json_ = detail::jsonValueParser(schema, plan_.options.time);
-    padded_.assign(text).append(detail::jsonPaddingBytes, ' ');
-    const auto fault = json_->parse({padded_.data(), text.size()}, row.line, member);
+    padded_.assign(text).append(detail::recordPaddingBytes, ' ');
+    const auto fault = json_->parse({padded_.data(), text.size()}, row.line, member, nullptr);
     if (!fault) return {};
     if (fault->path.empty() && !fault->text) {
       return Problem{R"(is not a collection in JSON, such as [1,2] or {"a":1})"};
@@ -226,45 +228,48 @@ class ColumnParser {
                    fault->problem.ambiguous};
   }
 
+  Outcome parseValue(const Row& row, std::string_view text, void* member) {
+    if (member_.scalar().isCollection() && !plan_.values.isMissing(text))
+      return parseJson(row, text, member);
+    if (!page_) return plan_.values.parse(text, member_.schema, member);
+    page_->moveTo(row.line, row.line);
+    return page_->parse(plan_.values, index_, text, member_.schema, member);
+  }
+
   bool parsePlainly(const Row& row, std::string_view text, void* member) {
-    Outcome problem = member_.scalar().isCollection() && !plan_.values.isMissing(text)
-                          ? parseJson(row, text, member)
-                          : plan_.values.parse(text, member_.schema, member);
+    Outcome problem = parseValue(row, text, member);
     if (!problem) return true;
-    std::string name, headerText;
-    for (const std::size_t column : columns_) {
-      name += (name.empty() ? "" : " + ") + plan_.layout.names[column];
-      headerText += (headerText.empty() ? "" : " ") + plan_.layout.names[column];
-    }
-    if (plan_.options.header && !text.empty() && text == headerText) {
+    if (plan_.options.header && !text.empty() && text == plan_.layout.nameOf(index_, " ")) {
       problem = {
           "repeats the header, as where files were joined: read them with a glob, or set badRows "
           "to skip"};
     }
-    bad_ = {static_cast<std::size_t>(&row - rows_.data()), std::move(name), std::string(text),
-            std::move(*problem)};
+    bad_ = {static_cast<std::size_t>(&row - rows_.data()), plan_.layout.nameOf(index_, " + "),
+            std::string(text), std::move(*problem)};
     return false;
   }
 
   const Plan& plan_;
+  LedgerPage* page_;
+  std::size_t index_;
   const Member& member_;
   const std::vector<std::size_t>& columns_;
   const char* text_;
   std::span<const Row> rows_;
   char* first_;
   std::string scratch_, padded_;
-  std::unique_ptr<detail::JsonRecordParser> json_;
+  std::unique_ptr<detail::RecordParser> json_;
   std::optional<BadField> bad_;
 };
 
 }  // namespace
 
 std::optional<BadField> parseRows(const Plan& plan, const char* text, std::span<const Row> rows,
-                                  void* tuples) {
+                                  void* tuples, LedgerPage* page) {
   char* bytes = static_cast<char*>(tuples);
   std::optional<BadField> firstBad;
   for (std::size_t i = 0; i < plan.members.values.size() && !rows.empty(); ++i) {
-    if (std::optional<BadField> bad = ColumnParser(plan, i, text, rows, bytes).parse()) {
+    if (std::optional<BadField> bad = ColumnParser(plan, i, text, rows, bytes, page).parse()) {
       rows = rows.first(bad->row);
       firstBad = std::move(bad);
     }

@@ -21,7 +21,8 @@ struct BadField {
 };
 
 /// Fills a tuple for each row up to the first that is bad, and returns that row's first bad member.
+/// Without a page, each value is read by itself.
 std::optional<BadField> parseRows(const Plan& plan, const char* text, std::span<const Row> rows,
-                                  void* tuples);
+                                  void* tuples, LedgerPage* page);
 
 }  // namespace weir::csv_text

@@ -12,39 +12,19 @@ namespace {
 
 class CsvChunk final : public Chunk {
  public:
-  CsvChunk(const Plan& plan, Position start, TextTrail trail, Pool<ChunkMemory>::Loan memory)
+  CsvChunk(const Plan& plan, Ledger& ledger, Position start, TextTrail trail,
+           Pool<ChunkMemory>::Loan memory)
       : plan_(plan),
+        page_(ledger, warnings),
         start_(start),
         trail_(std::move(trail)),
         memory_(std::move(memory)),
         index_(memory_->index) {
-    index_.reset(memory_->buffer.text(), start);
+    index_.reset(memory_->buffer.text(), start, trail_.findings.detected == "UTF-8");
   }
 
-  // A bad row that follows tuples is left where it is, for the next call to meet again.
   std::size_t read(void* tuples, std::size_t capacity) override {
-    std::size_t count = 0;
-    while (count < capacity) {
-      const std::span<const Flaw> flaws = index_.flaws().subspan(flaw_);
-      const std::size_t end = flaws.empty() ? index_.rows().size() : flaws.front().rowsBefore;
-      if (row_ < end) {
-        const std::span<const Row> rows =
-            index_.rows().subspan(row_, std::min({end - row_, capacity - count, rowsAtOnce_}));
-        const std::optional<BadField> bad =
-            parseRows(plan_, index_.text(), rows,
-                      static_cast<char*>(tuples) + count * plan_.members.tupleBytes);
-        count += pass(bad ? bad->row : rows.size(), !bad);
-        if (bad && count > 0) break;
-        if (bad) skip(*bad);
-      } else if (!flaws.empty()) {
-        if (count > 0) break;
-        skip(flaws.front());
-      } else {
-        row_ = flaw_ = 0;
-        if (!index_.advance(plan_)) break;
-      }
-    }
-    return count;
+    return page_.finishOnFailure([&] { return readRows(tuples, capacity); });
   }
 
   // The position is before the record's line end, which a file's last record may lack.
@@ -57,11 +37,41 @@ class CsvChunk final : public Chunk {
       trail.add(passed);
       position = {start_.line + countLineBreaks(passed, start_.afterCr)};
     }
-    return positionOf(trail, position, plan_.layout.notation).save();
+    TextPosition end = positionOf(trail, position, plan_.layout);
+    end.columns = page_.saveBefore(records > 0 ? position.line + 1 : 0);
+    return end.save();
   }
 
  private:
   static constexpr std::size_t rowsAtOnceMax = 1024;
+
+  // A bad row that follows tuples is left where it is, for the next call to meet again.
+  std::size_t readRows(void* tuples, std::size_t capacity) {
+    std::size_t count = 0;
+    while (count < capacity) {
+      const std::span<const Flaw> flaws = index_.flaws().subspan(flaw_);
+      const std::size_t end = flaws.empty() ? index_.rows().size() : flaws.front().rowsBefore;
+      if (row_ < end) {
+        const std::span<const Row> rows =
+            index_.rows().subspan(row_, std::min({end - row_, capacity - count, rowsAtOnce_}));
+        const std::optional<BadField> bad =
+            parseRows(plan_, index_.text(), rows,
+                      static_cast<char*>(tuples) + count * plan_.members.tupleBytes, &page_);
+        count += pass(bad ? bad->row : rows.size(), !bad);
+        if (bad && count > 0) break;
+        if (bad) skip(*bad);
+      } else if (!flaws.empty()) {
+        if (count > 0) break;
+        skip(flaws.front());
+      } else {
+        row_ = flaw_ = 0;
+        if (index_.advance(plan_)) continue;
+        page_.finish();
+        break;
+      }
+    }
+    return count;
+  }
 
   const char* endOfRecord(std::size_t number) const {
     RowIndex index;
@@ -112,6 +122,7 @@ class CsvChunk final : public Chunk {
   }
 
   const Plan& plan_;
+  LedgerPage page_;
   Position start_;
   TextTrail trail_;
   Pool<ChunkMemory>::Loan memory_;
@@ -123,15 +134,16 @@ class CsvChunk final : public Chunk {
 
 }  // namespace
 
-std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start, TextTrail trail,
+std::unique_ptr<Chunk> makeChunk(const Plan& plan, Ledger& ledger, Position start, TextTrail trail,
                                  Pool<ChunkMemory>::Loan memory) {
-  return std::make_unique<CsvChunk>(plan, start, std::move(trail), std::move(memory));
+  return std::make_unique<CsvChunk>(plan, ledger, start, std::move(trail), std::move(memory));
 }
 
-TextPosition positionOf(const TextTrail& trail, Position position, Notation notation) {
+TextPosition positionOf(const TextTrail& trail, Position position, const Layout& layout) {
   TextPosition end = trail.end(TextFormat::Csv, position.line);
   end.afterCr = position.afterCr;
-  end.notation = notation;
+  end.notation = layout.notation;
+  end.escape = layout.dialect.escape;
   return end;
 }
 

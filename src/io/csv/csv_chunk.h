@@ -17,10 +17,10 @@ struct ChunkMemory {
 };
 
 /// Parses the text in `memory`, which starts at `start`, after `trail`.
-std::unique_ptr<Chunk> makeChunk(const Plan& plan, Position start, TextTrail trail,
+std::unique_ptr<Chunk> makeChunk(const Plan& plan, Ledger& ledger, Position start, TextTrail trail,
                                  Pool<ChunkMemory>::Loan memory);
 
 /// Where `trail` ends, which is at `position`.
-TextPosition positionOf(const TextTrail& trail, Position position, Notation notation);
+TextPosition positionOf(const TextTrail& trail, Position position, const Layout& layout);
 
 }  // namespace weir::csv_text

@@ -27,6 +27,11 @@ void checkDialect(const CsvReadOptions& options) {
                         options.quote == options.separator)) {
     throw UsageError("the option quote must be ASCII punctuation other than the separator");
   }
+  if (options.escape && (!isPunctuation(*options.escape) || isBlank(*options.escape) ||
+                         options.escape == options.separator || options.escape == options.quote)) {
+    throw UsageError(
+        "the option escape must be ASCII punctuation other than the separator and the quote");
+  }
 }
 
 void checkColumnNumbers(const ColumnMap& columns) {
@@ -52,13 +57,16 @@ class CsvReader final : public ChunkReader {
         cutter_(input_, options.recordBytesMax, chunkBytes) {}
 
   std::unique_ptr<Chunk> next() override {
-    if (finished_ || (!plan_ && !makePlan(Notation::Unknown))) return nullptr;
+    if (finished_ || (!plan_ && !makePlan(std::nullopt))) return nullptr;
     const Position start = cutter_.position();
     TextTrail trail = input_.trail();
     Pool<ChunkMemory>::Loan memory = pool_.take();
     if (!cutter_.cut(plan_->layout.dialect, memory->buffer)) return nullptr;
     trail.findings = input_.findings();
-    return makeChunk(*plan_, start, std::move(trail), std::move(memory));
+    std::unique_ptr<Chunk> chunk =
+        makeChunk(*plan_, *ledger_, start, std::move(trail), std::move(memory));
+    input_.passWarningTo(chunk->warnings);
+    return chunk;
   }
 
   // The header is read again, since the job may want other columns of it now.
@@ -70,7 +78,7 @@ class CsvReader final : public ChunkReader {
       return true;
     }
     try {
-      makePlan(saved->notation);
+      makePlan(saved);
     } catch (const DataError&) {
       // If the file was replaced, that is the cause to name.
       if (!input_.passedExpected()) cutter_.forward(*saved);
@@ -82,7 +90,8 @@ class CsvReader final : public ChunkReader {
 
   std::string position() const override {
     if (!plan_) return finished_.value_or("");
-    TextPosition end = positionOf(input_.trail(), cutter_.position(), plan_->layout.notation);
+    TextPosition end = positionOf(input_.trail(), cutter_.position(), plan_->layout);
+    end.columns = ledger_->save(*ledger_->latest());
     end.finished = cutter_.spent();
     return end.save();
   }
@@ -90,14 +99,15 @@ class CsvReader final : public ChunkReader {
   std::string version() override { return input_.version(); }
 
  private:
-  /// Rows that have been mended or appended do not overturn how earlier numbers were read.
-  bool makePlan(Notation earlier) {
-    std::optional<Layout> layout = readLayout(cutter_, members_, options_);
+  bool makePlan(const std::optional<TextPosition>& saved) {
+    std::optional<Layout> layout = readLayout(cutter_, members_, options_, saved);
     if (!layout && needsHeader_) throw emptyFileError(cutter_.name());
     if (!layout) return false;
-    if (options_.decimalMark == DecimalMark::Detect && earlier != Notation::Unknown) {
-      layout->notation = earlier;
-    }
+    std::vector<std::string> names;
+    for (const Member& member : members_.values) names.push_back(member.name);
+    ledger_ =
+        std::make_unique<Ledger>(cutter_.name(), std::move(names), std::move(layout->states),
+                                 saved ? saved->columns : SavedColumns(), options_.decimalMark);
     plan_.emplace(Plan{cutter_.name(), options_, members_, std::move(*layout)});
     return true;
   }
@@ -108,6 +118,7 @@ class CsvReader final : public ChunkReader {
   TextInput input_;
   Cutter cutter_;
   std::optional<Plan> plan_;
+  std::unique_ptr<Ledger> ledger_;
   /// The position, if it is the end of a file that need not be read at all.
   std::optional<std::string> finished_;
   Pool<ChunkMemory> pool_{[] { return std::make_unique<ChunkMemory>(); },
@@ -134,6 +145,7 @@ void checkCsvOptions(const Schema& schema, const CsvReadOptions& options) {
   if (options.recordBytesMax == 0 || options.recordBytesMax > std::size_t{1} << 30) {
     throw UsageError("the option recordBytesMax must be from 1 byte to 1 GiB");
   }
+  checkEncoding(options.encoding);
   [[maybe_unused]] const TimeParser checked(options.time);
 }
 

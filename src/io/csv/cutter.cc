@@ -28,7 +28,7 @@ void Cutter::forward(const TextPosition& position) {
 
 bool Cutter::atEnd() {
   if (reaches(0)) return false;
-  input_.throwIfFailed();
+  input_.throwIfFailed(position_.line);
   return true;
 }
 
@@ -47,6 +47,7 @@ std::optional<PeekedRecord> Cutter::peek(std::size_t offset, const Dialect& dial
         record.fields.emplace_back(unquote(raw, dialect, scratch));
       }
       record.allQuoted = record.allQuoted && opensQuote(raw, dialect);
+      record.quotedRightly = record.quotedRightly && isQuotedRightly(raw, dialect);
       field = at + 1;
       if (last || isLineEnd(text[at])) {
         record.end = last ? at : at + 1;
@@ -61,8 +62,13 @@ std::optional<PeekedRecord> Cutter::peek(std::size_t offset, const Dialect& dial
 
 PeekedRecord Cutter::peekFirst(const Dialect& dialect) {
   if (std::optional<PeekedRecord> record = peek(0, dialect)) return std::move(*record);
-  input_.throwIfFailed();
+  input_.throwIfFailed(position_.line);
   throw errorAt(name(), position_.line, tooLong(recordBytesMax_));
+}
+
+std::string_view Cutter::look(std::size_t size) {
+  reaches(size - 1);
+  return ahead_.text().substr(0, size);
 }
 
 void Cutter::skip(std::size_t size) {
@@ -88,10 +94,12 @@ bool Cutter::cut(const Dialect& dialect, TextBuffer& into) {
   } while (cut.size == 0 && cut.scanned <= recordBytesMax_ && readMore());
 
   if (cut.size == 0) {
-    input_.throwIfFailed();
+    input_.throwIfFailed(position_.line);
     if (cut.scanned == 0) return false;
     input_.take(ahead_.text());
-    if (cut.place != Place::Quoted) ahead_.append("\n");
+    // An escape would take the line end for text, but a blank is trimmed.
+    if (cut.place == Place::Escaped) ahead_.append(" ");
+    if (cut.place == Place::Escaped || !isSheltered(cut.place)) ahead_.append("\n");
     cut.size = ahead_.text().size();
     input_.stop();
   } else {

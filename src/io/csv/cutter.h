@@ -28,7 +28,7 @@ struct PeekedRecord {
   std::vector<std::string> fields;
   /// The offset after its line end.
   std::size_t end = 0;
-  bool blank = false, allQuoted = true;
+  bool blank = false, allQuoted = true, quotedRightly = true;
 };
 
 /// Reads text ahead, and gives it out in pieces that end where a record does.
@@ -56,6 +56,9 @@ class Cutter {
 
   /// Like `peek` at offset 0, but throws where that gives nothing. Not for use at the end.
   PeekedRecord peekFirst(const Dialect& dialect);
+
+  /// The next `size` bytes, or all that are left before the end or a failure. They are not taken.
+  std::string_view look(std::size_t size);
 
   /// Takes `size` bytes that were peeked at.
   void skip(std::size_t size);

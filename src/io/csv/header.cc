@@ -6,6 +6,7 @@
 
 #include "io/text/ascii.h"
 #include "io/text/calendar_text.h"
+#include "io/text/money.h"
 #include "io/text/names.h"
 #include "io/text/problem.h"
 
@@ -76,7 +77,7 @@ class HeaderReader {
   std::vector<Candidate> candidates() {
     std::vector<Candidate> all;
     for (const char separator : separators_) {
-      const Dialect dialect{separator, options_.quote};
+      const Dialect dialect{separator, options_.quote, options_.escape};
       Candidate candidate{dialect, cutter_.peekFirst(dialect), cutter_.position().line};
       candidate.matches = std::ranges::count_if(wanted_, [&](const std::string& name) {
         return matchName(name, candidate.record.fields).index.has_value();
@@ -228,9 +229,10 @@ class HeaderReader {
     // In a lone column of floats, a comma is a decimal mark or groups digits.
     const bool loneFloat = line.width() == 1 && wanted_.size() == 1 && separators_.size() > 1 &&
                            members_.values.front().scalar().kind == Schema::Kind::Float;
-    return {.dialect = loneFloat ? Dialect{noSeparator, options_.quote} : line.dialect,
-            .quotesAll = line.record.allQuoted,
-            .names = line.record.fields};
+    return {
+        .dialect = loneFloat ? Dialect{noSeparator, options_.quote, options_.escape} : line.dialect,
+        .quotesAll = line.record.allQuoted,
+        .names = line.record.fields};
   }
 
   Cutter& cutter_;
@@ -243,12 +245,12 @@ class HeaderReader {
 }  // namespace
 
 bool isNumberOrTime(std::string_view text) {
+  ColumnReading column;
   std::string plain;
   ClockReading reading;
-  return !toPlainNumber(text, Notation::Point, plain) ||
-         !toPlainNumber(text, Notation::Comma, plain) ||
-         !parseCalendarText(text, DateOrder::DayFirst, reading) ||
-         !parseCalendarText(text, DateOrder::MonthFirst, reading) ||
+  const auto reads = [](const Outcome& problem) { return !problem || problem->ambiguous; };
+  return reads(readAmount(text, column, plain)) ||
+         reads(parseCalendarText(text, column.dateOrder, {}, reading)) ||
          equalIgnoringCase(text, "true") || equalIgnoringCase(text, "false");
 }
 

@@ -1,11 +1,15 @@
 #include "io/csv/row_index.h"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 #include <utility>
 
+#include "io/csv/header.h"
 #include "io/csv/messages.h"
 #include "io/csv/scanner.h"
 #include "io/text/ascii.h"
+#include "io/text/utf8.h"
 
 namespace weir::csv_text {
 namespace {
@@ -29,9 +33,42 @@ std::string wrongWidth(std::size_t fields, const Layout& layout) {
          (fields > expected ? ": a text that holds the separator needs quotes" : "");
 }
 
+/// Whether `line`, with its quotes taken for text, has the table's width and kinds of values.
+bool isRowByItself(const Plan& plan, std::string_view line) {
+  const Layout& layout = plan.layout;
+  if (std::ranges::count(line, layout.dialect.separator) + 1 != std::ssize(layout.names))
+    return false;
+  std::vector<std::string_view> fields;
+  for (const auto field : std::views::split(line, layout.dialect.separator))
+    fields.push_back(trimBlanks({field.begin(), field.end()}));
+  // Two texts are too little to tell a row from a line of an address.
+  bool telling = fields.size() > 2;
+  for (std::size_t i = 0; i < layout.columns.size() && !fields.empty(); ++i) {
+    const std::string_view text = fields[layout.columns[i].front()];
+    if (!hasReading(plan.members.values[i].schema) || plan.values.isMissing(text)) continue;
+    if (plan.options.time.format.empty() ? !isNumberOrTime(text)
+                                         : std::ranges::none_of(text, isDigit))
+      return false;
+    telling = true;
+  }
+  return telling;
+}
+
+/// As where two stray quotes, such as one of inches, would swallow the rows between them.
+bool readsAsRows(const Plan& plan, std::string_view record) {
+  if (plan.options.trustQuotes || plan.layout.quotesAll || std::ranges::none_of(record, isLineEnd))
+    return false;
+  while (!record.empty()) {
+    if (!isRowByItself(plan, consumeWhile(record, std::not_fn(isLineEnd)))) return false;
+    consumeWhile(record, isLineEnd);
+  }
+  return true;
+}
+
 }  // namespace
 
-void RowIndex::reset(std::string_view text, Position start) {
+void RowIndex::reset(std::string_view text, Position start, bool checksUtf8) {
+  checksUtf8_ = checksUtf8;
   rest_ = text;
   position_ = start;
   rowCount_ = 0;
@@ -39,7 +76,7 @@ void RowIndex::reset(std::string_view text, Position start) {
 }
 
 bool RowIndex::advance(const Plan& plan) {
-  reset(rest_, position_);
+  reset(rest_, position_, checksUtf8_);
   if (rest_.empty()) return false;
   slice_ = rest_.data();
   for (std::size_t size = sliceBytes;; size *= 2) {
@@ -64,7 +101,9 @@ bool RowIndex::advance(const Plan& plan) {
 void RowIndex::collectRows(const Plan& plan, std::span<const std::uint32_t> recordEnds,
                            bool oddQuotes) {
   growTo(rows_, recordEnds.size());
-  const std::size_t usualFields = oddQuotes ? 0 : plan.layout.names.size();
+  const std::string_view whole(slice_, bounds_[recordEnds.back()]);
+  const bool suspect = oddQuotes || (checksUtf8_ && utf8PrefixSize(whole) < whole.size());
+  const std::size_t usualFields = suspect ? 0 : plan.layout.names.size();
   const std::size_t bytesMax = plan.options.recordBytesMax;
   const char separator = plan.layout.dialect.separator;
   const char* const text = slice_;
@@ -106,6 +145,19 @@ bool RowIndex::inspect(const Plan& plan, Row row, std::size_t fields, bool oddQu
   if (isBlankRecord(record, plan.layout.dialect)) return false;
   std::string reason =
       record == "```" ? "is a Markdown code fence" : flawOf(plan, row, fields, oddQuotes);
+  if (checksUtf8_ && utf8PrefixSize(record) < record.size()) {
+    reason =
+        "is not UTF-8, as the text before it is: set the option encoding, to utf8 if its bytes are "
+        "to pass as they are";
+  }
+  if (reason.empty() && oddQuotes && readsAsRows(plan, record)) {
+    flaws_.push_back(
+        {rowCount_, row.line, record,
+         "is ambiguous, as its quotes hold lines that read as rows: set the option quote "
+         "to \"\" (in C++, std::nullopt) if they are rows, or else trustQuotes",
+         true});
+    return false;
+  }
   if (reason.empty()) return true;
   flaws_.push_back({rowCount_, row.line, record, std::move(reason)});
   return false;
@@ -117,7 +169,8 @@ std::string RowIndex::flawOf(const Plan& plan, Row row, std::size_t fields, bool
   for (std::size_t i = 0; oddQuotes && i < fields; ++i) {
     if (!isQuotedRightly(row.field(slice_, i), layout.dialect)) {
       return "has text after the closing quote of field " + std::to_string(i + 1) +
-             ": a quote within quotes must be doubled, unless the option quote is std::nullopt";
+             ": a quote within quotes must be doubled, unless the option escape is a backslash, or "
+             "quote is \"\" (in C++, std::nullopt)";
     }
   }
   bool fits = fields >= layout.fieldsMin && fields <= layout.fieldsMax;

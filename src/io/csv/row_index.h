@@ -39,8 +39,8 @@ struct Flaw {
 /// while each column is parsed.
 class RowIndex {
  public:
-  /// `text` must outlive the use of the index.
-  void reset(std::string_view text, Position start);
+  /// `text` must outlive the use of the index. With `checksUtf8`, a record that is not is flawed.
+  void reset(std::string_view text, Position start, bool checksUtf8 = false);
 
   /// Moves to the next slice. False at the end.
   bool advance(const Plan& plan);
@@ -61,6 +61,7 @@ class RowIndex {
 
   std::string_view rest_;
   Position position_;
+  bool checksUtf8_ = false;
   const char* slice_ = nullptr;
   std::vector<std::uint32_t> bounds_, recordEnds_;
   std::vector<Row> rows_;

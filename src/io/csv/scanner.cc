@@ -35,7 +35,7 @@ HWY_NOINLINE Block walkBlock(std::string_view bytes, const Dialect& dialect, Pla
   for (const char c : bytes) {
     const Place next = placeAfter(block.place, c, dialect);
     if (endsField(block.place, c, dialect)) block.fieldEnds |= bit;
-    if (isLineEnd(c)) (next == Place::Quoted ? block.oddities : block.recordEnds) |= bit;
+    if (isLineEnd(c)) (isSheltered(block.place) ? block.oddities : block.recordEnds) |= bit;
     if (block.place == Place::AfterQuote && next == Place::Unquoted) block.oddities |= bit;
     if (breaksLine(c, block.afterCr)) block.lineBreaks |= bit;
     block.place = next;
@@ -116,7 +116,9 @@ HWY_INLINE Block scanBlock(const char* bytes, const Dialect& dialect, Place plac
 
 HWY_INLINE Block blockAt(std::string_view text, std::size_t offset, const Dialect& dialect,
                          Scanner scanner, const Block& before) {
-  if (scanner == Scanner::Simd && offset + blockBytes <= text.size()) {
+  if (scanner == Scanner::Simd && offset + blockBytes <= text.size() &&
+      (!dialect.escape ||
+       (before.place <= Place::Quoted && bitsOf(text.data() + offset, *dialect.escape) == 0))) {
     return scanBlock(text.data() + offset, dialect, before.place, before.afterCr);
   }
   return walkBlock(text.substr(offset, blockBytes), dialect, before.place, before.afterCr);
@@ -124,9 +126,10 @@ HWY_INLINE Block blockAt(std::string_view text, std::size_t offset, const Dialec
 
 // Cutting is the serial part of reading, and up to the first quote it need only count lines.
 HWY_INLINE void passUnquotedRecords(std::string_view text, const Dialect& dialect, Cut& cut) {
-  if (cut.place == Place::Quoted) return;
+  if (isSheltered(cut.place)) return;
   std::string_view rest = text.substr(cut.scanned);
   if (dialect.quote) rest = rest.substr(0, rest.find(*dialect.quote));
+  if (dialect.escape) rest = rest.substr(0, rest.find(*dialect.escape));
   while (!rest.empty() && !isLineEnd(rest.back())) rest.remove_suffix(1);
   if (rest.empty()) return;
   cut.size = cut.scanned += rest.size();
@@ -221,7 +224,8 @@ HWY_NOINLINE void indexUnquoted(std::string_view text, char separator, FieldInde
 
 void indexFieldsHere(std::string_view text, Dialect dialect, FieldIndex& index, Scanner scanner) {
   const bool hasQuotes = dialect.quote && text.find(*dialect.quote) != std::string_view::npos;
-  if (scanner == Scanner::Simd && !hasQuotes) return indexUnquoted(text, dialect.separator, index);
+  if (scanner == Scanner::Simd && !hasQuotes && !dialect.escape)
+    return indexUnquoted(text, dialect.separator, index);
   indexBlocks(text.size(), index, [&](std::size_t offset, const Block& before) HWY_ATTR {
     return blockAt(text, offset, dialect, scanner, before);
   });

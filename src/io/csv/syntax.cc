@@ -7,12 +7,24 @@
 namespace weir::csv_text {
 namespace {
 
-// `text` starts with a quote. `npos` if nothing closes it.
-std::size_t closingQuote(std::string_view text) {
+// `text` starts with a quote. Beyond its end if nothing closes it.
+std::size_t closingQuote(std::string_view text, const Dialect& dialect) {
   const char quote = text.front();
-  std::size_t at = text.find(quote, 1);
-  while (at < text.size() - 1 && text[at + 1] == quote) at = text.find(quote, at + 2);
+  std::size_t at = 1;
+  for (; at < text.size(); ++at) {
+    if (text[at] == dialect.escape) {
+      ++at;
+    } else if (text[at] == quote) {
+      if (at + 1 == text.size() || text[at + 1] != quote) break;
+      ++at;
+    }
+  }
   return at;
+}
+
+/// Before any other byte the escape is text, as in \N and C:\data.
+bool isEscapable(char c, const Dialect& dialect) {
+  return c == dialect.quote || c == dialect.separator || c == dialect.escape || isLineEnd(c);
 }
 
 }  // namespace
@@ -24,21 +36,27 @@ bool opensQuote(std::string_view field, const Dialect& dialect) {
 
 std::string_view unquote(std::string_view field, const Dialect& dialect, std::string& scratch) {
   const std::string_view text = trimBlanks(field);
-  if (!opensQuote(field, dialect)) return text;
+  const bool quoted = opensQuote(field, dialect);
+  const bool escaped = dialect.escape && text.find(*dialect.escape) != std::string_view::npos;
+  if (!quoted && !escaped) return text;
   const char quote = text.front();
-  const std::string_view inner = text.substr(1, text.size() - 2);
-  if (text.size() >= 2 && text.back() == quote && std::ranges::count(inner, quote) == 0) {
+  const std::string_view inner = quoted ? text.substr(1, text.size() - 2) : text;
+  if (!escaped && text.size() >= 2 && text.back() == quote && std::ranges::count(inner, quote) == 0)
     return inner;
-  }
   if (!isQuotedRightly(field, dialect)) return text;
   scratch.clear();
-  for (std::size_t i = 0; i < inner.size(); i += inner[i] == quote ? 2 : 1) scratch += inner[i];
+  for (std::size_t i = 0; i < inner.size(); ++i) {
+    const bool escapes =
+        inner[i] == dialect.escape && i + 1 < inner.size() && isEscapable(inner[i + 1], dialect);
+    if (escapes || (quoted && inner[i] == quote)) ++i;
+    scratch += inner[i];
+  }
   return scratch;
 }
 
 bool isQuotedRightly(std::string_view field, const Dialect& dialect) {
   const std::string_view text = trimBlanks(field);
-  return !opensQuote(field, dialect) || closingQuote(text) == text.size() - 1;
+  return !opensQuote(field, dialect) || closingQuote(text, dialect) == text.size() - 1;
 }
 
 bool isBlankRecord(std::string_view record, const Dialect& dialect) {

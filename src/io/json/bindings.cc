@@ -26,11 +26,13 @@ void checkPaths(const std::string& member, const Schema& schema,
 
 class Binder {
  public:
-  explicit Binder(const ColumnMap& columns) : columns_(columns) {}
+  Binder(const ColumnMap& paths, JsonColumns& ledger) : columns_(paths), ledger_(ledger) {}
 
   /// `prefix` is what the names of members within `schema` begin with in the column map.
   JsonBinding bind(const Schema& schema, const std::string& prefix) {
-    JsonBinding binding{.schema = &schema};
+    JsonBinding binding{.schema = &schema, .keys = {ledger_, prefix}};
+    const std::string name = prefix.substr(0, prefix.size() - 1);
+    binding.column = ledger_.add(schema.element || schema.kind == Kind::Struct ? name + '?' : name);
     for (const Schema* part : {schema.element.get(), schema.mapped.get()}) {
       if (part == nullptr) continue;
       if (part->kind == Kind::Line)
@@ -67,13 +69,14 @@ class Binder {
   }
 
   const ColumnMap& columns_;
+  JsonColumns& ledger_;
   std::vector<std::string> members_;
 };
 
 }  // namespace
 
-JsonBinding bindJson(const Schema& record, const ColumnMap& columns) {
-  Binder binder(columns);
+JsonBinding bindJson(const Schema& record, const ColumnMap& paths, JsonColumns& columns) {
+  Binder binder(paths, columns);
   JsonBinding binding = binder.bind(record, "");
   binder.checkEveryEntryIsUsed();
   return binding;

@@ -21,9 +21,12 @@ struct JsonBinding {
   std::vector<JsonBinding> parts;
   /// Of a struct: the keys that its members' paths begin with.
   KeyMatcher keys;
+  /// In the ledger, for the reading of its values. An optional member's has a key once it is found.
+  std::size_t column = 0;
+  bool warned = false;
 };
 
-/// Throws `UsageError` if `columns` does not fit `record`.
-JsonBinding bindJson(const Schema& record, const ColumnMap& columns);
+/// Throws `UsageError` if `paths` does not fit `record`.
+JsonBinding bindJson(const Schema& record, const ColumnMap& paths, JsonColumns& columns);
 
 }  // namespace weir::detail

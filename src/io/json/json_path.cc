@@ -37,7 +37,8 @@ std::vector<std::string_view> splitSteps(std::string_view path) {
 JsonPath::JsonPath(std::string text, KeyMatcher& firstKeys) : text_(std::move(text)) {
   const std::vector<std::string_view> parts = splitSteps(text_);
   for (std::size_t first = 0; first < parts.size(); ++first) {
-    Step& step = steps_.emplace_back();
+    const std::string scope = firstKeys.scope() + '/' + text_ + '/' + std::to_string(first);
+    Step& step = steps_.emplace_back(Step{.keys = {firstKeys.columns(), scope}});
     if (parts[first].find(']') + 1 == parts[first].size()) step.index = leadingIndex(parts[first]);
     for (std::size_t last = first; last < parts.size(); ++last) {
       const std::string_view key(parts[first].begin(), parts[last].end());
@@ -61,7 +62,7 @@ FoundValue JsonPath::follow(const FoundValue& from, std::size_t step) {
     next.keys.match(object);
     return followKeys(next.keys, step);
   }
-  FoundValue element{Likeness::Exact};
+  FoundValue element{.likeness = Likeness::Exact};
   if (!next.index || from.value.at(*next.index).get(element.value) != simdjson::SUCCESS) return {};
   return follow(element, step + 1);
 }

@@ -56,4 +56,18 @@ bool replaceNumbersByOffsets(std::string_view json, std::string& result) {
   return true;
 }
 
+std::string restoreNumbers(std::string_view part, std::string_view json) {
+  std::string result;
+  while (!part.empty()) {
+    if (const std::string_view digits = consumeWhile(part, isDigit); !digits.empty()) {
+      result += numberAt(json, std::stoul(std::string(digits)));
+      continue;
+    }
+    const std::size_t size = part.front() == '"' ? closingQuote(part, 0) + 1 : 1;
+    result += part.substr(0, size);
+    part.remove_prefix(size);
+  }
+  return result;
+}
+
 }  // namespace weir::detail

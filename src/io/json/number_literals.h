@@ -14,6 +14,9 @@ namespace weir::detail {
 /// -Infinity, which Python writes, count as numbers. False if a number is malformed.
 bool replaceNumbersByOffsets(std::string_view json, std::string& result);
 
+/// Undoes that in `part`, which is a value of the result, without blanks.
+std::string restoreNumbers(std::string_view part, std::string_view json);
+
 /// The number that starts at `offset`; empty if none does.
 std::string_view numberAt(std::string_view json, std::size_t offset);
 

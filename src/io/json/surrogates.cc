@@ -1,37 +1,27 @@
 #include "io/json/surrogates.h"
 
-#include <charconv>
-#include <string_view>
+#include "io/text/utf8.h"
 
 namespace weir::detail {
-namespace {
 
-constexpr std::size_t escapeBytes = 6;
-constexpr unsigned highHalf = 0xD800, lowHalf = 0xDC00;
-
-/// The first unit of the block of 1,024 in which the `\u` escape at `at` lies. 0 if none is there.
-unsigned blockOfEscape(std::string_view json, std::size_t at) {
-  const std::string_view escape = json.substr(at, escapeBytes);
-  if (escape.size() < escapeBytes || !escape.starts_with("\\u")) return 0;
-  unsigned unit = 0;
-  std::from_chars(escape.data() + 2, escape.data() + escapeBytes, unit, 16);
-  return unit & ~0x3FFU;
-}
-
-}  // namespace
-
-bool replaceLoneSurrogates(std::string& json) {
-  bool replaced = false;
-  for (std::size_t at = 0; (at = json.find('\\', at)) != std::string::npos; at += 2) {
-    const unsigned block = blockOfEscape(json, at);
-    if (block == highHalf && blockOfEscape(json, at + escapeBytes) == lowHalf) {
-      at += escapeBytes;
-    } else if (block == highHalf || block == lowHalf) {
-      json.replace(at, escapeBytes, "\\ufffd");
-      replaced = true;
+std::string withSurrogatesDecoded(std::string_view json) {
+  constexpr std::size_t escapeBytes = 6;
+  std::string result;
+  while (!json.empty()) {
+    std::size_t size = 0;
+    while (size + escapeBytes <= json.size() &&
+           (json.substr(size, 3) == "\\ud" || json.substr(size, 3) == "\\uD")) {
+      size += escapeBytes;
     }
+    if (std::string_view rest = json.substr(0, size); consumeUtf16Escapes(rest, result)) {
+      json.remove_prefix(size - rest.size());
+      continue;
+    }
+    const std::string_view other = json.substr(0, json[0] == '\\' ? 2 : 1);
+    result += other;
+    json.remove_prefix(other.size());
   }
-  return replaced;
+  return result;
 }
 
 }  // namespace weir::detail

@@ -1,13 +1,12 @@
 #pragma once
 
-// JSON lets a string hold half a surrogate pair, which JavaScript and Java write when they cut text
-// within an emoji. simdjson refuses the whole record for it.
-
 #include <string>
+#include <string_view>
 
 namespace weir::detail {
 
-/// Replaces each such escape by that of U+FFFD, which is as long. False if there is none.
-bool replaceLoneSurrogates(std::string& json);
+/// simdjson refuses half a surrogate pair, which JavaScript writes for a string that was cut. This
+/// puts characters in place of the escapes from U+D000 to U+DFFF, and U+FFFD for such a half.
+std::string withSurrogatesDecoded(std::string_view json);
 
 }  // namespace weir::detail

@@ -19,6 +19,9 @@ class Outlet {
   void add(std::size_t count);
 
   void reject(const BadRow& row);
+  void warn(const std::vector<std::string>& warnings) const {
+    for (const std::string& warning : warnings) owner_.warn(warning);
+  }
   void countComments(std::int64_t lines) const {
     if (lines > 0) owner_.counter("comments").add(lines);
   }

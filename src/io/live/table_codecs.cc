@@ -1,11 +1,12 @@
-// CSV and JSON.
+// CSV, JSON and logs.
 
 #include <array>
 
 #include "io/csv/columns.h"
-#include "io/json/record_parser.h"
+#include "io/json/json_parser.h"
 #include "io/live/codec.h"
 #include "io/live/outlet.h"
+#include "io/log/log_parser.h"
 #include "io/text/decode.h"
 #include "weir/io/detail/csv.h"
 #include "weir/io/detail/json.h"
@@ -31,6 +32,7 @@ class ChunkStream final : public RecordStream {
     for (std::size_t count = 1; count > 0; outlet.add(count)) {
       count = chunk_->read(outlet.free(), outlet.room());
       for (const BadRow& row : std::exchange(chunk_->badRows, {})) outlet.reject(row);
+      outlet.warn(std::exchange(chunk_->warnings, {}));
     }
   }
 
@@ -77,13 +79,17 @@ class MessageBytes final : public ByteSource {
 };
 
 /// Makes `message` UTF-8, in `scratch` if need be. One message is too little to detect anything by.
-Outcome decodeMessage(std::string_view& message, Encoding encoding, std::size_t bytesMax,
+Outcome decodeMessage(std::string_view& message, const Encoding& encoding, std::size_t bytesMax,
                       std::string& scratch) {
   if (encoding != Encoding::Detect && encoding != Encoding::Utf8) {
     const auto text = decodeText(std::make_unique<MessageBytes>(message), encoding);
     std::array<char, 4096> buffer{};
     scratch.clear();
-    while (const std::size_t count = text->read(buffer)) scratch.append(buffer.data(), count);
+    try {
+      while (const std::size_t count = text->read(buffer)) scratch.append(buffer.data(), count);
+    } catch (const DataError&) {
+      return Problem{"cannot be decoded: " + text->fault()};
+    }
     message = scratch;
   }
   if (message.size() <= bytesMax) return {};
@@ -117,7 +123,7 @@ class CsvMessages final : public MessageReader {
       if (!index_.flaws().empty()) return bad(index_.flaws().front().reason);
       rows += index_.rows().size();
       if (rows > 1) return bad("has several rows, where a message has one");
-      if (const auto field = parseRows(plan_, index_.text(), index_.rows(), tuple))
+      if (const auto field = parseRows(plan_, index_.text(), index_.rows(), tuple, nullptr))
         return badMessage(options_.badRows, field->column, field->text, field->problem);
     }
     return rows == 0 ? bad("is empty") : Result{};
@@ -146,6 +152,7 @@ class CsvCodec final : public Codec {
   std::unique_ptr<MessageReader> readMessages(const Records& records) const override {
     CsvReadOptions options = options_;
     options.header = options.guardFormulas = false;
+    options.trustQuotes = true;
     checkCsvOptions(records.schema, options);
     return std::make_unique<CsvMessages>(records.schema, std::move(options));
   }
@@ -161,59 +168,60 @@ class CsvCodec final : public Codec {
   CsvReadOptions options_;
 };
 
-class JsonMessages final : public MessageReader {
+class RecordMessages final : public MessageReader {
  public:
-  JsonMessages(Schema schema, JsonReadOptions options)
-      : schema_(std::move(schema)),
-        options_(std::move(options)),
-        parser_(jsonRecordParser(schema_, options_)) {}
+  explicit RecordMessages(RecordRules rules)
+      : rules_(std::move(rules)), parser_(rules_.makeParser()) {
+    if (!rules_.jsonRows.value_or("").empty())
+      throw UsageError("a message is one row, so the option rows does not apply to it");
+  }
 
-  bool skips() const override { return options_.badRows == BadRows::Skip; }
+  bool skips() const override { return rules_.badRows == BadRows::Skip; }
 
   Result read(std::string_view message, void* tuple) override {
     if (const Outcome problem =
-            decodeMessage(message, options_.encoding, options_.recordBytesMax, decoded_))
-      return badMessage(options_.badRows, {}, {}, *problem);
+            decodeMessage(message, rules_.encoding, rules_.recordBytesMax, decoded_))
+      return badMessage(rules_.badRows, {}, {}, *problem);
     consume(message, "\xEF\xBB\xBF");
-    const auto isSpace = [](char c) { return isBlank(c) || c == '\r' || c == '\n'; };
-    consumeWhile(message, isSpace);
-    while (!message.empty() && isSpace(message.back())) message.remove_suffix(1);
-    if (message.empty()) return badMessage(options_.badRows, {}, {}, {"is empty"});
+    if (std::ranges::all_of(message, isSpace))
+      return badMessage(rules_.badRows, {}, {}, {"is empty"});
+    while (csv_text::isLineEnd(message.back())) message.remove_suffix(1);
     text_.clear();
     text_.append(message);
-    text_.room(jsonPaddingBytes);
-    const std::optional<JsonFault> fault = parser_->parse(text_.text(), 1, tuple);
+    text_.room(recordPaddingBytes);
+    const std::optional<RecordFault> fault = parser_->parse(text_.text(), 1, tuple, nullptr);
     if (!fault) return {};
-    return badMessage(options_.badRows, fault->path, fault->text.value_or(""), fault->problem);
+    return badMessage(rules_.badRows, fault->path, fault->text.value_or(""), fault->problem);
   }
 
  private:
-  Schema schema_;
-  JsonReadOptions options_;
-  std::unique_ptr<JsonRecordParser> parser_;
+  RecordRules rules_;
+  std::unique_ptr<RecordParser> parser_;
   std::string decoded_;
   TextBuffer text_;
 };
 
-class JsonCodec final : public Codec {
+class RecordCodec final : public Codec {
  public:
-  explicit JsonCodec(JsonReadOptions options) : options_(std::move(options)) {}
+  using Write = std::unique_ptr<RecordWriter> (*)(const Schema&);
+
+  RecordCodec(std::function<RecordRules(const Schema&)> rulesFor, Write write)
+      : rulesFor_(std::move(rulesFor)), write_(write) {}
 
   std::unique_ptr<RecordStream> readStream(std::unique_ptr<ByteSource> source,
                                            const Records& records) const override {
-    return std::make_unique<ChunkStream>(
-        readJsonLines(std::move(source), records.schema, options_));
+    return std::make_unique<ChunkStream>(readRecords(std::move(source), rulesFor_(records.schema)));
   }
   std::unique_ptr<MessageReader> readMessages(const Records& records) const override {
-    checkJsonOptions(records.schema, options_);
-    return std::make_unique<JsonMessages>(records.schema, options_);
+    return std::make_unique<RecordMessages>(rulesFor_(records.schema));
   }
   std::unique_ptr<RecordPrinter> print(const Schema& schema) const override {
-    return std::make_unique<TablePrinter>(writeJsonLines(schema));
+    return std::make_unique<TablePrinter>(write_(schema));
   }
 
  private:
-  JsonReadOptions options_;
+  std::function<RecordRules(const Schema&)> rulesFor_;
+  Write write_;
 };
 
 }  // namespace
@@ -224,7 +232,20 @@ RecordFormat asCsv(CsvReadOptions options) {
 }
 
 RecordFormat asJson(JsonReadOptions options) {
-  return {std::make_shared<detail::JsonCodec>(std::move(options))};
+  const auto rulesFor = [options = std::move(options)](const Schema& schema) {
+    return detail::jsonRules(schema, options);
+  };
+  return {std::make_shared<detail::RecordCodec>(rulesFor, writeJsonLines)};
+}
+
+RecordFormat asLog(LogReadOptions options) {
+  const auto rulesFor = [options = std::move(options)](const Schema& schema) {
+    return detail::logRules(schema, options);
+  };
+  const auto refuse = [](const Schema&) -> std::unique_ptr<RecordWriter> {
+    throw UsageError("asLog can only read");
+  };
+  return {std::make_shared<detail::RecordCodec>(rulesFor, refuse)};
 }
 
 }  // namespace weir

@@ -20,10 +20,9 @@ std::size_t appendSpecial(std::string_view rest, std::string& text) {
   constexpr std::string_view hexDigits = "0123456789abcdef";
   const auto byte = static_cast<unsigned char>(rest[0]);
   if (byte >= 0x80) {
-    const std::size_t length = utf8SequenceLength(rest);
-    const bool whole = length > 0 && length <= rest.size();
-    text += whole ? rest.substr(0, length) : "\\ufffd";
-    return whole ? length : 1;
+    const std::size_t length = firstCharacter(rest).size;
+    text += length > 0 ? rest.substr(0, length) : "\\ufffd";
+    return length > 0 ? length : 1;
   }
   if (const std::size_t index = escaped.find(rest[0]); index != std::string_view::npos) {
     text += {'\\', letters[index]};

@@ -156,17 +156,11 @@ bool TextScanner::readEscape(std::string& value) {
     rest.remove_prefix(1);
     return true;
   }
-  // Neighbours are read together, since two may make one character.
-  std::u16string units;
-  do {
-    std::string bytes;
-    if (rest.size() < 4 || !parseHex(rest.substr(0, 4), bytes)) {
-      return failExpecting("four hexadecimal digits after \\u");
-    }
-    units += static_cast<char16_t>((bytes[0] & 0xFF) << 8 | (bytes[1] & 0xFF));
-    rest.remove_prefix(4);
-  } while (consume(rest, "\\u"));
-  appendUtf16(value, units);
+  // The backslash has been taken too.
+  std::string_view escapes(rest.data() - 2, rest.size() + 2);
+  if (!consumeUtf16Escapes(escapes, value))
+    return failExpecting("four hexadecimal digits after \\u");
+  rest = escapes;
   return true;
 }
 

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <span>
-#include <utility>
 
 #include "io/text/ascii.h"
 
@@ -56,10 +55,15 @@ struct DatePart {
   int value = 0;
   /// 0 for the name of a month.
   std::size_t digits = 0;
+
+  bool operator==(const DatePart& other) const { return value == other.value; }
 };
 
 struct Date {
   DatePart year, month, day;
+  bool namesNoYear = false;
+
+  bool operator==(const Date&) const = default;
 };
 
 bool consumePart(std::string_view& text, DatePart& part) {
@@ -70,6 +74,7 @@ bool consumePart(std::string_view& text, DatePart& part) {
   }
   if (digits.size() > 4) return false;
   part = {valueOf(digits), digits.size()};
+  if (text.empty() || !isLetter(text.front())) return true;
   for (const std::string_view suffix : {"st", "nd", "rd", "th"}) {
     if (consume(text, suffix)) break;
   }
@@ -77,43 +82,87 @@ bool consumePart(std::string_view& text, DatePart& part) {
 }
 
 void skipWeekday(std::string_view& text) {
+  if (text.empty() || isDigit(text.front())) return;
   std::string_view rest = text;
   if (positionAmong(weekdayNames, consumeWhile(rest, isLetter)) == 0) return;
   consumeWhile(rest, isDatePunctuation);
   text = rest;
 }
 
-// `date` arrives read day first.
-Outcome orderYearLast(Date& date, bool dotted, DateOrder order) {
-  if (date.year.digits == 2) {
-    if (order == DateOrder::Unknown) {
-      return Problem{
-          "is ambiguous, having a year of two digits: set dateOrder if the year is last, or "
-          "else timeFormat (in C++, time.dateOrder or time.format)",
-          true};
-    }
+using DateParts = std::array<DatePart, 3>;
+
+/// Empty if the parts cannot stand in that order. Years from 69 to 99 are in the 1900s.
+std::optional<Date> dateIn(DateOrder order, const DateParts& parts) {
+  Date date = order == DateOrder::DayFirst     ? Date{parts[2], parts[1], parts[0]}
+              : order == DateOrder::MonthFirst ? Date{parts[2], parts[0], parts[1]}
+                                               : Date{parts[0], parts[1], parts[2]};
+  if (date.year.digits == 2)
     date.year = {date.year.value + (date.year.value < 69 ? 2000 : 1900), 4};
+  const bool fits = date.year.digits == 4 && date.month.digits <= 2 && date.day.digits >= 1 &&
+                    date.day.digits <= 2 && date.month.value >= 1 && date.month.value <= 12 &&
+                    date.day.value >= 1 && date.day.value <= 31;
+  return fits ? std::optional(date) : std::nullopt;
+}
+
+Problem noSuchDay() { return {"names a day that does not exist"}; }
+
+Problem ambiguousDate(bool mayHaveYearFirst) {
+  return {
+      mayHaveYearFirst
+          ? "is ambiguous, as the year may be first or last: set dateOrder to dayFirst, "
+            "monthFirst or yearFirst (in C++, time.dateOrder)"
+          : "is ambiguous, as the day or the month may be first: set dateOrder to dayFirst or "
+            "monthFirst (in C++, time.dateOrder to DateOrder::DayFirst or DateOrder::MonthFirst)",
+      true, Problem::Choice::DateOrder};
+}
+
+Outcome orderDate(const DateParts& parts, bool dotted, DateOrder& order, Date& date) {
+  if (const auto iso = parts[0].digits == 4 ? dateIn(DateOrder::YearFirst, parts) : std::nullopt) {
+    date = *iso;
+    return {};
   }
-  bool monthFirst = order == DateOrder::MonthFirst;
-  if (date.day.digits == 0 || date.month.digits == 0) {
-    monthFirst = date.day.digits == 0;
-  } else if (order == DateOrder::Unknown && !dotted) {
-    const auto isMonth = [](DatePart part) { return part.value >= 1 && part.value <= 12; };
-    if (isMonth(date.day) && isMonth(date.month) && date.day.value != date.month.value) {
-      return Problem{
-          "is ambiguous, as the day or the month may be first: set dateOrder to dayFirst or "
-          "monthFirst (in C++, time.dateOrder to "
-          "DateOrder::DayFirst or DateOrder::MonthFirst)",
-          true};
-    }
-    monthFirst = isMonth(date.day);
+  std::size_t readings = 0;
+  DateOrder possible{};
+  bool differ = false;
+  for (const DateOrder each : {DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst}) {
+    const std::optional<Date> found = dateIn(each, parts);
+    if (!found) continue;
+    differ |= readings++ > 0 && *found != date;
+    date = *found;
+    possible = each;
   }
-  if (monthFirst) std::swap(date.day, date.month);
+  if (readings == 0) return noSuchDay();
+  // A month's name has its place whatever the column's order, as a whole year in front has.
+  const bool named = parts[0].digits == 0 || parts[1].digits == 0;
+  if (!differ && (readings > 1 || named)) return {};
+
+  if (order == DateOrder::Unknown) {
+    const bool dayFirstByCustom = dotted && parts[2].digits == 4;
+    if (differ && !dayFirstByCustom) return ambiguousDate(possible == DateOrder::YearFirst);
+    order = differ ? DateOrder::DayFirst : possible;
+  }
+  const bool yearLast = named && order == DateOrder::MonthFirst;
+  if (const std::optional<Date> found = dateIn(yearLast ? DateOrder::DayFirst : order, parts)) {
+    date = *found;
+    return {};
+  }
+  constexpr std::array firsts{"", "day", "month", "year"};
+  return Problem{std::string("is no date with the ") + firsts[static_cast<std::size_t>(order)] +
+                 " first, as the column's are"};
+}
+
+// As in syslog's "Dec 31 23:59:59".
+Outcome dateWithoutYear(const DateParts& parts, std::optional<int> year, Date& date) {
+  const bool monthFirst = parts[0].digits == 0;
+  if (monthFirst == (parts[1].digits == 0)) return notATime();
+  if (!year)
+    return Problem{"names no year: set year (in C++, time.year)", true, Problem::Choice::Year};
+  date = {{*year, 4}, parts[monthFirst ? 0 : 1], parts[monthFirst ? 1 : 0], true};
   return {};
 }
 
-// date = YYYYMMDD | part punctuation part punctuation part
-Outcome consumeDate(std::string_view& text, DateOrder order, Date& date) {
+// date = YYYYMMDD | part punctuation part [punctuation part]
+Outcome consumeDate(std::string_view& text, DateOrder& order, std::optional<int> year, Date& date) {
   if (std::string_view rest = text; consumeWhile(rest, isDigit).size() >= 8) {
     const auto part = [&](std::size_t from, std::size_t digits) {
       return DatePart{valueOf(text.substr(from, digits)), digits};
@@ -122,22 +171,22 @@ Outcome consumeDate(std::string_view& text, DateOrder order, Date& date) {
     text.remove_prefix(8);
     return {};
   }
-  std::array<DatePart, 3> parts;
+  DateParts parts;
   if (!consumePart(text, parts[0])) return notATime();
   const bool dotted = consumeWhile(text, isDatePunctuation).starts_with('.');
   if (!consumePart(text, parts[1])) return notATime();
   consumeWhile(text, isDatePunctuation);
+  const std::string_view third = text;
   if (!consumePart(text, parts[2]) || parts[1].digits > 2) return notATime();
 
   // A third part that a colon follows is an hour, unless it is a whole year as in a web log.
-  if (text.starts_with(':') && parts[2].digits != 4) return notATime();
-  if (parts[0].digits == 4) {
-    date = {parts[0], parts[1], parts[2]};
-    return {};
+  if (text.starts_with(':') && parts[2].digits != 4) {
+    text = third;
+    return dateWithoutYear(parts, year, date);
   }
-  if (parts[0].digits > 2 || (parts[2].digits != 2 && parts[2].digits != 4)) return notATime();
-  date = {parts[2], parts[1], parts[0]};
-  return orderYearLast(date, dotted, order);
+  const bool hasYear = parts[0].digits == 4 ||
+                       (parts[0].digits <= 2 && (parts[2].digits == 2 || parts[2].digits == 4));
+  return hasYear ? orderDate(parts, dotted, order, date) : notATime();
 }
 
 struct Clock {
@@ -178,6 +227,7 @@ bool consumeFraction(std::string_view& text, Duration& fraction) {
 }
 
 bool consumeHalfDay(std::string_view& text, int& hour) {
+  if (text.empty()) return true;
   skipSpaces(text);
   const bool morning = consumeWord(text, "am") || consumeWord(text, "a.m.");
   if (!morning && !consumeWord(text, "pm") && !consumeWord(text, "p.m.")) return true;
@@ -204,6 +254,7 @@ Outcome consumeTimeOfDay(std::string_view& text, ClockReading& reading) {
 
 // zone = [Z | UTC | GMT] [sign clock [abbreviation | "[" name "]" | "(" name ")"]]
 Outcome parseZone(std::string_view text, std::optional<chrono::seconds>& offset) {
+  if (text.empty()) return {};
   skipSpaces(text);
   if (consumeWord(text, "utc") || consumeWord(text, "gmt") || consumeWord(text, "z")) {
     offset = chrono::seconds(0);
@@ -230,15 +281,16 @@ Outcome parseZone(std::string_view text, std::optional<chrono::seconds>& offset)
 }  // namespace
 
 // text = [weekday] date [("T" | "," | ":" | "_" | spaces) time] zone
-Outcome parseCalendarText(std::string_view text, DateOrder order, ClockReading& reading) {
+Outcome parseCalendarText(std::string_view text, DateOrder& order, std::optional<int> year,
+                          ClockReading& reading) {
   skipWeekday(text);
   Date date;
-  if (Outcome problem = consumeDate(text, order, date)) return problem;
+  if (Outcome problem = consumeDate(text, order, year, date)) return problem;
   if (date.day.digits == 0 || date.day.digits > 2) return notATime();
   const chrono::year_month_day day =
       chrono::year(date.year.value) / date.month.value / date.day.value;
-  if (!day.ok()) return Problem{"names a day that does not exist"};
-  reading = {.seconds = chrono::local_days(day)};
+  if (!day.ok()) return noSuchDay();
+  reading = {.seconds = chrono::local_days(day), .namesNoYear = date.namesNoYear};
 
   const bool timeFollows =
       consumeWord(text, "t") || consume(text, ",") || consume(text, ":") || consume(text, "_");
@@ -249,6 +301,11 @@ Outcome parseCalendarText(std::string_view text, DateOrder order, ClockReading& 
     if (Outcome problem = consumeTimeOfDay(text, reading)) return problem;
   }
   return parseZone(text, reading.offset);
+}
+
+std::optional<chrono::seconds> offsetOf(std::string_view text) {
+  std::optional<chrono::seconds> offset;
+  return parseZone(text, offset) ? std::nullopt : offset;
 }
 
 }  // namespace weir

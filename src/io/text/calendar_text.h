@@ -17,8 +17,17 @@ struct ClockReading {
   std::chrono::local_seconds seconds;
   Duration fraction{};
   std::optional<std::chrono::seconds> offset;
+  bool namesNoYear = false;
 };
 
-Outcome parseCalendarText(std::string_view text, DateOrder order, ClockReading& reading);
+/// `order` becomes known if the date shows it. `year` is for a date that names none.
+Outcome parseCalendarText(std::string_view text, DateOrder& order, std::optional<int> year,
+                          ClockReading& reading);
+
+/// Whether it starts with a whole year, and so says nothing of its column's order of dates.
+inline bool isIsoDate(std::string_view text) { return text.find('-') == 4; }
+
+/// How far "+05:30" or "GMT-4" is ahead of UTC. Empty for other text.
+std::optional<std::chrono::seconds> offsetOf(std::string_view text);
 
 }  // namespace weir

@@ -1,27 +1,19 @@
 #include "io/text/decode.h"
 
+#include <uchardet.h>
+
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <string>
+#include <optional>
 #include <string_view>
 #include <utility>
 
 #include "io/text/utf8.h"
+#include "io/transport/transcoder.h"
+#include "weir/core/error.h"
 
 namespace weir {
 namespace {
-
-unsigned byteAt(std::string_view bytes, std::size_t index) {
-  return static_cast<unsigned char>(bytes[index]);
-}
-
-char32_t fromWindows1252(unsigned byte) {
-  // Elsewhere the code page agrees with Unicode.
-  constexpr std::u16string_view from0x80 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  static_assert(from0x80.size() == 32);
-  return byte >= 0x80 && byte < 0xA0 ? from0x80[byte - 0x80] : byte;
-}
 
 std::size_t asciiPrefix(std::string_view bytes) {
   std::size_t size = 0;
@@ -32,42 +24,68 @@ std::size_t asciiPrefix(std::string_view bytes) {
     for (std::size_t i = 0; i < blockBytes; ++i) all |= static_cast<unsigned char>(bytes[size + i]);
     if (all >= 0x80) break;
   }
-  while (size < bytes.size() && byteAt(bytes, size) < 0x80) ++size;
+  while (size < bytes.size() && (bytes[size] & 0x80) == 0) ++size;
   return size;
+}
+
+/// Without its last character, if that is not ASCII and so may be unfinished.
+std::string_view withoutLastCharacter(std::string_view utf8) {
+  for (int i = 0; i < 3 && !utf8.empty() && (utf8.back() & 0xC0) == 0x80; ++i)
+    utf8.remove_suffix(1);
+  if (!utf8.empty() && (utf8.back() & 0xC0) == 0xC0) utf8.remove_suffix(1);
+  return utf8;
+}
+
+Encoding guessCodePage(std::string_view bytes) {
+  const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
+  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  uchardet_data_end(detector.get());
+  const std::string name = uchardet_get_charset(detector.get());
+  // A few Western names make it say any of these, in which hardly a file is saved.
+  for (const char* rare :
+       {"", "ISO-8859-1", "ISO-8859-3", "ISO-8859-4", "ISO-8859-10", "ISO-8859-13", "ISO-8859-15",
+        "ISO-8859-16", "IBM852", "MAC-CENTRALEUROPE", "VISCII"}) {
+    if (name == rare) return Encoding::Windows1252;
+  }
+  return name;
 }
 
 class Decoder final : public TextSource {
  public:
   Decoder(std::unique_ptr<ByteSource> source, Encoding encoding)
-      : source_(std::move(source)), encoding_(encoding) {}
+      : source_(std::move(source)), encoding_(std::move(encoding)) {}
 
   std::string name() const override { return source_->name(); }
   bool live() const override { return source_->live(); }
   void interrupt() override { source_->interrupt(); }
+  std::string version() override { return source_->version(); }
+  std::string fault() const override { return fault_; }
+  std::string takeWarning() override { return std::exchange(warning_, {}); }
+  Findings findings() const override { return {verbatimBytes_, detects_ ? encoding_.name : ""}; }
+
+  void recall(const std::string& detected, bool verbatim) override {
+    if (detects_) recalled_ = detected;
+    mendsUtf8_ = recalled_ == Encoding::Utf8 && !verbatim;
+  }
 
   std::size_t read(std::span<char> into) override {
-    while (delivered_ == decoded_.size() && !ended_) {
+    if (!std::exchange(started_, true)) start();
+    while (delivered_ == decoded_.size()) {
+      if (!fault_.empty()) throw DataError(name() + ": " + fault_);
+      if (ended_ && held_.empty()) return 0;
       decoded_.clear();
       delivered_ = 0;
-      std::array<char, 8> spare{};
-      if (into.size() < spare.size()) {
-        decoded_.insert(0, spare.data(), readInPlace(spare));
-      } else if (const std::size_t count = readInPlace(into); count > 0) {
-        return count;
-      }
+      if (const std::size_t count = held_.empty() ? readInPlace(into) : 0; count > 0) return count;
+      decodeHeld();
     }
     const std::size_t count = decoded_.copy(into.data(), into.size(), delivered_);
     delivered_ += count;
     return count;
   }
 
-  std::string version() override { return source_->version(); }
-  Findings findings() const override { return {verbatimBytes_, sawUtf8_}; }
-
-  bool jump(std::uint64_t offset, std::span<char> into, bool sawUtf8) override {
+  bool jump(std::uint64_t offset, std::span<char> into) override {
     if (!started_ || ended_ || !source_->seek(markBytes_ + offset)) return false;
     bytesRead_ = markBytes_ + offset + into.size();
-    sawUtf8_ = sawUtf8_ || sawUtf8;
     held_.clear();
     delivered_ = decoded_.size();
     for (std::size_t count = 1; count > 0 && !into.empty(); into = into.subspan(count)) {
@@ -77,131 +95,142 @@ class Decoder final : public TextSource {
   }
 
  private:
-  // Reads once. Returns how many bytes of `buffer` are right as they are; what follows them goes to
-  // `decoded_`, and an unfinished character to `held_`.
-  std::size_t readInPlace(std::span<char> buffer) {
-    const std::size_t held = held_.copy(buffer.data(), held_.size());
-    const std::size_t count = source_->read(buffer.subspan(held));
+  std::size_t readBytes(std::span<char> into) {
+    const std::size_t count = ended_ ? 0 : source_->read(into);
     ended_ = count == 0;
     bytesRead_ += count;
-    std::string_view bytes(buffer.data(), held + count);
-    if (!started_) {
-      if (!ended_ && !showsEncoding(bytes)) return holdStart(bytes);
-      bytes.remove_prefix(start(bytes));
-      std::memmove(buffer.data(), bytes.data(), bytes.size());
-      bytes = {buffer.data(), bytes.size()};
+    return count;
+  }
+
+  bool holdMore() {
+    std::array<char, 4096> more{};
+    held_.append(more.data(), readBytes(more));
+    return !ended_;
+  }
+
+  void start() {
+    while ((held_.size() < 2 || held_ == "\xEF\xBB") && holdMore()) {
     }
-    const std::size_t unchanged = unchangedPrefix(bytes);
-    bytes.remove_prefix(unchanged);
-    held_ = bytes.substr(isUtf16() ? decodeUtf16(bytes) : decodeBytes(bytes));
-    if (isUtf16()) {
-      verbatimBytes_ = 0;
-    } else if (held_.size() < bytes.size()) {
-      verbatimBytes_ = std::min(verbatimBytes_, bytesRead_ - bytes.size() - markBytes_);
-    }
-    return unchanged;
-  }
-
-  static bool showsEncoding(std::string_view first) {
-    return first.size() >= 2 && first != "\xEF\xBB";
-  }
-
-  // An ASCII byte is the same character whether or not a zero follows, so it need not wait.
-  std::size_t holdStart(std::string_view first) {
-    held_ = first;
-    firstDelivered_ = !isUtf16() && byteAt(first, 0) > 0 && byteAt(first, 0) < 0x80;
-    return firstDelivered_ ? 1 : 0;
-  }
-
-  // Settles what the first bytes can, and returns how many of them to drop.
-  std::size_t start(std::string_view first) {
-    started_ = true;
-    if (first.starts_with("\xEF\xBB\xBF")) {
-      if (encoding_ != Encoding::Utf8) encoding_ = Encoding::Detect;
-      sawUtf8_ = true;
+    const bool little = held_.starts_with("\xFF\xFE");
+    if (held_.starts_with("\xEF\xBB\xBF")) {
       markBytes_ = 3;
-      return markBytes_;
+      settle(Encoding::Utf8);
+    } else if (little || held_.starts_with("\xFE\xFF")) {
+      markBytes_ = 2;
+      settle(little ? Encoding::Utf16LittleEndian : Encoding::Utf16BigEndian);
+    } else if (detects_ && held_.size() >= 2 && (held_[0] == 0) != (held_[1] == 0)) {
+      settle(held_[1] == 0 ? Encoding::Utf16LittleEndian : Encoding::Utf16BigEndian);
+    } else {
+      settle(detects_ ? recalled_ : encoding_);
     }
-    if (first.starts_with("\xFF\xFE") || first.starts_with("\xFE\xFF")) {
-      encoding_ = first[0] == '\xFF' ? Encoding::Utf16LittleEndian : Encoding::Utf16BigEndian;
-      return 2;
-    }
-    if (encoding_ == Encoding::Detect && first.size() >= 2 && (first[0] == 0) != (first[1] == 0)) {
-      encoding_ = first[1] == 0 ? Encoding::Utf16LittleEndian : Encoding::Utf16BigEndian;
-    }
-    if (!firstDelivered_) return 0;
-    return isUtf16() ? 2 : 1;
+    held_.erase(0, markBytes_);
   }
 
-  bool isUtf16() const {
-    return encoding_ == Encoding::Utf16LittleEndian || encoding_ == Encoding::Utf16BigEndian;
+  void settle(Encoding encoding) {
+    encoding_ = std::move(encoding);
+    if (encoding_ == Encoding::Detect || encoding_ == Encoding::Utf8) return;
+    transcoder_.emplace(encoding_.name, "UTF-8");
+    verbatimBytes_ = bytesRead_ - std::min(bytesRead_, std::uint64_t{held_.size()} + markBytes_);
   }
 
-  std::size_t unchangedPrefix(std::string_view bytes) {
-    if (encoding_ == Encoding::Utf8) return bytes.size();
-    if (isUtf16()) return 0;
-    std::size_t size = asciiPrefix(bytes);
-    while (encoding_ == Encoding::Detect && size < bytes.size()) {
-      const std::size_t length = utf8SequenceLength(bytes.substr(size));
-      if (length == 0 || size + length > bytes.size()) break;
-      sawUtf8_ = true;
-      size += length;
-      if (size < bytes.size() && byteAt(bytes, size) < 0x80) {
-        size += asciiPrefix(bytes.substr(size));
-      }
-    }
+  /// How many of the next bytes are right as they are.
+  std::size_t verbatimPrefix(std::string_view bytes) const {
+    if (transcoder_) return 0;
+    if (encoding_ == Encoding::Detect) return asciiPrefix(bytes);
+    if (!mendsUtf8_) return bytes.size();
+    const std::string_view most = withoutLastCharacter(bytes);
+    const std::size_t size = utf8PrefixSize(most);
+    return size + (size == most.size() ? utf8PrefixSize(bytes.substr(size)) : 0);
+  }
+
+  /// Spares most text a copy. What needs more than a look is held.
+  std::size_t readInPlace(std::span<char> into) {
+    const std::string_view bytes(into.data(), readBytes(into));
+    const std::size_t size = verbatimPrefix(bytes);
+    held_ = bytes.substr(size);
     return size;
   }
 
-  // `bytes` is empty or starts where `unchangedPrefix` stopped. Returns how many it used.
-  std::size_t decodeBytes(std::string_view bytes) {
-    std::string_view rest = bytes;
-    while (!rest.empty()) {
-      if (encoding_ == Encoding::Detect && !ended_ && utf8SequenceLength(rest) > rest.size()) break;
-      if (!sawUtf8_) encoding_ = Encoding::Windows1252;
-      appendUtf8(decoded_, fromWindows1252(byteAt(rest, 0)));
-      const std::size_t unchanged = unchangedPrefix(rest.substr(1));
-      decoded_ += rest.substr(1, unchanged);
-      rest.remove_prefix(1 + unchanged);
+  void decodeHeld() {
+    if (const std::size_t size = verbatimPrefix(held_); size > 0) {
+      decoded_ = held_.substr(0, size);
+      held_.erase(0, size);
+    } else if (transcoder_) {
+      transcode();
+    } else if (!held_.empty()) {
+      encoding_ == Encoding::Detect ? detect() : mendStrayByte();
     }
-    return bytes.size() - rest.size();
   }
 
-  std::size_t decodeUtf16(std::string_view bytes) {
-    const std::size_t high = encoding_ == Encoding::Utf16LittleEndian ? 1 : 0;
-    const auto unitAt = [&](std::size_t index) -> char32_t {
-      return (byteAt(bytes, index + high) << 8) | byteAt(bytes, index + 1 - high);
-    };
-    std::size_t used = 0;
-    for (; used + 2 <= bytes.size(); used += 2) {
-      char32_t code = unitAt(used);
-      if ((code & 0xFC00) == 0xD800) {
-        if (used + 4 > bytes.size()) break;
-        if (const char32_t low = unitAt(used + 2); (low & 0xFC00) == 0xDC00) {
-          code = 0x10000 + ((code & 0x3FF) << 10) + (low & 0x3FF);
-          used += 2;
-        }
-      }
-      appendUtf8(decoded_, code >= 0xD800 && code < 0xE000 ? replacementCharacter : code);
+  /// The sample starts at the first byte beyond ASCII, and does not depend on how reads fall.
+  void detect() {
+    constexpr std::size_t sampleBytes = std::size_t{64} << 10;
+    const auto lineSize = [&] { return std::min(held_.find_first_of("\r\n"), sampleBytes); };
+    while (lineSize() >= held_.size() && holdMore()) {
     }
-    if (ended_ && used < bytes.size()) appendUtf8(decoded_, replacementCharacter);
-    return used;
+    std::string_view line = std::string_view(held_).substr(0, lineSize());
+    if (line.size() == sampleBytes) line = withoutLastCharacter(line);
+    if (utf8PrefixSize(line) == line.size()) return settle(Encoding::Utf8);
+    const std::size_t size = live() ? line.size() + 1 : sampleBytes;
+    while (held_.size() < size && holdMore()) {
+    }
+    settle(guessCodePage(std::string_view(held_).substr(0, size)));
+    if (!transcoder_) return;
+    warning_ = name() + " is not UTF-8, and is read as " + encoding_.name +
+               ", which is a guess: the option encoding names another";
+  }
+
+  void transcode() {
+    const bool utf16 = encoding_.name.starts_with("UTF-16");
+    for (std::string input = std::exchange(held_, {}); !transcoder_->convert(input, decoded_);) {
+      input.clear();
+      const std::string refused = transcoder_->takeRefused(utf16 ? 2 : 1);
+      if (!utf16 && encoding_ != Encoding::Windows1252) return refuse(refused);
+      // The five bytes that Windows-1252 lacks are control characters to Windows itself.
+      decoded_ += utf16 ? "\uFFFD" : "\xC2" + refused;
+    }
+    if (ended_ && transcoder_->withinCharacter()) decoded_ += "\uFFFD";
+  }
+
+  /// A position of format 1 or 2 counts text in which a stray byte was read as Windows-1252, so
+  /// the file that it lies in is read so to its end.
+  void mendStrayByte() {
+    const bool mayGoOn = withoutLastCharacter(held_).empty();
+    if (mayGoOn && holdMore()) return;
+    verbatimBytes_ = std::min(verbatimBytes_, bytesRead_ - held_.size() - markBytes_);
+    if (!detail::Transcoder("WINDOWS-1252", "UTF-8").convert(held_.substr(0, 1), decoded_))
+      decoded_ = "\xC2" + held_.substr(0, 1);
+    held_.erase(0, 1);
+  }
+
+  void refuse(const std::string& byte) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    fault_ = std::string("the byte ") + digits[(byte[0] >> 4) & 15] + digits[byte[0] & 15] +
+             " does not fit the text's encoding, " + encoding_.name + ": set the option encoding";
   }
 
   std::unique_ptr<ByteSource> source_;
-  Encoding encoding_;
-  bool started_ = false, firstDelivered_ = false, sawUtf8_ = false, ended_ = false;
+  Encoding encoding_, recalled_;
+  bool detects_ = encoding_ == Encoding::Detect;
+  bool started_ = false, ended_ = false, mendsUtf8_ = false;
+  std::optional<detail::Transcoder> transcoder_;
+  /// Bytes that have been read, and text that is to be given out.
   std::string held_, decoded_;
-  std::size_t delivered_ = 0;
-  /// Of UTF-8's byte order mark.
-  std::size_t markBytes_ = 0;
+  std::size_t delivered_ = 0, markBytes_ = 0;
   std::uint64_t bytesRead_ = 0, verbatimBytes_ = UINT64_MAX;
+  /// The fault is thrown once the text before it has been given out.
+  std::string warning_, fault_;
 };
 
 }  // namespace
 
-std::unique_ptr<TextSource> decodeText(std::unique_ptr<ByteSource> source, Encoding encoding) {
+std::unique_ptr<TextSource> decodeText(std::unique_ptr<ByteSource> source,
+                                       const Encoding& encoding) {
   return std::make_unique<Decoder>(std::move(source), encoding);
+}
+
+void checkEncoding(const Encoding& encoding) {
+  if (encoding != Encoding::Detect) detail::Transcoder(encoding.name, "UTF-8");
 }
 
 }  // namespace weir

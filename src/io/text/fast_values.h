@@ -119,7 +119,9 @@ struct PlainInteger {
 template <class Float>
 class ShortDecimal {
  public:
-  explicit ShortDecimal(Notation notation) : notation_(notation) {}
+  /// Without `takesMarks` it leaves a number that would settle its column's notation.
+  explicit ShortDecimal(Notation notation, bool takesMarks = true)
+      : notation_(notation), takesMarks_(takesMarks) {}
 
   bool operator()(std::string_view text, void* member) {
     Float& value = *static_cast<Float*>(member);
@@ -152,7 +154,7 @@ class ShortDecimal {
   bool learnShape(Word bytes) {
     shape_ = {};
     const Word others = nonDigits(bytes);
-    if (others == 0) return true;
+    if (others == 0 || !takesMarks_) return others == 0;
     const int markByte = std::countr_zero(others) / 8, decimals = 7 - markByte;
     if (decimals == 0 || (decimals == 3 && notation_ == Notation::Unknown)) return false;
     const Word mark = (notation_ == Notation::Comma ? ',' : '.') ^ '0';
@@ -167,11 +169,13 @@ class ShortDecimal {
   bool readLong(std::string_view text, Float& value) const {
     if (notation_ != Notation::Point && notation_ != Notation::LikelyPoint) return false;
     if (text.empty() || !isDigit(text.back())) return false;
+    if (!takesMarks_ && text.find('.') != std::string_view::npos) return false;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     return error == std::errc() && end == text.data() + text.size();
   }
 
   Notation notation_;
+  bool takesMarks_;
   Shape shape_;
 };
 
@@ -300,13 +304,34 @@ class IsoTime {
 /// time since 2001 has 10, 13, 16 or 19 digits.
 struct EpochTime {
   EpochUnit unit = EpochUnit::Detect;
+  /// If that is `Detect`: a bit for each number of digits that is taken.
+  std::uint32_t sizes = 1 << 10 | 1 << 13 | 1 << 16 | 1 << 19;
+
+  /// In a column, only a number in the unit that it has shown.
+  static EpochTime in(const ColumnReading& column, EpochUnit given) {
+    const bool shown = column.epochUnit != EpochUnit::Detect;
+    return {given, shown ? 1U << (19 - powerOfTenOf(column.epochUnit)) : 0};
+  }
 
   bool operator()(std::string_view text, void* member) const {
     std::uint64_t count = 0;
-    if (!readDigits(text, count)) return false;
+    if (!readDigits(text, count) || (unit == EpochUnit::Detect && text.front() == '0'))
+      return false;
+    return store(count, text.size(), member);
+  }
+
+  /// For a number that has been read already.
+  bool operator()(std::int64_t count, void* member) const {
+    const std::int64_t billions = count / powersOfTen[9];
+    std::size_t digits = 0;
+    while (digits < powersOfTen.size() && billions >= powersOfTen[digits]) ++digits;
+    return digits > 0 && store(count, 9 + digits, member);
+  }
+
+  bool store(std::uint64_t count, std::size_t digits, void* member) const {
     const bool detect = unit == EpochUnit::Detect;
-    if (detect && (text.size() < 10 || text.size() % 3 != 1 || text.front() == '0')) return false;
-    const std::int64_t scale = powersOfTen[detect ? 19 - text.size() : powerOfTenOf(unit)];
+    if (detect && (sizes >> digits & 1) == 0) return false;
+    const std::int64_t scale = powersOfTen[detect ? 19 - digits : powerOfTenOf(unit)];
     std::int64_t nanoseconds = 0;
     if (__builtin_mul_overflow(count, scale, &nanoseconds)) return false;
     *static_cast<Timestamp*>(member) = Timestamp(Duration(nanoseconds));

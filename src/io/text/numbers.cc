@@ -59,12 +59,9 @@ Problem notANumber(std::string_view text) {
   std::string_view cause;
   if (text.find("\xEF\xBC") != std::string_view::npos) {
     cause = ": it has full-width characters";
-  } else if (std::ranges::any_of(text, isDigit)) {
-    if (text.ends_with('-') || (text.starts_with('(') && text.ends_with(')'))) {
-      cause = ": a negative number needs a minus sign in front";
-    } else if (text.find_first_not_of("0123456789+-.,' eE") != std::string_view::npos) {
-      cause = ": it has a unit, a currency sign or other text beside its digits";
-    }
+  } else if (std::ranges::any_of(text, isDigit) &&
+             text.find_first_not_of("0123456789+-.,' eE") != std::string_view::npos) {
+    cause = ": it has a unit or other text beside its digits";
   }
   return {std::string("is not a number").append(cause)};
 }
@@ -84,24 +81,20 @@ std::int64_t exponentOf(std::string_view text) {
 
 }  // namespace
 
-std::optional<Notation> notationShownBy(std::string_view text) {
-  std::string plain;
-  const bool point = rewrite(text, Notation::Point, plain);
-  if (point == rewrite(text, Notation::Comma, plain)) return std::nullopt;
-  return point ? Notation::Point : Notation::Comma;
-}
-
-Outcome toPlainNumber(std::string_view text, Notation notation, std::string& plain) {
-  const bool known = notation == Notation::Point || notation == Notation::Comma;
-  if (known && rewrite(text, notation, plain)) return {};
+Outcome readNumber(std::string_view text, Notation& notation, std::string& plain) {
+  if (isKnown(notation) && rewrite(text, notation, plain)) return {};
   std::string withComma;
   const bool point = rewrite(text, Notation::Point, plain);
   const bool comma = rewrite(text, Notation::Comma, withComma);
   if (!point && !comma) return notANumber(text);
-  if (known) return otherNotation(notation);
-  if (!point) plain = withComma;
-  if (!comma || plain == withComma) return {};
-  if (notation == Notation::LikelyPoint && text.find(',') == std::string_view::npos) return {};
+  if (isKnown(notation)) return otherNotation(notation);
+  if (point && comma && plain == withComma) return {};
+  const bool likely = notation == Notation::LikelyPoint && text.find(',') == std::string_view::npos;
+  if (point != comma || likely) {
+    notation = point ? Notation::Point : Notation::Comma;
+    if (!point) plain = withComma;
+    return {};
+  }
   return Problem{"is ambiguous: set decimalMark to point to read " + plain +
                      ", or to comma to read " + withComma +
                      " (in C++, DecimalMark::Point or DecimalMark::Comma)",

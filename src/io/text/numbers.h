@@ -2,16 +2,16 @@
 
 // Numbers as people write them: with either decimal mark, grouped digits and exponents.
 
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "io/text/problem.h"
+#include "weir/io/read_options.h"
 
 namespace weir {
 
-/// What is known of a file's decimal mark. Where it is not known, each number is read the only way
-/// it can be, and one that has two readings is ambiguous.
+/// What is known of a column's decimal mark. Where it is not known, a number that has two readings
+/// is ambiguous.
 enum class Notation {
   Point,
   Comma,
@@ -19,11 +19,23 @@ enum class Notation {
   Unknown,      ///< Both are ambiguous.
 };
 
-/// `Point` or `Comma` if `text` is a number in that notation alone.
-std::optional<Notation> notationShownBy(std::string_view text);
+constexpr bool isKnown(Notation notation) {
+  return notation == Notation::Point || notation == Notation::Comma;
+}
+
+/// `otherwise` for `Detect`.
+constexpr Notation notationOf(DecimalMark mark, Notation otherwise = Notation::LikelyPoint) {
+  if (mark == DecimalMark::Detect) return otherwise;
+  return mark == DecimalMark::Point ? Notation::Point : Notation::Comma;
+}
 
 /// Stores `text` in `plain` as `std::from_chars` wants it: `[-]digits[.digits][e[sign]digits]`.
-Outcome toPlainNumber(std::string_view text, Notation notation, std::string& plain);
+/// `notation` becomes known if the number shows it.
+Outcome readNumber(std::string_view text, Notation& notation, std::string& plain);
+
+inline Outcome toPlainNumber(std::string_view text, Notation notation, std::string& plain) {
+  return readNumber(text, notation, plain);
+}
 
 using WideInteger = __int128;
 

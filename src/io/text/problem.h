@@ -15,6 +15,9 @@ struct Problem {
   /// The text has two readings, and `reason` names the option that chooses. The row is not at
   /// fault, and others will be like it, so a reader stops even if it skips bad rows.
   bool ambiguous = false;
+  enum class Choice { DecimalMark, DateOrder, EpochUnit, Year };
+  /// What that option is.
+  Choice choice = Choice::DecimalMark;
 };
 
 /// Empty on success.

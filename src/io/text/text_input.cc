@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "weir/core/error.h"
+#include "io/text/problem.h"
 
 namespace weir {
 namespace {
@@ -14,14 +14,24 @@ bool endsLine(char c) { return c == '\n' || c == '\r'; }
 
 }  // namespace
 
-TextInput::TextInput(std::unique_ptr<ByteSource> source, Encoding encoding)
+TextInput::TextInput(std::unique_ptr<ByteSource> source, const Encoding& encoding)
     : source_(decodeText(std::move(source), encoding)),
       name_(source_->name()),
       encoding_(encoding) {}
 
 std::string TextInput::version() {
   const std::string ofBytes = source_->version();
-  return ofBytes.empty() ? "" : ofBytes + " " + std::to_string(static_cast<int>(encoding_));
+  // The commonest encodings go by their numbers.
+  std::string encoding = encoding_.name;
+  for (int number = Encoding::Detect; number <= Encoding::Windows1252; ++number) {
+    if (encoding_ == static_cast<Encoding::Common>(number)) encoding = std::to_string(number);
+  }
+  return ofBytes.empty() ? "" : ofBytes + " " + encoding;
+}
+
+void TextInput::passWarningTo(std::vector<std::string>& warnings) {
+  if (std::string warning = source_->takeWarning(); !warning.empty())
+    warnings.push_back(std::move(warning));
 }
 
 std::string_view TextInput::readInto(TextBuffer& buffer, std::size_t stepBytes) {
@@ -38,8 +48,10 @@ std::string_view TextInput::readInto(TextBuffer& buffer, std::size_t stepBytes) 
   return {room.data(), count};
 }
 
-void TextInput::throwIfFailed() const {
-  if (failure_) std::rethrow_exception(failure_);
+void TextInput::throwIfFailed(std::uint64_t line) const {
+  if (!failure_) return;
+  if (line > 0 && !source_->fault().empty()) throw errorAt(name_, line, source_->fault());
+  std::rethrow_exception(failure_);
 }
 
 std::optional<TextPosition> TextInput::expect(const std::string& position, TextFormat format) {
@@ -49,8 +61,11 @@ std::optional<TextPosition> TextInput::expect(const std::string& position, TextF
   expected_ = TextPosition::load(position);
   if (!expected_ || expected_->format != format) {
     throw StateError("cannot resume " + name_ + ": the saved position is not one in " +
-                     (format == TextFormat::Csv ? "CSV" : "JSON Lines"));
+                     (format == TextFormat::Csv    ? "CSV"
+                      : format == TextFormat::Json ? "JSON"
+                                                   : "a log"));
   }
+  source_->recall(expected_->detected, expected_->verbatim);
   return expected_;
 }
 
@@ -93,7 +108,9 @@ void TextInput::forward(TextBuffer& ahead) {
     ahead.removePrefix(passed.size());
   }
   if (ahead.text().empty()) readInto(ahead, forwardBytes);
-  if (!afterLineEnd_ && !ahead.text().empty() && !endsLine(ahead.text().front())) {
+  // A record of JSON that does not fill a line has ended with its brace.
+  if (!afterLineEnd_ && !expected_->nesting && !ahead.text().empty() &&
+      !endsLine(ahead.text().front())) {
     refuse("has grown longer since it was read");
   }
 }
@@ -103,7 +120,7 @@ void TextInput::jumpIfUnchanged(TextBuffer& ahead) {
   const std::uint64_t block = goal.offset - goal.offset % TextTrail::blockBytes;
   if (!unchanged() || !goal.verbatim || block <= trail_.offset + ahead.text().size()) return;
   std::string rest(goal.offset - block, '\0');
-  if (ended_ || !source_->jump(block, rest, goal.sawUtf8)) return;
+  if (ended_ || !source_->jump(block, rest)) return;
   ahead.clear();
   trail_.offset = goal.offset;
   trail_.blocksHash = goal.blocksHash;

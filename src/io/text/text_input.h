@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/text/text_buffer.h"
 #include "io/text/text_position.h"
@@ -16,7 +17,7 @@ namespace weir {
 /// and finds the way back to a saved position.
 class TextInput {
  public:
-  TextInput(std::unique_ptr<ByteSource> source, Encoding encoding);
+  TextInput(std::unique_ptr<ByteSource> source, const Encoding& encoding);
 
   const std::string& name() const { return name_; }
   bool live() const { return source_->live(); }
@@ -31,7 +32,8 @@ class TextInput {
   bool ended() const { return ended_; }
   bool failed() const { return failure_ != nullptr; }
   bool endedWell() const { return ended_ && !failed(); }
-  void throwIfFailed() const;
+  /// `line` is the one that the text has come to.
+  void throwIfFailed(std::uint64_t line = 0) const;
 
   /// Before the first read: has the trail kept, and checked when it comes to `position`. Returns
   /// that, or nothing if it is the beginning.
@@ -50,6 +52,8 @@ class TextInput {
 
   TextTrail trail() const;
   TextSource::Findings findings() const { return source_->findings(); }
+  /// Adds what the decoder has to say.
+  void passWarningTo(std::vector<std::string>& warnings);
 
  private:
   bool unchanged() const;

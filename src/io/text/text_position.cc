@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "weir/core/checkpoint.h"
+#include "weir/core/fields.h"
 
 namespace weir {
 namespace {
@@ -22,34 +23,90 @@ constexpr std::array<std::pair<Notation, char>, 4> notationCodes{{{Notation::Poi
                                                                   {Notation::LikelyPoint, 'p'},
                                                                   {Notation::Unknown, '?'}}};
 
+char codeOf(Notation notation) {
+  return std::ranges::find(notationCodes, notation, &std::pair<Notation, char>::first)->second;
+}
+
+Notation notationFor(char code) {
+  const auto* found = std::ranges::find(notationCodes, code, &std::pair<Notation, char>::second);
+  return found == notationCodes.end() ? Notation::Unknown : found->first;
+}
+
+/// A date order and a unit have the numbers of their enums, from 0.
+struct SavedColumn {
+  char notation = 0;
+  std::string currency;
+  std::uint8_t dateOrder = 0, epochUnit = 0;
+  bool digitsAreDates = false;
+  std::string key;
+  /// The latest first.
+  std::vector<std::pair<Timestamp, bool>> recent;
+};
+WEIR_FIELDS(SavedColumn, notation, currency, dateOrder, epochUnit, digitsAreDates, key, recent);
+
+SavedColumn toSaved(const ColumnState& state) {
+  const ColumnReading& reading = state.reading;
+  SavedColumn saved{codeOf(reading.notation),
+                    reading.currency.data(),
+                    static_cast<std::uint8_t>(reading.dateOrder),
+                    static_cast<std::uint8_t>(reading.epochUnit),
+                    reading.digitsAreDates,
+                    state.key};
+  for (const LocalTime& time : state.recent.last) {
+    if (time != LocalTime()) saved.recent.emplace_back(time.instant, time.firstOfTwo);
+  }
+  return saved;
+}
+
+ColumnState fromSaved(const SavedColumn& saved) {
+  if (saved.dateOrder > 3 || saved.epochUnit > 4) throw StateError("a column has no such reading");
+  ColumnState state{{.notation = notationFor(saved.notation),
+                     .dateOrder = static_cast<DateOrder>(saved.dateOrder),
+                     .epochUnit = static_cast<EpochUnit>(saved.epochUnit),
+                     .digitsAreDates = saved.digitsAreDates},
+                    saved.key};
+  saved.currency.copy(state.reading.currency.data(), state.reading.currency.size() - 1);
+  for (auto time = saved.recent.rbegin(); time != saved.recent.rend(); ++time)
+    state.recent.add({time->first, time->second});
+  return state;
+}
+
 }  // namespace
 
 std::string TextPosition::save() const {
-  char code = '?';
-  for (const auto& [value, itsCode] : notationCodes) {
-    if (value == notation) code = itsCode;
-  }
+  std::map<std::string, SavedColumn> saved;
+  for (const auto& [name, state] : columns) saved[name] = toSaved(state);
   Checkpoint checkpoint;
   detail::save(checkpoint, static_cast<std::uint8_t>(format), offset, line, blocksHash, hash,
-               version, verbatim, sawUtf8, finished, afterCr, code, beforeFirstRecord);
+               version, verbatim, detected == "UTF-8", finished, afterCr, codeOf(notation),
+               beforeFirstRecord);
+  detail::save(checkpoint, detected, escape, nesting, saved);
   return std::move(checkpoint).bytes();
 }
 
 std::optional<TextPosition> TextPosition::load(const std::string& bytes) {
   TextPosition p;
   std::uint8_t format = 0;
+  bool isUtf8 = false;
   char code = 0;
   try {
     Checkpoint checkpoint(bytes);
     detail::load(checkpoint, format, p.offset, p.line, p.blocksHash, p.hash, p.version, p.verbatim,
-                 p.sawUtf8, p.finished, p.afterCr, code, p.beforeFirstRecord);
+                 isUtf8, p.finished, p.afterCr, code, p.beforeFirstRecord);
+    if (format > 2) {
+      std::map<std::string, SavedColumn> saved;
+      detail::load(checkpoint, p.detected, p.escape, p.nesting, saved);
+      for (const auto& [name, column] : saved) p.columns[name] = fromSaved(column);
+    } else {
+      // No other code page was detected then. UTF-16 shows itself again.
+      p.detected = isUtf8 ? "UTF-8" : p.verbatim ? "" : "WINDOWS-1252";
+      format += 2;
+    }
   } catch (const StateError&) {
     return std::nullopt;
   }
   p.format = static_cast<TextFormat>(format);
-  for (const auto& [value, itsCode] : notationCodes) {
-    if (itsCode == code) p.notation = value;
-  }
+  p.notation = notationFor(code);
   return p;
 }
 
@@ -78,7 +135,7 @@ TextPosition TextTrail::end(TextFormat format, std::uint64_t line) const {
           .hash = hash(),
           .version = version,
           .verbatim = offset <= findings.verbatimBytes,
-          .sawUtf8 = findings.sawUtf8};
+          .detected = findings.detected};
 }
 
 }  // namespace weir

@@ -6,18 +6,18 @@
 #include <string_view>
 
 #include "io/text/decode.h"
-#include "io/text/numbers.h"
+#include "io/text/ledger.h"
 
 namespace weir {
 
-enum class TextFormat : std::uint8_t { Csv = 1, JsonLines = 2 };
+enum class TextFormat : std::uint8_t { Csv = 3, Json = 4, Log = 5 };
 
 /// A place between two records of a file, and what tells whether the text before it is still the
 /// same. Text is what the file holds once it is decompressed and turned into UTF-8.
 ///
-/// This is a released format. It is saved as one tuple in a `Checkpoint`: the members in this
-/// order, with `format` as a uint8 and `notation` as one of the characters `.` `,` `p` `?` for
-/// `Point`, `Comma`, `LikelyPoint` and `Unknown`. Another layout needs other values of `format`.
+/// This is a released format: text_position.cc has the order of the members in a `Checkpoint`.
+/// Another layout needs other values of `format`. The values 1 and 2 are CSV and JSON Lines in a
+/// layout that ends with `beforeFirstRecord`.
 struct TextPosition {
   TextFormat format{};
   /// In bytes of text.
@@ -26,16 +26,24 @@ struct TextPosition {
   /// With `fold(h, bytes) = XXH3-64(h, XXH3-64(bytes))`, the two numbers being 8 bytes each, little
   /// endian: 0 folded with each whole block of 16 KiB before the offset, and that with the rest.
   std::uint64_t blocksHash = 0, hash = 0;
-  /// The source's version, a space, and the number of the option `encoding`. Empty if unknown.
+  /// The source's version, a space, and the option `encoding`. Empty if unknown.
   std::string version;
-  /// While the version is the same: the text so far is the source's own bytes, so it may seek; the
-  /// decoder had settled on UTF-8; no text follows.
-  bool verbatim = false, sawUtf8 = false, finished = false;
-  /// For CSV: an LF that comes next belongs to the line before; how numbers were read.
+  /// While the version is the same: the text so far is the source's own bytes, so it may seek; no
+  /// text follows.
+  bool verbatim = false, finished = false;
+  /// For CSV: an LF that comes next belongs to the line before; how numbers are read in a column
+  /// that does not show it.
   bool afterCr = false;
   Notation notation = Notation::Unknown;
   /// For JSON Lines: every line so far was blank.
   bool beforeFirstRecord = false;
+  /// The encoding, if it was detected.
+  std::string detected;
+  /// For CSV: the escape character, if there is one.
+  std::optional<char> escape;
+  /// For JSON that has not one record a line: the brackets and braces that are open.
+  std::optional<std::string> nesting;
+  SavedColumns columns;
 
   std::string save() const;
 

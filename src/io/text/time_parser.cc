@@ -3,6 +3,7 @@
 #include <cctz/time_zone.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "io/text/ascii.h"
@@ -26,13 +27,56 @@ Outcome fromNanoseconds(WideInteger count, Timestamp& time) {
 }
 
 // The years 1973 to 2261 span less than a factor of 1000, so at most one unit lands in them.
-std::optional<WideInteger> nanosecondsInLikelyUnit(std::string_view plain) {
+EpochUnit likelyUnitOf(std::string_view plain) {
   constexpr std::int64_t march1973 = 100'000'000 * nanosecondsPerSecond;
-  for (const int power : {9, 6, 3, 0}) {
-    const WideInteger count = scaleNumber(plain, power).value;
-    if (count >= march1973 && count < maxTime.time_since_epoch().count()) return count;
+  for (const EpochUnit unit : {EpochUnit::Seconds, EpochUnit::Milliseconds, EpochUnit::Microseconds,
+                               EpochUnit::Nanoseconds}) {
+    const WideInteger count = scaleNumber(plain, powerOfTenOf(unit)).value;
+    if (count >= march1973 && count < maxTime.time_since_epoch().count()) return unit;
   }
-  return std::nullopt;
+  return EpochUnit::Detect;
+}
+
+Problem otherCount(const ColumnReading& reading) {
+  constexpr std::array units{"", "seconds", "milliseconds", "microseconds", "nanoseconds"};
+  if (reading.digitsAreDates) return {"is no date, as the column's other numbers are"};
+  return {std::string("is not a time from 1973 to 2261 in ") +
+          units[static_cast<std::size_t>(reading.epochUnit)] +
+          ", which the column counts: epochUnit sets the unit, and allows earlier times"};
+}
+
+/// What a conversion reads: the year, month, day, hour, minute, second, half day, zone or nothing.
+std::string_view fieldsOf(const std::string& conversion) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 13> all{{{"Yy", "Y"},
+                                                                               {"mbBh", "m"},
+                                                                               {"de", "d"},
+                                                                               {"H", "H"},
+                                                                               {"I", "HI"},
+                                                                               {"M", "M"},
+                                                                               {"S", "S"},
+                                                                               {"p", "p"},
+                                                                               {"z", "z"},
+                                                                               {"FD", "Ymd"},
+                                                                               {"T", "HMS"},
+                                                                               {"R", "HM"},
+                                                                               {"s", "YmdHMS"}}};
+  for (const auto& [letters, fields] : all) {
+    if (letters.find(conversion.back()) != std::string_view::npos) return fields;
+  }
+  return {};
+}
+
+/// Why a pattern that reads `fields` would give a wrong time. Empty if it would not.
+std::string_view flawOfFormat(std::string fields, bool hasYear) {
+  const auto has = [&](char field) { return fields.find(field) != std::string::npos; };
+  std::ranges::sort(fields);
+  if (std::ranges::adjacent_find(fields) != fields.end())
+    return "reads one part of a time twice: %m is the month, and %M the minute";
+  if (has('p') && !has('I')) return "has %p, which goes with the hour %I, and not %H";
+  if (has('I') && !has('p')) return "has the hour %I, which needs %p for AM or PM: use %H";
+  if (has('d') && !has('m')) return "has a day but no month, which is %m or %b";
+  if (!has('Y') && !hasYear) return "has no year: set year (in C++, time.year)";
+  return {};
 }
 
 // Removes what follows a %, and returns it as cctz spells it. cctz accepts more, but ignores what
@@ -62,86 +106,123 @@ std::string withFixedYear(const std::string& conversion, std::string_view rest) 
 }  // namespace
 
 TimeParser::TimeParser(const TimeOptions& options) : options_(options) {
-  if (options.zone != "UTC") zone_.emplace(options.zone);
-  std::string_view rest = options.format;
-  if (!rest.empty() && rest.find('%') == std::string_view::npos) {
-    throw UsageError("the time format " + excerpt(rest) +
-                     " is not a strptime pattern such as \"%d/%m/%Y %H:%M:%S\"");
+  if (const std::optional<chrono::seconds> offset = offsetOf(options.zone)) {
+    offset_ = *offset;
+  } else {
+    zone_.emplace(options.zone);
   }
+  if (options.year && (*options.year < 1678 || *options.year > 2261))
+    throw UsageError("the option year must be from 1678 to 2261");
+  if (!options.format.empty()) setFormat();
+}
+
+void TimeParser::setFormat() {
+  std::string_view rest = options_.format;
+  const std::string subject = "the time format " + excerpt(rest);
+  if (rest.find('%') == std::string_view::npos)
+    throw UsageError(subject + " is not a strptime pattern such as \"%d/%m/%Y %H:%M:%S\"");
+  std::string fields;
   while (!rest.empty()) {
     pattern_ += consumeWhile(rest, [](char c) { return c != '%'; });
     if (!consume(rest, "%")) break;
-    const std::string conversion = consumeConversion(rest, options.format);
+    const std::string conversion = consumeConversion(rest, options_.format);
+    fields += fieldsOf(conversion);
     patternHasOffset_ |= conversion.ends_with('z') || conversion == "s";
     pattern_ += "%" + withFixedYear(conversion, rest);
   }
+  if (const std::string_view flaw = flawOfFormat(fields, options_.year.has_value()); !flaw.empty())
+    throw UsageError(subject + " " + std::string(flaw));
+  patternLacksYear_ = fields.find('Y') == std::string::npos;
+  if (patternLacksYear_) pattern_.insert(0, "%Y ");
 }
 
-Outcome TimeParser::parse(std::string_view text, Timestamp& time) const {
-  if (!pattern_.empty()) return parseWithFormat(text, time);
+Outcome TimeParser::parse(std::string_view text, Timestamp& time, ValueContext& context) const {
+  if (!context.year) context.year = options_.year;
+  if (!pattern_.empty()) return parseWithFormat(text, time, context);
   if (std::string plain; text.find(':') == std::string_view::npos &&
                          !toPlainNumber(text, Notation::LikelyPoint, plain)) {
-    return parseNumber(text, plain, time);
+    return parseNumber(text, plain, time, context);
   }
+  const bool given = options_.dateOrder != DateOrder::Unknown;
+  DateOrder order = given ? options_.dateOrder : context.reading.dateOrder;
   ClockReading reading;
-  if (Outcome problem = parseCalendarText(text, options_.dateOrder, reading)) return problem;
-  return toTimestamp(reading, time);
+  if (Outcome problem = parseCalendarText(text, order, context.year, reading)) return problem;
+  if (!given) context.reading.dateOrder = order;
+  return toTimestamp(reading, time, context);
 }
 
-Outcome TimeParser::parseWithFormat(std::string_view text, Timestamp& time) const {
+Outcome TimeParser::parseWithFormat(std::string_view text, Timestamp& time,
+                                    ValueContext& context) const {
   // cctz overflows on a year within a few hundred of the least or greatest 64-bit integer.
   if (text.find("9223372036854775") != std::string_view::npos) return outOfRange();
+  std::string whole = patternLacksYear_ ? std::to_string(context.year.value_or(0)) + " " : "";
   // The overload that takes a time_point of nanoseconds overflows without saying so.
   cctz::time_point<cctz::seconds> seconds;
   cctz::detail::femtoseconds fraction{};
-  if (!cctz::detail::parse(pattern_, std::string(text), cctz::utc_time_zone(), &seconds,
+  if (!cctz::detail::parse(pattern_, whole.append(text), cctz::utc_time_zone(), &seconds,
                            &fraction)) {
     return Problem{"does not match the time format " + excerpt(options_.format)};
   }
   constexpr chrono::years farOutOfRange(1000);
-  ClockReading reading{chrono::local_seconds(std::clamp<chrono::seconds>(
+  ClockReading reading{.seconds = chrono::local_seconds(std::clamp<chrono::seconds>(
                            seconds.time_since_epoch(), -farOutOfRange, farOutOfRange)),
-                       chrono::duration_cast<Duration>(fraction)};
+                       .fraction = chrono::duration_cast<Duration>(fraction),
+                       .namesNoYear = patternLacksYear_};
   if (patternHasOffset_) reading.offset = chrono::seconds(0);
-  return toTimestamp(reading, time);
+  return toTimestamp(reading, time, context);
 }
 
-Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain,
-                                Timestamp& time) const {
-  if (options_.epochUnit != EpochUnit::Detect) {
-    return fromNanoseconds(scaleNumber(plain, powerOfTenOf(options_.epochUnit)).value, time);
-  }
-  // YYYYMMDD and YYYYMMDDhhmmss are too small or large for any unit. YYYYMMDDhhmm is not.
+Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain, Timestamp& time,
+                                ValueContext& context) const {
+  const auto count = [&](EpochUnit unit) {
+    return fromNanoseconds(scaleNumber(plain, powerOfTenOf(unit)).value, time);
+  };
+  if (options_.epochUnit != EpochUnit::Detect) return count(options_.epochUnit);
+  ColumnReading& column = context.reading;
+  const EpochUnit unit = likelyUnitOf(plain);
+  if (column.epochUnit != EpochUnit::Detect)
+    return unit == column.epochUnit ? count(unit) : otherCount(column);
+
+  // YYYYMMDD and YYYYMMDDhhmmss are too small or large for any unit. YYYYMMDDhh[mm] is not.
   std::string_view rest = text;
   const std::size_t digits = consumeWhile(rest, isDigit).size();
+  DateOrder order{};
   ClockReading reading;
-  const bool isDate = (digits == 8 || digits == 12 || digits == 14) &&
-                      (text.starts_with("19") || text.starts_with("20")) &&
-                      !parseCalendarText(text, options_.dateOrder, reading);
-  const std::optional<WideInteger> count = nanosecondsInLikelyUnit(plain);
-  if (isDate && !count) return toTimestamp(reading, time);
-  if (count && !isDate) return fromNanoseconds(*count, time);
+  const bool isDate =
+      (digits == 8 || (digits == 10 && !context.alone) || digits == 12 || digits == 14) &&
+      (text.starts_with("19") || text.starts_with("20")) &&
+      !parseCalendarText(text, order, {}, reading);
+  if (isDate && (unit == EpochUnit::Detect || column.digitsAreDates)) {
+    column.digitsAreDates = true;
+    return toTimestamp(reading, time, context);
+  }
+  if (column.digitsAreDates) return otherCount(column);
+  if (unit != EpochUnit::Detect && !isDate) return count(column.epochUnit = unit);
   const std::string spreadsheet =
       digits == 5 ? "; if it is a spreadsheet's count of days, save the column as dates" : "";
   return Problem{
       "is ambiguous as a time: set epochUnit if it counts seconds or smaller units from 1970, "
       "or else timeFormat (in C++, time.epochUnit or time.format)" +
           spreadsheet,
-      true};
+      true, Problem::Choice::EpochUnit};
 }
 
-Outcome TimeParser::toTimestamp(const ClockReading& reading, Timestamp& time) const {
-  chrono::seconds seconds = reading.seconds.time_since_epoch();
+Outcome TimeParser::toTimestamp(const ClockReading& reading, Timestamp& time,
+                                ValueContext& context) const {
+  chrono::seconds seconds = reading.seconds.time_since_epoch() - reading.offset.value_or(offset_);
   Duration fraction = reading.fraction;
-  if (reading.offset) {
-    seconds -= *reading.offset;
-  } else if (zone_) {
+  const bool zoned = zone_ && !reading.offset;
+  if (zoned) {
     const TimeZone::Instants instants = zone_->toInstants(reading.seconds);
-    seconds = instants.earliest.time_since_epoch();
+    seconds = (context.secondTime ? instants.latest : instants.earliest).time_since_epoch();
+    context.repeatedAfter = instants.latest - instants.earliest;
     if (instants.skipped) fraction = {};
   }
-  return fromNanoseconds(WideInteger{seconds.count()} * nanosecondsPerSecond + fraction.count(),
-                         time);
+  Outcome problem =
+      fromNanoseconds(WideInteger{seconds.count()} * nanosecondsPerSecond + fraction.count(), time);
+  context.namesNoYear = reading.namesNoYear;
+  if (!problem && (zoned || reading.namesNoYear)) context.localTime = time;
+  return problem;
 }
 
 }  // namespace weir

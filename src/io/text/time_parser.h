@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "io/text/calendar_text.h"
-#include "io/text/numbers.h"
+#include "io/text/column_reading.h"
 #include "io/text/problem.h"
 #include "weir/core/time.h"
 #include "weir/core/time_zone.h"
@@ -20,27 +20,37 @@ constexpr int powerOfTenOf(EpochUnit unit) {
 
 /// Turns text into a `Timestamp`. It never changes, so threads may share one.
 ///
-/// A local time that the zone's clocks showed twice is the earlier instant, and one that they
-/// skipped is the instant of the jump.
+/// A local time that the zone's clocks skipped is the instant of the jump.
 class TimeParser {
  public:
   /// Throws `UsageError` for a bad zone or format.
   explicit TimeParser(const TimeOptions& options);
 
   /// `text` has no blanks around it. `time` changes only on success.
-  Outcome parse(std::string_view text, Timestamp& time) const;
+  Outcome parse(std::string_view text, Timestamp& time, ValueContext& context) const;
+
+  /// For a time that stands in no column.
+  Outcome parse(std::string_view text, Timestamp& time) const {
+    ValueContext context{.alone = true};
+    return parse(text, time, context);
+  }
+
+  bool guessesYears() const { return options_.year.has_value(); }
 
  private:
-  Outcome parseWithFormat(std::string_view text, Timestamp& time) const;
-  Outcome parseNumber(std::string_view text, std::string_view plain, Timestamp& time) const;
-  Outcome toTimestamp(const ClockReading& reading, Timestamp& time) const;
+  void setFormat();
+  Outcome parseWithFormat(std::string_view text, Timestamp& time, ValueContext& context) const;
+  Outcome parseNumber(std::string_view text, std::string_view plain, Timestamp& time,
+                      ValueContext& context) const;
+  Outcome toTimestamp(const ClockReading& reading, Timestamp& time, ValueContext& context) const;
 
   TimeOptions options_;
   /// `options_.format` as cctz spells it.
   std::string pattern_;
-  bool patternHasOffset_ = false;
-  /// Empty for UTC, which needs no lookup.
+  bool patternHasOffset_ = false, patternLacksYear_ = false;
+  /// Empty for a fixed offset, which needs no lookup.
   std::optional<TimeZone> zone_;
+  std::chrono::seconds offset_{};
 };
 
 }  // namespace weir

@@ -1,67 +1,85 @@
 #include "io/text/utf8.h"
 
+#include <simdjson.h>
+#include <unistr.h>
+
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdint>
 
 namespace weir {
+namespace {
 
-void appendUtf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int trailing = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
-  }
+const std::uint8_t* unsignedBytes(std::string_view text) {
+  return reinterpret_cast<const std::uint8_t*>(text.data());
+}
+
+/// U+FFFD for what is not UTF-8.
+ucs4_t takeCharacter(std::string_view& text) {
+  ucs4_t code = 0;
+  text.remove_prefix(u8_mbtouc(&code, unsignedBytes(text), text.size()));
+  return code;
+}
+
+void appendCharacter(std::string& text, ucs4_t code) {
+  std::array<std::uint8_t, 4> bytes{};
+  const int size = u8_uctomb(bytes.data(), code, bytes.size());
+  text.append(bytes.begin(), bytes.begin() + size);
+}
+
+}  // namespace
+
+Character firstCharacter(std::string_view bytes) {
+  ucs4_t code = 0;
+  const int size = bytes.empty() ? 0 : u8_mbtoucr(&code, unsignedBytes(bytes), bytes.size());
+  return size > 0 ? Character{code, static_cast<std::size_t>(size)} : Character{};
+}
+
+std::size_t utf8PrefixSize(std::string_view bytes) {
+  // The quicker of the two does not say where.
+  if (simdjson::validate_utf8(bytes)) return bytes.size();
+  return u8_check(unsignedBytes(bytes), bytes.size()) - unsignedBytes(bytes);
 }
 
 void appendUtf16(std::string& text, std::u16string_view units) {
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    char32_t code = units[i];
-    if (code >> 10 == 0xD800 >> 10 && i + 1 < units.size() && units[i + 1] >> 10 == 0xDC00 >> 10) {
-      code = 0x10000 + ((code & 0x3FF) << 10) + (units[++i] & 0x3FF);
-    }
-    appendUtf8(text, code >= 0xD800 && code <= 0xDFFF ? replacementCharacter : code);
+  while (!units.empty()) {
+    const std::array<std::uint16_t, 2> pair{units[0], units.size() > 1 ? units[1] : u'\0'};
+    ucs4_t code = 0;
+    units.remove_prefix(u16_mbtouc(&code, pair.data(), pair.size()));
+    appendCharacter(text, code);
   }
+}
+
+bool consumeUtf16Escapes(std::string_view& text, std::string& result) {
+  constexpr std::size_t escapeBytes = 6;
+  // Neighbours are read together, since two may make one character.
+  std::u16string units;
+  for (; text.size() >= escapeBytes && text.starts_with("\\u"); text.remove_prefix(escapeBytes)) {
+    const std::string_view digits = text.substr(2, 4);
+    const char* const end = digits.data() + digits.size();
+    std::uint16_t unit = 0;
+    if (std::from_chars(digits.data(), end, unit, 16).ptr != end) break;
+    units += unit;
+  }
+  appendUtf16(result, units);
+  return !units.empty();
 }
 
 std::u16string toUtf16(std::string_view text) {
   std::u16string units;
-  while (!text.empty()) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    std::size_t length = lead < 0x80 ? 1 : utf8SequenceLength(text);
-    char32_t code = length == 1 ? lead : lead & (0x7FU >> length);
-    if (length == 0 || length > text.size()) {
-      length = 1;
-      code = replacementCharacter;
-    }
-    for (std::size_t i = 1; i < length; ++i) code = code << 6 | (text[i] & 0x3FU);
-    if (code >= 0x10000) {
-      units += static_cast<char16_t>(0xD800 + ((code - 0x10000) >> 10));
-      code = 0xDC00 + (code & 0x3FF);
-    }
-    units += static_cast<char16_t>(code);
-    text.remove_prefix(length);
+  for (std::array<std::uint16_t, 2> pair{}; !text.empty();) {
+    const int size = u16_uctomb(pair.data(), takeCharacter(text), pair.size());
+    units.append(pair.begin(), pair.begin() + size);
   }
   return units;
 }
 
 void mendUtf8(std::string& text) {
   const auto isAscii = [](char c) { return (c & 0x80) == 0; };
-  if (std::ranges::all_of(text, isAscii)) return;
+  if (std::ranges::all_of(text, isAscii) || simdjson::validate_utf8(text)) return;
   std::string mended;
-  for (std::string_view rest = text; !rest.empty();) {
-    std::size_t length = isAscii(rest[0]) ? 1 : utf8SequenceLength(rest);
-    if (length > 0 && length <= rest.size()) {
-      mended += rest.substr(0, length);
-    } else {
-      length = 1;
-      while (length < rest.size() && utf8SequenceLength(rest.substr(0, length + 1)) > 0) ++length;
-      appendUtf8(mended, replacementCharacter);
-    }
-    rest.remove_prefix(length);
-  }
+  for (std::string_view rest = text; !rest.empty();) appendCharacter(mended, takeCharacter(rest));
   text.swap(mended);
 }
 

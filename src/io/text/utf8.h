@@ -6,32 +6,24 @@
 
 namespace weir {
 
-/// The length of the multi-byte character that `bytes` starts with, which exceeds `bytes.size()` if
-/// it is right so far but cut short. 0 if it is not UTF-8.
-inline std::size_t utf8SequenceLength(std::string_view bytes) {
-  const auto byteAt = [bytes](std::size_t i) -> unsigned {
-    return static_cast<unsigned char>(bytes[i]);
-  };
-  const unsigned lead = byteAt(0);
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  // The second byte's range rules out overlong forms, surrogates and codes beyond U+10FFFF.
-  unsigned least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  unsigned greatest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  for (std::size_t i = 1; i < length && i < bytes.size(); ++i) {
-    if (byteAt(i) < least || byteAt(i) > greatest) return 0;
-    least = 0x80;
-    greatest = 0xBF;
-  }
-  return length;
-}
+struct Character {
+  char32_t code = 0;
+  /// In bytes. 0 if there is none.
+  std::size_t size = 0;
+};
 
-inline constexpr char32_t replacementCharacter = 0xFFFD;
+/// The character that `bytes` starts with, if that is whole and is UTF-8.
+Character firstCharacter(std::string_view bytes);
 
-void appendUtf8(std::string& text, char32_t code);
+/// How many bytes at the start are whole characters of UTF-8.
+std::size_t utf8PrefixSize(std::string_view bytes);
 
 /// Appends as UTF-8. Half a surrogate pair becomes U+FFFD.
 void appendUtf16(std::string& text, std::u16string_view units);
+
+/// Takes the escapes such as `\u00e9` that `text` starts with, and appends them likewise. False if
+/// there is none.
+bool consumeUtf16Escapes(std::string_view& text, std::string& result);
 
 std::u16string toUtf16(std::string_view text);
 

@@ -6,6 +6,7 @@
 
 #include "io/schema_access.h"
 #include "io/text/hex.h"
+#include "io/text/money.h"
 #include "io/text/utf8.h"
 #include "weir/core/error.h"
 
@@ -24,9 +25,10 @@ Outcome parseBool(std::string_view text, bool& value) {
   return {};
 }
 
-Outcome parseInteger(std::string_view text, Notation notation, const Schema& schema, void* value) {
+Outcome parseInteger(std::string_view text, ColumnReading& reading, const Schema& schema,
+                     void* value) {
   std::string plain;
-  if (Outcome problem = toPlainNumber(text, notation, plain)) return problem;
+  if (Outcome problem = readAmount(text, reading, plain)) return problem;
   const ScaledNumber number = scaleNumber(plain, 0);
   if (!number.exact) return Problem{"is not a whole number"};
   return storeInteger(number.value, schema, value);
@@ -48,9 +50,9 @@ bool parseNonFinite(std::string_view text, Float& value) {
 }
 
 template <class Float>
-Outcome parseFloat(std::string_view text, Notation notation, Float& value) {
+Outcome parseFloat(std::string_view text, ColumnReading& reading, Float& value) {
   std::string plain;
-  if (Outcome problem = toPlainNumber(text, notation, plain)) {
+  if (Outcome problem = readAmount(text, reading, plain)) {
     return parseNonFinite(text, value) ? Outcome() : problem;
   }
   if (std::from_chars(plain.data(), plain.data() + plain.size(), value).ec == std::errc())
@@ -72,6 +74,12 @@ bool takesAsItIs(std::string_view text, const Schema& schema, void* value) {
 
 }  // namespace
 
+bool hasReading(const Schema& schema) {
+  const Kind kind = schema.kind == Kind::Optional ? schema.element->kind : schema.kind;
+  return kind == Kind::Signed || kind == Kind::Unsigned || kind == Kind::Float ||
+         kind == Kind::Time;
+}
+
 Outcome storeInteger(WideInteger number, const Schema& schema, void* value) {
   const bool isSigned = schema.kind == Kind::Signed;
   const WideInteger greatest = (WideInteger{1} << (8 * schema.size - (isSigned ? 1 : 0))) - 1;
@@ -92,7 +100,27 @@ bool ValueParser::isMissing(std::string_view text) const {
   return text.empty() || std::find(missing_.begin(), missing_.end(), text) != missing_.end();
 }
 
-Outcome ValueParser::parse(std::string_view text, const Schema& schema, void* value) const {
+void ValueParser::survey(std::string_view text, const Schema& schema,
+                         ColumnReading& reading) const {
+  const Schema& scalar = schema.kind == Kind::Optional ? *schema.element : schema;
+  text = trimBlanks(text);
+  const bool showsNothing =
+      scalar.kind == Kind::Time ? isIsoDate(text) : std::ranges::all_of(text, isDigit);
+  if (showsNothing || !hasReading(scalar) || isMissing(text)) return;
+  ValueContext context{.reading = reading};
+  if (!isKnown(reading.notation)) context.reading.notation = Notation::Unknown;
+  Timestamp time;
+  std::string plain;
+  if (scalar.kind == Kind::Time ? times_.parse(text, time, context)
+                                : readAmount(text, context.reading, plain)) {
+    return;
+  }
+  if (!isKnown(context.reading.notation)) context.reading.notation = reading.notation;
+  reading = context.reading;
+}
+
+Outcome ValueParser::parse(std::string_view text, const Schema& schema, void* value,
+                           ValueContext& context) const {
   const bool optional = schema.kind == Kind::Optional;
   const Schema& scalar = optional ? *schema.element : schema;
   if (scalar.kind != Kind::String) text = trimBlanks(text);
@@ -103,20 +131,21 @@ Outcome ValueParser::parse(std::string_view text, const Schema& schema, void* va
     schema.sequence.resize(value, 0);
     return {};
   }
-  return parsePresent(text, scalar, optional ? schema.sequence.resize(value, 1) : value);
+  return parsePresent(text, scalar, optional ? schema.sequence.resize(value, 1) : value, context);
 }
 
-Outcome ValueParser::parsePresent(std::string_view text, const Schema& schema, void* value) const {
+Outcome ValueParser::parsePresent(std::string_view text, const Schema& schema, void* value,
+                                  ValueContext& context) const {
   switch (schema.kind) {
     case Kind::Bool:
       return parseBool(text, *static_cast<bool*>(value));
     case Kind::Signed:
     case Kind::Unsigned:
-      return parseInteger(text, notation_, schema, value);
+      return parseInteger(text, context.reading, schema, value);
     case Kind::Float:
       return schema.size == sizeof(float)
-                 ? parseFloat(text, notation_, *static_cast<float*>(value))
-                 : parseFloat(text, notation_, *static_cast<double*>(value));
+                 ? parseFloat(text, context.reading, *static_cast<float*>(value))
+                 : parseFloat(text, context.reading, *static_cast<double*>(value));
     case Kind::String:
       static_cast<std::string*>(value)->assign(text);
       if (schema.unicode) mendUtf8(*static_cast<std::string*>(value));
@@ -129,7 +158,7 @@ Outcome ValueParser::parsePresent(std::string_view text, const Schema& schema, v
       return Problem{"is not one of " + detail::enumeratorsOf(schema)};
     case Kind::Time: {
       Timestamp time;
-      Outcome problem = times_.parse(text, time);
+      Outcome problem = times_.parse(text, time, context);
       if (!problem) detail::storeTime(time, schema, value);
       return problem;
     }

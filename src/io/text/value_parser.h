@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/text/numbers.h"
+#include "io/text/column_reading.h"
 #include "io/text/problem.h"
 #include "io/text/time_parser.h"
 #include "weir/io/read_options.h"
@@ -27,10 +27,24 @@ class ValueParser {
 
   /// Stores `text` in `value`, a value without parts or an optional one. A string takes the
   /// text as it is, even a missing-value word; other kinds ignore blanks around it.
-  Outcome parse(std::string_view text, const Schema& schema, void* value) const;
+  Outcome parse(std::string_view text, const Schema& schema, void* value,
+                ValueContext& context) const;
+
+  /// For a value that stands in no column.
+  Outcome parse(std::string_view text, const Schema& schema, void* value) const {
+    ValueContext context{.reading = {.notation = notation_}, .alone = true};
+    return parse(text, schema, value, context);
+  }
 
   /// For a value that is not optional, and text that stands for no missing value.
-  Outcome parsePresent(std::string_view text, const Schema& schema, void* value) const;
+  Outcome parsePresent(std::string_view text, const Schema& schema, void* value,
+                       ValueContext& context) const;
+
+  /// Fills in what `text` shows of the reading of a column of `schema`. It takes no likely reading
+  /// for a sure one.
+  void survey(std::string_view text, const Schema& schema, ColumnReading& reading) const;
+
+  bool guessesYears() const { return times_.guessesYears(); }
 
   /// True for no text and for the missing-value words.
   bool isMissing(std::string_view text) const;
@@ -40,6 +54,9 @@ class ValueParser {
   std::vector<std::string> missing_;
   TimeParser times_;
 };
+
+/// A number or a time, or an optional one: its column has a reading.
+bool hasReading(const Schema& schema);
 
 /// Stores `number` in a `Signed` or `Unsigned` member, if it fits.
 Outcome storeInteger(WideInteger number, const Schema& schema, void* value);

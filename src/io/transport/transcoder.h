@@ -28,6 +28,13 @@ class Transcoder {
 
   bool withinCharacter() const { return !held_.empty(); }
 
+  /// After `convert` has failed: removes the first `size` of the bytes that it stopped at.
+  std::string takeRefused(std::size_t size) {
+    std::string refused = held_.substr(0, size);
+    held_.erase(0, size);
+    return refused;
+  }
+
  private:
   iconv_t state_;
   std::string held_;

@@ -155,6 +155,41 @@ TEST(CsvReader, QuotesAndLineNumbers) {
               ElementsAre(Note{{2}, 1, "\"a"}));
 }
 
+TEST(CsvReader, BackslashEscapes) {
+  // As Python's csv module reads them with escapechar set.
+  const std::string text = R"(id,text
+1,"say \"hi\", now"
+2,"C:\\"
+3,a\,b\
+c
+4,\N
+)";
+  const std::vector<Note> notes{
+      {{2}, 1, R"(say "hi", now)"}, {{3}, 2, R"(C:\)"}, {{4}, 3, "a,b\nc"}, {{6}, 4}};
+  EXPECT_EQ(rowsOf<Note>(text), notes);
+  EXPECT_EQ(rowsOf<Note>(text, {.escape = '\\'}), notes);
+  EXPECT_THAT(rowsOf<Note>("id,text\n1,\"C:\\\"\n"), ElementsAre(Note{{2}, 1, R"(C:\)"}));
+  EXPECT_THAT(rowsOf<Note>("id,text\n1,a\\", {.escape = '\\'}), ElementsAre(Note{{2}, 1, "a\\"}));
+}
+
+TEST(CsvReader, QuotesThatHoldWholeRowsAreAmbiguous) {
+  const std::string text = "id\ttext\n1\t\"open\n2\tbolt\n3\tpipe 5\"\n4\tnut\n";
+  EXPECT_THAT(read<Note>(text, skipping).error,
+              AllOf(StartsWith("memory:2:"), HasSubstr("option quote")));
+  EXPECT_EQ(rowsOf<Note>(text, {.quote = std::nullopt}).size(), 4);
+  EXPECT_EQ(rowsOf<Note>(text, {.trustQuotes = true}).size(), 2);
+  EXPECT_THAT(rowsOf<Note>("id,text\n1,\"High Street\nLondon, UK\"\n"),
+              ElementsAre(Note{{2}, 1, "High Street\nLondon, UK"}));
+}
+
+TEST(CsvReader, AStrayByteInUtf8MakesABadRow) {
+  const std::string text = "id,text\n1,é\n2,\xE9\n3,ü\n";
+  const Result<Note> result = read<Note>(text, skipping);
+  EXPECT_THAT(result.rows, ElementsAre(Note{{2}, 1, "é"}, Note{{4}, 3, "ü"}));
+  EXPECT_THAT(read<Note>(text).error, AllOf(StartsWith("memory:3:"), HasSubstr("option encoding")));
+  EXPECT_EQ(rowsOf<Note>(text, {.encoding = Encoding::Utf8}).at(1).text, "\xE9");
+}
+
 TEST(CsvReader, MissingValues) {
   EXPECT_THAT(rowsOf<Note>("id,text\n1,\n2,NA\n3,\"NA\"\n4,\"\"\n"),
               ElementsAre(Note{{2}, 1}, Note{{3}, 2}, Note{{4}, 3, "NA"}, Note{{5}, 4, ""}));

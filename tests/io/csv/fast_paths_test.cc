@@ -68,7 +68,7 @@ TEST(Scanner, ScalarFollowsTheSyntax) {
 std::string randomCsv(Random& random, const Dialect& dialect) {
   if (random.below(2) == 0) {
     return random.text(random.oneOf({"a,\"\n\r ", "aaaaaaaaaaaaaaaaaaaa,,,,  \n\r\"", "aaa,\r\n",
-                                     "               \","}),
+                                     "aaaaaaaaaaaa,,\"\\\n", "               \","}),
                        random.below(400));
   }
   std::string text;
@@ -80,7 +80,8 @@ std::string randomCsv(Random& random, const Dialect& dialect) {
 }
 
 TEST(Scanner, EveryInstructionSetAgreesWithScalar) {
-  const std::array<Dialect, 4> dialects = {{{}, {}, {' '}, {',', std::nullopt}}};
+  const std::array<Dialect, 6> dialects = {
+      {{}, {}, {' '}, {',', std::nullopt}, {.escape = '\\'}, {.escape = 'b'}}};
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     Random random;
@@ -173,6 +174,12 @@ TEST(FastValues, IsoTime) {
 }
 
 TEST(FastValues, EpochTime) {
+  const auto fromCount = [](std::string_view text, void* member) {
+    std::int64_t count = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    return error == std::errc() && end == text.data() + text.size() && EpochTime()(count, member);
+  };
+  expectAgreement<Timestamp>(fromCount, {}, [](Random& random) { return random.digits(20); });
   for (const EpochUnit unit : {EpochUnit::Detect, EpochUnit::Seconds, EpochUnit::Nanoseconds}) {
     expectAgreement<Timestamp>(EpochTime{unit}, {.time = {.epochUnit = unit}},
                                [](Random& random) { return random.digits(20); });

@@ -235,6 +235,11 @@ TEST(JsonReader, TextKeepsTheDigitsOfANumber) {
               ElementsAre("1.10", "42", "true", "1E3"));
 }
 
+TEST(JsonReader, TextTakesAnObjectOrArrayAsJson) {
+  EXPECT_EQ(valueOf<std::string>(R"({ "id" : 7, "a 1": [1.50, -2e3, "x\" 4", null] })"),
+            R"({"id":7,"a 1":[1.50,-2e3,"x\" 4",null]})");
+}
+
 TEST(JsonReader, TheDecimalMarkAppliesToStringsOnly) {
   EXPECT_THAT(
       valueOf<std::vector<double>>(R"(["1,234", 1.234, NaN])", {.decimalMark = DecimalMark::Comma}),
@@ -292,7 +297,7 @@ TEST(JsonReader, MatchesKeysLooselyButPrefersTheClosest) {
   EXPECT_EQ(textAt("totalPrice", R"({"Total Price":"a"})"), "a");
   EXPECT_EQ(textAt("totalPrice", R"({"total_price":"a","TOTALPRICE":"b"})"), "b");
   EXPECT_EQ(textAt("id", R"({"_id":"a","ID":"b","\u0069d":"c"})"), "c");
-  EXPECT_THAT(rowsOf<Item>("{\"id\":1,\"note\":\"a\"}\n{\"Note\":\"b\",\"x\":0,\"ID\":2}"),
+  EXPECT_THAT(rowsOf<Item>("{\"ID\":1,\"Note\":\"a\"}\n{\"Note\":\"b\",\"x\":0,\"ID\":2}"),
               ElementsAre(Item{1, "a"}, Item{2, "b"}));
   EXPECT_THAT(rowsOf<Item>(R"({"key":1})", {.columns = {{"id", "key"}, {"note", "Key"}}}),
               ElementsAre(Item{1}));
@@ -340,7 +345,7 @@ TEST(JsonReader, AnErrorGivesThePathAndTheText) {
               HasSubstr(R"(key "value[0].id" is missing from an object with the keys "di", "x")"));
   EXPECT_THAT(errorOf<std::vector<Item>>("[1.50]"), HasSubstr("\"1.50\" is not an object"));
   EXPECT_THAT(errorOf<std::vector<int>>("{}"), HasSubstr("is not an array"));
-  EXPECT_THAT(errorOf<std::string>("[]"), HasSubstr("is an array"));
+  EXPECT_THAT(errorOf<int>("[]"), HasSubstr("is an array"));
   EXPECT_THAT(errorOf<int>("1,"), HasSubstr("a comma has nothing after it"));
   EXPECT_THAT(read<Reading>("// exported").error, HasSubstr("no comments"));
   EXPECT_THAT(read<Reading>("42").error, HasSubstr("is not a JSON object"));
@@ -348,7 +353,7 @@ TEST(JsonReader, AnErrorGivesThePathAndTheText) {
 
 TEST(JsonReader, InvalidJsonIsRefusedEvenInAValueThatIsNotRead) {
   for (const char* json : {"01", "1.", "1.2.3", "-", "+1", "1 2", "tru", "'a'", "\"a", R"("\x")",
-                           "[1,]", "{1:2}", "1}{", "NaN1", "Inf"}) {
+                           "[1,]", "{1:2}", "NaN1", "Inf"}) {
     EXPECT_THAT(read<Reading>("{\"n\":1,\"x\":"s + json + "}").error, HasSubstr("not valid JSON"))
         << json;
   }
@@ -356,17 +361,52 @@ TEST(JsonReader, InvalidJsonIsRefusedEvenInAValueThatIsNotRead) {
               HasSubstr("nested too deeply"));
 }
 
-TEST(JsonReader, AnotherLayoutIsNamedEvenIfBadRowsAreSkipped) {
-  for (const auto& [text, cause] : {std::pair{R"([{"n":1},{"n":2},{"n":3}])", "JSON array"},
-                                    {"\n[\n{\"n\":1},\n{\"n\":2}\n]\n", "JSON array"},
-                                    {"{\r\n  \"n\": 1\r\n}\r\n", "pretty-printed"},
-                                    {"{\"n\": 1,\n \"m\": 2}\n", "pretty-printed"},
-                                    {"{\"rows\": [\n{\"n\":1}\n]}\n", "pretty-printed"},
-                                    {"{\"n\":1}\r{\"n\":2}\r", "CR alone"}}) {
-    const auto result = read<Reading>(text, {.badRows = BadRows::Skip, .recordBytesMax = 16});
-    EXPECT_THAT(result.rows, IsEmpty());
-    EXPECT_THAT(result.error, HasSubstr(cause));
+TEST(JsonReader, ReadsArraysAndPrettyPrintedObjects) {
+  using Lines = std::pair<std::uint64_t, std::uint64_t>;
+  const std::vector<std::pair<const char*, Lines>> files{
+      {R"([{"n":1,"x":"]}\""},{"n":2}])", {1, 1}},
+      {"\n[\n{\"n\":1},\n{\"n\":2}\n]\n", {3, 4}},
+      {"{\r\n  \"n\": 1\r\n}\r\n{\r\n  \"n\": 2\r\n}", {1, 4}},
+      {"{\"n\": 1,\n \"m\": [{}]}\n{\"n\": 2}", {1, 3}},
+      {"[{\"n\":1}]\n[]\n[{\"n\":2}]\n", {1, 3}},
+      {"{\"n\":1},\n{\"n\":2},\n", {1, 2}},
+      {R"({"n":1}{"n":2})", {1, 1}},
+      {"{\"n\":1}\r{\"n\":2}\r", {1, 1}}};
+  for (const auto& [text, lines] : files) {
+    EXPECT_THAT(rowsOf<Reading>(text),
+                ElementsAre(Reading{{lines.first}, 1}, Reading{{lines.second}, 2}))
+        << text;
   }
+  EXPECT_THAT(rowsOf<Reading>("[ ]"), IsEmpty());
+}
+
+TEST(JsonReader, FollowsAPathToItsRows) {
+  const std::string page =
+      R"({"items":[{"n":9}],"data":{"n":8,"items":[{"n":1},{"n":2}],"z":[{}]}})";
+  EXPECT_THAT(rowsOf<Reading>(page + "\n" + page, {.rows = "data.items"}),
+              ElementsAre(Reading{{1}, 1}, Reading{{1}, 2}, Reading{{2}, 1}, Reading{{2}, 2}));
+  EXPECT_THAT(rowsOf<Reading>(R"({"a":[]} {"a":null})", {.rows = "a"}), IsEmpty());
+  EXPECT_THAT(read<Reading>(page, {.rows = "Records"}).error, HasSubstr("has no key \"Records\""));
+  EXPECT_THAT(read<Reading>(page).error, HasSubstr("\"items\", name that in the option rows"));
+}
+
+TEST(JsonReader, AnArrayThatIsCutOffStopsAfterItsWholeRows) {
+  for (const char* text : {"[{\"n\":1},\n{\"n\":", "[{\"n\":1}\n"}) {
+    const auto result = read<Reading>(text, {.badRows = BadRows::Skip});
+    EXPECT_THAT(result.rows, ElementsAre(Reading{{1}, 1}));
+    EXPECT_THAT(result.error, AllOf(StartsWith("memory:2:"), HasSubstr("cut off")));
+  }
+}
+
+TEST(JsonReader, AnArrayIsNotHeldInMemory) {
+  std::string text = "[";
+  while (text.size() < 4'000'000) text += R"({"n":1},)";
+  auto source = memorySource(text);
+  const test::MemorySource& observed = *source;
+  const auto reader = readJsonLines(std::move(source), schemaOf<Reading>(), {});
+  Reading row;
+  EXPECT_EQ(reader->next()->read(&row, 1), 1);
+  EXPECT_LT(observed.position(), 1'000'000);
 }
 
 TEST(JsonReader, ALineMayBeAsLongAsTheLimitAndNoLonger) {

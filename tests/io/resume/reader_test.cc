@@ -151,9 +151,30 @@ TEST(Readers, RememberWhatTheEncodingTurnedOutToBe) {
     };
     return readFrom(*open(), readFrom(*open(), "", 30'000).positions.front()).records;
   };
-  EXPECT_THAT(lastTexts("é", "\xFC é"), ElementsAre("2ü é"));
+  EXPECT_THAT(lastTexts("é", "\xFC é"), ElementsAre("line 30002"));
   EXPECT_THAT(lastTexts("\xFC", "é"), ElementsAre("2Ã©"));
-  EXPECT_THAT(lastTexts("é \xFC", "é"), ElementsAre("2é"));
+  EXPECT_THAT(lastTexts("\xcc\xee\xf1\xea\xe2\xe0", "\xFC"), ElementsAre("2ь"));
+}
+
+// Such a position counts text that is Windows-1252 wherever it is not UTF-8.
+TEST(Readers, ResumeFromFormat1WhereTheTextWasDecodedOtherwise) {
+  const auto rest = [](const std::string& bytes, const std::string& text, bool sawUtf8) {
+    TextTrail trail;
+    trail.add(plainRows(0, 0) + text);
+    Checkpoint position;
+    detail::save(position, std::uint8_t{1}, trail.offset, std::uint64_t{2}, trail.blocksHash,
+                 trail.hash(), std::string(), false, sawUtf8, false, false, 'p', false);
+    const auto open = [&] { return readerOf(Format::Csv, memorySource(plainRows(0, 0) + bytes)); };
+    const Reading first = readFrom(*open(), std::move(position).bytes(), 1);
+    EXPECT_THAT(readFrom(*open(), first.positions.front()).records,
+                ElementsAre(first.records.back()));
+    return first.records;
+  };
+  EXPECT_THAT(
+      rest("1,1,1,\xcc\xee\xf1\xea\xe2\xe0\n2,2,2,\xFC\n3,3,3,\xE9\n", "1,1,1,Ìîñêâà", false),
+      ElementsAre("2ü", "3é"));
+  EXPECT_THAT(rest("1,1,1,é \xFC\n2,2,2,\xFC\n3,3,3,é\n", "1,1,1,é ü", true),
+              ElementsAre("2ü", "3é"));
 }
 
 TEST(Readers, RememberTheDecimalMark) {
@@ -179,7 +200,7 @@ TEST(Readers, RefuseThePositionOfAnotherFormat) {
   for (const std::string& wrong : {position, std::string("17")}) {
     EXPECT_THAT(
         messageOf<StateError>([&] { readerOf(Format::Json, memorySource("{}"))->resume(wrong); }),
-        HasSubstr("not one in JSON Lines"));
+        HasSubstr("not one in JSON"));
   }
 }
 

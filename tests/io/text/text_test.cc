@@ -67,9 +67,34 @@ TEST(Decode, Windows1252) {
   expectDecoded("\xC3\xA9", "Ã©", Encoding::Windows1252);
 }
 
-TEST(Decode, StrayBytesInUtf8) {
-  expectDecoded("é \xE9 é \xC0\xAF \xED\xA0\x80", "é é é À¯ í\u00A0€");
-  expectDecoded("é \xE9", "é \xE9", Encoding::Utf8);
+TEST(Decode, Utf8PassesAsItIs) {
+  expectDecoded("é\n\xE9 é", "é\n\xE9 é");
+  expectDecoded("\xE9 é", "\xE9 é", Encoding::Utf8);
+}
+
+// The bytes are from Python's codecs.
+TEST(Decode, AnyCodePageThatIconvKnows) {
+  expectDecoded("\x93\x8c\x8b\x9e,1", "東京,1", "Shift_JIS");
+  expectDecoded(
+      "\xa3\xf3"
+      "d\x9f",
+      "Łódź", "windows-1250");
+  EXPECT_THAT(messageOf<UsageError>([] { checkEncoding("Klingon"); }), HasSubstr("iconv -l"));
+  const auto source = decodeText(memorySource("ab\x98"), "windows-1251");
+  EXPECT_THAT(messageOf<DataError>([&] { readAll(*source, 9); }), HasSubstr("the byte 98"));
+}
+
+TEST(Decode, GuessesACodePageAndSaysSo) {
+  const std::string russian = "1,\xcc\xee\xf1\xea\xe2\xe0\n2,\xca\xe0\xe7\xe0\xed\xfc\n";
+  expectDecoded(russian, "1,Москва\n2,Казань\n");
+  expectDecoded(
+      "Espa\xf1"
+      "a,1\n",
+      "España,1\n");
+  expectDecoded("it\x92s,1\n", "it’s,1\n");
+  const auto source = decodeText(memorySource(russian), Encoding::Detect);
+  readAll(*source, 100);
+  EXPECT_THAT(source->takeWarning(), HasSubstr("is read as WINDOWS-1251"));
 }
 
 TEST(Decode, FirstAccentComesLate) {
@@ -80,7 +105,7 @@ TEST(Decode, FirstAccentComesLate) {
 
 TEST(Decode, LiveInputIsNotHeldBack) {
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"\n", "\n"}, {"\xE9\n", "é\n"}, {"ab\xC3", "ab"}, {"\xFF\xFEz\0"s, "z"}};
+      {"a\n", "a\n"}, {"\xE9\n", "é\n"}, {"ab\xC3", "ab"}, {"\xFF\xFEz\0"s, "z"}};
   for (const auto& [bytes, text] : cases) {
     const auto source =
         decodeText(memorySource(bytes, {.live = true, .staysOpen = true}), Encoding::Detect);
@@ -146,26 +171,11 @@ TEST(TimeParser, EdgesOfDaysAndSeconds) {
 }
 
 TEST(TimeParser, RefusesWhatIsNoTime) {
-  for (const char* text : {"",
-                           "soon",
-                           "14:30",
-                           "2023-02-29",
-                           "2024-13-01",
-                           "2024-03-04T24:01",
-                           "2024-03-04T14:60",
-                           "2024-03-04T",
-                           "2024-03-04T14:3",
-                           "2024-03-04 14:30.5",
-                           "2024-03-04 13:00 PM",
-                           "2024-03",
-                           "2024-03-04T14:30+25:00",
-                           "2024-03-04 14:30 EST",
-                           "2024-03-04T14:30:00Z x",
-                           "Mar 4 14:30",
-                           "2024-03-04-10:30",
-                           "1677-01-01",
-                           "2263-01-01",
-                           "2262-04-11T23:47:16.854775807"}) {
+  for (const char* text :
+       {"", "soon", "14:30", "2023-02-29", "2024-13-01", "2024-03-04T24:01", "2024-03-04T14:60",
+        "2024-03-04T", "2024-03-04T14:3", "2024-03-04 14:30.5", "2024-03-04 13:00 PM", "2024-03",
+        "2024-03-04T14:30+25:00", "2024-03-04 14:30 EST", "2024-03-04T14:30:00Z x",
+        "2024-03-04-10:30", "1677-01-01", "2263-01-01", "2262-04-11T23:47:16.854775807"}) {
     EXPECT_THAT(timeOf(text), StartsWith("bad")) << text;
   }
 }
@@ -213,6 +223,25 @@ TEST(TimeParser, Formats) {
   }
 }
 
+TEST(TimeParser, RefusesAFormatThatWouldGiveAWrongTime) {
+  const auto refusal = [](const char* format) {
+    return messageOf<UsageError>([&] { timeOf("", {format}); });
+  };
+  EXPECT_THAT(refusal("%F %H:%M %p"), HasSubstr("goes with the hour %I"));
+  EXPECT_THAT(refusal("%F %I:%M"), HasSubstr("needs %p"));
+  EXPECT_THAT(refusal("%Y-%M-%d %H:%M"), HasSubstr("twice"));
+  EXPECT_THAT(refusal("%Y-%M-%d"), HasSubstr("no month"));
+  EXPECT_THAT(refusal("%b %e %T"), HasSubstr("no year"));
+}
+
+TEST(TimeParser, TakesAYearAndAnOffsetFromItsOptions) {
+  EXPECT_THAT(timeOf("Feb 29 14:30"), isAmbiguous("year"));
+  EXPECT_EQ(timeOf("Feb 29 14:30", {.year = 2024}), "2024-02-29T14:30:00Z");
+  EXPECT_EQ(timeOf("29/02", {.format = "%d/%m", .year = 2024}), "2024-02-29T00:00:00Z");
+  EXPECT_EQ(timeOf("2024-05-06 22:30", {.zone = "GMT-04:00"}), "2024-05-07T02:30:00Z");
+  EXPECT_EQ(timeOf("24-05-13", {.dateOrder = DateOrder::YearFirst}), "2024-05-13T00:00:00Z");
+}
+
 template <class T>
 T valueOf(std::string_view text, const ValueRules& rules = {}) {
   T value{};
@@ -252,9 +281,32 @@ TEST(ValueParser, Floats) {
   for (const char* text : {"-", ".", "1e", "0x10", "12 kg", "1 2", "1.2.3", "5%", "--1"}) {
     EXPECT_THAT(problemOf<double>(text), StartsWith("bad: is not a number")) << text;
   }
-  EXPECT_THAT(problemOf<double>("$12"), HasSubstr("currency"));
-  EXPECT_THAT(problemOf<double>("(12)"), HasSubstr("minus"));
   EXPECT_THAT(problemOf<double>("１２"), HasSubstr("full-width"));
+}
+
+TEST(ValueParser, Money) {
+  const std::vector<std::pair<const char*, double>> amounts{{"$4.50", 4.5},
+                                                            {"-$1,200.00", -1200},
+                                                            {"$-3", -3},
+                                                            {"($3.25)", -3.25},
+                                                            {"$(3.25)", -3.25},
+                                                            {"12,50 €", 12.5},
+                                                            {"3,00-", -3},
+                                                            {"(12)", -12},
+                                                            {"$1,200", 1200},
+                                                            {"$.50", 0.5},
+                                                            {"R$ 1.200,50", 1200.5},
+                                                            {"CHF 1'200.5", 1200.5},
+                                                            {"7\u00A0zł", 7},
+                                                            {"−£2", -2},
+                                                            {"€ 3,00-", -3},
+                                                            {"1.5 USD", 1.5}};
+  for (const auto& [text, value] : amounts) EXPECT_EQ(valueOf<double>(text), value) << text;
+  EXPECT_EQ(valueOf<int>("($1,200)"), -1200);
+  for (const char* text :
+       {"$", "(3", "3)", "(-3)", "-3-", "$3€", "65+", "12 PCS", "ABC123", "3(1)"})
+    EXPECT_THAT(problemOf<double>(text), StartsWith("bad: is not a number")) << text;
+  EXPECT_THAT(problemOf<double>("1.200 €"), isAmbiguous("decimalMark"));
 }
 
 TEST(ValueParser, DecimalMarks) {

@@ -14,7 +14,7 @@ namespace weir {
 /// Throws the `UsageError` that `readJsonLines` would.
 void checkJsonOptions(const Schema& schema, const JsonReadOptions& options);
 
-/// Reads one JSON object a line; a type that is no struct comes from the key "value".
+/// Reads JSON objects; a type that is no struct comes from the key "value".
 /// Reads nothing before the first `next`.
 std::unique_ptr<ChunkReader> readJsonLines(std::unique_ptr<ByteSource> source, const Schema& schema,
                                            const JsonReadOptions& options);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What generated code needs to add CsvSource, CsvSink, JsonSource and JsonSink to a job.
+// What generated code needs to add the sources and sinks of CSV, JSON and logs to a job.
 
 #include <cstdint>
 #include <initializer_list>
@@ -31,6 +31,8 @@ ChunkInput tableInput(const std::string& pattern, const Schema& schema,
                       const CsvReadOptions& options);
 ChunkInput tableInput(const std::string& pattern, const Schema& schema,
                       const JsonReadOptions& options);
+ChunkInput tableInput(const std::string& pattern, const Schema& schema,
+                      const LogReadOptions& options);
 
 OutputFile csvOutput(const std::string& path, const CsvWriteOptions& options,
                      const std::optional<Rolling>& rolling);

@@ -107,7 +107,7 @@ void emitFormat(const Invocation& op, OperatorCode& code, const Names& omitted,
   const std::string format = formatOf(op);
   std::string made = "weir::asBytes(" + cppString(message) + ')';
   if (isTable(format)) {
-    emitTableOptions(op, code, format == "rfcCsv");
+    emitTableOptions(op, code, format == "rfcCsv" ? "Csv" : "Json");
     made = format == "json" ? "weir::asJson(options)" : "weir::asCsv(options)";
   } else if (format != "bytes") {
     code.line("weir::SplReadOptions options;");

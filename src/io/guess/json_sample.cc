@@ -1,4 +1,4 @@
-#include "cli/new/json_sample.h"
+#include "io/guess/json_sample.h"
 
 #include <simdjson.h>
 
@@ -7,21 +7,22 @@
 
 #include "io/json/number_literals.h"
 #include "io/json/surrogates.h"
+#include "io/records/record_cutter.h"
 
-namespace weir::cli {
+namespace weir::guess {
 namespace {
 
 namespace dom = simdjson::dom;
-using Type = dom::element_type;
 
 class JsonSampler {
  public:
-  void add(std::uint64_t line, const std::string& text) {
+  void add(std::uint64_t line, std::string_view text) {
     // With offsets for numbers, their digits are kept, and NaN is no error.
     text_ = text;
     dom::object object;
     const bool hasGoodNumbers = detail::replaceNumbersByOffsets(text, rewritten_);
-    detail::replaceLoneSurrogates(rewritten_);
+    if (rewritten_.find("\\u") != std::string::npos)
+      rewritten_ = detail::withSurrogatesDecoded(rewritten_);
     if (!hasGoodNumbers || parser_.parse(rewritten_).get(object) != simdjson::SUCCESS) {
       sample_.badLines.push_back(line);
       return;
@@ -35,9 +36,9 @@ class JsonSampler {
     for (std::size_t i = 0; i < sample_.columns.size(); ++i) {
       Sample::Column& column = sample_.columns[i];
       const bool isList = lists_.contains(i);
-      if (isList && column.elementType.empty()) column.elementType = "rstring";
-      column.unreadable =
-          column.unreadable || objects_.contains(column.name) || (isList && scalars_.contains(i));
+      column.holdsJson |= objects_.contains(column.name) || (isList && scalars_.contains(i));
+      if (isList && !column.elements) column.elements = Type::Text;
+      if (column.holdsJson) column.elements.reset();
     }
     sample_.whole = whole;
     return std::move(sample_);
@@ -67,6 +68,7 @@ class JsonSampler {
     auto& cells = sample_.rows.back().cells;
     cells.resize(sample_.columns.size());
     (value.is_array() ? lists_ : scalars_).insert(column);
+    sample_.columns[column].hasLiterals |= value.is_number();
     cells[column] = value.is_array() ? "[]" : textOf(value);
     if (dom::array elements; value.get(elements) == simdjson::SUCCESS) {
       for (const dom::element element : elements) widen(sample_.columns[column], element);
@@ -80,24 +82,23 @@ class JsonSampler {
   }
 
   void widen(Sample::Column& column, dom::element element) const {
-    const Type type = element.type();
-    if (type == Type::ARRAY || type == Type::OBJECT || type == Type::NULL_VALUE) {
-      column.unreadable = true;
+    if (element.is_array() || element.is_object() || element.is_null()) {
+      column.holdsJson = true;
       return;
     }
     const std::string text = textOf(element);
     const bool whole =
         text.size() < 19 && text.find_first_not_of("-0123456789") == std::string::npos;
-    const std::string own = type == Type::STRING ? "rstring"
-                            : type == Type::BOOL ? "boolean"
-                            : whole              ? "int64"
-                                                 : "float64";
-    std::string& all = column.elementType;
-    const bool numbers = all.ends_with("64") && own.ends_with("64");
-    all = all.empty() || all == own ? own : numbers ? "float64" : "rstring";
+    const Type own = element.is_string() ? Type::Text
+                     : element.is_bool() ? Type::Boolean
+                     : whole             ? Type::Integer
+                                         : Type::Float;
+    const Type others = column.elements.value_or(own);
+    const bool numbers = others >= Type::Integer && own >= Type::Integer;
+    column.elements = others == own ? own : numbers ? Type::Float : Type::Text;
   }
 
-  Sample sample_{.isJson = true};
+  Sample sample_{.format = Sample::Format::Json};
   dom::parser parser_;
   std::string_view text_;
   std::string rewritten_;
@@ -109,15 +110,23 @@ class JsonSampler {
 
 }  // namespace
 
-Sample sampleJson(csv_text::Cutter& lines) {
-  JsonSampler sampler;
-  for (std::size_t bytes = 0; bytes < Sample::bytesMax && !lines.atEnd();) {
-    const csv_text::PeekedRecord line = lines.peekFirst({csv_text::noSeparator, std::nullopt});
-    if (!line.blank) sampler.add(lines.position().line, line.fields.front());
-    lines.skip(line.end);
-    bytes += line.end;
-  }
-  return sampler.finish(lines.atEnd());
+Sample sampleJson(std::string_view text, bool whole, const std::optional<std::string>& rowsPath) {
+  const auto sampleAt = [&](const std::string& path) {
+    std::optional<detail::JsonSplitter> splitter;
+    if (!path.empty() || detail::JsonSplitter::isNeeded(text, false) == true)
+      splitter.emplace(path, "");
+    const std::size_t size = whole || splitter ? text.size() : text.rfind('\n') + 1;
+    JsonSampler sampler;
+    for (detail::RecordCursor rows(text.substr(0, size), 1, splitter); rows.advance();)
+      sampler.add(rows.line(), rows.record());
+    Sample sample = sampler.finish(whole);
+    sample.rowsPath = path;
+    return sample;
+  };
+  Sample sample = sampleAt(rowsPath.value_or(""));
+  const bool isWrapper = sample.rows.size() <= 1 || sample.columns.size() == 1;
+  const std::string path = isWrapper && !rowsPath ? detail::JsonSplitter::likelyPath(text) : "";
+  return path.empty() ? sample : sampleAt(path);
 }
 
-}  // namespace weir::cli
+}  // namespace weir::guess

@@ -9,8 +9,8 @@
 #include <set>
 
 #include "cli/commands.h"
-#include "cli/new/profile.h"
 #include "compiler/syntax/lexer.h"
+#include "io/guess/profile.h"
 #include "io/text/ascii.h"
 #include "io/text/names.h"
 #include "spl/main/console.h"
@@ -19,8 +19,12 @@ namespace weir::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = Profile::Kind;
+using guess::Profile;
+using guess::Sample;
+using guess::Type;
 using Attribute = Profile::Attribute;
+
+constexpr std::array typeNames{"rstring", "boolean", "int64", "float64", "timestamp"};
 
 std::string literal(std::string_view text) {
   constexpr std::string_view hex = "0123456789abcdef";
@@ -102,8 +106,9 @@ std::string roundUp(Duration least, std::initializer_list<std::chrono::seconds> 
 
 class Starter {
  public:
-  Starter(std::string path, const Sample& sample, const Profile& profile)
-      : path_(std::move(path)), sample_(sample), profile_(profile) {
+  Starter(std::string path, const Sample& sample, const Profile& profile,
+          const guess::SampleOptions& options)
+      : path_(std::move(path)), sample_(sample), profile_(profile), options_(options) {
     for (const Sample::Column& column : sample.columns) headings_.push_back(column.name);
     const std::set<std::string> distinct(headings_.begin(), headings_.end());
     const auto unnamed = std::ranges::count(headings_, "");
@@ -143,10 +148,9 @@ class Starter {
   void line(const std::string& text) { text_ += text + '\n'; }
 
   std::string typeOf(const Attribute& attribute) const {
-    constexpr std::array scalars{"rstring", "boolean", "int64", "float64", "timestamp"};
-    const std::string type = attribute.kind == Kind::List
-                                 ? "list<" + sample_.columns[attribute.columns[0]].elementType + ">"
-                                 : scalars[static_cast<std::size_t>(attribute.kind)];
+    const std::optional<Type> elements = sample_.columns[attribute.columns[0]].elements;
+    std::string type = typeNames[static_cast<std::size_t>(elements.value_or(attribute.type))];
+    if (elements) type = "list<" + type + ">";
     return attribute.optional ? "optional<" + type + ">" : type;
   }
 
@@ -158,10 +162,6 @@ class Starter {
       line(
           "// Where x is optional, x?? says whether it is there, and x ?: 0.0 stands in for it if "
           "not.");
-    }
-    for (const Sample::Column& column : sample_.columns) {
-      if (column.unreadable)
-        line("// " + excerpt(column.name) + " is left out: it is no plain value or list.");
     }
     line("type Row =");
     for (std::size_t i = 0; i < names_.size(); ++i) {
@@ -181,7 +181,8 @@ class Starter {
     for (std::size_t i = 0; i < names_.size(); ++i) {
       const std::vector<std::size_t>& columns = profile_.attributes[i].columns;
       const NameMatch match = matchName(names_[i], headings_);
-      const bool nested = sample_.isJson && headings_[columns[0]].find('.') != std::string::npos;
+      const bool nested = sample_.format == Sample::Format::Json &&
+                          headings_[columns[0]].find('.') != std::string::npos;
       // By place alone, the deletion of an attribute would shift those after it.
       const bool found = !numbered_ && match.index == columns[0] && !match.rival;
       if (found && !nested && columns.size() == 1) continue;
@@ -195,6 +196,37 @@ class Starter {
     return entries;
   }
 
+  /// Unless `value` is empty.
+  void parameter(const std::string& name, const std::string& value) {
+    if (!value.empty()) line("        " + name + " : " + value + ";");
+  }
+  void textParameter(const std::string& name, const std::string& text) {
+    if (!text.empty()) parameter(name, literal(text));
+  }
+
+  void writeFormat() {
+    parameter("format", sample_.logFormat);
+    textParameter("pattern", options_.pattern);
+    textParameter("rows", sample_.rowsPath);
+    if (!sample_.codePage.empty()) line("        // The file is not UTF-8, and this is a guess.");
+    textParameter("encoding", sample_.codePage.empty() ? options_.encoding.name : sample_.codePage);
+    if (const std::optional<char> escape = sample_.dialect.escape)
+      textParameter("escape", {*escape});
+  }
+
+  void writeReadings() {
+    constexpr std::array orders{"", "dayFirst", "monthFirst", "yearFirst"};
+    constexpr std::array units{"", "seconds", "milliseconds", "microseconds", "nanoseconds"};
+    constexpr std::array marks{"", "point", "comma"};
+    const TimeOptions& time = profile_.timeOptions;
+    textParameter("timeFormat", time.format);
+    textParameter("timeZone", time.zone);
+    if (time.year) parameter("year", std::to_string(*time.year));
+    parameter("dateOrder", orders[static_cast<std::size_t>(time.dateOrder)]);
+    parameter("epochUnit", units[static_cast<std::size_t>(time.epochUnit)]);
+    parameter("decimalMark", marks[static_cast<std::size_t>(profile_.decimalMark)]);
+  }
+
   void writeSource() {
     if (profile_.time) {
       line(
@@ -204,13 +236,15 @@ class Starter {
            roundUp(profile_.disorder, {1s, 2s, 5s, 10s, 30s, 1min, 5min, 15min, 1h, 3h, 6h, 12h}) +
            ")");
     }
-    line(std::string("    stream<Row> Rows = ") + (sample_.isJson ? "JsonSource" : "CsvSource") +
-         "() {");
+    constexpr std::array sources{"CsvSource", "JsonSource", "LogSource"};
+    line(std::string("    stream<Row> Rows = ") +
+         sources[static_cast<std::size_t>(sample_.format)] + "() {");
     line("      param");
     line("        file : getSubmissionTimeValue(\"in\", " + literal(path_) + ");");
+    writeFormat();
     if (numbered_) {
       line("        header : false;");
-      line("        separator : " + literal({&sample_.separator, 1}) + ";");
+      line("        separator : " + literal({&sample_.dialect.separator, 1}) + ";");
       if (sample_.linesAbove > 0)
         line("        skipLines : " + std::to_string(sample_.linesAbove) + ";");
     }
@@ -219,14 +253,7 @@ class Starter {
       line((i == 0 ? "        columns : {" : "                   ") + entries[i] +
            (i + 1 < entries.size() ? "," : "};"));
     }
-    if (profile_.dateOrder != DateOrder::Unknown) {
-      line(profile_.dateOrder == DateOrder::DayFirst ? "        dateOrder : dayFirst;"
-                                                     : "        dateOrder : monthFirst;");
-    }
-    if (profile_.decimalMark != DecimalMark::Detect) {
-      line(profile_.decimalMark == DecimalMark::Point ? "        decimalMark : point;"
-                                                      : "        decimalMark : comma;");
-    }
+    writeReadings();
     if (!sample_.badLines.empty()) {
       line("        // Line " + std::to_string(sample_.badLines.front()) +
            " does not fit. Without this, the job would stop there.");
@@ -240,15 +267,16 @@ class Starter {
   std::vector<std::size_t> measures() const {
     constexpr std::size_t measuresMax = 3;
     std::vector<std::size_t> found;
-    for (const Kind kind : {Kind::Float, Kind::Integer}) {
+    for (const Type type : {Type::Float, Type::Integer}) {
       for (std::size_t i = 0; i < names_.size() && found.size() < measuresMax; ++i) {
         const std::string name = foldName(names_[i]);
         const bool isLabel = name == "id" || names_[i].ends_with("Id") ||
                              names_[i].ends_with("ID") || names_[i].ends_with("_id") ||
-                             name == "year" || name == "month" || name == "day";
+                             name == "status" || name == "pid" || name == "year" ||
+                             name == "month" || name == "day";
         const Attribute& attribute = profile_.attributes[i];
         const bool tells = attribute.varies && (!attribute.optional || profile_.time) && !isLabel;
-        if (attribute.kind == kind && tells) found.push_back(i);
+        if (attribute.type == type && tells) found.push_back(i);
       }
     }
     return found;
@@ -268,7 +296,7 @@ class Starter {
     if (profile_.key) add("rstring", key, key);
     add("int32", "rows", "Count()");
     for (const std::size_t i : measures()) {
-      const bool whole = profile_.attributes[i].kind == Kind::Integer;
+      const bool whole = profile_.attributes[i].type == Type::Integer;
       const bool snake = names_[i].find('_') != std::string::npos;
       const std::string type = profile_.attributes[i].optional ? "optional<float64>" : "float64";
       add(type, snake ? "mean_" + names_[i] : "mean" + capitalized(names_[i]),
@@ -304,6 +332,7 @@ class Starter {
   std::string path_;
   const Sample& sample_;
   const Profile& profile_;
+  const guess::SampleOptions& options_;
   std::vector<std::string> headings_, names_;
   /// The columns are known by their numbers, since they have no names or some have the same.
   bool numbered_ = false;
@@ -312,17 +341,33 @@ class Starter {
 
 }  // namespace
 
-int newJob(const std::string& data, const SampleOptions& options) {
+std::map<std::string, Type> columnTypesOf(const std::vector<std::string>& arguments) {
+  std::map<std::string, Type> types;
+  for (const std::string& argument : arguments) {
+    const std::size_t equals = argument.rfind('=');
+    const auto* name = std::ranges::find(typeNames, argument.substr(equals + 1));
+    if (equals == std::string::npos || name == typeNames.end()) {
+      throw UsageError(
+          "--type is " + excerpt(argument) +
+          ", but takes COLUMN=TYPE with rstring, boolean, int64, float64 or timestamp");
+    }
+    types[argument.substr(0, equals)] = static_cast<Type>(name - typeNames.begin());
+  }
+  return types;
+}
+
+int newJob(const std::string& data, const guess::SampleOptions& options) {
   Sample sample = readSample(data, options);
   const Profile profile = profileOf(sample, options);
   if (profile.attributes.empty()) throw DataError(data + " has no column that a job could read");
+  for (const std::string& warning : sample.warnings) spl::say("warning: " + warning);
   if (!sample.badLines.empty()) {
     spl::say("warning: the job skips rows that do not fit the others: " +
              std::to_string(sample.badLines.size()) + " so far, the first on line " +
              std::to_string(sample.badLines.front()));
   }
   const std::string path = data == "-" ? data : fs::absolute(data).lexically_normal().string();
-  writeFile("-", Starter(path, sample, profile).write());
+  writeFile("-", Starter(path, sample, profile, options).write());
   return 0;
 }
 

@@ -1,4 +1,4 @@
-#include "cli/new/csv_sample.h"
+#include "io/guess/csv_sample.h"
 
 #include <algorithm>
 #include <functional>
@@ -6,10 +6,11 @@
 #include <tuple>
 
 #include "io/csv/header.h"
+#include "io/csv/layout.h"
 #include "io/text/ascii.h"
 #include "io/text/value_parser.h"
 
-namespace weir::cli {
+namespace weir::guess {
 namespace {
 
 using csv_text::Cutter;
@@ -18,7 +19,7 @@ using Fields = std::vector<std::string>;
 
 /// The top of the file, as one separator splits it.
 struct Shape {
-  char separator;
+  csv_text::Dialect dialect;
   std::vector<Fields> records;
   /// The commonest number of fields, and how many records have it.
   std::size_t width = 1, fitting = 0;
@@ -37,11 +38,12 @@ std::size_t filledIn(const Fields& fields) {
 
 Shape shapeWith(Cutter& cutter, char separator) {
   constexpr std::size_t recordsMax = 200, bytesMax = std::size_t{1} << 20;
-  Shape shape{separator};
+  Shape shape{{separator}};
+  shape.dialect.escape = detectEscape(cutter, shape.dialect);
   std::map<std::size_t, std::size_t> counts;
   std::size_t mostFilled = 0;
   for (std::size_t offset = 0; shape.records.size() < recordsMax && offset < bytesMax;) {
-    auto record = cutter.peek(offset, {separator});
+    auto record = cutter.peek(offset, shape.dialect);
     if (!record) break;
     offset = record->end;
     if (record->blank) continue;
@@ -70,7 +72,7 @@ Shape shapeWith(Cutter& cutter, char separator) {
 
 Shape bestShape(Cutter& cutter) {
   const auto merit = [](const Shape& shape) {
-    return std::pair(shape.width > 1 ? shape.fitting : 0, shape.separator != ',');
+    return std::pair(shape.width > 1 ? shape.fitting : 0, shape.dialect.separator != ',');
   };
   Shape best = shapeWith(cutter, ',');
   for (const char separator : {';', '\t', '|'}) {
@@ -99,11 +101,32 @@ bool looksLikeHeader(const Shape& shape) {
   return !anyValue;
 }
 
+/// A line that has numbers and times where the rows have them is no title, though it has another
+/// width. Above a header that takes a time, since a title may well be "Station,42".
+void keepDataAboveTop(Shape& shape) {
+  const Fields& row = shape.records[std::min(shape.top + 1, shape.records.size() - 1)];
+  const bool needsTime = looksLikeHeader(shape);
+  const auto isData = [&](const Fields& fields) {
+    bool telling = false;
+    for (std::size_t i = 0; i < std::min(fields.size(), row.size()); ++i) {
+      if (fields[i].empty() || row[i].empty()) continue;
+      const bool isValue = isNumberOrTime(fields[i]);
+      if (isValue != isNumberOrTime(row[i])) return false;
+      telling |= isValue && (!needsTime || fields[i].find(':') != std::string::npos);
+    }
+    return telling && filledIn(fields) > 1;
+  };
+  const std::size_t first = std::ranges::find_if(shape.records, isData) - shape.records.begin();
+  if (first >= shape.top) return;
+  shape.width = shape.records[first].size();
+  shape.top = first > 0 && shape.records[first - 1].size() == shape.width ? first - 1 : first;
+}
+
 /// Takes records up to one that is not blank. Empty at the end.
-std::optional<Fields> takeRecord(Cutter& cutter, char separator, std::uint64_t& line,
-                                 std::size_t& bytes) {
+std::optional<Fields> takeRecord(Cutter& cutter, const csv_text::Dialect& dialect,
+                                 std::uint64_t& line, std::size_t& bytes) {
   while (!cutter.atEnd()) {
-    csv_text::PeekedRecord record = cutter.peekFirst({separator});
+    csv_text::PeekedRecord record = cutter.peekFirst(dialect);
     line = cutter.position().line;
     bytes += record.end;
     cutter.skip(record.end);
@@ -115,15 +138,16 @@ std::optional<Fields> takeRecord(Cutter& cutter, char separator, std::uint64_t& 
 }  // namespace
 
 Sample sampleCsv(Cutter& cutter, std::optional<bool> hasHeader) {
-  const Shape shape = bestShape(cutter);
+  Shape shape = bestShape(cutter);
   std::uint64_t line = 0;
   std::size_t bytes = 0;
   if (shape.records.empty()) {
     // This throws the reason, unless the file is blank.
-    takeRecord(cutter, shape.separator, line, bytes);
+    takeRecord(cutter, shape.dialect, line, bytes);
     return {};
   }
-  Sample sample{.separator = shape.separator,
+  keepDataAboveTop(shape);
+  Sample sample{.dialect = shape.dialect,
                 .hasHeader = hasHeader ? *hasHeader : looksLikeHeader(shape)};
   const Fields& top = shape.records[shape.top];
   const std::size_t width = std::min(top.size(), shape.width);
@@ -132,11 +156,11 @@ Sample sampleCsv(Cutter& cutter, std::optional<bool> hasHeader) {
   }
 
   for (std::size_t i = 0; i < shape.top + (sample.hasHeader ? 1 : 0); ++i) {
-    takeRecord(cutter, shape.separator, line, bytes);
+    takeRecord(cutter, shape.dialect, line, bytes);
     sample.linesAbove = cutter.position().line - 1;
   }
   while (bytes < Sample::bytesMax) {
-    std::optional<Fields> fields = takeRecord(cutter, shape.separator, line, bytes);
+    std::optional<Fields> fields = takeRecord(cutter, shape.dialect, line, bytes);
     if (!fields) return sample;
     const bool lacksOnlyBlank = fields->size() + 1 == width && top[width - 1].empty();
     if ((!hasWidth(*fields, width) && !lacksOnlyBlank) || (sample.hasHeader && *fields == top)) {
@@ -151,4 +175,4 @@ Sample sampleCsv(Cutter& cutter, std::optional<bool> hasHeader) {
   return sample;
 }
 
-}  // namespace weir::cli
+}  // namespace weir::guess

@@ -1,7 +1,7 @@
 // Uses simdjson's DOM, which picks its kernel at run time and checks the whole record. The
 // On-Demand front end is fixed at compile time and does not check the values that it skips.
 
-#include "io/json/record_parser.h"
+#include "io/json/json_parser.h"
 
 #include <simdjson.h>
 
@@ -9,10 +9,11 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <new>
 #include <utility>
 
 #include "io/json/bindings.h"
+#include "io/json/json_faults.h"
+#include "io/json/json_survey.h"
 #include "io/json/number_literals.h"
 #include "io/json/surrogates.h"
 #include "io/record_schema.h"
@@ -24,58 +25,19 @@
 namespace weir::detail {
 namespace {
 
-static_assert(jsonPaddingBytes >= simdjson::SIMDJSON_PADDING);
+static_assert(recordPaddingBytes >= simdjson::SIMDJSON_PADDING);
 
 namespace dom = simdjson::dom;
 using Kind = Schema::Kind;
 using Type = dom::element_type;
 
-constexpr const char* allowMissing = "make its type optional to allow it";
-
-const char* likelySlip(std::string_view record) {
-  if (record.starts_with("//") || record.starts_with('#')) return "JSON has no comments";
-  if (record.ends_with(",}") || record.ends_with(", }") || record.ends_with("},")) {
-    return "a comma has nothing after it";
-  }
-  return "each line must be one whole object, with keys and text in double quotes";
-}
-
-std::string syntaxReason(simdjson::error_code error, std::string_view record) {
-  const std::string start = "is not valid JSON";
-  switch (error) {
-    case simdjson::MEMALLOC:
-      throw std::bad_alloc();
-    case simdjson::DEPTH_ERROR:
-      return "is nested too deeply: the limit is " +
-             std::to_string(simdjson::DEFAULT_MAX_DEPTH - 1) + " levels";
-    case simdjson::UTF8_ERROR:
-      return "is not UTF-8: set the option encoding";
-    case simdjson::UNCLOSED_STRING:
-      return start + ": a string is not closed";
-    case simdjson::UNESCAPED_CHARS:
-      return start + ": a string holds a tab or another control character that is not escaped";
-    case simdjson::STRING_ERROR:
-      return start + ": a string holds a bad escape";
-    case simdjson::NUMBER_ERROR:
-      return start + ": a number is malformed";
-    default:
-      return start + ": " + likelySlip(record);
-  }
-}
-
-std::string keysOf(dom::object object) {
-  constexpr std::size_t bytesMax = 200;
-  std::string keys;
-  for (const auto field : object) {
-    if (keys.size() > bytesMax) return keys + ", ...";
-    keys += (keys.empty() ? "the keys " : ", ") + excerpt(field.key);
-  }
-  return keys.empty() ? "no keys" : keys;
-}
-
-Notation notationOf(DecimalMark mark) {
-  if (mark == DecimalMark::Detect) return Notation::LikelyPoint;
-  return mark == DecimalMark::Point ? Notation::Point : Notation::Comma;
+/// `record` without what may stand around it.
+std::string_view trimmed(std::string_view record) {
+  // Files that were joined with cat each bring their byte order mark.
+  consume(record, "\xEF\xBB\xBF");
+  consumeWhile(record, isSpace);
+  while (!record.empty() && isSpace(record.back())) record.remove_suffix(1);
+  return record;
 }
 
 /// False if `number`, itself rounded, may round to another float than its digits would.
@@ -89,8 +51,13 @@ bool storeFloat(double number, void* value) {
 }
 
 /// Stores a value that simdjson has already converted, if that loses nothing.
-bool storeConverted(dom::element element, const Schema& schema, void* value) {
+[[gnu::flatten]] bool storeConverted(dom::element element, const Schema& schema, void* value) {
   const Type type = element.type();
+  if (schema.kind == Kind::String) {
+    if (type == Type::STRING)
+      static_cast<std::string*>(value)->assign(element.get_string().value_unsafe());
+    return type == Type::STRING;
+  }
   if (schema.kind == Kind::Signed || schema.kind == Kind::Unsigned) {
     if (type == Type::INT64) return !storeInteger(std::int64_t(element), schema, value);
     return type == Type::UINT64 && !storeInteger(std::uint64_t(element), schema, value);
@@ -108,40 +75,67 @@ bool storeConverted(dom::element element, const Schema& schema, void* value) {
 class CommonTimes {
  public:
   explicit CommonTimes(const TimeOptions& options)
-      : enabled_(options.format.empty()), iso_(options.zone == "UTC"), epoch_{options.epochUnit} {}
+      : enabled_(options.format.empty()), iso_(options.zone == "UTC"), unit_(options.epochUnit) {}
 
-  bool read(std::string_view text, void* value) {
+  bool read(std::string_view text, const ColumnState* column, void* value) {
     if (!enabled_ || text.size() > textBytesMax) return false;
     char* start = padded_.data() + paddingBytes;
     const std::string_view copy(start, text.copy(start, text.size()));
-    return iso_(copy, value) || epoch_(copy, value);
+    return iso_(copy, value) || epochIn(column)(copy, value);
+  }
+
+  bool read(std::int64_t count, const ColumnState* column, void* value) const {
+    return enabled_ && epochIn(column)(count, value);
   }
 
  private:
+  EpochTime epochIn(const ColumnState* column) const {
+    return column ? EpochTime::in(column->reading, unit_) : EpochTime{unit_};
+  }
+
   static constexpr std::size_t textBytesMax = 40;
 
   bool enabled_;
   IsoTime iso_;
-  EpochTime epoch_;
+  EpochUnit unit_;
   std::array<char, textBytesMax + 2 * paddingBytes> padded_{};
 };
 
 // Each `read` function returns false after it has set `fault_` or `needsDigits_`.
-class RecordParser final : public JsonRecordParser {
+class JsonParser final : public RecordParser {
  public:
-  RecordParser(Schema schema, const JsonReadOptions& options)
+  JsonParser(Schema schema, const JsonReadOptions& options)
       : schema_(std::move(schema)),
-        root_(bindJson(schema_, options.columns)),
+        root_(bindJson(schema_, options.columns, columns_)),
         strings_({.notation = notationOf(options.decimalMark), .time = options.time}),
         literals_({.notation = Notation::Point, .time = options.time}),
         commonTimes_(options.time) {}
 
-  std::optional<JsonFault> parse(std::string_view record, std::uint64_t line,
-                                 void* tuple) override {
+  std::optional<RecordFault> parse(std::string_view record, std::uint64_t line, void* tuple,
+                                   LedgerPage* page) override {
     line_ = line;
+    columns_.page = page;
+    record = trimmed(record);
     if (readWhole(record, tuple) || (hasBadEscape_ && readMended(record, tuple)))
       return std::nullopt;
     return std::move(fault_);
+  }
+
+  std::vector<std::string> columns() const override { return columns_.names; }
+
+  bool survey(std::string_view record, ColumnStates& states) override {
+    record = trimmed(record);
+    columns_.surveyed = &states;
+    dom::element root;
+    const bool doubt =
+        parser_.parse(record.data(), record.size(), false).get(root) != simdjson::SUCCESS ||
+        !root.is_object() || surveyJson(root, root_, strings_, states);
+    columns_.surveyed = nullptr;
+    return doubt;
+  }
+
+  std::vector<std::string> lastWarnings(const ColumnStates& states) const override {
+    return absentMembers(root_, states);
   }
 
  private:
@@ -152,10 +146,10 @@ class RecordParser final : public JsonRecordParser {
   }
 
   bool readMended(std::string_view record, void* tuple) {
-    mended_ = record;
-    if (!replaceLoneSurrogates(mended_)) return false;
-    mended_.append(jsonPaddingBytes, ' ');
-    return readWhole({mended_.data(), record.size()}, tuple);
+    mended_ = withSurrogatesDecoded(record);
+    const std::size_t size = mended_.size();
+    mended_.append(recordPaddingBytes, ' ');
+    return readWhole({mended_.data(), size}, tuple);
   }
 
   bool readWithDigits(void* tuple) {
@@ -164,7 +158,7 @@ class RecordParser final : public JsonRecordParser {
     }
     numbersAreOffsets_ = true;
     const std::size_t size = rewritten_.size();
-    rewritten_.append(jsonPaddingBytes, ' ');
+    rewritten_.append(recordPaddingBytes, ' ');
     return readRecord({rewritten_.data(), size}, tuple);
   }
 
@@ -183,12 +177,11 @@ class RecordParser final : public JsonRecordParser {
   bool read(dom::element element, JsonBinding& binding, void* value) {
     const Schema& schema = *binding.schema;
     if (schema.kind == Kind::Optional) return readOptional(element, binding, value);
-    if (element.is_null())
-      return fail("null", {std::string("is a missing value: ") + allowMissing});
+    if (element.is_null()) return fail("null", nullProblem());
     if (schema.kind == Kind::Struct) return readStruct(element, binding, value);
     if (schema.mapped && isScalar(*schema.element)) return readMap(element, binding, value);
     if (schema.isCollection()) return readList(element, binding, value);
-    return readScalar(element, schema, value);
+    return readScalar(element, binding, value);
   }
 
   bool readOptional(dom::element element, JsonBinding& binding, void* value) {
@@ -234,7 +227,7 @@ class RecordParser final : public JsonRecordParser {
     auto next = object.begin();
     fillCollection(*binding.schema, value, [&](void* key, void* mapped) {
       if (next == object.end()) return false;
-      if (!readFromText(next.key(), strings_, *binding.schema->element, key) ||
+      if (!readFromText(next.key(), binding.parts.front(), key) ||
           !read(next.value(), binding.parts.back(), mapped)) {
         return within(std::string(next.key()));
       }
@@ -262,16 +255,24 @@ class RecordParser final : public JsonRecordParser {
   }
 
   bool readMember(const FoundValue& found, dom::object object, JsonBinding& member, void* value) {
-    if (found) {
-      return found.contested ? fail({"is given by more than one key"})
-                             : read(found.value, member, value);
+    if (found && found.contested) return fail(contestOf(found));
+    if (member.schema->kind == Kind::Optional) return readOptionalMember(found, member, value);
+    if (found) return read(found.value, member, value);
+    return fail(absenceOf(found, object));
+  }
+
+  bool readOptionalMember(const FoundValue& found, JsonBinding& member, void* value) {
+    LedgerPage* const page = columns_.page;
+    const std::string& path = member.paths.front().text();
+    // No earlier message tells whether t and T are one, and in feeds of quotes they are not.
+    if (found && (page || found.likeness == Likeness::Exact || path.size() > 1)) {
+      if (page && page->known(member.column).key.empty()) page->settleKey(member.column, path);
+      return read(found.value, member, value);
     }
-    if (member.schema->kind == Kind::Optional) {
-      member.schema->sequence.resize(value, 0);
-      return true;
-    }
-    return fail({"is missing from an object with " + keysOf(object) +
-                 ": give its path in the option columns, or " + allowMissing});
+    if (found.rival && page && !std::exchange(member.warned, true))
+      page->warn("the key " + excerpt(path) + " is missing from some rows: " + otherKey(found));
+    member.schema->sequence.resize(value, 0);
+    return true;
   }
 
   bool readJoined(dom::object object, const KeyMatcher& keys, JsonBinding& member, void* value) {
@@ -287,24 +288,49 @@ class RecordParser final : public JsonRecordParser {
       joined_.append(text) += ' ';
     }
     joined_.pop_back();
-    return readFromText(joined_, strings_, *member.schema, value) ||
-           within(member.paths.front().text());
+    return readFromText(joined_, member, value) || within(member.paths.front().text());
   }
 
-  bool readScalar(dom::element element, const Schema& schema, void* value) {
+  bool readScalar(dom::element element, const JsonBinding& binding, void* value) {
+    const Schema& schema = *binding.schema;
     if (!numbersAreOffsets_ && storeConverted(element, schema, value)) return true;
-    std::string_view text;
-    return readText(element, text) &&
-           readFromText(text, element.is_string() ? strings_ : literals_, schema, value);
-  }
-
-  bool readFromText(std::string_view text, const ValueParser& values, const Schema& schema,
-                    void* value) {
-    if (Timestamp time; schema.kind == Kind::Time && commonTimes_.read(text, &time)) {
-      storeTime(time, schema, value);
+    if (schema.kind == Kind::Time && !numbersAreOffsets_ && element.type() == Type::INT64 &&
+        readCommonTime(element.get_int64().value_unsafe(), binding, value)) {
       return true;
     }
-    Outcome problem = values.parse(text, schema, value);
+    if (schema.kind == Kind::String && (element.is_object() || element.is_array()))
+      return readAsJson(element, *static_cast<std::string*>(value));
+    std::string_view text;
+    if (!readText(element, text)) return false;
+    if (element.is_string() || schema.kind == Kind::Time) return readFromText(text, binding, value);
+    Outcome problem = literals_.parse(text, schema, value);
+    return !problem || fail(text, std::move(*problem));
+  }
+
+  /// Without blanks, and with its numbers as they are written.
+  bool readAsJson(dom::element element, std::string& json) {
+    needsDigits_ = !numbersAreOffsets_;
+    if (needsDigits_) return fail({});
+    json = restoreNumbers(simdjson::minify(element), record_);
+    return true;
+  }
+
+  template <class TextOrCount>
+  bool readCommonTime(TextOrCount from, const JsonBinding& binding, void* value) {
+    Timestamp time;
+    const ColumnState* column = columns_.page ? &columns_.page->known(binding.column) : nullptr;
+    if (!commonTimes_.read(from, column, &time)) return false;
+    storeTime(time, *binding.schema, value);
+    return true;
+  }
+
+  bool readFromText(std::string_view text, const JsonBinding& binding, void* value) {
+    const Schema& schema = *binding.schema;
+    if (schema.kind == Kind::Time && readCommonTime(text, binding, value)) return true;
+    LedgerPage* const page = hasReading(schema) ? columns_.page : nullptr;
+    const std::size_t column = (binding.parts.empty() ? binding : binding.parts.front()).column;
+    Outcome problem = page ? page->parse(strings_, column, text, schema, value)
+                           : strings_.parse(text, schema, value);
     return !problem || fail(text, std::move(*problem));
   }
 
@@ -351,6 +377,7 @@ class RecordParser final : public JsonRecordParser {
   }
 
   Schema schema_;
+  JsonColumns columns_;
   JsonBinding root_;
   /// A number outside quotes has a decimal point, whatever those in strings have.
   ValueParser strings_, literals_;
@@ -362,20 +389,20 @@ class RecordParser final : public JsonRecordParser {
   /// See number_literals.h.
   bool needsDigits_ = false, numbersAreOffsets_ = false;
   bool hasBadEscape_ = false;
-  JsonFault fault_;
+  RecordFault fault_;
   std::string rewritten_, mended_, joined_;
   std::array<char, 20> digits_{};
 };
 
 }  // namespace
 
-std::unique_ptr<JsonRecordParser> jsonRecordParser(const Schema& schema,
-                                                   const JsonReadOptions& options) {
-  return std::make_unique<RecordParser>(asRecord(schema), options);
+std::unique_ptr<RecordParser> jsonRecordParser(const Schema& schema,
+                                               const JsonReadOptions& options) {
+  return std::make_unique<JsonParser>(asRecord(schema), options);
 }
 
-std::unique_ptr<JsonRecordParser> jsonValueParser(const Schema& schema, const TimeOptions& time) {
-  return std::make_unique<RecordParser>(schema, JsonReadOptions{.time = time});
+std::unique_ptr<RecordParser> jsonValueParser(const Schema& schema, const TimeOptions& time) {
+  return std::make_unique<JsonParser>(schema, JsonReadOptions{.time = time});
 }
 
 }  // namespace weir::detail

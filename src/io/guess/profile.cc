@@ -1,0 +1,354 @@
+#include "io/guess/profile.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <set>
+
+#include "io/guess/event_time.h"
+#include "io/guess/zone_hint.h"
+#include "io/log/log_parser.h"
+#include "io/text/ascii.h"
+#include "io/text/names.h"
+#include "io/text/survey.h"
+
+namespace weir::guess {
+namespace {
+
+using Attribute = Profile::Attribute;
+using SampleRows = std::span<const Sample::Row>;
+
+bool isNumeric(Type type) { return type == Type::Integer || type == Type::Float; }
+
+bool isTimeOfDay(std::string_view text) {
+  const std::size_t digits = consumeWhile(text, isDigit).size();
+  return digits >= 1 && digits <= 2 && text.starts_with(':');
+}
+
+/// Only a name tells a count of seconds from any other large number.
+bool suggestsTime(const std::string& name) {
+  const std::string folded = foldName(name.substr(name.rfind('.') + 1));
+  for (const char* part : {"time", "date", "epoch", "created", "updated"}) {
+    if (folded.find(part) != std::string::npos) return true;
+  }
+  return folded == "t" || folded == "ts" || folded == "dt" || folded == "day" || folded == "when" ||
+         folded == "at" || name.ends_with("_ts") || name.ends_with("_at") || name.ends_with("At") ||
+         name.starts_with("ts_");
+}
+
+bool isHalfDayOrOffset(const std::string& text) {
+  return equalIgnoringCase(text, "am") || equalIgnoringCase(text, "pm") ||
+         (text.size() >= 5 && offsetOf(text));
+}
+
+/// The year in which a log was last written, less one if a New Year has come since its first line.
+int yearOfFirstLine(const Sample& sample, const std::string& firstTime) {
+  namespace chrono = std::chrono;
+  std::error_code error;
+  const auto written = std::filesystem::last_write_time(sample.file, error);
+  const auto day = chrono::floor<chrono::days>(error ? chrono::system_clock::now()
+                                                     : chrono::file_clock::to_sys(written));
+  const int year = static_cast<int>(chrono::year_month_day(day).year());
+  Timestamp first;
+  return TimeParser({.year = year}).parse(firstTime, first) || first > day + chrono::days(2)
+             ? year - 1
+             : year;
+}
+
+class Profiler {
+ public:
+  Profiler(Sample& sample, const SampleOptions& options) : sample_(sample), options_(options) {
+    profile_.timeOptions = options.time;
+    if (sample.logFormat == "syslog" && !options.time.year) assumeYear();
+    TimeOptions time = profile_.timeOptions;
+    if (time.zone.empty()) time.zone = "UTC";
+    const bool isLog = sample.format == Sample::Format::Log;
+    values_ = ValueParser(
+        {.missing = isLog ? detail::missingWordsOfLogs() : defaultMissingWords(), .time = time});
+    for (const auto& [name, type] : options.types) types_[columnNamed(name, "--type")] = type;
+    if (!options.eventTime.empty()) timeColumn_ = columnNamed(options.eventTime, "--time");
+  }
+
+  Profile profile() {
+    dropOddEnds();
+    findAttributes(sample_.rows);
+    chooseEventTime(profile_, sample_, options_.eventTime);
+    for (Attribute& attribute : profile_.attributes) settleDoubt(attribute);
+    if (profile_.time) {
+      findZone(profile_.attributes[*profile_.time]);
+      keepTimedRows(*profile_.time);
+    } else if (timeColumn_) {
+      throw UsageError("--time is " + excerpt(options_.eventTime) +
+                       ", but no column of that name holds times; --time-format describes others");
+    }
+    for (Attribute& attribute : profile_.attributes) describe(attribute);
+    passOnReadings();
+    chooseKey();
+    return profile_;
+  }
+
+ private:
+  std::size_t columnNamed(const std::string& name, const std::string& option) const {
+    std::vector<std::string> names;
+    for (const Sample::Column& column : sample_.columns) names.push_back(column.name);
+    if (const std::optional<std::size_t> index = matchName(name, names).index) return *index;
+    throw UsageError(option + " names " + excerpt(name) + ", but there is no such column");
+  }
+
+  void assumeYear() {
+    const std::string first = sample_.rows.front().cells[columnNamed("time", "")].value_or("");
+    if (first.empty() || isDigit(first[0])) return;
+    const int year = yearOfFirstLine(sample_, first);
+    profile_.timeOptions.year = year;
+    sample_.warnings.push_back("the times name no year, so the job starts them in " +
+                               std::to_string(year) + ", by the file's date: --year sets another");
+  }
+
+  /// Empty if the value is missing.
+  std::optional<std::string> textOf(const Sample::Row& row, const Attribute& attribute) const {
+    std::string text;
+    for (const std::size_t column : attribute.columns) {
+      const std::optional<std::string>& cell = row.cells[column];
+      if (!cell || values_.isMissing(*cell)) return std::nullopt;
+      text += (text.empty() ? "" : " ") + *cell;
+    }
+    return text;
+  }
+
+  std::vector<std::string> textsOf(SampleRows rows, const Attribute& attribute) const {
+    std::vector<std::string> texts;
+    for (const Sample::Row& row : rows) {
+      if (auto text = textOf(row, attribute)) texts.push_back(std::move(*text));
+    }
+    return texts;
+  }
+
+  const std::string& nameOf(const Attribute& attribute) const {
+    return sample_.columns[attribute.columns.front()].name;
+  }
+
+  /// `shared` is the notation for numbers that show none.
+  void findType(Attribute& attribute, SampleRows rows, Notation shared) const {
+    const std::size_t index = attribute.columns.front();
+    const Sample::Column& column = sample_.columns[index];
+    const std::vector<std::string> texts = textsOf(rows, attribute);
+    const ColumnReading known{column.hasLiterals ? Notation::Point
+                                                 : notationOf(options_.decimalMark)};
+    attribute = {attribute.columns};
+    if (const auto given = types_.find(index); given != types_.end()) {
+      attribute.type = given->second;
+      if (attribute.type != Type::Text)
+        attribute.trial = tryAs(attribute.type, texts, values_, known, shared);
+      return;
+    }
+    if (texts.empty() || column.holdsJson || column.elements) return;
+    if (areBooleans(texts)) return void(attribute.type = Type::Boolean);
+
+    const auto take = [&](Type type, Trial trial, const std::string& what) {
+      if (trial.misfits == 0) {
+        attribute = {attribute.columns, type, std::move(trial)};
+      } else if (2 * trial.misfits < texts.size() && attribute.type == Type::Text) {
+        attribute.obstacle = what + ", but for " + excerpt(trial.misfit);
+      }
+    };
+    Trial numbers = tryAs(Type::Float, texts, values_, known, shared);
+    const bool allNumbers = numbers.misfits == 0;
+    if (!areCodes(texts)) {
+      const Type type = allNumbers ? typeOfNumbers(texts, numbers.reading) : Type::Text;
+      take(type, std::move(numbers), "a number");
+    }
+    const bool chosen = index == timeColumn_;
+    if (!chosen && (allNumbers ? !suggestsTime(column.name) : areVersions(texts))) return;
+    Trial times = tryAs(Type::Time, texts, values_);
+    // A number that no unit makes a likely time is just a number, unless it spells a date too.
+    const bool spellsDate = times.doubtful.size() >= 10 && times.doubtful.starts_with("20");
+    const bool justNumbers =
+        times.doubt && times.doubt->choice == Problem::Choice::EpochUnit && !spellsDate;
+    if (chosen || !justNumbers) take(Type::Time, std::move(times), "a time");
+  }
+
+  void findAttributes(SampleRows rows) {
+    std::vector<Attribute>& attributes = profile_.attributes;
+    attributes.clear();
+    ColumnStates numbers;
+    for (std::size_t i = 0; i < sample_.columns.size(); ++i) {
+      if (sample_.columns[i].name.empty()) continue;
+      Attribute& attribute = attributes.emplace_back(Attribute{{i}});
+      findType(attribute, rows, Notation::Unknown);
+      if (isNumeric(attribute.type) && sample_.format == Sample::Format::Csv)
+        numbers.push_back({attribute.trial.reading});
+    }
+    const Notation shared = sharedNotation(numbers, sample_.dialect.separator == ';');
+    for (Attribute& attribute : attributes) {
+      if (isNumeric(attribute.type) && attribute.trial.doubt) findType(attribute, rows, shared);
+    }
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      if (attributes[i].type != Type::Time) continue;
+      if (!join(rows, i, i + 1, isTimeOfDay) && i > 0 && join(rows, i, i - 1, isTimeOfDay)) --i;
+      while (join(rows, i, i + 1, isHalfDayOrOffset)) {
+      }
+    }
+  }
+
+  /// Makes the attribute `other` a further part of the time, if its values all pass `test`.
+  bool join(SampleRows rows, std::size_t time, std::size_t other,
+            const std::function<bool(const std::string&)>& test) {
+    std::vector<Attribute>& attributes = profile_.attributes;
+    if (other == attributes.size() || types_.contains(attributes[other].columns.front()))
+      return false;
+    const std::vector<std::string> parts = textsOf(rows, attributes[other]);
+    if (parts.empty() || !std::ranges::all_of(parts, test)) return false;
+    Attribute joined{attributes[time].columns, Type::Time};
+    joined.columns.push_back(attributes[other].columns.front());
+    joined.trial = tryAs(Type::Time, textsOf(rows, joined), values_);
+    if (joined.trial.misfits > 0) return false;
+    attributes[time] = std::move(joined);
+    attributes.erase(attributes.begin() + static_cast<std::ptrdiff_t>(other));
+    return true;
+  }
+
+  /// A row of units may stand first, and one of totals last.
+  void dropOddEnds() {
+    constexpr std::size_t rowsMin = 4, rowsEnough = 1000;
+    const SampleRows rows = sample_.rows;
+    if (rows.size() < rowsMin) return;
+    findAttributes(rows.subspan(1, std::min(rows.size() - 2, rowsEnough)));
+    const auto isOdd = [&](const Sample::Row& row) {
+      std::size_t fits = 0, misfits = 0;
+      for (const Attribute& attribute : profile_.attributes) {
+        const std::optional<std::string> text = textOf(row, {{attribute.columns.front()}});
+        if (!text || (attribute.type != Type::Time && !isNumeric(attribute.type))) continue;
+        const bool misfit = tryAs(attribute.type, {&*text, 1}, values_).misfits > 0;
+        if (misfit && attribute.type == Type::Time) return true;
+        ++(misfit ? misfits : fits);
+      }
+      return misfits > 0 && fits == 0;
+    };
+    const bool lastIsOdd = isOdd(rows.back()), firstIsOdd = isOdd(rows.front());
+    if (lastIsOdd) sample_.badLines.push_back(rows.back().line);
+    if (firstIsOdd) sample_.badLines.push_back(rows.front().line);
+    if (lastIsOdd) sample_.rows.pop_back();
+    if (firstIsOdd) sample_.rows.erase(sample_.rows.begin());
+  }
+
+  /// Dates with two readings may stay text, as long as there is another time that moves.
+  void settleDoubt(Attribute& attribute) {
+    const Trial& trial = attribute.trial;
+    const std::string where = " in the column " + excerpt(nameOf(attribute));
+    if (trial.misfits > 0)
+      throw DataError(excerpt(trial.misfit) + where + " is not of the type that --type gives");
+    if (!trial.doubt) return;
+    constexpr std::array choices{
+        " has two readings: add --decimal-mark point or comma",
+        " has several readings: add --date-order dayFirst, monthFirst or yearFirst",
+        " may be a date or a count from 1970: add --time-format or --epoch-unit",
+        " names no year: add --year"};
+    const std::string doubt =
+        excerpt(trial.doubtful) + where + choices[static_cast<std::size_t>(trial.doubt->choice)];
+    const bool mayWait = attribute.type == Type::Time && attribute.columns.size() == 1 &&
+                         profile_.time && (timeColumn_ || profile_.span > Duration::zero()) &&
+                         !types_.contains(attribute.columns[0]);
+    if (!mayWait) throw DataError(doubt + ", or --type to read the column as rstring");
+    sample_.warnings.push_back(doubt + ". Until then the column is text");
+    attribute = {attribute.columns};
+  }
+
+  void findZone(const Attribute& time) {
+    TimeOptions shifted = profile_.timeOptions;
+    if (!shifted.zone.empty()) return;
+    shifted.zone = "+01:00";
+    const std::vector<std::string> texts = textsOf(sample_.rows, time);
+    if (tryAs(Type::Time, texts, ValueParser({.time = shifted})).times == time.trial.times) return;
+    std::string heading;
+    for (const std::size_t column : time.columns) heading += sample_.columns[column].name + ' ';
+    const ZoneHint hint = zoneHintOf(heading, sample_);
+    profile_.timeOptions.zone = hint.zone;
+    if (hint.mention.empty()) return;
+    sample_.warnings.push_back("the times in " + excerpt(nameOf(time)) +
+                               " are read as UTC, though " + hint.mention +
+                               ": --time-zone sets their zone");
+  }
+
+  /// Rows with no time may be of another kind, with keys of their own.
+  void keepTimedRows(std::size_t index) {
+    std::vector<Attribute>& attributes = profile_.attributes;
+    const Attribute time{attributes[index].columns};
+    const std::size_t dropped = std::erase_if(sample_.rows, [&](const Sample::Row& row) {
+      if (textOf(row, time)) return false;
+      sample_.badLines.push_back(row.line);
+      return true;
+    });
+    if (dropped == 0) return;
+    std::erase_if(attributes, [&](const Attribute& attribute) {
+      const auto has = [&](const auto& row) { return row.cells[attribute.columns[0]].has_value(); };
+      return std::ranges::none_of(sample_.rows, has);
+    });
+    profile_.time =
+        std::ranges::find(attributes, time.columns, &Attribute::columns) - attributes.begin();
+  }
+
+  void describe(Attribute& attribute) const {
+    const std::vector<std::string> texts = textsOf(sample_.rows, attribute);
+    const auto isAbsent = [&](const auto& row) { return !row.cells[attribute.columns.front()]; };
+    attribute.optional = attribute.type == Type::Text ? std::ranges::any_of(sample_.rows, isAbsent)
+                                                      : texts.size() < sample_.rows.size();
+    attribute.varies = std::ranges::adjacent_find(texts, std::not_equal_to()) != texts.end();
+  }
+
+  /// A reader surveys fewer rows than this has seen. One option serves all columns, so it is given
+  /// only if they agree.
+  void passOnReadings() {
+    std::set<Notation> notations;
+    std::set<DateOrder> orders;
+    bool needsMark = false, needsOrder = false;
+    for (const Attribute& attribute : profile_.attributes) {
+      const ColumnReading& reading = attribute.trial.reading;
+      if (reading.dateOrder != DateOrder::Unknown) {
+        orders.insert(reading.dateOrder);
+        needsOrder |= attribute.trial.leansOnOthers;
+      } else if (isNumeric(attribute.type) && isKnown(reading.notation) &&
+                 !sample_.columns[attribute.columns[0]].hasLiterals) {
+        notations.insert(reading.notation);
+        needsMark |= attribute.trial.leansOnOthers;
+      }
+    }
+    if (needsOrder && orders.size() == 1) profile_.timeOptions.dateOrder = *orders.begin();
+    profile_.decimalMark = options_.decimalMark;
+    if (needsMark && notations.size() == 1)
+      profile_.decimalMark =
+          notations.contains(Notation::Point) ? DecimalMark::Point : DecimalMark::Comma;
+  }
+
+  /// The first text whose values repeat.
+  void chooseKey() {
+    for (std::size_t i = 0; i < profile_.attributes.size() && !profile_.key; ++i) {
+      const Attribute& attribute = profile_.attributes[i];
+      const Sample::Column& column = sample_.columns[attribute.columns[0]];
+      if (attribute.type != Type::Text || attribute.optional || column.elements || column.holdsJson)
+        continue;
+      const std::vector<std::string> texts = textsOf(sample_.rows, attribute);
+      const std::size_t distinct = std::set<std::string_view>(texts.begin(), texts.end()).size();
+      const bool repeats =
+          distinct < texts.size() && (distinct <= 20 || 2 * distinct <= texts.size());
+      if (distinct > 1 && repeats && 2 * texts.size() > sample_.rows.size()) profile_.key = i;
+    }
+  }
+
+  Sample& sample_;
+  const SampleOptions& options_;
+  ValueParser values_{{}};
+  /// What the options say, by column.
+  std::map<std::size_t, Type> types_;
+  std::optional<std::size_t> timeColumn_;
+  Profile profile_;
+};
+
+}  // namespace
+
+Profile profileOf(Sample& sample, const SampleOptions& options) {
+  Profile profile = Profiler(sample, options).profile();
+  std::ranges::sort(sample.badLines);
+  return profile;
+}
+
+}  // namespace weir::guess
