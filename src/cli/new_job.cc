@@ -116,6 +116,10 @@ class Starter {
                 distinct.size() + std::max<std::size_t>(unnamed, 1) - 1 < headings_.size();
     Names names;
     for (const Attribute& attribute : profile.attributes) {
+      for (const std::size_t column : attribute.columns) {
+        numbered_ |= headings_[column].empty();
+        if (headings_[column].empty()) headings_[column] = std::to_string(column + 1);
+      }
       const bool joined = attribute.columns.size() > 1;
       names_.push_back(
           names.claim(joined ? "time" : identifierFor(headings_[attribute.columns[0]])));
@@ -334,7 +338,7 @@ class Starter {
   const Profile& profile_;
   const guess::SampleOptions& options_;
   std::vector<std::string> headings_, names_;
-  /// The columns are known by their numbers, since they have no names or some have the same.
+  /// The columns are known by their numbers, since some have no names, or the same.
   bool numbered_ = false;
   std::string text_;
 };

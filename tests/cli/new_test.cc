@@ -99,7 +99,7 @@ TEST_F(New, ChoosesNoTypeThatLosesSomething) {
              "192.168.100.201,3.250,120E2,10.2.11,+4412345679,1.5,($3.25),€1\n"),
       testing::AllOf(HasSubstr("rstringhost,float64volts,rstringpart,rstringapp,rstringphone,"
                                "rstringid,float64price,rstringmixed;"),
-                     Not(HasSubstr("decimalMark"))));
+                     Not(HasSubstr("decimalMark:comma"))));
 }
 
 TEST_F(New, TakesAColumnsTypeFromItsOption) {
@@ -119,6 +119,40 @@ TEST_F(New, TheEventTimeIsTheOneThatMovesOn) {
           "loaded,born,time\n2024-01-01,1990-01-01,2024-05-01\n2024-01-01,1960-01-01,2024-05-03\n"
           "2024-01-02,1970-01-01,2024-05-02\n2024-01-02,1980-01-01,2024-05-04\n"),
       HasSubstr("eventTimeAttribute=time,"));
+}
+
+TEST_F(New, ADurationOrAnIdIsNoTime) {
+  EXPECT_THAT(
+      jobFor("update_id,uptime_ms,wait_time,when\n1714978800,200000000000,100000001,2024-05-01\n"
+             "1714978801,200000000001,100000002,2024-05-01\n"),
+      testing::AllOf(HasSubstr("eventTimeAttribute=when,"),
+                     HasSubstr("int64update_id,int64uptime_ms,")));
+}
+
+TEST_F(New, AFewOddValuesDoNotCostTheEventTime) {
+  const std::string days = "day\n2024-05-01\n2024-05-02\nsoon\n2024-05-03\n2024-05-04\n";
+  EXPECT_THAT(jobFor(days),
+              testing::AllOf(HasSubstr("timestampday;"), HasSubstr("//Line4doesnotfit")));
+  EXPECT_THAT(jobFor("a,n\né,1\n\xE9,2\nü,3\n"), HasSubstr("//Line3doesnotfit"));
+}
+
+TEST_F(New, ReadsAColumnWithNoName) {
+  EXPECT_THAT(jobFor(",n\n2024-05-01,1\n2024-05-02,2\n"), HasSubstr("timestampcolumn1,int64n;"));
+  EXPECT_THAT(jobFor(",n\n0,1\n1,2\n"), HasSubstr("typeRow=int64n;"));
+}
+
+TEST_F(New, TellsTitlesAndSentencesFromATable) {
+  EXPECT_THAT(jobFor("Exported,2024-06-01 10:00\nsensor,time,n\na,2024-05-01 10:00,1\n"),
+              HasSubstr("rstringsensor,"));
+  EXPECT_THAT(
+      jobFor("2024-05-01,paid at the corner shop,-1.5\n2024-05-02,rent of the flat for May,-2\n"),
+      HasSubstr("float64column3;"));
+}
+
+TEST_F(New, SaysWhenAnotherColumnSettlesTheDecimalMark) {
+  EXPECT_THAT(weir({"new", dir.write("data", "n;price\n1.250;12,50\n")}).err,
+              HasSubstr("taken for thousands"));
+  EXPECT_THAT(refusalOf("ids,volts\n\"1,2\",3.250\n"), ends(1, "--decimal-mark"));
 }
 
 TEST_F(New, HeedsAZoneOrHalfDayBesideTheTime) {
@@ -149,7 +183,7 @@ TEST_F(New, RecognisesLogsAndRowsWithinJson) {
 TEST_F(New, RefusesWhatIsNoTable) {
   EXPECT_THAT(refusalOf("\n \n"), ends(1, "no data"));
   EXPECT_THAT(refusalOf("<?xml version=\"1.0\"?>\n<a/>\n"), ends(1, "it is XML"));
-  EXPECT_THAT(refusalOf("PK\x03\x04 sheet"), ends(1, "save it as CSV"));
+  EXPECT_THAT(refusalOf("PK\x03\x04 sheet"), ends(1, "save the sheet as CSV"));
   EXPECT_THAT(
       refusalOf(
           "2024-05-06 07:00:00,123 INFO it has begun\n2024-05-06 07:00:01,456 WARN disk is full\n"),

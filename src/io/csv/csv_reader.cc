@@ -103,10 +103,8 @@ class CsvReader final : public ChunkReader {
     std::optional<Layout> layout = readLayout(cutter_, members_, options_, saved);
     if (!layout && needsHeader_) throw emptyFileError(cutter_.name());
     if (!layout) return false;
-    std::vector<std::string> names;
-    for (const Member& member : members_.values) names.push_back(member.name);
     ledger_ =
-        std::make_unique<Ledger>(cutter_.name(), std::move(names), std::move(layout->states),
+        std::make_unique<Ledger>(cutter_.name(), members_.names(), std::move(layout->states),
                                  saved ? saved->columns : SavedColumns(), options_.decimalMark);
     plan_.emplace(Plan{cutter_.name(), options_, members_, std::move(*layout)});
     return true;

@@ -53,6 +53,12 @@ void applyMapping(const std::string& name, const ColumnNames& columns, Members& 
 
 }  // namespace
 
+std::vector<std::string> Members::names() const {
+  std::vector<std::string> all(values.size());
+  std::ranges::transform(values, all.begin(), &Member::name);
+  return all;
+}
+
 Members membersOf(const Schema& schema, const ColumnMap& columns) {
   Members members{.tupleBytes = schema.size};
   flatten(schema, "", 0, members);

@@ -32,6 +32,8 @@ struct Members {
   std::vector<std::size_t> lineOffsets;
   /// The user gave no names: the type is a scalar, `std::tuple` or `std::pair`.
   bool anonymous = false;
+
+  std::vector<std::string> names() const;
 };
 
 /// Throws `UsageError` for a member that no column can hold, or a wrong entry of `columns`.

@@ -22,6 +22,11 @@ bool isIdentifier(std::string_view text) {
   const std::vector<std::string_view> parts = dottedParts(text);
   if (parts.size() == 4)
     return std::ranges::all_of(parts, [](auto part) { return part.size() < 3 || part <= "255"; });
+  // As money, CAD100 would have a blank or a fraction.
+  const auto isLetterOrDigit = [](char c) { return isLetter(c) || isDigit(c); };
+  if (text.size() > 3 && isLetter(text[0]) && isDigit(text.back()) &&
+      std::ranges::all_of(text, isLetterOrDigit))
+    return true;
   constexpr std::size_t telephoneDigits = 9;
   const bool plus = consume(text, "+");
   const std::string_view digits = consumeWhile(text, isDigit);

@@ -58,7 +58,9 @@ Shape shapeWith(Cutter& cutter, char separator) {
   }
   const auto startsTable = [&](const Fields& fields) {
     const bool fits = hasWidth(fields, shape.width) || fields.size() + 1 == shape.width;
-    return fits && 2 * filledIn(fields) > std::min(shape.width, mostFilled);
+    // pandas gives its index no name.
+    const std::size_t filled = filledIn(fields) + (fields.size() == 2 && fields[0].empty() ? 1 : 0);
+    return fits && 2 * filled > std::min(shape.width, mostFilled);
   };
   const auto top = std::ranges::find_if(shape.records, startsTable);
   shape.top = top == shape.records.end() ? 0 : top - shape.records.begin();
@@ -102,7 +104,8 @@ bool looksLikeHeader(const Shape& shape) {
 }
 
 /// A line that has numbers and times where the rows have them is no title, though it has another
-/// width. Above a header that takes a time, since a title may well be "Station,42".
+/// width. Above a header that takes two lines with times, since a title may be "Station,42" or
+/// "Exported,10:00".
 void keepDataAboveTop(Shape& shape) {
   const Fields& row = shape.records[std::min(shape.top + 1, shape.records.size() - 1)];
   const bool needsTime = looksLikeHeader(shape);
@@ -117,7 +120,7 @@ void keepDataAboveTop(Shape& shape) {
     return telling && filledIn(fields) > 1;
   };
   const std::size_t first = std::ranges::find_if(shape.records, isData) - shape.records.begin();
-  if (first >= shape.top) return;
+  if (first >= shape.top || (needsTime && !isData(shape.records[first + 1]))) return;
   shape.width = shape.records[first].size();
   shape.top = first > 0 && shape.records[first - 1].size() == shape.width ? first - 1 : first;
 }

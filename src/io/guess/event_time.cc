@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "io/text/names.h"
+#include "io/text/ascii.h"
 
 namespace weir::guess {
 namespace {
@@ -27,24 +27,60 @@ std::size_t advancesOf(const std::vector<Timestamp>& times) {
   return std::max(rises, falls);
 }
 
+/// Counts of a small unit pass for times, but seldom for recent ones.
+bool mayBeDurations(const Trial& trial) {
+  using namespace std::chrono;
+  return trial.reading.epochUnit != EpochUnit::Detect &&
+         std::ranges::any_of(trial.times, [](Timestamp time) {
+           return time < sys_days(2000y / 1 / 1) || time > sys_days(2100y / 1 / 1);
+         });
+}
+
+/// In lower case. A capital after a small letter starts one.
+std::vector<std::string> wordsOf(std::string_view name) {
+  std::vector<std::string> words;
+  char before = ' ';
+  for (const char c : name) {
+    const bool humps = c != toLower(c) && before == toLower(before);
+    if (isLetter(c) && (humps || !isLetter(before))) words.emplace_back();
+    if (isLetter(c)) words.back() += toLower(c);
+    before = c;
+  }
+  return words;
+}
+
 }  // namespace
 
-void chooseEventTime(Profile& profile, const Sample& sample, const std::string& wanted) {
-  const auto isWanted = [&](std::size_t column) {
-    return likeness(wanted, sample.columns[column].name) != Likeness::None;
+bool suggestsTime(std::string_view name) {
+  const std::vector<std::string> words = wordsOf(name.substr(name.rfind('.') + 1));
+  const auto has = [&](std::initializer_list<std::string_view> some) {
+    return std::ranges::find_first_of(words, some) != words.end();
   };
-  std::tuple<bool, bool, std::size_t> best;
+  if (has({"id", "uptime", "runtime", "lifetime", "duration", "elapsed", "response", "cpu",
+           "total"}))
+    return false;
+  if (words.size() == 1 && has({"t", "dt", "day", "when"})) return true;
+  return has({"ts", "at", "date", "epoch", "created", "updated"}) ||
+         std::ranges::any_of(words, [](const std::string& word) {
+           return word.find("time") != std::string::npos || word.starts_with("date") ||
+                  (word.ends_with("date") && word != "update" && word != "candidate");
+         });
+}
+
+void chooseEventTime(Profile& profile, const Sample& sample, std::optional<std::size_t> wanted) {
+  std::tuple<bool, bool, bool, std::size_t> best;
   for (std::size_t i = 0; i < profile.attributes.size(); ++i) {
     const Profile::Attribute& attribute = profile.attributes[i];
     const std::vector<Timestamp>& times = attribute.trial.times;
     if (attribute.type != Type::Time || attribute.trial.doubt) continue;
     // A time that most rows lack is some later event's, such as when an order was cancelled.
-    if (wanted.empty() ? 3 * times.size() < sample.rows.size()
-                       : std::ranges::none_of(attribute.columns, isWanted)) {
+    if (wanted ? std::ranges::count(attribute.columns, *wanted) == 0
+               : 3 * times.size() < sample.rows.size()) {
       continue;
     }
     const std::size_t advances = advancesOf(times);
-    const std::tuple merit(advances > 1, times.size() == sample.rows.size(), advances);
+    const std::tuple merit(!mayBeDurations(attribute.trial), advances > 1,
+                           times.size() == sample.rows.size(), advances);
     if (merit <= best) continue;
     best = merit;
     profile.time = i;

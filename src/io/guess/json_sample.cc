@@ -2,12 +2,14 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "io/json/number_literals.h"
 #include "io/json/surrogates.h"
 #include "io/records/record_cutter.h"
+#include "io/text/time_parser.h"
 
 namespace weir::guess {
 namespace {
@@ -108,6 +110,13 @@ class JsonSampler {
   std::set<std::size_t> lists_, scalars_;
 };
 
+bool hasTime(const Sample& sample) {
+  const TimeParser parser({});
+  Timestamp time;
+  const auto isTime = [&](const auto& cell) { return cell && !parser.parse(*cell, time); };
+  return !sample.rows.empty() && std::ranges::any_of(sample.rows.front().cells, isTime);
+}
+
 }  // namespace
 
 Sample sampleJson(std::string_view text, bool whole, const std::optional<std::string>& rowsPath) {
@@ -126,7 +135,10 @@ Sample sampleJson(std::string_view text, bool whole, const std::optional<std::st
   Sample sample = sampleAt(rowsPath.value_or(""));
   const bool isWrapper = sample.rows.size() <= 1 || sample.columns.size() == 1;
   const std::string path = isWrapper && !rowsPath ? detail::JsonSplitter::likelyPath(text) : "";
-  return path.empty() ? sample : sampleAt(path);
+  if (path.empty()) return sample;
+  Sample inner = sampleAt(path);
+  // One order with its items is an event, and no wrapper.
+  return hasTime(sample) && !hasTime(inner) ? std::move(sample) : std::move(inner);
 }
 
 }  // namespace weir::guess

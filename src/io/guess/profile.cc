@@ -25,17 +25,6 @@ bool isTimeOfDay(std::string_view text) {
   return digits >= 1 && digits <= 2 && text.starts_with(':');
 }
 
-/// Only a name tells a count of seconds from any other large number.
-bool suggestsTime(const std::string& name) {
-  const std::string folded = foldName(name.substr(name.rfind('.') + 1));
-  for (const char* part : {"time", "date", "epoch", "created", "updated"}) {
-    if (folded.find(part) != std::string::npos) return true;
-  }
-  return folded == "t" || folded == "ts" || folded == "dt" || folded == "day" || folded == "when" ||
-         folded == "at" || name.ends_with("_ts") || name.ends_with("_at") || name.ends_with("At") ||
-         name.starts_with("ts_");
-}
-
 bool isHalfDayOrOffset(const std::string& text) {
   return equalIgnoringCase(text, "am") || equalIgnoringCase(text, "pm") ||
          (text.size() >= 5 && offsetOf(text));
@@ -72,7 +61,12 @@ class Profiler {
   Profile profile() {
     dropOddEnds();
     findAttributes(sample_.rows);
-    chooseEventTime(profile_, sample_, options_.eventTime);
+    chooseEventTime(profile_, sample_, timeColumn_);
+    if (dropMisfits()) {
+      profile_.time.reset();
+      findAttributes(sample_.rows);
+      chooseEventTime(profile_, sample_, timeColumn_);
+    }
     for (Attribute& attribute : profile_.attributes) settleDoubt(attribute);
     if (profile_.time) {
       findZone(profile_.attributes[*profile_.time]);
@@ -81,6 +75,10 @@ class Profiler {
       throw UsageError("--time is " + excerpt(options_.eventTime) +
                        ", but no column of that name holds times; --time-format describes others");
     }
+    if (!profile_.time)
+      sample_.warnings.emplace_back(
+          "no column holds times, so the job has one window: --time and --time-format name and "
+          "describe one");
     for (Attribute& attribute : profile_.attributes) describe(attribute);
     passOnReadings();
     chooseKey();
@@ -89,8 +87,9 @@ class Profiler {
 
  private:
   std::size_t columnNamed(const std::string& name, const std::string& option) const {
-    std::vector<std::string> names;
-    for (const Sample::Column& column : sample_.columns) names.push_back(column.name);
+    std::vector<std::string> names(sample_.columns.size());
+    for (std::size_t i = 0; i < names.size(); ++i)
+      names[i] = sample_.columns[i].name.empty() ? std::to_string(i + 1) : sample_.columns[i].name;
     if (const std::optional<std::size_t> index = matchName(name, names).index) return *index;
     throw UsageError(option + " names " + excerpt(name) + ", but there is no such column");
   }
@@ -153,7 +152,7 @@ class Profiler {
     };
     Trial numbers = tryAs(Type::Float, texts, values_, known, shared);
     const bool allNumbers = numbers.misfits == 0;
-    if (!areCodes(texts)) {
+    if (column.hasLiterals || !areCodes(texts)) {
       const Type type = allNumbers ? typeOfNumbers(texts, numbers.reading) : Type::Text;
       take(type, std::move(numbers), "a number");
     }
@@ -164,7 +163,20 @@ class Profiler {
     const bool spellsDate = times.doubtful.size() >= 10 && times.doubtful.starts_with("20");
     const bool justNumbers =
         times.doubt && times.doubt->choice == Problem::Choice::EpochUnit && !spellsDate;
+    const bool fewMisfits = times.misfits > 0 && (chosen ? 2 : 4) * times.misfits < texts.size();
+    if (fewMisfits) attribute.asTimes = times;
     if (chosen || !justNumbers) take(Type::Time, std::move(times), "a time");
+  }
+
+  /// Of a column with no name: it has values, and they do not just count the rows.
+  bool isWorthNumbering(SampleRows rows, std::size_t column) const {
+    const std::vector<std::string> texts = textsOf(rows, {{column}});
+    if (texts.empty() || sample_.format != Sample::Format::Csv) return false;
+    const auto counts = [&](std::size_t from) {
+      return texts.front() == std::to_string(from) &&
+             texts.back() == std::to_string(from + texts.size() - 1);
+    };
+    return !counts(0) && !counts(1);
   }
 
   void findAttributes(SampleRows rows) {
@@ -172,15 +184,22 @@ class Profiler {
     attributes.clear();
     ColumnStates numbers;
     for (std::size_t i = 0; i < sample_.columns.size(); ++i) {
-      if (sample_.columns[i].name.empty()) continue;
+      if (sample_.columns[i].name.empty() && !isWorthNumbering(rows, i)) continue;
       Attribute& attribute = attributes.emplace_back(Attribute{{i}});
       findType(attribute, rows, Notation::Unknown);
       if (isNumeric(attribute.type) && sample_.format == Sample::Format::Csv)
         numbers.push_back({attribute.trial.reading});
     }
-    const Notation shared = sharedNotation(numbers, sample_.dialect.separator == ';');
+    Notation shared = sharedNotation(numbers, sample_.dialect.separator == ';');
+    // Between commas, "1,2" is as likely a list as a number.
+    if (shared == Notation::Comma && sample_.dialect.separator == ',') shared = Notation::Unknown;
     for (Attribute& attribute : attributes) {
-      if (isNumeric(attribute.type) && attribute.trial.doubt) findType(attribute, rows, shared);
+      if (!isNumeric(attribute.type) || !attribute.trial.doubt) continue;
+      const std::string doubtful = attribute.trial.doubtful;
+      findType(attribute, rows, shared);
+      const bool groupsThousands =
+          doubtful.find(shared == Notation::Comma ? '.' : ',') != std::string::npos;
+      if (isKnown(shared) && groupsThousands) attribute.borrowedFor = doubtful;
     }
     for (std::size_t i = 0; i < attributes.size(); ++i) {
       if (attributes[i].type != Type::Time) continue;
@@ -224,11 +243,29 @@ class Profiler {
       }
       return misfits > 0 && fits == 0;
     };
-    const bool lastIsOdd = isOdd(rows.back()), firstIsOdd = isOdd(rows.front());
-    if (lastIsOdd) sample_.badLines.push_back(rows.back().line);
-    if (firstIsOdd) sample_.badLines.push_back(rows.front().line);
-    if (lastIsOdd) sample_.rows.pop_back();
-    if (firstIsOdd) sample_.rows.erase(sample_.rows.begin());
+    const Sample::Row *const first = &rows.front(), *const last = &rows.back();
+    sample_.dropRows(
+        [&](const Sample::Row& row) { return (&row == first || &row == last) && isOdd(row); });
+  }
+
+  /// A few values must not cost a job its event time, or a column the type that the user gives it.
+  bool dropMisfits() {
+    bool needsTime = !profile_.time;
+    std::size_t dropped = 0;
+    for (const Attribute& attribute : profile_.attributes) {
+      const bool givesTime = needsTime && attribute.asTimes &&
+                             timeColumn_.value_or(attribute.columns[0]) == attribute.columns[0];
+      const Trial& trial = givesTime ? *attribute.asTimes : attribute.trial;
+      if (trial.misfits == 0 || 2 * trial.misfits >= sample_.rows.size()) continue;
+      needsTime &= !givesTime;
+      dropped += sample_.dropRows([&](const Sample::Row& row) {
+        const std::optional<std::string> text = textOf(row, attribute);
+        return text &&
+               tryAs(givesTime ? Type::Time : attribute.type, {&*text, 1}, values_, trial.reading)
+                       .misfits > 0;
+      });
+    }
+    return dropped > 0;
   }
 
   /// Dates with two readings may stay text, as long as there is another time that moves.
@@ -237,6 +274,11 @@ class Profiler {
     const std::string where = " in the column " + excerpt(nameOf(attribute));
     if (trial.misfits > 0)
       throw DataError(excerpt(trial.misfit) + where + " is not of the type that --type gives");
+    if (!attribute.borrowedFor.empty()) {
+      sample_.warnings.push_back(excerpt(attribute.borrowedFor) + where +
+                                 " is taken for thousands, going by other columns: --decimal-mark "
+                                 "or --type overrides that");
+    }
     if (!trial.doubt) return;
     constexpr std::array choices{
         " has two readings: add --decimal-mark point or comma",
@@ -273,12 +315,7 @@ class Profiler {
   void keepTimedRows(std::size_t index) {
     std::vector<Attribute>& attributes = profile_.attributes;
     const Attribute time{attributes[index].columns};
-    const std::size_t dropped = std::erase_if(sample_.rows, [&](const Sample::Row& row) {
-      if (textOf(row, time)) return false;
-      sample_.badLines.push_back(row.line);
-      return true;
-    });
-    if (dropped == 0) return;
+    if (sample_.dropRows([&](const Sample::Row& row) { return !textOf(row, time); }) == 0) return;
     std::erase_if(attributes, [&](const Attribute& attribute) {
       const auto has = [&](const auto& row) { return row.cells[attribute.columns[0]].has_value(); };
       return std::ranges::none_of(sample_.rows, has);

@@ -26,6 +26,10 @@ struct Profile {
     bool varies = false;
     /// Of a text that is mostly numbers or times: what keeps it from being read so.
     std::string obstacle;
+    /// A number that is taken for thousands by the notation of other columns.
+    std::string borrowedFor;
+    /// Set if all but a few values are times.
+    std::optional<Trial> asTimes;
   };
 
   std::vector<Attribute> attributes;

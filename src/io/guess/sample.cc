@@ -8,6 +8,7 @@
 #include "io/log/line_pattern.h"
 #include "io/records/record_cutter.h"
 #include "io/text/ascii.h"
+#include "io/text/utf8.h"
 #include "weir/io/detail/files.h"
 #include "weir/io/log_reader.h"
 
@@ -19,13 +20,15 @@ DataError noTable(const std::string& file, const std::string& why) {
 }
 
 void refuseOtherFormats(const std::string& file, std::string_view text) {
-  if (text.starts_with("PK\x03\x04")) {
-    throw noTable(file, "it is a zip archive or a spreadsheet, so unpack it, or save it as CSV");
-  }
-  if (text.starts_with("PAR1")) throw noTable(file, "it is Parquet, so convert it to CSV");
   consumeWhile(text, isSpace);
   if (text.substr(0, text.find('\n')).find('\0') != std::string_view::npos)
     throw DataError(file + " is not text: it starts with binary data");
+  if (std::string_view rest = text; consume(rest, "[")) {
+    consumeWhile(rest, isSpace);
+    if (rest.starts_with('['))
+      throw noTable(file,
+                    "its rows are arrays with no keys, so convert it with jq -r '.[] | @csv'");
+  }
   if (consume(text, "<") && !text.empty() &&
       (text[0] == '?' || text[0] == '!' || text.starts_with("html")))
     throw noTable(file, "it is XML or a web page, so convert it to CSV or JSON");
@@ -67,7 +70,9 @@ bool isProse(const Sample& sample) {
     std::size_t blanks = 0;
     for (const std::optional<std::string>& cell : row.cells) {
       const std::string text = cell.value_or("");
-      if (!csv_text::isNumberOrTime(text)) blanks += std::ranges::count(text, ' ');
+      const bool isValue = csv_text::isNumberOrTime(text);
+      if (isValue && &cell != &row.cells.front()) return false;
+      if (!isValue) blanks += std::ranges::count(text, ' ');
     }
     return blanks >= 2 && blanks >= row.cells.size();
   };
@@ -100,7 +105,9 @@ Sample sampleAnyFormat(csv_text::Cutter& cutter, const SampleOptions& options) {
       "to take its lines apart, give --pattern a regular expression with "
       R"(named groups, such as '^(?<time>\S+ \S+) (?<message>.*)')";
   if (!options.header && isProse(table))
-    throw noTable(cutter.name(), "its lines are words with no separator; " + advice);
+    throw noTable(
+        cutter.name(),
+        "its lines are mostly words; if it is one even so, say --header yes or no, or " + advice);
   if (table.badLines.size() > table.rows.size()) {
     throw noTable(cutter.name(), "from line " + std::to_string(table.badLines.front()) +
                                      " on, most lines have not the first row's " +
@@ -111,6 +118,14 @@ Sample sampleAnyFormat(csv_text::Cutter& cutter, const SampleOptions& options) {
 }
 
 }  // namespace
+
+std::size_t Sample::dropRows(const std::function<bool(const Row&)>& isBad) {
+  return std::erase_if(rows, [&](const Row& row) {
+    if (!isBad(row)) return false;
+    badLines.push_back(row.line);
+    return true;
+  });
+}
 
 Sample readSample(const std::string& path, const SampleOptions& options) {
   constexpr std::size_t chunkBytes = std::size_t{256} << 10;
@@ -124,7 +139,14 @@ Sample readSample(const std::string& path, const SampleOptions& options) {
     input.passWarningTo(sample.warnings);
     if (!sample.warnings.empty()) sample.codePage = input.findings().detected;
   }
-  if (sample.columns.empty()) throw DataError(sample.file + " has no data to make a job for");
+  if (sample.format != Sample::Format::Log && input.findings().detected == "UTF-8") {
+    sample.dropRows([](const Sample::Row& row) {
+      return std::ranges::any_of(
+          row.cells, [](const auto& cell) { return cell && utf8PrefixSize(*cell) < cell->size(); });
+    });
+  }
+  if (sample.columns.empty() || sample.rows.empty())
+    throw DataError(sample.file + " has no data to make a job for");
   return sample;
 }
 

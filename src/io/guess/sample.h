@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -54,6 +55,9 @@ struct Sample {
     /// By column. JSON's nulls and absent keys have no text.
     std::vector<std::optional<std::string>> cells;
   };
+
+  /// Makes bad lines of them, and returns how many.
+  std::size_t dropRows(const std::function<bool(const Row&)>& isBad);
 
   Format format = Format::Csv;
   std::string file;

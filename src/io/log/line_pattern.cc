@@ -27,6 +27,7 @@ std::string syslogPattern() {
          R"(1 (?<time>\S+) (?<host>\S+) (?<program>\S+) (?<pid>\S+) \S+ )"
          R"((?:-|(?:\[(?:[^\]\\]|\\.)*\])+) ?|)"
          R"((?<time>[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[-+][\d:]+)?) )"
+         R"((?!(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL) ))"
          R"((?<host>\S+) +(?:(?<program>[^\s:\[]+)(?:\[(?<pid>\d+)\])?: ?)?)(?<message>.*))";
 }
 

@@ -43,11 +43,7 @@ class LogParser final : public RecordParser {
     return std::nullopt;
   }
 
-  std::vector<std::string> columns() const override {
-    std::vector<std::string> names;
-    for (const csv_text::Member& member : members_.values) names.push_back(member.name);
-    return names;
-  }
+  std::vector<std::string> columns() const override { return members_.names(); }
 
   bool survey(std::string_view record, ColumnStates& states) override {
     if (pattern_.match(record)) return true;

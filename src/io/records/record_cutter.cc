@@ -35,10 +35,9 @@ std::string recordTooLong(std::size_t recordBytesMax, bool isLine) {
 
 bool RecordCursor::advance() {
   if (splitter_) {
-    const char* const before = record_.data();
-    const std::string_view row = splitter_->next(rest_, true);
+    const std::string_view before = rest_, row = splitter_->next(rest_, true);
     if (row.empty()) return false;
-    line_ += lineEndsIn({before, row.data()});
+    line_ += lineEndsIn(record_) + lineEndsIn(before.substr(0, row.data() - before.data()));
     record_ = row;
     return true;
   }
@@ -128,11 +127,12 @@ std::size_t RecordCutter::takeLastOfJson() {
   std::string_view rest = text;
   if (splitter_) splitter_->next(rest, false);
   const auto refuse = [&](const std::string& what) {
-    throw errorAt(input_.name(), line_ + lineEndsIn({text.data(), rest.data()}), what);
+    throw errorAt(input_.name(), line_ + lineEndsIn(text.substr(0, text.size() - rest.size())),
+                  what);
   };
   if (!input_.ended()) refuse(recordTooLong(recordBytesMax_, false));
   if (!rest.empty() || (splitter_ && !splitter_->nesting().empty()))
-    refuse("the JSON ends before all its brackets are closed, as if it had been cut off");
+    refuse("the JSON ends in the middle: it has been cut off, or has other text after its rows");
   const std::string path = jsonRows_.value_or("");
   const std::string lastKey = '"' + path.substr(path.rfind('.') + 1) + '"';
   if (!anyRow_ && !path.empty() && !text.empty() && text.find(lastKey) == std::string_view::npos)

@@ -77,7 +77,7 @@ class RecordChunk final : public Chunk {
     }
     const std::string_view last = cursor.record();
     TextTrail trail = start_.trail;
-    trail.add({text.data(), last.data() + last.size()});
+    trail.add(text.substr(0, last.data() - text.data() + last.size()));
     TextPosition position = file_.positionAt(trail, cursor.line() + std::ranges::count(last, '\n'),
                                              cursor.splitter(), start_.anyRecord || records > 0);
     position.columns = page_.saveBefore(records);

@@ -35,7 +35,8 @@ std::size_t sizeOfValue(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const char c = text[at++];
     if (c == '"') at = endOfString(text, at);
-    if ((depth += steps[static_cast<unsigned char>(c)]) == 0) return at;
+    depth += steps[static_cast<unsigned char>(c)];
+    if (depth == 0) return at;
   }
   return unfinished;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <utility>
 
 #include "io/text/ascii.h"
 
@@ -161,6 +162,16 @@ Outcome dateWithoutYear(const DateParts& parts, std::optional<int> year, Date& d
   return {};
 }
 
+// As in asctime's "Dec  4 04:47:44 2005".
+std::optional<int> consumeYearAfterClock(std::string_view& text) {
+  if (text.size() < 5 || !isLetter(text.front()) || text.find(':') == std::string_view::npos)
+    return {};
+  std::string_view last = text.substr(text.size() - 5);
+  if (!consume(last, " ") || !std::ranges::all_of(last, isDigit)) return {};
+  text.remove_suffix(5);
+  return valueOf(last);
+}
+
 // date = YYYYMMDD | part punctuation part [punctuation part]
 Outcome consumeDate(std::string_view& text, DateOrder& order, std::optional<int> year, Date& date) {
   if (std::string_view rest = text; consumeWhile(rest, isDigit).size() >= 8) {
@@ -280,12 +291,14 @@ Outcome parseZone(std::string_view text, std::optional<chrono::seconds>& offset)
 
 }  // namespace
 
-// text = [weekday] date [("T" | "," | ":" | "_" | spaces) time] zone
+// text = [weekday] date [("T" | "," | ":" | "_" | spaces) time] zone [year]
 Outcome parseCalendarText(std::string_view text, DateOrder& order, std::optional<int> year,
                           ClockReading& reading) {
   skipWeekday(text);
+  const std::optional<int> yearLast = consumeYearAfterClock(text);
   Date date;
-  if (Outcome problem = consumeDate(text, order, year, date)) return problem;
+  if (Outcome problem = consumeDate(text, order, yearLast ? yearLast : year, date)) return problem;
+  if (yearLast && !std::exchange(date.namesNoYear, false)) return notATime();
   if (date.day.digits == 0 || date.day.digits > 2) return notATime();
   const chrono::year_month_day day =
       chrono::year(date.year.value) / date.month.value / date.day.value;

@@ -1,6 +1,6 @@
 #include "io/text/decode.h"
 
-#include <uchardet.h>
+#include <uchardet/uchardet.h>
 
 #include <algorithm>
 #include <array>
@@ -47,7 +47,10 @@ Encoding guessCodePage(std::string_view bytes) {
         "ISO-8859-16", "IBM852", "MAC-CENTRALEUROPE", "VISCII"}) {
     if (name == rare) return Encoding::Windows1252;
   }
-  return name;
+  // ISO's code pages have no letters there.
+  const bool hasWindowsBytes =
+      std::ranges::any_of(bytes, [](char c) { return (c & 0xE0) == 0x80; });
+  return name == "ISO-8859-2" && hasWindowsBytes ? "WINDOWS-1250" : name;
 }
 
 class Decoder final : public TextSource {
@@ -61,7 +64,11 @@ class Decoder final : public TextSource {
   std::string version() override { return source_->version(); }
   std::string fault() const override { return fault_; }
   std::string takeWarning() override { return std::exchange(warning_, {}); }
-  Findings findings() const override { return {verbatimBytes_, detects_ ? encoding_.name : ""}; }
+
+  Findings findings() const override {
+    const Encoding& known = encoding_ == Encoding::Detect ? recalled_ : encoding_;
+    return {verbatimBytes_, detects_ ? known.name : ""};
+  }
 
   void recall(const std::string& detected, bool verbatim) override {
     if (detects_) recalled_ = detected;
@@ -121,7 +128,8 @@ class Decoder final : public TextSource {
     } else if (detects_ && held_.size() >= 2 && (held_[0] == 0) != (held_[1] == 0)) {
       settle(held_[1] == 0 ? Encoding::Utf16LittleEndian : Encoding::Utf16BigEndian);
     } else {
-      settle(detects_ ? recalled_ : encoding_);
+      // A code page starts where it did before, since some change even ASCII's backslash.
+      settle(recalled_ == Encoding::Utf8 ? recalled_ : encoding_);
     }
     held_.erase(0, markBytes_);
   }
@@ -165,6 +173,7 @@ class Decoder final : public TextSource {
   /// The sample starts at the first byte beyond ASCII, and does not depend on how reads fall.
   void detect() {
     constexpr std::size_t sampleBytes = std::size_t{64} << 10;
+    if (recalled_ != Encoding::Detect) return settle(recalled_);
     const auto lineSize = [&] { return std::min(held_.find_first_of("\r\n"), sampleBytes); };
     while (lineSize() >= held_.size() && holdMore()) {
     }

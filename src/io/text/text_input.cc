@@ -14,10 +14,10 @@ bool endsLine(char c) { return c == '\n' || c == '\r'; }
 
 }  // namespace
 
-TextInput::TextInput(std::unique_ptr<ByteSource> source, const Encoding& encoding)
+TextInput::TextInput(std::unique_ptr<ByteSource> source, Encoding encoding)
     : source_(decodeText(std::move(source), encoding)),
       name_(source_->name()),
-      encoding_(encoding) {}
+      encoding_(std::move(encoding)) {}
 
 std::string TextInput::version() {
   const std::string ofBytes = source_->version();

@@ -17,7 +17,7 @@ namespace weir {
 /// and finds the way back to a saved position.
 class TextInput {
  public:
-  TextInput(std::unique_ptr<ByteSource> source, const Encoding& encoding);
+  TextInput(std::unique_ptr<ByteSource> source, Encoding encoding);
 
   const std::string& name() const { return name_; }
   bool live() const { return source_->live(); }

@@ -88,7 +88,7 @@ std::string consumeConversion(std::string_view& rest, const std::string& format)
   for (const char* extension : {"Ez", "E*z", "E*S", "E3S", "E6S", "E9S", "E*f", "E4Y"}) {
     if (consume(rest, extension)) return extension;
   }
-  const std::string letter(rest.substr(0, 1));
+  std::string letter(rest.substr(0, 1));
   if (letter.empty() || letters.find(letter) == std::string_view::npos) {
     throw UsageError("the time format " + excerpt(format) + " has %" + letter +
                      ", which is not one of %Y %y %m %b %B %d %e %a %A %H %I %p %M %S %f %z %s "

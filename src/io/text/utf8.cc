@@ -60,7 +60,7 @@ bool consumeUtf16Escapes(std::string_view& text, std::string& result) {
     const char* const end = digits.data() + digits.size();
     std::uint16_t unit = 0;
     if (std::from_chars(digits.data(), end, unit, 16).ptr != end) break;
-    units += unit;
+    units += static_cast<char16_t>(unit);
   }
   appendUtf16(result, units);
   return !units.empty();

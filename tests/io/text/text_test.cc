@@ -84,6 +84,12 @@ TEST(Decode, AnyCodePageThatIconvKnows) {
   EXPECT_THAT(messageOf<DataError>([&] { readAll(*source, 9); }), HasSubstr("the byte 98"));
 }
 
+TEST(Decode, ARecalledCodePageStartsAtTheFirstByteBeyondAscii) {
+  const auto source = decodeText(memorySource("a\\b \x93\x8c"), Encoding::Detect);
+  source->recall("SHIFT_JIS", false);
+  EXPECT_EQ(readAll(*source, 100), "a\\b 東");
+}
+
 TEST(Decode, GuessesACodePageAndSaysSo) {
   const std::string russian = "1,\xcc\xee\xf1\xea\xe2\xe0\n2,\xca\xe0\xe7\xe0\xed\xfc\n";
   expectDecoded(russian, "1,Москва\n2,Казань\n");
@@ -148,6 +154,8 @@ TEST(TimeParser, SpellingsOfOneInstant) {
                            "04MAR2024:14:30:00",
                            "March 4th, 2024 2:30:00\u202FPM",
                            "Mon, 04 Mar 2024 14:30:00 GMT",
+                           "Mon Mar  4 14:30:00 2024",
+                           "Mon Mar 04 15:30:00 +0100 2024",
                            "04.03.2024 14:30",
                            "04/Mar/2024:06:30:00 -0800",
                            "1709562600",
