@@ -69,6 +69,10 @@ class Codec {
   virtual std::unique_ptr<RecordPrinter> print(const Schema& schema) const = 0;
   /// Whether window markers come from the records.
   virtual bool hasMarkers() const { return false; }
+  /// Whether a stream is text whose records end where lines do.
+  virtual bool hasLines() const { return true; }
+  /// Whether a stream's reader looks for a header that names the columns.
+  virtual bool hasHeader() const { return false; }
 };
 
 /// A format, and what its records hold of one type of tuple.

@@ -164,6 +164,8 @@ class CsvCodec final : public Codec {
                           .guardFormulas = false}));
   }
 
+  bool hasHeader() const override { return options_.header; }
+
  private:
   CsvReadOptions options_;
 };
