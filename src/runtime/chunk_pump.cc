@@ -40,7 +40,7 @@ class ResumingPump final : public ChunkPump {
       tracked_ = true;
       startFrom(state_);
     }
-    state_.save(checkpoint);
+    state_.save(input_, checkpoint);
   }
 
   void reset(Checkpoint& checkpoint) override {
@@ -94,9 +94,12 @@ class ResumingPump final : public ChunkPump {
     for (std::size_t i = 0; i < input_.partitions; ++i) {
       partitions_.emplace_back(chain_, input_, i, state_.partitions[i], tracked_);
     }
-    const Pump::Parts parts{chain_, partitions_, skipped_};
+    const bool reopens = merges_ && input_.partitions > plainReadersMax && caveatOf(input_).empty();
+    const Pump::Parts parts{chain_, partitions_, skipped_, reopens};
     pump_ = merges_ ? makeMergePump(parts, guarded()) : makeSequencePump(parts);
-    for (Partition& partition : partitions_) partition.verify();
+    for (std::size_t kept = 0; Partition & partition : partitions_) {
+      if (partition.verify(kept < plainReadersMax)) ++kept;
+    }
   }
 
   Chain chain_;

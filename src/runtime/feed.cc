@@ -1,5 +1,6 @@
 #include "runtime/feed.h"
 
+#include <algorithm>
 #include <atomic>
 #include <deque>
 #include <mutex>
@@ -126,6 +127,18 @@ std::unique_ptr<Feed> makeSerialFeed(std::unique_ptr<ChunkReader> reader, const 
 std::unique_ptr<Feed> makeParallelFeed(std::unique_ptr<ChunkReader> reader, const Chain& chain,
                                        Workers& workers, std::size_t ahead, bool keepChunks) {
   return std::make_unique<ParallelFeed>(std::move(reader), chain, workers, ahead, keepChunks);
+}
+
+std::optional<std::string> readPast(std::unique_ptr<ChunkReader> reader, std::uint64_t records,
+                                    const Chain& chain) {
+  const Chain bare{chain.source};
+  SerialFeed feed(std::move(reader), bare, std::clamp<std::uint64_t>(records, 1, 512));
+  for (; const Piece* piece = feed.next(); records -= piece->records()) {
+    if (records <= piece->records())
+      return piece->chunk->positionAfter(piece->recordsBefore + records);
+    if (piece->error) std::rethrow_exception(piece->error);
+  }
+  return std::nullopt;
 }
 
 }  // namespace weir::detail

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "runtime/piece.h"
 #include "runtime/workers.h"
@@ -29,5 +32,9 @@ std::unique_ptr<Feed> makeSerialFeed(std::unique_ptr<ChunkReader> reader, const 
 /// `keepChunks`, a piece has no chunk, whose memory is then used again while it is in the cache.
 std::unique_ptr<Feed> makeParallelFeed(std::unique_ptr<ChunkReader> reader, const Chain& chain,
                                        Workers& workers, std::size_t ahead, bool keepChunks);
+
+/// The position after the next `records` of a reader for the chain's source. Empty if it has fewer.
+std::optional<std::string> readPast(std::unique_ptr<ChunkReader> reader, std::uint64_t records,
+                                    const Chain& chain);
 
 }  // namespace weir::detail

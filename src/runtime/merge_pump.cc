@@ -70,7 +70,9 @@ class MergePump final : public Pump {
         cursors_(partitions().size(), Cursor{.guarded = guarded}),
         merged_(*chain().links.back().output().type),
         trace_(chain()),
-        uncounted_(chain().links.size()) {}
+        uncounted_(chain().links.size()) {
+    if (parts.reopens) budget_ = std::make_shared<ReaderBudget>(ReaderBudget{partitions().size()});
+  }
 
   bool step() override {
     if (enqueued_ < partitions().size()) {
@@ -160,13 +162,19 @@ class MergePump final : public Pump {
     return minTime;
   }
 
+  /// The more are open, the less memory each may hold.
+  void open(Partition& partition) {
+    constexpr std::size_t readingAheadMax = 4;
+    if (++open_ > plainReadersMax && budget_) return partition.openSparingly(budget_);
+    partition.open(open_ <= readingAheadMax ? 2 : 0);
+  }
+
   std::exception_ptr refill(std::size_t index) {
     Cursor& cursor = cursors_[index];
     Partition& partition = partitions()[index];
     if (cursor.piece != nullptr && cursor.piece->error) return cursor.piece->error;
     try {
-      // Many open partitions would each hold their chunks in memory.
-      if (!partition.isOpen()) partition.open(++open_ <= 4 ? 2 : 0);
+      if (!partition.isOpen()) open(partition);
       cursor.piece = partition.next();
     } catch (...) {
       return std::current_exception();
@@ -209,6 +217,7 @@ class MergePump final : public Pump {
   std::vector<Cursor> cursors_;
   std::set<std::pair<Timestamp, std::size_t>> queue_;
   std::size_t enqueued_ = 0, open_ = 0;
+  std::shared_ptr<ReaderBudget> budget_;
   Saved saved_ = Saved::Untried;
   TupleBuffer merged_;
   PieceTrace trace_;

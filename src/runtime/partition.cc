@@ -28,33 +28,34 @@ Partition::Partition(const Chain& chain, const ChunkInput& input, std::size_t in
       tracked_(tracked),
       remainder_(progress.remainder) {}
 
-std::unique_ptr<ChunkReader> Partition::resumeReader() const {
+std::unique_ptr<ChunkReader> Partition::readerAt(const std::string& position) const {
   std::unique_ptr<ChunkReader> reader = openReader();
-  if (!reader->resume(progress_.position) && !progress_.position.empty()) {
+  if (!reader->resume(position) && !position.empty()) {
     throw StateError("the reader of partition " + progress_.name + " cannot resume");
   }
   return reader;
 }
 
-void Partition::verify() {
-  if (progress_.position.empty() && !progress_.ended) return;
-  std::unique_ptr<ChunkReader> reader = resumeReader();
+bool Partition::verify(bool keepsReader) {
+  if (progress_.position.empty() && !progress_.ended) return false;
+  std::unique_ptr<ChunkReader> reader = readerAt(progress_.position);
   // Taken anew, since it may say how to tell cheaply that the input is unchanged.
   if (!progress_.position.empty()) progress_.position = reader->position();
-  if (!progress_.ended) {
+  if (progress_.ended) {
+    progress_.ended = isAtEnd(*reader);
+  } else if (keepsReader) {
     verified_ = std::move(reader);
-    return;
   }
-  progress_.ended = isAtEnd(*reader);
+  return verified_ != nullptr;
 }
 
 bool Partition::hasMore() const {
-  return !progress_.ended && (input_.interrupt || !isAtEnd(*resumeReader()));
+  return !progress_.ended && (input_.interrupt || !isAtEnd(*readerAt(progress_.position)));
 }
 
 void Partition::open(std::size_t chunksPerThread) {
   std::unique_ptr<ChunkReader> reader = std::move(verified_);
-  if (!reader) reader = tracked_ ? resumeReader() : openReader();
+  if (!reader) reader = tracked_ ? readerAt(progress_.position) : openReader();
   Execution& execution = chain_.source->execution();
   if (chunksPerThread == 0 || execution.threads() == 1 || input_.interrupt) {
     // Bad rows leave ahead of the tuples of their batch.
@@ -66,6 +67,12 @@ void Partition::open(std::size_t chunksPerThread) {
     feed_ = makeParallelFeed(std::move(reader), chain_, execution.workers(),
                              chunksPerThread * execution.threads(), tracked_);
   }
+}
+
+void Partition::openSparingly(std::shared_ptr<ReaderBudget> budget) {
+  if (verified_) return open(0);
+  feed_ = makeSparingFeed([this](const std::string& position) { return readerAt(position); },
+                          progress_.position, chain_, std::move(budget));
 }
 
 Piece* Partition::next() {
@@ -117,16 +124,12 @@ void Partition::mark(std::size_t records, std::size_t remainder) {
 
 void Partition::locate() {
   if (marked_ == 0) return;
-  const Chain bare{chain_.source};
-  const std::unique_ptr<Feed> feed = makeSerialFeed(resumeReader(), bare, 512);
-  for (std::uint64_t left = marked_; const Piece* piece = feed->next(); left -= piece->records()) {
-    if (left <= piece->records()) {
-      progress_.position = piece->chunk->positionAfter(piece->recordsBefore + left);
-      return;
-    }
-    if (piece->error) std::rethrow_exception(piece->error);
+  std::optional<std::string> position = readPast(readerAt(progress_.position), marked_, chain_);
+  if (!position) {
+    throw StateError("partition " + progress_.name +
+                     " of the input shrank while it was being read");
   }
-  throw StateError("partition " + progress_.name + " of the input shrank while it was being read");
+  progress_.position = std::move(*position);
 }
 
 }  // namespace weir::detail

@@ -6,8 +6,12 @@
 
 #include "runtime/feed.h"
 #include "runtime/source_state.h"
+#include "runtime/sparing_feed.h"
 
 namespace weir::detail {
+
+/// So many partitions of a source may each hold a reader, however little they have to read.
+inline constexpr std::size_t plainReadersMax = 16;
 
 /// Reads one partition of a source from where its `Progress` says, and keeps that up to date.
 class Partition {
@@ -20,14 +24,17 @@ class Partition {
   bool isOpen() const { return feed_ != nullptr; }
 
   /// Throws `StateError` unless the input is what the position was taken in. A partition that had
-  /// ended and has grown since is no longer at its end.
-  void verify();
+  /// ended and has grown since is no longer at its end. True if it has kept a reader for `open`.
+  bool verify(bool keepsReader);
 
   /// After `verify`: whether there may be anything left to read. A pipe is not waited for.
   bool hasMore() const;
 
   /// Reads ahead on the job's threads, or with 0 chunks a thread not at all.
   void open(std::size_t chunksPerThread);
+
+  /// With little memory. Its reader must be one that can resume.
+  void openSparingly(std::shared_ptr<ReaderBudget> budget);
 
   /// Passes the piece in hand and returns the next. At the end it closes, and returns null.
   Piece* next();
@@ -46,7 +53,7 @@ class Partition {
   std::unique_ptr<ChunkReader> openReader() const { return input_.open(index_); }
 
  private:
-  std::unique_ptr<ChunkReader> resumeReader() const;
+  std::unique_ptr<ChunkReader> readerAt(const std::string& position) const;
 
   const Chain& chain_;
   const ChunkInput& input_;

@@ -16,6 +16,8 @@ class Pump {
     const Chain& chain;
     std::deque<Partition>& partitions;
     Counter& skipped;
+    /// Whether a partition can be closed and opened again where it was.
+    bool reopens = false;
   };
 
   explicit Pump(const Parts& parts)

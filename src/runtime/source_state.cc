@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "runtime/missing_input.h"
+#include "weir/runtime/detail/partition_identities.h"
 
 namespace weir::detail {
 namespace {
@@ -18,6 +20,21 @@ void checkSameInput(const std::exception_ptr& missing, const std::vector<Progres
   } catch (const EmptiedInput& input) {
     if (std::ranges::none_of(read, input.wouldHave, &Progress::name)) throw;
   }
+}
+
+/// Reads the identities that follow `all`, and finds the partition that each has become.
+std::vector<std::optional<std::size_t>> recognize(const ChunkInput& input,
+                                                  const std::vector<Progress>& all,
+                                                  Checkpoint& saved) {
+  std::vector<PartitionIdentities::Saved> known;
+  if (saved.nextIs<std::vector<std::string>>()) {
+    for (std::string& identity : saved.take<std::vector<std::string>>())
+      known.push_back({all.at(known.size()).name, std::move(identity)});
+  }
+  std::vector<std::optional<std::size_t>> found;
+  if (input.identities) found = input.identities->find(known);
+  found.resize(all.size());
+  return found;
 }
 
 }  // namespace
@@ -42,11 +59,23 @@ SourceState::SourceState(const ChunkInput& input, Checkpoint& saved) : SourceSta
       throw UsageError("two partitions of a ChunkInput have the name " + progress.name);
     }
   }
-  for (Progress& progress : saved.take<std::vector<Progress>>()) {
-    if (const auto match = present.find(progress.name); match != present.end()) {
+  std::vector<Progress> all = saved.take<std::vector<Progress>>();
+  const std::vector<std::optional<std::size_t>> found = recognize(input, all, saved);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!found[i]) continue;
+    Progress& partition = partitions[*found[i]];
+    all[i].name = partition.name;
+    present[partition.name] = nullptr;
+    partition = std::move(all[i]);
+  }
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (found[i]) continue;
+    Progress& progress = all[i];
+    const auto match = present.find(progress.name);
+    if (match != present.end() && match->second != nullptr) {
       *match->second = std::move(progress);
     } else if (progress.ended) {
-      gone.push_back(std::move(progress));
+      if (match == present.end()) gone.push_back(std::move(progress));
     } else if (input.missing && !input.named) {
       std::rethrow_exception(input.missing);
     } else {
@@ -57,10 +86,15 @@ SourceState::SourceState(const ChunkInput& input, Checkpoint& saved) : SourceSta
   if (input.missing) checkSameInput(input.missing, gone);
 }
 
-void SourceState::save(Checkpoint& checkpoint) const {
+void SourceState::save(const ChunkInput& input, Checkpoint& checkpoint) const {
   std::vector<Progress> all = partitions;
   all.insert(all.end(), gone.begin(), gone.end());
   checkpoint << format << all;
+  if (!input.identities) return;
+  std::vector<std::string> identities(partitions.size());
+  for (std::size_t i = 0; i < identities.size(); ++i)
+    identities[i] = input.identities->identityOf(i);
+  checkpoint << identities;
 }
 
 }  // namespace weir::detail

@@ -1,10 +1,11 @@
 #pragma once
 
 // What a `ChunkSource` saves. This is a released format: a change needs a new number, and code to
-// read the old one. Its `Checkpoint` holds two values:
+// read the old one. Its `Checkpoint` holds these values:
 //
 //   uint32          the number of the format, 1
 //   list<Progress>  the input's partitions in order, then those that had ended and have since gone
+//   list<string>    if the input has `identities`, that of each partition. Release 0.1 saved none
 //
 // The names, types and order of the members of `Progress` are part of it. A position is its
 // reader's: see weir/operators/detail/generator.h for a generator's and io/text/text_position.h for
@@ -44,11 +45,11 @@ struct SourceState {
   /// At the beginning of `input`.
   explicit SourceState(const ChunkInput& input);
 
-  /// Matches what was saved to the partitions that `input` has now. Throws `StateError` if one that
-  /// had not ended is gone.
+  /// Matches what was saved to the partitions that `input` has now, by identity and then by name.
+  /// Throws `StateError` if one that had not ended is gone.
   SourceState(const ChunkInput& input, Checkpoint& saved);
 
-  void save(Checkpoint& checkpoint) const;
+  void save(const ChunkInput& input, Checkpoint& checkpoint) const;
 
   std::vector<Progress> partitions;
   /// Remembered so that a file that comes back is not read twice.

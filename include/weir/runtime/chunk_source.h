@@ -14,6 +14,10 @@
 
 namespace weir {
 
+namespace detail {
+class PartitionIdentities;
+}
+
 /// What a `ChunkSource` reads.
 struct ChunkInput {
   /// Starts to read a partition from its beginning. It may be called often for one.
@@ -31,6 +35,8 @@ struct ChunkInput {
   bool named = false;
   /// Why it has no partitions, if that is an error for a source that does not resume.
   std::exception_ptr missing;
+  /// Set if a partition may have another name when the source resumes.
+  std::shared_ptr<detail::PartitionIdentities> identities;
 };
 
 namespace detail {
