@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/file_choice.h"
+#include "io/identity/glob_files.h"
 #include "io/text/problem.h"
 #include "io/transport/paths.h"
 #include "runtime/missing_input.h"
@@ -45,6 +46,18 @@ class SharedSource final : public ByteSource {
  private:
   std::shared_ptr<ByteSource> source_;
 };
+
+/// Null unless all the paths lead to regular files.
+std::shared_ptr<detail::GlobFiles> globFilesOf(const std::vector<std::string>& paths,
+                                               const std::vector<std::string>& names) {
+  std::vector<detail::ListedFile> files;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    std::optional<detail::ListedFile> file = detail::listFile(paths[i], names[i]);
+    if (!file) return nullptr;
+    files.push_back(std::move(*file));
+  }
+  return std::make_shared<detail::GlobFiles>(std::move(files));
+}
 
 }  // namespace
 
@@ -95,9 +108,12 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
   // Naming the null device is a way to say that there is no input.
   const bool needsHeader =
       hasHeader && host == nullptr && paths.size() == 1 && paths[0] != "/dev/null";
-  input.open = [paths, pipes, needsHeader, format = std::move(format)](std::size_t i) {
-    return format(pipes[i] ? std::make_unique<SharedSource>(pipes[i]) : openFile(paths[i]),
-                  needsHeader);
+  const bool isOwnGlob = host == nullptr && !paths.empty() && input.names.size() == paths.size();
+  const auto glob = isOwnGlob ? globFilesOf(paths, input.names) : nullptr;
+  input.identities = glob;
+  input.open = [paths, pipes, glob, needsHeader, format = std::move(format)](std::size_t i) {
+    if (pipes[i]) return format(std::make_unique<SharedSource>(pipes[i]), needsHeader);
+    return format(glob ? glob->open(i) : openFile(paths[i]), needsHeader);
   };
   return input;
 }

@@ -1,74 +1,65 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
+#include <utility>
 
-#include "io/owner.h"
-#include "io/transport/descriptor.h"
-#include "weir/core/fields.h"
+#include "io/identity/rotated_files.h"
 
 namespace weir::detail {
 
 /// Reads, without waiting, the files that have one path in turn.
 ///
-/// A file has ended when it has been read through and the path leads to another that has content,
-/// or when it has been truncated. What was rotated meanwhile is found beside the path, under its
-/// name with a number or date after it.
+/// A file has ended when it has been read through and a later one has content, or when it has been
+/// truncated and has no copy. What was rotated meanwhile is found beside the path.
 class Follower {
  public:
-  /// What knows a file again under any name: its first bytes, and the last of those that were read.
-  struct Print {
-    std::uint64_t inode = 0, offset = 0;
-    std::string head, tail;
-    friend WEIR_FIELDS(Print, inode, offset, head, tail);
-  };
-
-  /// The members are part of the state's format.
-  struct Mark {
-    Print file;
-    /// The file's time when it was last read. No copy of it is older.
-    Timestamp modified;
-    /// Of the newest rotated file when this one was opened, or was found to be absent.
-    Timestamp lastRotation = minTime;
-    /// The last few, which a writer's late lines would make look new.
-    std::vector<Print> finished;
-    friend WEIR_FIELDS(Mark, file, modified, lastRotation, finished);
-  };
-
-  Follower(std::string path, const Owner& owner) : path_(std::move(path)), owner_(owner) {}
+  Follower(FollowedLog log, const Owner& owner) : log_(std::move(log)), owner_(owner) {}
 
   /// Goes to the start of the first file, or of the one after that which has ended. Returns 0, or
   /// the `errno` of a failure.
   int openNext();
 
-  /// Goes to the start of the marked file. False if it is nowhere to be found.
-  bool returnTo(const Mark& mark);
+  /// Goes to the start of the marked file. If the mark has none, or that is gone, it is false and
+  /// `openNext` comes next. It warns of the latter.
+  bool returnTo(FollowMark mark);
 
   /// How many bytes it has stored, which is 0 if there are none yet. Empty once the file has ended.
   std::optional<std::size_t> read(std::span<char> into);
 
-  const Mark& mark() const { return mark_; }
+  FollowMark mark() const;
+  /// Whether the file may end before a position that was saved in it.
+  bool isCutShort() const { return mark_.cutShort; }
   /// Under which it was opened.
-  const std::string& name() const { return name_; }
+  const std::string& name() const { return file_ ? file_->path() : log_.path; }
 
  private:
-  int open(const std::string& name);
-  std::size_t readOn(std::span<char> into);
+  bool begin();
+  bool isReady(bool hasEnded);
+  void pass();
+  bool relocate(std::uint64_t offset);
+  std::optional<std::size_t> readOn(std::span<char> into);
+  bool isReplaced() const;
   bool isSuperseded();
-  std::optional<std::string> find(const Mark& mark) const;
-  /// Empty if the path's file is next.
-  std::string rotatedSuccessor() const;
+  bool folderHasChanged();
 
-  std::string path_, name_;
+  FollowedLog log_;
   Owner owner_;
-  Descriptor file_;
-  Mark mark_;
-  bool truncated_ = false;
-  /// Of the empty file at the path, when no successor was found.
-  std::uint64_t emptyInode_ = 0;
+  FollowMark mark_;
+  /// Until it has been begun, an older file may yet take its place.
+  std::unique_ptr<FileContent> file_;
+  bool begun_ = false, hasReadAny_ = false;
+  /// No file is older than `file_` and unread.
+  bool isOldest_ = false;
+  /// Why the path could not be opened.
+  int openError_ = 0;
+  FileStart start_;
+  /// What is left to give of a header that the file lacks.
+  std::string borrowed_;
+  /// At the last search for rotated files.
+  FileStamp folder_;
 };
 
 }  // namespace weir::detail

@@ -1,7 +1,8 @@
 #include <cerrno>
 
+#include "io/identity/follower.h"
 #include "io/live/live_reading.h"
-#include "io/transport/follower.h"
+#include "io/live/log_format.h"
 #include "io/transport/paths.h"
 
 namespace weir {
@@ -43,10 +44,17 @@ class GrowingBytes final : public ByteSource {
 };
 
 struct FollowedPlace {
-  std::optional<Follower::Mark> mark;
+  std::optional<FollowMark> mark;
   std::string position;
 };
 WEIR_FIELDS(FollowedPlace, mark, position);
+
+/// As release 0.1 saved it.
+struct FirstFollowedPlace {
+  std::optional<FirstFollowMark> mark;
+  std::string position;
+};
+WEIR_FIELDS(FirstFollowedPlace, mark, position);
 
 class FollowedFile final : public ResumingReading<FollowedPlace> {
  public:
@@ -60,15 +68,17 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
   std::string describeState() const override { return "a place in a followed file"; }
 
  private:
+  FollowedPlace load(Checkpoint& checkpoint) const override {
+    if (!checkpoint.nextIs<FirstFollowedPlace>()) return checkpoint.take<FollowedPlace>();
+    const auto place = checkpoint.take<FirstFollowedPlace>();
+    if (!place.mark) return {};
+    return {place.mark->upgraded(), place.position};
+  }
+
   void read() override {
-    Follower follower(path_, owner);
-    if (const FollowedPlace saved = state(); saved.mark && follower.returnTo(*saved.mark)) {
+    Follower follower({path_, fileKindOf(records_), startExaminerOf(records_)}, owner);
+    if (const FollowedPlace saved = state(); saved.mark && follower.returnTo(*saved.mark))
       readFile(follower, saved.position);
-    } else if (saved.mark && saved.mark->file.offset > 0) {
-      owner.warn("the file that was being read as " + path_ +
-                 " is gone, with whatever followed its " + "first " +
-                 std::to_string(saved.mark->file.offset) + " bytes");
-    }
     while (!outlet.closed()) {
       openNext(follower);
       noteStart(follower);
@@ -99,7 +109,12 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
   void readFile(Follower& follower, const std::string& position) {
     const auto records =
         records_.readStream(std::make_unique<GrowingBytes>(follower, owner, alarm));
-    records->resume(position);
+    try {
+      records->resume(position);
+    } catch (const StateError&) {
+      if (follower.isCutShort()) return;
+      throw;
+    }
     pass(*records, [&] {
       update([&](FollowedPlace& place) { place = {follower.mark(), records->position()}; });
     });

@@ -52,11 +52,14 @@ template <class State>
 class ResumingReading : public LiveReading {
  public:
   void checkpoint(Checkpoint& checkpoint) override { checkpoint << state(); }
-  void reset(Checkpoint& checkpoint) final { restart(checkpoint.take<State>()); }
+  void reset(Checkpoint& checkpoint) final { restart(load(checkpoint)); }
   void resetToInitialState() final { restart({}); }
 
  protected:
   using LiveReading::LiveReading;
+
+  /// For one that also reads an earlier release's state.
+  virtual State load(Checkpoint& checkpoint) const { return checkpoint.take<State>(); }
 
   State state() const {
     const std::lock_guard lock(mutex_);

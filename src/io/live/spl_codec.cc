@@ -157,6 +157,11 @@ class SplCodec final : public Codec {
     return std::make_unique<SplPrinter>(schema, SplWriteOptions{options_.records, quoteStrings_});
   }
   bool hasMarkers() const override { return options_.records.hasPunctuations; }
+  bool hasLines() const override {
+    const SplRecords& records = options_.records;
+    return records.format == SplFormat::Line ? records.eolMarker.ends_with('\n')
+                                             : !isBinary(records.format);
+  }
 
  private:
   SplReadOptions options_;

@@ -1,26 +1,88 @@
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "io/identity/rotated_name.h"
 #include "io/live/live_reading.h"
+#include "io/live/log_format.h"
+#include "io/live/watched_places.h"
+#include "io/transport/decompress.h"
 #include "io/transport/paths.h"
-#include "weir/io/detail/files.h"
 
 namespace weir {
 namespace detail {
 namespace {
 
-struct WatchedFile {
-  /// Its size and time, if it has been read to its end.
-  std::optional<std::pair<std::int64_t, Timestamp>> finishedAs;
-  std::string position;
-};
-WEIR_FIELDS(WatchedFile, finishedAs, position);
+/// A file that has been left alone this long has ended, whatever its last byte.
+constexpr Duration writerPatience = std::chrono::minutes(1);
 
-/// By its name in the glob, for as long as the file exists.
-using WatchedPlaces = std::map<std::string, WatchedFile>;
+/// Ends the reading of a file that may go on. As with damage, a reader first gives the whole
+/// records before it.
+class MoreMayCome : public DataError {
+ public:
+  explicit MoreMayCome(const std::string& path) : DataError(path + " is still being written") {}
+};
+
+/// The bytes of a watched file, as far as they go now.
+class SettledBytes final : public ByteSource {
+ public:
+  SettledBytes(FileContent& content, const WatchedFile& place, bool hasEnded)
+      : content_(content),
+        stamp_(content.stamp()),
+        borrowed_(place.borrowsHeader ? place.header : ""),
+        isWhole_(!place.borrowsHeader && place.skipped == 0),
+        hasEnded_(hasEnded) {
+    content.seek(place.skipped);
+  }
+
+  std::string name() const override { return content_.path(); }
+  bool live() const override { return false; }
+  void interrupt() override {}
+  std::string version() override { return isWhole_ ? content_.version() : ""; }
+
+  bool seek(std::uint64_t offset) override {
+    return isWhole_ && !content_.compressed() && content_.seek(offset);
+  }
+
+  std::size_t read(std::span<char> into) override try {
+    std::size_t count = borrowed_.copy(into.data(), into.size());
+    borrowed_.erase(0, count);
+    if (count == 0) count = content_.read(into);
+    if (count > 0 || (hasEnded_ && content_.stamp().matches(stamp_))) return count;
+    throw MoreMayCome(name());
+  } catch (const ContentLost&) {
+    throw MoreMayCome(name());
+  }
+
+ private:
+  FileContent& content_;
+  FileStamp stamp_;
+  std::string borrowed_;
+  bool isWhole_, hasEnded_;
+};
+
+/// The first of the content from `offset` on.
+std::string contentAt(FileContent& content, std::uint64_t offset) {
+  std::string bytes(FileContent::startBytes, '\0');
+  bytes.resize(content.seek(offset) ? content.read(bytes) : 0);
+  return bytes;
+}
+
+bool endsWithinLine(FileContent& content) {
+  const std::uint64_t size = content.print().size;
+  std::string last = contentAt(content, size - std::min<std::uint64_t>(size, 4));
+  // In UTF-16, a zero may follow the line end.
+  last.erase(last.find_last_not_of('\0') + 1);
+  return !last.empty() && !last.ends_with('\n') && !last.ends_with('\r');
+}
+
+/// The path of the log among `files` of which this one is certainly a part, or else its own.
+std::string logOf(const ListedFile& file, const std::vector<ListedFile>& files) {
+  for (const RotatedName& name : rotatedNamesIn(file.path)) {
+    if (name.form != RotatedName::Form::Numbered && fileAt(files, name.original) != nullptr)
+      return name.original;
+  }
+  return file.path;
+}
 
 class WatchedFiles final : public ResumingReading<WatchedPlaces> {
  public:
@@ -29,6 +91,8 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
       : ResumingReading(ports),
         pattern_(std::move(pattern)),
         records_(format, ports),
+        kind_(fileKindOf(records_)),
+        examine_(startExaminerOf(records_)),
         options_(options) {
     records_.areOfFiles = true;
     records_.checkStreams();
@@ -39,34 +103,59 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
   std::string describeState() const override { return "a place in each watched file"; }
 
  private:
+  /// What has become of a file, the least hopeful last.
+  enum class Visit { Done, Unsettled, MayBeCopy };
+
+  WatchedPlaces load(Checkpoint& checkpoint) const override {
+    return loadWatchedPlaces(checkpoint);
+  }
+
   void read() override {
     const auto start = std::chrono::steady_clock::now();
     while (!outlet.closed()) {
-      const bool allHadTime = std::chrono::steady_clock::now() - start > options_.settleTime;
-      const std::vector<std::string> paths = awaitFolder();
-      WatchedPlaces known = state();
-      bool settled = true;
-      // A file that was being read at the last cut goes first, as it would have.
-      for (const bool begun : {true, false}) {
-        for (const std::string& path : paths) {
-          const WatchedFile& file = known[nameInGlob(path, pattern_)];
-          if ((!file.position.empty() && !file.finishedAs) == begun) settled &= visit(path, file);
-        }
-      }
-      if (known.size() > paths.size()) forgetAllBut(paths);
+      const Duration waited = std::chrono::steady_clock::now() - start;
+      const Visit worst = look();
       // A file that is still changing is left for the next run.
-      if (owner.untilCaughtUp() && (settled || allHadTime)) return;
-      owner.setWait(settled ? Wait::Quiet : Wait::Behind,
+      const Duration patience =
+          options_.settleTime + (worst == Visit::MayBeCopy ? copyPatience : Duration());
+      if (owner.untilCaughtUp() && (worst == Visit::Done || waited > patience)) return;
+      owner.setWait(worst == Visit::Done ? Wait::Quiet : Wait::Behind,
                     "it awaits a file that matches " + pattern_);
       alarm.pause(options_.period);
     }
   }
 
+  Visit look() {
+    const WatchedPlaces before = state();
+    Survey survey = surveyFiles(knownFilesOf(before), [this] { return awaitFolder(); }, kind_);
+    places_ = placesAfter(before, survey);
+    files_ = std::move(survey.files);
+    commit([&] { update([&](WatchedPlaces& all) { all = places_; }); });
+    // A file that was being read at the last cut goes first, as it would have, and so does the rest
+    // of one that has been rotated.
+    std::vector<const ListedFile*> order;
+    for (const ListedFile& file : files_) order.push_back(&file);
+    std::ranges::stable_partition(order, [&](const ListedFile* file) {
+      const auto place = places_.find(file->name);
+      if (place == places_.end() || place->second.position.empty()) return false;
+      const bool isCutOff = !place->second.readAs && !place->second.hasEnded &&
+                            (place->second.print.size > 0 || place->second.print.stamp.inode == 0);
+      return isCutOff || !before.contains(file->name);
+    });
+    Visit worst = Visit::Done;
+    for (const ListedFile* file : order) worst = std::max(worst, visit(*file));
+    return worst;
+  }
+
   /// The files that match.
-  std::vector<std::string> awaitFolder() const {
+  std::vector<ListedFile> awaitFolder() const {
     for (;; alarm.pause(options_.period)) {
       try {
-        return matchFiles(pattern_);
+        std::vector<ListedFile> files;
+        for (const std::string& path : matchFiles(pattern_)) {
+          if (auto file = listFile(path, nameInGlob(path, pattern_))) files.push_back(*file);
+        }
+        return files;
       } catch (const IoError& error) {
         owner.warn(error.what() + std::string("; it goes on trying"));
         owner.setWait(Wait::Fault, error.what());
@@ -74,60 +163,161 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     }
   }
 
-  /// False if it is still being written.
-  bool visit(const std::string& path, WatchedFile file) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return true;
-    const Timestamp changed = fileTime(status.st_mtim);
-    const std::pair<std::int64_t, Timestamp> stamp(status.st_size, changed);
-    if (file.finishedAs == stamp) return true;
-    const Duration age = std::chrono::system_clock::now() - std::max(changed, Timestamp());
-    if (std::chrono::abs(age) < options_.settleTime) return false;
-
+  Visit visit(const ListedFile& file) try {
+    WatchedFile& place = places_[file.name];
+    const bool isRead = place.readAs && place.readAs->vouchesFor(file.stamp);
+    if (isRead && place.hasEnded) return Visit::Done;
+    if (isWithin(file.stamp.modified, options_.settleTime)) return Visit::Unsettled;
+    const bool hasEnded = looksFinished(file, place);
+    if (isRead && !hasEnded) return Visit::Done;
+    if (place.print.size == 0 && place.position.empty() && isCopyUnderWay(file, files_, kind_))
+      return Visit::MayBeCopy;
+    const std::unique_ptr<FileContent> content = openListed(file, kind_);
+    if (!content || !content->stamp().matches(file.stamp)) return Visit::Unsettled;
+    // The print is to cover what it did before, unless all that is read again anyway.
+    if (place.print.size > 0 && !content->compressed() && !content->bears(place.print))
+      return Visit::Unsettled;
     owner.setWait(Wait::Behind);
-    std::unique_ptr<RecordStream> records;
-    try {
-      records = resume(path, file);
-    } catch (const IoError&) {
-      if (stat(path.c_str(), &status) == 0) throw;
-      return true;
-    }
-    file.finishedAs.reset();
+    readOn(file, *content, place, hasEnded || content->compressed());
+    return Visit::Done;
+  } catch (const ContentLost&) {
+    return Visit::Unsettled;
+  }
+
+  /// Whether its writer has done with it, so that its last record needs no line end.
+  bool looksFinished(const ListedFile& file, const WatchedFile& place) const {
+    if (!isWithin(file.stamp.modified, writerPatience)) return true;
+    // A writer may go on with the old file until it starts the new.
+    if (const std::string log = logOf(file, files_); log != file.path)
+      return fileAt(files_, log)->stamp.size > 0;
+    const std::vector<RotatedName> names = rotatedNamesIn(file.path);
+    const bool mayBeRotated = !names.empty() && (place.print.size > 0 ||
+                                                 names.front().form == RotatedName::Form::Appended);
+    return !mayBeRotated && file.changed > file.stamp.modified;
+  }
+
+  void readOn(const ListedFile& file, FileContent& content, WatchedFile& place, bool hasEnded) {
     const auto note = [&] {
-      update([&](WatchedPlaces& all) { all[nameInGlob(path, pattern_)] = file; });
+      if (FilePrint print = content.print(); print.size >= place.print.size)
+        place.print = std::move(print);
+      update([&](WatchedPlaces& all) { all[file.name] = place; });
     };
-    pass(*records, [&] {
-      file.position = records->position();
-      note();
-    });
-    file.finishedAs = stamp;
+    try {
+      const std::unique_ptr<RecordStream> records = resume(file, content, place, hasEnded);
+      place.readAs.reset();
+      place.hasEnded = false;
+      pass(*records, [&] {
+        place.position = records->position();
+        note();
+      });
+      place.hasEnded = hasEnded;
+    } catch (const MoreMayCome&) {
+      // A line that had been read is growing, and its end is awaited.
+      if (place.hasEnded && place.readAs) return;
+      if (kind_ == FileKind::Lines && endsWithinLine(content)) {
+        owner.warn(file.path + " ends within a line, which is read once it is whole, or the file " +
+                   "has been left alone for a minute");
+      }
+    }
+    // A reader need not look at a file that it has finished before.
+    if (place.print.size == 0 && content.print().size == 0) content.seek(UINT64_MAX);
+    place.readAs = file.stamp;
     commit(note);
-    return true;
   }
 
   /// A file that has grown goes on, and one that has been replaced starts again.
-  std::unique_ptr<RecordStream> resume(const std::string& path, WatchedFile& file) const {
-    std::unique_ptr<RecordStream> records = records_.readStream(openFile(path));
+  std::unique_ptr<RecordStream> resume(const ListedFile& file, FileContent& content,
+                                       WatchedFile& place, bool hasEnded) {
+    const bool lacksHeader = chooseHeader(file, content, place, hasEnded);
+    // Its reader is to say now what is wrong with the header, and not wait for a better one.
+    auto bytes = std::make_unique<SettledBytes>(content, place, hasEnded || lacksHeader);
+    // This names the formats that cannot be read.
+    std::unique_ptr<RecordStream> records = records_.readStream(decompress(std::move(bytes)));
     try {
-      records->resume(file.position);
+      records->resume(place.position);
       return records;
     } catch (const StateError&) {
-      owner.warn(path + " has changed since it was read, so it is read again from its start");
-      file.position.clear();
-      return resume(path, file);
+      if (!content.stamp().matches(file.stamp)) throw ContentLost{};
+      if (!skipWhatWasRead(file, content, place)) {
+        owner.warn(file.path +
+                   " has changed since it was read, so it is read again from its start");
+        std::string header = std::exchange(place, WatchedFile()).header;
+        place.header = std::move(header);
+      }
+      return resume(file, content, place, hasEnded);
     }
   }
 
-  void forgetAllBut(const std::vector<std::string>& paths) {
-    std::set<std::string> names;
-    for (const std::string& path : paths) names.insert(nameInGlob(path, pattern_));
-    const auto isGone = [&](const auto& each) { return !names.contains(each.first); };
-    commit([&] { update([&](WatchedPlaces& all) { std::erase_if(all, isGone); }); });
+  /// For a file that is the one that was read, although its position is no longer between records.
+  bool skipWhatWasRead(const ListedFile& file, FileContent& content, WatchedFile& place) const {
+    if (place.cutShort) {
+      content.seek(UINT64_MAX);
+      place.skipped = content.offset();
+    } else {
+      const std::uint64_t end = place.print.size;
+      if (end == 0 || !place.hasEnded || !place.readAs || place.readAs->inode != file.stamp.inode)
+        return false;
+      const std::size_t rest = contentAt(content, end - 1).find('\n');
+      if (rest == 0) return false;
+      if (rest == std::string::npos) throw MoreMayCome(file.path);
+      owner.warn("the last line of " + file.path +
+                 " was read without a line end, so what has been added to it is left out");
+      place.skipped = end + rest;
+    }
+    place.position.clear();
+    place.cutShort = false;
+    place.borrowsHeader = !place.header.empty();
+    return true;
+  }
+
+  /// True if the file needs a header, and neither has one nor can borrow one.
+  bool chooseHeader(const ListedFile& file, FileContent& content, WatchedFile& place,
+                    bool hasEnded) {
+    const bool isBegun = !place.position.empty() || place.skipped > 0;
+    if (!records_.codec->hasHeader() || (isBegun && !place.header.empty())) return false;
+    std::string start = content.start();
+    if (hasEnded && !start.ends_with('\n')) start += '\n';
+    const FileStart found = examine_(start, place.header.empty() ? usualHeader_ : place.header);
+    if (found.header && !found.header->empty()) usualHeader_ = place.header = *found.header;
+    place.borrowsHeader = false;
+    if (found.header || isBegun) return false;
+    if (!found.hasRecord && !hasEnded) throw MoreMayCome(file.path);
+    if (place.header.empty()) place.header = headerOfLog(file);
+    place.borrowsHeader = !place.header.empty();
+    if (place.borrowsHeader) owner.warn(missingHeaderWarning(file.path, true));
+    return !place.borrowsHeader && start.ends_with('\n');
+  }
+
+  /// That of the latest other part of the same log that has one, or else empty.
+  std::string headerOfLog(const ListedFile& file) {
+    const std::string log = logOf(file, files_);
+    std::multimap<Timestamp, const ListedFile*, std::greater<>> newestFirst;
+    for (const ListedFile& other : files_) {
+      if (&other != &file && logOf(other, files_) == log)
+        newestFirst.emplace(other.stamp.modified, &other);
+    }
+    for (const auto& [modified, other] : newestFirst) {
+      std::string header = places_[other->name].header;
+      if (header.empty()) {
+        const std::unique_ptr<FileContent> content = openListed(*other, kind_);
+        if (!content) throw ContentLost{};
+        header = examine_(content->start(), usualHeader_).header.value_or("");
+      }
+      if (!header.empty()) return header;
+    }
+    return {};
   }
 
   std::string pattern_;
   Records records_;
+  FileKind kind_;
+  ExamineStart examine_;
   WatchOptions options_;
+  /// As of the present look.
+  std::vector<ListedFile> files_;
+  WatchedPlaces places_;
+  /// The last that was found, which spares most files a search for theirs.
+  std::string usualHeader_;
 };
 
 }  // namespace

@@ -22,6 +22,13 @@ using namespace std::chrono_literals;
 constexpr Duration pauseMin = 50us, pauseMax = 20ms;
 constexpr std::size_t waitingNamesMax = 64;
 
+std::optional<FollowMark> loadMark(Checkpoint& checkpoint) {
+  using First = std::optional<FirstFollowMark>;
+  if (!checkpoint.nextIs<First>()) return checkpoint.take<std::optional<FollowMark>>();
+  const First mark = checkpoint.take<First>();
+  return mark ? std::optional(mark->upgraded()) : std::nullopt;
+}
+
 class FileReading final : public Reading {
  public:
   FileReading(const Ports& ports, const SplFileInput& input)
@@ -95,7 +102,7 @@ class FileReading final : public Reading {
   void checkpoint(Checkpoint& checkpoint) override {
     std::optional<RecordDecoder::Progress> place;
     if (file_ && file_->regular()) place = flow_.decoder().progress();
-    std::optional<Follower::Mark> mark;
+    std::optional<FollowMark> mark;
     if (file_ && follower_) mark = follower_->mark();
     checkpoint << std::vector(names_.begin(), names_.end()) << place << mark << started_
                << inputEnded_ << closed_ << end_ << endedWithinLine_;
@@ -105,7 +112,7 @@ class FileReading final : public Reading {
     resetToInitialState();
     const auto names = checkpoint.take<std::vector<std::string>>();
     const auto place = checkpoint.take<std::optional<RecordDecoder::Progress>>();
-    const auto mark = checkpoint.take<std::optional<Follower::Mark>>();
+    const std::optional<FollowMark> mark = loadMark(checkpoint);
     checkpoint >> started_ >> inputEnded_ >> closed_;
     if (!checkpoint.atEnd()) checkpoint >> end_ >> endedWithinLine_;
     // The job's files may have moved, so a source keeps the path that it has now.
@@ -190,10 +197,19 @@ class FileReading final : public Reading {
                                                                 : Compression::None;
   }
 
+  FollowedLog hotLog() const {
+    const std::string path = pathOf(names_.front());
+    // A log that is written compressed has to be decompressed as it grows.
+    if (compression().value_or(compressionOf(path)) != Compression::None)
+      return {path, FileKind::Stored};
+    const bool isText = !isBinary(input_.read.records.format) && input_.encoding.empty();
+    return {path, isText ? FileKind::Lines : FileKind::Binary};
+  }
+
   /// Returns the `errno` of a failure.
   int tryToOpen() {
     if (input_.hot && names_.front() != "-") {
-      if (!follower_) follower_.emplace(pathOf(names_.front()), owner_);
+      if (!follower_) follower_.emplace(hotLog(), owner_);
       const int error = follower_->openNext();
       if (error == 0) readFollowed();
       if (error != ESPIPE) return error;
@@ -272,12 +288,12 @@ class FileReading final : public Reading {
     if (region != nullptr && region->isTriggerOperator()) region->makeConsistentNonBlocking();
   }
 
-  void returnTo(const RecordDecoder::Progress& place, const std::optional<Follower::Mark>& mark) {
+  void returnTo(const RecordDecoder::Progress& place, const std::optional<FollowMark>& mark) {
     const auto refuse = [&](const std::string& reason) {
       return StateError("cannot resume " + pathOf(names_.front()) + ": " + reason);
     };
     if (mark && input_.hot) {
-      if (!follower_.emplace(pathOf(names_.front()), owner_).returnTo(*mark)) return startAgain();
+      if (!follower_.emplace(hotLog(), owner_).returnTo(*mark)) return followNext();
       readFollowed();
     } else if (const int error = tryToOpen()) {
       throw refuse(std::generic_category().message(error));
@@ -292,7 +308,13 @@ class FileReading final : public Reading {
       throw refuse("its first " + std::to_string(place.offset) +
                    " bytes have changed since they were read");
     }
-    startAgain();
+    follower_ && follower_->isCutShort() ? followNext() : startAgain();
+  }
+
+  /// At once, or a checkpoint would have no place. A failure is met again when it is due.
+  void followNext() {
+    file_.reset();
+    tryToOpen();
   }
 
   bool lineGoesOn() {
@@ -305,7 +327,7 @@ class FileReading final : public Reading {
 
   void startAgain() {
     owner_.warn("the file that was being read as " + pathOf(names_.front()) +
-                " is gone or has changed, so the one that has that path is read from its start");
+                " has changed, so the one that has that path is read from its start");
     file_.reset();
     follower_.reset();
   }

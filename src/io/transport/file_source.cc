@@ -6,8 +6,8 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <chrono>
 
+#include "io/identity/file_stamp.h"
 #include "io/transport/decompress.h"
 #include "io/transport/descriptor.h"
 #include "io/transport/paths.h"
@@ -18,17 +18,6 @@ namespace {
 
 using detail::Descriptor;
 using detail::readError;
-
-std::chrono::nanoseconds sinceEpoch(const timespec& time) {
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
-
-/// A file's times move in ticks, so a change right after the last one could leave them as they are.
-bool justChanged(const struct stat& status) {
-  using namespace std::chrono_literals;
-  const auto age = std::chrono::system_clock::now().time_since_epoch() - sinceEpoch(status.st_ctim);
-  return age < (status.st_ctim.tv_nsec == 0 ? 2000ms : 20ms);
-}
 
 class FileSource final : public ByteSource {
  public:
@@ -75,11 +64,7 @@ class FileSource final : public ByteSource {
     if (!file_) open();
     struct stat status{};
     if (fstat(file_.get(), &status) != 0) throw readError(name_, errno);
-    if (!S_ISREG(status.st_mode) || justChanged(status)) return {};
-    // Not the device, whose number may change when the machine or its container starts again.
-    return std::to_string(status.st_ino) + " " + std::to_string(status.st_size) + " " +
-           std::to_string(status.st_mtim.tv_sec) + "." + std::to_string(status.st_mtim.tv_nsec) +
-           " " + std::to_string(sinceEpoch(status.st_ctim).count());
+    return detail::versionOf(status);
   }
 
   bool seek(std::uint64_t offset) override {

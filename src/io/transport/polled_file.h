@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "io/identity/follower.h"
 #include "io/transport/decompressors.h"
 #include "io/transport/descriptor.h"
-#include "io/transport/follower.h"
 #include "io/transport/transcoder.h"
 
 namespace weir::detail {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "io/transport/compress.h"
 #include "support/errors.h"
 #include "support/live.h"
 #include "support/temp_dir.h"
@@ -16,8 +17,10 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using testing::Contains;
+using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Not;
 
 /// Each way to follow a file of one number a line.
 enum class Reader { Csv, Spl, HotFile };
@@ -164,18 +167,75 @@ TEST_P(Following, ALateWriteDoesNotMakeARotatedFileNew) {
   EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3));
 }
 
-TEST_P(Following, WarnsOfAMissedFileThatIsCompressed) {
+TEST_P(Following, WarnsOfAMissedFileInAFormatThatItCannotRead) {
   dir.write("log", "1\n");
   start();
   stopAfter(1);
   rename("log", "log.2");
-  fs::last_write_time(dir.write("log.1.gz", "?"), fs::file_time_type::clock::now() + 1min);
-  fs::last_write_time(dir.write("log.3.gz", "?"), fs::file_time_type::clock::now() - 1min);
+  fs::last_write_time(dir.write("log.1.xz", "?"), fs::file_time_type::clock::now() + 1min);
+  fs::last_write_time(dir.write("log.3.xz", "?"), fs::file_time_type::clock::now() - 1min);
   dir.write("log", "3\n");
   start();
   const Report report = stopAfter(2);
-  EXPECT_THAT(report.warnings, Contains(HasSubstr("log.1.gz is newer")));
-  EXPECT_THAT(report.warnings, testing::Each(testing::Not(HasSubstr("log.3.gz"))));
+  EXPECT_THAT(report.warnings, Contains(HasSubstr("log.1.xz is newer")));
+  EXPECT_THAT(report.warnings, Each(Not(HasSubstr("log.3.xz"))));
+}
+
+TEST_P(Following, FindsWhatWasCompressedAndDatedWhileItWasDown) {
+  dir.write("log-20231231.gz", detail::compressed(Compression::Gzip, "99\n"));
+  dir.write("log", "1\n");
+  start();
+  stopAfter(1);
+  dir.write("log-20240101.gz", detail::compressed(Compression::Gzip, "1\n2\n"));
+  dir.write("log-20240102.zst", detail::compressed(Compression::Zstd, "3\n"));
+  dir.write("log-20240103", "4\n");
+  fs::remove(dir.path("log"));
+  dir.write("log", "5\n");
+  start();
+  EXPECT_THAT(stopAfter(5).warnings, Each(Not(HasSubstr("log"))));
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3, 4, 5));
+}
+
+TEST_P(Following, PassesOverTheHoleThatTruncationLeaves) {
+  std::ofstream writer(dir.path("log"));
+  writer << "1\n" << std::flush;
+  start();
+  for (const int number : {2, 3}) {
+    heard.await(number - 1);
+    fs::resize_file(dir.path("log"), 0);
+    writer.seekp(number == 2 ? 2 : 1'000'000) << number << '\n' << std::flush;
+  }
+  stopAfter(3);
+  writer << "4\n" << std::flush;
+  start();
+  stopAfter(4);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3, 4));
+}
+
+TEST_P(Following, DoesNotRepeatACopyThatLacksTheLastRows) {
+  dir.write("log", "1\n2\n");
+  start();
+  heard.await(2);
+  dir.write("log.1", "1\n");
+  dir.write("log", "3\n4\n");
+  stopAfter(4);
+  dir.write("log.2", "3\n");
+  dir.write("log", "5\n");
+  start();
+  stopAfter(5);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3, 4, 5));
+}
+
+TEST_P(Following, ReadsRotatedFilesThatAreAlike) {
+  dir.write("log", "1\n");
+  start();
+  stopAfter(1);
+  rename("log", "log.2");
+  dir.write("log.1", "1\n");
+  dir.write("log", "2\n");
+  start();
+  stopAfter(3);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 1, 2));
 }
 
 TEST_P(Following, ReadsWhatWasRotatedSinceItsFileWasEmptyOrAbsent) {

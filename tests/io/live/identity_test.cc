@@ -1,0 +1,191 @@
+// What becomes of the rows of a CSV file that is renamed, copied, truncated or half written.
+
+#include <gmock/gmock.h>
+
+#include "io/transport/compress.h"
+#include "support/live.h"
+#include "support/temp_dir.h"
+#include "weir/weir.h"
+
+namespace weir::test {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+struct Entry {
+  int id = 0;
+  std::string text;
+};
+WEIR_FIELDS(Entry, id, text);
+
+/// Each run resumes, and reads until it has caught up.
+class LogFolder : public testing::Test {
+ protected:
+  std::vector<int> run(const Origin& origin) {
+    Job job;
+    std::vector<int> ids;
+    job.read<Entry>(origin).map(&Entry::id).into(ids);
+    warnings = job.run({.stateDirectory = dir.path("state"), .untilCaughtUp = true}).warnings;
+    return ids;
+  }
+  std::vector<int> follow() { return run(followFile(path("app.log"), asCsv())); }
+  std::vector<int> watch() { return run(watchFiles(path("*"), asCsv(), {1ms, 0s})); }
+
+  std::string path(const std::string& name) const { return dir.path("in/" + name); }
+  void write(const std::string& name, const std::string& text) const {
+    dir.write("in/" + name, text);
+  }
+  void append(const std::string& name, const std::string& text) const {
+    std::ofstream(path(name), std::ios::app) << text;
+  }
+  void rename(const std::string& from, const std::string& to) const {
+    fs::rename(path(from), path(to));
+  }
+  void compress(const std::string& from, const std::string& to) const {
+    write(to, detail::compressed(Compression::Gzip, dir.read("in/" + from)));
+    fs::remove(path(from));
+  }
+  void age(const std::string& name, Duration time) const {
+    fs::last_write_time(path(name), fs::file_time_type::clock::now() - time);
+  }
+
+  TempDir dir;
+  std::vector<std::string> warnings;
+};
+
+TEST_F(LogFolder, FollowingFindsDatesBeforeTheExtensionButNoOtherLog) {
+  write("app.log", "id,text\n1,a\n");
+  EXPECT_THAT(follow(), ElementsAre(1));
+  append("app.log", "2,a\n");
+  rename("app.log", "app-2026-01-01.log");
+  write("app-2026-01-02.log", "id,text\n3,a\n");
+  compress("app-2026-01-02.log", "app-2026-01-02.log.gz");
+  for (const char* other : {"app-2.log", "app-2-2026-01-02.log", "apple-2026-01-02.log"})
+    write(other, "id,text\n99,a\n");
+  write("app.log", "id,text\n4,a\n");
+  EXPECT_THAT(follow(), ElementsAre(2, 3, 4));
+  EXPECT_THAT(warnings, Contains(HasSubstr("app-2.log is not read")));
+}
+
+TEST_F(LogFolder, FollowingLearnsThatNumbersBeforeTheExtensionAreItsOwn) {
+  write("app.log", "id,text\n1,a\n");
+  follow();
+  rename("app.log", "app-1.log");
+  write("app-2.log", "id,text\n2,a\n");
+  write("app.log", "id,text\n3,a\n");
+  EXPECT_THAT(follow(), ElementsAre(2, 3));
+}
+
+TEST_F(LogFolder, FollowingPassesOverACopyThatWasMadeOnTheWay) {
+  write("app.log", "id,text\n1,a\n");
+  follow();
+  fs::copy(path("app.log"), path("app.log.7"));
+  age("app.log.7", 1min);
+  append("app.log", "2,a\n");
+  rename("app.log", "app.log.1");
+  write("app.log", "id,text\n3,a\n");
+  EXPECT_THAT(follow(), ElementsAre(2, 3));
+}
+
+TEST_F(LogFolder, FollowingWarnsAtOnceOfAHeaderThatItCannotFind) {
+  write("app.log", "1,a\n");
+  EXPECT_THAT(follow(), IsEmpty());
+  EXPECT_THAT(warnings, Contains(HasSubstr("app.log starts with no header")));
+}
+
+TEST_F(LogFolder, ATruncatedFileKeepsItsHeaderUnlessItGetsAnother) {
+  for (const bool watches : {false, true}) {
+    const auto read = [&] { return watches ? watch() : follow(); };
+    fs::remove_all(dir.path("state"));
+    write("app.log", "Title\r\ntext;id\r\na;1\r\n");
+    EXPECT_THAT(read(), ElementsAre(1));
+    write("app.log", "");
+    EXPECT_THAT(read(), IsEmpty());
+    append("app.log", "b;2\r\nb;3\r\n");
+    EXPECT_THAT(read(), ElementsAre(2, 3));
+    EXPECT_THAT(warnings, Contains(HasSubstr("that of the file before it is used")));
+    append("app.log", "b;4\r\n");
+    EXPECT_THAT(read(), ElementsAre(4));
+    write("app.log", "id,text\n5,c\n");
+    EXPECT_THAT(read(), ElementsAre(5));
+  }
+}
+
+TEST_F(LogFolder, WatchingKnowsAFileThatIsRenamedAndCompressed) {
+  write("app.log", "id,text\n1,a\n");
+  EXPECT_THAT(watch(), ElementsAre(1));
+  append("app.log", "2,a\n");
+  rename("app.log", "app.log.1");
+  write("app.log", "id,text\n3,a\n");
+  EXPECT_THAT(watch(), ElementsAre(2, 3));
+  compress("app.log.1", "app.log.2.gz");
+  rename("app.log", "done");
+  EXPECT_THAT(watch(), IsEmpty());
+}
+
+TEST_F(LogFolder, WatchingReadsFilesThatAreAlike) {
+  const std::string header = "id,text," + std::string(5000, 'x') + "\n";
+  write("a", header + "1,a,\n");
+  write("b", header + "1,a,\n");
+  EXPECT_THAT(watch(), ElementsAre(1, 1));
+  fs::remove(path("a"));
+  write("c", header + "2,a,\n");
+  EXPECT_THAT(watch(), ElementsAre(2));
+  fs::copy(path("b"), path("d"));
+  EXPECT_THAT(watch(), ElementsAre(1));
+}
+
+TEST_F(LogFolder, WatchingDoesNotRepeatACopyThatLacksTheLastRows) {
+  write("app.log", "id,text\n1,a\n2,a\n");
+  watch();
+  write("app.log.1", "id,text\n1,a\n");
+  write("app.log", "3,a\n");
+  EXPECT_THAT(watch(), ElementsAre(3));
+  compress("app.log.1", "app.log.1.gz");
+  EXPECT_THAT(watch(), IsEmpty());
+}
+
+TEST_F(LogFolder, WatchingWaitsForTheRestOfARow) {
+  write("a", "text,id\na,1\na,4");
+  EXPECT_THAT(watch(), ElementsAre(1));
+  EXPECT_THAT(warnings, Contains(HasSubstr("ends within a line")));
+  append("a", "5\n\"two\n");
+  EXPECT_THAT(watch(), ElementsAre(45));
+  append("a", "lines\",6\n");
+  EXPECT_THAT(watch(), ElementsAre(6));
+}
+
+TEST_F(LogFolder, WatchingReadsALastLineWithNoEndOnceItsWriterHasDone) {
+  write("left", "text,id\na,1");
+  write("app.log", "text,id\na,2");
+  EXPECT_THAT(watch(), IsEmpty());
+  age("left", 2min);
+  rename("app.log", "app.log.1");
+  write("app.log", "");
+  EXPECT_THAT(watch(), ElementsAre(1));
+  write("app.log", "text,id\n");
+  EXPECT_THAT(watch(), ElementsAre(2));
+  write(".hidden", "text,id\na,3");
+  age(".hidden", 1s);
+  rename(".hidden", "moved");
+  EXPECT_THAT(watch(), ElementsAre(3));
+}
+
+TEST_F(LogFolder, WatchingRepeatsNothingIfALineGrowsAfterAll) {
+  write("a", "text,id\na,1\na,2");
+  age("a", 2min);
+  EXPECT_THAT(watch(), ElementsAre(1, 2));
+  append("a", "2");
+  EXPECT_THAT(watch(), IsEmpty());
+  append("a", "2\na,3\n");
+  EXPECT_THAT(watch(), ElementsAre(3));
+  EXPECT_THAT(warnings, Contains(HasSubstr("what has been added to it is left out")));
+}
+
+}  // namespace
+}  // namespace weir::test
