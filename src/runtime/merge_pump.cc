@@ -70,9 +70,8 @@ class MergePump final : public Pump {
         cursors_(partitions().size(), Cursor{.guarded = guarded}),
         merged_(*chain().links.back().output().type),
         trace_(chain()),
-        uncounted_(chain().links.size()) {
-    if (parts.reopens) budget_ = std::make_shared<ReaderBudget>(ReaderBudget{partitions().size()});
-  }
+        uncounted_(chain().links.size()),
+        reopens_(parts.reopens) {}
 
   bool step() override {
     if (enqueued_ < partitions().size()) {
@@ -164,8 +163,9 @@ class MergePump final : public Pump {
 
   /// The more are open, the less memory each may hold.
   void open(Partition& partition) {
-    constexpr std::size_t readingAheadMax = 4;
-    if (++open_ > plainReadersMax && budget_) return partition.openSparingly(budget_);
+    constexpr std::size_t readingAheadMax = 4, largeReadersMax = 1024;
+    const bool deservesReader = partition.isLarge() && ++openLarge_ <= largeReadersMax;
+    if (++open_ > plainReadersMax && reopens_ && !deservesReader) return partition.openSparingly();
     partition.open(open_ <= readingAheadMax ? 2 : 0);
   }
 
@@ -181,6 +181,7 @@ class MergePump final : public Pump {
     }
     if (cursor.piece == nullptr) {
       --open_;
+      if (partition.isLarge()) --openLarge_;
       return nullptr;
     }
     const Piece& piece = *cursor.piece;
@@ -216,12 +217,12 @@ class MergePump final : public Pump {
 
   std::vector<Cursor> cursors_;
   std::set<std::pair<Timestamp, std::size_t>> queue_;
-  std::size_t enqueued_ = 0, open_ = 0;
-  std::shared_ptr<ReaderBudget> budget_;
+  std::size_t enqueued_ = 0, open_ = 0, openLarge_ = 0;
   Saved saved_ = Saved::Untried;
   TupleBuffer merged_;
   PieceTrace trace_;
   std::vector<std::int64_t> uncounted_;
+  bool reopens_;
 };
 
 }  // namespace

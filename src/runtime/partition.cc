@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "runtime/execution.h"
+#include "runtime/sparing_feed.h"
+#include "weir/runtime/detail/partition_identities.h"
 
 namespace weir::detail {
 namespace {
@@ -69,10 +71,15 @@ void Partition::open(std::size_t chunksPerThread) {
   }
 }
 
-void Partition::openSparingly(std::shared_ptr<ReaderBudget> budget) {
+void Partition::openSparingly() {
   if (verified_) return open(0);
   feed_ = makeSparingFeed([this](const std::string& position) { return readerAt(position); },
-                          progress_.position, chain_, std::move(budget));
+                          progress_.position, chain_, input_.partitions);
+}
+
+bool Partition::isLarge() const {
+  constexpr std::uint64_t largeBytes = std::uint64_t{128} << 10;
+  return input_.identities && input_.identities->bytesOf(index_) >= largeBytes;
 }
 
 Piece* Partition::next() {

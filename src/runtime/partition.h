@@ -6,7 +6,6 @@
 
 #include "runtime/feed.h"
 #include "runtime/source_state.h"
-#include "runtime/sparing_feed.h"
 
 namespace weir::detail {
 
@@ -34,7 +33,10 @@ class Partition {
   void open(std::size_t chunksPerThread);
 
   /// With little memory. Its reader must be one that can resume.
-  void openSparingly(std::shared_ptr<ReaderBudget> budget);
+  void openSparingly();
+
+  /// Whether its input is known to be about as large as a reader's buffers, or larger.
+  bool isLarge() const;
 
   /// Passes the piece in hand and returns the next. At the end it closes, and returns null.
   Piece* next();

@@ -14,7 +14,7 @@ Piece::Piece(const Chain& chain)
 }
 
 void Piece::fill(const Chain& chain, std::size_t limit) {
-  constexpr std::size_t growth = 512;
+  constexpr std::size_t growth = 64;
   TupleBuffer& buffer = buffers.front();
   buffer.clear();
   badRowPlaces.clear();

@@ -35,22 +35,15 @@ class ClosedChunk final : public Chunk {
 
 class SparingFeed final : public Feed {
  public:
-  SparingFeed(ReaderAt open, std::string position, const Chain& chain,
-              std::shared_ptr<ReaderBudget> budget)
+  SparingFeed(ReaderAt open, std::string position, const Chain& chain, std::size_t partitions)
       : open_(std::move(open)),
         position_(std::move(position)),
         chain_(chain),
-        budget_(std::move(budget)),
-        piece_(chain) {}
-
-  ~SparingFeed() override {
-    if (held_) --budget_->held;
-  }
+        share_(std::max(pieceTuplesMin, sharedTuples / partitions)) {}
 
   Piece* next() override {
-    if (!held_ && deservesReader()) {
-      held_ = makeSerialFeed(open_(position_), chain_, heldPieceTuples);
-      ++budget_->held;
+    if (!held_ && passed_ >= manyRecords) {
+      held_ = makeSerialFeed(open_(position_), chain_, pieceTuplesMax / 2);
       piece_.reset();
     }
     return held_ ? held_->next() : readOnce();
@@ -61,14 +54,9 @@ class SparingFeed final : public Feed {
  private:
   /// The first pieces of all partitions hold about this many tuples together.
   static constexpr std::size_t sharedTuples = std::size_t{1} << 18;
-  static constexpr std::size_t pieceTuplesMin = 32, pieceTuplesMax = 2048, heldPieceTuples = 512;
-  static constexpr std::size_t heldMax = 256;
+  static constexpr std::size_t pieceTuplesMin = 32, pieceTuplesMax = 2048;
   /// So many records outweigh a reader, and a compressed file would have to pass them each time.
   static constexpr std::size_t manyRecords = 32 * pieceTuplesMax;
-
-  bool deservesReader() const {
-    return passed_ >= (budget_->held < heldMax ? pieceTuplesMax : manyRecords);
-  }
 
   Piece* readOnce() {
     std::unique_ptr<ChunkReader> reader = open_(position_);
@@ -77,9 +65,9 @@ class SparingFeed final : public Feed {
       spent_ = std::move(reader);
       return nullptr;
     }
-    const std::size_t limit = std::clamp(std::max(sharedTuples / budget_->partitions, passed_),
-                                         pieceTuplesMin, pieceTuplesMax);
-    Piece& piece = *piece_;
+    const std::size_t limit = std::min(std::max(share_, 3 * passed_), pieceTuplesMax);
+    // A buffer that is used again would double past the limit.
+    Piece& piece = piece_.emplace(chain_);
     piece.chunk = std::move(chunk);
     piece.fill(chain_, limit);
     chunk = std::exchange(piece.chunk, nullptr);
@@ -93,7 +81,8 @@ class SparingFeed final : public Feed {
   /// Where the next piece starts.
   std::string position_;
   const Chain& chain_;
-  std::shared_ptr<ReaderBudget> budget_;
+  /// The size of the first piece.
+  std::size_t share_;
   std::size_t passed_ = 0;
   std::optional<Piece> piece_;
   std::unique_ptr<Feed> held_;
@@ -103,9 +92,8 @@ class SparingFeed final : public Feed {
 }  // namespace
 
 std::unique_ptr<Feed> makeSparingFeed(ReaderAt open, std::string position, const Chain& chain,
-                                      std::shared_ptr<ReaderBudget> budget) {
-  return std::make_unique<SparingFeed>(std::move(open), std::move(position), chain,
-                                       std::move(budget));
+                                      std::size_t partitions) {
+  return std::make_unique<SparingFeed>(std::move(open), std::move(position), chain, partitions);
 }
 
 }  // namespace weir::detail

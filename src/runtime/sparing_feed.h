@@ -9,20 +9,13 @@
 
 namespace weir::detail {
 
-/// What the sparing feeds of one merge share.
-struct ReaderBudget {
-  std::size_t partitions = 1;
-  /// How many of the feeds hold a reader.
-  std::size_t held = 0;
-};
-
 /// Opens a reader at a position.
 using ReaderAt = std::function<std::unique_ptr<ChunkReader>(const std::string& position)>;
 
-/// For one of very many partitions that are merged. A reader's buffers dwarf a small file, so this
-/// feed opens one for each piece and keeps only the tuples. It holds on to a reader once the
+/// For one of very many `partitions` that are merged. A reader's buffers dwarf a small file, so
+/// this feed opens one for each piece and keeps only the tuples. It holds on to a reader once the
 /// partition has proved long.
 std::unique_ptr<Feed> makeSparingFeed(ReaderAt open, std::string position, const Chain& chain,
-                                      std::shared_ptr<ReaderBudget> budget);
+                                      std::size_t partitions);
 
 }  // namespace weir::detail

@@ -23,6 +23,9 @@ class GlobFiles final : public PartitionIdentities, public std::enable_shared_fr
   std::unique_ptr<ByteSource> open(std::size_t index);
 
   std::string identityOf(std::size_t partition) override;
+  std::uint64_t bytesOf(std::size_t partition) const override {
+    return files_[partition].stamp.size;
+  }
   std::vector<std::optional<std::size_t>> find(const std::vector<Saved>& saved) override;
 
  private:

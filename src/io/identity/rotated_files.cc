@@ -95,9 +95,7 @@ class RotationSearch {
     for (std::size_t i = 0; i < survey_.files.size(); ++i) {
       const ListedFile& file = survey_.files[i];
       const std::optional<RotatedName> name = rotationOf(log_.path, file.path);
-      const std::string plain = uncompressedName(file.path);
-      const bool hasPlainTwin = plain != file.path && fileAt(survey_.files, plain) != nullptr;
-      if (name && !survey_.isKnown[i] && !hasPlainTwin && file.stamp.size > 0)
+      if (name && !survey_.isKnown[i] && !hasPlainTwin(file, survey_.files) && file.stamp.size > 0)
         ages.emplace_back(file.stamp.modified, -name->age, &file);
     }
     std::ranges::sort(ages);

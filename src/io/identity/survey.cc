@@ -202,10 +202,9 @@ std::unique_ptr<FileContent> openSighted(const ListedFile& file, Fit fit, const 
 
 bool isCopyUnderWay(const ListedFile& file, const std::vector<ListedFile>& files, FileKind kind) {
   if (file.stamp.size == 0 || !isWithin(file.changed, copyPatience)) return false;
-  std::vector<std::string> originals{uncompressedName(file.path)};
-  for (RotatedName& name : rotatedNamesIn(file.path)) originals.push_back(std::move(name.original));
-  return std::ranges::any_of(originals, [&](const std::string& path) {
-    const ListedFile* const listed = path == file.path ? nullptr : fileAt(files, path);
+  if (hasPlainTwin(file, files)) return true;
+  return std::ranges::any_of(rotatedNamesIn(file.path), [&](const RotatedName& name) {
+    const ListedFile* const listed = fileAt(files, name.original);
     if (listed == nullptr) return false;
     const std::unique_ptr<FileContent> copy = openIfPermitted(file, kind);
     const std::unique_ptr<FileContent> original = openIfPermitted(*listed, kind);
@@ -213,6 +212,11 @@ bool isCopyUnderWay(const ListedFile& file, const std::vector<ListedFile>& files
     // It may have been truncated since the survey took it for what it was.
     return !original->stamp().matches(listed->stamp);
   });
+}
+
+bool hasPlainTwin(const ListedFile& file, const std::vector<ListedFile>& files) {
+  const std::string plain = uncompressedName(file.path);
+  return plain != file.path && fileAt(files, plain) != nullptr;
 }
 
 const ListedFile* fileAt(const std::vector<ListedFile>& files, const std::string& path) {

@@ -64,6 +64,9 @@ bool isCopyUnderWay(const ListedFile& file, const std::vector<ListedFile>& files
 /// How long `isCopyUnderWay` holds after the copy's last change.
 inline constexpr Duration copyPatience = std::chrono::seconds(5);
 
+/// Whether it is NAME.gz or the like, and NAME is among `files`, which are in order of path.
+bool hasPlainTwin(const ListedFile& file, const std::vector<ListedFile>& files);
+
 /// Null if none of `files`, which are in order of path, has that path.
 const ListedFile* fileAt(const std::vector<ListedFile>& files, const std::string& path);
 

@@ -138,8 +138,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     std::ranges::stable_partition(order, [&](const ListedFile* file) {
       const auto place = places_.find(file->name);
       if (place == places_.end() || place->second.position.empty()) return false;
-      const bool isCutOff = !place->second.readAs && !place->second.hasEnded &&
-                            (place->second.print.size > 0 || place->second.print.stamp.inode == 0);
+      const bool isCutOff = !place->second.readAs && !place->second.hasEnded;
       return isCutOff || !before.contains(file->name);
     });
     Visit worst = Visit::Done;
@@ -280,8 +279,8 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     const FileStart found = examine_(start, place.header.empty() ? usualHeader_ : place.header);
     if (found.header && !found.header->empty()) usualHeader_ = place.header = *found.header;
     place.borrowsHeader = false;
+    if (!isBegun && !found.hasRecord && !hasEnded) throw MoreMayCome(file.path);
     if (found.header || isBegun) return false;
-    if (!found.hasRecord && !hasEnded) throw MoreMayCome(file.path);
     if (place.header.empty()) place.header = headerOfLog(file);
     place.borrowsHeader = !place.header.empty();
     if (place.borrowsHeader) owner.warn(missingHeaderWarning(file.path, true));

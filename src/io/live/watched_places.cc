@@ -57,7 +57,6 @@ WatchedPlaces placesAfter(const WatchedPlaces& places, const Survey& survey) {
     if (isTruncated || !place.borrowsHeader)
       place.header = isTruncated ? earlier->second.header : "";
     place.print = {{file.stamp.inode}};
-    place.readAs.reset();
   }
   return after;
 }

@@ -168,8 +168,11 @@ class LogReader {
     return {std::istream_iterator<int>(file), {}};
   }
 
-  void awaitRows(int count) const {
-    until([&] { return std::ssize(ids()) >= count; });
+  /// Throws the job's error if it fails.
+  void awaitRows(int count) {
+    const auto hasEnded = [&] { return job_->status().phase == JobStatus::Phase::Ended; };
+    until([&] { return std::ssize(ids()) >= count || hasEnded(); });
+    if (hasEnded()) job_->wait();
   }
 
  private:

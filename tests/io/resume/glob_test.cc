@@ -101,12 +101,26 @@ void writeOverlapping(const TempDir& dir, std::int64_t files, std::int64_t rows)
 TEST(LargeGlob, IsMergedAndResumesAnywhere) {
   const TempDir dir;
   writeOverlapping(dir, 20, 5000);
+  // One of the last to be opened goes on for so long that it gets a reader of its own.
+  std::string longer = dir.read("19");
+  longer += plainRows(100'000, 170'000);
+  store(dir, "19", longer);
   Trial trial;
   Leg leg = readFiles(dir.path("*"), Format::Csv, {Step::Time});
-  for (std::size_t steps = 60; !trial.run((leg.stopAfter = steps, leg));) steps += 13;
+  // Nothing then tells which files are large.
+  leg.input = [original = leg.input] {
+    ChunkInput input = original();
+    input.identities = nullptr;
+    return input;
+  };
+  for (const std::size_t steps : {60, 73, 86}) {
+    leg.stopAfter = steps;
+    ASSERT_FALSE(trial.run(leg));
+  }
+  leg.stopAfter.reset();
+  trial.run(leg);
   ASSERT_EQ(trial.error, "");
-  EXPECT_GT(trial.legs, 1);
-  EXPECT_TRUE(trial.ids() == idsUpTo(100'000));
+  EXPECT_TRUE(trial.ids() == idsUpTo(170'000));
 }
 
 TEST(LargeGlob, NeedsFewDescriptorsAndLittleMemory) {
