@@ -115,7 +115,8 @@ if(WEIR_BUILD_PROGRAMS)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1/commands $<TARGET_FILE:weir-cli>)
   set_tests_properties(compatibility/0.1/commands PROPERTIES TIMEOUT 600
                        ENVIRONMENT "${environment}")
-  foreach(script compatibility/0.1/resume-spl compatibility/0.1-windows/resume-spl)
+  foreach(script compatibility/0.1/resume-spl compatibility/0.1-windows/resume-spl
+          compatibility/0.1-rotation/resume-spl)
     add_test(NAME ${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:weir-cli>)
     set_tests_properties(${script} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
   endforeach()
