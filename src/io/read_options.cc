@@ -4,7 +4,7 @@
 
 namespace weir {
 
-Encoding::Encoding(Common common)
+Encoding::Encoding(Common common) noexcept
     : name(std::array{"", "UTF-8", "UTF-16LE", "UTF-16BE", "WINDOWS-1252"}[common]) {}
 
 std::vector<std::string> defaultMissingWords() {

@@ -142,6 +142,8 @@ TEST_F(New, ReadsAColumnWithNoName) {
 }
 
 TEST_F(New, TellsTitlesAndSentencesFromATable) {
+  EXPECT_THAT(jobFor("day,n\n2024-05-01\t,1\n2024-05-02\t,2,\n2024-05-03\t,3\n"),
+              HasSubstr("timestampday,int64n;"));
   EXPECT_THAT(jobFor("Exported,2024-06-01 10:00\nsensor,time,n\na,2024-05-01 10:00,1\n"),
               HasSubstr("rstringsensor,"));
   EXPECT_THAT(

@@ -21,7 +21,7 @@ enum class BadRows {
 struct Encoding {
   enum Common { Detect, Utf8, Utf16LittleEndian, Utf16BigEndian, Windows1252 };
 
-  Encoding(Common common = Detect);
+  Encoding(Common common = Detect) noexcept;
   /// Any name that `iconv -l` lists, such as "Shift_JIS".
   Encoding(std::string text) : name(std::move(text)) {}
   Encoding(const char* text) : name(text) {}

@@ -79,7 +79,10 @@ Shape bestShape(Cutter& cutter) {
   Shape best = shapeWith(cutter, ',');
   for (const char separator : {';', '\t', '|'}) {
     Shape other = shapeWith(cutter, separator);
-    if (other.width > 1 && merit(other) > merit(best)) best = std::move(other);
+    // Some exports put a tab before a comma, so that a spreadsheet leaves the field alone.
+    const bool pads = other.width > 1 && other.records.back().size() > 1 &&
+                      other.records.back()[1].starts_with(',');
+    if (other.width > 1 && !pads && merit(other) > merit(best)) best = std::move(other);
   }
   return best;
 }
