@@ -59,7 +59,7 @@ SourceState::SourceState(const ChunkInput& input, Checkpoint& saved) : SourceSta
       throw UsageError("two partitions of a ChunkInput have the name " + progress.name);
     }
   }
-  std::vector<Progress> all = saved.take<std::vector<Progress>>();
+  auto all = saved.take<std::vector<Progress>>();
   const std::vector<std::optional<std::size_t>> found = recognize(input, all, saved);
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (!found[i]) continue;

@@ -64,6 +64,8 @@ class FileContent {
   bool compressed() const { return compressed_; }
   /// As of the last read.
   const FileStamp& stamp() const { return stamp_; }
+  /// Whether it has no name any more.
+  bool isRemoved() { return status().st_nlink == 0; }
   /// As `ByteSource::version`.
   std::string version();
 

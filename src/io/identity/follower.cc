@@ -148,6 +148,18 @@ bool Follower::isSuperseded() {
   return !rotated.areChanging && !rotated.unread.empty();
 }
 
+/// An editor or `rsync` adds to a file by putting a longer one in its place.
+bool Follower::movesToNewerCopy() {
+  if (!file_->isRemoved()) return false;
+  mark_.file = file_->print();
+  const RotatedFiles rotated = findRotatedFiles(log_, mark_, owner_);
+  if (!rotated.own || rotated.own->path != log_.path || !rotated.unread.empty()) return false;
+  auto copy = openSighted(*rotated.own, rotated.fit, mark_.file, file_->offset(), log_.kind);
+  if (!copy) return false;
+  file_ = std::move(copy);
+  return true;
+}
+
 /// Spares a quiet log a search at each look.
 bool Follower::folderHasChanged() {
   struct stat status{};
@@ -169,7 +181,7 @@ std::optional<std::size_t> Follower::read(std::span<char> into) {
   std::optional<std::size_t> count = readOn(into);
   if (count != 0 || !isSuperseded()) return count;
   count = readOn(into);
-  return count != 0 ? count : std::nullopt;
+  return count != 0 || movesToNewerCopy() ? count : std::nullopt;
 }
 
 }  // namespace weir::detail

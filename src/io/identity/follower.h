@@ -43,6 +43,7 @@ class Follower {
   std::optional<std::size_t> readOn(std::span<char> into);
   bool isReplaced() const;
   bool isSuperseded();
+  bool movesToNewerCopy();
   bool folderHasChanged();
 
   FollowedLog log_;

@@ -134,6 +134,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     // A file that was being read at the last cut goes first, as it would have, and so does the rest
     // of one that has been rotated.
     std::vector<const ListedFile*> order;
+    order.reserve(files_.size());
     for (const ListedFile& file : files_) order.push_back(&file);
     std::ranges::stable_partition(order, [&](const ListedFile* file) {
       const auto place = places_.find(file->name);

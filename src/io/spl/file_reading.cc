@@ -25,7 +25,7 @@ constexpr std::size_t waitingNamesMax = 64;
 std::optional<FollowMark> loadMark(Checkpoint& checkpoint) {
   using First = std::optional<FirstFollowMark>;
   if (!checkpoint.nextIs<First>()) return checkpoint.take<std::optional<FollowMark>>();
-  const First mark = checkpoint.take<First>();
+  const auto mark = checkpoint.take<First>();
   return mark ? std::optional(mark->upgraded()) : std::nullopt;
 }
 

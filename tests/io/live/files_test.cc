@@ -226,6 +226,16 @@ TEST_P(Following, DoesNotRepeatACopyThatLacksTheLastRows) {
   EXPECT_THAT(heard.await(), ElementsAre(1, 2, 3, 4, 5));
 }
 
+TEST_P(Following, GoesOnInALongerCopyThatTakesTheFilesPlace) {
+  dir.write("log", "1\n");
+  start();
+  heard.await(1);
+  dir.write("new", "1\n2\n");
+  rename("new", "log");
+  stopAfter(2);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2));
+}
+
 TEST_P(Following, ReadsRotatedFilesThatAreAlike) {
   dir.write("log", "1\n");
   start();
