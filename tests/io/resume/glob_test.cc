@@ -79,7 +79,7 @@ TEST_F(RotatedGlob, FindsFilesThatAreRotatedWhileItRuns) {
   dir.write("log", rows(0, 3));
   dir.write("log.1", rows(3, 6));
   Leg leg = readFiles(dir.path("*"));
-  const ChunkInput input = leg.input();
+  ChunkInput input = leg.input();
   compress("log.1", "log.2.gz");
   rename("log", "log.1");
   dir.write("log", rows(90, 93));
