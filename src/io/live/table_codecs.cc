@@ -33,12 +33,18 @@ class ChunkStream final : public RecordStream {
       count = chunk_->read(outlet.free(), outlet.room());
       for (const BadRow& row : std::exchange(chunk_->badRows, {})) outlet.reject(row);
       outlet.warn(std::exchange(chunk_->warnings, {}));
+      rows_ += count;
     }
+    // Live input may never end.
+    constexpr std::size_t rowsEnough = 1000;
+    if (rows_ >= rowsEnough && !std::exchange(warned_, true)) outlet.warn(reader_->lastWarnings());
   }
 
  private:
   std::unique_ptr<ChunkReader> reader_;
   std::unique_ptr<Chunk> chunk_;
+  std::size_t rows_ = 0;
+  bool warned_ = false;
 };
 
 class TablePrinter final : public RecordPrinter {
