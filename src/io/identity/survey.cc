@@ -135,28 +135,32 @@ class FileMatcher {
     const FilePrint& print = printOf(known);
     const std::optional<std::size_t> truncated = namesake(known);
     if (print.size == 0 || !truncated || !hasInode(known, *truncated)) return;
-    std::multimap<Timestamp, std::size_t> oldestFirst;
+    // One that has been renamed since it was listed has not been truncated.
+    if (!openIfPermitted(files_[*truncated], kind_)) return;
+    // That which shares the most comes first, and then the oldest.
+    std::map<std::pair<std::int64_t, Timestamp>, std::size_t> copies;
     for (std::size_t file = 0; file < files_.size(); ++file) {
-      if (!survey_.isKnown[file] && rotationOf(files_[*truncated].path, files_[file].path))
-        oldestFirst.emplace(files_[file].stamp.modified, file);
-    }
-    for (const auto& [modified, file] : oldestFirst) {
+      if (survey_.isKnown[file] || !rotationOf(files_[*truncated].path, files_[file].path))
+        continue;
       const std::unique_ptr<FileContent> copy = openIfPermitted(files_[file], kind_);
-      if (copy && isShortCopy(*copy, print)) return pair(known, file, Fit::Shorter);
+      if (const std::int64_t shared = copy ? sharedWithShortCopy(*copy, print) : 0; shared > 0)
+        copies.emplace(std::pair(-shared, files_[file].stamp.modified), file);
     }
+    if (!copies.empty()) pair(known, copies.begin()->second, Fit::Shorter);
   }
 
-  static bool isShortCopy(FileContent& copy, const FilePrint& print) try {
+  /// How many of its first bytes are known to be the print's. None unless it is such a copy.
+  static std::int64_t sharedWithShortCopy(FileContent& copy, const FilePrint& print) try {
     const std::string start = copy.start(print.edgeBytes);
-    const std::size_t shared = std::min(start.size(), print.head.size());
-    const bool startsAlike = start.size() == print.edgeBytes
-                                 ? edgeHash(start) == print.headHash
-                                 : start.compare(0, shared, print.head, 0, shared) == 0;
-    return shared > 0 && startsAlike && !copy.seek(print.size);
+    const bool hasEdge = start.size() == print.edgeBytes;
+    const std::size_t shared = hasEdge ? start.size() : std::min(start.size(), print.head.size());
+    const bool startsAlike = hasEdge ? edgeHash(start) == print.headHash
+                                     : start.compare(0, shared, print.head, 0, shared) == 0;
+    return startsAlike && !copy.seek(print.size) ? static_cast<std::int64_t>(shared) : 0;
   } catch (const DataError&) {
-    return false;
+    return 0;
   } catch (const ContentLost&) {
-    return false;
+    return 0;
   }
 
   const std::vector<KnownFile>& known_;
@@ -201,7 +205,7 @@ std::unique_ptr<FileContent> openSighted(const ListedFile& file, Fit fit, const 
 }
 
 bool isCopyUnderWay(const ListedFile& file, const std::vector<ListedFile>& files, FileKind kind) {
-  if (file.stamp.size == 0 || !isWithin(file.changed, copyPatience)) return false;
+  if (!isWithin(file.changed, copyPatience)) return false;
   if (hasPlainTwin(file, files)) return true;
   return std::ranges::any_of(rotatedNamesIn(file.path), [&](const RotatedName& name) {
     const ListedFile* const listed = fileAt(files, name.original);

@@ -167,14 +167,16 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     WatchedFile& place = places_[file.name];
     const bool isRead = place.readAs && place.readAs->vouchesFor(file.stamp);
     if (isRead && place.hasEnded) return Visit::Done;
+    // Nothing shows yet whether it is to be a copy.
+    if (file.stamp.size == 0 && !place.isBegun()) return Visit::Done;
     if (isWithin(file.stamp.modified, options_.settleTime)) return Visit::Unsettled;
     const bool hasEnded = looksFinished(file, place);
     if (isRead && !hasEnded) return Visit::Done;
-    if (place.print.size == 0 && place.position.empty() && isCopyUnderWay(file, files_, kind_))
-      return Visit::MayBeCopy;
+    if (!place.isBegun() && isCopyUnderWay(file, files_, kind_)) return Visit::MayBeCopy;
     const std::unique_ptr<FileContent> content = openListed(file, kind_);
     if (!content || !content->stamp().matches(file.stamp)) return Visit::Unsettled;
     // The print is to cover what it did before, unless all that is read again anyway.
+    if (!place.isBegun()) place.print = {file.stamp};
     if (place.print.size > 0 && !content->compressed() && !content->bears(place.print))
       return Visit::Unsettled;
     owner.setWait(Wait::Behind);
@@ -237,7 +239,9 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
       records->resume(place.position);
       return records;
     } catch (const StateError&) {
-      if (!content.stamp().matches(file.stamp)) throw ContentLost{};
+      // If it was truncated only now, the next look finds its copy.
+      const std::optional<ListedFile> now = listFile(file.path, {});
+      if (!now || !now->stamp.matches(file.stamp)) throw ContentLost{};
       if (!skipWhatWasRead(file, content, place)) {
         owner.warn(file.path +
                    " has changed since it was read, so it is read again from its start");
@@ -273,7 +277,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
   /// True if the file needs a header, and neither has one nor can borrow one.
   bool chooseHeader(const ListedFile& file, FileContent& content, WatchedFile& place,
                     bool hasEnded) {
-    const bool isBegun = !place.position.empty() || place.skipped > 0;
+    const bool isBegun = place.isBegun();
     if (!records_.codec->hasHeader() || (isBegun && !place.header.empty())) return false;
     std::string start = content.start();
     if (hasEnded && !start.ends_with('\n')) start += '\n';

@@ -26,7 +26,10 @@ WatchedPlaces loadWatchedPlaces(Checkpoint& checkpoint) {
 std::vector<KnownFile> knownFilesOf(const WatchedPlaces& places) {
   std::vector<KnownFile> known;
   known.reserve(places.size());
-  for (const auto& [name, file] : places) known.push_back({name, file.print});
+  for (const auto& [name, file] : places) {
+    // A header or half a line is how any file might start, and there is no place in it to keep.
+    known.push_back({name, file.isBegun() ? file.print : FilePrint{file.print.stamp}});
+  }
   return known;
 }
 

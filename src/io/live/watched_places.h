@@ -26,6 +26,8 @@ struct WatchedFile {
   bool hasEnded = false;
   /// It is a copy that may lack the last of what was read.
   bool cutShort = false;
+
+  bool isBegun() const { return !position.empty() || skipped > 0; }
 };
 WEIR_FIELDS(WatchedFile, print, position, skipped, header, borrowsHeader, readAs, hasEnded,
             cutShort);

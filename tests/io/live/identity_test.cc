@@ -92,6 +92,15 @@ TEST_F(LogFolder, FollowingPassesOverACopyThatWasMadeOnTheWay) {
   EXPECT_THAT(follow(), ElementsAre(2, 3));
 }
 
+TEST_F(LogFolder, FollowingTakesNoBareHeaderForTheCopyThatLacksTheLastRows) {
+  write("app.log.2", "id,text\n");
+  write("app.log", "id,text\n1,a\n2,a\n");
+  follow();
+  write("app.log.1", "id,text\n1,a\n");
+  write("app.log", "3,a\n");
+  EXPECT_THAT(follow(), ElementsAre(3));
+}
+
 TEST_F(LogFolder, FollowingWarnsAtOnceOfAHeaderThatItCannotFind) {
   write("app.log", "1,a\n");
   EXPECT_THAT(follow(), IsEmpty());
@@ -138,6 +147,24 @@ TEST_F(LogFolder, WatchingReadsFilesThatAreAlike) {
   EXPECT_THAT(watch(), ElementsAre(2));
   fs::copy(path("b"), path("d"));
   EXPECT_THAT(watch(), ElementsAre(1));
+}
+
+TEST_F(LogFolder, WatchingTakesNoFileForOneThatHadOnlyAHeader) {
+  write("bare", "id,text\n");
+  write("full", "id,text\n1,a\n");
+  EXPECT_THAT(watch(), ElementsAre(1));
+  fs::remove(path("bare"));
+  write("full.gz", detail::compressed(Compression::Gzip, dir.read("in/full")).substr(0, 25));
+  Job job;
+  std::vector<int> ids;
+  job.read<Entry>(watchFiles(path("*"), asCsv(), {1ms, 0s})).map(&Entry::id).into(ids);
+  job.start({.stateDirectory = dir.path("state")});
+  untilWaiting(job, "read", "awaits a file");
+  job.stop();
+  job.wait();
+  compress("full", "full.gz");
+  EXPECT_THAT(ids, IsEmpty());
+  EXPECT_THAT(watch(), IsEmpty());
 }
 
 TEST_F(LogFolder, WatchingDoesNotRepeatACopyThatLacksTheLastRows) {
