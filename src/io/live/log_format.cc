@@ -4,25 +4,10 @@
 #include <utility>
 #include <vector>
 
+#include "io/live/bytes_in_memory.h"
+
 namespace weir::detail {
 namespace {
-
-class FirstLines final : public ByteSource {
- public:
-  explicit FirstLines(std::string_view text) : text_(text) {}
-
-  std::string name() const override { return {}; }
-  bool live() const override { return false; }
-  void interrupt() override {}
-  std::size_t read(std::span<char> into) override {
-    const std::size_t count = text_.copy(into.data(), into.size());
-    text_.remove_prefix(count);
-    return count;
-  }
-
- private:
-  std::string_view text_;
-};
 
 /// Where each of the first whole lines ends, after its line end.
 std::vector<std::size_t> lineEndsIn(std::string_view text) {
@@ -39,7 +24,7 @@ std::vector<std::size_t> lineEndsIn(std::string_view text) {
 /// Whether a file of these lines alone has a record. Nothing if it has no header that fits.
 std::optional<bool> hasRecord(std::string_view lines, const Records& records) try {
   lines = lines.substr(0, lines.find_last_not_of("\r\n") + 1);
-  return records.readStream(std::make_unique<FirstLines>(lines))->await();
+  return records.readStream(std::make_unique<BytesInMemory>(lines))->await();
 } catch (const DataError&) {
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include "io/csv/columns.h"
 #include "io/json/json_parser.h"
+#include "io/live/bytes_in_memory.h"
 #include "io/live/codec.h"
 #include "io/live/outlet.h"
 #include "io/log/log_parser.h"
@@ -67,28 +68,11 @@ MessageReader::Result badMessage(BadRows policy, std::string column, std::string
       .fatal = policy == BadRows::Fail || problem.ambiguous};
 }
 
-class MessageBytes final : public ByteSource {
- public:
-  explicit MessageBytes(std::string_view bytes) : rest_(bytes) {}
-
-  std::string name() const override { return "a message"; }
-  bool live() const override { return false; }
-  void interrupt() override {}
-  std::size_t read(std::span<char> into) override {
-    const std::size_t count = rest_.copy(into.data(), into.size());
-    rest_.remove_prefix(count);
-    return count;
-  }
-
- private:
-  std::string_view rest_;
-};
-
 /// Makes `message` UTF-8, in `scratch` if need be. One message is too little to detect anything by.
 Outcome decodeMessage(std::string_view& message, const Encoding& encoding, std::size_t bytesMax,
                       std::string& scratch) {
   if (encoding != Encoding::Detect && encoding != Encoding::Utf8) {
-    const auto text = decodeText(std::make_unique<MessageBytes>(message), encoding);
+    const auto text = decodeText(std::make_unique<BytesInMemory>(message), encoding);
     std::array<char, 4096> buffer{};
     scratch.clear();
     try {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -79,6 +80,7 @@ class Decoder final : public TextSource {
     if (!std::exchange(started_, true)) start();
     while (delivered_ == decoded_.size()) {
       if (!fault_.empty()) throw DataError(name() + ": " + fault_);
+      if (failure_ && held_.empty()) std::rethrow_exception(failure_);
       if (ended_ && held_.empty()) return 0;
       decoded_.clear();
       delivered_ = 0;
@@ -111,8 +113,13 @@ class Decoder final : public TextSource {
 
   bool holdMore() {
     std::array<char, 4096> more{};
-    held_.append(more.data(), readBytes(more));
-    return !ended_;
+    try {
+      if (!failure_) held_.append(more.data(), readBytes(more));
+    } catch (const Error&) {
+      // The text before it comes first.
+      failure_ = std::current_exception();
+    }
+    return !ended_ && !failure_;
   }
 
   void start() {
@@ -177,6 +184,7 @@ class Decoder final : public TextSource {
     const auto lineSize = [&] { return std::min(held_.find_first_of("\r\n"), sampleBytes); };
     while (lineSize() >= held_.size() && holdMore()) {
     }
+    if (failure_ && lineSize() >= held_.size()) return held_.clear();
     std::string_view line = std::string_view(held_).substr(0, lineSize());
     if (line.size() == sampleBytes) line = withoutLastCharacter(line);
     if (utf8PrefixSize(line) == line.size()) return settle(Encoding::Utf8);
@@ -229,6 +237,7 @@ class Decoder final : public TextSource {
   std::uint64_t bytesRead_ = 0, verbatimBytes_ = UINT64_MAX;
   /// The fault is thrown once the text before it has been given out.
   std::string warning_, fault_;
+  std::exception_ptr failure_;
 };
 
 }  // namespace

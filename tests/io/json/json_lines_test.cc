@@ -457,6 +457,11 @@ TEST(JsonReader, TheLinesBeforeAFailureOfTheSourceAreRead) {
       readFrom<Reading>(std::make_unique<TruncatedSource>("{\"n\":1}\n{\"n\""), {}, 7);
   EXPECT_THAT(result.rows, ElementsAre(Reading{{1}, 1}));
   EXPECT_EQ(result.error, "truncated");
+
+  const auto guessed = readFrom<std::string>(
+      std::make_unique<TruncatedSource>("{\"value\":\"caf\xe9\"}\n{\"va"), {}, 7);
+  EXPECT_THAT(guessed.rows, ElementsAre("café"));
+  EXPECT_EQ(guessed.error, "truncated");
 }
 
 TEST(JsonReader, ChunksAreReadOnSeveralThreadsAtOnce) {
