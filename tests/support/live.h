@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <source_location>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -44,11 +45,13 @@ class Heard {
   std::vector<T> all_;
 };
 
-inline void until(const std::function<bool()>& holds) {
+inline void until(const std::function<bool()>& holds,
+                  const std::source_location where = std::source_location::current()) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   for (; !holds(); std::this_thread::yield()) {
     if (std::chrono::steady_clock::now() > deadline)
-      throw std::runtime_error("it never came to hold");
+      throw std::runtime_error(where.file_name() + (":" + std::to_string(where.line())) +
+                               ": it never came to hold");
   }
 }
 

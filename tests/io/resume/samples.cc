@@ -63,7 +63,7 @@ std::vector<std::string> Sample::badRows(const std::string& file) const {
   return all;
 }
 
-std::string encode(const std::string& text, Encoding encoding) {
+std::string encode(const std::string& text, const Encoding& encoding) {
   if (encoding == Encoding::Detect) return text;
   if (encoding == Encoding::Utf8) return "\xEF\xBB\xBF" + text;
   const bool little = encoding == Encoding::Utf16LittleEndian;

@@ -35,7 +35,7 @@ struct Sample {
 };
 
 /// For text within Latin-1. UTF-8 that is named, and UTF-16, get a byte order mark.
-std::string encode(const std::string& text, Encoding encoding);
+std::string encode(const std::string& text, const Encoding& encoding);
 
 /// Compresses if the name asks for it. Returns the path.
 std::string store(const TempDir& dir, const std::string& name, const std::string& bytes);

@@ -32,7 +32,7 @@ std::string readAll(ByteSource& source, std::size_t bufferBytes) {
 }
 
 void expectDecoded(const std::string& bytes, const std::string& text,
-                   Encoding encoding = Encoding::Detect) {
+                   const Encoding& encoding = Encoding::Detect) {
   for (const std::size_t readBytes : {1, 2, 3, 5, 1000}) {
     for (const std::size_t bufferBytes : {1, 7, 8, 9, 1000}) {
       const auto source = decodeText(memorySource(bytes, {.readBytesMax = readBytes}), encoding);

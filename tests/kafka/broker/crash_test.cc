@@ -144,9 +144,10 @@ TEST_F(KafkaCrash, TwentyKillsAndABrokerRestartGiveEachResultOnce) {
     order(2);
     if (kills != 10)
       proxy.arm(request, lose, request == Request::Fetch ? 1 + static_cast<int>(random() % 8) : 1);
+    // Counted before the launch, since the job may be quicker than the count.
+    const std::size_t before = kills == 10 ? published().size() : 0;
     Process job = launch();
     if (kills == 10) {
-      const std::size_t before = published().size();
       until([&] { return published().size() > before; });
       order(2);
       Broker::get().kill();
