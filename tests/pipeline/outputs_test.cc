@@ -85,8 +85,8 @@ class JobOutput : public testing::Test {
   std::string textOf(const std::string& name) const {
     std::string text;
     std::array<char, 64> bytes{};
-    for (const auto file = openFile(dir.path(name)); const std::size_t size = file->read(bytes);)
-      text.append(bytes.data(), size);
+    const auto file = openFile(dir.path(name));
+    while (const std::size_t size = file->read(bytes)) text.append(bytes.data(), size);
     return text;
   }
 

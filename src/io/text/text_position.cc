@@ -66,8 +66,8 @@ ColumnState fromSaved(const SavedColumn& saved) {
                      .digitsAreDates = saved.digitsAreDates},
                     saved.key};
   saved.currency.copy(state.reading.currency.data(), state.reading.currency.size() - 1);
-  for (auto time = saved.recent.rbegin(); time != saved.recent.rend(); ++time)
-    state.recent.add({time->first, time->second});
+  for (std::size_t i = 0; i < std::min(saved.recent.size(), RecentTimes::countMax); ++i)
+    state.recent.last[i] = {saved.recent[i].first, saved.recent[i].second};
   return state;
 }
 

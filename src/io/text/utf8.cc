@@ -57,9 +57,10 @@ bool consumeUtf16Escapes(std::string_view& text, std::string& result) {
   std::u16string units;
   for (; text.size() >= escapeBytes && text.starts_with("\\u"); text.remove_prefix(escapeBytes)) {
     const std::string_view digits = text.substr(2, 4);
-    const char* const end = digits.data() + digits.size();
     std::uint16_t unit = 0;
-    if (std::from_chars(digits.data(), end, unit, 16).ptr != end) break;
+    const auto [end, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), unit, 16);
+    if (end != digits.data() + digits.size()) break;
     units += static_cast<char16_t>(unit);
   }
   appendUtf16(result, units);
