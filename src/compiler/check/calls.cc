@@ -188,8 +188,8 @@ ExpressionPtr reportUnknown(const syntax::Name& name, const Scope& scope) {
       scope.invocation->spec->outputFunctions.find(' ' + name.text + '(') != std::string::npos;
   std::string fix = isMisplaced ? misplaced : splNameFor(name, scope);
   if (fix.empty()) fix = scope.library().advice(Category::Function, name, *scope.file, others);
-  if (fix.empty() && scope.outputFunctions != nullptr && !scope.outputFunctions->empty() &&
-      isUpper(name.text[0])) {
+  if (fix.empty() && scope.invocation != nullptr && scope.outputFunctions != nullptr &&
+      !scope.outputFunctions->empty() && isUpper(name.text[0])) {
     std::set<std::string> own;
     for (const Function* function : *scope.outputFunctions) own.insert(function->name);
     fix = "the output functions of " + scope.invocation->spec->name + " are " +
