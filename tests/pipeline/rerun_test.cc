@@ -274,15 +274,15 @@ TEST_F(Rerun, StateIsRefusedUnderAnotherDefinitionUnlessItHadNone) {
 
 TEST_F(Rerun, AMutableFunctionThatWouldStartAgainIsRefusedUnlessThatIsAllowed) {
   dir.write("in/a", "1\n");
-  const Steps total = [](const Stream<int>& rows) {
+  const Steps addUp = [](const Stream<int>& rows) {
     return rows.map([sum = 0](int n) mutable { return sum += n; }).named("total");
   };
-  run(files("in/a"), true, total);
+  run(files("in/a"), true, addUp);
   append("in/a", "2\n");
-  EXPECT_THAT(messageOf<StateError>([&] { run(files("in/a"), true, total); }),
+  EXPECT_THAT(messageOf<StateError>([&] { run(files("in/a"), true, addUp); }),
               HasSubstr("\"total\" cannot go on"));
   mayDropState = {"total"};
-  run(files("in/a"), true, total);
+  run(files("in/a"), true, addUp);
   EXPECT_EQ(dir.read("out"), "1\n2\n");
 }
 
