@@ -71,10 +71,7 @@ class ResumingPump final : public ChunkPump {
                          "step that has state or effects and gives the rows another type");
     }
     merges_ = true;
-    EventTimeOptions options = *route->options;
-    // A step that was not tried may be there to drop a wrong time, which must not put off its file.
-    if (route->isEstimate && !options.jumpLimit) options.jumpLimit = std::chrono::years(1);
-    if (options.jumpLimit) guard_ = options;
+    rules_ = {route->options, route->isEstimate};
     chain_.links = {{&source, &probing_.emplace(std::move(*route))}};
   }
 
@@ -85,8 +82,6 @@ class ResumingPump final : public ChunkPump {
                             advice);
   }
 
-  const EventTimeOptions* guarded() const { return guard_ ? &*guard_ : nullptr; }
-
   void startFrom(SourceState state) {
     pump_.reset();
     partitions_.clear();
@@ -96,7 +91,7 @@ class ResumingPump final : public ChunkPump {
     }
     const bool reopens = merges_ && input_.partitions > plainReadersMax && caveatOf(input_).empty();
     const Pump::Parts parts{chain_, partitions_, skipped_, reopens};
-    pump_ = merges_ ? makeMergePump(parts, guarded()) : makeSequencePump(parts);
+    pump_ = merges_ ? makeMergePump(parts, rules_) : makeSequencePump(parts);
     for (std::size_t kept = 0; Partition & partition : partitions_) {
       if (partition.verify(kept < plainReadersMax)) ++kept;
     }
@@ -104,8 +99,7 @@ class ResumingPump final : public ChunkPump {
 
   Chain chain_;
   std::optional<ProbingStage> probing_;
-  /// The options of the event time downstream, if the merge heeds a `jumpLimit`.
-  std::optional<EventTimeOptions> guard_;
+  MergeRules rules_;
   const ChunkInput& input_;
   Counter& skipped_;
   bool merges_ = false, marked_ = false;

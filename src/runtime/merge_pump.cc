@@ -5,6 +5,7 @@
 #include "runtime/execution.h"
 #include "runtime/piece_trace.h"
 #include "runtime/pump.h"
+#include "runtime/stray_times.h"
 #include "runtime/time_probe.h"
 
 namespace weir::detail {
@@ -19,10 +20,12 @@ struct Cursor {
   std::vector<std::size_t> badRowPlaces;
   /// The partition's own watermark.
   Timestamp watermark = minTime;
-  /// As in `makeMergePump`.
-  const EventTimeOptions* guarded = nullptr;
-  /// How many tuples in a row have been beyond the limit. They leave at once, and do not move the
-  /// watermark, or one wrong time would put off the rest of the partition.
+  /// As in `MergeRules`.
+  const EventTimeOptions* options = nullptr;
+  /// Set in a merge by estimate. Tuples with these times leave at once, and move no watermark.
+  StrayTimes* strays = nullptr;
+  /// How many tuples in a row have been beyond the `jumpLimit`. They leave at once, and do not move
+  /// the watermark, or one wrong time would put off the rest of the partition.
   std::int64_t suspects = 0;
 
   bool spent() const { return piece == nullptr || index == piece->result.size; }
@@ -30,7 +33,8 @@ struct Cursor {
   /// The watermark after the next tuple, as far as it is known.
   Timestamp nextWatermark() const {
     if (spent() || nextIsSuspect()) return watermark;
-    if (guarded != nullptr) return std::max(watermark, watermarkAfter(nextTime(), *guarded));
+    if (strays != nullptr && strays->contains(nextTime(), watermark)) return watermark;
+    if (options != nullptr) return std::max(watermark, watermarkAfter(nextTime(), *options));
     const RawBatch& batch = piece->result;
     return std::max(watermark, batch.timeline.slice(index, index + 1, batch.size).after);
   }
@@ -38,7 +42,7 @@ struct Cursor {
   void advance() {
     const bool isSuspect = nextIsSuspect();
     watermark = nextWatermark();
-    if (guarded != nullptr && nextTime() != minTime) suspects = isSuspect ? suspects + 1 : 0;
+    if (options != nullptr && nextTime() != minTime) suspects = isSuspect ? suspects + 1 : 0;
     ++index;
   }
 
@@ -52,9 +56,9 @@ struct Cursor {
   Timestamp nextTime() const { return piece->result.timeline.times[index]; }
 
   bool nextIsSuspect() const {
-    return guarded != nullptr && watermark != minTime &&
-           suspects + 1 < guarded->jumpConfirmations &&
-           watermarkAfter(nextTime(), *guarded) > saturatingAdd(watermark, *guarded->jumpLimit);
+    return options != nullptr && options->jumpLimit && watermark != minTime &&
+           suspects + 1 < options->jumpConfirmations &&
+           watermarkAfter(nextTime(), *options) > saturatingAdd(watermark, *options->jumpLimit);
   }
 };
 
@@ -65,17 +69,19 @@ struct Cursor {
 /// tuples, and their order does not depend on where pieces end.
 class MergePump final : public Pump {
  public:
-  MergePump(const Parts& parts, const EventTimeOptions* guarded)
+  MergePump(const Parts& parts, const MergeRules& rules)
       : Pump(parts),
-        cursors_(partitions().size(), Cursor{.guarded = guarded}),
+        cursors_(partitions().size(), Cursor{.options = rules.options}),
         merged_(*chain().links.back().output().type),
         trace_(chain()),
         uncounted_(chain().links.size()),
-        reopens_(parts.reopens) {}
+        reopens_(parts.reopens),
+        seeksStrays_(rules.isEstimate && !rules.options->jumpLimit) {}
 
   bool step() override {
     if (enqueued_ < partitions().size()) {
       enqueue(enqueued_++);
+      if (enqueued_ == partitions().size()) tellNextStarts();
       return true;
     }
     countAgain();
@@ -130,13 +136,26 @@ class MergePump final : public Pump {
 
   void enqueue(std::size_t partition) {
     const Progress& progress = partitions()[partition].progress();
-    cursors_[partition].watermark = progress.watermark;
+    Cursor& cursor = cursors_[partition];
+    cursor.watermark = progress.watermark;
     if (progress.ended) return;
+    if (seeksStrays_) {
+      const auto read = [this, partition] { return feedOf(partitions()[partition].openReader()); };
+      cursor.strays = &strays_.emplace_back(read, *cursor.options);
+    }
     queue_.emplace(progress.started() ? progress.watermark : firstWatermark(partition), partition);
+  }
+
+  void tellNextStarts() {
+    std::vector<StrayTimes*> order;
+    for (StrayTimes& each : strays_) order.push_back(&each);
+    std::ranges::stable_sort(order, {}, &StrayTimes::start);
+    for (std::size_t i = 1; i < order.size(); ++i) order[i - 1]->setNextStart(order[i]->start());
   }
 
   /// What was saved spares a probe, once one probe has shown that the stages still agree with it.
   Timestamp firstWatermark(std::size_t partition) {
+    if (seeksStrays_) return cursors_[partition].strays->firstWatermark();
     Progress& progress = partitions()[partition].progress();
     std::unique_ptr<ChunkReader> reader = partitions()[partition].openReader();
     std::string version = reader->version();
@@ -152,8 +171,15 @@ class MergePump final : public Pump {
     return first;
   }
 
+  std::unique_ptr<Feed> feedOf(std::unique_ptr<ChunkReader> reader) const {
+    // Often a single tuple is all that is wanted.
+    constexpr std::size_t pieceTuples = 32;
+    reader->preferSmallChunks();
+    return makeSerialFeed(std::move(reader), chain(), pieceTuples);
+  }
+
   Timestamp probe(std::unique_ptr<ChunkReader> reader) const {
-    const std::unique_ptr<Feed> feed = makeSerialFeed(std::move(reader), chain(), batchSize());
+    const std::unique_ptr<Feed> feed = feedOf(std::move(reader));
     while (const Piece* piece = feed->next()) {
       if (piece->result.size > 0) return Cursor{.piece = piece}.nextWatermark();
       if (piece->error) break;
@@ -165,7 +191,8 @@ class MergePump final : public Pump {
   void open(Partition& partition) {
     constexpr std::size_t readingAheadMax = 4, largeReadersMax = 1024;
     const bool deservesReader = partition.isLarge() && ++openLarge_ <= largeReadersMax;
-    if (++open_ > plainReadersMax && reopens_ && !deservesReader) return partition.openSparingly();
+    if (++open_ > plainReadersMax && reopens_)
+      return deservesReader ? partition.openSmall() : partition.openSparingly();
     partition.open(open_ <= readingAheadMax ? 2 : 0);
   }
 
@@ -222,13 +249,14 @@ class MergePump final : public Pump {
   TupleBuffer merged_;
   PieceTrace trace_;
   std::vector<std::int64_t> uncounted_;
-  bool reopens_;
+  std::deque<StrayTimes> strays_;
+  bool reopens_, seeksStrays_;
 };
 
 }  // namespace
 
-std::unique_ptr<Pump> makeMergePump(const Pump::Parts& parts, const EventTimeOptions* guarded) {
-  return std::make_unique<MergePump>(parts, guarded);
+std::unique_ptr<Pump> makeMergePump(const Pump::Parts& parts, const MergeRules& rules) {
+  return std::make_unique<MergePump>(parts, rules);
 }
 
 }  // namespace weir::detail

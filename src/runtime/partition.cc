@@ -30,8 +30,9 @@ Partition::Partition(const Chain& chain, const ChunkInput& input, std::size_t in
       tracked_(tracked),
       remainder_(progress.remainder) {}
 
-std::unique_ptr<ChunkReader> Partition::readerAt(const std::string& position) const {
+std::unique_ptr<ChunkReader> Partition::readerAt(const std::string& position, bool isSmall) const {
   std::unique_ptr<ChunkReader> reader = openReader();
+  if (isSmall) reader->preferSmallChunks();
   if (!reader->resume(position) && !position.empty()) {
     throw StateError("the reader of partition " + progress_.name + " cannot resume");
   }
@@ -71,9 +72,15 @@ void Partition::open(std::size_t chunksPerThread) {
   }
 }
 
+void Partition::openSmall() {
+  constexpr std::size_t pieceTuples = 256;
+  if (verified_) return open(0);
+  feed_ = makeSerialFeed(readerAt(progress_.position, true), chain_, pieceTuples);
+}
+
 void Partition::openSparingly() {
   if (verified_) return open(0);
-  feed_ = makeSparingFeed([this](const std::string& position) { return readerAt(position); },
+  feed_ = makeSparingFeed([this](const std::string& position) { return readerAt(position, true); },
                           progress_.position, chain_, input_.partitions);
 }
 

@@ -32,7 +32,10 @@ class Partition {
   /// Reads ahead on the job's threads, or with 0 chunks a thread not at all.
   void open(std::size_t chunksPerThread);
 
-  /// With little memory. Its reader must be one that can resume.
+  /// With small chunks, and not ahead.
+  void openSmall();
+
+  /// With even less memory. Its reader must be one that can resume.
   void openSparingly();
 
   /// Whether its input is known to be about as large as a reader's buffers, or larger.
@@ -55,7 +58,7 @@ class Partition {
   std::unique_ptr<ChunkReader> openReader() const { return input_.open(index_); }
 
  private:
-  std::unique_ptr<ChunkReader> readerAt(const std::string& position) const;
+  std::unique_ptr<ChunkReader> readerAt(const std::string& position, bool isSmall = false) const;
 
   const Chain& chain_;
   const ChunkInput& input_;

@@ -56,8 +56,14 @@ class Pump {
 /// Reads the partitions in turn.
 std::unique_ptr<Pump> makeSequencePump(const Pump::Parts& parts);
 
-/// Merges them by watermark. The chain ends with the stage that assigns event time. `guarded` is
-/// null, or has a `jumpLimit` to apply to each partition.
-std::unique_ptr<Pump> makeMergePump(const Pump::Parts& parts, const EventTimeOptions* guarded);
+struct MergeRules {
+  /// Set if the chain gives only times, from which the merge works out each partition's watermark.
+  const EventTimeOptions* options = nullptr;
+  /// As in `TimeRoute`.
+  bool isEstimate = false;
+};
+
+/// Merges them by watermark. The chain ends with the stage that assigns event time.
+std::unique_ptr<Pump> makeMergePump(const Pump::Parts& parts, const MergeRules& rules);
 
 }  // namespace weir::detail

@@ -153,18 +153,46 @@ TEST(Files, OfAGlobAreMergedThroughStepsWithState) {
 }
 
 TEST(Files, OfAGlobAreNotPutOffByAWrongTimeThatAStepWithStateDrops) {
+  constexpr int far = 2'000'000'000;
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {salesAt({1, 500, 2, 13}), salesAt({21, 32})},
+      {salesAt({500, 1, 2, 13}), salesAt({21, 32})},
+      {salesAt({1, 2, 500, 13, 600}), salesAt({21, 32})},
+      {salesAt({1, 500, 2, 13}), salesAt({-far, 21, 32})},
+      {salesAt({1, 2, 13}), salesAt({far, 21, 32})},
+      {salesAt({1, far, 13, 32}), salesAt({2, 21})},
+  };
+  for (const auto& [first, second] : cases) {
+    const TempDir dir;
+    dir.write("a.csv", first);
+    dir.write("b.csv", second);
+    for (const RunOptions& options : everyWay()) {
+      Job job;
+      const auto sane =
+          job.read(csv<Purchase>(dir.path("*.csv"))).filter([](const Purchase& sale) mutable {
+            return sale.second > 0 && sale.second < 100;
+          });
+      const std::string& counts =
+          textOf(sane.eventTime(timeOf).window(tumbling(10s)).aggregate(count()));
+      job.run(options);
+      EXPECT_EQ(counts, "[0,10)=2 [10,20)=1 [20,30)=1 [30,40)=1 F") << first << second;
+    }
+  }
+}
+
+TEST(Files, OfAGlobAreMergedAcrossAGapOfYearsBehindAStepWithState) {
   const TempDir dir;
-  dir.write("a.csv", salesAt({1, 2'000'000'000, 2, 13}));
-  dir.write("b.csv", salesAt({21, 32}));
+  dir.write("a.csv", salesAt({1, 2, 3, 900'000'000, 900'000'001}));
+  dir.write("b.csv", salesAt({4, 500'000'000}));
   Job job;
-  const auto sane =
-      job.read(csv<Purchase>(dir.path("*.csv"))).filter([](const Purchase& sale) mutable {
-        return sale.second < 100;
-      });
-  const std::string& counts =
-      textOf(sane.eventTime(timeOf).window(tumbling(10s)).aggregate(count()));
+  std::vector<int> order;
+  job.read(csv<Purchase>(dir.path("*.csv")))
+      .map(&Purchase::second)
+      .filter([](int /*second*/) mutable { return true; })
+      .eventTime(atSecond)
+      .into(order);
   job.run();
-  EXPECT_EQ(counts, "[0,10)=2 [10,20)=1 [20,30)=1 [30,40)=1 F");
+  EXPECT_THAT(order, ElementsAre(1, 2, 3, 4, 500'000'000, 900'000'000, 900'000'001));
 }
 
 TEST(Files, OfAGlobAreMergedByTheTimesOfEveryBranch) {

@@ -62,6 +62,9 @@ class ChunkReader {
   /// no position will be asked for.
   virtual bool resume(const std::string& /*position*/) { return false; }
 
+  /// A hint, before the first `next`: many readers are open, or only a few tuples are wanted.
+  virtual void preferSmallChunks() {}
+
   /// Where the next chunk starts.
   virtual std::string position() const { return {}; }
 

@@ -88,6 +88,8 @@ class CsvReader final : public ChunkReader {
     return true;
   }
 
+  void preferSmallChunks() override { cutter_.limitChunks(smallChunkBytes); }
+
   std::string position() const override {
     if (!plan_) return finished_.value_or("");
     TextPosition end = positionOf(input_.trail(), cutter_.position(), plan_->layout);
@@ -149,9 +151,8 @@ void checkCsvOptions(const Schema& schema, const CsvReadOptions& options) {
 
 std::unique_ptr<ChunkReader> readCsv(std::unique_ptr<ByteSource> source, const Schema& schema,
                                      const CsvReadOptions& options, bool needsHeader) {
-  // Large enough to make a hand-over cheap, small enough for the second-level cache.
-  constexpr std::size_t chunkBytes = std::size_t{256} << 10;
-  return csv_text::readCsvInChunksOf(chunkBytes, std::move(source), schema, options, needsHeader);
+  return csv_text::readCsvInChunksOf(usualChunkBytes, std::move(source), schema, options,
+                                     needsHeader);
 }
 
 }  // namespace weir

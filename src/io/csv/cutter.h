@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -37,6 +38,8 @@ struct PeekedRecord {
 class Cutter {
  public:
   Cutter(TextInput& input, std::size_t recordBytesMax, std::size_t chunkBytes);
+
+  void limitChunks(std::size_t bytes) { chunkBytes_ = std::min(chunkBytes_, bytes); }
 
   const std::string& name() const { return input_.name(); }
   bool live() const { return input_.live(); }

@@ -4,55 +4,32 @@
 #include <utility>
 
 #include "io/csv/header.h"
+#include "io/csv/top_rows.h"
 #include "io/text/survey.h"
 
 namespace weir::csv_text {
 namespace {
 
-using Rows = std::vector<PeekedRecord>;
-
-// The rows that start in the first 64 KiB, or on live input the first row alone. Neither depends on
-// how reads or chunks fall.
-Rows peekRows(Cutter& cutter, const Dialect& dialect) {
-  Rows rows;
-  for (std::size_t offset = 0; offset < surveyBytes && (rows.empty() || !cutter.live());) {
-    std::optional<PeekedRecord> record = cutter.peek(offset, dialect);
-    if (!record) break;
-    offset = record->end;
-    if (!record->blank) rows.push_back(std::move(*record));
-  }
-  return rows;
-}
-
-std::ptrdiff_t misquotedIn(const Rows& rows) {
-  return std::ranges::count(rows, false, &PeekedRecord::quotedRightly);
-}
-
 // Some programs end the header with a separator, some every row, and some both.
-void setWidths(Layout& layout, const Rows& rows) {
+void setWidths(Layout& layout) {
   layout.fieldsMin = layout.fieldsMax = layout.names.size();
   while (layout.fieldsMin > 1 && layout.names[layout.fieldsMin - 1].empty()) --layout.fieldsMin;
   for (const auto& columns : layout.columns) {
     layout.fieldsMin = std::max(layout.fieldsMin, std::ranges::max(columns) + 1);
   }
-  if (!rows.empty() && rows.front().fields.back().empty()) {
-    layout.fieldsMax = std::max(layout.fieldsMax, rows.front().fields.size());
-  }
 }
 
 void surveyColumns(Layout& layout, const Members& members, const CsvReadOptions& options,
-                   const Rows& rows) {
+                   TopRows& rows) {
   const ValueParser values({.missing = options.missing, .time = options.time});
   layout.states.resize(members.values.size());
   std::string text;
   for (std::size_t i = 0; i < members.values.size(); ++i) {
     ColumnReading& reading = layout.states[i].reading;
-    for (const PeekedRecord& row : rows) {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
       if (!isOpen(reading, members.values[i].schema)) break;
-      if (row.fields.size() < layout.fieldsMin || row.fields.size() > layout.fieldsMax) continue;
-      const auto textOf = [&](std::size_t column) -> std::string_view {
-        return row.fields[column];
-      };
+      if (rows.widthOf(row) < layout.fieldsMin || rows.widthOf(row) > layout.fieldsMax) continue;
+      const auto textOf = [&](std::size_t column) { return rows.field(row, column); };
       joinColumns(layout.columns[i], false, values, textOf, text);
       values.survey(text, members.values[i].schema, reading);
     }
@@ -69,10 +46,10 @@ std::string Layout::nameOf(std::size_t member, const char* between) const {
 }
 
 std::optional<char> detectEscape(Cutter& cutter, Dialect dialect) {
-  if (misquotedIn(peekRows(cutter, dialect)) == 0) return std::nullopt;
+  if (!TopRows(cutter, dialect).anyMisquoted()) return std::nullopt;
   dialect.escape = '\\';
-  const Rows rows = peekRows(cutter, dialect);
-  return !rows.empty() && misquotedIn(rows) == 0 ? dialect.escape : std::nullopt;
+  const TopRows rows(cutter, dialect);
+  return rows.size() > 0 && !rows.anyMisquoted() ? dialect.escape : std::nullopt;
 }
 
 std::optional<Layout> readLayout(Cutter& cutter, const Members& members,
@@ -82,13 +59,15 @@ std::optional<Layout> readLayout(Cutter& cutter, const Members& members,
   if (!layout) return std::nullopt;
   Dialect& dialect = layout->dialect;
   if (!dialect.escape && saved) dialect.escape = saved->escape;
-  Rows rows = peekRows(cutter, dialect);
+  TopRows rows(cutter, dialect);
   // A pipe is not read on to see whether another dialect would close a quote.
-  if (!dialect.escape && !saved && !cutter.live() && misquotedIn(rows) > 0) {
+  if (!dialect.escape && !saved && !cutter.live() && rows.anyMisquoted()) {
     dialect.escape = detectEscape(cutter, dialect);
-    rows = peekRows(cutter, dialect);
+    rows = TopRows(cutter, dialect);
   }
-  setWidths(*layout, rows);
+  setWidths(*layout);
+  if (rows.size() > 0 && rows.field(0, rows.widthOf(0) - 1).empty())
+    layout->fieldsMax = std::max(layout->fieldsMax, rows.widthOf(0));
   surveyColumns(*layout, members, options, rows);
   const bool recalled = saved && saved->notation != Notation::Unknown;
   layout->notation = notationOf(
@@ -108,7 +87,7 @@ Layout fixedLayout(const Members& members, const CsvReadOptions& options) {
     while (layout.names.size() <= std::ranges::max(columns))
       layout.names.push_back(std::to_string(layout.names.size() + 1));
   }
-  setWidths(layout, {});
+  setWidths(layout);
   layout.notation = notationOf(options.decimalMark, sharedNotation({}, options.separator == ';'));
   return layout;
 }

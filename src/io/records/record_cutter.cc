@@ -9,9 +9,6 @@
 namespace weir::detail {
 namespace {
 
-// Large enough to make a hand-over cheap, small enough for the second-level cache.
-constexpr std::size_t pieceBytes = std::size_t{256} << 10;
-
 std::uint64_t lineEndsIn(std::string_view text) {
   std::uint64_t count = 0;
   for (auto end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1))
@@ -66,7 +63,7 @@ void RecordCutter::findLayout(const std::optional<TextPosition>& saved) {
     const std::size_t limit = recordBytesMax_ + recordPaddingBytes;
     splits =
         JsonSplitter::isNeeded(ahead_.text().substr(0, limit), !input_.ended() && size < limit);
-    if (!splits) input_.readInto(ahead_, std::max(pieceBytes, 2 * size));
+    if (!splits) input_.readInto(ahead_, std::max(chunkBytes_, 2 * size));
   }
   if (*splits) splitter_.emplace(*jsonRows_, "");
 }
@@ -87,7 +84,7 @@ void RecordCutter::forward(const TextPosition& position) {
 }
 
 bool RecordCutter::cut(TextBuffer& piece) {
-  std::size_t size = fill(pieceBytes, splitter_);
+  std::size_t size = fill(chunkBytes_, splitter_);
   anyRow_ |= size > 0;
   if (size == 0) {
     input_.throwIfFailed(line_);
@@ -117,7 +114,7 @@ std::size_t RecordCutter::fill(std::size_t wanted, std::optional<JsonSplitter>& 
     }
     // The last byte may be the CR of a line end.
     if (whole > 0 || input_.ended() || (enough && text.size() > recordBytesMax_ + 1)) return whole;
-    input_.readInto(ahead_, splitter ? std::max(pieceBytes, 2 * text.size()) : pieceBytes);
+    input_.readInto(ahead_, splitter ? std::max(chunkBytes_, 2 * text.size()) : chunkBytes_);
   }
 }
 

@@ -41,6 +41,8 @@ class RecordCutter {
   /// one.
   RecordCutter(TextInput& input, std::size_t recordBytesMax, std::optional<std::string> jsonRows);
 
+  void limitChunks(std::size_t bytes) { chunkBytes_ = bytes; }
+
   /// Reads on until it is known whether each line is a record. That comes before all else.
   void findLayout(const std::optional<TextPosition>& saved);
 
@@ -69,7 +71,7 @@ class RecordCutter {
   std::size_t takeLastOfJson();
 
   TextInput& input_;
-  std::size_t recordBytesMax_;
+  std::size_t recordBytesMax_, chunkBytes_ = usualChunkBytes;
   std::optional<std::string> jsonRows_;
   std::optional<JsonSplitter> splitter_;
   std::uint64_t line_ = 1;

@@ -157,6 +157,8 @@ class RecordReader final : public ChunkReader {
     return true;
   }
 
+  void preferSmallChunks() override { cutter_.limitChunks(smallChunkBytes); }
+
   std::string position() const override {
     if (finished_) return *finished_;
     TextPosition end =

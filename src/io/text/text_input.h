@@ -13,6 +13,10 @@
 
 namespace weir {
 
+/// The usual chunk is large enough to make a hand-over cheap, and fits the second-level cache.
+inline constexpr std::size_t usualChunkBytes = std::size_t{256} << 10;
+inline constexpr std::size_t smallChunkBytes = std::size_t{16} << 10;
+
 /// The text that a cutter reads ahead and then takes. It keeps the trail of what has been taken,
 /// and finds the way back to a saved position.
 class TextInput {
