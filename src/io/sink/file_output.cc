@@ -72,7 +72,9 @@ OperatorModel FileOutput::model(const OutputFile& file) {
 }
 
 void FileOutput::start(const OperatorBase& op) {
-  start(JobOutputs::of(op), JobOutputs::continues(op));
+  JobOutputs& outputs = JobOutputs::of(op);
+  outputs.enrol(op);
+  start(outputs, JobOutputs::continues(op));
 }
 
 void FileOutput::start(JobOutputs& outputs, bool continues) {

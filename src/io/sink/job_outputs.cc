@@ -22,6 +22,8 @@ bool isRegular(const std::string& path) {
   return systemFileSystem().status(path).kind == FileStatus::Kind::Regular;
 }
 
+bool isInRegion(const OperatorBase& op) { return Dispatch::nodeOf(op).member != nullptr; }
+
 IoError takenError(const std::string& path) {
   return IoError("cannot write " + path + ": another job is writing it");
 }
@@ -73,6 +75,24 @@ void JobOutputs::claimOneOfMany(const std::string& path) {
   if (!locks_.takeOneOfMany(placeOfFile(path))) throw takenError(path);
 }
 
+void JobOutputs::enrol(const OperatorBase& sink) {
+  const std::lock_guard lock(mutex_);
+  ++sinks_;
+  hasSinkInRegion_ |= isInRegion(sink);
+  for (const FileUse& file : sink.model().files)
+    writers_.try_emplace(placeOfFile(file.path), &sink);
+}
+
+void JobOutputs::admit(const OperatorBase& sink, const std::string& path) {
+  const std::lock_guard lock(mutex_);
+  if (sinks_ < 2 || !hasSinkInRegion_ || isStream(path)) return;
+  const OperatorBase& first = *writers_.try_emplace(placeOfFile(path), &sink).first->second;
+  if (&first != &sink && (isInRegion(first) || isInRegion(sink))) {
+    throw UsageError("cannot write " + path + ": '" + Dispatch::nodeOf(first).name +
+                     "' writes it too, and a sink in a consistent region cannot share a file");
+  }
+}
+
 bool JobOutputs::canProtect(const std::string& target) const {
   // What it holds may have to be copied.
   return isUndoneAtFailure() && canReplace(target) &&
@@ -94,6 +114,7 @@ void JobOutputs::emptyInView(const std::string& target) {
   if (const auto joined = joined_.find(target); joined == joined_.end()) {
     if (isRegular(target)) takeContent(target, earlier);
   } else if (joined->second && isRegular(target)) {
+    const std::lock_guard lock(appending_);
     takeContent(target, earlier, true);
     appendContent(earlier, target, *joined->second);
     cutBack(earlier, *joined->second);

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -65,11 +66,19 @@ class JobOutputs final : public JobResource {
   /// As `claim`, for a name that comes from the data or the time.
   void claimOneOfMany(const std::string& path);
 
+  /// For each sink, as its job starts. It admits the files of the sink's model.
+  void enrol(const OperatorBase& sink);
+  /// Before a sink first writes a file. Throws `UsageError` if another sink writes it too, and one
+  /// of them is in a region, whose reset would cut off the other's rows.
+  void admit(const OperatorBase& sink, const std::string& path);
+
   /// Starts the file anew, unless the job has done so before.
   Opened start(const std::string& path, Visible visible);
   /// For a sink that keeps what the file holds. Returns the file to append the rows to, which is
   /// that of any other sink that has started it.
   std::string join(const std::string& path);
+  /// To be held while writing a file that has been joined, since another sink may start it.
+  std::shared_lock<std::shared_mutex> appending() { return std::shared_lock(appending_); }
   /// For a sink that is about to empty or replace its file itself.
   void setAside(const std::string& path);
   /// For a file that may be from before a relaunch, and that the job goes on with or has completed.
@@ -106,7 +115,12 @@ class JobOutputs final : public JobResource {
 
   const Run run_;
   std::mutex mutex_;
+  std::shared_mutex appending_;
   OutputLocks locks_;
+  std::size_t sinks_ = 0;
+  bool hasSinkInRegion_ = false;
+  /// The first to write each file, if there is anything for `admit` to refuse.
+  std::map<std::string, const OperatorBase*> writers_;
   /// By `placeOfFile`.
   std::map<std::string, Output> outputs_;
   /// The files that have been joined, each with its size before that if it existed.

@@ -35,6 +35,7 @@ Compression compressionFor(const SplFileOutput& output, const std::string& path)
 template <class Action>
 void CurrentFile::attempt(Action action) {
   try {
+    const auto lock = outputs_->appending();
     action();
   } catch (const IoError& error) {
     if (!output_.ignoreWriteErrors || owner_.region() != nullptr) throw;
@@ -44,6 +45,7 @@ void CurrentFile::attempt(Action action) {
 
 void CurrentFile::start() {
   outputs_ = &JobOutputs::of(owner_.op());
+  outputs_->enrol(owner_.op());
   continues_ = owner_.region() == nullptr && JobOutputs::continues(owner_.op());
   isNumbered_ = hasNumber(output_.path);
   // Jobs that only append may share a file, as they may a log.
@@ -77,6 +79,7 @@ void CurrentFile::open(std::string path) {
 }
 
 bool CurrentFile::choosePlace() {
+  if (output_.path.empty()) outputs_->admit(owner_.op(), path_);
   const bool inRegion = owner_.region() != nullptr;
   const bool startsAnew = !inRegion && !continues_ && !output_.append;
   if (startsAnew && !(isNumbered_ && outputs_->isLive())) {
@@ -106,6 +109,7 @@ void CurrentFile::goOnWith(const std::string& path) const {
 }
 
 void CurrentFile::inherit(const std::string& path) const {
+  if (output_.path.empty()) outputs_->admit(owner_.op(), path);
   outputs_->inherit(path);
   outputs_->inherit(destinationOf(path));
 }

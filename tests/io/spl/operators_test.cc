@@ -303,6 +303,34 @@ TEST_F(Files, SinksShareAFileOutsideRegionsButNeverWithItsReader) {
   EXPECT_EQ(dir.read("in"), "a\n");
 }
 
+TEST_F(Files, ASinkInARegionSharesNoFileThatATupleNames) {
+  SplFileOutput byTuple = output("");
+  byTuple.closeMode = CloseMode::Dynamic;
+  byTuple.append = true;
+  Reading job(input("own\nboth\n"));
+  job.then<SplFileSink<string>>(byTuple, [](const string& name) { return name; });
+  job.then<SplFileSink<string>>(output("both"));
+  EXPECT_THAT(messageOf<Error>([&] { job.graph.run({.stateDirectory = dir.path("state")}); }),
+              HasSubstr("a sink in a consistent region cannot share a file"));
+}
+
+TEST_F(Files, ReplacingAFileInMidRunKeepsWhatAnotherThreadAppends) {
+  constexpr int rows = 20'000;
+  dir.write("both", string(4 << 20, '\n'));
+  SplFileOutput appended = output("both"), byTuple = output("");
+  appended.append = true;
+  byTuple.closeMode = CloseMode::Dynamic;
+  string text;
+  for (int row = 0; row < rows; ++row) text += row == rows / 2 ? "both\n" : "own\n";
+  Reading job(input(text));
+  const auto appender = job.graph.add<SplFileSink<string>>("appender", appended);
+  job.graph.connect(job.tap.out(), appender.in());
+  job.graph.threaded(appender.in());
+  job.then<SplFileSink<string>>(byTuple, [](const string& name) { return name; });
+  job.graph.run({.batchSize = 1});
+  EXPECT_EQ(dir.read("both").size(), text.size() + "both\n"s.size());
+}
+
 TEST_F(Files, OneMissingFolderIsCreated) {
   Reading job(input("a\n"));
   job.then<SplFileSink<string>>(output("new/out"));
