@@ -5,14 +5,9 @@
 namespace weir {
 
 detail::RecordRules detail::jsonRules(const Schema& schema, const JsonReadOptions& options) {
-  RecordRules rules{.makeParser = [schema, options] { return jsonRecordParser(schema, options); },
-                    .tupleBytes = schema.size,
-                    .jsonRows = options.rows,
-                    .decimalMark = options.decimalMark,
-                    .encoding = options.encoding,
-                    .badRows = options.badRows,
-                    .recordBytesMax = options.recordBytesMax};
-  rules.check();
+  RecordRules rules = RecordRules::of(
+      schema, options, [schema, options] { return jsonRecordParser(schema, options); });
+  rules.jsonRows = options.rows;
   return rules;
 }
 

@@ -93,15 +93,8 @@ std::vector<std::string> missingWordsOfLogs() {
 }
 
 RecordRules logRules(const Schema& schema, const LogReadOptions& options) {
-  RecordRules rules{
-      .makeParser = [schema, options] { return std::make_unique<LogParser>(schema, options); },
-      .tupleBytes = schema.size,
-      .decimalMark = options.decimalMark,
-      .encoding = options.encoding,
-      .badRows = options.badRows,
-      .recordBytesMax = options.recordBytesMax};
-  rules.check();
-  return rules;
+  return RecordRules::of(
+      schema, options, [schema, options] { return std::make_unique<LogParser>(schema, options); });
 }
 
 }  // namespace weir::detail

@@ -26,6 +26,18 @@ struct RecordRules {
 
   /// Throws `UsageError` unless they make sense.
   void check() const;
+
+  /// From a format's options, which all have these members. Throws as `check`.
+  static RecordRules of(const Schema& schema, const auto& options, decltype(makeParser) parser) {
+    RecordRules rules{.makeParser = std::move(parser),
+                      .tupleBytes = schema.size,
+                      .decimalMark = options.decimalMark,
+                      .encoding = options.encoding,
+                      .badRows = options.badRows,
+                      .recordBytesMax = options.recordBytesMax};
+    rules.check();
+    return rules;
+  }
 };
 
 /// Reads nothing before the first `next`.
