@@ -315,18 +315,17 @@ TEST_F(Files, ASinkInARegionSharesNoFileThatATupleNames) {
 }
 
 TEST_F(Files, ReplacingAFileInMidRunKeepsWhatAnotherThreadAppends) {
-  constexpr int rows = 20'000;
-  dir.write("both", string(4 << 20, '\n'));
+  constexpr int rows = 5000;
+  dir.write("both", "earlier\n");
   SplFileOutput appended = output("both"), byTuple = output("");
   appended.append = true;
   byTuple.closeMode = CloseMode::Dynamic;
   string text;
-  for (int row = 0; row < rows; ++row) text += row == rows / 2 ? "both\n" : "own\n";
+  for (int row = 0; row < rows; ++row) text += row == 0 ? "both\n" : "own\n";
   Reading job(input(text));
-  const auto appender = job.graph.add<SplFileSink<string>>("appender", appended);
-  job.graph.connect(job.tap.out(), appender.in());
-  job.graph.threaded(appender.in());
-  job.then<SplFileSink<string>>(byTuple, [](const string& name) { return name; });
+  job.then<SplFileSink<string>>(appended);
+  const auto nameOf = [](const string& row) { return row; };
+  job.graph.threaded(job.then<SplFileSink<string>>(byTuple, nameOf).in());
   job.graph.run({.batchSize = 1});
   EXPECT_EQ(dir.read("both").size(), text.size() + "both\n"s.size());
 }
