@@ -5,7 +5,6 @@
 #include "io/hosting.h"
 #include "runtime/checks.h"
 #include "weir/io/file_sink.h"
-#include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/stage.h"
 
 namespace weir::flink {
@@ -23,14 +22,14 @@ bool isSink(const Node& node) {
   return endOf<detail::FileEnd>(node) != nullptr || endOf<detail::TopicSink>(node) != nullptr;
 }
 
-const detail::Keyed* asKeyed(const Node& node) {
-  const auto* keyed = dynamic_cast<const detail::Keyed*>(&node.op());
+const Keying* asKeyed(const Node& node) {
+  const std::optional<Keying>& keyed = node.model().keying;
   const bool alone = node.inputs.size() == 1 && node.inputs[0].edges.size() == 1;
-  return keyed != nullptr && keyed->splitsByKey() && alone && !node.hasLogic() ? keyed : nullptr;
+  return keyed && keyed->splits && alone && !node.hasLogic() ? &*keyed : nullptr;
 }
 
 const EventTimeOptions* timeOptionsOf(const Node& node) {
-  const auto* stage = dynamic_cast<const detail::RawStage*>(&node.op());
+  const auto* stage = node.stage();
   return stage != nullptr ? stage->timeOptions() : nullptr;
 }
 
@@ -161,7 +160,7 @@ class Planner {
         std::ranges::any_of(node.model().inputs, &InputModel::pushesBack)) {
       refuse(node, "it makes its source wait, which it cannot do from behind Kafka or a shuffle");
     }
-    if (!keyed && dynamic_cast<const detail::Keyed*>(&node.op()) != nullptr)
+    if (!keyed && node.model().keying)
       layout_.warnings.push_back(
           node.name + ": its windows cannot be split by key, so it runs as one instance");
     if (!keyed && (section.kind == Kind::Whole || section.kind == Kind::Single))
@@ -170,7 +169,7 @@ class Planner {
     layout_.exits.push_back({before, node.index, 0, layout_.sections.size()});
     open(node, {.kind = keyed ? Kind::Keyed : Kind::Single,
                 .entry = layout_.exits.size() - 1,
-                .firesOnlyAtEnds = keyed && asKeyed(node)->firesOnlyAtEnds()});
+                .firesOnlyAtEnds = keyed && asKeyed(node)->firesOnlyAtEnds});
   }
 
   /// Whether it gives each of a source's partitions a watermark of its own, as on one machine.
@@ -191,7 +190,7 @@ class Planner {
       refuse(node, "its tuples must cross the network: give their type a WEIR_FIELDS list");
     if (from.kind != Kind::Keyed) return;
     const Node& head = graph_[from.nodes.front()];
-    if (!node.inputs[0].timed || !asKeyed(head)->firesInOrderOfTime()) {
+    if (!node.inputs[0].timed || !asKeyed(head)->firesInOrderOfTime) {
       refuse(node, "it depends on the order of what comes from \"" + head.name +
                        "\", whose keys run apart; only the results of an event-time window can be "
                        "put in order again");

@@ -19,7 +19,7 @@ Outbox::Outbox(const Blueprint& graph, const Layout& layout, std::size_t section
     route.to = &to;
     if (exit.leadsTo) {
       const bool keyed = layout.sections[*exit.leadsTo].kind == Section::Kind::Keyed;
-      route.keyed = keyed ? dynamic_cast<detail::Keyed*>(&to.op()) : nullptr;
+      route.keyed = keyed ? &to.model().keying.value() : nullptr;
       route.groups.resize(keyed ? weir::detail::keyGroupCount : 1);
     } else if (auto file = plainFileOf(to)) {
       route.file = std::move(file->writer);
@@ -52,7 +52,8 @@ void Outbox::shuffle(std::uint16_t exit, Route& route, std::uint32_t origin,
   for (std::size_t i = 0; i < batch.size; ++i) {
     const void* tuple = static_cast<const char*>(batch.tuples) + i * type.size;
     const std::size_t group =
-        route.keyed == nullptr ? 0 : weir::detail::KeyShare::groupOf(route.keyed->hashOfKey(tuple));
+        route.keyed == nullptr ? 0
+                               : weir::detail::KeyShare::groupOf(route.keyed->hashOfKey(tuple, 0));
     PacketWriter& writer = route.groups[group];
     writer.add(type, batch, i, origin);
     if (writer.bytes() >= packetBytes)

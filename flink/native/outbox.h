@@ -7,7 +7,6 @@
 #include "io/hosting.h"
 #include "native/layout.h"
 #include "native/packet.h"
-#include "weir/runtime/detail/keyed.h"
 
 namespace weir::flink {
 
@@ -31,7 +30,7 @@ class Outbox {
     const detail::Node* to = nullptr;
     /// What has been printed for a sink.
     std::string bytes;
-    detail::Keyed* keyed = nullptr;
+    const Keying* keyed = nullptr;
     std::vector<PacketWriter> groups;
     std::unique_ptr<RecordWriter> file;
     detail::TopicSink* topics = nullptr;

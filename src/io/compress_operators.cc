@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "io/owner.h"
 #include "io/transport/compress.h"
 #include "io/transport/decompressors.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
 namespace {
@@ -18,7 +18,7 @@ CompressOptions checked(CompressOptions options) {
 
 class Compressing final : public ByteCoder {
  public:
-  Compressing(OperatorBase& op, Target& target, CompressOptions options)
+  Compressing(OperatorContext& op, Target& target, CompressOptions options)
       : owner_(op), target_(target), options_(checked(options)) {}
 
   void add(std::string_view bytes) override {
@@ -67,7 +67,7 @@ class Compressing final : public ByteCoder {
     if (!output_.empty()) target_.submitBytes(std::exchange(output_, {}));
   }
 
-  Owner owner_;
+  OperatorContext& owner_;
   Target& target_;
   CompressOptions options_;
   std::string output_;
@@ -77,7 +77,7 @@ class Compressing final : public ByteCoder {
 
 class Decompressing final : public ByteCoder {
  public:
-  Decompressing(OperatorBase& op, Target& target, CompressOptions options)
+  Decompressing(OperatorContext& op, Target& target, CompressOptions options)
       : owner_(op), target_(target), options_(checked(options)), buffer_(std::size_t{64} << 10) {}
 
   void add(std::string_view bytes) override {
@@ -131,7 +131,8 @@ class Decompressing final : public ByteCoder {
     for (bool more = true; more;) {
       const std::string_view before = input;
       const auto [produced, damage] = stream_->decode(input, buffer_);
-      if (owner_.region() != nullptr) history_ += before.substr(0, before.size() - input.size());
+      if (owner_.consistentRegion() != nullptr)
+        history_ += before.substr(0, before.size() - input.size());
       if (stream_->complete()) history_.clear();
       if (produced > 0) take({buffer_.data(), produced});
       if (!damage.empty()) fail("cannot be decoded: " + damage);
@@ -155,7 +156,7 @@ class Decompressing final : public ByteCoder {
     throw DataError("the " + nameOf(options_.compression) + " data " + problem);
   }
 
-  Owner owner_;
+  OperatorContext& owner_;
   Target& target_;
   CompressOptions options_;
   std::vector<char> buffer_;
@@ -172,12 +173,12 @@ OperatorModel codecModel() {
           .regionRole = RegionRole::Member};
 }
 
-std::unique_ptr<ByteCoder> compressing(OperatorBase& op, ByteCoder::Target& target,
+std::unique_ptr<ByteCoder> compressing(OperatorContext& op, ByteCoder::Target& target,
                                        CompressOptions options) {
   return std::make_unique<Compressing>(op, target, options);
 }
 
-std::unique_ptr<ByteCoder> decompressing(OperatorBase& op, ByteCoder::Target& target,
+std::unique_ptr<ByteCoder> decompressing(OperatorContext& op, ByteCoder::Target& target,
                                          CompressOptions options) {
   return std::make_unique<Decompressing>(op, target, options);
 }

@@ -112,7 +112,7 @@ std::string Outage::reason() const {
 }
 
 Client::Client(rd_kafka_type_t type, const Settings& settings, const KafkaProperties& defaults,
-               const KafkaProperties& fixed, const Owner& owner)
+               const KafkaProperties& fixed, OperatorContext& owner)
     : settings_(settings) {
   Owned<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
   checkProtocol(settings.properties);
@@ -148,7 +148,7 @@ Client::~Client() {
 }
 
 void Client::configure(rd_kafka_conf_t* conf, const KafkaProperties& properties,
-                       const Owner& owner) const {
+                       OperatorContext& owner) const {
   for (const auto& [name, value] : properties) {
     ErrorText why{};
     const auto result =

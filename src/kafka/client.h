@@ -15,12 +15,11 @@
 #include <string>
 #include <utility>
 
-#include "io/owner.h"
 #include "kafka/properties.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::kafka {
 
-using detail::Owner;
 using Code = rd_kafka_resp_err_t;
 
 template <auto Destroy>
@@ -73,7 +72,8 @@ struct Trouble {
 /// Warns once of each time that Kafka cannot be reached. Any thread may use it.
 class Outage {
  public:
-  Outage(const Owner& owner, std::string brokers) : owner_(owner), brokers_(std::move(brokers)) {}
+  Outage(OperatorContext& owner, std::string brokers)
+      : owner_(owner), brokers_(std::move(brokers)) {}
 
   void begin(const std::string& cause);
   void end();
@@ -81,7 +81,7 @@ class Outage {
   std::string reason() const;
 
  private:
-  Owner owner_;
+  OperatorContext& owner_;
   std::string brokers_;
   mutable std::mutex mutex_;
   std::string reason_;
@@ -91,7 +91,7 @@ class Client {
  public:
   /// `defaults` yield to the settings, and those to `fixed`. Throws `UsageError` for a bad value.
   Client(rd_kafka_type_t type, const Settings& settings, const KafkaProperties& defaults,
-         const KafkaProperties& fixed, const Owner& owner);
+         const KafkaProperties& fixed, OperatorContext& owner);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client();
@@ -132,7 +132,7 @@ class Client {
 
   Metadata metadataOf(const std::string& topicName);
   void configure(rd_kafka_conf_t* conf, const KafkaProperties& properties,
-                 const Owner& owner) const;
+                 OperatorContext& owner) const;
   void listen(rd_kafka_conf_t* conf, rd_kafka_type_t type);
 
   const Settings& settings_;

@@ -39,7 +39,7 @@ void createMarkerTopic(Client& client, const std::string& topic) {
 }
 
 /// It is not Weir's to change a topic that it has not made, which may hold anything.
-void checkMarkersLast(Client& client, const std::string& topic, const Owner& owner) {
+void checkMarkersLast(Client& client, const std::string& topic, OperatorContext& owner) {
   KafkaProperties settings = topicSettingsOf(client, topic);
   if (!settings.contains("cleanup.policy")) {
     return owner.warn("it may not read the settings of the topic " + topic +
@@ -54,7 +54,7 @@ void checkMarkersLast(Client& client, const std::string& topic, const Owner& own
                    "compact, or name another topic as markerTopic");
 }
 
-void ensureMarkerTopic(Client& client, const std::string& topic, const Owner& owner) {
+void ensureMarkerTopic(Client& client, const std::string& topic, OperatorContext& owner) {
   try {
     client.partitionCount(topic);
   } catch (const Trouble& trouble) {
@@ -100,7 +100,7 @@ std::string newLineage() {
   return text.data();
 }
 
-std::optional<ProgressMarker> readMarker(const Settings& settings, const Owner& owner,
+std::optional<ProgressMarker> readMarker(const Settings& settings, OperatorContext& owner,
                                          const std::string& topic, const std::string& key,
                                          const std::function<void(const Trouble&)>& wait) {
   const auto reader = [&](const char* isolation) {

@@ -26,7 +26,7 @@ std::string newLineage();
 /// The last one committed. It must follow the fencing of earlier producers. `wait` is called while
 /// that takes long, and may throw. It creates the topic if need be. Throws `Trouble`, or
 /// `UsageError` for a topic that cannot be made, may not be read, or would let markers expire.
-std::optional<ProgressMarker> readMarker(const Settings& settings, const Owner& owner,
+std::optional<ProgressMarker> readMarker(const Settings& settings, OperatorContext& owner,
                                          const std::string& topic, const std::string& key,
                                          const std::function<void(const Trouble&)>& wait);
 

@@ -37,7 +37,7 @@ struct Reading {
   /// Set if the partitions are merged by event time.
   std::optional<detail::TimeProbe>& probe;
   detail::Outlet& outlet;
-  const Owner& owner;
+  OperatorContext& owner;
   int wake;
 };
 

@@ -34,7 +34,7 @@ bool isTooLarge(Code code) {
 }
 
 Producer::Producer(const Settings& settings, const std::string& transactionalId,
-                   std::int64_t batchBytes, const Owner& owner,
+                   std::int64_t batchBytes, OperatorContext& owner,
                    std::function<void(const Trouble&)> wait)
     // A key then has the partition that Java's client gives it.
     : client_(RD_KAFKA_PRODUCER, settings,

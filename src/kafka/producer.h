@@ -18,7 +18,7 @@ class Producer {
  public:
   /// `wait` is called every so often while a call goes unanswered, and may throw.
   Producer(const Settings& settings, const std::string& transactionalId, std::int64_t batchBytes,
-           const Owner& owner, std::function<void(const Trouble&)> wait);
+           OperatorContext& owner, std::function<void(const Trouble&)> wait);
   Producer(const Producer&) = delete;
   Producer& operator=(const Producer&) = delete;
   /// Aborts an open transaction, which would hold up all readers of its partitions until it

@@ -12,7 +12,7 @@ bool isFencing(Code code) {
 
 }  // namespace
 
-Publisher::Publisher(const Settings& settings, const Owner& owner, std::string markerTopic,
+Publisher::Publisher(const Settings& settings, OperatorContext& owner, std::string markerTopic,
                      std::optional<Identity> identity, std::uint64_t published,
                      const Ranges& ranges)
     : settings_(settings),

@@ -42,7 +42,7 @@ WEIR_FIELDS(Identity, transactionalId, lineage);
 class Publisher {
  public:
   /// With an identity it is exactly once, and `published` is what Kafka is known to have.
-  Publisher(const Settings& settings, const Owner& owner, std::string markerTopic,
+  Publisher(const Settings& settings, OperatorContext& owner, std::string markerTopic,
             std::optional<Identity> identity, std::uint64_t published, const Ranges& ranges);
   Publisher(const Publisher&) = delete;
   Publisher& operator=(const Publisher&) = delete;
@@ -88,7 +88,7 @@ class Publisher {
   void noteTrouble(const Trouble& trouble);
 
   const Settings& settings_;
-  Owner owner_;
+  OperatorContext& owner_;
   std::string markerTopic_;
   std::optional<Identity> identity_;
   Outage outage_;

@@ -23,7 +23,7 @@ RecordFormat withoutHeaders(RecordFormat format, const KafkaMembers& members) {
 /// once that is durable. Each checkpoint holds all that is not known to be published.
 class Sink final : public detail::LiveOutput, public detail::TopicSink {
  public:
-  Sink(OperatorBase& op, const Schema& schema, const KafkaOutput& output,
+  Sink(OperatorContext& op, const Schema& schema, const KafkaOutput& output,
        const RecordFormat& format)
       : owner_(op),
         output_(output),
@@ -42,8 +42,8 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
   void start() override {
     // Sinks and channels may share their properties.
     if (identity_.transactionalId.empty())
-      identity_.transactionalId = idPrefix_ + '-' + owner_.name();
-    if (owner_.region() == nullptr)
+      identity_.transactionalId = idPrefix_ + '-' + owner_.operatorName();
+    if (owner_.consistentRegion() == nullptr)
       publisher_.emplace(settings_, owner_, "", std::nullopt, 0, Ranges());
   }
 
@@ -52,11 +52,11 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
       forEachRecord(static_cast<const char*>(tuples) + i * records_.schema.size,
                     [this](Record record) { stage(std::move(record)); });
     }
-    if (owner_.region() == nullptr) {
+    if (owner_.consistentRegion() == nullptr) {
       seal();
       publish();
     } else if (stagedBytes_ >= heldBytesMax && !std::exchange(askedForCut_, true)) {
-      owner_.region()->cutSoon();
+      owner_.consistentRegion()->cutSoon();
     }
   }
 
@@ -83,15 +83,15 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
 
   void process(Punctuation punctuation) override {
     ended_ = punctuation == Punctuation::FinalMarker;
-    if (ended_ && owner_.region() == nullptr) publish();
+    if (ended_ && owner_.consistentRegion() == nullptr) publish();
   }
 
   void close() override {
     if (!publisher_) return;
-    const bool done = publisher_->awaitBacklog(0, owner_.region() == nullptr ? 2s : 10s);
+    const bool done = publisher_->awaitBacklog(0, owner_.consistentRegion() == nullptr ? 2s : 10s);
     publisher_.reset();
     if (done) return;
-    if (owner_.region() == nullptr || !owner_.jobHasStateDirectory())
+    if (owner_.consistentRegion() == nullptr || !owner_.jobContext().hasStateDirectory())
       throw IoError("the job has ended before Kafka had taken all its messages");
     owner_.warn(
         "Kafka has not taken all its messages: they are in the checkpoint, for a job that resumes");
@@ -102,7 +102,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
   }
 
   void checkpoint(Checkpoint& checkpoint) override {
-    if (owner_.region() == nullptr) return;
+    if (owner_.consistentRegion() == nullptr) return;
     seal();
     saved_.insert(saved_.end(), sealed_.begin(), sealed_.end());
     dropStaged();
@@ -125,7 +125,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
 
   void reset(Checkpoint& checkpoint) override {
     resetToInitialState();
-    if (owner_.region() == nullptr || checkpoint.atEnd()) return;
+    if (owner_.consistentRegion() == nullptr || checkpoint.atEnd()) return;
     checkpoint >> identity_ >> ended_ >> published_;
     endedAtCut_ = ended_;
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left)
@@ -196,7 +196,7 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
       continue;
   }
 
-  Owner owner_;
+  OperatorContext& owner_;
   KafkaOutput output_;
   Settings settings_;
   Members members_;
@@ -227,7 +227,7 @@ Destination toKafka(KafkaOutput output, RecordFormat format) {
       throw UsageError(excerpt(topic) + " cannot be the name of a topic");
   }
   if (!output.members.offset.empty()) throw UsageError("a Kafka sink cannot choose offsets");
-  return {[output = std::move(output), format = std::move(format)](OperatorBase& op,
+  return {[output = std::move(output), format = std::move(format)](OperatorContext& op,
                                                                    const Schema& schema) {
     return std::make_unique<kafka::Sink>(op, schema, output, format);
   }};

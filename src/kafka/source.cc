@@ -82,17 +82,17 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
   }
 
   void start() override {
-    probe_ = detail::TimeProbe::of(owner.op());
+    probe_ = detail::TimeProbe::of(owner);
     groupIsPosition_ =
-        hasGroup_ && input_.start == KafkaStart::Group && !owner.jobHasStateDirectory();
+        hasGroup_ && input_.start == KafkaStart::Group && !owner.jobContext().hasStateDirectory();
     survey_.emplace(settings_, owner, input_, groupIsPosition_, outage_, wake_.descriptor());
     owner.setWait(Wait::Behind, "it is connecting to Kafka");
   }
 
   void close() override {
     // With no cuts, only the job's success says that what was read has also been dealt with.
-    const bool hasCuts = owner.region() != nullptr;
-    if (survey_ && hasGroup_ && (hasCuts || !owner.jobHasFailed())) {
+    const bool hasCuts = owner.consistentRegion() != nullptr;
+    if (survey_ && hasGroup_ && (hasCuts || !owner.jobContext().hasFailed())) {
       if (!hasCuts && ended_) survey_->commit(delivered_);
       survey_->finish();
     }
@@ -172,7 +172,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
       commit([&] { update([&](SourceState& own) { own = begun; }); });
       // After a crash, "the end" would be a later one.
       if (!wasStarted && input_.start != KafkaStart::Beginning) awaitCut();
-      if (begun.places.size() > 1 && !probe_ && detail::TimeProbe::isTimedDownstream(owner.op())) {
+      if (begun.places.size() > 1 && !probe_ && detail::TimeProbe::isTimedDownstream(owner)) {
         owner.warn(
             "its partitions are not merged by time, so one that is behind has late rows; to merge "
             "them, let only pure map, filter and flatMap steps come before eventTime");
@@ -305,7 +305,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
         hasMore = merge.step();
         note(merge, known->ends);
       });
-      if (hasGroup_ && owner.region() == nullptr) commitOnceDelivered();
+      if (hasGroup_ && owner.consistentRegion() == nullptr) commitOnceDelivered();
       if (merge.hasLostReader()) return false;
       if ((input_.stopAtEnd || owner.untilCaughtUp()) && merge.ended()) return mayEnd();
       hasMore ? owner.setWait(Wait::Behind) : await(merge, outage);

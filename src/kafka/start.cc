@@ -14,7 +14,7 @@ Offsets allAt(Offsets partitions, std::int64_t offset) {
 }
 
 /// The partitions whose offset lies before the first message, or after the last.
-Offsets goneAmong(Client& client, Offsets offsets, const Offsets& ends, const Owner& owner) {
+Offsets goneAmong(Client& client, Offsets offsets, const Offsets& ends, OperatorContext& owner) {
   std::erase_if(offsets, [](const auto& each) { return each.second < 0; });
   const Offsets beginnings = client.offsetsAt(allAt(offsets, RD_KAFKA_OFFSET_BEGINNING));
   Offsets lasts = ends;
@@ -32,7 +32,7 @@ Offsets goneAmong(Client& client, Offsets offsets, const Offsets& ends, const Ow
 }
 
 Offsets groupStarts(Client& client, const KafkaInput& input, Fallback fallback, const Offsets& ends,
-                    const Owner& owner) {
+                    OperatorContext& owner) {
   const Offsets committed = groupOffsetsOf(client, ends);
   const auto hasRead = [&](const std::string& topic) {
     return std::ranges::any_of(
@@ -74,7 +74,7 @@ Fallback fallbackNamed(const std::string& word) {
 }
 
 Offsets startOffsets(Client& client, const KafkaInput& input, Fallback fallback,
-                     const Offsets& ends, const Owner& owner) {
+                     const Offsets& ends, OperatorContext& owner) {
   if (input.start == KafkaStart::Group) return groupStarts(client, input, fallback, ends, owner);
   if (input.start == KafkaStart::Beginning) return allAt(ends, RD_KAFKA_OFFSET_BEGINNING);
   Offsets starts = ends;

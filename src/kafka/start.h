@@ -17,7 +17,7 @@ Fallback fallbackNamed(const std::string& word);
 /// The offset for each of the partitions of `ends`, or `RD_KAFKA_OFFSET_BEGINNING`. Throws as
 /// `Client::fail` does, and `StateError` where the group's offsets leave no right answer.
 Offsets startOffsets(Client& client, const KafkaInput& input, Fallback fallback,
-                     const Offsets& ends, const Owner& owner);
+                     const Offsets& ends, OperatorContext& owner);
 
 /// The same offsets, with a number in place of each `RD_KAFKA_OFFSET_BEGINNING`.
 Offsets withBeginnings(Client& client, Offsets offsets);

@@ -17,7 +17,7 @@ bool isWanted(const KafkaInput& input, const PartitionId& id) {
          (input.partitions.empty() || std::ranges::count(input.partitions, number) > 0);
 }
 
-Survey::Survey(const Settings& settings, const Owner& owner, const KafkaInput& input,
+Survey::Survey(const Settings& settings, OperatorContext& owner, const KafkaInput& input,
                bool groupIsPosition, Outage& outage, int wake)
     : owner_(owner),
       client_(RD_KAFKA_CONSUMER, settings, {}, fetcherProperties(), owner),

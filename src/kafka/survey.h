@@ -30,7 +30,7 @@ class Survey {
 
   /// It writes the eventfd `wake` when it has news. With `groupIsPosition`, the next run starts at
   /// the group's offsets, so a commit that is refused is an error.
-  Survey(const Settings& settings, const Owner& owner, const KafkaInput& input,
+  Survey(const Settings& settings, OperatorContext& owner, const KafkaInput& input,
          bool groupIsPosition, Outage& outage, int wake);
   Survey(const Survey&) = delete;
   Survey& operator=(const Survey&) = delete;
@@ -60,7 +60,7 @@ class Survey {
   /// False if the offsets have yet to reach the group.
   bool commitPending();
 
-  Owner owner_;
+  OperatorContext& owner_;
   Client client_;
   const KafkaInput& input_;
   bool groupIsPosition_;

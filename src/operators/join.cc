@@ -15,6 +15,10 @@ using Slot = StoredWindow::Slot;
 using Partition = StoredWindow::Events::Partition;
 constexpr Slot none = JoinLink::none;
 
+bool keepsNone(const WindowShape& shape) {
+  return shape.policy == WindowShape::Policy::Count && shape.size == 0;
+}
+
 struct Chain {
   Slot first = none, last = none;
 };
@@ -31,9 +35,7 @@ struct Side {
     if (!given.window.slides) throw UsageError("both windows of a join must be sliding");
   }
 
-  bool holdsNothing() const {
-    return window.shape().policy == WindowShape::Policy::Count && window.shape().size == 0;
-  }
+  bool holdsNothing() const { return keepsNone(window.shape()); }
 
   /// Whether the join is to give it when it leaves.
   bool owes(Slot slot) const { return outer && !links[slot].matched; }
@@ -264,9 +266,13 @@ class JoinCore final : public StoringCore {
 
 }  // namespace
 
-OperatorModel joinModel(bool punctuate) {
-  return {.outputs = {{.punctuation =
-                           punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free}}};
+OperatorModel joinModel(bool punctuate, const WindowShape& left, const WindowShape& right) {
+  // One side only looks into the other, which is then a table.
+  return {.inputs = {{.loadsFirst = keepsNone(right) && !keepsNone(left)},
+                     {.loadsFirst = keepsNone(left) && !keepsNone(right)}},
+          .outputs = {{.punctuation =
+                           punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free}},
+          .inputOrder = InputOrder::Alternating};
 }
 
 std::unique_ptr<StoringCore> makeJoin(StoringHost& host, const UntypedJoinSide& left,

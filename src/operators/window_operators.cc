@@ -12,13 +12,16 @@ OutputPunctuation markersIf(bool punctuate) {
 
 }  // namespace
 
-OperatorModel windowModel(bool punctuate) {
+OperatorModel windowModel(bool punctuate, Keying keying) {
+  keying.splits &= !punctuate;
   return {.inputs = {{.needsEventTime = true}},
-          .outputs = {{.punctuation = markersIf(punctuate)}, {.time = OutputTime::None}}};
+          .outputs = {{.punctuation = markersIf(punctuate)}, {.time = OutputTime::None}},
+          .inputOrder = InputOrder::Always,
+          .keying = std::move(keying)};
 }
 
 OperatorModel policy::aggregateModel(bool byMarkers, bool hasPanes, bool punctuate,
-                                     Duration minimumGap) {
+                                     Duration minimumGap, Keying keying) {
   // Behind a gap a pane fires later, and the watermark must not overtake its results.
   const OutputTime time = minimumGap > Duration{} ? OutputTime::Assigned : OutputTime::Inherited;
   OperatorModel model{.inputs = {{.punctuation = InputPunctuation::WindowBound,
@@ -26,6 +29,9 @@ OperatorModel policy::aggregateModel(bool byMarkers, bool hasPanes, bool punctua
                                   .needsEventTime = hasPanes}},
                       .outputs = {{.punctuation = markersIf(punctuate), .time = time}}};
   if (hasPanes) model.outputs.push_back({.time = OutputTime::None});
+  model.inputOrder = hasPanes ? InputOrder::Always : InputOrder::WhenFinite;
+  keying.splits &= !punctuate;
+  model.keying = std::move(keying);
   return model;
 }
 

@@ -15,7 +15,7 @@ Chain chainFrom(Node& source) {
   if (source.submitsFromThreads()) return chain;
   for (const Node* node = &source; node->outputs[0].edges.size() == 1;) {
     Node* next = node->outputs[0].edges[0]->to;
-    const auto* stage = dynamic_cast<const RawStage*>(&next->op());
+    const auto* stage = next->stage();
     if (stage == nullptr || !stage->pure() || next->inputs[0].edges.size() != 1) break;
     if (!source.fusesWith(*next)) break;
     chain.links.push_back({next, stage});

@@ -114,7 +114,7 @@ class ResumingPump final : public ChunkPump {
 
 std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
                                          Counter& skipped) {
-  Node& node = Dispatch::nodeOf(source);
+  Node& node = Dispatch::nodeOf(source.operatorContext());
   const bool saved = node.member != nullptr || node.placement.checkpointPeriod;
   return std::make_unique<ResumingPump>(node, input, skipped, saved && caveatOf(input).empty());
 }

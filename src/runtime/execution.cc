@@ -114,6 +114,14 @@ void Execution::finish() {
   clock_->unwatch(this);
 }
 
+JobResource& Execution::resourceOf(std::type_index type,
+                                   const std::function<std::unique_ptr<JobResource>()>& make) {
+  const std::lock_guard lock(sharing_);
+  std::unique_ptr<JobResource>& held = resources_[type];
+  if (!held) held = make();
+  return *held;
+}
+
 void Execution::concludeResources() {
   for (const auto& [type, resource] : std::exchange(resources_, {})) {
     try {

@@ -15,7 +15,6 @@
 #include <typeindex>
 #include <vector>
 
-#include "runtime/job_resource.h"
 #include "runtime/lane.h"
 #include "runtime/node.h"
 #include "runtime/warnings.h"
@@ -28,7 +27,7 @@ namespace weir::detail {
 class Recovery;
 
 /// One run of a graph: its threads, and how it ends.
-class Execution final : public Activity {
+class Execution final : public Activity, public JobContext {
  public:
   /// `order` has the checked graph's nodes, producers first.
   Execution(std::vector<Node*> order, RunOptions options);
@@ -59,11 +58,11 @@ class Execution final : public Activity {
   /// Ends the job as if all were done.
   void halt();
   bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
-  bool hasFailed() {
+  bool hasFailed() override {
     const std::lock_guard lock(mutex_);
     return failure_ != nullptr;
   }
-  bool hasStateDirectory() const { return !options_.stateDirectory.empty(); }
+  bool hasStateDirectory() const override { return !options_.stateDirectory.empty(); }
   void awaitStop();
   /// Waits until the node has room or the job stops. `noteRoom` has it look again.
   void awaitRoom(const Node& node);
@@ -76,19 +75,11 @@ class Execution final : public Activity {
   bool leavesStreamsOpen() const;
   void wakeLanes();
 
-  InputKind inputKind() const;
-  /// Whether a later run can go on from this one.
-  bool keepsState() const { return !options_.stateDirectory.empty() && !options_.stateIsTemporary; }
-  bool resumed() const;
-
-  /// The job's one `Resource`, which is made from the execution at its first use. For any thread.
-  template <class Resource>
-  Resource& resource() {
-    const std::lock_guard lock(sharing_);
-    std::unique_ptr<JobResource>& held = resources_[typeid(Resource)];
-    if (!held) held = std::make_unique<Resource>(*this);
-    return static_cast<Resource&>(*held);
+  InputKind inputKind() const override;
+  bool keepsState() const override {
+    return !options_.stateDirectory.empty() && !options_.stateIsTemporary;
   }
+  bool resumed() const override;
 
   /// Runs an operator's code. If that throws, notes the failure, stops the job and returns false.
   template <class Action>
@@ -119,8 +110,7 @@ class Execution final : public Activity {
   void end() override;
   bool aloneActive() const { return active_ == 1; }
 
-  /// A replay may give a warning again, so each counts once.
-  void warn(const std::string& message);
+  void warn(const std::string& message) override;
 
   /// Whether the calling thread is a lane's; or any that the job runs on, and may unwind.
   bool isLane() const;
@@ -155,6 +145,8 @@ class Execution final : public Activity {
   }
 
  private:
+  JobResource& resourceOf(std::type_index type,
+                          const std::function<std::unique_ptr<JobResource>()>& make) override;
   void assignLanes();
   void launch(std::function<void()> body);
   void runToEnd(const std::function<void()>& body);

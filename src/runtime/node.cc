@@ -137,14 +137,17 @@ void Node::receive(Edge& edge, const RawBatch& batch, bool exclusive) {
   const Input& input = inputs[edge.input];
   input.tuples->add(static_cast<std::int64_t>(batch.size));
   call([&] {
-    const RawBatch joined{batch.tuples, batch.size, joinWatermarks(edge, batch)};
-    if (hasLogic() && logic_->hearsTuples()) {
-      deliverSingly(joined, edge.input, exclusive);
-    } else if (joined.size > 0) {
-      input.deliver(*op_, joined, edge.input, exclusive);
-    }
-    op_->advanceWatermark(joined.timeline.after);
+    deliver({batch.tuples, batch.size, joinWatermarks(edge, batch)}, edge.input, exclusive);
   });
+}
+
+void Node::deliver(const RawBatch& batch, std::size_t port, bool exclusive) {
+  if (hasLogic() && logic_->hearsTuples()) {
+    deliverSingly(batch, port, exclusive);
+  } else if (batch.size > 0) {
+    inputs[port].deliver(*op_, batch, port, exclusive);
+  }
+  op_->advanceWatermark(batch.timeline.after);
 }
 
 void Node::deliverSingly(const RawBatch& batch, std::size_t port, bool exclusive) {

@@ -104,6 +104,9 @@ class Node {
   /// Whether it has state, and an input other than a control port that has not closed.
   bool stillWaiting() const;
 
+  /// Null unless the operator is a `Stage`.
+  const RawStage* stage() const { return op_->asStage(); }
+
   // From the lane.
   void receive(Edge& edge, const RawBatch& batch, bool exclusive);
   void receive(Edge& edge, Punctuation punctuation);
@@ -167,7 +170,7 @@ class Node {
   void inspect();
   OperatorStatus status() const;
   void setWait(Wait wait, std::string reason);
-  bool sourcesAreQuiet() const;
+  bool sourcesAreQuiet();
 
   // From the operator.
   void submitIdle();
@@ -175,6 +178,10 @@ class Node {
   void submit(std::size_t port, const RawBatch& batch);
   void submit(std::size_t port, Punctuation punctuation);
   void submitWatermark(Timestamp watermark);
+  /// How many tuples have been submitted there, and not yet sent on.
+  std::size_t unsent(std::size_t port) const { return op_->ports_[port].buffer.size; }
+  /// Within `call`: hands the operator a batch, and then the watermark after it.
+  void deliver(const RawBatch& batch, std::size_t port, bool exclusive);
   void flush();
   void setTimer(Timestamp time);
   std::size_t createThreads(std::size_t count);

@@ -1,11 +1,11 @@
 // What a node shows of itself, and whether its streams are idle.
 
 #include <algorithm>
-#include <set>
 
 #include "runtime/execution.h"
 #include "runtime/node.h"
 #include "runtime/region/member.h"
+#include "runtime/topology.h"
 
 namespace weir::detail {
 
@@ -34,17 +34,10 @@ void Node::setWait(Wait wait, std::string reason) {
   waitReason_ = std::move(reason);
 }
 
-bool Node::sourcesAreQuiet() const {
-  std::set<const Node*> seen{this};
-  for (std::vector<const Node*> left{this}; !left.empty();) {
-    const Node& node = *left.back();
-    left.pop_back();
-    if (node.wait_ != Wait::Quiet || node.full() || node.room() == 0) return false;
-    node.forEachInputEdge([&](const Edge& edge) {
-      if (seen.insert(edge.from).second) left.push_back(edge.from);
-    });
-  }
-  return true;
+bool Node::sourcesAreQuiet() {
+  return std::ranges::all_of(upstreamOf(*this), [](const Node* node) {
+    return node->wait_ == Wait::Quiet && !node->full() && node->room() > 0;
+  });
 }
 
 void Node::inspect() {

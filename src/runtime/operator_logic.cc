@@ -4,7 +4,7 @@
 
 namespace weir {
 
-OperatorReport OperatorLogic::report() const { return operator_->node().report(); }
+OperatorReport OperatorLogic::report() const { return operator_->report(); }
 
 Counter& OperatorLogic::counter(const std::string& name) const {
   return operator_ != nullptr ? operator_->counter(name) : counters_[name];

@@ -2,8 +2,8 @@
 
 namespace weir::detail {
 
-OperatorModel stageModel(OutputTime time) {
-  return {.outputs = {{.punctuation = OutputPunctuation::Preserving, .time = time}}};
+OperatorModel stageModel(OutputTime time, Duration lag) {
+  return {.outputs = {{.punctuation = OutputPunctuation::Preserving, .time = time, .lag = lag}}};
 }
 
 }  // namespace weir::detail

@@ -44,8 +44,7 @@ class RouteSearch {
 
   bool enter(const Node& node, const TupleType* type, std::size_t input, bool isPure) {
     if (--visitsLeft_ < 0) return false;
-    const auto* stage =
-        node.logicLeavesPure() ? dynamic_cast<const RawStage*>(&node.op()) : nullptr;
+    const auto* stage = node.logicLeavesPure() ? node.stage() : nullptr;
     const bool isKnown = input != TimeRoute::unknown;
     if (stage != nullptr && stage->timeOptions() != nullptr) {
       if ((isPure && ways_ == Ways::Others) || (!isKnown && !route_.likelyTime)) return false;
@@ -88,7 +87,7 @@ TimeProbe::TimeProbe(TimeRoute route) : route_(std::move(route)), results_(route
   for (const TimeRoute::Step& step : route_.steps) scratch_.emplace_back(*step.output);
 }
 
-std::optional<TimeProbe> TimeProbe::of(OperatorBase& source) {
+std::optional<TimeProbe> TimeProbe::of(OperatorContext& source) {
   RouteSearch search(Dispatch::nodeOf(source));
   search.add(RouteSearch::Ways::FirstPure);
   std::optional<TimeRoute> route = search.finish();
@@ -96,7 +95,7 @@ std::optional<TimeProbe> TimeProbe::of(OperatorBase& source) {
   return TimeProbe(std::move(*route));
 }
 
-bool TimeProbe::isTimedDownstream(OperatorBase& source) {
+bool TimeProbe::isTimedDownstream(OperatorContext& source) {
   return nearestTimedOutput(Dispatch::nodeOf(source)) != nullptr;
 }
 

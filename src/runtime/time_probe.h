@@ -42,10 +42,10 @@ class TimeProbe {
 
   /// Empty unless pure stages lead from the source's first port to one that assigns event time. It
   /// makes no estimate, since a live source that is merged by a wrong time would wait for ever.
-  static std::optional<TimeProbe> of(OperatorBase& source);
+  static std::optional<TimeProbe> of(OperatorContext& source);
 
   /// Whether the source's tuples get event time in any way.
-  static bool isTimedDownstream(OperatorBase& source);
+  static bool isTimedDownstream(OperatorContext& source);
 
   const EventTimeOptions& options() const { return *route_.options; }
 

@@ -148,6 +148,17 @@ const Output* nearestTimedOutput(const Node& node) {
   return nullptr;
 }
 
+std::vector<Node*> upstreamOf(Node& node) {
+  std::vector<Node*> found{&node};
+  std::set<const Node*> seen{&node};
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    found[i]->forEachInputEdge([&](const Edge& edge) {
+      if (seen.insert(edge.from).second) found.push_back(edge.from);
+    });
+  }
+  return found;
+}
+
 void linkRooms(const std::vector<Node*>& nodes) {
   for (Node* node : nodes) {
     for (std::size_t port = 0; port < node->inputs.size(); ++port) {

@@ -23,4 +23,7 @@ bool isOnLoop(const Node& node);
 /// After `arrange`: the nodes at which a loop closes without having passed a control port.
 std::vector<const Node*> uncontrolledLoops(const Nodes& nodes);
 
+/// The node and all from which tuples can reach it, each once.
+std::vector<Node*> upstreamOf(Node& node);
+
 }  // namespace weir::detail

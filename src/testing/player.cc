@@ -32,7 +32,7 @@ class Player::Driver final : public Operator<Inputs<>, Outputs<>> {
   explicit Driver(Player& player) : player_(player) {}
 
   bool produce() override {
-    player_.play(Dispatch::nodeOf(*this).execution());
+    player_.play();
     return false;
   }
 
@@ -55,6 +55,7 @@ OperatorModel Player::modelOf(std::size_t input) const {
 }
 
 Report Player::run(Graph& graph) {
+  graph_ = &graph;
   graph.add<Driver>("script", *this);
   const std::size_t threads = playback_.restore ? 1 + next_ % playback_.threads : playback_.threads;
   Report report =
@@ -66,7 +67,10 @@ Report Player::run(Graph& graph) {
   return report;
 }
 
-void Player::play(Execution& execution) {
+Node& Player::sourceOf(std::size_t input) const { return *nodesOf(*graph_)[sources_[input].node]; }
+
+void Player::play() {
+  Execution& execution = nodesOf(*graph_).front()->execution();
   if (saved_) {
     execution.reset(std::exchange(saved_, nullptr)->operators);
   }
@@ -89,7 +93,7 @@ void Player::playNext(Execution& execution) {
   if (step.kind == Kind::Clock) {
     advanceClock(execution, step.time.time_since_epoch());
   } else if (step.kind == Kind::WindowMarker || step.kind == Kind::FinalMarker) {
-    Dispatch::nodeOf(*sources_[step.input])
+    sourceOf(step.input)
         .submit(0, step.kind == Kind::WindowMarker ? Punctuation::WindowMarker
                                                    : Punctuation::FinalMarker);
   } else {
@@ -101,7 +105,7 @@ void Player::playNext(Execution& execution) {
 /// Sends the tuples and watermarks that come next for one input.
 void Player::sendBatch() {
   const std::size_t input = steps_[next_].input;
-  Node& source = Dispatch::nodeOf(*sources_[input]);
+  Node& source = sourceOf(input);
   TupleBuffer batch(*source.outputs[0].type);
   bool afterWatermark = false;
   for (const std::size_t end = std::min(steps_.size(), next_ + playback_.batchSize);

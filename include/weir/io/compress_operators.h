@@ -49,9 +49,9 @@ class ByteCoder : public StateHandler {
 };
 
 OperatorModel codecModel();
-std::unique_ptr<ByteCoder> compressing(OperatorBase& op, ByteCoder::Target& target,
+std::unique_ptr<ByteCoder> compressing(OperatorContext& op, ByteCoder::Target& target,
                                        CompressOptions options);
-std::unique_ptr<ByteCoder> decompressing(OperatorBase& op, ByteCoder::Target& target,
+std::unique_ptr<ByteCoder> decompressing(OperatorContext& op, ByteCoder::Target& target,
                                          CompressOptions options);
 
 template <class In, class Out, auto MakeCodec>
@@ -60,7 +60,7 @@ class CodecOperator final : public Operator<Inputs<In>, Outputs<Out>>, private B
   explicit CodecOperator(CompressOptions options, BytesOf<In> bytes = {})
       : CodecOperator::Operator(codecModel()),
         input_(std::move(bytes)),
-        codec_(MakeCodec(*this, *this, options)) {
+        codec_(MakeCodec(this->operatorContext(), *this, options)) {
     this->declareState(*codec_);
   }
 

@@ -67,7 +67,7 @@ class FileOutput final : public FileEnd {
   static OperatorModel model(const OutputFile& file);
 
   /// When the operator is ready. Throws `IoError` if another job is writing the output.
-  void start(const OperatorBase& op);
+  void start(const OperatorContext& op);
   void start(JobOutputs& outputs, bool continues);
   void write(const void* tuples, std::size_t count);
   void process(Punctuation punctuation);
@@ -109,7 +109,7 @@ class FileSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
     this->declareState(output_);
   }
 
-  void allPortsReady() override { output_.start(*this); }
+  void allPortsReady() override { output_.start(this->operatorContext()); }
   void process(const Batch<T>& batch, std::size_t) override {
     output_.write(batch.tuples.data(), batch.size());
   }

@@ -49,7 +49,7 @@ class LiveInput : public LiveEnd {
   virtual std::string unreadInput() { return {}; }
 
   struct Ports {
-    OperatorBase& op;
+    OperatorContext& op;
     const Schema& schema;
     const TupleType& type;
     std::function<void(const void* tuples, std::size_t count)> submit;
@@ -77,7 +77,7 @@ struct Origin {
 /// Where `Stream::write` sends live output. Functions such as `toTcp` make one, and its members are
 /// not for users.
 struct Destination {
-  std::function<std::unique_ptr<detail::LiveOutput>(OperatorBase&, const Schema&)> open;
+  std::function<std::unique_ptr<detail::LiveOutput>(OperatorContext&, const Schema&)> open;
   OperatorModel model;
 };
 
@@ -103,7 +103,7 @@ class LiveSource final : public Operator<Inputs<>, Outputs<T, BadRow>> {
   explicit LiveSource(const Origin& origin, const Schema& schema = schemaOf<T>(),
                       std::function<void(T&, const Delivery&)> complete = {})
       : LiveSource::Operator(origin.model) {
-    detail::LiveInput::Ports ports{*this, schema, detail::tupleType<T>,
+    detail::LiveInput::Ports ports{this->operatorContext(), schema, detail::tupleType<T>,
                                    [this](const void* tuples, std::size_t count) {
                                      this->submit(Batch<T>{{static_cast<const T*>(tuples), count}});
                                    },
@@ -134,7 +134,8 @@ template <class T>
 class LiveSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
  public:
   explicit LiveSink(const Destination& destination, const Schema& schema = schemaOf<T>())
-      : LiveSink::Operator(destination.model), output_(destination.open(*this, schema)) {
+      : LiveSink::Operator(destination.model),
+        output_(destination.open(this->operatorContext(), schema)) {
     this->declareState(*output_);
   }
 

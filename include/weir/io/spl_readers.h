@@ -72,7 +72,7 @@ class RecordTarget {
 class Reading : public StateHandler {
  public:
   struct Ports {
-    OperatorBase& op;
+    OperatorContext& op;
     RecordTarget& target;
     const Schema& schema;
     void* tuple;
@@ -125,7 +125,8 @@ class ReadingOperator : public Operator<In, Outputs<T, Status...>>, private Reco
                   const Options& options, CompleteTuple<T> complete, const T& defaults)
       : ReadingOperator::Operator(std::move(model)),
         complete_(std::move(complete)),
-        reading_(make({*this, *this, schemaOf<T>(), &tuple_, &defaults}, options)) {
+        reading_(
+            make({this->operatorContext(), *this, schemaOf<T>(), &tuple_, &defaults}, options)) {
     this->declareState(*reading_);
   }
 

@@ -82,7 +82,7 @@ class FileWriting : public FileEnd {
 OperatorModel fileWritingModel(const SplFileOutput& output, std::size_t outputs);
 
 /// With no path in `output`, it asks `names`.
-std::unique_ptr<FileWriting> writeFiles(OperatorBase& op, FileNames& names, const Schema& schema,
+std::unique_ptr<FileWriting> writeFiles(OperatorContext& op, FileNames& names, const Schema& schema,
                                         const SplFileOutput& output);
 
 /// The untyped workings of a `Format`. A result is valid until the next call.
@@ -95,7 +95,7 @@ class Formatting {
 };
 
 OperatorModel formattingModel();
-std::unique_ptr<Formatting> formatRecords(OperatorBase& op, const Schema& schema,
+std::unique_ptr<Formatting> formatRecords(OperatorContext& op, const Schema& schema,
                                           const SplWriteOptions& options);
 
 }  // namespace detail
@@ -121,7 +121,7 @@ class SplFileSink final : public Operator<Inputs<Batch<T>>, Outputs<Closed...>>,
       : SplFileSink::Operator(detail::fileWritingModel(output, sizeof...(Closed))),
         pathOf_(std::move(pathOf)) {
     if (output.path.empty() && !pathOf_) throw UsageError("the file's name is empty");
-    writing_ = detail::writeFiles(*this, *this, schemaOf<T>(), output);
+    writing_ = detail::writeFiles(this->operatorContext(), *this, schemaOf<T>(), output);
     this->declareState(*writing_);
   }
 
@@ -157,7 +157,7 @@ class Format final : public Operator<Inputs<In>, Outputs<Out>> {
   explicit Format(const SplWriteOptions& options, Assign assign = {})
       : Format::Operator(detail::formattingModel()),
         assign_(std::move(assign)),
-        formatting_(detail::formatRecords(*this, schemaOf<In>(), options)) {
+        formatting_(detail::formatRecords(this->operatorContext(), schemaOf<In>(), options)) {
     if (!assign_) member_.emplace("without a function that makes it, the output");
   }
 

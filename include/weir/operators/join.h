@@ -66,7 +66,7 @@ struct UntypedJoinSide {
   Scan scan;
 };
 
-OperatorModel joinModel(bool punctuate);
+OperatorModel joinModel(bool punctuate, const WindowShape& left, const WindowShape& right);
 std::unique_ptr<StoringCore> makeJoin(StoringHost& host, const UntypedJoinSide& left,
                                       const UntypedJoinSide& right, const JoinOptions& options);
 
@@ -90,7 +90,7 @@ class Join final
   template <class Match = detail::MatchAll>
   Join(const JoinSide<Left>& left, const JoinSide<Right>& right, Combine combine,
        const JoinOptions& options = {}, const Match& match = {})
-      : Join::StoringOperator(detail::joinModel(options.punctuate)),
+      : Join::StoringOperator(detail::joinModel(options.punctuate, left.window, right.window)),
         combine_(std::move(combine)),
         leftStandIn_(left.standIn),
         rightStandIn_(right.standIn) {

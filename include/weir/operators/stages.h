@@ -36,8 +36,9 @@ inline constexpr const char* functionCaveat =
 template <class In, class Out, class Function>
 class FunctionStage : public Stage<In, Out> {
  public:
-  explicit FunctionStage(Function function, OutputTime time = OutputTime::Inherited)
-      : Stage<In, Out>(time), function_(std::move(function)) {}
+  explicit FunctionStage(Function function, OutputTime time = OutputTime::Inherited,
+                         Duration lag = {})
+      : Stage<In, Out>(time, lag), function_(std::move(function)) {}
 
   bool pure() const override { return isPure<Function, In>; }
   std::string caveat() const override { return functionCaveat<Function, In>; }

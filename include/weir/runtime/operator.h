@@ -123,7 +123,7 @@ class Operator<Inputs<Ports...>, Outputs<Tuples...>> : public detail::Handlers<P
   template <class T>
     requires(std::is_same_v<std::decay_t<T>, Tuples> || ...)
   void submit(T&& tuple, std::size_t port) {
-    this->checkPort(port, &detail::tupleType<std::decay_t<T>>);
+    this->checkType(port, detail::tupleType<std::decay_t<T>>);
     put(port, std::forward<T>(tuple), std::nullopt);
   }
 

@@ -3,11 +3,14 @@
 // What an operator declares about itself. The graph is checked against it before anything runs.
 
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "weir/core/time.h"
 
 namespace weir {
 
@@ -45,6 +48,8 @@ struct InputModel {
   bool threaded = false;
   /// The operator keeps tuples of this port waiting, and says by `setRoom` how many more it wants.
   bool pushesBack = false;
+  /// It takes a table. Without event time, it is read before the operator's other ports.
+  bool loadsFirst = false;
 };
 
 /// What an operator declares about one output port.
@@ -59,6 +64,33 @@ struct OutputModel {
   /// If not 0, its consumers run on a new thread, behind a queue for this many tuples. No source is
   /// held back for them: the operator heeds `room(port)` itself.
   std::size_t queueSize = 0;
+  /// Of one whose time is `Assigned`: how far its watermark usually is behind its greatest time.
+  Duration lag{};
+};
+
+/// In what order an operator takes the tuples of several streams.
+enum class InputOrder {
+  /// In a fixed order if all are finite. Otherwise as they come, so that none waits for another.
+  WhenFinite,
+  /// By watermark, even if that means waiting for a live stream.
+  Always,
+  /// As `Always`, but finite streams without event time take turns, a tuple at a time.
+  Alternating,
+  /// As they come.
+  Arrival,
+};
+
+/// Of an operator that keeps its state apart by key.
+struct Keying {
+  /// Whether a host may run a copy of it for each key group. False if it has no key, or if what it
+  /// does with one key depends on another.
+  bool splits = false;
+  /// Whether the watermark ahead of each result says where it stands among those of other keys.
+  bool firesInOrderOfTime = false;
+  /// Whether a window fires only once the watermark has reached its end. It then makes no
+  /// difference whether a tuple comes before or after a watermark that is below its time.
+  bool firesOnlyAtEnds = false;
+  std::function<std::uint64_t(const void* tuple, std::size_t port)> hashOfKey;
 };
 
 /// Who submits the operator's output, other than its own handlers.
@@ -115,6 +147,8 @@ struct OperatorModel {
   /// Why a source has found no input. The job fails with it as it starts, unless the source
   /// resumes.
   std::exception_ptr missingInput;
+  InputOrder inputOrder = InputOrder::WhenFinite;
+  std::optional<Keying> keying;
 };
 
 }  // namespace weir

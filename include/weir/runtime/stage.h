@@ -31,7 +31,7 @@ class Scratch {
 
 namespace detail {
 
-OperatorModel stageModel(OutputTime time);
+OperatorModel stageModel(OutputTime time, Duration lag = {});
 
 class RawStage {
  public:
@@ -66,10 +66,13 @@ class Stage : public Operator<Inputs<Batch<In>>, Outputs<Out>>, public detail::R
   }
 
  protected:
-  explicit Stage(OutputTime time = OutputTime::Inherited)
-      : Stage::Operator(detail::stageModel(time)) {}
+  /// The two are those of its `OutputModel`.
+  explicit Stage(OutputTime time = OutputTime::Inherited, Duration lag = {})
+      : Stage::Operator(detail::stageModel(time, lag)) {}
 
  private:
+  const detail::RawStage* asStage() const final { return this; }
+
   detail::RawBatch applyRaw(const detail::RawBatch& batch,
                             detail::TupleBuffer& scratch) const final {
     return detail::RawBatch::of(apply(batch.as<In>(), Scratch<Out>(scratch)));

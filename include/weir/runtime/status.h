@@ -44,6 +44,10 @@ struct OperatorStatus {
   std::optional<Timestamp> watermark;
   /// The operator upstream with the least watermark, of those that are neither idle nor ended.
   std::optional<std::size_t> heldBy;
+  /// The operator upstream whose next tuple it must see before it can take those that wait.
+  std::optional<std::size_t> waitsFor;
+  /// How many tuples wait for their turn.
+  std::size_t waiting = 0;
   bool idle = false;
   Wait wait = Wait::Quiet;
   std::string waitReason;

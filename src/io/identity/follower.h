@@ -16,7 +16,7 @@ namespace weir::detail {
 /// truncated and has no copy. What was rotated meanwhile is found beside the path.
 class Follower {
  public:
-  Follower(FollowedLog log, const Owner& owner) : log_(std::move(log)), owner_(owner) {}
+  Follower(FollowedLog log, OperatorContext& owner) : log_(std::move(log)), owner_(owner) {}
 
   /// Goes to the start of the first file, or of the one after that which has ended. Returns 0, or
   /// the `errno` of a failure.
@@ -47,7 +47,7 @@ class Follower {
   bool folderHasChanged();
 
   FollowedLog log_;
-  Owner owner_;
+  OperatorContext& owner_;
   FollowMark mark_;
   /// Until it has been begun, an older file may yet take its place.
   std::unique_ptr<FileContent> file_;

@@ -20,7 +20,7 @@ bool isDamaged(FileContent& content) try {
 
 class RotationSearch {
  public:
-  RotationSearch(const FollowedLog& log, FollowMark& mark, const Owner& owner)
+  RotationSearch(const FollowedLog& log, FollowMark& mark, OperatorContext& owner)
       : log_(log), mark_(mark), owner_(owner) {}
 
   RotatedFiles run() {
@@ -148,7 +148,7 @@ class RotationSearch {
 
   const FollowedLog& log_;
   FollowMark& mark_;
-  const Owner& owner_;
+  OperatorContext& owner_;
   /// The time of the newest file that is known.
   Timestamp newest_ = minTime;
   Survey survey_;
@@ -157,7 +157,7 @@ class RotationSearch {
 
 }  // namespace
 
-RotatedFiles findRotatedFiles(const FollowedLog& log, FollowMark& mark, const Owner& owner) {
+RotatedFiles findRotatedFiles(const FollowedLog& log, FollowMark& mark, OperatorContext& owner) {
   return RotationSearch(log, mark, owner).run();
 }
 

@@ -7,7 +7,7 @@
 #include "io/identity/file_start.h"
 #include "io/identity/follow_mark.h"
 #include "io/identity/survey.h"
-#include "io/owner.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
 
@@ -37,7 +37,7 @@ struct RotatedFiles {
 
 /// Also brings the mark's account of passed files up to date, and warns of rows that will not be
 /// read.
-RotatedFiles findRotatedFiles(const FollowedLog& log, FollowMark& mark, const Owner& owner);
+RotatedFiles findRotatedFiles(const FollowedLog& log, FollowMark& mark, OperatorContext& owner);
 
 /// For a file that is not to be read: all of it if that is cheap, and else its start.
 FilePrint printToPass(FileContent& content);

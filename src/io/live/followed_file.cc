@@ -17,7 +17,7 @@ constexpr Duration lookPauseMin = 1ms, lookPauseMax = 50ms;
 /// One file of those that are followed.
 class GrowingBytes final : public ByteSource {
  public:
-  GrowingBytes(Follower& follower, const Owner& owner, const Alarm& alarm)
+  GrowingBytes(Follower& follower, OperatorContext& owner, const Alarm& alarm)
       : follower_(follower), owner_(owner), alarm_(alarm) {}
 
   std::string name() const override { return follower_.name(); }
@@ -39,7 +39,7 @@ class GrowingBytes final : public ByteSource {
 
  private:
   Follower& follower_;
-  const Owner& owner_;
+  OperatorContext& owner_;
   const Alarm& alarm_;
 };
 

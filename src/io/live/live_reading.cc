@@ -21,7 +21,7 @@ void LiveReading::interrupt() {
 }
 
 void LiveReading::commit(const std::function<void()>& step) {
-  ConsistentRegionContext* const region = owner.region();
+  ConsistentRegionContext* const region = owner.consistentRegion();
   if (const ConsistentRegionPermit permit(region); !alarm.rung()) {
     const std::int64_t before = outlet.delivery.number;
     try {
@@ -42,7 +42,7 @@ void LiveReading::commit(const std::function<void()>& step) {
 }
 
 void LiveReading::awaitCut() {
-  ConsistentRegionContext* const region = owner.region();
+  ConsistentRegionContext* const region = owner.consistentRegion();
   if (region == nullptr) return;
   if (const ConsistentRegionPermit permit(region); !alarm.rung()) {
     region->cutSoon();

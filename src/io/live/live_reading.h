@@ -38,7 +38,7 @@ class LiveReading : public LiveInput {
   /// Sends a stream's records until it ends, and calls `note` in each step.
   void pass(RecordStream& records, const std::function<void()>& note);
 
-  Owner owner;
+  OperatorContext& owner;
   Outlet outlet;
   Alarm alarm;
 

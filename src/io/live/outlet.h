@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "io/owner.h"
 #include "weir/io/live.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
 
@@ -37,7 +37,7 @@ class Outlet {
 
  private:
   LiveInput::Ports ports_;
-  Owner owner_;
+  OperatorContext& owner_;
   Counter& skipped_;
   TupleBuffer buffer_;
   int warnings_ = 0;

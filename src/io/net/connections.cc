@@ -10,7 +10,7 @@ namespace weir::detail {
 
 using namespace std::chrono_literals;
 
-Connections::Connections(const Owner& owner, TcpOptions options)
+Connections::Connections(OperatorContext& owner, TcpOptions options)
     : owner_(owner), options_(std::move(options)), counted_(owner.counter("nConnections")) {
   if (options_.connections == 0) throw UsageError("the number of connections must be more than 0");
   if (options_.role == SocketRole::Server) {

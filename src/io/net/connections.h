@@ -5,15 +5,15 @@
 
 #include "io/live/alarm.h"
 #include "io/net/socket.h"
-#include "io/owner.h"
 #include "weir/io/sockets.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
 
 /// The TCP connections of a client or server, one after the other. A server listens from the start.
 class Connections {
  public:
-  Connections(const Owner& owner, TcpOptions options);
+  Connections(OperatorContext& owner, TcpOptions options);
 
   bool spent() const { return options_.connections && made_ >= *options_.connections; }
 
@@ -29,7 +29,7 @@ class Connections {
   /// Empty, with `why` set, if it fails.
   Descriptor tryToConnect(const Alarm& alarm, std::string& why) const;
 
-  Owner owner_;
+  OperatorContext& owner_;
   TcpOptions options_;
   std::string name_;
   Descriptor listener_;

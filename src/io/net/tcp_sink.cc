@@ -23,7 +23,7 @@ using Steady = std::chrono::steady_clock;
 /// Sends from a thread, so that a slow peer pauses the sources and holds up no lane.
 class TcpOutput final : public LiveOutput {
  public:
-  TcpOutput(OperatorBase& op, const Schema& schema, const TcpOptions& options,
+  TcpOutput(OperatorContext& op, const Schema& schema, const TcpOptions& options,
             const RecordFormat& format)
       : owner_(op),
         records_(format, schema),
@@ -68,7 +68,7 @@ class TcpOutput final : public LiveOutput {
     if (queuedBytes_ == 0) return;
     owner_.warn(std::to_string(queuedBytes_) + " bytes of rows have not been sent to " +
                 connections_.name() +
-                (owner_.region() == nullptr ? "" : ": they are in the checkpoint"));
+                (owner_.consistentRegion() == nullptr ? "" : ": they are in the checkpoint"));
   }
 
   std::string describeState() const override { return "the rows that it has yet to send"; }
@@ -119,7 +119,7 @@ class TcpOutput final : public LiveOutput {
     } else if (!bytes.empty()) {
       queue_.push_back(std::move(bytes));
     }
-    if (queuedBytes_ >= queuedBytesMax) owner_.setRoom(0);
+    if (queuedBytes_ >= queuedBytesMax) owner_.setRoom(0, 0);
     if (std::exchange(asleep_, false)) doorbell_.ring();
   }
 
@@ -144,7 +144,7 @@ class TcpOutput final : public LiveOutput {
     const std::lock_guard lock(mutex_);
     queuedBytes_ -= queue_.front().size();
     queue_.pop_front();
-    if (queuedBytes_ < queuedBytesMax / 2) owner_.setRoom(SIZE_MAX);
+    if (queuedBytes_ < queuedBytesMax / 2) owner_.setRoom(0, SIZE_MAX);
     changed_.notify_all();
   }
 
@@ -243,7 +243,7 @@ class TcpOutput final : public LiveOutput {
     socket_.close();
   }
 
-  Owner owner_;
+  OperatorContext& owner_;
   Records records_;
   std::unique_ptr<RecordPrinter> printer_;
   Connections connections_;
@@ -266,7 +266,7 @@ class TcpOutput final : public LiveOutput {
 }  // namespace detail
 
 Destination toTcp(TcpOptions options, RecordFormat format) {
-  return {[options = std::move(options), format = std::move(format)](OperatorBase& op,
+  return {[options = std::move(options), format = std::move(format)](OperatorContext& op,
                                                                      const Schema& schema) {
             return std::make_unique<detail::TcpOutput>(op, schema, options, format);
           },

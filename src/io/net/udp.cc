@@ -159,7 +159,7 @@ Origin fromUdp(UdpOptions options, RecordFormat format) {
 }
 
 Destination toUdp(UdpOptions options, RecordFormat format) {
-  return {[options = std::move(options), format = std::move(format)](OperatorBase&,
+  return {[options = std::move(options), format = std::move(format)](OperatorContext&,
                                                                      const Schema& schema) {
     return std::make_unique<detail::UdpOutput>(schema, options, format);
   }};

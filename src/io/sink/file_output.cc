@@ -71,10 +71,10 @@ OperatorModel FileOutput::model(const OutputFile& file) {
   return {.files = {{file.path, outputIdentity(firstPath(file)), true}}};
 }
 
-void FileOutput::start(const OperatorBase& op) {
+void FileOutput::start(const OperatorContext& op) {
   JobOutputs& outputs = JobOutputs::of(op);
   outputs.enrol(op);
-  start(outputs, JobOutputs::continues(op));
+  start(outputs, op.inputContinues());
 }
 
 void FileOutput::start(JobOutputs& outputs, bool continues) {

@@ -4,14 +4,11 @@
 
 #include <cerrno>
 #include <exception>
-#include <set>
-#include <vector>
 
 #include "io/sink/file_names.h"
 #include "io/sink/replacement.h"
 #include "io/transport/paths.h"
 #include "io/transport/written_file.h"
-#include "runtime/execution.h"
 #include "store/paths.h"
 #include "weir/io/detail/files.h"
 
@@ -22,40 +19,15 @@ bool isRegular(const std::string& path) {
   return systemFileSystem().status(path).kind == FileStatus::Kind::Regular;
 }
 
-bool isInRegion(const OperatorBase& op) { return Dispatch::nodeOf(op).member != nullptr; }
-
 IoError takenError(const std::string& path) {
   return IoError("cannot write " + path + ": another job is writing it");
 }
 
 }  // namespace
 
-JobOutputs::JobOutputs(Execution& execution)
-    : run_{execution.inputKind(), execution.keepsState(), execution.resumed(),
-           [&execution](const std::string& message) { execution.warn(message); }} {}
-
-JobOutputs& JobOutputs::of(const OperatorBase& op) {
-  return Dispatch::nodeOf(op).execution().resource<JobOutputs>();
-}
-
-bool JobOutputs::continues(const OperatorBase& op) {
-  const Node& sink = Dispatch::nodeOf(op);
-  if (!sink.execution().resumed()) return false;
-  std::set<const Node*> seen{&sink};
-  for (std::vector<const Node*> pending{&sink}; !pending.empty();) {
-    const Node& node = *pending.back();
-    pending.pop_back();
-    if (node.member != nullptr) return true;
-    if (node.isSource() && (node.placement.checkpointPeriod || !node.op().caveat().empty() ||
-                            node.model().inputKind == InputKind::Live)) {
-      return true;
-    }
-    node.forEachInputEdge([&](const Edge& edge) {
-      if (seen.insert(edge.from).second) pending.push_back(edge.from);
-    });
-  }
-  return false;
-}
+JobOutputs::JobOutputs(JobContext& job)
+    : run_{job.inputKind(), job.keepsState(), job.resumed(),
+           [&job](const std::string& message) { job.warn(message); }} {}
 
 bool JobOutputs::writes(const std::string& path) {
   const std::string target = placeOfFile(path);
@@ -75,20 +47,21 @@ void JobOutputs::claimOneOfMany(const std::string& path) {
   if (!locks_.takeOneOfMany(placeOfFile(path))) throw takenError(path);
 }
 
-void JobOutputs::enrol(const OperatorBase& sink) {
+void JobOutputs::enrol(const OperatorContext& sink) {
   const std::lock_guard lock(mutex_);
   ++sinks_;
-  hasSinkInRegion_ |= isInRegion(sink);
+  hasSinkInRegion_ |= sink.consistentRegion() != nullptr;
   for (const FileUse& file : sink.model().files)
     writers_.try_emplace(placeOfFile(file.path), &sink);
 }
 
-void JobOutputs::admit(const OperatorBase& sink, const std::string& path) {
+void JobOutputs::admit(const OperatorContext& sink, const std::string& path) {
   const std::lock_guard lock(mutex_);
   if (sinks_ < 2 || !hasSinkInRegion_ || isStream(path)) return;
-  const OperatorBase& first = *writers_.try_emplace(placeOfFile(path), &sink).first->second;
-  if (&first != &sink && (isInRegion(first) || isInRegion(sink))) {
-    throw UsageError("cannot write " + path + ": '" + Dispatch::nodeOf(first).name +
+  const OperatorContext& first = *writers_.try_emplace(placeOfFile(path), &sink).first->second;
+  if (&first != &sink &&
+      (first.consistentRegion() != nullptr || sink.consistentRegion() != nullptr)) {
+    throw UsageError("cannot write " + path + ": '" + first.operatorName() +
                      "' writes it too, and a sink in a consistent region cannot share a file");
   }
 }

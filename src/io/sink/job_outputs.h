@@ -11,12 +11,9 @@
 #include <vector>
 
 #include "io/sink/output_locks.h"
-#include "runtime/job_resource.h"
-#include "weir/runtime/operator_base.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
-
-class Execution;
 
 /// The files that one job writes. It keeps other jobs from writing them and, where the input is
 /// finite and no state is kept, sees to it that a run which fails costs no earlier output. Any
@@ -41,12 +38,11 @@ class JobOutputs final : public JobResource {
   };
 
   explicit JobOutputs(Run run) : run_(std::move(run)) {}
-  explicit JobOutputs(Execution& execution);
-  static JobOutputs& of(const OperatorBase& op);
+  explicit JobOutputs(JobContext& job);
+  static JobOutputs& of(const OperatorContext& op) {
+    return op.jobContext().resource<JobOutputs>();
+  }
 
-  /// Whether the job resumes, and the operator's input does not start again from its beginning. Its
-  /// files then hold rows that will not come again.
-  static bool continues(const OperatorBase& op);
   /// Whether a later run may continue a file that this one leaves unfinished.
   bool mayBeContinued() const { return run_.keepsState; }
   /// Whether the job may go on starting new files for ever.
@@ -67,10 +63,10 @@ class JobOutputs final : public JobResource {
   void claimOneOfMany(const std::string& path);
 
   /// For each sink, as its job starts. It admits the files of the sink's model.
-  void enrol(const OperatorBase& sink);
+  void enrol(const OperatorContext& sink);
   /// Before a sink first writes a file. Throws `UsageError` if another sink writes it too, and one
   /// of them is in a region, whose reset would cut off the other's rows.
-  void admit(const OperatorBase& sink, const std::string& path);
+  void admit(const OperatorContext& sink, const std::string& path);
 
   /// Starts the file anew, unless the job has done so before.
   Opened start(const std::string& path, Visible visible);
@@ -120,7 +116,7 @@ class JobOutputs final : public JobResource {
   std::size_t sinks_ = 0;
   bool hasSinkInRegion_ = false;
   /// The first to write each file, if there is anything for `admit` to refuse.
-  std::map<std::string, const OperatorBase*> writers_;
+  std::map<std::string, const OperatorContext*> writers_;
   /// By `placeOfFile`.
   std::map<std::string, Output> outputs_;
   /// The files that have been joined, each with its size before that if it existed.

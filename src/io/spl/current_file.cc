@@ -38,15 +38,15 @@ void CurrentFile::attempt(Action action) {
     const auto lock = outputs_->appending();
     action();
   } catch (const IoError& error) {
-    if (!output_.ignoreWriteErrors || owner_.region() != nullptr) throw;
+    if (!output_.ignoreWriteErrors || owner_.consistentRegion() != nullptr) throw;
     owner_.warn(error.what());
   }
 }
 
 void CurrentFile::start() {
-  outputs_ = &JobOutputs::of(owner_.op());
-  outputs_->enrol(owner_.op());
-  continues_ = owner_.region() == nullptr && JobOutputs::continues(owner_.op());
+  outputs_ = &JobOutputs::of(owner_);
+  outputs_->enrol(owner_);
+  continues_ = owner_.consistentRegion() == nullptr && owner_.inputContinues();
   isNumbered_ = hasNumber(output_.path);
   // Jobs that only append may share a file, as they may a log.
   if (!output_.append && !output_.path.empty() && (isNumbered_ || !isNamePattern(output_.path)))
@@ -79,14 +79,14 @@ void CurrentFile::open(std::string path) {
 }
 
 bool CurrentFile::choosePlace() {
-  if (output_.path.empty()) outputs_->admit(owner_.op(), path_);
-  const bool inRegion = owner_.region() != nullptr;
+  if (output_.path.empty()) outputs_->admit(owner_, path_);
+  const bool inRegion = owner_.consistentRegion() != nullptr;
   const bool startsAnew = !inRegion && !continues_ && !output_.append;
   if (startsAnew && !(isNumbered_ && outputs_->isLive())) {
     // The other files are there to be taken as soon as they have ended.
     const bool isAwaited =
         (output_.closeMode != CloseMode::Never && output_.closeMode != CloseMode::Dynamic) ||
-        !output_.moveToDirectory.empty() || !owner_.op().model().outputs.empty();
+        !output_.moveToDirectory.empty() || !owner_.model().outputs.empty();
     JobOutputs::Opened opened = outputs_->start(
         path_, isAwaited ? JobOutputs::Visible::AtOnce : JobOutputs::Visible::AtSuccess);
     place_ = std::move(opened.path);
@@ -109,7 +109,7 @@ void CurrentFile::goOnWith(const std::string& path) const {
 }
 
 void CurrentFile::inherit(const std::string& path) const {
-  if (output_.path.empty()) outputs_->admit(owner_.op(), path);
+  if (output_.path.empty()) outputs_->admit(owner_, path);
   outputs_->inherit(path);
   outputs_->inherit(destinationOf(path));
 }
@@ -133,7 +133,8 @@ void CurrentFile::write(std::string_view bytes) {
   if (!sink_) sink_ = openOutput(place_, Opening::Keep, compression_, path_);
   attempt([&] { sink_->write(bytes); });
   // A compressed stream that a crash has left unfinished would hide all that is appended to it.
-  if (compression_ != Compression::None && owner_.region() == nullptr && outputs_->mayBeContinued())
+  if (compression_ != Compression::None && owner_.consistentRegion() == nullptr &&
+      outputs_->mayBeContinued())
     suspend();
 }
 
@@ -145,10 +146,10 @@ std::string CurrentFile::end() {
   suspend();
   std::string place = destinationOf(path_);
   if (!isStream(path_) && !isNumbered_ &&
-      (owner_.region() != nullptr || (output_.append && place != path_)))
+      (owner_.consistentRegion() != nullptr || (output_.append && place != path_)))
     ended_[path_] = sizeOf(path_);
-  if (owner_.region() != nullptr && !isStream(path_)) {
-    const bool isHandedOver = place != path_ || !owner_.op().model().outputs.empty();
+  if (owner_.consistentRegion() != nullptr && !isStream(path_)) {
+    const bool isHandedOver = place != path_ || !owner_.model().outputs.empty();
     isHandedOver ? syncFile(path_) : void(unsynced_.insert(path_));
   }
   owner_.warn(makeFolderOf(place));

@@ -7,11 +7,11 @@
 #include <string>
 #include <string_view>
 
-#include "io/owner.h"
 #include "io/sink/job_outputs.h"
 #include "weir/core/checkpoint.h"
 #include "weir/io/detail/bytes.h"
 #include "weir/io/spl_writers.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
 
@@ -24,7 +24,8 @@ Compression compressionFor(const SplFileOutput& output, const std::string& path)
 class CurrentFile {
  public:
   /// `output` must outlive it.
-  CurrentFile(Owner owner, const SplFileOutput& output) : owner_(owner), output_(output) {}
+  CurrentFile(OperatorContext& owner, const SplFileOutput& output)
+      : owner_(owner), output_(output) {}
 
   /// When the operator is ready.
   void start();
@@ -68,7 +69,7 @@ class CurrentFile {
   template <class Action>
   void attempt(Action action);
 
-  Owner owner_;
+  OperatorContext& owner_;
   const SplFileOutput& output_;
   JobOutputs* outputs_ = nullptr;
   bool continues_ = false;

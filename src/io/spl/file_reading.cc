@@ -11,6 +11,7 @@
 #include "io/transport/compress.h"
 #include "io/transport/paths.h"
 #include "io/transport/polled_file.h"
+#include "io/wait.h"
 #include "weir/io/detail/files.h"
 
 namespace weir::detail {
@@ -45,7 +46,8 @@ class FileReading final : public Reading {
   }
 
   void start() override {
-    if (owner_.region() != nullptr && (input_.deleteFile || !input_.moveToDirectory.empty())) {
+    if (owner_.consistentRegion() != nullptr &&
+        (input_.deleteFile || !input_.moveToDirectory.empty())) {
       throw UsageError(
           "a job that saves its state may have to read a file again, so it cannot delete or move "
           "it");
@@ -68,7 +70,7 @@ class FileReading final : public Reading {
 
   /// The start of an operator-driven region may move a file away once its cut is durable.
   void drain() override {
-    const ConsistentRegionContext* const region = owner_.region();
+    const ConsistentRegionContext* const region = owner_.consistentRegion();
     if (isSource_ || region == nullptr || region->options().trigger == RegionTrigger::Periodic)
       return;
     while (!names_.empty() && step(SIZE_MAX)) {
@@ -171,7 +173,7 @@ class FileReading final : public Reading {
   std::string pathOf(const std::string& name) const { return pathWithin(input_.directory, name); }
 
   void noteRoom() const {
-    if (!isSource_) owner_.setRoom(waitingNamesMax - std::min(waitingNamesMax, names_.size()));
+    if (!isSource_) owner_.setRoom(0, waitingNamesMax - std::min(waitingNamesMax, names_.size()));
   }
 
   void closeOutputs() {
@@ -182,7 +184,7 @@ class FileReading final : public Reading {
   }
 
   bool awaitStart() {
-    if (!startAt_) startAt_ = owner_.after(input_.initDelay);
+    if (!startAt_) startAt_ = afterWait(owner_.now(), input_.initDelay);
     started_ = owner_.now() >= *startAt_;
     if (!started_) owner_.setTimer(*startAt_);
     return started_;
@@ -284,7 +286,7 @@ class FileReading final : public Reading {
     names_.pop_front();
     follower_.reset();
     noteRoom();
-    ConsistentRegionContext* const region = owner_.region();
+    ConsistentRegionContext* const region = owner_.consistentRegion();
     if (region != nullptr && region->isTriggerOperator()) region->makeConsistentNonBlocking();
   }
 
@@ -332,7 +334,7 @@ class FileReading final : public Reading {
     follower_.reset();
   }
 
-  Owner owner_;
+  OperatorContext& owner_;
   RecordTarget& target_;
   SplFileInput input_;
   bool isSource_;

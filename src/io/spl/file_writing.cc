@@ -10,6 +10,7 @@
 #include "io/spl/record_layout.h"
 #include "io/transport/paths.h"
 #include "io/transport/transcoder.h"
+#include "io/wait.h"
 #include "weir/io/detail/files.h"
 #include "weir/io/file_sink.h"
 
@@ -68,7 +69,7 @@ void checkOptions(const SplFileOutput& output) {
 
 class Writing final : public FileWriting {
  public:
-  Writing(OperatorBase& op, FileNames& names, const Schema& schema, const SplFileOutput& output)
+  Writing(OperatorContext& op, FileNames& names, const Schema& schema, const SplFileOutput& output)
       : owner_(op),
         names_(names),
         output_(output),
@@ -87,14 +88,14 @@ class Writing final : public FileWriting {
     }
     const auto format = [](const Schema&) { return std::make_unique<Verbatim>(); };
     exact_.emplace(OutputFile{path, format, encoder_.describe(), {}, compressionFor(output, path)},
-                   schemaOf<std::string>(), [this] { return owner_.region(); });
+                   schemaOf<std::string>(), [this] { return owner_.consistentRegion(); });
   }
 
   void start() override {
     owner_.warn(madeFolder_);
     encoder_.setTime(owner_.now());
-    inRegion_ = owner_.region() != nullptr;
-    staging() ? exact_->start(owner_.op()) : file_.start();
+    inRegion_ = owner_.consistentRegion() != nullptr;
+    staging() ? exact_->start(owner_) : file_.start();
     if (inRegion_) return;
     if (isNamePattern(output_.path)) {
       while (file_.isLeftOver(pathOf(output_.path, opened_))) ++opened_;
@@ -225,7 +226,8 @@ class Writing final : public FileWriting {
     ++opened_;
     filled_ = 0;
     restartEncoding();
-    if (output_.closeMode == CloseMode::Time) owner_.setTimer(owner_.after(output_.timePerFile));
+    if (output_.closeMode == CloseMode::Time)
+      owner_.setTimer(afterWait(owner_.now(), output_.timePerFile));
   }
 
   void endFile() {
@@ -254,7 +256,7 @@ class Writing final : public FileWriting {
     bytes_.clear();
   }
 
-  Owner owner_;
+  OperatorContext& owner_;
   FileNames& names_;
   SplFileOutput output_;
   std::size_t tupleBytes_;
@@ -293,7 +295,7 @@ OperatorModel fileWritingModel(const SplFileOutput& output, std::size_t outputs)
   return model;
 }
 
-std::unique_ptr<FileWriting> writeFiles(OperatorBase& op, FileNames& names, const Schema& schema,
+std::unique_ptr<FileWriting> writeFiles(OperatorContext& op, FileNames& names, const Schema& schema,
                                         const SplFileOutput& output) {
   return std::make_unique<Writing>(op, names, schema, output);
 }

@@ -1,15 +1,15 @@
 // The workings of `Format`.
 
-#include "io/owner.h"
 #include "io/spl/record_encoder.h"
 #include "weir/io/spl_writers.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
 namespace {
 
 class RecordFormatting final : public Formatting {
  public:
-  RecordFormatting(OperatorBase& op, const Schema& schema, const SplWriteOptions& options)
+  RecordFormatting(OperatorContext& op, const Schema& schema, const SplWriteOptions& options)
       : owner_(op), encoder_(schema, options), timed_(options.records.hasDelayField) {}
 
   void start() override { encoder_.setTime(owner_.now()); }
@@ -25,7 +25,7 @@ class RecordFormatting final : public Formatting {
     return record_;
   }
 
-  Owner owner_;
+  OperatorContext& owner_;
   RecordEncoder encoder_;
   bool timed_;
   std::string record_;
@@ -39,7 +39,7 @@ OperatorModel formattingModel() {
           .regionRole = RegionRole::Member};
 }
 
-std::unique_ptr<Formatting> formatRecords(OperatorBase& op, const Schema& schema,
+std::unique_ptr<Formatting> formatRecords(OperatorContext& op, const Schema& schema,
                                           const SplWriteOptions& options) {
   return std::make_unique<RecordFormatting>(op, schema, options);
 }

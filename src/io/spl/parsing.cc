@@ -27,7 +27,7 @@ class Parsing final : public Reading {
     if (closed_) return false;
     const RecordFlow::Stop stop = flow_.run(SIZE_MAX, noFile_);
     const bool waiting = stop == RecordFlow::Stop::Waiting;
-    owner_.setRoom(waiting ? 0 : SIZE_MAX);
+    owner_.setRoom(0, waiting ? 0 : SIZE_MAX);
     closed_ = stop == RecordFlow::Stop::Closed || (!waiting && flow_.decoder().ended());
     if (closed_) {
       flow_.markEnd();
@@ -56,14 +56,14 @@ class Parsing final : public Reading {
     flow_.decoder().start(inputName);
     flow_.forgetDelay();
     closed_ = false;
-    owner_.setRoom(SIZE_MAX);
+    owner_.setRoom(0, SIZE_MAX);
     owner_.produceAgain();
   }
 
  private:
   static constexpr const char* inputName = "input";
 
-  Owner owner_;
+  OperatorContext& owner_;
   RecordFlow flow_;
   std::string noFile_;
   bool closed_ = false;

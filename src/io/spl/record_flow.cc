@@ -1,4 +1,5 @@
 #include "io/spl/record_flow.h"
+#include "io/wait.h"
 
 namespace weir::detail {
 
@@ -45,7 +46,7 @@ void RecordFlow::forgetDelay() {
 }
 
 bool RecordFlow::isDue(double delay) {
-  if (!due_) due_ = owner_.after(std::chrono::duration<double>(delay));
+  if (!due_) due_ = afterWait(owner_.now(), std::chrono::duration<double>(delay));
   if (owner_.now() < *due_) {
     owner_.setTimer(*due_);
     return false;

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "io/owner.h"
 #include "io/spl/record_decoder.h"
 #include "weir/io/spl_readers.h"
+#include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
 
@@ -39,7 +39,7 @@ class RecordFlow {
   bool isDue(double delay);
   void reject(const RecordDecoder::Record& record);
 
-  Owner owner_;
+  OperatorContext& owner_;
   RecordTarget& target_;
   void* tuple_;
   BadRows badRows_;

@@ -22,7 +22,7 @@ std::optional<std::tuple<ino_t, off_t, Timestamp>> versionOf(const std::string& 
   return std::tuple(status.st_ino, status.st_size, fileTime(status.st_mtim));
 }
 
-bool disposeNow(Owner reader, const std::string& path, const std::string& destination) {
+bool disposeNow(OperatorContext& reader, const std::string& path, const std::string& destination) {
   if (destination.empty()) {
     if (unlink(path.c_str()) == 0) return true;
     reader.warn("cannot delete " + path + ": " + std::generic_category().message(errno));
@@ -38,8 +38,9 @@ bool disposeNow(Owner reader, const std::string& path, const std::string& destin
   }
 }
 
-void disposeAtSuccess(Owner reader, const std::string& path, const std::string& destination) {
-  JobOutputs::of(reader.op()).whenConcluded([=, read = versionOf(path)](bool succeeded) {
+void disposeAtSuccess(OperatorContext& reader, const std::string& path,
+                      const std::string& destination) {
+  JobOutputs::of(reader).whenConcluded([=, read = versionOf(path)](bool succeeded) {
     const auto found = versionOf(path);
     if (!succeeded || !found) return;
     if (found == read) return void(disposeNow(reader, path, destination));
@@ -47,7 +48,8 @@ void disposeAtSuccess(Owner reader, const std::string& path, const std::string& 
   });
 }
 
-void disposeUntilFailure(Owner reader, const std::string& path, const std::string& destination) {
+void disposeUntilFailure(OperatorContext& reader, const std::string& path,
+                         const std::string& destination) {
   std::string place = destination;
   if (destination.empty()) {
     place = vacantPath(spentPath(path));
@@ -55,7 +57,7 @@ void disposeUntilFailure(Owner reader, const std::string& path, const std::strin
   } else if (!disposeNow(reader, path, destination)) {
     return;
   }
-  JobOutputs::of(reader.op()).whenConcluded([=](bool succeeded) {
+  JobOutputs::of(reader).whenConcluded([=](bool succeeded) {
     if (succeeded) {
       if (destination.empty()) disposeNow(reader, place, {});
     } else if (versionOf(path)) {
@@ -68,11 +70,11 @@ void disposeUntilFailure(Owner reader, const std::string& path, const std::strin
 
 }  // namespace
 
-void disposeOf(Owner reader, const std::string& path, const std::string& destination) {
-  JobOutputs& outputs = JobOutputs::of(reader.op());
+void disposeOf(OperatorContext& reader, const std::string& path, const std::string& destination) {
+  JobOutputs& outputs = JobOutputs::of(reader);
   if (!outputs.isUndoneAtFailure() || outputs.writes(path)) {
     disposeNow(reader, path, destination);
-  } else if (outputs.isWithheld() && reader.op().model().inputs.empty()) {
+  } else if (outputs.isWithheld() && reader.model().inputs.empty()) {
     disposeAtSuccess(reader, path, destination);
   } else {
     // The job may look for the file where it has gone, or be sent its name again.

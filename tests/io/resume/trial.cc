@@ -101,7 +101,7 @@ bool Trial::run(const Leg& leg) {
 
   // Only the source and the watermarks are restored, by name, so that the stages may change.
   const auto outputOf = [](const OperatorBase* stage) -> detail::Output& {
-    return detail::Dispatch::nodeOf(*stage).outputs[0];
+    return detail::Dispatch::nodeOf(stage->operatorContext()).outputs[0];
   };
   const auto restore = [&] {
     Checkpoint checkpoint(*saved);

@@ -17,7 +17,8 @@
 
 namespace weir::detail::policy {
 
-OperatorModel aggregateModel(bool byMarkers, bool hasPanes, bool punctuate, Duration minimumGap);
+OperatorModel aggregateModel(bool byMarkers, bool hasPanes, bool punctuate, Duration minimumGap,
+                             Keying keying);
 
 template <class Key>
 struct AggregateOptions {

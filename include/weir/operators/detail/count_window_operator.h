@@ -9,7 +9,6 @@
 
 #include "weir/operators/detail/aggregate_keeper.h"
 #include "weir/operators/detail/finish.h"
-#include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/policy/detail/count_windows.h"
 
@@ -19,11 +18,13 @@ namespace weir::detail::policy {
 /// `Finish` must make one `Result` of each.
 template <class T, class Windows, class Result, class Finish = NoFinish>
 class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Result>>,
-                                  public StateHandler,
-                                  public Keyed {
+                                  public StateHandler {
  public:
   CountWindowOperator(Windows windows, bool punctuate, std::string description, Finish finish = {})
-      : CountWindowOperator::Operator(aggregateModel(false, false, punctuate, {})),
+      : CountWindowOperator::Operator(
+            aggregateModel(false, false, punctuate, {},
+                           {.splits = !std::is_same_v<typename Windows::Key, NoKey>,
+                            .hashOfKey = hashOfKeys<T>(windows.keyOf())})),
         windows_(std::move(windows)),
         finish_(std::move(finish)),
         punctuate_(punctuate),
@@ -54,13 +55,6 @@ class CountWindowOperator final : public Operator<Inputs<Batch<T>>, Outputs<Resu
   }
 
   std::optional<OpenWindows> openWindows() override { return OpenWindows{windows_.size()}; }
-
-  bool splitsByKey() const override {
-    return !std::is_same_v<typename Windows::Key, NoKey> && !punctuate_;
-  }
-  std::uint64_t hashOfKey(const void* tuple) override {
-    return hashKey(std::invoke(windows_.keyOf(), *static_cast<const T*>(tuple)));
-  }
 
   std::string describeState() const override { return description_ + ", in batches"; }
   /// That of a `PolicyOperator`.

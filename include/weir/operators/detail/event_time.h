@@ -45,7 +45,8 @@ template <class T, class Selector>
 class AssignTime final : public detail::FunctionStage<T, T, Selector> {
  public:
   AssignTime(Selector selector, const EventTimeOptions& options)
-      : AssignTime::FunctionStage(std::move(selector), OutputTime::Assigned), options_(options) {
+      : AssignTime::FunctionStage(std::move(selector), OutputTime::Assigned, options.lag),
+        options_(options) {
     detail::checkEventTimeOptions(options);
     behind_ = options.lag + tick;
     if (options.jumpLimit) {

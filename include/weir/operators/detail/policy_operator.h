@@ -10,7 +10,6 @@
 #include "weir/operators/detail/aggregate_keeper.h"
 #include "weir/operators/detail/finish.h"
 #include "weir/operators/detail/watermark_gap.h"
-#include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/policy/detail/interval_engine.h"
 #include "weir/window/policy/detail/key_for.h"
@@ -35,8 +34,7 @@ using OutputsOf = std::conditional_t<std::is_same_v<Windows, TimeInterval>,
 template <class T, class KeyOf, class Windows, class Summary, class Finish = NoFinish,
           class Key = KeyFrom<KeyOf, T>>
 class PolicyOperator final
-    : public Operator<Inputs<T>, OutputsOf<T, Windows, Key, ValueOf<Summary>, Finish>>,
-      public Keyed {
+    : public Operator<Inputs<T>, OutputsOf<T, Windows, Key, ValueOf<Summary>, Finish>> {
   using Keeper = AggregateKeeper<T, Key, Summary, PolicyOperator>;
   using Out = typename PolicyOperator::template OutputTuple<0>;
   static constexpr bool hasPanes = std::is_same_v<Windows, TimeInterval>;
@@ -47,7 +45,8 @@ class PolicyOperator final
   PolicyOperator(KeyOf keyOf, const Windows& windows, Summary summary,
                  const AggregateOptions<Key>& options, std::string description, Finish finish = {})
       : PolicyOperator::Operator(
-            aggregateModel(byMarkers, hasPanes, options.punctuate, options.minimumGap)),
+            aggregateModel(byMarkers, hasPanes, options.punctuate, options.minimumGap,
+                           {.splits = splits(options), .hashOfKey = hashOfKeys<T>(keyOf)})),
         keyOf_(std::move(keyOf)),
         finish_(std::move(finish)),
         keeper_(std::move(summary), options, *this),
@@ -86,18 +85,14 @@ class PolicyOperator final
     return open;
   }
 
-  /// The partitions of a pane count its firings together, and hear of watermarks together.
-  bool splitsByKey() const override {
-    const AggregateOptions<Key>& options = keeper_.options();
-    return !std::is_same_v<Key, NoKey> && !hasPanes && !byMarkers && !options.punctuate &&
-           !options.countsAll && options.eviction == PartitionEviction{};
-  }
-  std::uint64_t hashOfKey(const void* tuple) override {
-    return hashKey(std::invoke(keyOf_, *static_cast<const T*>(tuple)));
-  }
-
  private:
   friend Keeper;
+
+  /// The partitions of a pane count its firings together, and hear of watermarks together.
+  static bool splits(const AggregateOptions<Key>& options) {
+    return !std::is_same_v<Key, NoKey> && !hasPanes && !byMarkers && !options.countsAll &&
+           options.eviction == PartitionEviction{};
+  }
 
   class State final : public StateHandler {
    public:

@@ -13,14 +13,14 @@
 #include "weir/core/key.h"
 #include "weir/operators/detail/finish.h"
 #include "weir/operators/detail/late_blame.h"
-#include "weir/runtime/detail/keyed.h"
 #include "weir/runtime/operator.h"
+#include "weir/window/detail/key_of.h"
 #include "weir/window/detail/shard.h"
 #include "weir/window/window_result.h"
 
 namespace weir::detail {
 
-OperatorModel windowModel(bool punctuate);
+OperatorModel windowModel(bool punctuate, Keying keying);
 
 /// Runs event-time windows in a job. Results leave by the first port, late tuples by the second.
 ///
@@ -31,14 +31,17 @@ template <class Shard, class Finish = NoFinish, class T = typename Shard::Tuple,
           class Result = WindowResult<typename Shard::Key, typename Shard::Value>>
 class WindowOperator final
     : public Operator<Inputs<Batch<T>>, Outputs<FinishedAs<Finish, Result>, T>>,
-      public StateHandler,
-      public Keyed {
+      public StateHandler {
  public:
   /// With `punctuate`, a window marker follows the results that fire together. `contents` describes
   /// the keys and aggregates.
   WindowOperator(std::function<Shard(KeyShare)> makeShard, bool punctuate, std::string contents,
                  Finish finish = {})
-      : WindowOperator::Operator(windowModel(punctuate)),
+      : WindowOperator::Operator(
+            windowModel(punctuate, {.splits = !std::is_same_v<typename Shard::Key, NoKey>,
+                                    .firesInOrderOfTime = true,
+                                    .firesOnlyAtEnds = Shard::firesOnlyAtEnds,
+                                    .hashOfKey = hashOfKeys<T>(makeShard({}).keyOf())})),
         makeShard_(std::move(makeShard)),
         finish_(std::move(finish)),
         punctuate_(punctuate),
@@ -69,17 +72,6 @@ class WindowOperator final
       open.due = std::min(open.due, share->shard.nextDue());
     }
     return open;
-  }
-
-  bool splitsByKey() const override {
-    return !std::is_same_v<typename Shard::Key, NoKey> && !punctuate_;
-  }
-  bool firesInOrderOfTime() const override { return true; }
-  bool firesOnlyAtEnds() const override { return Shard::firesOnlyAtEnds; }
-  std::uint64_t hashOfKey(const void* tuple) override {
-    // A host asks an operator that it never runs.
-    if (shares_.empty()) shares_.emplace_back(new Share{makeShard_({}), this});
-    return hashKey(std::invoke(shares_.front()->shard.keyOf(), *static_cast<const T*>(tuple)));
   }
 
   std::string describeState() const override { return makeShard_({}).describe() + " " + contents_; }

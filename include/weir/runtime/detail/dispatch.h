@@ -27,7 +27,7 @@ struct Dispatch {
     return {&deliver<Op, Ports, Handlers<Ports...>>...};
   }
 
-  static Node& nodeOf(const OperatorBase& op) { return op.node(); }
+  static Node& nodeOf(const OperatorContext& op) { return op.node(); }
 
  private:
   template <class Op, class Port, class Base>

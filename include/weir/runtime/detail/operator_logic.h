@@ -51,7 +51,7 @@ class OperatorLogic {
 
  protected:
   /// Whether the operator's job has started.
-  bool running() const { return operator_ != nullptr && operator_->node_ != nullptr; }
+  bool running() const { return operator_ != nullptr && operator_->hasStarted(); }
 
  private:
   friend class detail::Node;

@@ -72,6 +72,12 @@ struct RawBatch {
   }
 };
 
+/// Adjacent tuples of one input port.
+struct PortRun {
+  std::size_t port;
+  RawBatch batch;
+};
+
 /// The storage of a batch. Its tuples stay alive between uses, and with them their memory.
 class TupleBuffer {
  public:

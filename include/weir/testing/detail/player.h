@@ -48,7 +48,7 @@ class Player {
   template <class T>
   OutputPort<T> addInput(Graph& graph) {
     const auto source = graph.add<Source<T>>("input", modelOf(sources_.size()), *this);
-    sources_.push_back(&*source);
+    sources_.push_back(source);
     return source.out();
   }
 
@@ -75,7 +75,8 @@ class Player {
   struct Saved;
 
   OperatorModel modelOf(std::size_t input) const;
-  void play(Execution& execution);
+  Node& sourceOf(std::size_t input) const;
+  void play();
   void playNext(Execution& execution);
   void sendBatch();
   void advanceClock(Execution& execution, Duration by);
@@ -83,7 +84,8 @@ class Player {
   const std::vector<Step>& steps_;
   Playback playback_;
   ManualClock clock_;
-  std::vector<OperatorBase*> sources_;
+  std::vector<OperatorId> sources_;
+  Graph* graph_ = nullptr;
   std::shared_ptr<const Saved> saved_;
   std::size_t next_ = 0;
   std::atomic<std::size_t> step_ = 0;

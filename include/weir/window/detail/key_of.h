@@ -38,6 +38,14 @@ auto keyOf(Selectors... selectors) {
   }
 }
 
+/// For `Keying::hashOfKey`.
+template <class T, class KeyOf>
+auto hashOfKeys(const KeyOf& keyOf) {
+  return [keyOf](const void* tuple, std::size_t /*port*/) {
+    return hashKey(std::invoke(keyOf, *static_cast<const T*>(tuple)));
+  };
+}
+
 template <class KeyOf, class T>
 using KeyFrom = Kept<std::invoke_result_t<const KeyOf&, const T&>>;
 
