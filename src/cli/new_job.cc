@@ -216,6 +216,10 @@ class Starter {
     textParameter("encoding", sample_.codePage.empty() ? options_.encoding.name : sample_.codePage);
     if (const std::optional<char> escape = sample_.dialect.escape)
       textParameter("escape", {*escape});
+    std::string words;
+    for (const std::string& word : profile_.missing)
+      words += (words.empty() ? "" : ", ") + literal(word);
+    parameter("missing", words);
   }
 
   void writeReadings() {

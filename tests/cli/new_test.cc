@@ -1,3 +1,6 @@
+#include <chrono>
+#include <filesystem>
+
 #include "cli/shell.h"
 
 namespace weir::test {
@@ -42,7 +45,7 @@ TEST_F(New, SaysWhatKeepsAColumnFromBeingNumbersOrTimes) {
 }
 
 TEST_F(New, TakesANumberForATimeOnlyByItsName) {
-  const std::string data = "phone,ts\n2125550100,1709562600000\n2125550101,1709562601000\n";
+  const std::string data = "phone,ts\n1415550100,1709562600000\n1415550101,1709562601000\n";
   EXPECT_THAT(jobFor(data), HasSubstr("typeRow=int64phone,timestampts;"));
   EXPECT_THAT(jobFor(data, {"--time", "phone"}), HasSubstr("eventTimeAttribute=phone"));
   EXPECT_THAT(jobFor("a,b\nx,1\n"), Not(HasSubstr("@eventTime")));
@@ -121,18 +124,101 @@ TEST_F(New, TheEventTimeIsTheOneThatMovesOn) {
       HasSubstr("eventTimeAttribute=time,"));
 }
 
+TEST_F(New, ATimeOfBirthOrOfLoadingComesLast) {
+  EXPECT_THAT(jobFor("birth_date,version,visit\n1950-01-01,2024.1.2,2024-05-01\n"
+                     "1960-01-01,2024.1.3,2024-05-01\n1970-01-01,2024.1.4,2024-05-02\n"),
+              HasSubstr("eventTimeAttribute=visit,"));
+  EXPECT_THAT(jobFor("report,seen\n2024-06-01,2024-05-01 10:00\n2024-06-02,2024-05-01 11:00\n"),
+              HasSubstr("eventTimeAttribute=seen,"));
+}
+
+TEST_F(New, AsksAboutDigitsThatMaySpellADate) {
+  for (const char* data : {"time\n2405131030\n", "time\n240513103000\n", "time\n130520241030\n"})
+    EXPECT_THAT(refusalOf(data), ends(1, "--time-format or --epoch-unit"));
+  EXPECT_THAT(jobFor("time\n2405131030\n", {"--epoch-unit", "seconds"}),
+              HasSubstr("timestamptime;"));
+}
+
+TEST_F(New, SectionsThatAreOneNumberStayText) {
+  EXPECT_THAT(jobFor("section,price,x\n1.1,4.5,1.0000\n1.10,4.50,1.00\n1.2,4,1.3\n"),
+              HasSubstr("rstringsection,float64price,float64x;"));
+}
+
+TEST_F(New, ADashAmongNumbersIsAMissingValue) {
+  EXPECT_THAT(jobFor("day,x\n2024-05-01,1.5\n2024-05-01,-\n2024-05-01,NA\n2024-05-01,2.5\n"),
+              HasSubstr("optional<float64>x;"));
+  EXPECT_THAT(weir({"run", "job.spl"}), prints("start,rows,meanX\n2024-05-01T00:00:00Z,4,2\n"));
+  EXPECT_THAT(jobFor("name,n\n-,1\nann,2\n"), Not(HasSubstr("missing:")));
+}
+
+TEST_F(New, FindsTheHeaderBelowMetadataAsWideAsTheTable) {
+  EXPECT_THAT(jobFor("Source,Site,Units\nsurvey,north,7\nhour,wind,heat\n0,1.5,2\n1,2.5,3\n"),
+              HasSubstr("typeRow=int64hour,float64wind,int64heat;"));
+  EXPECT_THAT(jobFor("Station,42\nHeight,8\nday,n\n2024-05-01,1\n2024-05-02,2\n2024-05-03,2\n"),
+              HasSubstr("typeRow=timestampday,int64n;"));
+  EXPECT_THAT(jobFor("day,n\nUTC,kg\n2024-05-01,1\n2024-05-02,2\n2024-05-03,2\n"),
+              HasSubstr("typeRow=timestampday,int64n;"));
+}
+
+TEST_F(New, TakesNoRowForAHeaderOrATitle) {
+  EXPECT_THAT(jobFor("2024-05-01,ERR\n2024-05-02,1\n2024-05-03,2\n"),
+              HasSubstr("header:false;separator:\",\";columns"));
+  EXPECT_THAT(refusalOf("city,n\na,1\ncity,n,x\nb,2,3\nc,2,3\nd,2,3\n"), ends(1, "from line 3 on"));
+  EXPECT_THAT(refusalOf("a,b\n2024-05-01,1\n2024-05-02,1\nday,n,x\n2024-05-03,2,3\n2024-05-04,2,3\n"
+                        "2024-05-05,2,3\n"),
+              ends(1, "from line 4 on"));
+}
+
+TEST_F(New, StartsASyslogInTheLatestYearThatFits) {
+  const auto jobForLog = [&](const std::string& log) {
+    using namespace std::chrono;
+    const std::string path = dir.write("syslog", log);
+    std::filesystem::last_write_time(path, file_clock::from_sys(sys_days(2026y / 6 / 1) + 0s));
+    return weir({"new", path}).out;
+  };
+  EXPECT_THAT(jobForLog("Feb 28 10:00:00 h a: x\nFeb 29 10:00:00 h a: x\n"),
+              HasSubstr("year : 2024;"));
+  EXPECT_THAT(jobForLog("May 28 10:00:00 h a: x\nJul  1 10:00:00 h a: x\n"),
+              HasSubstr("year : 2025;"));
+  EXPECT_THAT(jobForLog("Dec 31 10:00:00 h a: x\nJan  1 10:00:00 h a: x\n"),
+              testing::AllOf(HasSubstr("year : 2025;"), HasSubstr("lag = 1.0")));
+}
+
+TEST_F(New, JoinsThePartsOfATimeThatStandApart) {
+  EXPECT_THAT(jobFor("offset,date,n,time,x,half\n-0400,2024-05-06,1,7:08,2,p.m.\n"),
+              HasSubstr(R"({"time":["date","time","half","offset"]})"));
+  EXPECT_THAT(jobFor("date,n,lap\n2024-05-06,1,7:08\n"), HasSubstr("rstringlap;"));
+  EXPECT_THAT(jobFor("time,amount\n2024-05-06 10:00,-1200\n"), HasSubstr("int64amount;"));
+}
+
+TEST_F(New, WarnsOfAZoneThatItDoesNotApply) {
+  const auto warningsFor = [&](const char* data) {
+    return weir({"new", dir.write("data", data)}).err;
+  };
+  for (const char* data :
+       {"Zone: America/New_York\ntime,n\n2024-05-06 22:30,1\n", "time,zone\n2024-05-06 22:30,PDT\n",
+        "time,tz_cd\n2024-05-06 22:30,EDT\n", "Time (Eastern),n\n2024-05-06 22:30,1\n"}) {
+    EXPECT_THAT(warningsFor(data), HasSubstr("--time-zone")) << data;
+  }
+  EXPECT_EQ(warningsFor("time,zone,offset\n2024-05-06 22:30,Harbour,7\n"), "");
+  EXPECT_THAT(jobFor("Time (+05:30),n\n2024-05-06 22:30,1\n"), HasSubstr("timeZone:\"+05:30\";"));
+}
+
 TEST_F(New, ADurationOrAnIdIsNoTime) {
   EXPECT_THAT(
       jobFor("update_id,uptime_ms,wait_time,when\n1714978800,200000000000,100000001,2024-05-01\n"
              "1714978801,200000000001,100000002,2024-05-01\n"),
       testing::AllOf(HasSubstr("eventTimeAttribute=when,"),
                      HasSubstr("int64update_id,int64uptime_ms,")));
+  EXPECT_THAT(jobFor("wait_time\n100000001\n900\n100000002\n"), HasSubstr("int64wait_time;"));
 }
 
 TEST_F(New, AFewOddValuesDoNotCostTheEventTime) {
   const std::string days = "day\n2024-05-01\n2024-05-02\nsoon\n2024-05-03\n2024-05-04\n";
   EXPECT_THAT(jobFor(days),
               testing::AllOf(HasSubstr("timestampday;"), HasSubstr("//Line4doesnotfit")));
+  EXPECT_THAT(jobFor("ts\n0\n1714550460\n1714550520\n"),
+              testing::AllOf(HasSubstr("timestampts;"), HasSubstr("//Line2doesnotfit")));
   EXPECT_THAT(jobFor("a,n\né,1\n\xE9,2\nü,3\n"), HasSubstr("//Line3doesnotfit"));
 }
 
@@ -155,6 +241,8 @@ TEST_F(New, SaysWhenAnotherColumnSettlesTheDecimalMark) {
   EXPECT_THAT(weir({"new", dir.write("data", "n;price\n1.250;12,50\n")}).err,
               HasSubstr("taken for thousands"));
   EXPECT_THAT(refusalOf("ids,volts\n\"1,2\",3.250\n"), ends(1, "--decimal-mark"));
+  EXPECT_THAT(refusalOf("ids\tvolts\n1,2\t3.250\n"), ends(1, "--decimal-mark"));
+  EXPECT_THAT(refusalOf("phone;volts\n612.345.678;3.250\n"), ends(1, "--decimal-mark"));
 }
 
 TEST_F(New, HeedsAZoneOrHalfDayBesideTheTime) {
@@ -185,6 +273,12 @@ TEST_F(New, RecognisesLogsAndRowsWithinJson) {
 TEST_F(New, RefusesWhatIsNoTable) {
   EXPECT_THAT(refusalOf("\n \n"), ends(1, "no data"));
   EXPECT_THAT(refusalOf("<?xml version=\"1.0\"?>\n<a/>\n"), ends(1, "it is XML"));
+  EXPECT_THAT(refusalOf("web | {\"n\":1}\nweb | {\"n\":2}\n"), ends(1, "JSON behind a prefix"));
+  EXPECT_THAT(refusalOf("2024/05/01 10:00:00 [error] no file, client: a\n"
+                        "2024/05/01 10:00:01 [error] no file, client: b\n"),
+              ends(1, "--pattern"));
+  EXPECT_THAT(refusalOf("time n\n1714550400 1\n1714550401 2\n"), ends(1, "--pattern"));
+  EXPECT_THAT(refusalOf("a line of a log\n"), ends(1, "taken for its header"));
   EXPECT_THAT(refusalOf("PK\x03\x04 sheet"), ends(1, "save the sheet as CSV"));
   EXPECT_THAT(
       refusalOf(

@@ -66,6 +66,8 @@ class CsvReader final : public ChunkReader {
     std::unique_ptr<Chunk> chunk =
         makeChunk(*plan_, *ledger_, start, std::move(trail), std::move(memory));
     input_.passWarningTo(chunk->warnings);
+    for (std::string& warning : std::exchange(warnings_, {}))
+      chunk->warnings.push_back(std::move(warning));
     return chunk;
   }
 
@@ -105,6 +107,7 @@ class CsvReader final : public ChunkReader {
     std::optional<Layout> layout = readLayout(cutter_, members_, options_, saved);
     if (!layout && needsHeader_) throw emptyFileError(cutter_.name());
     if (!layout) return false;
+    warnings_ = std::move(layout->warnings);
     ledger_ =
         std::make_unique<Ledger>(cutter_.name(), members_.names(), std::move(layout->states),
                                  saved ? saved->columns : SavedColumns(), options_.decimalMark);
@@ -119,6 +122,8 @@ class CsvReader final : public ChunkReader {
   Cutter cutter_;
   std::optional<Plan> plan_;
   std::unique_ptr<Ledger> ledger_;
+  /// For the first chunk.
+  std::vector<std::string> warnings_;
   /// The position, if it is the end of a file that need not be read at all.
   std::optional<std::string> finished_;
   Pool<ChunkMemory> pool_{[] { return std::make_unique<ChunkMemory>(); },

@@ -5,6 +5,7 @@
 
 #include "io/csv/header.h"
 #include "io/csv/top_rows.h"
+#include "io/text/ascii.h"
 #include "io/text/survey.h"
 
 namespace weir::csv_text {
@@ -33,6 +34,23 @@ void surveyColumns(Layout& layout, const Members& members, const CsvReadOptions&
       joinColumns(layout.columns[i], false, values, textOf, text);
       values.survey(text, members.values[i].schema, reading);
     }
+  }
+}
+
+void warnOfBorrowing(Layout& layout, const Members& members, const Rows& rows,
+                     const std::string& file) {
+  for (std::size_t i = 0; i < members.values.size() && isKnown(layout.notation); ++i) {
+    const Schema& schema = members.values[i].scalar();
+    if (schema.kind == Schema::Kind::Time || !isOpen(layout.states[i].reading, schema)) continue;
+    const std::size_t column = layout.columns[i].front();
+    const auto found = std::ranges::find_if(rows, [&](const PeekedRecord& row) {
+      return column < row.fields.size() && groupsThousands(row.fields[column], layout.notation);
+    });
+    if (found == rows.end()) continue;
+    layout.warnings.push_back(
+        file + ": " + excerpt(found->fields[column]) + " in the column " +
+        excerpt(layout.names[column]) +
+        " is taken for thousands, going by other columns: the option decimalMark settles it");
   }
 }
 
@@ -73,6 +91,8 @@ std::optional<Layout> readLayout(Cutter& cutter, const Members& members,
   layout->notation = notationOf(
       options.decimalMark,
       recalled ? saved->notation : sharedNotation(layout->states, dialect.separator == ';'));
+  if (options.decimalMark == DecimalMark::Detect && !saved)
+    warnOfBorrowing(*layout, members, rows, cutter.name());
   for (ColumnState& state : layout->states) {
     Notation& own = state.reading.notation;
     if (!isKnown(own) || isKnown(layout->notation)) own = layout->notation;

@@ -30,6 +30,7 @@ struct Layout {
   Notation notation = Notation::LikelyPoint;
   /// For each of `Members::values`.
   ColumnStates states;
+  std::vector<std::string> warnings;
 
   /// Of the columns that a member is read from, with `between` between.
   std::string nameOf(std::size_t member, const char* between) const;

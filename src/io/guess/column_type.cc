@@ -1,8 +1,10 @@
 #include "io/guess/column_type.h"
 
 #include <algorithm>
+#include <map>
 
 #include "io/text/ascii.h"
+#include "io/text/local_times.h"
 #include "io/text/money.h"
 
 namespace weir::guess {
@@ -39,6 +41,19 @@ bool hasBareExponent(std::string_view text) {
          std::ranges::all_of(text, isDigit);
 }
 
+/// As 1.1 and 1.10 are, among others of that form.
+bool areSections(Texts texts) {
+  std::map<std::string_view, std::size_t> sizes;
+  bool collide = false;
+  for (const std::string_view text : texts) {
+    const std::vector<std::string_view> parts = dottedParts(text);
+    if (parts.size() != 2 || parts[1].size() > 2) return false;
+    const std::string_view number = text.substr(0, text.find_last_not_of('0') + 1);
+    collide |= sizes.emplace(number, text.size()).first->second != text.size();
+  }
+  return collide;
+}
+
 }  // namespace
 
 Trial tryAs(Type type, Texts texts, const ValueParser& values, ColumnReading reading,
@@ -55,10 +70,13 @@ Trial tryAs(Type type, Texts texts, const ValueParser& values, ColumnReading rea
                                               : &number;
   const auto run = [&](ColumnReading first) {
     Trial trial{.reading = first};
+    RecentTimes recent;
     for (std::size_t seen = 0; seen < texts.size(); ++seen) {
       ValueContext context{.reading = trial.reading};
-      Outcome problem = values.parse(texts[seen], schema, value, context);
+      Outcome problem = recent.parseNext(
+          context, [&] { return values.parse(texts[seen], schema, value, context); });
       if (!problem) {
+        if (context.namesNoYear) recent.add({time});
         trial.reading = context.reading;
         if (type == Type::Time) trial.times.push_back(time);
       } else if (problem->ambiguous) {
@@ -90,6 +108,7 @@ bool areCodes(Texts texts) {
   };
   const auto hasDigit = [](const std::string& text) { return std::ranges::any_of(text, isDigit); };
   return std::ranges::any_of(texts, isIdentifier) || std::ranges::none_of(texts, hasDigit) ||
+         areSections(texts) ||
          (std::ranges::any_of(texts, hasBareExponent) && std::ranges::none_of(texts, hasFraction));
 }
 
@@ -120,6 +139,13 @@ bool areVersions(Texts texts) {
       return std::ranges::count(parts, digits, &std::string_view::size) > 0;
     };
     return parts.size() == 3 && has(1) && !has(4);
+  });
+}
+
+bool maySpellDates(Texts texts) {
+  return std::ranges::all_of(texts, [](const std::string& text) {
+    return std::ranges::all_of(text, isDigit) &&
+           (text.size() == 12 || (text.size() == 10 && text[0] != '1'));
   });
 }
 

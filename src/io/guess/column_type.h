@@ -44,6 +44,9 @@ Type typeOfNumbers(Texts texts, const ColumnReading& reading);
 /// Such as 10.1.12, which is hardly a date.
 bool areVersions(Texts texts);
 
+/// Such as 2405131030, which as a count from 1970 lies before 2002 or after 2032.
+bool maySpellDates(Texts texts);
+
 bool areBooleans(Texts texts);
 
 }  // namespace weir::guess

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "io/csv/header.h"
 #include "io/csv/layout.h"
@@ -87,45 +88,125 @@ Shape bestShape(Cutter& cutter) {
   return best;
 }
 
-/// A header has a word above a column of numbers or times. Above text alone, one is assumed.
-bool looksLikeHeader(const Shape& shape) {
-  const ValueParser parser({});
-  const Fields& top = shape.records[shape.top];
-  bool anyValue = false;
-  for (std::size_t i = 0; i < top.size(); ++i) {
-    if (parser.isMissing(top[i])) continue;
-    anyValue = anyValue || isNumberOrTime(top[i]);
-    std::size_t values = 0, words = 0;
-    for (std::size_t row = shape.top + 1; row < shape.records.size(); ++row) {
-      const Fields& fields = shape.records[row];
-      if (i >= fields.size() || parser.isMissing(fields[i])) continue;
-      ++(isNumberOrTime(fields[i]) ? values : words);
-    }
-    if (values > words && !isNumberOrTime(top[i])) return true;
+enum class Kind { Missing, Word, Number, Time };
+using Kinds = std::vector<Kind>;
+
+Kinds kindsOf(const Fields& fields) {
+  static const ValueParser parser({});
+  Kinds kinds;
+  for (const std::string& text : fields) {
+    DateOrder order{};
+    ClockReading reading;
+    const Outcome problem = parseCalendarText(text, order, {}, reading);
+    const bool isTime = (!problem || problem->ambiguous) && !std::ranges::all_of(text, isDigit);
+    kinds.push_back(parser.isMissing(text) ? Kind::Missing
+                    : isTime               ? Kind::Time
+                    : isNumberOrTime(text) ? Kind::Number
+                                           : Kind::Word);
   }
-  return !anyValue;
+  return kinds;
+}
+
+bool isValue(Kind kind) { return kind == Kind::Number || kind == Kind::Time; }
+
+/// The commonest kind in each column, below the top. A value wins a tie with a word.
+Kinds kindsOfRows(const Shape& shape) {
+  std::vector<std::map<Kind, std::size_t>> counts(shape.width, {{Kind::Missing, 0}});
+  for (std::size_t row = shape.top + 1; row < shape.records.size(); ++row) {
+    const Kinds kinds = kindsOf(shape.records[row]);
+    for (std::size_t i = 0; i < std::min(kinds.size(), shape.width); ++i)
+      counts[i][kinds[i]] += kinds[i] == Kind::Missing ? 0 : 1;
+  }
+  Kinds usual;
+  for (const auto& column : counts) {
+    const auto merit = [](const auto& entry) { return std::pair(entry.second, entry.first); };
+    usual.push_back(std::ranges::max_element(column, {}, merit)->first);
+  }
+  return usual;
+}
+
+/// In how many columns a line has the kind `own` where the rows have `usual`.
+std::size_t countPairs(const Kinds& line, Kind own, const Kinds& rows, Kind usual) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < std::min(line.size(), rows.size()); ++i)
+    count += line[i] == own && rows[i] == usual ? 1 : 0;
+  return count;
+}
+
+std::size_t wordsAboveValues(const Kinds& line, const Kinds& rows) {
+  return countPairs(line, Kind::Word, rows, Kind::Number) +
+         countPairs(line, Kind::Word, rows, Kind::Time);
+}
+
+/// It has a time where the rows have one or, if they have none, half of their numbers.
+bool readsAsRow(const Kinds& line, const Kinds& rows) {
+  if (std::ranges::count(rows, Kind::Time) > 0)
+    return countPairs(line, Kind::Time, rows, Kind::Time) > 0;
+  const std::size_t numbers = countPairs(line, Kind::Number, rows, Kind::Number);
+  return numbers > 0 && std::cmp_greater_equal(2 * numbers, std::ranges::count(rows, Kind::Number));
+}
+
+/// A header has a word above a column of numbers or times, and no time above times. Above text
+/// alone one is assumed, unless it starts with a digit as the next line does.
+bool looksLikeHeader(const Shape& shape) {
+  const Kinds top = kindsOf(shape.records[shape.top]), rows = kindsOfRows(shape);
+  if (countPairs(top, Kind::Time, rows, Kind::Time) > 0) return false;
+  if (wordsAboveValues(top, rows) > 0) return true;
+  const auto startsWithDigit = [&](std::size_t record) {
+    return record < shape.records.size() && isDigit(shape.records[record].front()[0]);
+  };
+  return std::ranges::none_of(top, isValue) &&
+         !(startsWithDigit(shape.top) && startsWithDigit(shape.top + 1));
+}
+
+/// Lines that describe a file may be as wide as its table. Unlike a row of units they have values,
+/// and the header follows them.
+void passOverMetadata(Shape& shape) {
+  const Kinds rows = kindsOfRows(shape);
+  const auto values = static_cast<std::size_t>(std::ranges::count_if(rows, isValue));
+  bool followsValues = false;
+  for (std::size_t i = shape.top; i < shape.records.size() && values > 0; ++i) {
+    const Kinds line = kindsOf(shape.records[i]);
+    if (readsAsRow(line, rows)) return;
+    const bool hasValue = std::ranges::any_of(line, isValue);
+    if (followsValues && !hasValue && wordsAboveValues(line, rows) == values &&
+        hasWidth(shape.records[i], shape.width)) {
+      shape.top = i;
+      return;
+    }
+    followsValues = hasValue;
+  }
 }
 
 /// A line that has numbers and times where the rows have them is no title, though it has another
 /// width. Above a header that takes two lines with times, since a title may be "Station,42" or
-/// "Exported,10:00".
+/// "Exported,10:00", or else an earlier header that this one goes on from.
 void keepDataAboveTop(Shape& shape) {
-  const Fields& row = shape.records[std::min(shape.top + 1, shape.records.size() - 1)];
-  const bool needsTime = looksLikeHeader(shape);
-  const auto isData = [&](const Fields& fields) {
+  const Fields& top = shape.records[shape.top];
+  const Kinds row = kindsOf(shape.records[std::min(shape.top + 1, shape.records.size() - 1)]);
+  const bool hasHeader = looksLikeHeader(shape);
+  const auto isData = [&](std::size_t record, bool needsTime) {
+    const Kinds line = kindsOf(shape.records[record]);
     bool telling = false;
-    for (std::size_t i = 0; i < std::min(fields.size(), row.size()); ++i) {
-      if (fields[i].empty() || row[i].empty()) continue;
-      const bool isValue = isNumberOrTime(fields[i]);
-      if (isValue != isNumberOrTime(row[i])) return false;
-      telling |= isValue && (!needsTime || fields[i].find(':') != std::string::npos);
+    for (std::size_t i = 0; i < std::min(line.size(), row.size()); ++i) {
+      if (line[i] == Kind::Missing || row[i] == Kind::Missing) continue;
+      if (isValue(line[i]) != isValue(row[i])) return false;
+      telling |= needsTime ? line[i] == Kind::Time : isValue(line[i]);
     }
-    return telling && filledIn(fields) > 1;
+    return telling && filledIn(shape.records[record]) > 1;
   };
-  const std::size_t first = std::ranges::find_if(shape.records, isData) - shape.records.begin();
-  if (first >= shape.top || (needsTime && !isData(shape.records[first + 1]))) return;
-  shape.width = shape.records[first].size();
-  shape.top = first > 0 && shape.records[first - 1].size() == shape.width ? first - 1 : first;
+  const auto isEarlierHeader = [&](const Fields& fields) {
+    return fields.size() > 1 && top.size() > 1 && fields[0] == top[0] && fields[1] == top[1];
+  };
+  for (std::size_t i = 0; i < shape.top; ++i) {
+    const bool startsRows = !hasHeader || (i > 0 && isEarlierHeader(shape.records[i - 1]))
+                                ? isData(i, false)
+                                : isData(i, true) && isData(i + 1, true);
+    if (!startsRows) continue;
+    shape.width = shape.records[i].size();
+    shape.top = i > 0 && shape.records[i - 1].size() == shape.width ? i - 1 : i;
+    return;
+  }
 }
 
 /// Takes records up to one that is not blank. Empty at the end.
@@ -153,12 +234,17 @@ Sample sampleCsv(Cutter& cutter, std::optional<bool> hasHeader) {
     return {};
   }
   keepDataAboveTop(shape);
+  passOverMetadata(shape);
   Sample sample{.dialect = shape.dialect,
                 .hasHeader = hasHeader ? *hasHeader : looksLikeHeader(shape)};
   const Fields& top = shape.records[shape.top];
   const std::size_t width = std::min(top.size(), shape.width);
   for (std::size_t i = 0; i < width; ++i) {
     sample.columns.push_back({sample.hasHeader ? top[i] : std::to_string(i + 1)});
+  }
+
+  for (std::size_t i = 0; i < shape.top; ++i) {
+    for (const std::string& field : shape.records[i]) sample.titles += field + ' ';
   }
 
   for (std::size_t i = 0; i < shape.top + (sample.hasHeader ? 1 : 0); ++i) {

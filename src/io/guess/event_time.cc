@@ -1,6 +1,7 @@
 #include "io/guess/event_time.h"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -15,6 +16,10 @@ Duration distanceOf(Timestamp from, Timestamp to) {
   return Duration(static_cast<std::int64_t>(std::min<WideInteger>(ticks, INT64_MAX)));
 }
 
+bool isMidnight(Timestamp time) {
+  return time.time_since_epoch() % std::chrono::days(1) == Duration::zero();
+}
+
 /// How many of the times go beyond all before them, in the direction that has more. A time of
 /// loading seldom does, and nor does a date of birth.
 std::size_t advancesOf(const std::vector<Timestamp>& times) {
@@ -25,15 +30,6 @@ std::size_t advancesOf(const std::vector<Timestamp>& times) {
     falls += std::exchange(least, std::min(least, time)) > time ? 1 : 0;
   }
   return std::max(rises, falls);
-}
-
-/// Counts of a small unit pass for times, but seldom for recent ones.
-bool mayBeDurations(const Trial& trial) {
-  using namespace std::chrono;
-  return trial.reading.epochUnit != EpochUnit::Detect &&
-         std::ranges::any_of(trial.times, [](Timestamp time) {
-           return time < sys_days(2000y / 1 / 1) || time > sys_days(2100y / 1 / 1);
-         });
 }
 
 /// In lower case. A capital after a small letter starts one.
@@ -49,7 +45,24 @@ std::vector<std::string> wordsOf(std::string_view name) {
   return words;
 }
 
+/// The time of a person, of the file or of nothing, which may move on as steadily as the events'.
+bool suggestsSideTime(std::string_view name) {
+  return std::ranges::any_of(wordsOf(name), [](const std::string& word) {
+    return word == "dob" || word == "born" || word == "ver" || word == "version" ||
+           std::ranges::any_of(std::array{"birth", "load", "ingest", "export", "expir"},
+                               [&](const char* stem) { return word.starts_with(stem); });
+  });
+}
+
 }  // namespace
+
+bool mayBeDurations(const Trial& trial) {
+  using namespace std::chrono;
+  return trial.reading.epochUnit != EpochUnit::Detect &&
+         std::ranges::any_of(trial.times, [](Timestamp time) {
+           return time < sys_days(2000y / 1 / 1) || time > sys_days(2100y / 1 / 1);
+         });
+}
 
 bool suggestsTime(std::string_view name) {
   const std::vector<std::string> words = wordsOf(name.substr(name.rfind('.') + 1));
@@ -68,7 +81,7 @@ bool suggestsTime(std::string_view name) {
 }
 
 void chooseEventTime(Profile& profile, const Sample& sample, std::optional<std::size_t> wanted) {
-  std::tuple<bool, bool, bool, std::size_t> best;
+  std::tuple<bool, bool, bool, bool, std::size_t, bool> best;
   for (std::size_t i = 0; i < profile.attributes.size(); ++i) {
     const Profile::Attribute& attribute = profile.attributes[i];
     const std::vector<Timestamp>& times = attribute.trial.times;
@@ -79,20 +92,22 @@ void chooseEventTime(Profile& profile, const Sample& sample, std::optional<std::
       continue;
     }
     const std::size_t advances = advancesOf(times);
-    const std::tuple merit(!mayBeDurations(attribute.trial), advances > 1,
-                           times.size() == sample.rows.size(), advances);
+    const std::tuple merit(!mayBeDurations(attribute.trial),
+                           !suggestsSideTime(sample.columns[attribute.columns[0]].name),
+                           advances > 1, times.size() == sample.rows.size(), advances,
+                           !std::ranges::all_of(times, isMidnight));
     if (merit <= best) continue;
     best = merit;
     profile.time = i;
   }
   if (!profile.time) return;
   Timestamp least = maxTime, greatest = minTime;
-  profile.wholeDays = true;
-  for (const Timestamp time : profile.attributes[*profile.time].trial.times) {
+  const std::vector<Timestamp>& times = profile.attributes[*profile.time].trial.times;
+  profile.wholeDays = std::ranges::all_of(times, isMidnight);
+  for (const Timestamp time : times) {
     least = std::min(least, time);
     greatest = std::max(greatest, time);
     profile.disorder = std::max(profile.disorder, distanceOf(time, greatest));
-    profile.wholeDays &= time.time_since_epoch() % std::chrono::days(1) == Duration::zero();
   }
   profile.span = distanceOf(least, greatest);
 }

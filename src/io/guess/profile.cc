@@ -1,10 +1,12 @@
 #include "io/guess/profile.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <set>
 
+#include "io/csv/header.h"
 #include "io/guess/event_time.h"
 #include "io/guess/zone_hint.h"
 #include "io/log/log_parser.h"
@@ -17,6 +19,7 @@ namespace {
 
 using Attribute = Profile::Attribute;
 using SampleRows = std::span<const Sample::Row>;
+using Test = bool (*)(std::string_view);
 
 bool isNumeric(Type type) { return type == Type::Integer || type == Type::Float; }
 
@@ -25,23 +28,45 @@ bool isTimeOfDay(std::string_view text) {
   return digits >= 1 && digits <= 2 && text.starts_with(':');
 }
 
-bool isHalfDayOrOffset(const std::string& text) {
-  return equalIgnoringCase(text, "am") || equalIgnoringCase(text, "pm") ||
-         (text.size() >= 5 && offsetOf(text));
+bool isHalfDay(std::string_view text) {
+  return std::ranges::any_of(std::array{"am", "pm", "a.m.", "p.m."},
+                             [&](const char* word) { return equalIgnoringCase(text, word); });
 }
 
-/// The year in which a log was last written, less one if a New Year has come since its first line.
-int yearOfFirstLine(const Sample& sample, const std::string& firstTime) {
+bool isOffset(std::string_view text) { return text.size() >= 5 && offsetOf(text); }
+
+/// -1200 by itself is as likely an amount.
+bool isClearOffset(std::string_view text) {
+  return isOffset(text) && !std::ranges::all_of(text.substr(1), isDigit);
+}
+
+bool isPlaceholder(std::string_view text) {
+  return text.find_first_not_of("-.?") == std::string_view::npos;
+}
+
+/// The latest year in which a log can start, so that its days exist and none is after the file was
+/// last written.
+int yearOfFirstLine(const std::string& file, std::vector<std::string> times) {
   namespace chrono = std::chrono;
+  constexpr int yearsBackMax = 8;
+  constexpr std::size_t dateBytes = 6;
   std::error_code error;
-  const auto written = std::filesystem::last_write_time(sample.file, error);
+  const auto written = std::filesystem::last_write_time(file, error);
   const auto day = chrono::floor<chrono::days>(error ? chrono::system_clock::now()
                                                      : chrono::file_clock::to_sys(written));
-  const int year = static_cast<int>(chrono::year_month_day(day).year());
-  Timestamp first;
-  return TimeParser({.year = year}).parse(firstTime, first) || first > day + chrono::days(2)
-             ? year - 1
-             : year;
+  const auto dateOf = [](std::string_view time) { return time.substr(0, dateBytes); };
+  times.erase(std::ranges::unique(times, {}, dateOf).begin(), times.end());
+  const auto flawsOf = [&](int year) {
+    const Trial trial = tryAs(Type::Time, times, ValueParser({.time = {.year = year}}));
+    return std::pair(trial.times.empty() || trial.times.back() > day + chrono::days(2),
+                     trial.misfits);
+  };
+  const int latest = static_cast<int>(chrono::year_month_day(day).year());
+  int best = latest;
+  for (int year = latest - 1; year >= latest - yearsBackMax; --year) {
+    if (flawsOf(year) < flawsOf(best)) best = year;
+  }
+  return best;
 }
 
 class Profiler {
@@ -51,9 +76,7 @@ class Profiler {
     if (sample.logFormat == "syslog" && !options.time.year) assumeYear();
     TimeOptions time = profile_.timeOptions;
     if (time.zone.empty()) time.zone = "UTC";
-    const bool isLog = sample.format == Sample::Format::Log;
-    values_ = ValueParser(
-        {.missing = isLog ? detail::missingWordsOfLogs() : defaultMissingWords(), .time = time});
+    values_ = ValueParser({.missing = findMissingWords(), .time = time});
     for (const auto& [name, type] : options.types) types_[columnNamed(name, "--type")] = type;
     if (!options.eventTime.empty()) timeColumn_ = columnNamed(options.eventTime, "--time");
   }
@@ -95,12 +118,33 @@ class Profiler {
   }
 
   void assumeYear() {
-    const std::string first = sample_.rows.front().cells[columnNamed("time", "")].value_or("");
-    if (first.empty() || isDigit(first[0])) return;
-    const int year = yearOfFirstLine(sample_, first);
+    std::vector<std::string> times = textsOf(sample_.rows, {{columnNamed("time", "")}});
+    std::erase_if(times, [](const std::string& time) { return !isLetter(time[0]); });
+    if (times.empty()) return;
+    const int year = yearOfFirstLine(sample_.file, std::move(times));
     profile_.timeOptions.year = year;
     sample_.warnings.push_back("the times name no year, so the job starts them in " +
                                std::to_string(year) + ", by the file's date: --year sets another");
+  }
+
+  /// In CSV, also a dash or the like in a column that otherwise has numbers or times.
+  std::vector<std::string> findMissingWords() {
+    if (sample_.format == Sample::Format::Log) return detail::missingWordsOfLogs();
+    std::vector<std::string> words = defaultMissingWords();
+    if (sample_.format == Sample::Format::Json) return words;
+    for (std::size_t i = 0; i < sample_.columns.size(); ++i) {
+      std::vector<std::string> texts = textsOf(sample_.rows, {{i}});
+      const auto found = std::ranges::find_if(texts, isPlaceholder);
+      if (found == texts.end() || std::ranges::count(words, *found) > 0) continue;
+      const std::string word = *found;
+      std::erase(texts, word);
+      if (texts.empty() || !std::ranges::all_of(texts, csv_text::isNumberOrTime)) continue;
+      words.push_back(word);
+      profile_.missing = words;
+      sample_.warnings.push_back(excerpt(word) + " in the column " + excerpt(nameOf({{i}})) +
+                                 " is taken for a missing value, and not for zero");
+    }
+    return words;
   }
 
   /// Empty if the value is missing.
@@ -163,8 +207,13 @@ class Profiler {
     const bool spellsDate = times.doubtful.size() >= 10 && times.doubtful.starts_with("20");
     const bool justNumbers =
         times.doubt && times.doubt->choice == Problem::Choice::EpochUnit && !spellsDate;
-    const bool fewMisfits = times.misfits > 0 && (chosen ? 2 : 4) * times.misfits < texts.size();
-    if (fewMisfits) attribute.asTimes = times;
+    if (times.reading.epochUnit != EpochUnit::Detect && maySpellDates(texts)) {
+      times.doubtful = texts.front();
+      times.doubt = Problem{"", true, Problem::Choice::EpochUnit};
+    }
+    const std::size_t rowsPerMisfit = chosen || suggestsTime(column.name) ? 2 : 4;
+    const bool fewMisfits = times.misfits > 0 && rowsPerMisfit * times.misfits < texts.size();
+    if (fewMisfits && (chosen || !mayBeDurations(times))) attribute.asTimes = times;
     if (chosen || !justNumbers) take(Type::Time, std::move(times), "a time");
   }
 
@@ -183,37 +232,52 @@ class Profiler {
     std::vector<Attribute>& attributes = profile_.attributes;
     attributes.clear();
     ColumnStates numbers;
+    bool anyFraction = false;
     for (std::size_t i = 0; i < sample_.columns.size(); ++i) {
       if (sample_.columns[i].name.empty() && !isWorthNumbering(rows, i)) continue;
       Attribute& attribute = attributes.emplace_back(Attribute{{i}});
       findType(attribute, rows, Notation::Unknown);
       if (isNumeric(attribute.type) && sample_.format == Sample::Format::Csv)
         numbers.push_back({attribute.trial.reading});
+      anyFraction |= attribute.type == Type::Float && !attribute.trial.doubt;
     }
     Notation shared = sharedNotation(numbers, sample_.dialect.separator == ';');
-    // Between commas, "1,2" is as likely a list as a number.
-    if (shared == Notation::Comma && sample_.dialect.separator == ',') shared = Notation::Unknown;
+    // 612.345.678 is as likely a telephone's number as an amount.
+    if (shared == Notation::Comma && !anyFraction) shared = Notation::Unknown;
     for (Attribute& attribute : attributes) {
       if (!isNumeric(attribute.type) || !attribute.trial.doubt) continue;
       const std::string doubtful = attribute.trial.doubtful;
       findType(attribute, rows, shared);
-      const bool groupsThousands =
-          doubtful.find(shared == Notation::Comma ? '.' : ',') != std::string::npos;
-      if (isKnown(shared) && groupsThousands) attribute.borrowedFor = doubtful;
+      if (groupsThousands(doubtful, shared)) attribute.borrowedFor = doubtful;
     }
     for (std::size_t i = 0; i < attributes.size(); ++i) {
-      if (attributes[i].type != Type::Time) continue;
-      if (!join(rows, i, i + 1, isTimeOfDay) && i > 0 && join(rows, i, i - 1, isTimeOfDay)) --i;
-      while (join(rows, i, i + 1, isHalfDayOrOffset)) {
-      }
+      if (attributes[i].type == Type::Time) joinParts(rows, i);
     }
   }
 
-  /// Makes the attribute `other` a further part of the time, if its values all pass `test`.
-  bool join(SampleRows rows, std::size_t time, std::size_t other,
-            const std::function<bool(const std::string&)>& test) {
+  /// A time's other parts stand next to it. If it is the only time, they may stand anywhere, as
+  /// long as their names or values leave no doubt.
+  void joinParts(SampleRows rows, std::size_t& time) {
+    const std::vector<Attribute>& attributes = profile_.attributes;
+    const bool isOnly = std::ranges::count(attributes, Type::Time, &Attribute::type) == 1;
+    const auto joinNamed = [&](Test isName, Test isPart) {
+      for (std::size_t i = 0; i < attributes.size(); ++i) {
+        if ((isOnly || i == time + 1) && isName(nameOf(attributes[i])) &&
+            join(rows, time, i, isPart))
+          return;
+      }
+    };
+    if (!join(rows, time, time + 1, isTimeOfDay) && !join(rows, time, time - 1, isTimeOfDay))
+      joinNamed([](std::string_view name) { return foldName(name) == "time"; }, isTimeOfDay);
+    joinNamed([](std::string_view) { return true; }, isHalfDay);
+    if (!join(rows, time, time + 1, isClearOffset)) joinNamed(suggestsZone, isOffset);
+  }
+
+  /// Makes the attribute `other` a further part of the time, if its values all pass `test`. `time`
+  /// follows its attribute.
+  bool join(SampleRows rows, std::size_t& time, std::size_t other, Test test) {
     std::vector<Attribute>& attributes = profile_.attributes;
-    if (other == attributes.size() || types_.contains(attributes[other].columns.front()))
+    if (other >= attributes.size() || types_.contains(attributes[other].columns.front()))
       return false;
     const std::vector<std::string> parts = textsOf(rows, attributes[other]);
     if (parts.empty() || !std::ranges::all_of(parts, test)) return false;
@@ -223,6 +287,7 @@ class Profiler {
     if (joined.trial.misfits > 0) return false;
     attributes[time] = std::move(joined);
     attributes.erase(attributes.begin() + static_cast<std::ptrdiff_t>(other));
+    if (other < time) --time;
     return true;
   }
 

@@ -36,6 +36,8 @@ struct Profile {
   /// Set where the reader needs to be told. The zone is empty for UTC.
   TimeOptions timeOptions;
   DecimalMark decimalMark = DecimalMark::Detect;
+  /// Empty if the usual words for a missing value will do.
+  std::vector<std::string> missing;
 
   /// The attributes with the event time, and with a few values that repeat.
   std::optional<std::size_t> time, key;

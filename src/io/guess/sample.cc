@@ -45,6 +45,16 @@ bool isJson(std::string_view text) {
   return false;
 }
 
+/// As docker compose and kubectl put a name before each line.
+bool isJsonBehindPrefix(std::string_view text) {
+  detail::RecordCursor lines(text, 1, std::nullopt);
+  if (!lines.advance()) return false;
+  const std::string_view line = trimBlanks(lines.record());
+  const std::size_t brace = line.find(" {\"");
+  return brace != std::string_view::npos && line.ends_with('}') &&
+         line.substr(0, brace).find_first_of("{\"") == std::string_view::npos;
+}
+
 /// Without `insists` it gives up, and has no rows, as soon as most lines are seen not to match.
 Sample sampleLog(std::string_view text, const std::string& pattern, bool insists) {
   constexpr std::size_t linesEnough = 20;
@@ -74,7 +84,7 @@ bool isProse(const Sample& sample) {
       if (isValue && &cell != &row.cells.front()) return false;
       if (!isValue) blanks += std::ranges::count(text, ' ');
     }
-    return blanks >= 2 && blanks >= row.cells.size();
+    return blanks >= row.cells.size();
   };
   return (sample.columns.size() == 1 || !sample.hasHeader) &&
          2 * std::ranges::count_if(sample.rows, isSentence) > std::ssize(sample.rows);
@@ -100,6 +110,10 @@ Sample sampleAnyFormat(csv_text::Cutter& cutter, const SampleOptions& options) {
       throw DataError("no line of " + cutter.name() + " matches the pattern");
   }
 
+  if (!options.header && isJsonBehindPrefix(text)) {
+    throw noTable(cutter.name(),
+                  "its lines are JSON behind a prefix, so take that off with sed 's/^[^{]*//'");
+  }
   Sample table = sampleCsv(cutter, options.header);
   const std::string advice =
       "to take its lines apart, give --pattern a regular expression with "
@@ -108,6 +122,10 @@ Sample sampleAnyFormat(csv_text::Cutter& cutter, const SampleOptions& options) {
     throw noTable(
         cutter.name(),
         "its lines are mostly words; if it is one even so, say --header yes or no, or " + advice);
+  if (table.rows.empty() && table.badLines.empty() && !table.columns.empty()) {
+    throw DataError(cutter.name() + " has no data below line " + std::to_string(table.linesAbove) +
+                    ", which is taken for its header; if it is a log, then " + advice);
+  }
   if (table.badLines.size() > table.rows.size()) {
     throw noTable(cutter.name(), "from line " + std::to_string(table.badLines.front()) +
                                      " on, most lines have not the first row's " +

@@ -75,6 +75,8 @@ struct Sample {
   bool hasHeader = true;
   /// How many lines precede the first row.
   std::uint64_t linesAbove = 0;
+  /// The fields above the header, with a blank after each.
+  std::string titles;
 
   /// The path to JSON's rows, if they lie within an object.
   std::string rowsPath;

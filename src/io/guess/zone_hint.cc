@@ -19,30 +19,51 @@ bool isZone(const std::string& name) {
   }
 }
 
+/// The first zone that `text` names, or else the first word that stands for some zone.
+ZoneHint zoneIn(const std::string& text) {
+  detail::LinePattern words(
+      R"((?<zone>(?:UTC|GMT) ?[-+] ?\d\d?(?::?\d\d)?|(?<![\w:])[-+]\d\d:\d\d|)"
+      R"((?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(?:/[A-Z][\w-]+)+)|)"
+      R"((?<![A-Za-z])(?<mention>(?i)(?:[ECMP]|AE|AK|NZ)[SD]T|[CEW]ES?T|[BIJK]ST|HKT|SGT|MSK|)"
+      R"(eastern|central|mountain|pacific|local)(?![a-z]))");
+  if (words.match(text)) return {};
+  std::string zone(words.text(0));
+  std::erase(zone, ' ');
+  if (!zone.empty() && isZone(zone)) return {.zone = zone};
+  return {.mention = std::string(words.text(1))};
+}
+
 }  // namespace
 
+bool suggestsZone(std::string_view name) {
+  const std::string folded = foldName(name);
+  return folded.starts_with("tz") || folded.ends_with("timezone") || folded == "zone" ||
+         folded == "offset" || folded.ends_with("utcoffset") || folded.ends_with("gmtoffset");
+}
+
 ZoneHint zoneHintOf(const std::string& heading, const Sample& sample) {
-  detail::LinePattern words(
-      R"((?<zone>(?:UTC|GMT) ?[-+] ?\d\d?(?::?\d\d)?|[A-Z][a-z]+(?:/[A-Z][A-Za-z_]+)+)|)"
-      R"((?<![A-Za-z])(?<mention>(?i)[ECMP][SD]T|[CEW]ES?T|BST|IST|JST|AE[SD]T|local)(?![a-z]))");
-  if (!words.match(heading)) {
-    std::string zone(words.text(0));
-    std::erase(zone, ' ');
-    if (isZone(zone)) return {.zone = zone};
-    if (!words.text(1).empty()) return {.mention = "its name has " + excerpt(words.text(1))};
-  }
+  const ZoneHint own = zoneIn(heading);
+  if (!own.zone.empty()) return own;
+  if (!own.mention.empty()) return {.mention = "its name has " + excerpt(own.mention)};
   for (std::size_t i = 0; i < sample.columns.size() && !sample.rows.empty(); ++i) {
-    const std::string name = foldName(sample.columns[i].name);
-    if (name != "tz" && !name.ends_with("timezone") && !name.ends_with("utcoffset")) continue;
+    const std::string& name = sample.columns[i].name;
+    if (!suggestsZone(name)) continue;
     const std::optional<std::string>& first = sample.rows.front().cells[i];
     const auto isSame = [&](const Sample::Row& row) { return row.cells[i] == first; };
     // Some abbreviations are names of zones too, with no summer time.
     const bool isClear = first && (first->find('/') != std::string::npos || offsetOf(*first));
+    // A zone may be a district, and an offset a place in a queue.
+    const bool isVague = foldName(name) == "zone" || foldName(name) == "offset";
+    const ZoneHint value = zoneIn(first.value_or(""));
+    if (isVague && value.zone.empty() && value.mention.empty()) continue;
     if (isClear && isZone(*first) && std::ranges::all_of(sample.rows, isSame))
       return {.zone = *first};
-    return {.mention = "there is a column " + excerpt(sample.columns[i].name)};
+    return {.mention = "there is a column " + excerpt(name)};
   }
-  return {};
+  // A title's zone may be that of the export alone.
+  const ZoneHint title = zoneIn(sample.titles);
+  if (title.zone.empty() && title.mention.empty()) return {};
+  return {.mention = "a title has " + excerpt(title.zone + title.mention)};
 }
 
 }  // namespace weir::guess

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "io/guess/sample.h"
 
@@ -16,5 +17,8 @@ struct ZoneHint {
 
 /// From `heading`, as in "Time, GMT-04:00", or else from a column of zones.
 ZoneHint zoneHintOf(const std::string& heading, const Sample& sample);
+
+/// Whether a column of this name may hold the zone of a time.
+bool suggestsZone(std::string_view name);
 
 }  // namespace weir::guess

@@ -26,6 +26,8 @@ class LogParser final : public RecordParser {
 
   std::optional<RecordFault> parse(std::string_view record, std::uint64_t line, void* tuple,
                                    LedgerPage* page) override {
+    if (holdsMoreLines(record))
+      return RecordFault{.problem = {"holds lines that end in CR alone: convert them to LF"}};
     if (Outcome problem = pattern_.match(record))
       return RecordFault{.problem = std::move(*problem)};
     char* const bytes = static_cast<char*>(tuple);
@@ -58,6 +60,14 @@ class LogParser final : public RecordParser {
   }
 
  private:
+  /// A CR may also be part of a message.
+  bool holdsMoreLines(std::string_view record) {
+    const std::size_t end = record.find('\r');
+    if (end == std::string_view::npos) return false;
+    const std::string_view next = record.substr(end + 1, record.find('\r', end + 1) - end - 1);
+    return !next.empty() && !pattern_.match(record.substr(0, end)) && !pattern_.match(next);
+  }
+
   std::size_t groupOf(const std::string& name) const {
     const NameMatch match = matchName(name, pattern_.names());
     if (match.index && !match.rival) return *match.index;

@@ -195,6 +195,8 @@ Outcome consumeDate(std::string_view& text, DateOrder& order, std::optional<int>
     text = third;
     return dateWithoutYear(parts, year, date);
   }
+  // As in Hungary and Korea.
+  if (dotted) consume(text, ".");
   const bool hasYear = parts[0].digits == 4 ||
                        (parts[0].digits <= 2 && (parts[2].digits == 2 || parts[2].digits == 4));
   return hasYear ? orderDate(parts, dotted, order, date) : notATime();

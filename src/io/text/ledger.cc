@@ -122,10 +122,6 @@ Outcome LedgerPage::placeInTime(std::size_t column, ValueContext& context, const
     return {};
   }
   const RecentTimes recent = recentTimes(column, repeated || context.namesNoYear);
-  if (const int years = context.namesNoYear ? recent.yearsOn(time()) : 0; years != 0) {
-    context.year = context.year.value_or(0) + years;
-    if (Outcome problem = parse()) return problem;
-  }
   const RecentTimes::Verdict verdict = recent.judge(time(), context.repeatedAfter);
   context.secondTime = verdict.secondTime;
   if (Outcome problem = verdict.secondTime ? parse() : Outcome()) return problem;
@@ -147,10 +143,8 @@ Outcome LedgerPage::parse(const ValueParser& values, std::size_t column, std::st
   const auto parse = [&] { return values.parse(text, schema, value, context); };
   const auto parseAnew = [&] {
     context = {.reading = known(column).reading};
-    // Only in the right year is there a 29 February.
-    if (values.guessesYears() && isTime && !finished_)
-      context.year = recentTimes(column, true).year();
-    return parse();
+    if (!values.guessesYears() || !isTime || finished_) return parse();
+    return recentTimes(column, true).parseNext(context, parse);
   };
   Outcome problem = parseAnew();
   const bool wasOpen = (problem && problem->ambiguous) || context.reading != known(column).reading;

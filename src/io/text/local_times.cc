@@ -15,16 +15,26 @@ RecentTimes::Verdict RecentTimes::judge(Timestamp first, Duration repeatedAfter)
   return {.secondTime = hourly || steppedBack, .doubtful = latest > second + slack};
 }
 
-std::optional<int> RecentTimes::year() const {
-  if (last[0].instant == minTime) return std::nullopt;
-  const std::chrono::year_month_day day(std::chrono::floor<std::chrono::days>(last[0].instant));
-  return static_cast<int>(day.year());
-}
-
-int RecentTimes::yearsOn(Timestamp next) const {
-  if (last[0].instant == minTime) return 0;
-  const Duration step = next - last[0].instant;
-  return step < -std::chrono::days(180) ? 1 : step > std::chrono::days(358) ? -1 : 0;
+Outcome RecentTimes::parseNext(ValueContext& context, const std::function<Outcome()>& parse) const {
+  using std::chrono::days;
+  const Timestamp latest = last[0].instant;
+  if (latest == minTime) return parse();
+  const int year =
+      static_cast<int>(std::chrono::year_month_day(std::chrono::floor<days>(latest)).year());
+  const auto parseIn = [&](int other) {
+    context.year = other;
+    return parse();
+  };
+  const auto step = [&] { return context.localTime.value_or(latest) - latest; };
+  if (Outcome problem = parseIn(year)) {
+    // Only the next year may have the 29 February that follows a December.
+    const bool comesSoon = !parseIn(year + 1) && step() < days(185);
+    return comesSoon ? Outcome() : problem;
+  }
+  if (!context.namesNoYear) return {};
+  return step() < -days(180)  ? parseIn(year + 1)
+         : step() > days(358) ? parseIn(year - 1)
+                              : Outcome();
 }
 
 }  // namespace weir

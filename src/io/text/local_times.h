@@ -5,8 +5,10 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
+#include <functional>
 
+#include "io/text/column_reading.h"
+#include "io/text/problem.h"
 #include "weir/core/time.h"
 
 namespace weir {
@@ -34,11 +36,9 @@ struct RecentTimes {
   /// Of the next time. If the clocks showed it twice, `first` is the earlier instant.
   Verdict judge(Timestamp first, Duration repeatedAfter) const;
 
-  /// Of the latest.
-  std::optional<int> year() const;
-  /// 1 if New Year has come between the latest and `next`, which was read in its year; -1 if `next`
-  /// is a straggler from before.
-  int yearsOn(Timestamp next) const;
+  /// Calls `parse`, which reads the next time with `context`. One that names no year gets that of
+  /// the latest, the next if New Year has come, or the one before if it is a straggler.
+  Outcome parseNext(ValueContext& context, const std::function<Outcome()>& parse) const;
 
   bool operator==(const RecentTimes&) const = default;
 

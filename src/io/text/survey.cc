@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/text/money.h"
+
 namespace weir {
 
 bool isOpen(const ColumnReading& reading, const Schema& schema) {
@@ -16,9 +18,18 @@ Notation sharedNotation(const ColumnStates& columns, bool hasSemicolons) {
         columns, [&](const ColumnState& column) { return column.reading.notation == notation; });
   };
   const bool point = anyHas(Notation::Point), comma = anyHas(Notation::Comma);
-  if (point != comma) return point ? Notation::Point : Notation::Comma;
   // Semicolons are what spreadsheets write where 1.234 is over a thousand.
-  return comma || hasSemicolons ? Notation::Unknown : Notation::LikelyPoint;
+  if (point == comma) return point || hasSemicolons ? Notation::Unknown : Notation::LikelyPoint;
+  if (comma) return hasSemicolons ? Notation::Comma : Notation::Unknown;
+  return hasSemicolons ? Notation::LikelyPoint : Notation::Point;
+}
+
+bool groupsThousands(std::string_view text, Notation notation) {
+  ColumnReading open{Notation::Unknown};
+  std::string plain;
+  const Outcome problem = readAmount(text, open, plain);
+  return problem && problem->ambiguous && isKnown(notation) &&
+         text.find(notation == Notation::Comma ? '.' : ',') != std::string_view::npos;
 }
 
 }  // namespace weir

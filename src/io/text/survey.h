@@ -15,7 +15,11 @@ inline constexpr std::size_t surveyBytes = std::size_t{64} << 10;
 /// Whether a value with two readings might still stop a column of `schema`.
 bool isOpen(const ColumnReading& reading, const Schema& schema);
 
-/// For a column of numbers that shows no notation: that of the others, if they agree.
+/// For a column of numbers that shows no notation: that of the others, if they agree with each
+/// other and with the separator. Alone they do not suffice, as 1,2 may be a list and 1.2 a version.
 Notation sharedNotation(const ColumnStates& columns, bool hasSemicolons);
+
+/// Whether `text` has two readings, and `notation` chooses the one that is a thousand times more.
+bool groupsThousands(std::string_view text, Notation notation);
 
 }  // namespace weir

@@ -73,6 +73,14 @@ TEST(Logs, OfSyslog) {
       ElementsAre(HasSubstr("memory:1: group \"time\": \"May  6 07:00:00\" names no year")));
 }
 
+TEST(Logs, LinesThatEndInCrAloneAreNotTakenForOne) {
+  const auto entries = logLines<Entry>("", {.pattern = syslogPattern(), .time = {.year = 2024}});
+  const std::string line = "May  6 07:00:00 db cp: 1%\r";
+  EXPECT_THAT(readEveryWay(entries, line + line).records, ElementsAre(HasSubstr("CR alone")));
+  EXPECT_THAT(readEveryWay(entries, line + "2%\n").records,
+              ElementsAre("2024-05-06T07:00:00Z,cp,,\"1%\r2%\""));
+}
+
 TEST(Logs, ByAPatternOfOnesOwn) {
   const LogReadOptions options{
       .pattern = R"((?<day>\S+) (?<clock>\S+) (?<program>\w+)(#(?<pid>\d+))? (?<text>.*))",

@@ -98,6 +98,34 @@ TEST(AColumn, HasOneDecimalMark) {
   EXPECT_THAT(numbersOf({gap, "2,5", gap, "0.5", "1.250"}), ElementsAre("2.5", "bad", "1250"));
 }
 
+struct Pair {
+  double a = 0, b = 0;
+};
+WEIR_FIELDS(Pair, a, b);
+
+Records pairsOf(const std::string& text, DecimalMark mark = DecimalMark::Detect) {
+  return readEveryWay(csv<Pair>("", {.decimalMark = mark}), text);
+}
+
+TEST(AColumn, TakesTheMarkOfOthersIfTheSeparatorAgreesAndSaysSo) {
+  for (const char* text : {"a;b\n1,5;3.125\n", "a,b\n1.5,\"3,125\"\n"}) {
+    EXPECT_THAT(pairsOf(text).records, ElementsAre("1.5,3125"));
+    EXPECT_THAT(pairsOf(text).warnings, ElementsAre(HasSubstr("\"b\" is taken for thousands")));
+  }
+  for (const char* text : {"a;b\n1,5;3,125\n", "a;b\n1.5;3.125\n", "a,b\n1.5,3.125\n"}) {
+    EXPECT_THAT(pairsOf(text).records, ElementsAre("1.5,3.125"));
+    EXPECT_THAT(pairsOf(text).warnings, IsEmpty());
+  }
+  for (const char* text : {"a\tb\n1,5\t3.125\n", "a,b\n\"1,5\",3.125\n", "a;b\n1.5;3,125\n"})
+    EXPECT_THAT(pairsOf(text).records, ElementsAre(HasSubstr("set decimalMark")));
+  EXPECT_THAT(pairsOf("a;b\n1,5;3.125\n", DecimalMark::Comma).warnings, IsEmpty());
+}
+
+TEST(AColumn, OfDatesMayEndInDots) {
+  EXPECT_THAT(timesOf({"2019.04.19.", "2019. 4. 20. 10:30"}),
+              ElementsAre("2019-04-19T00:00:00Z", "2019-04-20T10:30:00Z"));
+}
+
 TEST(AColumn, HasOneCurrency) {
   EXPECT_THAT(numbersOf({"0", "$4.50", gap, "€3", "($3.25)"}),
               ElementsAre("0", "4.5", "bad", "-3.25"));
@@ -144,6 +172,14 @@ TEST(TimesWithNoYear, MoveOnAtNewYear) {
                     "2024-02-28T00:00:00Z", "2024-02-29T00:00:00Z"};
   EXPECT_EQ(timesOf(values, {.year = 2023}), times);
   EXPECT_EQ(timesOf(values, {.format = "%b %e %T", .year = 2023}), times);
+}
+
+TEST(TimesWithNoYear, ReachALeapDayStraightFromDecember) {
+  const Lines values{"Dec 31 23:59:59", "Feb 29 00:00:00"};
+  EXPECT_THAT(timesOf(values, {.year = 2023}),
+              ElementsAre("2023-12-31T23:59:59Z", "2024-02-29T00:00:00Z"));
+  EXPECT_THAT(timesOf({"Feb 28 00:00:00", "Feb 29 00:00:00"}, {.year = 2023}),
+              ElementsAre("2023-02-28T00:00:00Z", "bad"));
 }
 
 struct Tick {
