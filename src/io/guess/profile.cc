@@ -133,12 +133,14 @@ class Profiler {
     std::vector<std::string> words = defaultMissingWords();
     if (sample_.format == Sample::Format::Json) return words;
     for (std::size_t i = 0; i < sample_.columns.size(); ++i) {
-      std::vector<std::string> texts = textsOf(sample_.rows, {{i}});
+      const std::vector<std::string> texts = textsOf(sample_.rows, {{i}});
       const auto found = std::ranges::find_if(texts, isPlaceholder);
       if (found == texts.end() || std::ranges::count(words, *found) > 0) continue;
-      const std::string word = *found;
-      std::erase(texts, word);
-      if (texts.empty() || !std::ranges::all_of(texts, csv_text::isNumberOrTime)) continue;
+      const std::string& word = *found;
+      const auto fits = [&](const std::string& text) {
+        return text == word || csv_text::isNumberOrTime(text);
+      };
+      if (std::ranges::all_of(texts, isPlaceholder) || !std::ranges::all_of(texts, fits)) continue;
       words.push_back(word);
       profile_.missing = words;
       sample_.warnings.push_back(excerpt(word) + " in the column " + excerpt(nameOf({{i}})) +

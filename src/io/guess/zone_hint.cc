@@ -42,7 +42,7 @@ bool suggestsZone(std::string_view name) {
 }
 
 ZoneHint zoneHintOf(const std::string& heading, const Sample& sample) {
-  const ZoneHint own = zoneIn(heading);
+  ZoneHint own = zoneIn(heading);
   if (!own.zone.empty()) return own;
   if (!own.mention.empty()) return {.mention = "its name has " + excerpt(own.mention)};
   for (std::size_t i = 0; i < sample.columns.size() && !sample.rows.empty(); ++i) {
