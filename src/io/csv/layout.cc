@@ -37,18 +37,21 @@ void surveyColumns(Layout& layout, const Members& members, const CsvReadOptions&
   }
 }
 
-void warnOfBorrowing(Layout& layout, const Members& members, const Rows& rows,
+void warnOfBorrowing(Layout& layout, const Members& members, TopRows& rows,
                      const std::string& file) {
   for (std::size_t i = 0; i < members.values.size() && isKnown(layout.notation); ++i) {
     const Schema& schema = members.values[i].scalar();
     if (schema.kind == Schema::Kind::Time || !isOpen(layout.states[i].reading, schema)) continue;
     const std::size_t column = layout.columns[i].front();
-    const auto found = std::ranges::find_if(rows, [&](const PeekedRecord& row) {
-      return column < row.fields.size() && groupsThousands(row.fields[column], layout.notation);
-    });
-    if (found == rows.end()) continue;
+    const auto hasThousands = [&](std::size_t row) {
+      return column < rows.widthOf(row) &&
+             groupsThousands(rows.field(row, column), layout.notation);
+    };
+    std::size_t row = 0;
+    while (row < rows.size() && !hasThousands(row)) ++row;
+    if (row == rows.size()) continue;
     layout.warnings.push_back(
-        file + ": " + excerpt(found->fields[column]) + " in the column " +
+        file + ": " + excerpt(rows.field(row, column)) + " in the column " +
         excerpt(layout.names[column]) +
         " is taken for thousands, going by other columns: the option decimalMark settles it");
   }

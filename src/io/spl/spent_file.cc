@@ -40,7 +40,7 @@ bool disposeNow(OperatorContext& reader, const std::string& path, const std::str
 
 void disposeAtSuccess(OperatorContext& reader, const std::string& path,
                       const std::string& destination) {
-  JobOutputs::of(reader).whenConcluded([=, read = versionOf(path)](bool succeeded) {
+  JobOutputs::of(reader).whenConcluded([=, &reader, read = versionOf(path)](bool succeeded) {
     const auto found = versionOf(path);
     if (!succeeded || !found) return;
     if (found == read) return void(disposeNow(reader, path, destination));
@@ -57,7 +57,7 @@ void disposeUntilFailure(OperatorContext& reader, const std::string& path,
   } else if (!disposeNow(reader, path, destination)) {
     return;
   }
-  JobOutputs::of(reader).whenConcluded([=](bool succeeded) {
+  JobOutputs::of(reader).whenConcluded([=, &reader](bool succeeded) {
     if (succeeded) {
       if (destination.empty()) disposeNow(reader, place, {});
     } else if (versionOf(path)) {
