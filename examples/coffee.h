@@ -13,11 +13,11 @@ struct Press {
 };
 WEIR_FIELDS(Press, line, time, beverage, device);
 
-inline weir::Stream<Press> readPresses(weir::Job& job, const std::string& path) {
-  using namespace std::chrono_literals;
+inline weir::Stream<Press> readPresses(weir::Job& job, const std::string& path,
+                                       weir::Duration lag = std::chrono::minutes(5)) {
   return job
       .read(
           weir::jsonLines<Press>(path, {.columns = {{"time", "@timestamp"}, {"device", "entityID"}},
                                         .badRows = weir::BadRows::Skip}))
-      .eventTime(&Press::time, {.lag = 5min});
+      .eventTime(&Press::time, {.lag = lag});
 }

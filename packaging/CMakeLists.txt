@@ -16,7 +16,7 @@ function(install_part part)
   add_dependencies(installable ${ARGN})
 endfunction()
 
-set(layers pipeline io operators runtime store window core)
+set(layers pipeline io operators runtime state store window core)
 list(TRANSFORM layers PREPEND weir_)
 install_part(engine weir weir_testing ${layers})
 if(WEIR_WITH_KAFKA)

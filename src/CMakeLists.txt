@@ -18,7 +18,8 @@ target_compile_options(weir_core PUBLIC -ffp-contract=off)
 
 weir_layer(window PUBLIC weir_core)
 weir_layer(store PUBLIC weir_core PRIVATE PkgConfig::xxhash)
-weir_layer(runtime PUBLIC weir_window weir_store)
+weir_layer(state PUBLIC weir_window)
+weir_layer(runtime PUBLIC weir_state weir_store)
 weir_layer(operators PUBLIC weir_runtime)
 weir_layer(io PUBLIC weir_runtime PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd
            BZip2::BZip2 PkgConfig::xxhash PkgConfig::pcre2 PkgConfig::uchardet ${UNISTRING_LIBRARY})

@@ -8,6 +8,7 @@
 #include "weir/operators/sort.h"               // IWYU pragma: export
 #include "weir/pipeline/job.h"                 // IWYU pragma: export
 #include "weir/pipeline/policy_stream.h"       // IWYU pragma: export
+#include "weir/pipeline/processed_stream.h"    // IWYU pragma: export
 #include "weir/store/state_directory.h"        // IWYU pragma: export
 #include "weir/window/aggregates.h"            // IWYU pragma: export
 #include "weir/window/event_time_window.h"     // IWYU pragma: export

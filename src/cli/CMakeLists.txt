@@ -2,7 +2,7 @@
 # ../include and ../lib/weir, so the build folder is laid out as an installation is.
 
 set(job_folder ${PROJECT_BINARY_DIR}/lib/weir)
-set(job_layers spl status pipeline io operators runtime store window core)
+set(job_layers spl status pipeline io operators runtime state store window core)
 list(TRANSFORM job_layers PREPEND weir_)
 set(job_flags -std=c++20 -O2 -ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

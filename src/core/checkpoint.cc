@@ -20,9 +20,7 @@ void Checkpoint::rewind() {
 void Checkpoint::writeType(Describe type) {
   const auto known = std::find(written_.begin(), written_.end(), type);
   if (known != written_.end()) return writeCount(known - written_.begin() + 1);
-  if (written_.empty() && !bytes_.empty()) {
-    throw UsageError("a checkpoint that was made from bytes can only be read");
-  }
+  if (isFromBytes_) throw UsageError("a checkpoint that was made from bytes can only be read");
   written_.push_back(type);
   writeCount(0);
   write(type());
@@ -76,20 +74,35 @@ void Checkpoint::readText(std::string& text) {
   text.assign(consume(size), size);
 }
 
-// Seven bits a byte, least first; the top bit says that more follow.
-void Checkpoint::writeCount(std::uint64_t count) {
-  for (; count >= 0x80; count >>= 7) bytes_ += static_cast<char>(count | 0x80);
-  bytes_ += static_cast<char>(count);
+void detail::appendCount(std::string& bytes, std::uint64_t count) {
+  for (; count >= 0x80; count >>= 7) bytes += static_cast<char>(count | 0x80);
+  bytes += static_cast<char>(count);
 }
 
-std::uint64_t Checkpoint::readNumber() {
+std::uint64_t detail::takeCount(std::string_view& bytes) {
   std::uint64_t number = 0;
-  for (int shift = 0; shift < 64; shift += 7) {
-    const auto byte = static_cast<unsigned char>(*consume(1));
+  for (int shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
+    const auto byte = static_cast<unsigned char>(bytes.front());
+    bytes.remove_prefix(1);
     number |= std::uint64_t{byte & 0x7FU} << shift;
     if (byte < 0x80) return number;
   }
   throwDamaged();
+}
+
+void Checkpoint::writeCount(std::uint64_t count) { detail::appendCount(bytes_, count); }
+
+std::uint64_t Checkpoint::readNumber() {
+  std::string_view rest(bytes_.data() + position_, bytes_.size() - position_);
+  const std::uint64_t number = detail::takeCount(rest);
+  position_ = bytes_.size() - rest.size();
+  return number;
+}
+
+void detail::Bare::start(Checkpoint& scratch, std::string_view bytes) {
+  bytes.empty() ? scratch.bytes_.clear() : void(scratch.bytes_ = bytes);
+  scratch.written_.clear();
+  scratch.rewind();
 }
 
 std::size_t Checkpoint::readCount() {

@@ -31,6 +31,8 @@ void Execution::prepareRecovery() {
   const auto savesItself = [](const Node* node) {
     return node->placement.checkpointPeriod.has_value();
   };
+  for (const RegionPlan& plan : plans) markEdgesOf(plan.members);
+  for (Node* node : order_) ordersInputs_ |= node->orderInputs();
   if (!durable && plans.empty() && std::none_of(order_.begin(), order_.end(), savesItself))
     return checkInputs();
   try {

@@ -17,6 +17,7 @@
 
 #include "runtime/lane.h"
 #include "runtime/node.h"
+#include "runtime/order/pauses.h"
 #include "runtime/warnings.h"
 #include "runtime/workers.h"
 #include "weir/core/clock.h"
@@ -74,6 +75,10 @@ class Execution final : public Activity, public JobContext {
   /// Whether a source has caught up, and so the job must not pass for finished.
   bool leavesStreamsOpen() const;
   void wakeLanes();
+
+  /// Whether any operator has `OrderedInputs`.
+  bool ordersInputs() const { return ordersInputs_; }
+  Pauses& pauses() { return pauses_; }
 
   InputKind inputKind() const override;
   bool keepsState() const override {
@@ -162,6 +167,8 @@ class Execution final : public Activity, public JobContext {
   std::optional<Workers> workers_;
   std::deque<Lane> lanes_;
   std::unique_ptr<Recovery> recovery_;
+  Pauses pauses_;
+  bool ordersInputs_ = false;
 
   std::atomic<std::size_t> active_ = 0;
   std::atomic<bool> stopping_ = false, stopAsked_ = false, ready_ = false, cancelled_ = false;

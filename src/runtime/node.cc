@@ -96,6 +96,12 @@ void Node::attach(Execution& execution) {
   if (model().submitters == Submitters::AnyThread && !outputs.empty()) execution.begin();
 }
 
+bool Node::orderInputs() {
+  if (std::optional<OrderPlan> plan = planOrder(*this))
+    order_ = std::make_unique<OrderedInputs>(*this, std::move(*plan));
+  return order_ != nullptr;
+}
+
 void Node::allPortsReady() {
   call([&] { op_->allPortsReady(); });
 }
@@ -133,12 +139,30 @@ void Node::receive(Edge& edge, const RawBatch& batch, bool exclusive) {
   if (edge.ended) return;
   noteChanged();
   fireTimerIfDue();
+  inputs[edge.input].tuples->add(static_cast<std::int64_t>(batch.size));
+  if (edge.orderedInput) return order_->receive(edge, batch);
   if (std::exchange(edge.idle, false)) valve_.activate(*edge.valveInput);
-  const Input& input = inputs[edge.input];
-  input.tuples->add(static_cast<std::int64_t>(batch.size));
   call([&] {
     deliver({batch.tuples, batch.size, joinWatermarks(edge, batch)}, edge.input, exclusive);
   });
+}
+
+void Node::take(std::span<PortRun> runs) {
+  // A stream that has been idle, or reset, may be behind the operator.
+  Timestamp watermark = op_->inputWatermark_;
+  for (auto& [port, batch] : runs) {
+    if (batch.timeline.times == nullptr) continue;
+    batch.timeline.floor = watermark;
+    batch.timeline.after = watermark = std::max(watermark, batch.timeline.after);
+  }
+  call([&] {
+    hasLogic() ? op_->OperatorBase::processInterleaved(runs) : op_->processInterleaved(runs);
+    op_->advanceWatermark(watermark);
+  });
+}
+
+void Node::advanceWatermark(Timestamp watermark) {
+  if (watermark > op_->inputWatermark_) call([&] { op_->advanceWatermark(watermark); });
 }
 
 void Node::deliver(const RawBatch& batch, std::size_t port, bool exclusive) {
@@ -202,11 +226,23 @@ void Node::receive(Edge& edge, Punctuation punctuation) {
   if (edge.ended) return;
   noteChanged();
   fireTimerIfDue();
-  if (punctuation == idleMark) return receiveIdle(edge);
+  edge.caughtUp |= punctuation == caughtUpMark;
+  edge.finalArrived |= punctuation == Punctuation::FinalMarker;
+  if (edge.orderedInput) {
+    order_->receive(edge, punctuation);
+  } else if (punctuation == idleMark) {
+    receiveIdle(edge);
+  } else if (punctuation != caughtUpMark) {
+    if (edge.finalArrived && edge.valveInput) advanceWatermark(valve_.end(*edge.valveInput));
+    take(edge, punctuation);
+  }
+  if (edge.caughtUp || edge.finalArrived) forwardCaughtUp();
+}
+
+void Node::take(Edge& edge, Punctuation punctuation) {
   if (punctuation == Punctuation::WindowMarker) {
     return call([&] { deliver(punctuation, edge.input); });
   }
-  if (edge.valveInput) call([&] { op_->advanceWatermark(valve_.end(*edge.valveInput)); });
   edge.ended = true;
   if (inputs[edge.input].closed()) closeInput(edge.input);
   forwardIdleness();
@@ -250,6 +286,7 @@ void Node::endSourceIfSpent() {
   if (!isSource() || producing_ || threadsRunning_ > 0 || timer_ != maxTime) return;
   if (model().submitters == Submitters::AnyThread || !running() || execution_->stopAsked()) return;
   if (execution_->untilCaughtUp()) {
+    sendCaughtUp();
     if (!caughtUp_.exchange(!outputsClosed())) execution_->wakeLanes();
     return;
   }

@@ -13,6 +13,7 @@
 
 #include "runtime/mailbox.h"
 #include "runtime/node_record.h"
+#include "runtime/order/ordered_inputs.h"
 #include "runtime/ports.h"
 #include "weir/runtime/detail/operator_logic.h"
 #include "weir/runtime/detail/operator_notes.h"
@@ -96,6 +97,8 @@ class Node {
 
   // The life cycle, in order.
   void attach(Execution& execution);
+  /// Once the regions are known. Returns whether it has any to order.
+  bool orderInputs();
   void allPortsReady();
   void startThreads();
   void prepareToShutdown();
@@ -110,6 +113,12 @@ class Node {
   // From the lane.
   void receive(Edge& edge, const RawBatch& batch, bool exclusive);
   void receive(Edge& edge, Punctuation punctuation);
+  // From its `OrderedInputs`, for what has had its turn.
+  void take(std::span<PortRun> runs);
+  void take(Edge& edge, Punctuation punctuation);
+  void advanceWatermark(Timestamp watermark);
+  void forwardIdleness();
+
   /// False while its region holds it still.
   bool running() const;
   /// Whether `produce` is wanted, and has room.
@@ -161,6 +170,8 @@ class Node {
   void noteRoom();
   /// Has a source's own thread wait for room, unless a cut would have to wait for that thread.
   void awaitRoom() const;
+  /// While it is paused, it has no room. Any thread may call it.
+  void setPaused(bool isPaused);
   /// Whether an input of its own has no room.
   bool full() const;
   void setRoom(std::size_t port, std::size_t tuples);
@@ -231,7 +242,8 @@ class Node {
   void deliverSingly(const RawBatch& batch, std::size_t port, bool exclusive);
   void deliver(Punctuation punctuation, std::size_t port);
   void receiveIdle(Edge& edge);
-  void forwardIdleness();
+  void forwardCaughtUp();
+  void sendCaughtUp();
   const Edge* slowestInput() const;
   void closeInput(std::size_t port);
   /// Whether every port has closed.
@@ -256,6 +268,8 @@ class Node {
   std::atomic<bool> submitsFromThreads_;
   bool stateless_;
 
+  /// Null if it takes tuples as they come. The valve then joins their watermarks.
+  std::unique_ptr<OrderedInputs> order_;
   WatermarkValve valve_{0};
   std::size_t valveInputs_ = 0;
   std::vector<Timestamp> times_, watermarks_;
@@ -267,6 +281,7 @@ class Node {
   std::atomic<bool> polled_ = false;
   /// A source has not run since room was made. It may, even if another has taken that room.
   std::atomic<bool> owedTurn_ = false;
+  std::atomic<bool> paused_ = false, sentCaughtUp_ = false;
   std::atomic<bool> inHook_ = false, closing_ = false, caughtUp_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;
 
@@ -279,6 +294,8 @@ class Node {
   struct {
     Timestamp watermark = minTime;
     std::optional<OpenWindows> windows;
+    std::size_t waiting = 0;
+    const Edge* awaited = nullptr;
   } inspected_;
   bool threadsStarted_ = false;
   std::atomic<std::size_t> threadsRunning_ = 0;

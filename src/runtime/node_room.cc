@@ -11,6 +11,7 @@ namespace weir::detail {
 
 /// An operator whose outputs have queues chooses among them, and any other needs all.
 std::size_t Node::room() const {
+  if (paused_.load(std::memory_order_relaxed)) return 0;
   std::size_t least = SIZE_MAX;
   std::optional<std::size_t> most;
   for (std::size_t port = 0; port < outputs.size(); ++port) {
@@ -34,6 +35,10 @@ void Node::noteRoom() {
 void Node::awaitRoom() const {
   if (!isSource() || room() > 0 || execution_->isLane()) return;
   if (member == nullptr || !member->gate().holdsPermit()) execution_->awaitRoom(*this);
+}
+
+void Node::setPaused(bool isPaused) {
+  if (paused_.exchange(isPaused) && !isPaused) noteRoom();
 }
 
 bool Node::full() const {

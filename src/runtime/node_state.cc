@@ -15,6 +15,9 @@ PortRecord portOf(const std::vector<PortRecord>& ports, std::size_t index) {
   return index < ports.size() ? ports[index] : PortRecord{};
 }
 
+/// The description of an operator that has no other state.
+constexpr std::string_view onlyWaiting = "tuples that wait for their turn";
+
 /// Each handler has a checkpoint to itself, so one that misreads cannot mislead the next.
 std::string partOf(StateHandler& handler) {
   Checkpoint checkpoint;
@@ -45,6 +48,7 @@ std::string Node::describeState() const {
 }
 
 bool Node::accepts(const std::string& description) const {
+  if (description == onlyWaiting) return order_ && describeState().empty();
   // State that was saved with no definition is taken to agree with any.
   const auto matches = [&](const std::string& text) {
     return description == text || description == text + "; defined by " + definition;
@@ -77,6 +81,7 @@ bool Node::stillWaiting() const {
 
 void Node::drain() {
   fireTimerIfDue();
+  if (order_) order_->drain();
   call([&] {
     for (StateHandler* handler : stateHandlers()) handler->drain();
   });
@@ -115,6 +120,10 @@ Snapshot Node::snapshot(const NodeRecord& record, std::int64_t cut) {
       if (deferred) snapshot.deferred.emplace_back(parts.size(), handler);
       parts.push_back(deferred ? "" : partOf(*handler));
     }
+    if (!order_) return;
+    parts.push_back(order_->save());
+    if (snapshot.state.description.empty() && !order_->empty())
+      snapshot.state.description = onlyWaiting;
   });
   return snapshot;
 }
@@ -201,10 +210,11 @@ void Node::restoreOperator(const NodeRecord& record) {
     limit = 0;
   }
   valve_ = WatermarkValve(valveInputs_);
+  if (order_) order_->clear();
   for (std::size_t port = 0; port < inputs.size(); ++port) {
     for (Edge* edge : inputs[port].edges) {
       edge->idle = false;
-      edge->ended = portOf(record.inputs, port).closed;
+      edge->finalArrived = edge->ended = portOf(record.inputs, port).closed;
       if (edge->ended && edge->valveInput) valve_.end(*edge->valveInput);
     }
   }
@@ -213,7 +223,9 @@ void Node::restoreOperator(const NodeRecord& record) {
 
 void Node::resetHandlers(const OperatorState& state) {
   const std::vector<StateHandler*> handlers = stateHandlers();
-  if (state.parts.size() != handlers.size() + 1) {
+  if (state.parts.size() == handlers.size() + 2 && OrderedInputs::isSaved(state.parts.back())) {
+    OrderedInputs::load(order_.get(), state.parts.back());
+  } else if (state.parts.size() != handlers.size() + 1) {
     throw StateError("it has another number of state handlers than it had");
   }
   for (std::size_t i = 0; i < handlers.size(); ++i) {
@@ -229,6 +241,7 @@ void Node::announce() {
       const Output& output = outputs[edge.output];
       const Timestamp watermark = output.watermark;
       if (watermark != minTime) edge.send({.timeline = {.after = watermark}}, false);
+      if (output.caughtUp) edge.send(caughtUpMark);
       if (output.closed) edge.send(Punctuation::FinalMarker);
     });
   });

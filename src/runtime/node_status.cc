@@ -18,8 +18,24 @@ void Node::receiveIdle(Edge& edge) {
 
 void Node::forwardIdleness() {
   // No watermark downstream may overtake the tuples that wait in the operator.
-  if (valveInputs_ == 0 || op_->watermarkLimit_ != maxTime || !valve_.allIdle()) return;
-  if (valve_.watermark() != maxTime) call([&] { submitIdle(); });
+  if (valveInputs_ == 0 || op_->watermarkLimit_ != maxTime) return;
+  if (order_ ? !order_->allIdle() : !valve_.allIdle()) return;
+  if (op_->inputWatermark_ != maxTime) call([&] { submitIdle(); });
+}
+
+void Node::forwardCaughtUp() {
+  bool all = true;
+  forEachInputEdge(
+      [&](const Edge& edge) { all &= edge.caughtUp || edge.finalArrived || edge.back; });
+  if (all && !outputsClosed()) sendCaughtUp();
+}
+
+/// From any thread. The mark follows all that has been submitted.
+void Node::sendCaughtUp() {
+  if (!execution_->ordersInputs() || sentCaughtUp_.exchange(true)) return;
+  outputLane->mailbox().post([this] {
+    for (Output& output : outputs) output.receive(caughtUpMark);
+  });
 }
 
 void Node::submitIdle() {
@@ -29,6 +45,7 @@ void Node::submitIdle() {
 }
 
 void Node::setWait(Wait wait, std::string reason) {
+  if (isSource() && wait == Wait::Quiet && model().inputKind != InputKind::Stored) sendCaughtUp();
   const std::lock_guard lock(mutex_);
   wait_ = wait;
   waitReason_ = std::move(reason);
@@ -44,7 +61,8 @@ void Node::inspect() {
   std::optional<OpenWindows> windows;
   execution_->attempt(name, [&] { windows = op_->openWindows(); });
   const std::lock_guard lock(mutex_);
-  inspected_ = {op_->inputWatermark_, windows};
+  inspected_ = {op_->inputWatermark_, windows, order_ ? order_->size() : 0,
+                order_ ? order_->awaited() : nullptr};
 }
 
 const Edge* Node::slowestInput() const {
@@ -84,6 +102,8 @@ OperatorStatus Node::status() const {
   status.wait = wait_;
   status.waitReason = waitReason_;
   status.windows = inspected_.windows;
+  status.waiting = inspected_.waiting;
+  if (inspected_.awaited != nullptr) status.waitsFor = inspected_.awaited->from->index;
   const Edge* slowest = slowestInput();
   if (slowest != nullptr) status.heldBy = slowest->from->index;
   if (valveInputs_ > 0) {

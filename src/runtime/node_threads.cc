@@ -27,6 +27,11 @@ std::size_t Node::createThreads(std::size_t count) {
 }
 
 void Node::startThreads() {
+  // A file or pipe is read to its end. Another source says by now if it has anything to catch up
+  // on.
+  const bool isFinite = model().inputKind == InputKind::Stored ||
+                        (model().inputKind == InputKind::Paced && !model().files.empty());
+  if (isSource() && !isFinite && wait_ == Wait::Quiet) sendCaughtUp();
   const std::lock_guard lock(mutex_);
   threadsStarted_ = true;
   for (std::size_t thread = 0; thread < op_->threadsWanted_; ++thread) {

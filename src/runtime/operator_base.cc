@@ -41,10 +41,6 @@ void OperatorBase::submitSlowly(std::size_t port, const void* tuple,
   node().submit(port, tuple, time);
 }
 
-void OperatorBase::submitBatch(std::size_t port, const detail::RawBatch& batch) {
-  node().submit(port, batch);
-}
-
 void OperatorBase::holdWatermark(Timestamp limit) {
   watermarkLimit_ = limit;
   forwardWatermark();

@@ -25,6 +25,18 @@ void OperatorContext::checkPort(std::size_t port) const {
                    std::to_string(model_.outputs.size()));
 }
 
+void OperatorContext::submitBatch(std::size_t port, const detail::RawBatch& batch) {
+  node().submit(port, batch);
+}
+
+bool OperatorContext::hasEventTime() const {
+  return std::ranges::any_of(node().inputs, &detail::Input::timed);
+}
+
+bool OperatorContext::inputsHaveEnded() const {
+  return std::ranges::all_of(node().inputs, &detail::Input::closed);
+}
+
 void OperatorContext::closeOutputs() {
   for (std::size_t port = 0; port < model_.outputs.size(); ++port)
     submit(Punctuation::FinalMarker, port);

@@ -1,5 +1,7 @@
 #include "runtime/ports.h"
 
+#include <utility>
+
 #include "runtime/lane.h"
 #include "runtime/node.h"
 #include "runtime/region/member.h"
@@ -83,7 +85,8 @@ void Output::receive(const RawBatch& batch, bool exclusive) {
 
 void Output::receive(Punctuation punctuation) {
   if (closed || (punctuation == idleMark && idle.exchange(true))) return;
-  if (punctuation != idleMark) markers.add();
+  if (punctuation == caughtUpMark && std::exchange(caughtUp, true)) return;
+  if (punctuation != idleMark && punctuation != caughtUpMark) markers.add();
   closed = punctuation == Punctuation::FinalMarker;
   for (const auto& edge : edges) edge->send(punctuation);
 }

@@ -27,6 +27,8 @@ struct Output;
 
 /// Says that a stream is idle. It travels as a marker does, but no operator sees it.
 inline constexpr auto idleMark = static_cast<Punctuation>(2);
+/// Likewise, says once that its sources have sent all that they had when the job started.
+inline constexpr auto caughtUpMark = static_cast<Punctuation>(3);
 
 /// A stream from an output port to an input port.
 struct Edge final : Receiver {
@@ -56,13 +58,15 @@ struct Edge final : Receiver {
   std::atomic<std::size_t> inQueue = 0;
   /// Set if the stream has a say in the consumer's watermark.
   std::optional<std::size_t> valveInput;
+  /// Set if the consumer's `OrderedInputs` takes the stream.
+  std::optional<std::size_t> orderedInput;
   /// It lies within one region, or leads out of one.
   bool consistent = false, leavesRegion = false;
 
   // The consumer's side.
-  /// Its final marker has come.
-  bool ended = false;
-  bool idle = false;
+  /// Its final marker has come, and the operator has had it.
+  bool finalArrived = false, ended = false;
+  bool idle = false, caughtUp = false;
   /// The last region marker that has come, and how many items a `HeldInput` has from it.
   std::int64_t marker = 0;
   std::size_t held = 0;
@@ -73,6 +77,8 @@ struct Room {
   std::atomic<std::size_t> tuples = SIZE_MAX;
   /// The operators upstream that heed it.
   std::vector<Node*> feeders;
+  /// It may stay full until another input of its operator has had more.
+  bool awaitsOtherInput = false;
 };
 
 struct Input {
@@ -111,7 +117,7 @@ struct Output final : Receiver {
 
   /// The final marker has been submitted. It may still be in a queue on its way here.
   std::atomic<bool> finalSubmitted = false;
-  bool closed = false;
+  bool closed = false, caughtUp = false;
   /// Atomic so that a source's lane can watch it.
   std::atomic<Timestamp> watermark = minTime;
   std::atomic<bool> idle = false;

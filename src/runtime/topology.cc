@@ -114,6 +114,7 @@ void linkRoom(const Node& node, Input& input) {
     walkUpstream(other, [&](const Edge& edge) { return needed.insert(edge.from).second; });
   }
   input.room = std::make_unique<Room>();
+  input.room->awaitsOtherInput = node.inputs.size() > 1;
   std::set<Node*> feeders;
   walkUpstream(input, [&](const Edge& edge) {
     if (needed.contains(edge.from)) return false;
@@ -146,6 +147,15 @@ const Output* nearestTimedOutput(const Node& node) {
     }
   }
   return nullptr;
+}
+
+void markEdgesOf(const std::vector<Node*>& region) {
+  for (const Node* node : region) {
+    node->forEachOutputEdge([&](Edge& edge) {
+      edge.consistent = std::ranges::find(region, edge.to) != region.end();
+      edge.leavesRegion = !edge.consistent;
+    });
+  }
 }
 
 std::vector<Node*> upstreamOf(Node& node) {

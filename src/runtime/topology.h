@@ -23,6 +23,9 @@ bool isOnLoop(const Node& node);
 /// After `arrange`: the nodes at which a loop closes without having passed a control port.
 std::vector<const Node*> uncontrolledLoops(const Nodes& nodes);
 
+/// Says of each stream that leaves one of a region's nodes whether it stays in the region.
+void markEdgesOf(const std::vector<Node*>& region);
+
 /// The node and all from which tuples can reach it, each once.
 std::vector<Node*> upstreamOf(Node& node);
 

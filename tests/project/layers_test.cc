@@ -12,9 +12,9 @@ namespace fs = std::filesystem;
 
 /// What is wrong if the file `from`, such as "src/io/csv/reader.cc", has the line `line`.
 std::string objection(const std::string& from, const std::string& line) {
-  const std::vector<std::string> order{"core", "window", "store",    "runtime",  "operators",
-                                       "io",   "kafka",  "status",   "pipeline", "testing",
-                                       "spl",  "flink",  "compiler", "cli"};
+  const std::vector<std::string> order{"core",      "window", "store", "state",    "runtime",
+                                       "operators", "io",     "kafka", "status",   "pipeline",
+                                       "testing",   "spl",    "flink", "compiler", "cli"};
   const std::set<std::pair<std::string, std::string>> strangers{{"store", "window"},
                                                                 {"io", "window"}};
   if (!line.starts_with("#include ")) return "";

@@ -26,20 +26,17 @@ Rows ends(const auto& windows) {
 
 }  // namespace
 
-Rows addEventTimeWindow(const Rows& rows, Dice& dice, bool anyOrder) {
+Rows addEventTimeWindow(const Rows& rows, Dice& dice) {
   const auto keyed = rows.keyBy(&Row::key);
   const Duration size = dice.seconds(2, 30), shorter = dice.seconds(1, 9);
   const std::int64_t few = dice.from(1, 4);
-  switch (dice.from(0, anyOrder ? 3 : 9)) {
+  switch (dice.from(0, 9)) {
     case 0:
       return totals(keyed.window(tumbling(size)));
     case 1:
       return totals(keyed.window(sliding(size, shorter)));
     case 2:
-      // Whether a tuple that just touches a session comes in time depends on how streams
-      // interleave. With an odd gap none does.
-      return totals(
-          keyed.window(sessions(shorter + Duration(anyOrder ? dice.from(2, 400'000'000) : 0))));
+      return totals(keyed.window(sessions(shorter)));
     case 3:
       return totals(keyed.window(calendarDays("America/New_York")));
     case 4:

@@ -24,7 +24,10 @@ std::vector<Row> randomRows(Dice& dice) {
 /// Unlike a source of chunks, it can be cut anywhere on any number of threads.
 class Trickle final : public Operator<Inputs<>, Outputs<Row>> {
  public:
-  explicit Trickle(std::vector<Row> rows) : rows_(std::move(rows)) { declareState(next_); }
+  explicit Trickle(std::vector<Row> rows)
+      : Operator({.inputKind = InputKind::Stored}), rows_(std::move(rows)) {
+    declareState(next_);
+  }
 
   bool produce() override {
     const std::size_t end = std::min(rows_.size(), next_ + std::min<std::size_t>(batchSize(), 9));
@@ -55,10 +58,10 @@ Rows addStateless(const Rows& rows, Dice& dice) {
   return rows.flatMap([](const Row& row) { return std::vector<Row>(row.value % 3, row); });
 }
 
-Rows addTime(const Rows& source, Dice& dice, bool neverLate) {
+Rows addTime(const Rows& source, Dice& dice) {
   const Rows rows = dice.oneIn(3) ? addStateless(source, dice) : source;
-  EventTimeOptions options{.lag = dice.seconds(neverLate ? disorder + 1 : 0, disorder + 2)};
-  if (!neverLate && dice.oneIn(6)) options.jumpLimit = 8s;
+  EventTimeOptions options{.lag = dice.seconds(0, disorder + 2)};
+  if (dice.oneIn(6)) options.jumpLimit = 8s;
   return rows.eventTime(&Row::time, options);
 }
 
@@ -79,19 +82,20 @@ Rows Scenario::addSource(Job& job, Dice& dice, const std::string& name) const {
   return job.read(csv<Row>(inputs_.path(name + "-*.csv")));
 }
 
-std::vector<Output> Scenario::build(Job& job, const std::function<void()>& visit) const {
+std::vector<std::string> Scenario::build(Job& job, const std::function<void()>& visit) const {
   Dice dice(seed_);
-  std::vector<Output> outputs;
-  const auto write = [&](const Rows& rows, bool ordered) {
+  std::vector<std::string> outputs;
+  const auto write = [&](const Rows& rows) {
     const std::string path = "out" + std::to_string(outputs.size());
     rows.write(dice.oneIn(2) ? csv(path) : jsonLines(path));
-    outputs.push_back({path, ordered});
+    outputs.push_back(path);
   };
-  const auto addStep = [&](const Rows& rows, bool anyOrder) {
-    const std::int64_t kind = dice.from(0, anyOrder ? 4 : 7);
+  const auto addStep = [&](const Rows& rows) {
+    const std::int64_t kind = dice.from(0, 9);
     if (kind == 0) return addStateless(rows, dice);
     if (kind == 1) return rows.through<Visiting>("visit", visit);
-    if (kind <= 4) return addEventTimeWindow(rows, dice, anyOrder);
+    if (kind <= 4) return addEventTimeWindow(rows, dice);
+    if (kind >= 8) return addKeyedProcess(rows, dice);
     return kind == 5 ? addSummarizer(rows, dice, forgetful_) : addPolicyWindow(rows, dice);
   };
 
@@ -99,7 +103,6 @@ std::vector<Output> Scenario::build(Job& job, const std::function<void()>& visit
   const bool declared = dice.oneIn(3);
   for (std::int64_t part = dice.oneIn(4) ? 2 : 1; part > 0; --part) {
     const std::int64_t branches = dice.oneIn(3) ? dice.from(2, 3) : 1;
-    const bool fanIn = branches > 1;
     std::vector<Rows> sources;
     std::optional<Rows> rows;
     for (std::int64_t branch = 0; branch < branches; ++branch) {
@@ -108,16 +111,16 @@ std::vector<Output> Scenario::build(Job& job, const std::function<void()>& visit
         const std::string name = "in" + std::to_string(part) + std::to_string(branch);
         const Rows source = addSource(job, dice, name);
         if (declared) source.consistent({.period = dice.seconds(1, 9)});
-        sources.push_back(addTime(source, dice, fanIn));
+        sources.push_back(addTime(source, dice));
       }
-      const Rows own = dice.oneIn(2) ? addStep(sources.back(), fanIn) : sources.back();
-      rows = rows ? rows->merge(own) : own;
+      const Rows own = dice.oneIn(2) ? addStep(sources.back()) : sources.back();
+      rows = !rows ? own : dice.oneIn(3) ? addKeyedProcess(*rows, own, dice) : rows->merge(own);
     }
     for (std::int64_t steps = dice.from(1, 3); steps > 0; --steps) {
-      if (dice.oneIn(5)) write(*rows, !fanIn);
-      rows = addStep(*rows, fanIn);
+      if (dice.oneIn(5)) write(*rows);
+      rows = addStep(*rows);
     }
-    write(rows->through<Visiting>("visit", visit), !fanIn);
+    write(rows->through<Visiting>("visit", visit));
   }
   return outputs;
 }

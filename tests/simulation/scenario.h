@@ -44,24 +44,20 @@ using Rows = Stream<Row>;
 /// Keeps values small, and tells apart what went into them.
 inline std::int64_t blend(std::int64_t a, std::int64_t b) { return (a * 31 + b) % 1009; }
 
-/// With `anyOrder`, the step gives the same rows, in some order, however its input is interleaved.
-Rows addEventTimeWindow(const Rows& rows, Dice& dice, bool anyOrder);
+Rows addEventTimeWindow(const Rows& rows, Dice& dice);
+Rows addKeyedProcess(const Rows& rows, Dice& dice);
+Rows addKeyedProcess(const Rows& left, const Rows& right, Dice& dice);
 Rows addPolicyWindow(const Rows& rows, Dice& dice);
 /// An operator that hosts a window with a summarizer. A `forgetful` one does not restore it.
 Rows addSummarizer(const Rows& rows, Dice& dice, bool forgetful);
-
-struct Output {
-  std::string path;
-  /// False behind a fan-in, where the interleaving may differ between runs.
-  bool ordered = true;
-};
 
 class Scenario {
  public:
   Scenario(std::uint64_t seed, bool forgetful) : seed_(seed), forgetful_(forgetful) {}
 
-  /// `visit` is called for each tuple at a few places in the job, and may throw.
-  std::vector<Output> build(Job& job, const std::function<void()>& visit) const;
+  /// `visit` is called for each tuple at a few places in the job, and may throw. Returns the paths
+  /// of its outputs.
+  std::vector<std::string> build(Job& job, const std::function<void()>& visit) const;
 
  private:
   Rows addSource(Job& job, Dice& dice, const std::string& name) const;

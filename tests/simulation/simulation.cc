@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 #include <map>
-#include <sstream>
 #include <stdexcept>
 
 #include "simulation/scenario.h"
@@ -85,14 +84,6 @@ struct Flake : std::runtime_error {
   Flake() : std::runtime_error("a passing failure") {}
 };
 
-std::vector<std::string> linesOf(const std::string& text, bool ordered) {
-  std::vector<std::string> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  if (!ordered) std::sort(lines.begin(), lines.end());
-  return lines;
-}
-
 class Simulation {
  public:
   Simulation(std::uint64_t seed, Defect defect, Tally& tally)
@@ -106,12 +97,12 @@ class Simulation {
   std::string run() {
     SimulatedFileSystem calm;
     Job job;
-    const std::vector<Output> outputs = scenario_.build(job, [] {});
+    const std::vector<std::string> outputs = scenario_.build(job, [] {});
     ManualClock still;
     const Report expected =
         job.run({.clock = &still, .stateDirectory = "state", .fileSystem = &calm});
 
-    for (const Output& output : outputs) watchers_[output.path];
+    for (const std::string& path : outputs) watchers_[path];
     files_.observe([this] {
       for (auto& [path, watcher] : watchers_) watcher.see(files_.peek(path).value_or(""));
     });
@@ -121,13 +112,12 @@ class Simulation {
       crash();
     }
 
-    for (const Output& output : outputs) {
-      const std::optional<std::string> actual = files_.peek(output.path);
-      const auto lines = linesOf(calm.peek(output.path).value(), output.ordered);
-      tally_.rows += std::ssize(lines);
-      if (!actual || linesOf(*actual, output.ordered) != lines) return output.path + " differs";
-      if (!watchers_[output.path].sawOnlyPrefixesOf(*actual))
-        return output.path + " took rows back";
+    for (const std::string& path : outputs) {
+      const std::optional<std::string> actual = files_.peek(path);
+      const std::string wanted = calm.peek(path).value();
+      tally_.rows += std::ranges::count(wanted, '\n');
+      if (!actual || *actual != wanted) return path + " differs";
+      if (!watchers_[path].sawOnlyPrefixesOf(*actual)) return path + " took rows back";
     }
     const auto counts = [](const Report& of) { return Report{of.operators}.summary(); };
     if (counts(*report) != counts(expected)) return counts(*report) + ", not " + counts(expected);

@@ -16,8 +16,9 @@
 namespace weir {
 
 namespace detail {
+struct Bare;
 struct Together;
-}
+}  // namespace detail
 
 /// A type that a `Checkpoint` can hold: a number, enum, time or string; an optional, pair, tuple,
 /// standard container or `WEIR_FIELDS` struct of such types; an empty struct; or a type with its
@@ -32,7 +33,8 @@ class Checkpoint {
   Checkpoint() = default;
 
   /// To read what another checkpoint's `bytes` returned.
-  explicit Checkpoint(std::string bytes) : bytes_(std::move(bytes)) {}
+  explicit Checkpoint(std::string bytes)
+      : bytes_(std::move(bytes)), isFromBytes_(!bytes_.empty()) {}
 
   /// All that has been written.
   const std::string& bytes() const& { return bytes_; }
@@ -82,6 +84,7 @@ class Checkpoint {
   }
 
  private:
+  friend struct detail::Bare;
   friend struct detail::Together;
   using Describe = std::string (*)();
 
@@ -169,6 +172,7 @@ class Checkpoint {
   ReadType& readType();
 
   std::string bytes_;
+  bool isFromBytes_ = false;
   std::size_t position_ = 0;
   std::vector<Describe> written_;
   std::vector<ReadType> read_;
@@ -235,6 +239,59 @@ struct Together {
     (checkpoint.read(values), ...);
   }
 };
+
+/// Seven bits a byte, least first. The top bit says that more follow.
+void appendCount(std::string& bytes, std::uint64_t count);
+/// Removes one from the front. Throws `StateError` if there is none.
+std::uint64_t takeCount(std::string_view& bytes);
+
+/// One value without its type, for where that is saved once for many. `scratch` lends its memory.
+struct Bare {
+  /// The result lies in `scratch`.
+  template <class T>
+  static std::string_view write(Checkpoint& scratch, const T& value) {
+    start(scratch, {});
+    scratch.write(value);
+    return scratch.bytes_;
+  }
+
+  template <class T>
+  static void read(Checkpoint& scratch, std::string_view bytes, T& value) {
+    start(scratch, bytes);
+    scratch.read(value);
+    checkLoaded(scratch.atEnd());
+  }
+
+ private:
+  static void start(Checkpoint& scratch, std::string_view bytes);
+};
+
+/// How code that is compiled once saves bare values of some type.
+struct SavedType {
+  TypeWords::Spell spell = nullptr;
+  /// As `Bare`'s. Both throw `UsageError` if the type cannot be saved.
+  std::string_view (*write)(Checkpoint& scratch, const void* value) = nullptr;
+  void (*read)(Checkpoint& scratch, std::string_view bytes, void* value) = nullptr;
+
+  std::string describe() const { return TypeWords::of(spell); }
+};
+
+template <class T>
+constexpr SavedType savedType() {
+  if constexpr (Checkpointable<T>) {
+    return {spellSaved<T>,
+            [](Checkpoint& scratch, const void* value) {
+              return Bare::write(scratch, *static_cast<const T*>(value));
+            },
+            [](Checkpoint& scratch, std::string_view bytes, void* value) {
+              Bare::read(scratch, bytes, *static_cast<T*>(value));
+            }};
+  } else {
+    return {spellSaved<std::tuple<>>,
+            [](Checkpoint&, const void*) -> std::string_view { throwUnsavable(); },
+            [](Checkpoint&, std::string_view, void*) { throwUnsavable(); }};
+  }
+}
 
 /// For code that is compiled whether or not the job ever saves its state: a type that cannot be
 /// saved is an error only when it is. One `load` reads what one `save` wrote.

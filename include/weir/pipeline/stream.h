@@ -10,6 +10,7 @@
 #include "weir/io/sockets.h"
 #include "weir/operators/detail/callbacks.h"
 #include "weir/operators/detail/event_time.h"
+#include "weir/operators/process_options.h"
 #include "weir/operators/routing.h"
 #include "weir/operators/stages.h"
 #include "weir/pipeline/detail/result_schema.h"
@@ -120,7 +121,7 @@ class Stream {
     return timed.template through<WatchSilence<T>>("silence", options);
   }
 
-  /// Gives each key windows of its own. Several selectors make a `std::tuple`.
+  /// Gives each key windows or state of its own. Several selectors make a `std::tuple`.
   template <class... Selectors>
   auto keyBy(Selectors... selectors) const {
     static_assert((detail::Returns<const Selectors&, T> && ...),
@@ -214,7 +215,7 @@ struct Windowing {
 
 }  // namespace detail
 
-/// A stream whose windows will be kept apart by key.
+/// A stream whose windows, or other state, will be kept apart by key.
 template <class T, class KeyOf>
 struct KeyedStream {
   Stream<T> stream;
@@ -227,6 +228,14 @@ struct KeyedStream {
   auto window(Windows windows) const {
     return detail::Windowing<Windows>::apply(*this, std::move(windows));
   }
+
+  /// Runs a `KeyedProcess` over this stream, or over this and another with the same type of key.
+  /// Returns a `ProcessedStream`. Both need weir/weir.h to be included.
+  template <class Process>
+  auto process(Process logic, const ProcessOptions& options = {}) const;
+  template <class Other, class OtherKeyOf, class Process>
+  auto process(const KeyedStream<Other, OtherKeyOf>& other, Process logic,
+               const ProcessOptions& options = {}) const;
 };
 
 }  // namespace weir

@@ -133,9 +133,6 @@ class OperatorBase : protected OperatorContext {
   /// called again. It is not saved.
   void holdWatermark(Timestamp limit);
 
-  /// For code that is compiled once, and does not know the tuple's type: as `submit` of a batch.
-  void submitBatch(std::size_t port, const detail::RawBatch& batch);
-
   /// Has the engine save and restore a member: a window or other `StateHandler`, or any
   /// `Checkpointable` value, whose initial state is the one it has now. Call it in the constructor.
   /// An operator that is itself a `StateHandler` needs no call for that.

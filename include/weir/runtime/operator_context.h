@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "weir/core/time.h"
+#include "weir/runtime/detail/tuple_buffer.h"
 #include "weir/runtime/job_context.h"
 #include "weir/runtime/operator_model.h"
 #include "weir/runtime/region.h"
@@ -66,6 +67,9 @@ class OperatorContext {
 
   /// The final marker closes the port: whatever is submitted there afterwards is dropped.
   void submit(Punctuation punctuation, std::size_t port = 0);
+
+  /// For code that is compiled once for all tuples. The batch must be of the port's type.
+  void submitBatch(std::size_t port, const detail::RawBatch& batch);
 
   /// Submits the final marker on every output port.
   void closeOutputs();
@@ -141,6 +145,10 @@ class OperatorContext {
   /// How many more tuples are wanted downstream, up to a batch: of all outputs, or of one.
   std::size_t room() const;
   std::size_t room(std::size_t port) const;
+
+  /// Whether any of its inputs has event time, and whether all of them have ended.
+  bool hasEventTime() const;
+  bool inputsHaveEnded() const;
 
   /// Whether the job resumes, and this operator's input does not start again from its beginning.
   bool inputContinues() const;

@@ -47,11 +47,13 @@ class Comparison {
 
   void add(const std::vector<Node*>& group) {
     std::vector<const Node*> added;
+    std::set<const Node*> holdsTuples;
     const OperatorState* first = nullptr;
     for (const Node* node : group) {
       const auto claimed = unclaimed_.extract(node->name);
       const OperatorState* state = claimed ? claimed.mapped() : nullptr;
       const std::string description = node->describeState();
+      if (state != nullptr && !state->description.empty()) holdsTuples.insert(node);
       if (state != nullptr && node->op().forgetsAtResume() && !finished_ && !hadEnded(*state)) {
         drop(node->name, "cannot go on where it was: " + node->op().caveat());
       } else if (state == nullptr || state->description.empty()) {
@@ -74,7 +76,7 @@ class Comparison {
     const auto isDropped = [&](const Node* node) { return dropped_.contains(node->name); };
     if (std::none_of(group.begin(), group.end(), isDropped)) return;
     for (const Node* node : group) {
-      if (node->describeState().empty()) dropped_.insert(node->name);
+      if (node->describeState().empty() && !holdsTuples.contains(node)) dropped_.insert(node->name);
     }
   }
 

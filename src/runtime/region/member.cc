@@ -178,7 +178,7 @@ void Member::complete() {
 void Member::applyReset(const Restoration& restoration) {
   // No one outside the region will send its final marker again.
   node_.forEachInputEdge([&](Edge& edge) {
-    if (!edge.consistent && edge.ended) hold({&edge, 0, nullptr, Punctuation::FinalMarker});
+    if (!edge.consistent && edge.finalArrived) hold({&edge, 0, nullptr, Punctuation::FinalMarker});
   });
   node_.restoreOperator(record_);
   const Restoration::Entry* saved = restoration.find(node_);

@@ -34,12 +34,6 @@ Region::Region(const RegionPlan& plan, std::size_t index, Execution& execution, 
       execution_(execution),
       archive_(archive),
       period_(plan.firstPeriod) {
-  for (const Node* node : nodes_) {
-    node->forEachOutputEdge([&](Edge& edge) {
-      edge.consistent = std::find(nodes_.begin(), nodes_.end(), edge.to) != nodes_.end();
-      edge.leavesRegion = !edge.consistent;
-    });
-  }
   for (Node* node : nodes_) node->member = &members_.emplace_back(*node, *this);
 }
 

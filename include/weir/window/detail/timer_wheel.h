@@ -54,6 +54,16 @@ class TimerWheel {
     return entry;
   }
 
+  /// In no order.
+  void forEach(const auto& visit) const {
+    for (const Slot& slot : slots_) {
+      for (const Page& page : slot.full) std::ranges::for_each(page, visit);
+      std::ranges::for_each(slot.entries, visit);
+    }
+    std::ranges::for_each(due_, visit);
+    std::ranges::for_each(overdue_, visit);
+  }
+
  private:
   static constexpr int digitBits = 8;
   static constexpr std::size_t slotsPerLevel = 1 << digitBits;

@@ -1,0 +1,232 @@
+#include "operators/keyed/process_shard.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "operators/keyed/time_sorter.h"
+#include "state/keyed_store.h"
+
+namespace weir::detail {
+namespace {
+
+/// The store's tables precede the sorter's.
+constexpr std::size_t storeTables = 2;
+
+std::optional<KeyedStore::Expiry> expiryOf(const ProcessPlan& plan) {
+  if (!plan.options.expiry) return std::nullopt;
+  return {{*plan.options.expiry, plan.hasEventTime ? TimeDomain::Event : TimeDomain::Clock}};
+}
+
+/// Calls the logic for its keys' tuples and timers, in order. A timer comes before the first tuple
+/// at which the watermark has reached it, and ranks say the same.
+class ProcessShard final : public KeyedShard, private KeyContext {
+ public:
+  explicit ProcessShard(const ProcessPlan& plan)
+      : plan_(plan),
+        logic_(*plan.logic),
+        store_(plan.types.state, expiryOf(plan)),
+        sorter_(logic_, plan.types) {}
+
+  void process(std::span<const std::uint32_t> indexes, Timestamp watermark,
+               ShardOutput& out) override {
+    out_ = &out;
+    now_ = plan_.now;
+    const auto own = indexes | std::views::transform([this](std::uint32_t i) -> const KeyedEvent& {
+                       return plan_.events.all[i];
+                     });
+    plan_.sorts() ? sortAndDeliver(own, watermark) : deliver(own);
+    ringUpTo(watermark);
+  }
+
+  void advanceClock(Timestamp now, ShardOutput& out) override {
+    out_ = &out;
+    // At the end every timer fires, but none that is set from then on.
+    now_ = now;
+    while (const auto alarm = store_.takeDue(TimeDomain::Clock, now)) {
+      begin(alarm->id, plan_.watermark, {ticksOf(alarm->time), 0, alarm->birth});
+      ring(TimeDomain::Clock, alarm->time);
+      settle();
+    }
+  }
+
+  Timestamp nextDue() const override {
+    return std::min(store_.nextDue(TimeDomain::Event), sorter_.nextDue());
+  }
+  Timestamp nextTimer() const override { return store_.nextDue(TimeDomain::Clock); }
+  std::size_t openCount() const override { return store_.size() + sorter_.size(); }
+
+  void save(std::vector<KeyedTable>& tables) override {
+    store_.save(tables);
+    sorter_.save(std::span(tables).subspan(storeTables));
+  }
+
+  void load(const std::vector<KeyedTable>& tables, std::size_t group) override {
+    store_.load(tables, group);
+    sorter_.load(std::span(tables).subspan(storeTables), group);
+  }
+
+ private:
+  /// So many events are prefetched for together.
+  static constexpr std::size_t stride = 64;
+
+  static std::int64_t ticksOf(Timestamp time) { return time.time_since_epoch().count(); }
+
+  void sortAndDeliver(const auto& events, Timestamp watermark) {
+    sorted_.all.clear();
+    for (const KeyedEvent& event : events)
+      event.time == minTime ? sorted_.all.push_back(event) : sorter_.add(event);
+    do {
+      sorted_.findKeys(logic_);
+      deliver(sorted_.all);
+      sorter_.release(watermark, 4 * stride, sorted_.all);
+    } while (!sorted_.all.empty());
+  }
+
+  void deliver(const auto& events) {
+    const KeyEntries& entries = store_.entries();
+    for (std::size_t first = 0; first < events.size(); first += stride) {
+      const std::size_t end = std::min(first + stride, events.size());
+      for (std::size_t i = first; i < end; ++i) entries.prefetchSlot(events[i].hash);
+      for (std::size_t i = first; i < end; ++i) entries.prefetchEntry(events[i].hash);
+      for (std::size_t i = first; i < end; ++i) take(events[i]);
+    }
+  }
+
+  void take(const KeyedEvent& event) {
+    ringUpTo(event.watermark);
+    const EntryId id = store_.entries().findOrAdd(event.key, event.hash, event.arrival);
+    // Tuples without event time precede those that are sorted with them.
+    const bool isTimed = event.time != minTime;
+    const Timestamp turn = isTimed || !plan_.sorts() ? event.watermark : minTime;
+    begin(id, event.watermark, {ticksOf(turn), 1, event.arrival});
+    mayBeBlank_ = entry_->birth == event.arrival;
+    if (isTimed) time_ = event.time;
+    port_ = event.port;
+    if (plan_.options.expiry) store_.touch(id, plan_.hasEventTime ? event.time : now_);
+    logic_.onTuple(event.tuple, *this);
+    settle();
+  }
+
+  void ringUpTo(Timestamp watermark) {
+    if (watermark < store_.nextDue(TimeDomain::Event)) return;
+    while (const auto alarm = store_.takeDue(TimeDomain::Event, watermark)) {
+      begin(alarm->id, alarm->time - tick, {ticksOf(alarm->time), 0, alarm->birth});
+      ring(TimeDomain::Event, alarm->time);
+      watermark_ = alarm->time;
+      settle();
+    }
+  }
+
+  /// Takes a key in hand.
+  void begin(EntryId id, Timestamp watermark, const ResultRank& rank) {
+    id_ = id;
+    entry_ = &store_.entries()[id];
+    state_ = store_.entries().stateOf(*entry_);
+    out_->rank = rank;
+    out_->watermark = watermark_ = watermark;
+    time_ = watermark + tick;
+    inputEnded_ = false;
+  }
+
+  /// Fires the key's timer of that time, or has it expire.
+  void ring(TimeDomain domain, Timestamp time) {
+    KeyTimers& timers = store_.timersOf(id_, domain);
+    mayBeBlank_ = true;
+    inputEnded_ =
+        domain == TimeDomain::Clock ? now_ == maxTime : plan_.isEnding && time >= plan_.greatest;
+    if (domain == TimeDomain::Event) time_ = time;
+    if (timers.empty()) {
+      if (!store_.hasInitialState(*entry_)) logic_.onExpiry(*this);
+      return store_.expire(id_);
+    }
+    timers.remove(time);
+    domain == TimeDomain::Event ? logic_.onTimer(*this) : logic_.onClockTimer(*this);
+  }
+
+  /// A timer that was set in the past follows straight on from the hook that set it.
+  void settle() {
+    if (store_.deadlineOf(id_, *entry_, TimeDomain::Event) <= watermark_) [[unlikely]]
+      ringOverdue();
+    store_.settle(id_, *entry_, mayBeBlank_);
+  }
+
+  void ringOverdue() {
+    for (Timestamp time;
+         (time = store_.deadlineOf(id_, *entry_, TimeDomain::Event)) <= watermark_;) {
+      isOverdue_ = true;
+      ring(TimeDomain::Event, time);
+    }
+    isOverdue_ = false;
+  }
+
+  void noteTimerAfterEnd() {
+    constexpr std::size_t anyway = 1'000'000, forEachKey = 100;
+    if (timersAfterEnd_++ == 0) timersAfterEndMax_ = anyway + forEachKey * store_.size();
+    if (timersAfterEnd_ <= timersAfterEndMax_) return;
+    throw UsageError(
+        "its timers go on setting timers after the end of the input: set none if inputEnded()");
+  }
+
+  void setTimer(Timestamp time) override {
+    if (!plan_.hasEventTime)
+      throw UsageError("a timer needs event time: add eventTime before it, or set a clock timer");
+    if (inputEnded_) noteTimerAfterEnd();
+    entry_->timers.add(std::min(time, maxTime - tick));
+  }
+  void cancelTimer(Timestamp time) override {
+    entry_->timers.remove(std::min(time, maxTime - tick));
+  }
+  void cancelTimers() override { entry_->timers.clear(); }
+
+  void setClockTimer(Duration delay) override {
+    if (now_ == maxTime) return;
+    const Timestamp time = saturatingAdd(now_, std::max(delay, tick));
+    store_.timersOf(id_, TimeDomain::Clock).add(std::min(time, maxTime - tick));
+  }
+  void cancelClockTimers() override { store_.timersOf(id_, TimeDomain::Clock).clear(); }
+
+  void clear() override {
+    store_.clear(id_);
+    mayBeBlank_ = true;
+  }
+
+  std::string_view keyBytes() const override { return entry_->key.bytes(); }
+
+  void* addResult(std::size_t port, Timestamp time) override {
+    if (port >= plan_.types.outputs.size())
+      throw UsageError("there is no output port " + std::to_string(port));
+    // What an overdue timer gives is not to be late for that.
+    if (isOverdue_ && time == time_) time = std::max(time, out_->watermark + tick);
+    return out_->add(port, std::clamp(time, minTime + tick, maxTime - tick));
+  }
+
+  const ProcessPlan& plan_;
+  const KeyedLogic& logic_;
+  KeyedStore store_;
+  TimeSorter sorter_;
+  KeyedEvents sorted_;
+
+  ShardOutput* out_ = nullptr;
+  Timestamp now_;
+  std::size_t timersAfterEnd_ = 0, timersAfterEndMax_ = 0;
+
+  // The key in hand.
+  EntryId id_ = 0;
+  KeyEntry* entry_ = nullptr;
+  bool mayBeBlank_ = false, isOverdue_ = false;
+};
+
+}  // namespace
+
+std::vector<KeyedTable> ProcessPlan::tables() const {
+  std::vector<KeyedTable> all = KeyedStore::tablesFor(types.state);
+  if (options.arrivalOrder) return all;
+  std::ranges::move(TimeSorter::tablesFor(types), std::back_inserter(all));
+  return all;
+}
+
+std::unique_ptr<KeyedShard> makeProcessShard(const ProcessPlan& plan) {
+  return std::make_unique<ProcessShard>(plan);
+}
+
+}  // namespace weir::detail

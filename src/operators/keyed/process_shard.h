@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "operators/keyed/keyed_events.h"
+#include "weir/operators/detail/keyed_host.h"
+
+namespace weir::detail {
+
+/// What the shards of one keyed process share. They only read it.
+struct ProcessPlan {
+  std::shared_ptr<const KeyedLogic> logic;
+  KeyedTypes types;
+  ProcessOptions options;
+  bool hasEventTime = false;
+  /// No more tuples with event time will come.
+  bool isEnding = false;
+
+  /// The input in hand. It has keys unless the one shard is going to sort it.
+  KeyedEvents events;
+  /// The operator's running time, its watermark before the input in hand, and the greatest event
+  /// time so far.
+  Timestamp now, watermark = minTime, greatest = minTime;
+
+  bool sorts() const { return hasEventTime && !options.arrivalOrder; }
+  /// The shards' tables, empty.
+  std::vector<KeyedTable> tables() const;
+};
+
+std::unique_ptr<KeyedShard> makeProcessShard(const ProcessPlan& plan);
+
+}  // namespace weir::detail

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+
+#include "weir/runtime/detail/tuple_buffer.h"
+#include "weir/runtime/operator_context.h"
+
+namespace weir::detail {
+
+/// What one input of a merge has sent, and has yet to go on. Each tuple and marker has a *turn*,
+/// which never falls and does not depend on where batches end.
+///
+/// With event time, a tuple's turn is the watermark that it leaves its input with, and so the
+/// merge's watermark at it. That is its time less the lag, but no less than the watermark before
+/// it and no more than that before the next. Without event time, the turn is its number.
+class WaitingInput {
+ public:
+  /// `lag` is empty for an input without event time.
+  WaitingInput(const TupleType& type, std::optional<Duration> lag) : tuples_(type), lag_(lag) {}
+
+  /// Batches that `take` has returned are valid until the next of these.
+  void add(const RawBatch& batch);
+  void add(Punctuation punctuation);
+
+  /// Has the last tuple keep the turn that it has so far, since no next one is expected soon.
+  void settle() { isLastOpen_ = false; }
+
+  std::size_t size() const { return tuples_.size - head_; }
+  bool empty() const { return size() == 0 && markers_.empty(); }
+  bool hasMarkerNext() const { return !markers_.empty() && markers_.front().place == head_; }
+
+  /// How many tuples have a known turn, before the next marker.
+  std::size_t ready() const {
+    return (markers_.empty() ? tuples_.size - (isLastOpen_ ? 1 : 0) : markers_.front().place) -
+           head_;
+  }
+  /// Of a tuple that is ready.
+  Timestamp turnOf(std::size_t index) { return tuples_.watermarks()[head_ + index]; }
+  /// Of the next tuple or marker. Unless that is ready, it may yet rise.
+  Timestamp nextTurn() {
+    return hasMarkerNext() ? markers_.front().turn : size() > 0 ? turnOf(0) : after_;
+  }
+
+  /// With event time, the batch's watermarks are the turns, up to `limit`.
+  RawBatch take(std::size_t count, Timestamp limit);
+  Punctuation takeMarker();
+
+  bool canSave() const { return tuples_.type().save != nullptr; }
+  /// It leaves out a final marker, which its sender repeats after a reset.
+  void save(Checkpoint& checkpoint);
+  void load(Checkpoint& checkpoint);
+  void clear();
+
+ private:
+  struct Marker {
+    /// How many of the buffer's tuples precede it.
+    std::size_t place = 0;
+    Timestamp turn;
+    Punctuation punctuation{};
+    friend WEIR_FIELDS(Marker, place, turn, punctuation);
+  };
+
+  void dropTaken();
+
+  /// Its column of watermarks holds the turns.
+  TupleBuffer tuples_;
+  std::size_t head_ = 0;
+  std::deque<Marker> markers_;
+  std::optional<Duration> lag_;
+  /// Whatever comes next has this turn at least.
+  Timestamp after_ = minTime;
+  /// The last tuple's turn rises with `after_`.
+  bool isLastOpen_ = false;
+};
+
+}  // namespace weir::detail

@@ -1,0 +1,151 @@
+#include "state/keyed_store.h"
+
+#include <algorithm>
+
+namespace weir::detail {
+namespace {
+
+/// All that is saved of a key beside its state. The members are part of the state's format.
+struct SavedTimers {
+  std::uint64_t birth = 0;
+  std::vector<Timestamp> event, clock;
+  std::optional<Timestamp> lastSeen;
+};
+WEIR_FIELDS(SavedTimers, birth, event, clock, lastSeen);
+
+enum TableIndex : std::uint8_t { timersTable, stateTable };
+
+void addAll(const std::vector<Timestamp>& times, KeyTimers& timers) {
+  for (const Timestamp time : times) {
+    checkLoaded(time != maxTime);
+    timers.add(time);
+  }
+}
+
+}  // namespace
+
+KeyedStore::KeyedStore(const StateType& type, std::optional<Expiry> expiry)
+    : type_(type), expiry_(expiry), entries_(type) {
+  KeyEntries sample(type);
+  blank_ = type.saved.write(scratch_, sample.stateOf(sample[sample.findOrAdd({}, 0, 0)]));
+}
+
+void KeyedStore::clear(EntryId id) {
+  entries_.resetState(entries_[id]);
+  entries_[id].timers.clear();
+  if (id < rare_.size()) rare_[id].clockTimers.clear();
+}
+
+void KeyedStore::expire(EntryId id) {
+  clear(id);
+  rareOf(id).lastSeen = minTime;
+}
+
+bool KeyedStore::hasInitialState(KeyEntry& entry) {
+  return type_.saved.write(scratch_, entries_.stateOf(entry)) == blank_;
+}
+
+Timestamp KeyedStore::rareDeadlineOf(EntryId id, const KeyEntry& entry, TimeDomain domain) const {
+  if (id >= rare_.size()) return domain == TimeDomain::Event ? entry.timers.first() : maxTime;
+  const Rare& rare = rare_[id];
+  if (!entry.timers.empty() || !rare.clockTimers.empty())
+    return (domain == TimeDomain::Event ? entry.timers : rare.clockTimers).first();
+  if (!expiry_ || expiry_->domain != domain || rare.lastSeen == minTime) return maxTime;
+  return saturatingAdd(rare.lastSeen, expiry_->after);
+}
+
+bool KeyedStore::removeIfBlank(EntryId id, KeyEntry& entry) {
+  if (id < rare_.size() && !rare_[id].clockTimers.empty()) return false;
+  if (!hasInitialState(entry)) return false;
+  if (id < rare_.size()) rare_[id] = {};
+  entries_.erase(id);
+  return true;
+}
+
+void KeyedStore::push(TimeDomain domain, const Alarm& alarm) {
+  due_[indexOf(domain)] = std::min(due_[indexOf(domain)], alarm.time);
+  alarms_[indexOf(domain)].push(alarm);
+}
+
+bool KeyedStore::isCurrent(const Alarm& alarm, TimeDomain domain) {
+  return entries_[alarm.id].birth == alarm.birth && timersOf(alarm.id, domain).alarm == alarm.time;
+}
+
+/// Puts off, once each and many at a time, the alarms whose timers have moved. Most have.
+void KeyedStore::review(std::vector<Alarm>& alarms, TimeDomain domain) {
+  for (const Alarm& alarm : alarms) entries_.prefetch(alarm.id);
+  for (Alarm& alarm : alarms) {
+    if (alarm.isReviewed || !isCurrent(alarm, domain)) continue;
+    const KeyEntry& entry = entries_[alarm.id];
+    const Timestamp deadline = deadlineOf(alarm.id, entry, domain);
+    alarm.isReviewed = deadline == alarm.time || deadline == maxTime;
+    if (alarm.isReviewed) {
+      entries_.prefetchSlot(entry.key.hash());
+    } else {
+      timersOf(alarm.id, domain).alarm = alarm.time = deadline;
+    }
+  }
+}
+
+std::optional<KeyedStore::Alarm> KeyedStore::takeDue(TimeDomain domain, Timestamp limit) {
+  TimerWheel<Alarm>& wheel = alarms_[indexOf(domain)];
+  while (wheel.peek(limit, [&](auto& alarms) { review(alarms, domain); }) != nullptr) {
+    const Alarm alarm = wheel.pop();
+    if (!isCurrent(alarm, domain)) continue;
+    KeyEntry& entry = entries_[alarm.id];
+    timersOf(alarm.id, domain).alarm = maxTime;
+    if (deadlineOf(alarm.id, entry, domain) == alarm.time) return alarm;
+    arm(alarm.id, entry, domain);
+  }
+  due_[indexOf(domain)] = wheel.earliest();
+  return std::nullopt;
+}
+
+std::vector<KeyedTable> KeyedStore::tablesFor(const StateType& type) {
+  return {KeyedTable::of("timers", describeSaved<SavedTimers>()),
+          KeyedTable::of("state", type.saved.describe())};
+}
+
+void KeyedStore::save(std::vector<KeyedTable>& tables) {
+  SavedTimers timers;
+  for (EntryId id = 0; id < entries_.idLimit(); ++id) {
+    KeyEntry& entry = entries_[id];
+    if (entry.birth == KeyEntry::unborn) continue;
+    timers.birth = entry.birth;
+    entry.timers.copyTo(timers.event);
+    if (!rare_.empty()) {
+      const Rare& rare = rareOf(id);
+      rare.clockTimers.copyTo(timers.clock);
+      timers.lastSeen = rare.lastSeen == minTime ? std::nullopt : std::optional(rare.lastSeen);
+    }
+    const std::size_t group = KeyShare::groupOf(entry.key.hash());
+    const std::string_view key = entry.key.bytes();
+    tables[timersTable].add(group, key, Bare::write(scratch_, timers));
+    tables[stateTable].add(group, key, type_.saved.write(scratch_, entries_.stateOf(entry)));
+  }
+}
+
+void KeyedStore::load(const std::vector<KeyedTable>& tables, std::size_t group) {
+  const auto idOf = [&](std::string_view bytes, std::uint64_t birth) {
+    const PackedKey key(bytes);
+    checkLoaded(KeyShare::groupOf(key.hash()) == group);
+    return entries_.findOrAdd(key, key.hash(), birth);
+  };
+  SavedTimers timers;
+  tables[timersTable].forEach(group, [&](std::string_view key, std::string_view value) {
+    Bare::read(scratch_, value, timers);
+    checkLoaded(timers.birth != KeyEntry::unborn);
+    const EntryId id = idOf(key, timers.birth);
+    addAll(timers.event, entries_[id].timers);
+    if (!timers.clock.empty()) addAll(timers.clock, rareOf(id).clockTimers);
+    if (timers.lastSeen) touch(id, *timers.lastSeen);
+    settle(id, entries_[id], false);
+  });
+  const std::size_t keys = size();
+  tables[stateTable].forEach(group, [&](std::string_view key, std::string_view value) {
+    type_.saved.read(scratch_, value, entries_.stateOf(entries_[idOf(key, 0)]));
+  });
+  checkLoaded(size() == keys);
+}
+
+}  // namespace weir::detail
