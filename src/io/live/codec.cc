@@ -36,9 +36,16 @@ Records::Records(const RecordFormat& format, const Schema& tuple)
 Records::Records(const RecordFormat& format, const LiveInput::Ports& ports)
     : Records(format, ports.schema) {
   blank = {ports.type.create(1), ports.type.destroy};
+  scratch = {ports.type.create(1), ports.type.destroy};
 }
 
 void Records::checkStreams() const { readStream(std::make_unique<NoBytes>()); }
+
+ExamineStart Records::startExaminer() const {
+  if (!codec->hasLines()) return nullptr;
+  if (ExamineStart examine = codec->headerExaminer(*this)) return examine;
+  return [](std::string_view start, const std::string&) { return FileStart::under({}, start); };
+}
 
 std::string describeBadRow(const BadRow& row) {
   const std::string place = row.file + (row.line > 0 ? ':' + std::to_string(row.line) : "") + ": ";

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/identity/file_content.h"
+#include "io/identity/file_start.h"
 #include "io/text/problem.h"
 #include "weir/io/detail/bytes.h"
 #include "weir/io/live.h"
@@ -71,8 +73,10 @@ class Codec {
   virtual bool hasMarkers() const { return false; }
   /// Whether a stream is text whose records end where lines do.
   virtual bool hasLines() const { return true; }
-  /// Whether a stream's reader looks for a header that names the columns.
-  virtual bool hasHeader() const { return false; }
+  /// Null unless a stream starts with a header. `records` must outlive it.
+  virtual ExamineStart headerExaminer(const Records& /*records*/) const { return nullptr; }
+  /// Whether a stream's reader fails if that header is missing.
+  virtual bool needsHeader() const { return false; }
 };
 
 /// A format, and what its records hold of one type of tuple.
@@ -88,10 +92,16 @@ struct Records {
   /// Throws what `readStream` would.
   void checkStreams() const;
 
+  FileKind fileKind() const { return codec->hasLines() ? FileKind::Lines : FileKind::Binary; }
+  /// Null unless the format has lines.
+  ExamineStart startExaminer() const;
+
   std::shared_ptr<const Codec> codec;
   Schema schema;
   /// For reading: a tuple as it is constructed.
   std::shared_ptr<const void> blank;
+  /// For reading: a tuple on which to try a record.
+  std::shared_ptr<void> scratch;
   /// They lie in files, which a spreadsheet may open, and do not come from a socket or topic.
   bool areOfFiles = false;
 };

@@ -2,7 +2,6 @@
 
 #include "io/identity/follower.h"
 #include "io/live/live_reading.h"
-#include "io/live/log_format.h"
 #include "io/transport/paths.h"
 
 namespace weir {
@@ -76,7 +75,7 @@ class FollowedFile final : public ResumingReading<FollowedPlace> {
   }
 
   void read() override {
-    Follower follower({path_, fileKindOf(records_), startExaminerOf(records_)}, owner);
+    Follower follower({path_, records_.fileKind(), records_.startExaminer()}, owner);
     if (const FollowedPlace saved = state(); saved.mark && follower.returnTo(*saved.mark))
       readFile(follower, saved.position);
     while (!outlet.closed()) {

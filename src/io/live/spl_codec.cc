@@ -4,6 +4,7 @@
 
 #include "io/live/codec.h"
 #include "io/live/outlet.h"
+#include "io/spl/header_lines.h"
 #include "io/spl/record_decoder.h"
 #include "io/spl/record_encoder.h"
 #include "io/spl/record_layout.h"
@@ -155,6 +156,11 @@ class SplCodec final : public Codec {
   }
   std::unique_ptr<RecordPrinter> print(const Schema& schema) const override {
     return std::make_unique<SplPrinter>(schema, SplWriteOptions{options_.records, quoteStrings_});
+  }
+  ExamineStart headerExaminer(const Records& records) const override {
+    return examinerOfHeaderLines(records.schema, options_,
+                                 (defaults_ ? defaults_ : records.blank).get(),
+                                 records.scratch.get());
   }
   bool hasMarkers() const override { return options_.records.hasPunctuations; }
   bool hasLines() const override {

@@ -4,11 +4,11 @@
 
 #include "io/csv/columns.h"
 #include "io/json/json_parser.h"
-#include "io/live/bytes_in_memory.h"
 #include "io/live/codec.h"
 #include "io/live/outlet.h"
 #include "io/log/log_parser.h"
 #include "io/text/decode.h"
+#include "io/transport/bytes_in_memory.h"
 #include "weir/io/detail/csv.h"
 #include "weir/io/detail/json.h"
 
@@ -154,7 +154,14 @@ class CsvCodec final : public Codec {
                           .guardFormulas = false}));
   }
 
-  bool hasHeader() const override { return options_.header; }
+  ExamineStart headerExaminer(const Records& records) const override {
+    if (!options_.header) return nullptr;
+    return examinerOfNames([&records](std::unique_ptr<ByteSource> source) {
+      return records.readStream(std::move(source))->await();
+    });
+  }
+
+  bool needsHeader() const override { return options_.header; }
 
  private:
   CsvReadOptions options_;

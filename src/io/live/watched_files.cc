@@ -3,7 +3,6 @@
 
 #include "io/identity/rotated_name.h"
 #include "io/live/live_reading.h"
-#include "io/live/log_format.h"
 #include "io/live/watched_places.h"
 #include "io/transport/decompress.h"
 #include "io/transport/paths.h"
@@ -91,8 +90,8 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
       : ResumingReading(ports),
         pattern_(std::move(pattern)),
         records_(format, ports),
-        kind_(fileKindOf(records_)),
-        examine_(startExaminerOf(records_)),
+        kind_(records_.fileKind()),
+        examine_(records_.codec->headerExaminer(records_)),
         options_(options) {
     records_.areOfFiles = true;
     records_.checkStreams();
@@ -278,7 +277,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
   bool chooseHeader(const ListedFile& file, FileContent& content, WatchedFile& place,
                     bool hasEnded) {
     const bool isBegun = place.isBegun();
-    if (!records_.codec->hasHeader() || (isBegun && !place.header.empty())) return false;
+    if (!examine_ || (isBegun && !place.header.empty())) return false;
     std::string start = content.start();
     if (hasEnded && !start.ends_with('\n')) start += '\n';
     const FileStart found = examine_(start, place.header.empty() ? usualHeader_ : place.header);
@@ -289,7 +288,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     if (place.header.empty()) place.header = headerOfLog(file);
     place.borrowsHeader = !place.header.empty();
     if (place.borrowsHeader) owner.warn(missingHeaderWarning(file.path, true));
-    return !place.borrowsHeader && start.ends_with('\n');
+    return !place.borrowsHeader && records_.codec->needsHeader() && start.ends_with('\n');
   }
 
   /// That of the latest other part of the same log that has one, or else empty.
@@ -315,6 +314,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
   std::string pattern_;
   Records records_;
   FileKind kind_;
+  /// Null for a format with no header.
   ExamineStart examine_;
   WatchOptions options_;
   /// As of the present look.

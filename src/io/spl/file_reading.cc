@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <deque>
 
+#include "io/spl/header_lines.h"
 #include "io/spl/record_flow.h"
 #include "io/spl/record_layout.h"
 #include "io/spl/spent_file.h"
@@ -30,6 +31,14 @@ std::optional<FollowMark> loadMark(Checkpoint& checkpoint) {
   return mark ? std::optional(mark->upgraded()) : std::nullopt;
 }
 
+/// Whether lines and zeros can be told in it without decoding.
+bool extendsAscii(const std::string& encoding) {
+  constexpr std::string_view sample = "a,\r\n";
+  std::string text;
+  return encoding.empty() ||
+         (Transcoder(encoding, "UTF-8").convert(sample, text) && text == sample);
+}
+
 class FileReading final : public Reading {
  public:
   FileReading(const Ports& ports, const SplFileInput& input)
@@ -37,7 +46,8 @@ class FileReading final : public Reading {
         target_(ports.target),
         input_(input),
         isSource_(ports.op.model().inputs.empty()),
-        flow_(ports, input.read) {
+        flow_(ports, input.read),
+        examine_(examinerOfHeaderLines(ports.schema, input.read, ports.defaults, ports.tuple)) {
     const bool binary = isBinary(input.read.records.format);
     if (binary && !input.encoding.empty()) throw UsageError("a binary format has no encoding");
     if (!input.encoding.empty()) Transcoder(input.encoding, "UTF-8");
@@ -204,8 +214,9 @@ class FileReading final : public Reading {
     // A log that is written compressed has to be decompressed as it grows.
     if (compression().value_or(compressionOf(path)) != Compression::None)
       return {path, FileKind::Stored};
-    const bool isText = !isBinary(input_.read.records.format) && input_.encoding.empty();
-    return {path, isText ? FileKind::Lines : FileKind::Binary};
+    if (isBinary(input_.read.records.format) || !extendsAscii(input_.encoding))
+      return {path, FileKind::Binary};
+    return {path, FileKind::Lines, examine_};
   }
 
   /// Returns the `errno` of a failure.
@@ -339,6 +350,7 @@ class FileReading final : public Reading {
   SplFileInput input_;
   bool isSource_;
   RecordFlow flow_;
+  ExamineStart examine_;
 
   /// The first is the one being read.
   std::deque<std::string> names_;

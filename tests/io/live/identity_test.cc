@@ -16,6 +16,7 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::UnorderedElementsAre;
 
 struct Entry {
   int id = 0;
@@ -122,6 +123,25 @@ TEST_F(LogFolder, ATruncatedFileKeepsItsHeaderUnlessItGetsAnother) {
     EXPECT_THAT(read(), ElementsAre(4));
     write("app.log", "id,text\n5,c\n");
     EXPECT_THAT(read(), ElementsAre(5));
+  }
+}
+
+TEST_F(LogFolder, HeaderLinesTakeNoRowOfATruncatedFile) {
+  const RecordFormat format = asSpl({.headerLines = 2});
+  for (const Origin& origin :
+       {followFile(path("app.log"), format), watchFiles(path("*"), format, {1ms, 0s})}) {
+    fs::remove_all(dir.path("state"));
+    fs::remove_all(dir.path("in"));
+    write("app.log", "Monday\nid,text\n1,a\n");
+    EXPECT_THAT(run(origin), ElementsAre(1));
+    fs::copy(path("app.log"), path("app.log.2"));
+    write("app.log.1", "2,a\n");
+    write("app.log", "3,a\n4,a\n5,a\n");
+    EXPECT_THAT(run(origin), UnorderedElementsAre(2, 3, 4, 5));
+    append("app.log", "6,a\n");
+    EXPECT_THAT(run(origin), ElementsAre(6));
+    write("app.log", "Tuesday\nid,text\n7,a\n");
+    EXPECT_THAT(run(origin), ElementsAre(7));
   }
 }
 

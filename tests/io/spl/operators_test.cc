@@ -238,6 +238,22 @@ TEST_F(Files, AHotFileIsFollowedAndStartsAgainIfItShrinks) {
   EXPECT_THAT(job.run(), ElementsAre("first", "second", "new"));
 }
 
+TEST_F(Files, AHotFileThatIsTruncatedLosesNoRowToItsHeaderLine) {
+  for (const char* encoding : {"", "ISO-8859-1"}) {
+    SplFileInput hot = input("name\nfirst\n");
+    hot.hot = true;
+    hot.read = {.headerLines = 1};
+    hot.encoding = encoding;
+    Reading job(hot);
+    job.tap->heard = [&](const string& line) {
+      if (line == "first") dir.write("in", string(11, '\0') + "second\nthird\n");
+      if (line == "third") dir.write("in", "name\nlast\n");
+      if (line == "last") job.graph.stop();
+    };
+    EXPECT_THAT(job.run(), ElementsAre("first", "second", "third", "last"));
+  }
+}
+
 TEST_F(Files, APipeIsReadAsItIsWritten) {
   ASSERT_EQ(mkfifo(dir.path("pipe").c_str(), 0600), 0);
   Reading job({dir.path("pipe")});
