@@ -49,14 +49,19 @@ class SharedSource final : public ByteSource {
 
 /// Null unless all the paths lead to regular files.
 std::shared_ptr<detail::GlobFiles> globFilesOf(const std::vector<std::string>& paths,
-                                               const std::vector<std::string>& names) {
+                                               const std::vector<std::string>& names,
+                                               const ReadFormat& format, bool hasHeader) {
   std::vector<detail::ListedFile> files;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     std::optional<detail::ListedFile> file = detail::listFile(paths[i], names[i]);
     if (!file) return nullptr;
     files.push_back(std::move(*file));
   }
-  return std::make_shared<detail::GlobFiles>(std::move(files));
+  const auto findsRecord = [format](std::unique_ptr<ByteSource> source) {
+    return format(std::move(source), false)->next() != nullptr;
+  };
+  return std::make_shared<detail::GlobFiles>(
+      std::move(files), hasHeader ? detail::examinerOfNames(findsRecord) : nullptr);
 }
 
 }  // namespace
@@ -109,11 +114,11 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
   const bool needsHeader =
       hasHeader && host == nullptr && paths.size() == 1 && paths[0] != "/dev/null";
   const bool isOwnGlob = host == nullptr && !paths.empty() && input.names.size() == paths.size();
-  const auto glob = isOwnGlob ? globFilesOf(paths, input.names) : nullptr;
+  const auto glob = isOwnGlob ? globFilesOf(paths, input.names, format, hasHeader) : nullptr;
   input.identities = glob;
   input.open = [paths, pipes, glob, needsHeader, format = std::move(format)](std::size_t i) {
     if (pipes[i]) return format(std::make_unique<SharedSource>(pipes[i]), needsHeader);
-    return format(glob ? glob->open(i) : openFile(paths[i]), needsHeader);
+    return glob ? glob->read(i, format, needsHeader) : format(openFile(paths[i]), needsHeader);
   };
   return input;
 }

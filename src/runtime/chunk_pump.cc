@@ -7,6 +7,7 @@
 #include "runtime/time_probe.h"
 #include "runtime/topology.h"
 #include "weir/runtime/chunk_source.h"
+#include "weir/runtime/detail/partition_identities.h"
 
 namespace weir::detail {
 namespace {
@@ -115,6 +116,7 @@ class ResumingPump final : public ChunkPump {
 std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
                                          Counter& skipped) {
   Node& node = Dispatch::nodeOf(source.operatorContext());
+  if (input.identities && node.execution().untilCaughtUp()) input.identities->awaitWriters();
   const bool saved = node.member != nullptr || node.placement.checkpointPeriod;
   return std::make_unique<ResumingPump>(node, input, skipped, saved && caveatOf(input).empty());
 }

@@ -22,19 +22,15 @@ void checkSameInput(const std::exception_ptr& missing, const std::vector<Progres
   }
 }
 
-/// Reads the identities that follow `all`, and finds the partition that each has become.
-std::vector<std::optional<std::size_t>> recognize(const ChunkInput& input,
-                                                  const std::vector<Progress>& all,
-                                                  Checkpoint& saved) {
+/// Reads the identities that follow `all`.
+std::vector<PartitionIdentities::Saved> identitiesOf(const std::vector<Progress>& all,
+                                                     Checkpoint& saved) {
   std::vector<PartitionIdentities::Saved> known;
   if (saved.nextIs<std::vector<std::string>>()) {
     for (std::string& identity : saved.take<std::vector<std::string>>())
       known.push_back({all.at(known.size()).name, std::move(identity)});
   }
-  std::vector<std::optional<std::size_t>> found;
-  if (input.identities) found = input.identities->find(known);
-  found.resize(all.size());
-  return found;
+  return known;
 }
 
 }  // namespace
@@ -60,7 +56,11 @@ SourceState::SourceState(const ChunkInput& input, Checkpoint& saved) : SourceSta
     }
   }
   auto all = saved.take<std::vector<Progress>>();
-  const std::vector<std::optional<std::size_t>> found = recognize(input, all, saved);
+  std::vector<PartitionIdentities::Saved> known = identitiesOf(all, saved);
+  std::vector<std::optional<std::size_t>> found;
+  if (input.identities) found = input.identities->find(known);
+  found.resize(all.size());
+  while (known.size() < all.size()) known.push_back({all[known.size()].name});
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (!found[i]) continue;
     Progress& partition = partitions[*found[i]];
@@ -72,6 +72,9 @@ SourceState::SourceState(const ChunkInput& input, Checkpoint& saved) : SourceSta
     if (found[i]) continue;
     Progress& progress = all[i];
     const auto match = present.find(progress.name);
+    const bool isForgotten =
+        input.identities && input.identities->forgets(known[i], progress.ended);
+    if (isForgotten && (match != present.end() || !progress.ended)) continue;
     if (match != present.end() && match->second != nullptr) {
       *match->second = std::move(progress);
     } else if (progress.ended) {

@@ -204,7 +204,7 @@ std::unique_ptr<FileContent> openSighted(const ListedFile& file, Fit fit, const 
   return nullptr;
 }
 
-bool isCopyUnderWay(const ListedFile& file, const std::vector<ListedFile>& files, FileKind kind) {
+bool isFreshCopy(const ListedFile& file, const std::vector<ListedFile>& files, FileKind kind) {
   if (!isWithin(file.changed, copyPatience)) return false;
   if (hasPlainTwin(file, files)) return true;
   return std::ranges::any_of(rotatedNamesIn(file.path), [&](const RotatedName& name) {
@@ -212,9 +212,19 @@ bool isCopyUnderWay(const ListedFile& file, const std::vector<ListedFile>& files
     if (listed == nullptr) return false;
     const std::unique_ptr<FileContent> copy = openIfPermitted(file, kind);
     const std::unique_ptr<FileContent> original = openIfPermitted(*listed, kind);
-    if (!copy || !original || original->start().starts_with(copy->start())) return true;
-    // It may have been truncated since the survey took it for what it was.
-    return !original->stamp().matches(listed->stamp);
+    return !copy || !original || original->start().starts_with(copy->start());
+  });
+}
+
+bool isCopyUnderWay(const ListedFile& file, const std::vector<ListedFile>& files, FileKind kind) {
+  if (!isWithin(file.changed, copyPatience)) return false;
+  if (isFreshCopy(file, files, kind)) return true;
+  // The original may have been truncated since the survey took it for what it was.
+  return std::ranges::any_of(rotatedNamesIn(file.path), [&](const RotatedName& name) {
+    const ListedFile* const listed = fileAt(files, name.original);
+    if (listed == nullptr) return false;
+    const std::optional<ListedFile> now = listFile(listed->path, {});
+    return !now || !now->stamp.matches(listed->stamp);
   });
 }
 

@@ -59,9 +59,12 @@ std::unique_ptr<FileContent> openSighted(const ListedFile& file, Sighting::Fit f
 /// Whether a new file looks like a copy or a compressed form of one of `files` that is about to be
 /// truncated or removed. Two files that stay alike for some seconds are two. `files` are in order
 /// of path.
+bool isFreshCopy(const ListedFile& file, const std::vector<ListedFile>& files, FileKind kind);
+
+/// Likewise, or whether that can no longer be told, since the original has changed.
 bool isCopyUnderWay(const ListedFile& file, const std::vector<ListedFile>& files, FileKind kind);
 
-/// How long `isCopyUnderWay` holds after the copy's last change.
+/// How long those two hold after the copy's last change.
 inline constexpr Duration copyPatience = std::chrono::seconds(5);
 
 /// Whether it is NAME.gz or the like, and NAME is among `files`, which are in order of path.

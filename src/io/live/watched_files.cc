@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "io/identity/rotated_name.h"
+#include "io/identity/log_parts.h"
 #include "io/live/live_reading.h"
 #include "io/live/watched_places.h"
 #include "io/transport/decompress.h"
@@ -10,16 +10,6 @@
 namespace weir {
 namespace detail {
 namespace {
-
-/// A file that has been left alone this long has ended, whatever its last byte.
-constexpr Duration writerPatience = std::chrono::minutes(1);
-
-/// Ends the reading of a file that may go on. As with damage, a reader first gives the whole
-/// records before it.
-class MoreMayCome : public DataError {
- public:
-  explicit MoreMayCome(const std::string& path) : DataError(path + " is still being written") {}
-};
 
 /// The bytes of a watched file, as far as they go now.
 class SettledBytes final : public ByteSource {
@@ -58,30 +48,6 @@ class SettledBytes final : public ByteSource {
   std::string borrowed_;
   bool isWhole_, hasEnded_;
 };
-
-/// The first of the content from `offset` on.
-std::string contentAt(FileContent& content, std::uint64_t offset) {
-  std::string bytes(FileContent::startBytes, '\0');
-  bytes.resize(content.seek(offset) ? content.read(bytes) : 0);
-  return bytes;
-}
-
-bool endsWithinLine(FileContent& content) {
-  const std::uint64_t size = content.print().size;
-  std::string last = contentAt(content, size - std::min<std::uint64_t>(size, 4));
-  // In UTF-16, a zero may follow the line end.
-  last.erase(last.find_last_not_of('\0') + 1);
-  return !last.empty() && !last.ends_with('\n') && !last.ends_with('\r');
-}
-
-/// The path of the log among `files` of which this one is certainly a part, or else its own.
-std::string logOf(const ListedFile& file, const std::vector<ListedFile>& files) {
-  for (const RotatedName& name : rotatedNamesIn(file.path)) {
-    if (name.form != RotatedName::Form::Numbered && fileAt(files, name.original) != nullptr)
-      return name.original;
-  }
-  return file.path;
-}
 
 class WatchedFiles final : public ResumingReading<WatchedPlaces> {
  public:
@@ -169,7 +135,7 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     // Nothing shows yet whether it is to be a copy.
     if (file.stamp.size == 0 && !place.isBegun()) return Visit::Done;
     if (isWithin(file.stamp.modified, options_.settleTime)) return Visit::Unsettled;
-    const bool hasEnded = looksFinished(file, place);
+    const bool hasEnded = looksFinished(file, files_, place.print.size > 0);
     if (isRead && !hasEnded) return Visit::Done;
     if (!place.isBegun() && isCopyUnderWay(file, files_, kind_)) return Visit::MayBeCopy;
     const std::unique_ptr<FileContent> content = openListed(file, kind_);
@@ -183,18 +149,6 @@ class WatchedFiles final : public ResumingReading<WatchedPlaces> {
     return Visit::Done;
   } catch (const ContentLost&) {
     return Visit::Unsettled;
-  }
-
-  /// Whether its writer has done with it, so that its last record needs no line end.
-  bool looksFinished(const ListedFile& file, const WatchedFile& place) const {
-    if (!isWithin(file.stamp.modified, writerPatience)) return true;
-    // A writer may go on with the old file until it starts the new.
-    if (const std::string log = logOf(file, files_); log != file.path)
-      return fileAt(files_, log)->stamp.size > 0;
-    const std::vector<RotatedName> names = rotatedNamesIn(file.path);
-    const bool mayBeRotated = !names.empty() && (place.print.size > 0 ||
-                                                 names.front().form == RotatedName::Form::Appended);
-    return !mayBeRotated && file.changed > file.stamp.modified;
   }
 
   void readOn(const ListedFile& file, FileContent& content, WatchedFile& place, bool hasEnded) {

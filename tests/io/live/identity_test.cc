@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "io/transport/compress.h"
+#include "support/errors.h"
 #include "support/live.h"
 #include "support/temp_dir.h"
 #include "weir/weir.h"
@@ -27,12 +28,18 @@ WEIR_FIELDS(Entry, id, text);
 /// Each run resumes, and reads until it has caught up.
 class LogFolder : public testing::Test {
  protected:
-  std::vector<int> run(const Origin& origin) {
+  std::vector<int> idsOf(const std::function<Stream<Entry>(Job&)>& read, bool isLast = false) {
     Job job;
     std::vector<int> ids;
-    job.read<Entry>(origin).map(&Entry::id).into(ids);
-    warnings = job.run({.stateDirectory = dir.path("state"), .untilCaughtUp = true}).warnings;
+    read(job).map(&Entry::id).into(ids);
+    warnings = job.run({.stateDirectory = dir.path("state"), .untilCaughtUp = !isLast}).warnings;
     return ids;
+  }
+  std::vector<int> run(const Origin& origin) {
+    return idsOf([&](Job& job) { return job.read<Entry>(origin); });
+  }
+  std::vector<int> glob(bool isLast = false) {
+    return idsOf([&](Job& job) { return job.read(csv<Entry>(path("*"))); }, isLast);
   }
   std::vector<int> follow() { return run(followFile(path("app.log"), asCsv())); }
   std::vector<int> watch() { return run(watchFiles(path("*"), asCsv(), {1ms, 0s})); }
@@ -232,6 +239,86 @@ TEST_F(LogFolder, WatchingRepeatsNothingIfALineGrowsAfterAll) {
   append("a", "2\na,3\n");
   EXPECT_THAT(watch(), ElementsAre(3));
   EXPECT_THAT(warnings, Contains(HasSubstr("what has been added to it is left out")));
+}
+
+TEST_F(LogFolder, AGlobKeepsTheHeaderOfALogThatIsTruncated) {
+  write("app.log", "text;id\na;1\n");
+  EXPECT_THAT(glob(), ElementsAre(1));
+  write("app.log.2", "text;id\na;1\na;2\n");
+  compress("app.log.2", "app.log.2.gz");
+  write("app.log.1", std::string(16, '\0') + "b;3\n");
+  write("app.log", "c;4\n");
+  EXPECT_THAT(glob(), UnorderedElementsAre(2, 3, 4));
+  EXPECT_THAT(warnings, Contains(HasSubstr("that of the file before it is used")));
+  fs::remove(path("app.log.2.gz"));
+  write("app.log.1", "c;4\nc;5\n");
+  write("app.log", "");
+  EXPECT_THAT(glob(), ElementsAre(5));
+  write("app.log.1", "d;6\n");
+  write("app.log", "e;7\n");
+  EXPECT_THAT(glob(), UnorderedElementsAre(6, 7));
+}
+
+TEST_F(LogFolder, AGlobLendsATruncatedFileTheHeaderBeforeIt) {
+  write("app.log.2", "text,id\n9,1\n");
+  write("app.log.1", "8,2\n");
+  write("app.log", "id,text\n3,7\n");
+  EXPECT_THAT(glob(true), UnorderedElementsAre(1, 2, 3));
+}
+
+TEST_F(LogFolder, AGlobLendsNoHeaderToAnotherLog) {
+  write("a.csv", "id,text\n1,a\n");
+  write("b.csv", "2,a\n");
+  EXPECT_THAT(messageOf<Error>([&] { glob(); }), HasSubstr("b.csv:1: no columns are named"));
+}
+
+TEST_F(LogFolder, AGlobLeavesAHalfWrittenRowForALaterRun) {
+  write("a", "text,i");
+  EXPECT_THAT(glob(), IsEmpty());
+  append("a", "d\na,1\na,4");
+  EXPECT_THAT(glob(), ElementsAre(1));
+  EXPECT_THAT(warnings, Contains(HasSubstr("ends within a line")));
+  append("a", "5\n\"two\n");
+  EXPECT_THAT(glob(), ElementsAre(45));
+  append("a", "lines\",6");
+  write("left", "text,id\na,7");
+  age("left", 2min);
+  EXPECT_THAT(glob(), ElementsAre(7));
+  EXPECT_THAT(glob(true), ElementsAre(6));
+}
+
+TEST_F(LogFolder, AGlobWaitsForTheWriterOfARotatedLogHoweverLongItPauses) {
+  write("app.log.1", "text,id\na,1");
+  write("app.log", "text,id\na,2");
+  age("app.log", 1h);
+  EXPECT_THAT(glob(), ElementsAre(1));
+  append("app.log", "2\n");
+  EXPECT_THAT(glob(), ElementsAre(22));
+}
+
+TEST_F(LogFolder, AGlobReadsNewFilesUnderTheNamesOfOnesThatWereDropped) {
+  write("app.log.2", "id,text\n1,a\n");
+  write("app.log.1", "id,text\n2,a\n");
+  write("app.log", "id,text\n3,a\n");
+  EXPECT_THAT(glob(), UnorderedElementsAre(1, 2, 3));
+  rename("app.log", "app.log.2");
+  write("app.log.1", "id,text\n4,a\n");
+  write("app.log", "id,text\n5,a\n");
+  EXPECT_THAT(glob(), UnorderedElementsAre(4, 5));
+}
+
+TEST_F(LogFolder, AGlobRepeatsNothingInTheMiddleOfARotation) {
+  write("app.log", "id,text\n1,a\n");
+  EXPECT_THAT(glob(), ElementsAre(1));
+  append("app.log", "2,a\n");
+  fs::copy(path("app.log"), path("app.log.1"));
+  EXPECT_THAT(glob(), ElementsAre(2));
+  write("app.log", "3,a\n");
+  write("app.log.1.gz",
+        detail::compressed(Compression::Gzip, dir.read("in/app.log.1")).substr(0, 25));
+  EXPECT_THAT(glob(), ElementsAre(3));
+  compress("app.log.1", "app.log.1.gz");
+  EXPECT_THAT(glob(), IsEmpty());
 }
 
 }  // namespace

@@ -17,6 +17,10 @@ class PartitionIdentities {
 
   virtual ~PartitionIdentities() = default;
 
+  /// Before any reading, in a run that leaves its streams open: what is still being written is to
+  /// be left for a later one.
+  virtual void awaitWriters() = 0;
+
   /// Any bytes, which are saved with the partition's position.
   virtual std::string identityOf(std::size_t partition) = 0;
 
@@ -26,6 +30,10 @@ class PartitionIdentities {
   /// Which partition each has become, and none twice. One that is not found is taken to be the
   /// partition of its name, unless another has become that.
   virtual std::vector<std::optional<std::size_t>> find(const std::vector<Saved>& saved) = 0;
+
+  /// Of one that `find` has not found: whether it may be gone with no loss, and the partition of
+  /// its name is another. The identity is empty if none was saved.
+  virtual bool forgets(const Saved& saved, bool hasEnded) const = 0;
 };
 
 }  // namespace weir::detail
