@@ -14,22 +14,24 @@ int Follower::openNext() {
 bool Follower::returnTo(FollowMark mark) {
   mark_ = std::move(mark);
   const std::uint64_t size = mark_.file.size;
-  begun_ = hasReadAny_ = size > 0 && relocate(0);
-  if (!begun_) {
-    if (size > 0) {
-      owner_.warn("the file that was being read as " + log_.path +
-                  " is gone, with whatever followed its first " + std::to_string(size) + " bytes");
-    }
-    mark_.file = {};
-    mark_.borrowsHeader = mark_.cutShort = false;
-    return false;
+  // A header alone is how any file of the log starts, and there is no place in it to keep.
+  const auto hasRecords = [&] { return size > (mark_.borrowsHeader ? 0 : mark_.header.size()); };
+  const bool isFound = hasRecords() && relocate(0);
+  if (isFound && mark_.header.empty()) mark_.header = log_.headerIn(file_->start(), {});
+  hasReadAny_ = isFound || (size > 0 && !hasRecords());
+  begun_ = isFound && hasRecords();
+  if (begun_) {
+    if (mark_.borrowsHeader) borrowed_ = mark_.header;
+    return true;
   }
-  if (mark_.borrowsHeader) {
-    borrowed_ = mark_.header;
-  } else if (mark_.header.empty()) {
-    mark_.header = log_.headerIn(file_->start(), {});
+  if (hasRecords()) {
+    owner_.warn("the file that was being read as " + log_.path +
+                " is gone, with whatever followed its first " + std::to_string(size) + " bytes");
   }
-  return true;
+  file_.reset();
+  mark_.file = {};
+  mark_.borrowsHeader = mark_.cutShort = false;
+  return false;
 }
 
 FollowMark Follower::mark() const {

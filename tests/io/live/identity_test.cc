@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "io/identity/follower.h"
 #include "io/transport/compress.h"
 #include "support/errors.h"
 #include "support/live.h"
@@ -107,6 +108,26 @@ TEST_F(LogFolder, FollowingTakesNoBareHeaderForTheCopyThatLacksTheLastRows) {
   write("app.log.1", "id,text\n1,a\n");
   write("app.log", "3,a\n");
   EXPECT_THAT(follow(), ElementsAre(3));
+}
+
+TEST_F(LogFolder, FollowingResumesInOrderFromAFileThatHadOnlyAHeader) {
+  struct Source : Operator<Inputs<>, Outputs<int>> {
+  } source;
+  const detail::FollowedLog log{path("app.log"), detail::FileKind::Lines,
+                                [](std::string_view start, const std::string&) {
+                                  return detail::FileStart::under("id\n", start);
+                                }};
+  write("app.log", "id\n");
+  detail::Follower first(log, detail::Owner(source)), second(log, detail::Owner(source));
+  ASSERT_EQ(first.openNext(), 0);
+  fs::remove(path("app.log"));
+  write("app.log.1", "id\n1\n");
+  write("app.log", "id\n2\n");
+  std::string bytes(100, '\0');
+  ASSERT_EQ(first.read(bytes), 3U);
+  if (!second.returnTo(first.mark())) second.openNext();
+  bytes.resize(second.read(bytes).value_or(0));
+  EXPECT_EQ(bytes, "id\n1\n");
 }
 
 TEST_F(LogFolder, FollowingWarnsAtOnceOfAHeaderThatItCannotFind) {
