@@ -47,16 +47,40 @@ class SharedSource final : public ByteSource {
   std::shared_ptr<ByteSource> source_;
 };
 
-/// Null unless all the paths lead to regular files.
-std::shared_ptr<detail::GlobFiles> globFilesOf(const std::vector<std::string>& paths,
-                                               const std::vector<std::string>& names,
-                                               const ReadFormat& format, bool hasHeader) {
+/// The regular files among `paths`, which match `pattern`.
+std::vector<detail::ListedFile> listMatches(const std::vector<std::string>& paths,
+                                            const std::string& pattern) {
   std::vector<detail::ListedFile> files;
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    std::optional<detail::ListedFile> file = detail::listFile(paths[i], names[i]);
-    if (!file) return nullptr;
-    files.push_back(std::move(*file));
+  for (const std::string& path : paths) {
+    if (auto file = detail::listFile(path, detail::nameInGlob(path, pattern)))
+      files.push_back(std::move(*file));
   }
+  return files;
+}
+
+struct Matches {
+  std::vector<std::string> paths;
+  /// Empty unless `pattern` is a glob.
+  std::vector<detail::ListedFile> files;
+};
+
+/// A listing misses a file that is renamed meanwhile, so it is repeated until two agree.
+Matches findSteadily(const std::string& pattern) {
+  constexpr int listingsMax = 8;
+  Matches matches{findFiles(pattern)};
+  if (matches.paths.front() == pattern) return matches;
+  matches.files = listMatches(matches.paths, pattern);
+  for (int listings = 1; listings < listingsMax; ++listings) {
+    Matches again{findFiles(pattern)};
+    again.files = listMatches(again.paths, pattern);
+    if (again.paths == matches.paths && detail::listSameFiles(again.files, matches.files)) break;
+    matches = std::move(again);
+  }
+  return matches;
+}
+
+std::shared_ptr<detail::GlobFiles> globFilesOf(std::vector<detail::ListedFile> files,
+                                               const ReadFormat& format, bool hasHeader) {
   const auto findsRecord = [format](std::unique_ptr<ByteSource> source) {
     return format(std::move(source), false)->next() != nullptr;
   };
@@ -74,6 +98,7 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
   const detail::FileChoice* const host = detail::FileChoice::current();
   ChunkInput input{.kind = InputKind::Stored};
   std::vector<std::string> paths;
+  std::shared_ptr<detail::GlobFiles> glob;
   if (host != nullptr) {
     paths = host->choose(pattern);
   } else if (detail::matchesNothing(pattern)) {
@@ -82,7 +107,10 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
         detail::noMatchError(pattern),
         [pattern](const std::string& name) { return detail::wouldMatch(pattern, name); }));
   } else {
-    paths = findFiles(pattern);
+    Matches matches = findSteadily(pattern);
+    paths = std::move(matches.paths);
+    if (matches.files.size() == paths.size())
+      glob = globFilesOf(std::move(matches.files), format, hasHeader);
     // Such a file is what a failed export leaves, and must not cost the output of the last run.
     if (hasHeader && std::ranges::all_of(paths, isEmptyFile)) throw emptyFileError(pattern);
   }
@@ -113,8 +141,6 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
   // Naming the null device is a way to say that there is no input.
   const bool needsHeader =
       hasHeader && host == nullptr && paths.size() == 1 && paths[0] != "/dev/null";
-  const bool isOwnGlob = host == nullptr && !paths.empty() && input.names.size() == paths.size();
-  const auto glob = isOwnGlob ? globFilesOf(paths, input.names, format, hasHeader) : nullptr;
   input.identities = glob;
   input.open = [paths, pipes, glob, needsHeader, format = std::move(format)](std::size_t i) {
     if (pipes[i]) return format(std::make_unique<SharedSource>(pipes[i]), needsHeader);

@@ -22,6 +22,19 @@ FilePrint firstPrintOf(const ListedFile& file) try {
   return {file.stamp};
 }
 
+class NoBytesYet final : public ByteSource {
+ public:
+  explicit NoBytesYet(std::string name) : name_(std::move(name)) {}
+
+  std::string name() const override { return name_; }
+  bool live() const override { return false; }
+  void interrupt() override {}
+  std::size_t read(std::span<char> /*into*/) override { throw MoreMayCome(name_); }
+
+ private:
+  std::string name_;
+};
+
 }  // namespace
 
 class GlobFiles::Bytes final : public ByteSource {
@@ -145,13 +158,14 @@ GlobFiles::GlobFiles(std::vector<ListedFile> files, ExamineStart examine)
 
 void GlobFiles::awaitWriters() {
   const std::lock_guard lock(mutex_);
-  awaitsWriters_ = true;
+  if (std::exchange(awaitsWriters_, true)) return;
   for (std::size_t i = 0; i < files_.size(); ++i) {
     // However long a log's writer pauses, its file will be rotated in the end.
     const bool isWritten = parts_[i].log == i && logs_.contains(i);
     parts_[i].mayGrow = isWritten || !looksFinished(files_[i], files_, true);
     parts_[i].isCopy = isFreshCopy(files_[i], files_, FileKind::Lines);
   }
+  checkAsListed();
 }
 
 std::unique_ptr<ChunkReader> GlobFiles::read(std::size_t index, const ReadFormat& format,
@@ -161,8 +175,18 @@ std::unique_ptr<ChunkReader> GlobFiles::read(std::size_t index, const ReadFormat
 
 std::unique_ptr<ByteSource> GlobFiles::open(std::size_t index) {
   const std::lock_guard lock(mutex_);
+  if (isLeftOut(index)) return std::make_unique<NoBytesYet>(files_[index].path);
   // This names the formats that cannot be read.
   return decompress(std::make_unique<Bytes>(shared_from_this(), index, files_[index].path));
+}
+
+bool GlobFiles::isLeftOut(std::size_t index) const {
+  const Part& part = parts_[index];
+  if (part.isCopy) return true;
+  // Once it is rotated, nothing tells a part with no rows from any other.
+  const std::uint64_t size = files_[index].stamp.size;
+  const bool hadNoRows = size == 0 || (part.isBare() && size == part.print.size);
+  return awaitsWriters_ && hadNoRows && logs_.contains(part.log);
 }
 
 std::unique_ptr<FileContent> GlobFiles::locate(std::size_t index, std::uint64_t offset) {
@@ -177,7 +201,9 @@ std::unique_ptr<FileContent> GlobFiles::locate(std::size_t index, std::uint64_t 
 
   std::set<std::uint64_t> others;
   const auto list = [&] {
-    for (const Part& other : parts_) others.insert(other.print.stamp.inode);
+    for (const Part& other : parts_) {
+      if (!other.isCopy) others.insert(other.print.stamp.inode);
+    }
     others.erase(print.stamp.inode);
     std::vector<ListedFile> beside = listFilesBeside(file.path);
     std::erase_if(beside,
@@ -203,7 +229,7 @@ std::unique_ptr<FileContent> GlobFiles::locate(std::size_t index, std::uint64_t 
     return found;
   }
   if (error != 0) throw readError(file.path, error);
-  if (offset > 0 || others.contains(content->stamp().inode))
+  if (offset > 0 || others.contains(content->stamp().inode) || logs_.contains(parts_[index].log))
     throw IoError("cannot read " + file.path + ": it was truncated or replaced while the job ran");
   // It was written anew before its turn. A position in it is checked by its reader.
   print = content->print();
@@ -227,12 +253,8 @@ std::string GlobFiles::borrowedHeader(std::size_t index) {
       settleHeaders({index}, index);
     }
   }
-  if (part.isCopy || (examine_ && part.mayGrow && !part.header.isSettled)) {
-    if (files_[index].stamp.size > 0)
-      part.whyLeft =
-          part.isCopy ? "looks like a copy that is being made" : "has no whole header yet";
-    throw MoreMayCome(files_[index].path);
-  }
+  part.awaitsHeader = examine_ && part.mayGrow && !part.header.isSettled;
+  if (part.awaitsHeader) throw MoreMayCome(files_[index].path);
   return part.header.isBorrowed ? part.header.text : "";
 }
 
@@ -242,7 +264,8 @@ void GlobFiles::settleHeaders(const std::vector<std::size_t>& oldestFirst, std::
   for (const std::size_t index : oldestFirst) {
     Header& header = parts_[index].header;
     if (!header.isSettled && !usual.empty()) header.text = usual;
-    if (!header.isSettled && (index == wanted || files_[index].stamp.size > 0)) {
+    const bool isToBeRead = files_[index].stamp.size > 0 && !parts_[index].isCopy;
+    if (!header.isSettled && (index == wanted || isToBeRead)) {
       const FileStart start = examine(index, header.text.empty() ? lastHeader_ : header.text);
       if (start.header && !start.header->empty()) {
         header = {lastHeader_ = *start.header, true};
@@ -282,7 +305,7 @@ void GlobFiles::checkEnd(std::size_t index, FileContent& content) {
   Part& part = parts_[index];
   const bool hasGrown = awaitsWriters_ && content.stamp().modified != files_[index].stamp.modified;
   if (content.compressed() || !(part.mayGrow || hasGrown)) return;
-  part.whyLeft = endsWithinLine(content) ? "ends within a line" : nullptr;
+  part.endedWithinLine = endsWithinLine(content);
   throw MoreMayCome(content.path());
 }
 
@@ -292,8 +315,13 @@ std::vector<std::string> GlobFiles::warningsOf(std::size_t index) {
   const ListedFile& file = files_[index];
   std::vector<std::string> warnings;
   if (part.header.isBorrowed) warnings.push_back(missingHeaderWarning(file.path, true));
-  if (part.whyLeft != nullptr)
-    warnings.push_back(file.path + " " + part.whyLeft + ", so that is left for a later run");
+  const auto leave = [&](const char* why) {
+    warnings.push_back(file.path + " " + why + ", so that is left for a later run");
+  };
+  if (file.stamp.size == 0) return warnings;
+  if (part.isCopy) leave("looks like a copy that is being made");
+  if (part.awaitsHeader) leave("has no whole header yet");
+  if (part.endedWithinLine) leave("ends within a line");
   return warnings;
 }
 
@@ -301,13 +329,14 @@ std::string GlobFiles::identityOf(std::size_t partition) {
   const std::lock_guard lock(mutex_);
   isBound_ = true;
   const Part& part = parts_[partition];
-  // The next run is to find the original's position in it.
-  const FilePrint print = part.isCopy ? FilePrint() : part.print;
+  const Header& header = part.header;
+  // A copy is to get the position of its original.
+  const FilePrint print =
+      part.isBare() || part.awaitsHeader || part.isCopy ? FilePrint() : part.print;
   // As a tuple, which spares each the names of the members.
   Checkpoint bytes;
   save(bytes, print.stamp.inode, print.stamp.size, print.stamp.modified, print.stamp.reliable,
        print.size, print.edgeBytes, print.headHash, print.tailHash, print.head);
-  const Header& header = part.header;
   if (logs_.contains(part.log) || header.isBorrowed)
     save(bytes, header.text, header.isSettled, header.isBorrowed);
   return std::move(bytes).bytes();
@@ -325,7 +354,14 @@ GlobFiles::Part GlobFiles::partIn(const std::string& identity) {
 
 std::vector<std::optional<std::size_t>> GlobFiles::find(const std::vector<Saved>& saved) {
   const std::lock_guard lock(mutex_);
-  if (!std::exchange(isBound_, true)) recognize(saved);
+  if (!isBound_) {
+    recognize(saved);
+    for (const auto& [log, parts] : logs_) {
+      if (examine_) settleHeaders(parts, log);
+    }
+    checkAsListed();
+    isBound_ = true;
+  }
   std::vector<std::optional<std::size_t>> found(saved.size());
   for (std::size_t i = 0; i < saved.size(); ++i) {
     const auto match = resumed_.find({saved[i].name, saved[i].identity});
@@ -334,11 +370,26 @@ std::vector<std::optional<std::size_t>> GlobFiles::find(const std::vector<Saved>
   return found;
 }
 
+void GlobFiles::checkAsListed() const {
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    if (!logs_.contains(parts_[i].log)) continue;
+    const ListedFile& file = files_[i];
+    const std::unique_ptr<FileContent> content = openListed(file, FileKind::Lines);
+    const bool holdsAll =
+        content && content->stamp().size >= file.stamp.size &&
+        (content->compressed() || parts_[i].print.size == 0 || content->bears(parts_[i].print));
+    if (holdsAll) continue;
+    throw IoError(file.path + " was rotated as the job started, so nothing was read: run it again");
+  }
+}
+
 bool GlobFiles::forgets(const Saved& saved, bool hasEnded) const {
-  if (hasEnded && passingNames_.contains(saved.name)) return true;
-  if (saved.identity.empty()) return false;
+  const bool hasPassed = hasEnded && passingNames_.contains(saved.name);
+  if (saved.identity.empty()) return hasPassed;
+  // In a checkpoint of this run, each partition has its name.
+  if (!lost_.contains({saved.name, saved.identity})) return false;
   const FilePrint print = partIn(saved.identity).print;
-  return print.size == 0 && print.stamp.size == 0;
+  return hasPassed || (print.size == 0 && print.stamp.size == 0);
 }
 
 void GlobFiles::recognize(const std::vector<Saved>& saved) {
@@ -365,7 +416,10 @@ void GlobFiles::recognize(const std::vector<Saved>& saved) {
   }
   const Survey survey = surveyFiles(known, [this] { return files_; }, FileKind::Lines);
   for (std::size_t i = 0; i < saved.size(); ++i) {
-    if (!survey.sightings[i]) continue;
+    if (!survey.sightings[i]) {
+      lost_.emplace(saved[i].name, saved[i].identity);
+      continue;
+    }
     const auto [file, fit] = *survey.sightings[i];
     resumed_.emplace(std::pair(saved[i].name, saved[i].identity), file);
     Part& part = parts_[file];

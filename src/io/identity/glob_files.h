@@ -57,15 +57,26 @@ class GlobFiles final : public PartitionIdentities, public std::enable_shared_fr
     bool mayGrow = false;
     /// A rotation is under way, and the original is among the files too.
     bool isCopy = false;
-    /// Why some of it is left for a later run, if that is worth a warning.
-    const char* whyLeft = nullptr;
+    /// As its reader has found it, while it may grow.
+    bool awaitsHeader = false, endedWithinLine = false;
+
+    /// Whether all that has been seen is its header, which is how any part of its log starts.
+    bool isBare() const {
+      return header.isSettled && !header.isBorrowed && print.size > 0 &&
+             print.size <= header.text.size();
+    }
   };
 
   static Part partIn(const std::string& identity);
+  /// Whether this run reads nothing of it.
+  bool isLeftOut(std::size_t index) const;
   /// Opens the file wherever it is now, at `offset`.
   std::unique_ptr<FileContent> locate(std::size_t index, std::uint64_t offset);
   void note(std::size_t index, const FileContent& content);
   void recognize(const std::vector<Saved>& saved);
+  /// Throws `IoError` if a log has been rotated since it was listed. What has been concluded about
+  /// its parts may then be wrong, and must not be saved.
+  void checkAsListed() const;
 
   /// What is to be put before the file's content. Throws `MoreMayCome` if it is not to be read yet.
   std::string borrowedHeader(std::size_t index);
@@ -88,6 +99,8 @@ class GlobFiles final : public PartitionIdentities, public std::enable_shared_fr
   bool isBound_ = false;
   /// By name and identity, the partitions that the resumed checkpoint's files have become.
   std::map<std::pair<std::string, std::string>, std::size_t> resumed_;
+  /// Those of its files that have not been found.
+  std::set<std::pair<std::string, std::string>> lost_;
   /// Such as app.log.1, which one file after another has.
   std::set<std::string> passingNames_;
   std::atomic<std::size_t> openSources_ = 0;

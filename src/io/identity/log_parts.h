@@ -19,10 +19,10 @@ std::string logOf(const ListedFile& file, const std::vector<ListedFile>& files);
 bool looksFinished(const ListedFile& file, const std::vector<ListedFile>& files, bool wasSeen);
 
 /// Ends the reading of a file that may go on. As with damage, a reader first gives the whole
-/// records before it.
+/// records before it. Its text is seen only if a saved position lies beyond.
 class MoreMayCome : public DataError {
  public:
-  explicit MoreMayCome(const std::string& path) : DataError(path + " is still being written") {}
+  explicit MoreMayCome(const std::string& path) : DataError(path + " ends before that") {}
 };
 
 /// The first of the content from `offset` on.

@@ -328,6 +328,30 @@ TEST_F(LogFolder, AGlobReadsNewFilesUnderTheNamesOfOnesThatWereDropped) {
   EXPECT_THAT(glob(), UnorderedElementsAre(4, 5));
 }
 
+TEST_F(LogFolder, AGlobTakesNoFileForOneThatHadOnlyAHeader) {
+  write("app.log.1", "id,text\n");
+  write("app.log", "id,text\n1,a\n");
+  EXPECT_THAT(glob(), ElementsAre(1));
+  write("app.log.1", "id,text\n1,a\n2,a\n");
+  write("app.log", "3,a\n");
+  EXPECT_THAT(glob(), UnorderedElementsAre(2, 3));
+}
+
+TEST_F(LogFolder, AGlobThatIsRotatedAsItsJobStartsLeavesAllForTheNextRun) {
+  write("app.log.1", "id,text\n1,a\n");
+  write("app.log", "id,text\n2,a\n");
+  glob();
+  const auto readAndRotate = [&](Job& job) {
+    Stream<Entry> entries = job.read(csv<Entry>(path("*")));
+    compress("app.log.1", "app.log.2.gz");
+    rename("app.log", "app.log.1");
+    write("app.log", "id,text\n3,a\n");
+    return entries;
+  };
+  EXPECT_THAT(messageOf<Error>([&] { idsOf(readAndRotate); }), HasSubstr("run it again"));
+  EXPECT_THAT(glob(), ElementsAre(3));
+}
+
 TEST_F(LogFolder, AGlobRepeatsNothingInTheMiddleOfARotation) {
   write("app.log", "id,text\n1,a\n");
   EXPECT_THAT(glob(), ElementsAre(1));

@@ -98,6 +98,19 @@ void writeOverlapping(const TempDir& dir, std::int64_t files, std::int64_t rows)
   }
 }
 
+TEST_F(RotatedGlob, ForgetsADroppedFileButNoneOfItsOwnAtAReset) {
+  const auto list = [&] { return detail::listFilesBeside(dir.path("log")); };
+  const std::string name = dir.write("log.1", rows(0, 1));
+  dir.write("log", rows(1, 2));
+  const detail::GlobFiles::Saved dropped{name, detail::GlobFiles(list()).identityOf(1)};
+  dir.write("log.1", rows(10, 12));
+  detail::GlobFiles files(list());
+  EXPECT_EQ(files.find({dropped}).front(), std::nullopt);
+  EXPECT_TRUE(files.forgets(dropped, true));
+  EXPECT_FALSE(files.forgets(dropped, false));
+  EXPECT_FALSE(files.forgets({name, files.identityOf(1)}, true));
+}
+
 TEST(LargeGlob, IsMergedAndResumesAnywhere) {
   const TempDir dir;
   writeOverlapping(dir, 20, 5000);
