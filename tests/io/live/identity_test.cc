@@ -118,7 +118,7 @@ TEST_F(LogFolder, FollowingResumesInOrderFromAFileThatHadOnlyAHeader) {
                                   return detail::FileStart::under("id\n", start);
                                 }};
   write("app.log", "id\n");
-  detail::Follower first(log, detail::Owner(source)), second(log, detail::Owner(source));
+  detail::Follower first(log, source.operatorContext()), second(log, source.operatorContext());
   ASSERT_EQ(first.openNext(), 0);
   fs::remove(path("app.log"));
   write("app.log.1", "id\n1\n");
