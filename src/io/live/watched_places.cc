@@ -28,7 +28,9 @@ std::vector<KnownFile> knownFilesOf(const WatchedPlaces& places) {
   known.reserve(places.size());
   for (const auto& [name, file] : places) {
     // A header or half a line is how any file might start, and there is no place in it to keep.
-    known.push_back({name, file.isBegun() ? file.print : FilePrint{file.print.stamp}});
+    const bool hasRecords =
+        file.isBegun() && (file.borrowsHeader || file.print.size > file.header.size());
+    known.push_back({name, hasRecords ? file.print : FilePrint{file.print.stamp}});
   }
   return known;
 }

@@ -215,6 +215,15 @@ TEST_F(LogFolder, WatchingTakesNoFileForOneThatHadOnlyAHeader) {
   EXPECT_THAT(watch(), IsEmpty());
 }
 
+TEST_F(LogFolder, WatchingTakesNoFileForOneThatHadOnlyAHeaderWithACarriageReturn) {
+  write("app.log.1", "id,text\r\n");
+  write("app.log", "id,text\r\n1,a\r\n");
+  EXPECT_THAT(watch(), ElementsAre(1));
+  write("app.log.1", "id,text\r\n1,a\r\n2,a\r\n");
+  write("app.log", "3,a\r\n");
+  EXPECT_THAT(watch(), UnorderedElementsAre(2, 3));
+}
+
 TEST_F(LogFolder, WatchingDoesNotRepeatACopyThatLacksTheLastRows) {
   write("app.log", "id,text\n1,a\n2,a\n");
   watch();
