@@ -64,6 +64,8 @@ bool Follower::begin() {
   isOldest_ = true;
   if (older) {
     file_ = std::move(older);
+    // The search has to be repeated when this one ends, although the folder may not have changed.
+    folder_ = {};
     ready = isReady(rotated.unread.size() > 1 || file_->compressed() || isReplaced());
   }
   if (!ready) return false;

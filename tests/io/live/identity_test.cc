@@ -130,6 +130,20 @@ TEST_F(LogFolder, FollowingResumesInOrderFromAFileThatHadOnlyAHeader) {
   EXPECT_EQ(bytes, "id\n1\n");
 }
 
+TEST_F(LogFolder, FollowingReadsAllThatItMissedWhileTheNewFileIsEmpty) {
+  write("app.log", "id,text\n1,a\n");
+  follow();
+  rename("app.log", "app.log.3");
+  write("app.log.2", "id,text\n2,a\n");
+  write("app.log.1", "id,text\n3,a\n");
+  write("app.log", "");
+  until([&] {
+    struct stat folder{};
+    return stat(path(".").c_str(), &folder) == 0 && detail::stampOf(folder).reliable;
+  });
+  EXPECT_THAT(follow(), ElementsAre(2, 3));
+}
+
 TEST_F(LogFolder, FollowingWarnsAtOnceOfAHeaderThatItCannotFind) {
   write("app.log", "1,a\n");
   EXPECT_THAT(follow(), IsEmpty());
