@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/identity/file_start.h"
+#include "weir/io/schema.h"
 #include "weir/io/spl_format.h"
 
 namespace weir::detail {
