@@ -43,7 +43,8 @@ bool Expression::changes(std::size_t operand) const {
 
 bool Expression::hasEffect() const {
   if (kind == Kind::Call && function->isStateful) return true;
-  if (kind == Kind::Intrinsic && (text == "submit" || text == "getWatermark")) return true;
+  if (kind == Kind::Intrinsic && (type->is(Type::Kind::Void) || text == "getWatermark"))
+    return true;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (changes(i)) return true;
   }

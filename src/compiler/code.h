@@ -84,6 +84,8 @@ struct Expression {
   /// Whether it, apart from its operands, changes that operand; and anything at all.
   bool changes(std::size_t operand) const;
   bool hasEffect() const;
+  /// Whether it returns all the mutable state variables to their first values.
+  bool clearsState() const { return kind == Kind::Intrinsic && text == "clearKey"; }
   /// The whole of which it is an attribute or element.
   const Expression& root() const;
 

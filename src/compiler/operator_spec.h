@@ -34,11 +34,12 @@ struct ParameterSpec {
     Expression,  ///< May read the tuples in hand, and the operator's state.
     Attribute,   ///< An attribute of an input tuple, or of a tuple within it.
     Word,        ///< One of `words`.
+    Output,      ///< The name of an output, which gives its number.
   };
 
   enum class Role {
     Plain,
-    /// It is accepted from IBM's programs and never read, since it asks for what holds anyway.
+    /// It is never read, since it asks for what holds anyway.
     Inert,
     /// It decides what goes into the operator's state, so a job does not resume if it has changed.
     FeedsState,
@@ -106,6 +107,8 @@ struct OperatorSpec {
   /// Its results are right only if all the tuples of one key meet, so a parallel region around it
   /// is routed by that key unless the program says otherwise.
   bool needsWholeKeys = false;
+  /// Its mutable state variables belong to the key, and its `onProcess` handles timers.
+  bool keepsStateByKey = false;
   /// Its mean or deviation of integers keeps its fraction where a float is wanted.
   bool keepsFractions = false;
   /// A job that has it links Kafka's client.

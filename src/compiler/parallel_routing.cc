@@ -65,7 +65,9 @@ bool hasWindow(const Invocation& op) {
                              [](const InputPort& input) { return input.window.has_value(); });
 }
 
+/// Of an operator that has a key for each input, the first input's.
 std::vector<ExpressionPtr> keyOf(const Invocation& op) {
+  if (op.isKeyed()) return op.inputs[0].key;
   std::vector<ExpressionPtr> key;
   if (isKeyedByWholeTuple(op)) {
     const ExpressionPtr tuple = make(Expression::Kind::Input, op.inputs[0].type, op.position);
@@ -80,32 +82,47 @@ std::vector<ExpressionPtr> keyOf(const Invocation& op) {
   return key;
 }
 
+/// The same expression, over the tuple of the first port.
+ExpressionPtr atFirstPort(const ExpressionPtr& value) {
+  if (!value || !value->readsInput()) return value;
+  auto copy = std::make_shared<Expression>(*value);
+  copy->port = 0;
+  for (ExpressionPtr& operand : copy->operands) operand = atFirstPort(operand);
+  return copy;
+}
+
 /// Follows an expression over an operator's input upstream, to where its tuples enter a region.
 class KeyTrace {
  public:
   KeyTrace(const Program& program, std::size_t region) : program_(program), region_(region) {}
 
-  /// Empty if it depends on more than the tuple that enters.
-  std::optional<KeyPart> from(std::size_t invocation, const ExpressionPtr& value) {
-    return follow(invocation, value) ? std::optional(part_) : std::nullopt;
+  /// That part of the invocation's key. Empty if it depends on more than the tuple that enters.
+  std::optional<KeyPart> from(std::size_t invocation, std::size_t index) {
+    const Invocation& op = program_.invocations[invocation];
+    for (std::size_t port = 0; port < op.inputs.size(); ++port) {
+      const ExpressionPtr value =
+          op.isKeyed() ? atFirstPort(op.inputs[port].key[index]) : keyOf(op)[index];
+      if (!follow({invocation, port}, value)) return std::nullopt;
+    }
+    return part_;
   }
 
  private:
-  bool follow(std::size_t invocation, const ExpressionPtr& value) {
+  bool follow(const Endpoint& input, const ExpressionPtr& value) {
     const auto needsOperator = [this](const Expression& each) {
       return each.variable != nullptr || each.kind == Expression::Kind::OutputFunction ||
              each.kind == Expression::Kind::Intrinsic || --stepsLeft_ < 0;
     };
     if (!value || value->any(needsOperator) || !value->isPure()) return false;
     return std::ranges::all_of(program_.connections, [&](const Connection& connection) {
-      if (connection.to.invocation != invocation) return true;
+      if (connection.to != input) return true;
       if (const Routing* entrance = entranceOf(connection, region_)) {
         const ExpressionPtr& known = part_.try_emplace(entrance->port, value).first->second;
         return CanonicalText().of(*known) == CanonicalText().of(*value);
       }
       const auto [producer, port] = connection.from;
       const Invocation& op = program_.invocations[producer];
-      return op.inputs.size() == 1 && follow(producer, inTermsOfInput(op, port, value));
+      return op.inputs.size() == 1 && follow({producer, 0}, inTermsOfInput(op, port, value));
     });
   }
 
@@ -144,8 +161,8 @@ class KeyTrace {
 std::map<std::string, KeyPart> knownKeyParts(const Program& program, std::size_t invocation,
                                              std::size_t region) {
   std::map<std::string, KeyPart> parts;
-  for (const ExpressionPtr& value : keyOf(program.invocations[invocation])) {
-    const std::optional<KeyPart> part = KeyTrace(program, region).from(invocation, value);
+  for (std::size_t i = 0; i < keyOf(program.invocations[invocation]).size(); ++i) {
+    const std::optional<KeyPart> part = KeyTrace(program, region).from(invocation, i);
     if (!part) continue;
     CanonicalText canonical;
     std::set<std::string> texts;
@@ -253,8 +270,8 @@ class RegionRouter {
   /// False only if the invocation's key is known at the entrance, and the routing hashes more.
   bool isByKey(std::size_t index, const Routing& routing) const {
     std::set<std::string> key;
-    for (const ExpressionPtr& value : keyOf(program_.invocations[index])) {
-      const std::optional<KeyPart> part = KeyTrace(program_, region_).from(index, value);
+    for (std::size_t i = 0; i < keyOf(program_.invocations[index]).size(); ++i) {
+      const std::optional<KeyPart> part = KeyTrace(program_, region_).from(index, i);
       if (!part) return true;
       key.insert(CanonicalText().of(*part->at(routing.port)));
     }

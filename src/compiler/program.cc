@@ -9,6 +9,12 @@ namespace weir::compiler {
 
 bool Invocation::isCustom() const { return spec != nullptr && spec->name == "Custom"; }
 
+bool Invocation::isKeyed() const { return spec != nullptr && spec->keepsStateByKey; }
+
+std::size_t Invocation::resultPorts() const {
+  return outputs.size() - (isKeyed() ? std::min(values("late").size(), outputs.size()) : 0);
+}
+
 bool Invocation::has(const std::string& parameter) const {
   if (parameters.contains(parameter)) return true;
   const auto declares = [&](const OperatorSpec& each) {
@@ -46,6 +52,7 @@ void Invocation::forEachClauseExpression(
     if (expression) visit(expression);
   };
   for (const auto& variable : state) offer(variable->initial);
+  for (const auto& variable : keyState) offer(variable->initial);
   for (const auto& [key, parameter] : parameters) {
     for (const ExpressionPtr& each : parameter.values) offer(each);
   }
@@ -60,6 +67,15 @@ void Invocation::forEachClauseExpression(
     }
     for (const auto& [key, setting] : input.window->settings) offer(setting);
   }
+}
+
+void Invocation::forEachHandlerExpression(
+    const std::function<void(const Expression&)>& visit) const {
+  for (const InputPort& input : inputs) {
+    if (input.onTuple) input.onTuple->forEachExpression(visit);
+    if (input.onPunct) input.onPunct->forEachExpression(visit);
+  }
+  if (onProcess) onProcess->forEachExpression(visit);
 }
 
 }  // namespace weir::compiler

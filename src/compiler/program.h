@@ -56,6 +56,8 @@ struct InputPort {
   /// How many earlier tuples expressions look back at.
   std::size_t history = 0;
   bool threaded = false;
+  /// The parts of its tuples' key, if the operator keeps its state by key.
+  std::vector<ExpressionPtr> key;
 };
 
 struct OutputPort {
@@ -112,6 +114,11 @@ struct Invocation {
   std::vector<std::shared_ptr<const Variable>> state;
   std::optional<Statement> onProcess;
 
+  /// If it keeps its state by key: the mutable variables, which are then not in `state`, a tuple
+  /// type of them, and the key's type.
+  std::vector<std::shared_ptr<const Variable>> keyState;
+  const Type *keyStateType = nullptr, *keyType = nullptr;
+
   /// Set if it starts a consistent region.
   std::optional<ConsistentAnnotation> consistent;
   bool autonomous = false;
@@ -127,6 +134,9 @@ struct Invocation {
   std::optional<std::size_t> parallel;
 
   bool isCustom() const;
+  bool isKeyed() const;
+  /// How many outputs its logic may submit to. Any others have late tuples.
+  std::size_t resultPorts() const;
 
   /// Like the next four, it throws `std::logic_error` for a name that no specification declares.
   /// Related operators share code, so the name may be another's, and is then simply not given.
@@ -142,6 +152,8 @@ struct Invocation {
 
   /// Each whole expression of its `state`, `param`, `output` and `window` clauses.
   void forEachClauseExpression(const std::function<void(const ExpressionPtr&)>& visit) const;
+  /// Each expression of its handlers, and each part of one.
+  void forEachHandlerExpression(const std::function<void(const Expression&)>& visit) const;
 };
 
 struct ParallelRegion {

@@ -123,6 +123,7 @@ class Slicer {
   }
 
   bool writesWanted(const Expression& value) const {
+    if (value.clearsState()) return true;
     for (std::size_t i = 0; i < value.operands.size(); ++i) {
       if (!value.changes(i)) continue;
       const Variable* target = value.operands[i]->root().variable.get();

@@ -9,6 +9,8 @@ Logic::Logic(const Traits& traits) : traits_(traits) {}
 Logic::~Logic() = default;
 
 void Logic::start(Site& site) {
+  if (traits_.isKeyed && site.isStepwise())
+    traits_.isStepwise = traits_.isAttached = traits_.hearsTuples = true;
   initialize();
   checkpoint(initial_);
   build(site, *this);
@@ -34,6 +36,10 @@ void Logic::onTuple(const void* tuple, std::size_t port) {
 
 bool Logic::survives(const std::exception& error) {
   if (protectsWindow_ && !std::exchange(harmless_, false)) return false;
+  return passesOver(error, "a tuple");
+}
+
+bool Logic::passesOver(const std::exception& error, const char* what) {
   constexpr std::int64_t reportedMax = 10;
   const bool isTheProgramsOwn = dynamic_cast<const RuntimeError*>(&error) != nullptr;
   // To go on after a failure of the engine or the disk would lose output.
@@ -44,7 +50,7 @@ bool Logic::survives(const std::exception& error) {
   Counter& caught = counter("caught");
   caught.add();
   if (caught.value() <= reportedMax) {
-    warn(std::string("dropped a tuple: ") + error.what() +
+    warn(std::string("dropped ") + what + ": " + error.what() +
          (caught.value() == reportedMax ? " (any more are only counted)" : ""));
   }
   return true;

@@ -102,6 +102,7 @@ INSTANTIATE_TEST_SUITE_P(
         Example{"flights-daily", "flights-2013-03.csv.gz", "93 out, 0 late"},
         Example{"trades-vwap4", "TradesAndQuotes.csv.gz", "3445 out", 1},
         Example{"coffee-sessions", "elasticoffee-data.bulk", "532 out, 149 late, 1369 skipped"},
+        Example{"coffee-silences", "elasticoffee-data.bulk", "58 out, 0 late, 1369 skipped", 2},
         Example{"coffee-batches", "elasticoffee-data.bulk", "168 out, 29 late, 1369 skipped", 4}));
 
 TEST(Example, APrimitiveOperatorInARegionIsExactThroughAFailure) {

@@ -43,6 +43,9 @@ class KeyContext {
   /// Returns the state to its initial value and cancels all timers. The key then takes no memory.
   virtual void clear() = 0;
 
+  /// Sends the results so far on at once, if the process runs on one thread.
+  virtual void flush() = 0;
+
   virtual std::string_view keyBytes() const = 0;
   void* rawState() const { return state_; }
   /// Adds a result, which the caller then assigns. The object holds some earlier result.

@@ -52,6 +52,7 @@ class Keyed {
   void setClockTimer(Duration delay) const { context_.setClockTimer(delay); }
   void cancelClockTimers() const { context_.cancelClockTimers(); }
   void clear() const { context_.clear(); }
+  void flush() const { context_.flush(); }
 
  private:
   KeyContext& context_;

@@ -50,7 +50,8 @@ class PackedKey {
 
 namespace detail {
 
-/// Keys that `sameKey` finds equal give the same bytes.
+/// Keys that `sameKey` finds equal give the same bytes. A type with its own `sameKey` has its own
+/// overload of this, in its namespace.
 template <class Key>
 void appendKeyBytes(std::string& bytes, const Key& key) {
   if constexpr (std::is_floating_point_v<Key>) {
@@ -88,7 +89,8 @@ PackedKey packKey(const Key& key, std::string& scratch) {
     return {word, sizeof key};
   } else {
     scratch.clear();
-    detail::appendKeyBytes(scratch, key);
+    using detail::appendKeyBytes;
+    appendKeyBytes(scratch, key);
     return PackedKey(scratch);
   }
 }

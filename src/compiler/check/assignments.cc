@@ -104,8 +104,9 @@ void checkAssignments(const Scope& outer) {
       scope.error(clause.name.position,
                   clause.type ? "assignments are wanted here"
                               : spec.name + " takes no output clause for this port",
-                  invocation.isCustom() ? "send tuples with submit"
-                                        : "assign attributes in a Functor downstream");
+                  invocation.isCustom() || invocation.isKeyed()
+                      ? "send tuples with submit"
+                      : "assign attributes in a Functor downstream");
       continue;
     }
     for (const Expr& assignment : clause.values)

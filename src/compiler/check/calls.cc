@@ -246,7 +246,7 @@ ExpressionPtr checkCall(const Expr& expr, const Scope& scope) {
       scope.library().find(Category::Function, name, *there.file);
   const bool isOwn =
       !definitions.empty() && (definitions[0].function->body || definitions[0].native);
-  if (!isOwn && (name.space.empty() || name.space.starts_with("spl."))) {
+  if (!isOwn && (name.space.empty() || name.space.starts_with("spl.") || name.space == "weir")) {
     if (ExpressionPtr intrinsic = checkIntrinsic(name.text, expr, scope)) return intrinsic;
   }
 

@@ -1,5 +1,6 @@
 #include "compiler/check/clauses.h"
 
+#include "compiler/check/keys.h"
 #include "compiler/check/statements.h"
 #include "compiler/operator_spec.h"
 
@@ -13,10 +14,13 @@ void checkHandler(const syntax::Handler& handler, const Scope& outer) {
   std::optional<Statement>* slot = &invocation.onProcess;
   if (event == "onProcess") {
     scope.part = Scope::Part::OnProcess;
-    if (!invocation.isCustom() || !invocation.inputs.empty()) {
+    if (!invocation.isKeyed() && (!invocation.isCustom() || !invocation.inputs.empty())) {
       return scope.error(handler.event.position, "only a Custom with no input has onProcess",
-                         "use onTuple");
+                         "use onTuple, or for timers a KeyedCustom");
     }
+  } else if (event == "onPunct" && invocation.isKeyed()) {
+    return scope.error(handler.event.position, "a marker belongs to no key",
+                       "set a timer: all that are left fire when the input ends");
   } else {
     scope.port = portNamed(handler.port, scope.invoke->inputs, "input", scope);
     if (!scope.port) return;
@@ -43,8 +47,9 @@ void checkWindows(const Scope& scope) {
       scope.error(
           clause.name.position,
           name + " takes no window clause" + (invocation.spec->primitive ? " for this port" : ""),
-          name == "Window" ? "describe its windows with parameters, as size : 60.0"
-                           : "Aggregate, Sort and Join do");
+          name == "Window"       ? "describe its windows with parameters, as size : 60.0"
+          : invocation.isKeyed() ? "keep tuples in a state variable and set a timer, or use Window"
+                                 : "Aggregate, Sort and Join do");
     } else if (port && invocation.inputs[*port].window) {
       scope.error(clause.name.position, "this port already has a window");
     } else if (port) {
@@ -78,9 +83,15 @@ void checkClauses(Scope scope) {
   for (const syntax::Declaration& declaration : scope.invoke->state) {
     scope.invocation->state.push_back(checkDeclaration(declaration, true, scope));
   }
+  // The handlers of a keyed operator need to know its key and its outputs.
+  const bool isKeyed = scope.invocation->isKeyed();
+  if (isKeyed) {
+    separateKeyState(scope);
+    checkParameters(scope);
+  }
   for (const syntax::Handler& handler : scope.invoke->handlers) checkHandler(handler, scope);
   checkWindows(scope);
-  checkParameters(scope);
+  if (!isKeyed) checkParameters(scope);
   checkAssignments(scope);
 }
 

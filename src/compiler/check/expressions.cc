@@ -57,6 +57,10 @@ ExpressionPtr checkSubscript(const Expr& expr, const Scope& scope) {
 
 ExpressionPtr checkHistory(const Expression& tuple, const Expr& expr, const Scope& scope) {
   constexpr std::int64_t historyMax = 100'000;
+  if (scope.invocation->isKeyed()) {
+    return scope.wrong(tuple.position, "a port's earlier tuples may be those of other keys",
+                       "keep the key's last tuple in a state variable");
+  }
   ExpressionPtr steps = checkSubscript(expr, scope);
   if (isWrong(steps)) return steps;
   const std::int64_t back = steps->integer().value_or(-1);
@@ -234,7 +238,8 @@ bool checkMutable(const Expression& target, const Scope& scope) {
                 "declare it mutable");
   } else if (root.kind != Expression::Kind::Input || root.history > 0) {
     scope.error(root.position, "this is not a variable, so it cannot be changed");
-  } else if (scope.part == Scope::Part::OnTuple && scope.invocation->isCustom()) {
+  } else if (scope.part == Scope::Part::OnTuple &&
+             (scope.invocation->isCustom() || scope.invocation->isKeyed())) {
     return true;
   } else {
     scope.error(root.position, "only Custom may change its input tuple",

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "compiler/check/annotations.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/types.h"
@@ -32,9 +33,12 @@ struct Call {
   ExpressionPtr intrinsic(const Type* type, std::vector<ExpressionPtr> operands = {}) const {
     return make(Expression::Kind::Intrinsic, type, expr.position, name, std::move(operands));
   }
+  bool inHandler() const {
+    return scope.invocation != nullptr && scope.part >= Scope::Part::OnTuple;
+  }
+  bool inKeyedHandler() const { return inHandler() && scope.invocation->isKeyed(); }
   bool inCustomHandler() const {
-    return scope.invocation != nullptr && scope.invocation->isCustom() &&
-           scope.part >= Scope::Part::OnTuple;
+    return inKeyedHandler() || (inHandler() && scope.invocation->isCustom());
   }
 };
 
@@ -64,9 +68,15 @@ ExpressionPtr submit(const Call& call) {
     return scope.wrong(target.position, "this is not one of the operator's outputs",
                        "give its name, or a number below " + std::to_string(outputs.size()));
   }
+  if (index && static_cast<std::size_t>(*index) >= scope.invocation->resultPorts())
+    return scope.wrong(target.position, "this output is for late tuples alone", "add another");
   const Type* none = scope.type(Kind::Void);
   if (ExpressionPtr marker =
           tryConvert(item, systemType("Punctuation", scope), Conversion::Implicit, scope)) {
+    if (call.inKeyedHandler() && !isWrong(marker)) {
+      return scope.wrong(item->position, "a marker belongs to no key",
+                         "put a Punctor after this operator");
+    }
     return call.intrinsic(none, {marker, port});
   }
   for (std::size_t i = 0; !index && i < outputs.size(); ++i) {
@@ -204,10 +214,50 @@ ExpressionPtr watermark(const Call& call) {
   return call.intrinsic(call.scope.type(Kind::Timestamp));
 }
 
+ExpressionPtr currentKey(const Call& call) {
+  const Type* type = call.scope.invocation->keyType;
+  return type != nullptr ? call.intrinsic(type) : call.scope.wrong();
+}
+
+ExpressionPtr keyCommand(const Call& call) { return call.intrinsic(call.scope.type(Kind::Void)); }
+
+ExpressionPtr clockTimer(const Call& call) {
+  return call.intrinsic(call.scope.type(Kind::Void),
+                        {checkSeconds(call.argument(0), "the delay", call.scope)});
+}
+
+/// These read the key's event time, or change its timers in that.
+ExpressionPtr inEventTime(const Call& call) {
+  const Scope& scope = call.scope;
+  if (!scope.invocation->inputEventTime) {
+    return call.wrong("needs event time",
+                      "put @eventTime on an operator upstream, or go by the clock, with "
+                      "setClockTimer and getTimestamp");
+  }
+  const Type* time = scope.type(Kind::Timestamp);
+  if (call.name == "currentTime") return call.intrinsic(time);
+  if (call.count() == 0) return keyCommand(call);
+  const ExpressionPtr value = checkValue(call.argument(0), scope);
+  if (!isWrong(value) && value->type != time) {
+    return scope.wrong(value->position,
+                       "a timer's time is a timestamp, but this is " + value->type->text,
+                       "for a minute from now, write add(currentTime(), 60.0)");
+  }
+  return call.intrinsic(scope.type(Kind::Void), {value});
+}
+
+/// These say why `onProcess` runs.
+ExpressionPtr aboutAlarm(const Call& call) {
+  if (call.scope.part != Scope::Part::OnProcess)
+    return call.wrong("belongs in onProcess", "that handler runs when a timer fires");
+  return call.intrinsic(call.scope.type(Kind::Boolean));
+}
+
 struct Intrinsic {
   std::string_view name;
   std::size_t least, most;
   ExpressionPtr (*check)(const Call&);
+  bool needsKey = false;
 };
 
 constexpr Intrinsic intrinsics[] = {
@@ -230,6 +280,17 @@ constexpr Intrinsic intrinsics[] = {
     {"unwrapOrElse", 2, 2, optionalOperator},
     {"getEventTime", 1, 1, eventTime},
     {"getWatermark", 0, 0, watermark},
+    {"currentKey", 0, 0, currentKey, true},
+    {"clearKey", 0, 0, keyCommand, true},
+    {"currentTime", 0, 0, inEventTime, true},
+    {"setTimer", 1, 1, inEventTime, true},
+    {"cancelTimer", 1, 1, inEventTime, true},
+    {"cancelTimers", 0, 0, inEventTime, true},
+    {"setClockTimer", 1, 1, clockTimer, true},
+    {"cancelClockTimers", 0, 0, keyCommand, true},
+    {"inputEnded", 0, 0, aboutAlarm, true},
+    {"isClockTimer", 0, 0, aboutAlarm, true},
+    {"isExpiry", 0, 0, aboutAlarm, true},
 };
 
 }  // namespace
@@ -238,6 +299,10 @@ ExpressionPtr checkIntrinsic(const std::string& name, const Expr& expr, const Sc
   for (const Intrinsic& intrinsic : intrinsics) {
     if (intrinsic.name != name) continue;
     const Call call{name, expr, scope};
+    if (intrinsic.needsKey && !call.inKeyedHandler()) {
+      return call.wrong("belongs in a handler of a KeyedCustom operator",
+                        "call it in that operator's onTuple or onProcess");
+    }
     if (call.count() >= intrinsic.least && call.count() <= intrinsic.most)
       return intrinsic.check(call);
     return call.wrong("takes " + countText({intrinsic.least, intrinsic.most}, "argument") +

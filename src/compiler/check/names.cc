@@ -35,12 +35,17 @@ std::vector<std::size_t> readablePorts(const Scope& scope) {
 }
 
 ExpressionPtr findAttribute(const Expr& name, const Scope& scope) {
+  if (const auto port = scope.preferredPort) {
+    if (const auto index = scope.invocation->inputs[*port].type->indexOf(name.text))
+      return attributeOf(inputTuple(*port, name.position, scope), *index, name.position);
+  }
   ExpressionPtr found;
   for (const std::size_t port : readablePorts(scope)) {
     const InputPort& input = scope.invocation->inputs[port];
     if (input.type->is(Kind::Error)) return scope.wrong();
     const auto index = input.type->indexOf(name.text);
     if (!index) continue;
+    if (found && scope.preferredPort) break;
     if (found) {
       return scope.wrong(name.position, "several inputs have an attribute " + quote(name.text),
                          "say which, as in " + input.name + '.' + name.text);
@@ -107,10 +112,12 @@ std::vector<std::string> visibleNames(const Scope& scope) {
 }
 
 ExpressionPtr noTuple(const Expr& name, const Scope& scope) {
+  const char* fix = "use a constant or a submission value";
+  if (scope.part == Scope::Part::OnPunct) fix = "keep what is needed in a state variable";
+  if (scope.part == Scope::Part::OnProcess)
+    fix = "call currentKey(), or keep what is needed in a state variable";
   return scope.wrong(name.position,
-                     quote(name.text) + " needs a tuple, and there is none in hand here",
-                     scope.part == Scope::Part::OnPunct ? "keep what is needed in a state variable"
-                                                        : "use a constant or a submission value");
+                     quote(name.text) + " needs a tuple, and there is none in hand here", fix);
 }
 
 /// `Type.enumerator` or `Composite.enumerator`. Null if the first part is neither.

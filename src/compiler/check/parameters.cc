@@ -5,6 +5,7 @@
 #include "compiler/check/clauses.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
+#include "compiler/check/keys.h"
 #include "compiler/check/types.h"
 #include "compiler/syntax/parse.h"
 
@@ -67,11 +68,24 @@ bool isAttribute(const Expression& value) {
          (whole.kind == Expression::Kind::Attribute && isAttribute(whole));
 }
 
+ExpressionPtr checkOutput(const Expr& expr, const ParameterSpec& spec, const Scope& scope) {
+  if (!expr.isBareName() || scope.isArgument) {
+    return scope.wrong(expr.position, "the parameter " + quote(spec.name) + " names outputs",
+                       "write the name of one of this operator's streams");
+  }
+  const auto port = portNamed(expr.name(), scope.invoke->outputs, "output", scope);
+  if (!port) return scope.wrong();
+  return makeLiteral(scope.type(Type::Kind::Int32), expr.position,
+                     static_cast<std::int64_t>(*port));
+}
+
 ExpressionPtr checkOne(const Expr& expr, const ParameterSpec& spec, const Scope& scope) {
+  if (spec.mode == Mode::Output) return checkOutput(expr, spec, scope);
   if (spec.mode == Mode::Word || (!spec.words.empty() && expr.isBareName()))
     return checkWord(expr, spec, scope);
   ExpressionPtr value = checkTyped(expr, spec, scope);
   if (isWrong(value)) return value;
+  if (scope.invocation->isKeyed()) checkSharedSetting(*value, scope);
   const std::string subject = "the parameter " + quote(spec.name);
   if (spec.mode == Mode::Constant && !value->constant) {
     return scope.wrong(value->position, subject + " must be known at compile time",
@@ -102,6 +116,10 @@ void checkParameter(const syntax::Setting& setting, const ParameterSpec& spec, c
   if (spec.mode == Mode::Expression || spec.mode == Mode::Attribute)
     scope.part = Scope::Part::Tuples;
   scope.port = spec.port;
+  if (invocation.isKeyed() && spec.role == ParameterSpec::Role::Key) {
+    values = checkKeys(setting, scope);
+    return;
+  }
   if (spec.callsOutputFunctions)
     scope.outputFunctions = &outputFunctionsOf(*invocation.spec, *scope.environment);
   forEachSubstituted(setting.values, scope, [&](const Expr& value, const Scope& there) {

@@ -19,8 +19,8 @@ Step::Step(Environment& environment, const Position& position) : environment_(en
 }
 
 Scope Scope::inner() const {
-  return {environment, file, instance,        invoke,   invocation, isArgument,
-          part,        port, outputFunctions, function, inLoop,     this};
+  return {environment, file,          instance,        invoke,   invocation, isArgument, part,
+          port,        preferredPort, outputFunctions, function, inLoop,     this};
 }
 
 Scope Scope::of(Environment& environment, Instance& instance, const syntax::Invoke* invoke) {
@@ -48,6 +48,7 @@ std::optional<Substitute> substituteFor(const syntax::Name& name, const Scope& s
   there.isArgument = true;
   there.part = scope.part;
   there.port = scope.port;
+  there.preferredPort = scope.preferredPort;
   there.outputFunctions = scope.outputFunctions;
   return Substitute{formal, setting, std::move(there)};
 }

@@ -108,6 +108,8 @@ struct Scope {
   Part part = Part::Other;
   /// The only input that it may read.
   std::optional<std::size_t> port;
+  /// The input that a bare name means, where several have such an attribute.
+  std::optional<std::size_t> preferredPort;
   /// Set where they may be called.
   const std::vector<const Function*>* outputFunctions = nullptr;
   const Function* function = nullptr;

@@ -74,7 +74,8 @@ bool canFail(const Expression& part) {
     case Kind::Postfix:
       return part.text == "!";
     case Kind::Intrinsic:
-      return part.text == "submit" && !part.operands[1]->constant;
+      if (part.text == "submit") return !part.operands[1]->constant;
+      return part.text == "setTimer" || part.text == "cancelTimer" || part.text == "setClockTimer";
     case Kind::Binary:
     case Kind::Assign:
       return part.text.find_first_of("/%") == 0 || part.text.starts_with("<<") ||
@@ -342,11 +343,12 @@ std::string ExpressionWriter::intrinsic(const Expression& expression) {
   const auto& operands = expression.operands;
   if (name == "currentPunct")
     return "static_cast<" + definitions_.type(expression.type) + ">(punctuation)";
-  if (name == "getWatermark")
+  if (name == "getWatermark" && !hasKey)
     return "weir::spl::toInstant(weir::saturatingAdd(this->node->watermark(), weir::tick))";
   return inOrder(expression, [&](const Operands& texts) {
     if (name == "assignFrom") return assignFrom(operands[0]->type, operands[1]->type, texts);
     if (name == "getEventTime") return called("instantOf", texts);
+    if (hasKey) return keyedIntrinsic(expression, texts);
     const std::string port = called("Index", {texts[1]}) + ".asPort(Node::outputTypeCount)";
     if (!operands[0]->type->is(TypeKind::Tuple))
       return "this->node->submit(static_cast<weir::Punctuation>(" + texts[0] + "), " + port + ')';

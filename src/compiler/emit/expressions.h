@@ -26,6 +26,8 @@ class ExpressionWriter {
   Substitution hoist;
   /// The line that the code around gives to a failure. A part on another line gives its own.
   std::string place;
+  /// The code is a handler of a keyed operator.
+  bool hasKey = false;
 
  private:
   using Operands = std::vector<std::string>;
@@ -41,6 +43,7 @@ class ExpressionWriter {
   std::string elements(const Expression& expression);
   std::string call(const Expression& expression);
   std::string intrinsic(const Expression& expression);
+  std::string keyedIntrinsic(const Expression& call, const Operands& operands);
   std::string operation(const std::string& op, const Type* a, const Type* b, const Type* result,
                         const Operands& operands);
   std::string assignFrom(const Type* to, const Type* from, const Operands& operands);

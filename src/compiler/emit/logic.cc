@@ -58,17 +58,17 @@ const Statement* resumePoint(const Statement& process) {
   return nullptr;
 }
 
-bool changesInput(const Invocation& invocation) {
+}  // namespace
+
+bool OperatorWriter::changesInput() const {
   const auto changes = [](const Expression& part) {
     return changesAny(part,
                       [](const Expression& root) { return root.kind == Expression::Kind::Input; });
   };
   return std::any_of(
-      invocation.inputs.begin(), invocation.inputs.end(),
+      invocation_.inputs.begin(), invocation_.inputs.end(),
       [&](const InputPort& input) { return input.onTuple && input.onTuple->any(changes); });
 }
-
-}  // namespace
 
 std::string OperatorWriter::stateMembers() {
   std::string text;
@@ -109,6 +109,12 @@ std::string OperatorWriter::initializer() {
   return "void initialize() override " + body.finish() + '\n';
 }
 
+std::string OperatorWriter::handlers() {
+  std::string text = customNode() + tupleHandlers();
+  text += markerHandler();
+  return text + processHandler();
+}
+
 /// Custom's own operator calls its handlers, a batch at a time. For any other the engine does.
 std::string OperatorWriter::tupleHandlers() {
   std::string functions, cases;
@@ -117,8 +123,8 @@ std::string OperatorWriter::tupleHandlers() {
     const std::string port = std::to_string(index), tuple = type(input.type),
                       given = "(*static_cast<const " + tuple + "*>(tuple)); ";
     if (input.onTuple) {
-      functions += "void onTuple" + port + (changesInput(invocation_) ? "(" : "(const ") + tuple +
-                   "& in" + port + ") " + handler(*input.onTuple);
+      functions += "void onTuple" + port + (changesInput() ? "(" : "(const ") + tuple + "& in" +
+                   port + ") " + handler(*input.onTuple);
     }
     cases += "  if (port == " + port + ") { ";
     if (input.history > 0) cases += "history" + port + ".push" + given;
@@ -155,7 +161,7 @@ std::string OperatorWriter::processHandler() {
 
 std::string OperatorWriter::customNode() {
   if (!invocation_.isCustom()) return {};
-  const bool changes = changesInput(invocation_);
+  const bool changes = changesInput();
   std::vector<std::string> inputs, outputs;
   std::map<std::string, std::string> casesByType;
   for (const InputPort& input : invocation_.inputs) {
@@ -185,6 +191,11 @@ bool OperatorWriter::hearsTuples() const {
                      });
 }
 
+std::string OperatorWriter::catches() const {
+  if (invocation_.catches == "none") return "Catches::Nothing";
+  return invocation_.catches == "streams" ? "Catches::ProgramErrors" : "Catches::Everything";
+}
+
 std::string OperatorWriter::traits() const {
   std::vector<std::string> state;
   for (const auto& variable : invocation_.state) {
@@ -203,15 +214,11 @@ std::string OperatorWriter::traits() const {
       [&](const ExpressionPtr& expression) { hasPureClauses &= expression->isPure(); });
   isAttached |= hearsPunctuation || !hasPureClauses;
 
-  const std::string& catches = invocation_.catches;
   const auto& process = invocation_.onProcess;
   const auto flag = [](bool value) { return value ? "true" : "false"; };
   return '{' +
-         join({flag(isAttached), flag(hearsTuples()),
-               catches == "none"      ? "Catches::Nothing"
-               : catches == "streams" ? "Catches::ProgramErrors"
-                                      : "Catches::Everything",
-               cLiteral(join(state)), flag(process.has_value()),
+         join({flag(isAttached), flag(hearsTuples()), catches(), cLiteral(join(state)),
+               flag(process.has_value()),
                flag(process && (!hasLoop(*process) || resumePoint(*process))),
                flag(hearsPunctuation), flag(hasPureClauses),
                flag(process && !hasEndlessLoop(*process))}) +

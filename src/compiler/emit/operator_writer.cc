@@ -26,13 +26,12 @@ std::string OperatorWriter::write() {
   addRegionAnnotations();
   addEventTime();
   noteLikelyTime();
-  std::string members = customNode() + tupleHandlers();
-  members += markerHandler();
-  members += processHandler();
+  const bool isKeyed = invocation_.isKeyed();
+  std::string members = isKeyed ? keyedHandlers() : handlers();
   // All the others have now said what they hoist.
   members += initializer();
-  return "struct " + name_ + " final : weir::spl::Logic {\n" + name_ + "() : Logic(" + traits() +
-         ") {}\n" + stateMembers() + members +
+  return "struct " + name_ + " final : weir::spl::Logic {\n" + name_ + "() : Logic(" +
+         (isKeyed ? keyedTraits() : traits()) + ") {}\n" + stateMembers() + members +
          "void build(weir::spl::Site& site, weir::spl::Context& cx) override {\n" + build_ +
          "}\n};\n";
 }

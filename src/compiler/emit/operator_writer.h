@@ -51,12 +51,23 @@ class OperatorWriter final : public OperatorCode {
   // logic.cc
   std::string stateMembers();
   std::string initializer();
+  std::string handlers();
   std::string tupleHandlers();
   std::string markerHandler();
   std::string processHandler();
   std::string customNode();
   std::string traits() const;
+  std::string catches() const;
   bool hearsTuples() const;
+  bool changesInput() const;
+
+  // keyed_logic.cc
+  std::string keyedHandlers();
+  std::string keyedHandler(const Statement& body);
+  std::string initialKeyState();
+  std::string keyTrial();
+  std::string keyedTraits() const;
+  bool triesKeys() const;
 
   // state_definition.cc
   void defineState();

@@ -28,6 +28,8 @@ bool isPath(const Expression& expression) {
 }
 
 bool changesRootOf(const Expression& expression, const Expression& path) {
+  if (const auto& variable = path.root().variable; variable && expression.clearsState())
+    return variable->isState && variable->isMutable;
   for (std::size_t i = 0; i < expression.operands.size(); ++i) {
     if (expression.changes(i) && sameRoot(*expression.operands[i], path)) return true;
   }

@@ -86,7 +86,8 @@ void forEachCode(const Invocation& op,
 std::string writesOf(const Invocation& op, CanonicalText& canonical) {
   std::string text;
   forEachCode(op, [&](const std::string& name, const Statement& code) {
-    const Statement slice = sliceForState(name == "onProcess" ? withoutConditions(code) : code);
+    const bool isSource = name == "onProcess" && op.inputs.empty();
+    const Statement slice = sliceForState(isSource ? withoutConditions(code) : code);
     if (!slice.body.empty()) text += name + canonical.of(slice);
   });
   return text;

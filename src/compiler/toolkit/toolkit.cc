@@ -6,6 +6,7 @@ const std::vector<OperatorSpec>& standardOperators() {
   static const toolkit::Specs all = [] {
     toolkit::Specs specs;
     toolkit::addCustom(specs);
+    toolkit::addKeyedCustom(specs);
     toolkit::addUtilityOperators(specs);
     toolkit::addWindowOperators(specs);
     toolkit::addFileOperators(specs);

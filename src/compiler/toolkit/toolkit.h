@@ -12,6 +12,7 @@ namespace weir::compiler::toolkit {
 using Specs = std::vector<OperatorSpec>;
 
 void addCustom(Specs& specs);
+void addKeyedCustom(Specs& specs);
 void addUtilityOperators(Specs& specs);
 void addWindowOperators(Specs& specs);
 void addFileOperators(Specs& specs);

@@ -31,6 +31,11 @@ void ShardOutput::makeRoom(std::size_t port) {
   results.reserve(results.size + growth);
 }
 
+void ShardOutput::flush() {
+  for (std::size_t port = 0; direct_ != nullptr && port < ports_.size(); ++port)
+    submitAndClear(*direct_, port, ports_[port].results);
+}
+
 KeyedHost::KeyedHost(OperatorContext& op, std::vector<const TupleType*> outputs,
                      MakeShard makeShard)
     : op_(op), outputs_(std::move(outputs)), makeShard_(std::move(makeShard)) {

@@ -190,6 +190,8 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     mayBeBlank_ = true;
   }
 
+  void flush() override { out_->flush(); }
+
   std::string_view keyBytes() const override { return entry_->key.bytes(); }
 
   void* addResult(std::size_t port, Timestamp time) override {

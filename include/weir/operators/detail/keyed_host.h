@@ -45,6 +45,9 @@ class ShardOutput {
     return buffer.at(buffer.size++);
   }
 
+  /// Submits the results so far, if the shard is the only one.
+  void flush();
+
  private:
   friend class KeyedHost;
 

@@ -37,6 +37,10 @@ class Logic : public Context, public StateHandler {
     bool hasPureClauses = false;
     /// `onProcess` has no loop that could go on for ever.
     bool processEnds = false;
+    /// Its state belongs to the key, and a keyed process calls its handlers.
+    bool isKeyed = false;
+    /// Set by `start` if it is keyed, and must take and send a tuple at a time.
+    bool isStepwise = false;
   };
 
   // Not inline, or each generated class would have several copies of them to compile.
@@ -56,6 +60,8 @@ class Logic : public Context, public StateHandler {
   bool leavesOperatorPure() const final { return traits_.hasPureClauses; }
   void onTuple(const void* tuple, std::size_t port) final;
   bool survives(const std::exception& error) final;
+  /// Whether `@catch` has the job go on after this failure of `what`, as "a tuple".
+  bool passesOver(const std::exception& error, const char* what);
   StateHandler* state() final { return *traits_.state != '\0' ? this : nullptr; }
 
   std::string describeState() const final;

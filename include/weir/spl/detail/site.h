@@ -44,6 +44,8 @@ class Site {
   void putAfter(std::size_t index, OperatorId helper);
 
   Graph& graph() const { return *graph_; }
+  /// Whether the order of its output would show, so that it is to send a tuple at a time.
+  bool isStepwise() const { return stepwise_; }
   OperatorId main() const { return main_; }
   PortId input(std::size_t index) const { return find(inputs_, index); }
   PortId output(std::size_t index) const { return find(outputs_, index); }
