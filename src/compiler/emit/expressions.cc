@@ -318,8 +318,13 @@ std::string ExpressionWriter::call(const Expression& expression) {
     const std::string text =
         (function.native ? definitions_.nativeCall(expression) : cppName(function)) + '(' +
         join(texts) + ')';
-    return function.body ? text
-                         : "static_cast<" + definitions_.type(expression.type) + ">(" + text + ')';
+    std::string value =
+        function.body ? text
+                      : "static_cast<" + definitions_.type(expression.type) + ">(" + text + ')';
+    // It may wait or end the job, so what has been submitted goes on first.
+    if (hasKey && function.isStateful && function.needsContext)
+      return "(key.flush(), " + value + ')';
+    return value;
   });
 }
 
