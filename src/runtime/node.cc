@@ -236,7 +236,7 @@ void Node::receive(Edge& edge, Punctuation punctuation) {
     if (edge.finalArrived && edge.valveInput) advanceWatermark(valve_.end(*edge.valveInput));
     take(edge, punctuation);
   }
-  if (edge.caughtUp || edge.finalArrived) forwardCaughtUp();
+  if (punctuation == caughtUpMark || edge.finalArrived) forwardCaughtUp();
 }
 
 void Node::take(Edge& edge, Punctuation punctuation) {

@@ -24,10 +24,11 @@ void Node::forwardIdleness() {
 }
 
 void Node::forwardCaughtUp() {
-  bool all = true;
+  bool all = true, any = false;
   forEachInputEdge(
       [&](const Edge& edge) { all &= edge.caughtUp || edge.finalArrived || edge.back; });
-  if (all && !outputsClosed()) sendCaughtUp();
+  forEachInputEdge([&](const Edge& edge) { any |= edge.caughtUp; });
+  if (all && any) sendCaughtUp();
 }
 
 /// From any thread. The mark follows all that has been submitted.

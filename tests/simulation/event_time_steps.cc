@@ -24,6 +24,13 @@ Rows ends(const auto& windows) {
   return windows.aggregate(first(&Row::value), last(&Row::value)).map(toRow);
 }
 
+/// A global window's results lie centuries ahead, which would make for too many empty windows.
+Rows nearby(const Rows& rows) {
+  static constexpr Timestamp start(std::chrono::seconds(1'699'999'000));
+  return rows.eventTime(
+      [](const Row& row) { return std::clamp(row.time, start, start + std::chrono::hours(1)); });
+}
+
 }  // namespace
 
 Rows addEventTimeWindow(const Rows& rows, Dice& dice) {
@@ -56,9 +63,11 @@ Rows addEventTimeWindow(const Rows& rows, Dice& dice) {
                         .trigger(earlyAndLate(ContinuousEventTimeTrigger(shorter)))
                         .evictor(CountEvictor(few)));
     default:
-      return rows.window(tumbling(size)).emitEmpty().aggregate(count()).map([](const auto& result) {
-        return Row{result.window.end, "all", result.value};
-      });
+      return nearby(rows)
+          .window(tumbling(size))
+          .emitEmpty()
+          .aggregate(count())
+          .map([](const auto& result) { return Row{result.window.end, "all", result.value}; });
   }
 }
 

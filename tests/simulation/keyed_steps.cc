@@ -12,7 +12,7 @@ struct Silences : KeyedProcess<std::string, std::vector<std::int64_t>, Row> {
   void onTuple(const Row& row, Context& key) const {
     key.state().push_back(row.value + static_cast<std::int64_t>(key.port()));
     if (row.value % 4 == 0) key.cancelTimers();
-    if (row.value % 7 != 0) key.setTimer(key.time() + gap);
+    if (row.value % 7 != 0) key.setTimer(saturatingAdd(key.time(), gap));
     if (row.value % 3 == 0) report(key);
   }
   void onTimer(Context& key) const {

@@ -28,7 +28,7 @@ struct RecordRules {
   void check() const;
 
   /// From a format's options, which all have these members. Throws as `check`.
-  static RecordRules of(const Schema& schema, const auto& options, decltype(makeParser) parser) {
+  static RecordRules of(const Schema& schema, const auto& options, decltype(makeParser)&& parser) {
     RecordRules rules{.makeParser = std::move(parser),
                       .tupleBytes = schema.size,
                       .decimalMark = options.decimalMark,
