@@ -12,7 +12,7 @@ namespace {
 using bench::Flags;
 
 constexpr const char* usage =
-    "usage: weir-bench ysb|keys|hop|session [--events N]\n"
+    "usage: weir-bench ysb|keys|hop|session|timers|sorted [--events N]\n"
     "       weir-bench slide [--events N] [--window N]\n"
     "       weir-bench csv --input FILE --output FILE\n"
     "each with [--threads T] [--batch-size N] [--state DIR] [--period SECONDS]";
@@ -27,11 +27,14 @@ void build(weir::Job& job, const std::string& workload, Flags& flags) {
   const auto slide = [&flags](weir::Job& to, std::uint64_t events) {
     bench::slide(to, events, flags.number<std::int64_t>("--window", 1000));
   };
-  const std::map<std::string, Generated> generated{{"ysb", {bench::ysb, 50'000'000}},
-                                                   {"keys", {bench::keys, 20'000'000}},
-                                                   {"hop", {bench::hop, 50'000'000}},
-                                                   {"session", {bench::session, 20'000'000}},
-                                                   {"slide", {slide, 50'000'000}}};
+  const auto timers = [&workload](weir::Job& to, std::uint64_t events) {
+    bench::timers(to, events, workload == "timers");
+  };
+  const std::map<std::string, Generated> generated{
+      {"ysb", {bench::ysb, 50'000'000}}, {"keys", {bench::keys, 20'000'000}},
+      {"hop", {bench::hop, 50'000'000}}, {"session", {bench::session, 20'000'000}},
+      {"slide", {slide, 50'000'000}},    {"timers", {timers, 20'000'000}},
+      {"sorted", {timers, 20'000'000}}};
   const auto found = generated.find(workload);
   if (found == generated.end()) throw weir::UsageError("unknown workload " + workload);
   found->second.build(job, flags.number("--events", found->second.events));

@@ -68,6 +68,7 @@ void keys(weir::Job& job, std::uint64_t events);
 void hop(weir::Job& job, std::uint64_t events);
 void session(weir::Job& job, std::uint64_t events);
 void slide(weir::Job& job, std::uint64_t events, std::int64_t window);
+void timers(weir::Job& job, std::uint64_t events, bool arrivalOrder);
 void csv(weir::Job& job, const std::string& input, const std::string& output);
 
 }  // namespace bench

@@ -60,6 +60,13 @@ std::string explainWindows(const JobStatus& job, std::size_t index) {
   return text + ". It is held by " + describeSources(job, index) + '.';
 }
 
+std::string explainWait(const JobStatus& job, std::size_t index) {
+  const OperatorStatus& op = job.operators[index];
+  if (!op.waitsFor || op.wait == Wait::Fault) return op.waitReason;
+  return std::to_string(op.waiting) + (op.waiting == 1 ? " tuple waits" : " tuples wait") +
+         " for the next from " + describeSources(job, *op.waitsFor);
+}
+
 std::string faultsOf(const JobStatus& job) {
   if (job.phase != JobStatus::Phase::Running) return "the job is not running\n";
   std::string text;

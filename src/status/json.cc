@@ -77,7 +77,7 @@ OperatorView viewOf(const JobStatus& job, std::size_t index) {
           shownTime(op.watermark),
           op.heldBy,
           windows,
-          op.waitReason,
+          explainWait(job, index),
           op.wait == Wait::Fault,
           op.idle,
           op.busy,

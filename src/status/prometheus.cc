@@ -73,6 +73,10 @@ void addOperator(const JobStatus& job, const OperatorStatus& op, Exposition& out
     out.add("watermark_held", "1 for the input that holds the watermark back.",
             own + ',' + label("by", job.operators[*op.heldBy].name), 1);
   }
+  if (op.waitsFor) {
+    out.add("waiting_tuples", "Tuples that wait for their turn, behind another input.",
+            own + ',' + label("for", job.operators[*op.waitsFor].name), op.waiting);
+  }
   if (op.windows)
     out.add("open_windows", "Open windows, one for each key.", own, op.windows->count);
   if (op.queueFill)

@@ -19,6 +19,9 @@ double secondsOf(Duration duration);
 /// Why the windows of an operator that has some have not fired.
 std::string explainWindows(const JobStatus& job, std::size_t index);
 
+/// What the operator is waiting for, if anything: the outside, or the turn of its tuples.
+std::string explainWait(const JobStatus& job, std::size_t index);
+
 /// A line for each thing that is wrong.
 std::string faultsOf(const JobStatus& job);
 

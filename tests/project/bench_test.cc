@@ -12,6 +12,8 @@ TEST(Bench, GeneratedWorkloadsGiveTheirChecksums) {
   for (const auto& [workload, answer] :
        {std::pair{"ysb", "rows=200 checksum=1d012a41e6863978\n"},
         std::pair{"keys", "rows=1247389 checksum=51b114aace61d2fd\n"},
+        std::pair{"timers", "rows=1247389 checksum=51b114aace61d2fd\n"},
+        std::pair{"sorted", "rows=1247389 checksum=51b114aace61d2fd\n"},
         std::pair{"hop", "rows=185004 checksum=41ea3abde19644d8\n"},
         std::pair{"session", "rows=228659 checksum=5259e5f9714c58c4\n"},
         std::pair{"slide", "rows=1900100 checksum=b8fb54214af97d1d\n"}}) {

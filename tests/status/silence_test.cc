@@ -69,6 +69,10 @@ TEST_F(Silence, Pitfall2ASilentStreamIsNamedAndMayGoIdle) {
   advance(4s);
   EXPECT_THAT(why(), testing::EndsWith(
                          "There is no watermark yet. It is held by B (it has sent nothing)."));
+  const JobStatus status = job.status();
+  const auto window = std::ranges::find(status.operators, "window", &OperatorStatus::name);
+  EXPECT_EQ(status::explainWait(status, window - status.operators.begin()),
+            "2 tuples wait for the next from B (it has sent nothing)");
   EXPECT_THAT(results.await(), IsEmpty());
   advance(1s);
   EXPECT_THAT(results.await(1), ElementsAre("[0,10)=1"));

@@ -7,7 +7,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 final class Main {
   private static final String USAGE =
       """
-      usage: run ysb|keys|hop|session|slide PARALLELISM EVENTS
+      usage: run ysb|keys|hop|session|slide|timers|sorted PARALLELISM EVENTS
              run csv PARALLELISM INPUT OUTPUT_FOLDER\
       """;
 

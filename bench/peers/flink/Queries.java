@@ -23,7 +23,9 @@ final class Queries {
           Map.entry("keys", Queries::keys),
           Map.entry("hop", Queries::hop),
           Map.entry("session", Queries::session),
-          Map.entry("slide", Queries::slide));
+          Map.entry("slide", Queries::slide),
+          Map.entry("timers", Queries::timers),
+          Map.entry("sorted", Queries::timers));
 
   static final TypeInformation<long[]> LONGS =
       PrimitiveArrayTypeInfo.LONG_PRIMITIVE_ARRAY_TYPE_INFO;
@@ -74,6 +76,13 @@ final class Queries {
         .setParallelism(1)
         .keyBy(event -> event.f0, Types.LONG)
         .process(new SlidingMax(), LONGS);
+  }
+
+  private static DataStream<long[]> timers(StreamExecutionEnvironment env, long events) {
+    return new Generator(events, 1_000_000, 7)
+        .addTo(env)
+        .keyBy(event -> event.f0, Types.LONG)
+        .process(new MinuteTotals(), LONGS);
   }
 
   private static void windowRow(
