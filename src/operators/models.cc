@@ -12,6 +12,12 @@ OperatorModel memberModel(std::size_t inputs, std::size_t outputs, OutputPunctua
           .regionRole = RegionRole::Member};
 }
 
+OperatorModel lookupModel(std::size_t inputs, std::size_t outputs) {
+  OperatorModel model = memberModel(inputs, outputs, OutputPunctuation::Preserving);
+  for (std::size_t port = 1; port < inputs; ++port) model.inputs[port].loadsFirst = true;
+  return model;
+}
+
 OperatorModel holderModel(std::size_t inputs, std::size_t outputs, std::size_t queueSize) {
   OperatorModel model = memberModel(inputs, outputs, OutputPunctuation::Preserving);
   model.inputs[0].pushesBack = true;

@@ -163,8 +163,7 @@ class DynamicFilter<Inputs<T, Changes...>, Keys> final
 
  public:
   explicit DynamicFilter(Keys keys = {}, bool submitsRejects = false)
-      : DynamicFilter::ByPort(detail::memberModel(1 + sizeof...(Changes), submitsRejects ? 2 : 1,
-                                                  OutputPunctuation::Preserving)),
+      : DynamicFilter::ByPort(detail::lookupModel(1 + sizeof...(Changes), submitsRejects ? 2 : 1)),
         keys_(std::move(keys)) {}
 
   template <std::size_t Port>

@@ -154,7 +154,13 @@ std::optional<OrderPlan> planOrder(Node& node) {
   if (!needsOrder(node) && !hasTable && !std::ranges::all_of(plan.streams, isStored))
     return std::nullopt;
   rank(node, plan.streams);
-  if (std::ranges::none_of(plan.streams, &Stream::isAwaited)) return std::nullopt;
+  const auto holdsAnotherBack = [&](const Stream& stream) {
+    const auto follows = [&](const Stream& other) {
+      return &other != &stream && other.tier >= stream.tier;
+    };
+    return stream.isAwaited && std::ranges::any_of(plan.streams, follows);
+  };
+  if (std::ranges::none_of(plan.streams, holdsAnotherBack)) return std::nullopt;
   for (const Node* each : upstream) {
     for (const Output& output : each->outputs)
       plan.mayPause &= std::ranges::none_of(output.rooms, &Room::awaitsOtherInput);
