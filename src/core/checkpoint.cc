@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "core/evolution.h"
+
 namespace weir {
 namespace {
+
+using detail::TypeWords;
 
 [[noreturn]] void throwDamaged() {
   throw StateError("the checkpoint is damaged: it ends within a value, or holds an impossible one");
@@ -17,48 +21,63 @@ void Checkpoint::rewind() {
 }
 
 // A type is 0 followed by its description, or the number of an earlier one, from 1.
-void Checkpoint::writeType(Describe type) {
+void Checkpoint::writeType(Spell type) {
   const auto known = std::find(written_.begin(), written_.end(), type);
   if (known != written_.end()) return writeCount(known - written_.begin() + 1);
   if (isFromBytes_) throw UsageError("a checkpoint that was made from bytes can only be read");
   written_.push_back(type);
   writeCount(0);
-  write(type());
+  write(TypeWords::of(type));
 }
 
-Checkpoint::ReadType& Checkpoint::readType() {
+detail::ReadType& Checkpoint::readType() {
   std::uint64_t number = readNumber();
   if (number == 0) {
     read(read_.emplace_back().description);
+    read_.back().end = position_;
     number = read_.size();
   }
   if (number > read_.size()) throwDamaged();
   return read_[number - 1];
 }
 
-bool Checkpoint::hasNext(Describe type) {
+bool Checkpoint::hasNext(Spell type) {
   if (atEnd()) return false;
   const std::size_t start = position_, typesBefore = read_.size();
-  const bool matches = readType().description == type();
+  const bool matches = readType().description == TypeWords::of(type);
   position_ = start;
   read_.resize(typesBefore);
   return matches;
 }
 
-void Checkpoint::expectType(Describe type) {
-  if (atEnd()) throw StateError("expected " + type() + ", but the checkpoint has no more values");
+Checkpoint& Checkpoint::expectType(Spell type) {
+  using detail::Evolution;
+  if (atEnd())
+    throw StateError("expected " + TypeWords::of(type) + ", but the checkpoint has no more values");
   const std::size_t start = position_, typesBefore = read_.size();
-  ReadType& found = readType();
-  if (found.matched == type) return;
-  if (found.description != type()) {
-    const std::string message =
-        "expected " + type() + ", but the checkpoint has " + found.description;
+  try {
+    detail::ReadType& found = readType();
+    if (found.matched != type) {
+      const std::string description = TypeWords::of(type);
+      std::shared_ptr<const detail::Conversion> conversion;
+      if (found.description != description) {
+        conversion = std::make_shared<const detail::Conversion>(
+            found.description,
+            detail::Conversion::Target{description, type, Evolution::of(*this).keys});
+        Evolution::of(*this).note(conversion->change());
+      }
+      found.conversion = std::move(conversion);
+      found.matched = type;
+    }
+    return found.conversion ? Evolution::of(*this).convert(*this, *found.conversion) : *this;
+  } catch (const StateError&) {
     position_ = start;
     read_.resize(typesBefore);
-    throw StateError(message);
+    throw;
   }
-  found.matched = type;
 }
+
+void Checkpoint::delimit(std::size_t start) { detail::delimitCustom(bytes_, start); }
 
 void Checkpoint::writeBytes(const void* data, std::size_t size) {
   bytes_.append(static_cast<const char*>(data), size);

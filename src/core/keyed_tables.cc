@@ -1,13 +1,34 @@
 #include "weir/core/detail/keyed_tables.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "core/evolution.h"
 #include "weir/core/key.h"
 
 namespace weir::detail {
+namespace {
 
-KeyedTable KeyedTable::of(std::string name, std::string type) {
-  return {std::move(name), std::move(type), std::vector<std::string>(keyGroupCount)};
+KeyedTable convertTable(const KeyedTable& saved, KeyedTable table, Evolution& evolution) {
+  const std::string initial = table.initial ? table.initial() : "";
+  const Conversion conversion(saved.type, {table.type, table.spell, {}, initial});
+  evolution.note(conversion.change());
+  for (std::size_t group = 0; group < keyGroupCount; ++group) {
+    saved.forEach(group, [&](std::string_view key, std::string_view value) {
+      ValueReader in(value);
+      ValueWriter out;
+      conversion.apply(in, out);
+      checkLoaded(in.atEnd());
+      table.add(group, key, out.bytes);
+    });
+  }
+  return table;
+}
+
+}  // namespace
+
+KeyedTable KeyedTable::of(std::string name, std::string type, TypeWords::Spell spell) {
+  return {std::move(name), std::move(type), std::vector<std::string>(keyGroupCount), spell};
 }
 
 void KeyedTable::add(std::size_t group, std::string_view key, std::string_view value) {
@@ -29,6 +50,19 @@ void KeyedTable::forEach(std::size_t group, const Visit& visit) const {
     const std::string_view key = takeText();
     visit(key, takeText());
   }
+}
+
+KeyedTables takeTables(Checkpoint& checkpoint, const KeyedTables& empty) {
+  auto saved = checkpoint.take<KeyedTables>();
+  checkLoaded(
+      saved.keyType == empty.keyType &&
+      std::ranges::equal(saved.tables, empty.tables, {}, &KeyedTable::name, &KeyedTable::name));
+  for (std::size_t i = 0; i < saved.tables.size(); ++i) {
+    KeyedTable& table = saved.tables[i];
+    if (table.type != empty.tables[i].type)
+      table = convertTable(table, empty.tables[i], Evolution::of(checkpoint));
+  }
+  return saved;
 }
 
 }  // namespace weir::detail

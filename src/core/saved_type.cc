@@ -4,11 +4,11 @@
 
 namespace weir::detail {
 
-std::string TypeWords::of(Spell spell) {
-  TypeWords words;
-  spell(words);
-  return std::move(words.text_);
-}
+TypeWords::TypeWords(Spell spell) { spell(*this); }
+
+TypeWords::~TypeWords() = default;
+
+std::string TypeWords::of(Spell spell) { return std::move(TypeWords(spell).text_); }
 
 void TypeWords::add(const char* before, Spell inner, const char* after) {
   text_ += before;
@@ -24,7 +24,10 @@ void TypeWords::addPeriod(std::intmax_t numerator, std::intmax_t denominator) {
   text_ += " of " + std::to_string(numerator) + "/" + std::to_string(denominator) + " s";
 }
 
-bool TypeWords::open(Spell self) {
+void TypeWords::addKey(Spell key) { keys_.push_back(key); }
+
+bool TypeWords::open(Spell self, Blank blank) {
+  notes_.push_back({text_.size(), self, blank});
   const bool recursive = std::find(open_.begin(), open_.end(), self) != open_.end();
   text_ += recursive ? "recursive" : "{";
   if (!recursive) open_.push_back(self);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <deque>
@@ -69,6 +70,9 @@ class Execution final : public Activity, public JobContext {
   void awaitRoom(const Node& node);
   void noteRoom();
 
+  bool mayDropState(const std::string& name) const {
+    return std::ranges::find(options_.mayDropState, name) != options_.mayDropState.end();
+  }
   bool untilCaughtUp() const { return options_.untilCaughtUp; }
   /// Whether a job that runs until then has no source left that could read more.
   bool caughtUp() const;

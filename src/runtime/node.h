@@ -155,6 +155,8 @@ class Node {
   void restoreOperator(const NodeRecord& record);
   void restoreCounts(const NodeRecord& record);
   void resetHandlers(const OperatorState& state);
+  /// Says which members were dropped from the values that have been read.
+  void warnOfLosses(const Checkpoint& read) const;
   /// Starts again the threads that have ended, unless the operator has finished.
   void restartThreads(std::int64_t reset);
   /// After a reset: repeats each output's watermark and final marker.
@@ -255,6 +257,10 @@ class Node {
   bool timerCounts() const;
   /// Without the definition.
   std::string describeHandlers(bool inOtherForms) const;
+  void loadHandlers(const OperatorState& state);
+  /// If its logic has other variables than it had, returns their part as it would be now. `parts`
+  /// gains or loses the place for that.
+  std::string adaptVariables(const std::string& description, std::vector<std::string_view>& parts);
   bool maySubmit() const;
   ConsistentRegionContext* implicitPermit() const;
   void flush(std::size_t port);

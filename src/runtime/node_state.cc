@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/descriptions.h"
+#include "core/evolution.h"
+#include "core/variables.h"
 #include "runtime/execution.h"
 #include "runtime/node.h"
 #include "runtime/region/member.h"
@@ -17,6 +20,10 @@ PortRecord portOf(const std::vector<PortRecord>& ports, std::size_t index) {
 
 /// The description of an operator that has no other state.
 constexpr std::string_view onlyWaiting = "tuples that wait for their turn";
+
+std::string withDefinition(const std::string& text, const std::string& definition) {
+  return definition.empty() ? text : text + std::string(definitionLead) + definition;
+}
 
 /// Each handler has a checkpoint to itself, so one that misreads cannot mislead the next.
 std::string partOf(StateHandler& handler) {
@@ -44,14 +51,13 @@ std::vector<StateHandler*> Node::stateHandlers() const {
 
 std::string Node::describeState() const {
   const std::string text = describeHandlers(false);
-  return text.empty() || definition.empty() ? text : text + "; defined by " + definition;
+  return text.empty() ? text : withDefinition(text, definition);
 }
 
 bool Node::accepts(const std::string& description) const {
-  if (description == onlyWaiting) return order_ && describeState().empty();
-  // State that was saved with no definition is taken to agree with any.
+  if (description == onlyWaiting) return order_ && accepts({});
   const auto matches = [&](const std::string& text) {
-    return description == text || description == text + "; defined by " + definition;
+    return !compareDescriptions(description, withDefinition(text, definition)).isRefused;
   };
   return matches(describeHandlers(false)) || matches(describeHandlers(true));
 }
@@ -69,7 +75,7 @@ std::string Node::describeHandlers(bool inOtherForms) const {
     if (own.empty()) own = handler->describeState();
     add(own.empty() ? "state of its own" : own);
   }
-  return text.empty() && isSource() ? "whether it has ended" : text;
+  return text.empty() && isSource() ? std::string(onlyEnded) : text;
 }
 
 bool Node::stillWaiting() const {
@@ -222,17 +228,60 @@ void Node::restoreOperator(const NodeRecord& record) {
 }
 
 void Node::resetHandlers(const OperatorState& state) {
+  try {
+    loadHandlers(state);
+  } catch (const ChangedType&) {
+    // A description does not show every type, so some changes are found only now.
+    if (!execution_->mayDropState(name)) throw;
+    if (order_) order_->clear();
+    for (StateHandler* handler : stateHandlers()) handler->resetToInitialState();
+    execution_->warn(name + ": its saved state is dropped");
+  }
+}
+
+void Node::loadHandlers(const OperatorState& state) {
   const std::vector<StateHandler*> handlers = stateHandlers();
-  if (state.parts.size() == handlers.size() + 2 && OrderedInputs::isSaved(state.parts.back())) {
+  std::vector<std::string_view> parts(state.parts.begin(), state.parts.end());
+  const std::string variables = adaptVariables(state.description, parts);
+  if (parts.size() == handlers.size() + 2 && OrderedInputs::isSaved(state.parts.back())) {
     OrderedInputs::load(order_.get(), state.parts.back());
-  } else if (state.parts.size() != handlers.size() + 1) {
+  } else if (parts.size() != handlers.size() + 1) {
     throw StateError("it has another number of state handlers than it had");
   }
   for (std::size_t i = 0; i < handlers.size(); ++i) {
-    Checkpoint part(state.parts[i + 1]);
+    Checkpoint part{std::string(parts[i + 1])};
+    if (!variables.empty() && handlers[i] == logic_->state()) part = Checkpoint(variables);
     handlers[i]->reset(part);
     if (!part.atEnd()) throw StateError("reset read less than checkpoint wrote");
+    warnOfLosses(part);
   }
+}
+
+std::string Node::adaptVariables(const std::string& description,
+                                 std::vector<std::string_view>& parts) {
+  StateHandler* const handler = logic_ != nullptr ? logic_->state() : nullptr;
+  const std::string all = describeHandlers(false);
+  const std::string_view before = variablesClause(description), now = variablesClause(all);
+  if (before == now || (handler == nullptr && !now.empty())) return {};
+  TypeChange change;
+  compareVariables(before, now, change);
+  if (!change.dropped.empty()) execution_->warn(name + ": " + change.loss());
+
+  const std::vector<StateHandler*>& declared = op_->handlers_;
+  const std::size_t part = 1 + (std::ranges::find(declared, handler) - declared.begin());
+  checkLoaded(part < parts.size() + (before.empty() ? 1 : 0));
+  const auto place = parts.begin() + static_cast<std::ptrdiff_t>(part);
+  if (handler == nullptr) {
+    parts.erase(place);
+    return {};
+  }
+  if (before.empty()) parts.emplace(place);
+  handler->resetToInitialState();
+  return rearrangeVariables(before, parts[part], now, partOf(*handler));
+}
+
+void Node::warnOfLosses(const Checkpoint& read) const {
+  for (const std::string& loss : Evolution::lossesOf(read)) execution_->warn(name + ": " + loss);
 }
 
 void Node::announce() {

@@ -22,12 +22,17 @@ void addAll(const std::vector<Timestamp>& times, KeyTimers& timers) {
   }
 }
 
+std::string initialBytesOf(const StateType& type) {
+  KeyEntries sample(type);
+  Checkpoint scratch;
+  return std::string(type.saved.write(scratch, sample.stateOf(sample[sample.findOrAdd({}, 0, 0)])));
+}
+
 }  // namespace
 
 KeyedStore::KeyedStore(const StateType& type, std::optional<Expiry> expiry)
     : type_(type), expiry_(expiry), entries_(type) {
-  KeyEntries sample(type);
-  blank_ = type.saved.write(scratch_, sample.stateOf(sample[sample.findOrAdd({}, 0, 0)]));
+  blank_ = initialBytesOf(type);
 }
 
 void KeyedStore::clear(EntryId id) {
@@ -102,8 +107,9 @@ std::optional<KeyedStore::Alarm> KeyedStore::takeDue(TimeDomain domain, Timestam
 }
 
 std::vector<KeyedTable> KeyedStore::tablesFor(const StateType& type) {
-  return {KeyedTable::of("timers", describeSaved<SavedTimers>()),
-          KeyedTable::of("state", type.saved.describe())};
+  KeyedTable state = KeyedTable::of("state", type.saved.describe(), type.saved.spell);
+  state.initial = [type] { return initialBytesOf(type); };
+  return {KeyedTable::of("timers", describeSaved<SavedTimers>()), std::move(state)};
 }
 
 void KeyedStore::save(std::vector<KeyedTable>& tables) {

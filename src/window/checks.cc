@@ -1,6 +1,7 @@
 // The errors that the window templates throw, kept out of line.
 
 #include "window/checks.h"
+#include "core/descriptions.h"
 #include "weir/core/error.h"
 #include "weir/window/detail/folds.h"
 #include "weir/window/event_time_window.h"
@@ -53,7 +54,7 @@ void checkEventTime(Timestamp time) {
 
 void expectWindows(Checkpoint& checkpoint, const std::string& description) {
   const auto saved = checkpoint.take<std::string>();
-  if (saved == description) return;
+  if (!compareDescriptions(saved, description).isRefused) return;
   throw StateError("the checkpoint holds " + saved + ", not " + description);
 }
 

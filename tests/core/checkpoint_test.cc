@@ -103,7 +103,7 @@ TEST(Checkpoint, RefusesTheWrongTypeAndTheEnd) {
             "expected bool, but the checkpoint has no more values");
 
   checkpoint << 1s << std::vector{1, 2};
-  EXPECT_THROW(checkpoint.take<std::chrono::milliseconds>(), StateError);
+  EXPECT_THROW(checkpoint.take<std::chrono::minutes>(), StateError);
   checkpoint.take<std::chrono::seconds>();
   EXPECT_THROW((checkpoint.take<std::array<int, 3>>()), StateError);
 }

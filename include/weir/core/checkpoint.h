@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -18,6 +19,21 @@ namespace weir {
 namespace detail {
 struct Bare;
 struct Together;
+struct Evolution;
+class Conversion;
+class TypeTree;
+
+/// A type that a checkpoint has spelled out.
+struct ReadType {
+  std::string description;
+  /// The place in the checkpoint at which the description ends.
+  std::size_t end = 0;
+  /// The C++ type that it was last read as, and the way to that if it is another.
+  TypeWords::Spell matched = nullptr;
+  std::shared_ptr<const Conversion> conversion;
+  /// Null until it is needed.
+  std::shared_ptr<const TypeTree> tree;
+};
 }  // namespace detail
 
 /// A type that a `Checkpoint` can hold: a number, enum, time or string; an optional, pair, tuple,
@@ -27,7 +43,8 @@ template <class T>
 concept Checkpointable = detail::isSavable<T>();
 
 /// Saved state: values are read back in the order in which they were written. Each carries its
-/// type, so reading another type, or past the end, throws `StateError`.
+/// type. It can be read as a type whose members are added, removed, reordered or widened. Reading
+/// any other type, or past the end, throws `StateError`.
 class Checkpoint {
  public:
   Checkpoint() = default;
@@ -53,7 +70,7 @@ class Checkpoint {
       return *this << std::string(value);
     } else {
       static_assert(Checkpointable<T>, "this type cannot be saved: give it a WEIR_FIELDS list");
-      writeType(&detail::describeSaved<T>);
+      writeType(detail::spellSaved<T>);
       write(value);
       return *this;
     }
@@ -64,8 +81,7 @@ class Checkpoint {
     requires(!detail::SavesItself<T>)
   Checkpoint& operator>>(T& value) {
     static_assert(Checkpointable<T>, "this type cannot be saved: give it a WEIR_FIELDS list");
-    expectType(&detail::describeSaved<T>);
-    read(value);
+    expectType(detail::spellSaved<T>).read(value);
     return *this;
   }
 
@@ -77,21 +93,25 @@ class Checkpoint {
     return value;
   }
 
-  /// Whether there is a next value, and it has this type. Nothing is read.
+  /// Whether there is a next value, and it has exactly this type. Nothing is read.
   template <class T>
   bool nextIs() {
-    return hasNext(&detail::describeSaved<T>);
+    return hasNext(detail::spellSaved<T>);
   }
 
  private:
   friend struct detail::Bare;
   friend struct detail::Together;
-  using Describe = std::string (*)();
+  friend struct detail::Evolution;
+  using Spell = detail::TypeWords::Spell;
 
   // A type is spelled out where it is first written, and is a number from then on.
-  void writeType(Describe type);
-  void expectType(Describe type);
-  bool hasNext(Describe type);
+  void writeType(Spell type);
+  /// Returns where to read the value: here, or in a copy of it that has been given this type.
+  Checkpoint& expectType(Spell type);
+  bool hasNext(Spell type);
+  /// Puts a length before what a type's own `<<` has written, so that a reader can pass over it.
+  void delimit(std::size_t start);
 
   void writeBytes(const void* data, std::size_t size);
   void writeText(const std::string& text);
@@ -107,8 +127,9 @@ class Checkpoint {
   void write(const T& value) {
     using namespace detail;
     if constexpr (SavesItself<T>) {
-      writeCount(0);
+      const std::size_t start = bytes_.size();
       *this << value;
+      delimit(start);
     } else if constexpr (SavedAsBytes<T>) {
       writeBytes(&value, sizeof value);
     } else if constexpr (std::is_same_v<T, std::string>) {
@@ -128,7 +149,7 @@ class Checkpoint {
   void read(T& value) {
     using namespace detail;
     if constexpr (SavesItself<T>) {
-      readCount();
+      readNumber();
       *this >> value;
     } else if constexpr (std::is_same_v<T, bool>) {
       value = readFlag();
@@ -163,19 +184,14 @@ class Checkpoint {
     }
   }
 
-  struct ReadType {
-    std::string description;
-    /// The C++ type that it was last found to match.
-    Describe matched = nullptr;
-  };
-
-  ReadType& readType();
+  detail::ReadType& readType();
 
   std::string bytes_;
   bool isFromBytes_ = false;
   std::size_t position_ = 0;
-  std::vector<Describe> written_;
-  std::vector<ReadType> read_;
+  std::vector<Spell> written_;
+  std::vector<detail::ReadType> read_;
+  std::shared_ptr<detail::Evolution> evolution_;
 };
 
 /// State that can be saved and brought back. Every window is one, and an operator may be.
@@ -184,7 +200,8 @@ class StateHandler {
   virtual ~StateHandler() = default;
 
   /// What the state is the state of, in words. A job does not resume from a checkpoint in which
-  /// this differs. It is asked before `allPortsReady`.
+  /// this differs, but for the types of state, which may change. It is asked before
+  /// `allPortsReady`.
   virtual std::string describeState() const { return {}; }
 
   /// The description of another form of this state, if `reset` can read that too.
@@ -225,18 +242,21 @@ void checkLoaded(bool sound);
 /// Likewise, for a counter that is negative or near to overflowing.
 void checkLoadedCount(std::int64_t count);
 
+/// From here on, no struct in this type may lose a member, since keys would merge.
+void expectKeys(Checkpoint& checkpoint, TypeWords::Spell key);
+
 /// Several values under one type, as a `std::tuple` of them would be.
 struct Together {
   template <class... T>
   static void write(Checkpoint& checkpoint, const T&... values) {
-    checkpoint.writeType(&describeSaved<std::tuple<T...>>);
+    checkpoint.writeType(spellSaved<std::tuple<T...>>);
     (checkpoint.write(values), ...);
   }
 
   template <class... T>
   static void read(Checkpoint& checkpoint, T&... values) {
-    checkpoint.expectType(&describeSaved<std::tuple<T...>>);
-    (checkpoint.read(values), ...);
+    Checkpoint& source = checkpoint.expectType(spellSaved<std::tuple<T...>>);
+    (source.read(values), ...);
   }
 };
 
@@ -265,6 +285,11 @@ struct Bare {
  private:
   static void start(Checkpoint& scratch, std::string_view bytes);
 };
+
+template <class T>
+std::string_view writeBlank(Checkpoint& scratch) {
+  return Bare::write(scratch, T());
+}
 
 /// How code that is compiled once saves bare values of some type.
 struct SavedType {

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "weir/core/detail/saved_type.h"
+#include "weir/core/checkpoint.h"
 #include "weir/core/key.h"
 
 namespace weir {

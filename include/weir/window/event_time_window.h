@@ -97,6 +97,7 @@ class EventTimeWindow final : public StateHandler {
   void reset(Checkpoint& checkpoint) override {
     out_.listeners.checkResettable();
     detail::expectWindows(checkpoint, describeState());
+    detail::expectKeys(checkpoint, detail::spellSaved<Key>);
     const auto watermark = checkpoint.take<Timestamp>();
     const auto lateCount = checkpoint.take<std::int64_t>();
     detail::checkLoadedCount(lateCount);

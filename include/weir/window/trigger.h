@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "weir/core/detail/saved_type.h"
+#include "weir/core/checkpoint.h"
 #include "weir/core/time.h"
 #include "weir/window/detail/timer_set.h"
 #include "weir/window/time_windows.h"

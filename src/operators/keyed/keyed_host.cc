@@ -133,12 +133,7 @@ void KeyedHost::save(KeyedTables empty, Checkpoint& checkpoint) {
 }
 
 void KeyedHost::load(const KeyedTables& empty, Checkpoint& checkpoint) {
-  const auto saved = checkpoint.take<KeyedTables>();
-  const auto isAlike = [](const KeyedTable& a, const KeyedTable& b) {
-    return a.name == b.name && a.type == b.type;
-  };
-  checkLoaded(saved.keyType == empty.keyType &&
-              std::ranges::equal(saved.tables, empty.tables, isAlike));
+  const KeyedTables saved = takeTables(checkpoint, empty);
   clear();
   op_.parallelFor(shares_.size(), SIZE_MAX, [&](std::size_t i) {
     for (std::size_t group = 0; group < keyGroupCount; ++group) {

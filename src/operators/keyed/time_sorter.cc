@@ -56,7 +56,7 @@ std::vector<KeyedTable> TimeSorter::tablesFor(const KeyedTypes& types) {
   std::vector<KeyedTable> tables;
   for (const SavedType& type : types.savedInputs) {
     tables.push_back(KeyedTable::of("waiting " + std::to_string(tables.size()),
-                                    stamp + ", tuple: " + type.describe() + "}"));
+                                    stamp + ", tuple: " + type.describe() + "}", type.spell));
   }
   return tables;
 }

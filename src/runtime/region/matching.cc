@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/descriptions.h"
 #include "runtime/checks.h"
 #include "weir/core/key.h"
 
@@ -57,9 +58,12 @@ class Comparison {
       if (state != nullptr && node->op().forgetsAtResume() && !finished_ && !hadEnded(*state)) {
         drop(node->name, "cannot go on where it was: " + node->op().caveat());
       } else if (state == nullptr || state->description.empty()) {
-        if (!description.empty()) added.push_back(node);
+        // An operator that had no state may gain variables.
+        if (!description.empty() && (state == nullptr || !node->accepts({}))) added.push_back(node);
       } else if (!node->accepts(state->description)) {
-        drop(node->name, "has changed" + changeBetween(state->description, description));
+        const std::string reason = compareDescriptions(state->description, description).reason;
+        drop(node->name, "has changed" + (reason.empty() ? "" : ": " + reason) +
+                             changeBetween(state->description, description));
       } else if (first == nullptr) {
         first = state;
       } else if (state->cut != first->cut || recordOf(*state).shape != recordOf(*first).shape) {

@@ -1,4 +1,5 @@
 #include "runtime/region/recovery.h"
+#include "core/descriptions.h"
 
 #include <algorithm>
 #include <utility>
@@ -64,7 +65,7 @@ void Recovery::warnOfGaps() const {
   for (const Restoration& restoration : found_.restorations) {
     for (const auto& [node, saved] : restoration.entries) {
       const std::string& warning = node->notes.warningOfUndefinedState;
-      if (!warning.empty() && !saved.state.description.ends_with(node->definition))
+      if (!warning.empty() && saved.state.description.find(definitionLead) == std::string::npos)
         execution_.warn(warning);
     }
   }

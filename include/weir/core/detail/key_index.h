@@ -65,6 +65,7 @@ class KeyIndex {
 
   friend Checkpoint& operator>>(Checkpoint& in, KeyIndex& table) {
     table = {};
+    expectKeys(in, spellSaved<Key>);
     for (auto left = in.take<std::size_t>(); left > 0; --left) {
       Key key{};
       detail::load(in, key);

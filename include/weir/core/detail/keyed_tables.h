@@ -18,7 +18,7 @@ struct KeyedTable {
   using Visit = std::function<void(std::string_view key, std::string_view value)>;
 
   /// With an empty string for each key group.
-  static KeyedTable of(std::string name, std::string type);
+  static KeyedTable of(std::string name, std::string type, TypeWords::Spell spell = nullptr);
 
   /// Different threads may add to different groups.
   void add(std::size_t group, std::string_view key, std::string_view value);
@@ -28,6 +28,12 @@ struct KeyedTable {
   std::string name, type;
   /// By key group: keys and values in turn, each a count and that many bytes.
   std::vector<std::string> groups;
+
+  // These are not saved. They say what new members start with.
+  /// The users' type, which is `type` or its last member.
+  TypeWords::Spell spell = nullptr;
+  /// Gives the bytes of a new value. If it is null, members have their own initializers.
+  std::function<std::string()> initial;
 };
 WEIR_FIELDS(KeyedTable, name, type, groups);
 
@@ -36,5 +42,8 @@ struct KeyedTables {
   std::vector<KeyedTable> tables;
 };
 WEIR_FIELDS(KeyedTables, keyType, tables);
+
+/// Reads the next value, and gives it the types of `empty`. Throws `StateError` if it cannot.
+KeyedTables takeTables(Checkpoint& checkpoint, const KeyedTables& empty);
 
 }  // namespace weir::detail

@@ -92,21 +92,53 @@ class TypeWords {
  public:
   using Spell = void (*)(TypeWords& words);
 
+  /// Writes a struct as it is made, without its type. The result lies in `scratch`.
+  using Blank = std::string_view (*)(Checkpoint& scratch);
+
+  /// What the text does not say of a struct that starts at `offset`.
+  struct Note {
+    std::size_t offset = 0;
+    Spell spell = nullptr;
+    Blank blank = nullptr;
+  };
+
+  explicit TypeWords(Spell spell);
+  ~TypeWords();
+
   static std::string of(Spell spell);
+
+  const std::string& text() const { return text_; }
+  const std::vector<Note>& notes() const { return notes_; }
+  /// The keys of its maps and sets.
+  const std::vector<Spell>& keys() const { return keys_; }
 
   void add(const char* before, Spell inner = nullptr, const char* after = "");
   void addNumber(const char* kind, std::size_t bytes);
   void addPeriod(std::intmax_t numerator, std::intmax_t denominator);
+  void addKey(Spell key);
 
   /// Starts a struct, unless it lies within itself.
-  bool open(Spell self);
+  bool open(Spell self, Blank blank);
   void addPart(std::string_view name, Spell part);
   void close();
 
  private:
   std::string text_;
-  std::vector<Spell> open_;
+  std::vector<Spell> open_, keys_;
+  std::vector<Note> notes_;
 };
+
+/// It is defined in weir/core/checkpoint.h.
+template <class T>
+std::string_view writeBlank(Checkpoint& scratch);
+
+template <class T>
+constexpr TypeWords::Blank blankOf() {
+  if constexpr (HasFields<T> && std::is_default_constructible_v<T>) {
+    if constexpr (isSavable<T>()) return writeBlank<T>;
+  }
+  return nullptr;
+}
 
 template <class T>
 void spellSaved(TypeWords& words) {
@@ -127,8 +159,10 @@ void spellSaved(TypeWords& words) {
   } else if constexpr (std::is_same_v<T, std::string>) {
     words.add("string");
   } else if constexpr (Optional<T> || Container<T>) {
+    if constexpr (requires { typename T::key_type; })
+      words.addKey(spellSaved<typename T::key_type>);
     words.add(Optional<T> ? "optional<" : "list<", spellSaved<ElementOf<T>>, ">");
-  } else if (words.open(spellSaved<T>)) {
+  } else if (words.open(spellSaved<T>, blankOf<T>())) {
     forEachPartType<T>([&]<class Part>(std::string_view name, std::type_identity<Part>) {
       words.addPart(name, spellSaved<Part>);
     });

@@ -91,6 +91,7 @@ class WindowOperator final
   /// The state may come from any number of shards.
   void reset(Checkpoint& checkpoint) override {
     resetToInitialState();
+    expectKeys(checkpoint, spellSaved<typename Shard::Key>);
     for (const auto& share : shares_) {
       checkpoint.rewind();
       for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "weir/core/detail/saved_type.h"
+#include "weir/core/checkpoint.h"
 #include "weir/io/schema.h"
 #include "weir/window/policy/policy_result.h"
 #include "weir/window/window_result.h"

@@ -78,6 +78,7 @@ class CountWindows {
   void save(Checkpoint& checkpoint) const { detail::save(checkpoint, partitions_, arrival_); }
 
   void load(Checkpoint& checkpoint) {
+    expectKeys(checkpoint, spellSaved<Key>);
     std::vector<Partition> partitions;
     Arrival arrival = 0;
     if (checkpoint.nextIs<Arrival>()) {

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "weir/core/detail/saved_type.h"
+#include "weir/core/checkpoint.h"
 #include "weir/window/detail/folds.h"
 #include "weir/window/policy/detail/folds.h"
 #include "weir/window/policy/detail/sliders.h"

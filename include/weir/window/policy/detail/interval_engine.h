@@ -78,6 +78,7 @@ class Engine<TimeInterval, Keeper> {
   }
 
   void load(Checkpoint& checkpoint) {
+    expectKeys(checkpoint, spellSaved<Key>);
     const auto watermark = checkpoint.take<Timestamp>();
     auto unfired = checkpoint.take<std::set<std::int64_t>>();
     Panes panes;

@@ -105,6 +105,7 @@ class Partitions {
 
   /// Refuses a partition unless `isSound(partition)`.
   void load(Checkpoint& checkpoint, const auto& isSound) {
+    expectKeys(checkpoint, spellSaved<Key>);
     Partitions loaded(*keeper_, limits_);
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
       checkLoaded(isSound(loaded.loadOne(checkpoint)));
