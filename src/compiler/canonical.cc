@@ -19,9 +19,9 @@ std::string placeIn(std::vector<const T*>& list, const T* item) {
   return std::to_string(place);
 }
 
-std::string constantText(const Expression& value) {
+std::string constantText(const Expression& value, const std::string& type) {
   if (const auto* text = std::get_if<std::string>(&*value.constant)) return cLiteral(*text);
-  const std::string cast = '(' + value.type->text + ')';
+  const std::string cast = '(' + type + ')';
   if (const auto* whole = std::get_if<std::int64_t>(&*value.constant))
     return cast + std::to_string(*whole);
   std::array<char, 32> digits{};
@@ -29,6 +29,13 @@ std::string constantText(const Expression& value) {
          std::string(
              digits.data(),
              std::to_chars(digits.begin(), digits.end(), std::get<double>(*value.constant)).ptr);
+}
+
+/// Whether a cast gives the value that it takes, if both types are wide enough.
+bool keepsValue(const Expression& cast) {
+  const Type &from = *cast.operands[0]->type, &to = *cast.type;
+  return to.is(Type::Kind::Optional) || (from.isNumber() && to.isFloat()) ||
+         (from.isInteger() && to.isInteger());
 }
 
 }  // namespace
@@ -41,8 +48,10 @@ bool asksForSubmissionValue(const Expression& expression) {
 
 std::string CanonicalText::of(const Expression& expression) {
   using enum Expression::Kind;
-  if (expression.constant) return constantText(expression);
+  if (expression.constant) return constantText(expression, ofType(*expression.type));
   const std::vector<ExpressionPtr>& operands = expression.operands;
+  if (typing_ == Typing::Loose && expression.kind == Cast && keepsValue(expression))
+    return of(*operands[0]);
   const std::string& text = expression.text;
   switch (expression.kind) {
     case Word:
@@ -77,7 +86,7 @@ std::string CanonicalText::of(const Expression& expression) {
     case Elements:
       break;
   }
-  return expression.type->text + '(' + of(operands) + ')';
+  return ofType(*expression.type) + '(' + of(operands) + ')';
 }
 
 std::string CanonicalText::of(const std::vector<ExpressionPtr>& expressions) {
@@ -93,6 +102,10 @@ std::string CanonicalText::ofCall(const Expression& call) {
   const std::string name =
       function.body ? "function" + placeIn(functions_, &function) : function.name;
   return name + '(' + of(call.operands) + ')';
+}
+
+std::string CanonicalText::ofType(const Type& type) const {
+  return typing_ == Typing::Exact ? type.text : "";
 }
 
 std::string CanonicalText::ofVariable(const Variable& variable) {
@@ -114,7 +127,7 @@ std::string CanonicalText::of(const Statement& statement) {
   std::string text =
       std::ranges::find(words, statement.kind, &decltype(words)::value_type::first)->second;
   if (statement.variable)
-    text += ' ' + statement.variable->type->text + ' ' + ofVariable(*statement.variable);
+    text += ' ' + ofType(*statement.variable->type) + ' ' + ofVariable(*statement.variable);
   if (statement.expression) text += ' ' + of(*statement.expression);
   text += '{';
   for (const Statement& inner : statement.body) text += of(inner);

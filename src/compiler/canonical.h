@@ -15,6 +15,11 @@ bool asksForSubmissionValue(const Expression& expression);
 /// a change to it keeps saved jobs from resuming.
 class CanonicalText {
  public:
+  enum class Typing { Exact, Loose };
+
+  /// Loose text has no types, and so stays the same when a variable is widened.
+  explicit CanonicalText(Typing typing = Typing::Exact) : typing_(typing) {}
+
   std::string of(const Expression& expression);
   std::string of(const std::vector<ExpressionPtr>& expressions);
   std::string of(const Statement& statement);
@@ -28,7 +33,9 @@ class CanonicalText {
  private:
   std::string ofCall(const Expression& call);
   std::string ofVariable(const Variable& variable);
+  std::string ofType(const Type& type) const;
 
+  Typing typing_;
   std::vector<const Function*> functions_;
   /// Of the function in hand, in order of appearance.
   std::vector<const Variable*> locals_;

@@ -17,7 +17,7 @@ bool branches(const Expression& value) {
 /// Walks the code from its end, so that it knows what is wanted before it meets what writes that.
 class Slicer {
  public:
-  explicit Slicer(std::set<const Variable*> wanted = {}) : wanted_(std::move(wanted)) {}
+  explicit Slicer(std::set<const Variable*> wanted) : wanted_(std::move(wanted)) {}
 
   template <class Code>
   Statement blockOf(const Code& code) {
@@ -127,7 +127,7 @@ class Slicer {
     for (std::size_t i = 0; i < value.operands.size(); ++i) {
       if (!value.changes(i)) continue;
       const Variable* target = value.operands[i]->root().variable.get();
-      if (wanted_.contains(target) || (target != nullptr && target->isState)) return true;
+      if (wanted_.contains(target)) return true;
     }
     return false;
   }
@@ -142,7 +142,9 @@ class Slicer {
 
 }  // namespace
 
-Statement sliceForState(const Statement& handler) { return Slicer().blockOf(handler); }
+Statement sliceForState(const Statement& handler, const Variable& variable) {
+  return Slicer({&variable}).blockOf(handler);
+}
 
 Statement sliceForResults(const Function& function) {
   std::set<const Variable*> results;

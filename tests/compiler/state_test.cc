@@ -97,6 +97,27 @@ std::string customWith(const std::string& body, const std::string& before = "") 
       before);
 }
 
+/// The three hashes of what writes the variable `s`.
+std::vector<std::string> hashesOf(const std::string& variables, const std::string& body) {
+  const std::string text =
+      definitionsOf(programOf("() as C = Custom(In) { logic state : { " + variables +
+                              " } onTuple In : { " + body + " } }"));
+  std::smatch found;
+  EXPECT_TRUE(std::regex_search(text, found, std::regex(R"( s=(\d+)\.(\d+)\.(\d+))"))) << text;
+  return {found[1], found[2], found[3]};
+}
+
+TEST(StateDefinition, OfOneVariableOutlastsChangesToOthersAndLooselyItsWidening) {
+  const auto before = hashesOf("mutable int32 s;", "int32 x = a * 2; s += x;");
+  EXPECT_EQ(hashesOf("mutable int32 n; mutable int32 s;",
+                     "int32 y = b; n += y + s; int32 x = a * 2; s += x;"),
+            before);
+  EXPECT_THAT(hashesOf("mutable int64 s;", "int64 x = (int64)a * 2l; s += x;"),
+              testing::ElementsAre(Not(before[0]), before[1], before[2]));
+  EXPECT_THAT(hashesOf("mutable int64 s;", "int64 x = (int64)b * 2l; s += x;"),
+              testing::ElementsAre(Not(before[0]), Not(before[1]), before[2]));
+}
+
 TEST(StateDefinition, ChangesWithWhatWritesAStateVariable) {
   for (
       const std::string& program : {

@@ -7,6 +7,7 @@
 #include "compiler/emit/operator_writer.h"
 #include "compiler/operator_spec.h"
 #include "compiler/slice.h"
+#include "core/descriptions.h"
 #include "weir/core/key.h"
 
 namespace weir::compiler {
@@ -82,14 +83,37 @@ void forEachCode(const Invocation& op,
   });
 }
 
-/// What writes to the state variables.
-std::string writesOf(const Invocation& op, CanonicalText& canonical) {
-  std::string text;
+/// The names of the attributes in a type, at any depth.
+std::string attributesIn(const Type& type) {
+  std::string text = type.is(Type::Kind::Tuple) ? '<' + join(type.names) + '>' : "";
+  for (const Type* part : type.parts) text += attributesIn(*part);
+  return text;
+}
+
+/// The hashes of what writes to a state variable, as `writesLead` has them. It adds to `calls`
+/// those in that code which ask for a submission value.
+std::string writesOf(const Invocation& op, const Variable& variable,
+                     std::vector<const Expression*>& calls) {
+  CanonicalText exact, loose(CanonicalText::Typing::Loose);
+  std::string exactText, looseText;
+  std::set<std::string> shapes{attributesIn(*variable.type)};
   forEachCode(op, [&](const std::string& name, const Statement& code) {
     const bool isSource = name == "onProcess" && op.inputs.empty();
-    const Statement slice = sliceForState(isSource ? withoutConditions(code) : code);
-    if (!slice.body.empty()) text += name + canonical.of(slice);
+    const Statement slice = sliceForState(isSource ? withoutConditions(code) : code, variable);
+    if (slice.body.empty()) return;
+    exactText += name + exact.of(slice);
+    looseText += name + loose.of(slice);
+    slice.forEachExpression([&](const Expression& part) {
+      if (part.variable && part.variable->isState)
+        shapes.insert(attributesIn(*part.variable->type));
+    });
   });
+  shapes.erase("");
+  const auto hash = [](const std::string& text) { return std::to_string(hashKey(text)); };
+  std::string text = ' ' + variable.name + '=' + hash(exactText + exact.ofFunctions()) + '.' +
+                     hash(looseText + loose.ofFunctions()) + '.' +
+                     hash(join(std::vector(shapes.begin(), shapes.end())));
+  calls.insert(calls.end(), exact.submissionCalls().begin(), exact.submissionCalls().end());
   return text;
 }
 
@@ -147,8 +171,6 @@ void OperatorWriter::defineState() {
       if (policy->attribute) parts.push_back("delta(" + canonical.of(*policy->attribute) + ')');
     }
   }
-  if (const std::string writes = writesOf(invocation_, canonical); !writes.empty())
-    parts.push_back("logic whose hash is " + std::to_string(hashKey(writes)));
   if (!routing.empty()) parts.push_back(routing);
   if (const std::string hash = canonical.ofFunctions(); !hash.empty())
     parts.push_back("functions whose hash is " + hash);
@@ -160,9 +182,19 @@ void OperatorWriter::defineState() {
                           [&](const ParameterSpec& each) { return feedsState(invocation_, each); });
   if (parts.empty() && !mightHaveMore) return;
   const std::string text = parts.empty() ? "no expression" : join(parts);
-  const std::vector<const Expression*>& calls = canonical.submissionCalls();
+  std::vector<const Expression*> calls = canonical.submissionCalls();
+  std::string writes;
+  for (const auto& variable : invocation_.state) {
+    if (variable->isMutable) writes += writesOf(invocation_, *variable, calls);
+  }
+  for (const auto& variable : invocation_.keyState)
+    writes += writesOf(invocation_, *variable, calls);
   line("site.graph().define(site.main(), " + cLiteral(text) +
-       (calls.empty() ? "" : " + " + describeValues(calls)) + ");");
+       (calls.empty() ? "" : " + " + describeValues(calls)) +
+       (writes.empty()
+            ? ""
+            : " + std::string(" + cLiteral(std::string(detail::writesLead) + writes) + ')') +
+       ");");
   if (!isRoutedUnasked) return;
   note("warningOfUndefinedState",
        cLiteral(
