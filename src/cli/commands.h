@@ -51,5 +51,6 @@ int newJob(const std::string& data, const guess::SampleOptions& options);
 std::map<std::string, guess::Type> columnTypesOf(const std::vector<std::string>& arguments);
 
 int state(const std::string& directory);
+int dump(const std::string& directory, const std::string& operatorName);
 
 }  // namespace weir::cli

@@ -246,12 +246,18 @@ class CommandLine {
   }
 
   void addState() {
-    addCommand("state", "List and verify the checkpoints in a state directory",
-               "It only reads, so the job may be running. The status is 1 if a file is damaged.",
-               [this] { return state(path_); })
-        .add_option("DIR", path_, "What the job was given as --state")
+    CLI::App& command = addCommand(
+        "state", "List and verify the checkpoints in a state directory, or print what they hold",
+        "Examples:\n"
+        "  weir state state\n"
+        "  weir state state --dump Totals\n\n"
+        "It only reads, so the job may be running. The status is 1 if a file is damaged.",
+        [this] { return dumped_ ? dump(path_, *dumped_) : state(path_); });
+    command.add_option("DIR", path_, "What the job was given as --state")
         ->type_name("")
         ->required();
+    command.add_option("--dump", dumped_, "Print this operator's keys and values as JSON Lines")
+        ->type_name("OPERATOR");
   }
 
   void addFlink() {
@@ -296,6 +302,7 @@ class CommandLine {
   DrawingFormat format_ = DrawingFormat::Dot;
   guess::SampleOptions sample_;
   std::string path_;
+  std::optional<std::string> dumped_;
 };
 
 }  // namespace

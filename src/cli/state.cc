@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <utility>
 
 #include "cli/commands.h"
 #include "spl/main/console.h"
+#include "weir/io/detail/files.h"
 #include "weir/store/state_directory.h"
 
 namespace weir::cli {
@@ -47,6 +50,20 @@ int state(const std::string& directory) {
   writeFile("-", text);
   for (const std::string& line : damage) spl::say("error: " + line);
   return damage.empty() ? 0 : 1;
+}
+
+int dump(const std::string& directory, const std::string& operatorName) {
+  if (!isFolder(directory)) throw UsageError(directory + " is no folder");
+  constexpr std::size_t pendingMax = std::size_t{1} << 16;
+  const std::unique_ptr<ByteSink> out = createFile("-");
+  std::string pending;
+  dumpState(directory, operatorName, [&](std::string_view line) {
+    (pending += line) += '\n';
+    if (pending.size() >= pendingMax) out->write(std::exchange(pending, {}));
+  });
+  out->write(pending);
+  out->close();
+  return 0;
 }
 
 }  // namespace weir::cli

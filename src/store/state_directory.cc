@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "store/dump.h"
 #include "store/layout.h"
 
 namespace weir {
@@ -79,6 +80,23 @@ std::vector<std::string> verify(const Layout& layout, const Listing& listing) {
   return found;
 }
 
+detail::OperatorState readOperator(const Layout& layout, const Listing& listing,
+                                   const std::string& name) {
+  const std::vector<std::uint64_t> numbers = layout.checkpointsIn(listing);
+  if (numbers.empty()) throw StateError(layout.directory() + " holds no checkpoint");
+  std::string names;
+  for (Manifest::Operator& op : layout.readManifest(numbers.front()).operators) {
+    names += (names.empty() ? "\"" : ", \"") + op.name + '"';
+    if (op.name != name) continue;
+    detail::OperatorState state{op.name, op.description, op.cut};
+    for (Manifest::Part& part : op.parts)
+      state.parts.push_back(part.isBlob() ? layout.readBlob(part.blob) : std::move(part.bytes));
+    return state;
+  }
+  throw UsageError(layout.directory() + " has no operator \"" + name + "\"; it has " +
+                   (names.empty() ? "none" : names));
+}
+
 }  // namespace
 
 std::vector<SavedCheckpoint> listCheckpoints(const std::string& directory, FileSystem& files) {
@@ -91,6 +109,15 @@ std::vector<SavedCheckpoint> listCheckpoints(const std::string& directory, FileS
 std::vector<std::string> verifyCheckpoints(const std::string& directory, FileSystem& files) {
   return readSteadily(Layout(files, directory), verify,
                       [](const auto& damage) { return damage.empty(); });
+}
+
+void dumpState(const std::string& directory, const std::string& operatorName,
+               const std::function<void(std::string_view)>& line, FileSystem& files) {
+  const auto read = [&](const Layout& layout, const Listing& listing) {
+    return readOperator(layout, listing, operatorName);
+  };
+  detail::dumpOperator(
+      readSteadily(Layout(files, directory), read, [](const auto&) { return true; }), line);
 }
 
 }  // namespace weir

@@ -10,10 +10,13 @@
 #include <map>
 #include <set>
 
+#include "core/descriptions.h"
 #include "fuzz/fuzzer.h"
 #include "fuzz/saved_job.h"
+#include "store/dump.h"
 #include "store/states.h"
 #include "support/simulated_file_system.h"
+#include "weir/core/detail/keyed_tables.h"
 #include "weir/core/key_table.h"
 #include "weir/store/state_directory.h"
 #include "weir/window/aggregates.h"
@@ -118,6 +121,49 @@ Trial plainValues() {
   };
 }
 
+struct Account {
+  std::int16_t count = 1;
+  std::chrono::seconds age{2};
+  KeyTable<std::string, float> table;
+  Tree tree{"root", Timestamp(1s), {{"leaf"}}};
+};
+WEIR_FIELDS(Account, count, age, table, tree);
+
+struct LaterAccount {
+  std::optional<Tree> tree;
+  KeyTable<std::string, double> table;
+  std::string added = "new";
+  Duration age{};
+  double count = 0;
+};
+WEIR_FIELDS(LaterAccount, tree, table, added, age, count);
+
+/// Walks damaged values by their damaged descriptions, to convert them or to print them.
+Trial describedValues() {
+  Account account;
+  account.table["key"] = 0.5;
+  Checkpoint scratch;
+  detail::KeyedTables tables{"string",
+                             {detail::KeyedTable::of("state", detail::describeSaved<Account>())}};
+  tables.tables[0].groups.resize(1);
+  tables.tables[0].add(0, "\1a", detail::Bare::write(scratch, account));
+  const Texts parts{(Checkpoint() << account << account).bytes(), (Checkpoint() << tables).bytes()};
+  return [parts](Mutator& mutator) {
+    const std::string variables = "the variables map<int8, tuple<enum{a, b} e>>[2] m, int8 n";
+    if (mutator.oneIn(5)) {
+      const std::string whole = variables + "; {a: int8}; defined by x; with the writes m=1.2.3";
+      return !detail::compareDescriptions(mutator.binary(whole), whole).isRefused;
+    }
+    if (mutator.oneIn(2)) {
+      Checkpoint(mutator.binary(parts[0])).take<LaterAccount>();
+    } else {
+      detail::dumpOperator({"a", variables, 1, {"", mutator.binary(mutator.among(parts))}},
+                           [](std::string_view line) { EXPECT_TRUE(line.ends_with('}')); });
+    }
+    return true;
+  };
+}
+
 struct Event {
   std::int32_t key = 0;
   double value = 0;
@@ -212,6 +258,7 @@ std::vector<Trial> everyKindOfState() {
   return {
       stateDirectory(),
       plainValues(),
+      describedValues(),
       resumed(keyed(tumbling(5s)).aggregate(total)),
       resumed(keyed(calendarDays("Europe/Berlin")).aggregate(total)),
       resumed(keyed(sliding(10s, 2s)).aggregate(total)),

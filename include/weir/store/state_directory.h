@@ -3,7 +3,9 @@
 // A look into a state directory. It changes nothing and takes no lock, so a job may be running.
 
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "weir/store/file_system.h"
@@ -41,5 +43,12 @@ std::vector<SavedCheckpoint> listCheckpoints(const std::string& directory,
 /// `IoError` if the directory cannot be read, and `StateError` if it has a newer format.
 std::vector<std::string> verifyCheckpoints(const std::string& directory,
                                            FileSystem& files = systemFileSystem());
+
+/// Calls `line` with a JSON object for each key and name, or else each value, that the latest
+/// checkpoint holds of an operator. Throws `UsageError` if it has no such operator, `StateError`
+/// if it is damaged, and as `listCheckpoints` does.
+void dumpState(const std::string& directory, const std::string& operatorName,
+               const std::function<void(std::string_view)>& line,
+               FileSystem& files = systemFileSystem());
 
 }  // namespace weir
