@@ -6,7 +6,7 @@ namespace weir::detail {
 namespace {
 
 constexpr std::string_view magic = "WEIRCKPT";
-constexpr std::uint64_t formatVersion = 1;
+constexpr std::uint64_t formatVersion = 2;
 constexpr std::size_t numberBytes = 8;
 
 void put(std::string& bytes, std::uint64_t number) {
@@ -114,9 +114,10 @@ std::string encode(const Manifest& manifest) {
 
 Manifest decodeManifest(std::string_view bytes, const std::string& path) {
   Reader reader(checkedContent(bytes, path), path);
-  if (const std::uint64_t version = reader.number(); version != formatVersion) {
+  // The versions differ only in what the parts may hold.
+  if (const std::uint64_t version = reader.number(); version == 0 || version > formatVersion) {
     throw StateError(path + " has format version " + std::to_string(version) +
-                     ", but this Weir reads only version " + std::to_string(formatVersion) +
+                     ", but this Weir reads only versions 1 to " + std::to_string(formatVersion) +
                      ": use the newer Weir that wrote it");
   }
   Manifest manifest{.number = reader.number(), .finished = reader.number() != 0};

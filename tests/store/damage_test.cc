@@ -114,32 +114,32 @@ std::string checkpointFile(std::uint64_t version, const std::string& content) {
   return bytes + number(XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-TEST(Format, Version1IsAsDocumented) {
+TEST(Format, BothVersionsAreAsDocumented) {
   const std::string part = large('x');
   const XXH128_hash_t hash = XXH3_128bits(part.data(), part.size());
-  const std::string documented =
-      checkpointFile(1, number(1) + number(0) + number(1) + text("a") + text("sum") + number(9) +
-                            number(2) + number(0) + text("small") + number(1) + number(0) +
-                            number(part.size()) + number(hash.low64) + number(hash.high64));
+  const std::string content = number(1) + number(0) + number(1) + text("a") + text("sum") +
+                              number(9) + number(2) + number(0) + text("small") + number(1) +
+                              number(0) + number(part.size()) + number(hash.low64) +
+                              number(hash.high64);
   const OperatorState state{"a", "sum", 9, {"small", part}};
 
   SimulatedFileSystem files;
   files.put("old/latest-1.weir", "");
-  files.put("old/checkpoint-1.weir", documented);
+  files.put("old/checkpoint-1.weir", checkpointFile(1, content));
   files.put("old/part-1-0.weir", part);
   EXPECT_EQ(summary(Store(files, "old").load()), summary({state}));
 
   Store store(files, "new");
   store.load();
   store.commit({state}, {});
-  EXPECT_EQ(files.peek("new/checkpoint-1.weir"), documented);
+  EXPECT_EQ(files.peek("new/checkpoint-1.weir"), checkpointFile(2, content));
   EXPECT_EQ(files.peekNames("new"), files.peekNames("old"));
 }
 
 TEST_F(Damage, IsNotWhatANewerFormatIsCalled) {
   commit({older, latest});
-  files.put("state/checkpoint-2.weir", checkpointFile(2, "anything"));
-  const auto refusal = HasSubstr("state/checkpoint-2.weir has format version 2");
+  files.put("state/checkpoint-2.weir", checkpointFile(3, "anything"));
+  const auto refusal = HasSubstr("state/checkpoint-2.weir has format version 3");
   EXPECT_THAT(messageOf<StateError>([&] { Store(files, "state").load(); }), refusal);
   EXPECT_THAT(messageOf<StateError>([&] { verifyCheckpoints("state", files); }), refusal);
 }
