@@ -99,7 +99,7 @@ void TypeChange::refuse(const std::string& why) {
 
 std::string TypeChange::loss() const {
   if (dropped.empty()) return {};
-  const std::string text = "what was saved of " + quotedNames(dropped) + " is dropped";
+  std::string text = "what was saved of " + quotedNames(dropped) + " is dropped";
   if (added.empty()) return text;
   return text + ", and " + quotedNames(added) + (added.size() == 1 ? " starts" : " start") +
          " anew; a new name does not take over the state of an old one";

@@ -39,8 +39,7 @@ TEST(Descriptions, MayDifferInTheTypesOfValuesAndInVariables) {
            "[whether it has ended|the variables int32 a]",
            "the variables 2 earlier tuple<int32 a[|, int32 b]>",
            "the variables [int32|int64] a; defined by x; with the writes a=[1|9].2.3",
-           "the variables tuple<int8 x[|, int8 y]> a; defined by x; with the writes "
-           "a=[1.2.3|4.5.6]",
+           "the variables tuple<int8 x[|, T y]> a; defined by x; with the writes a=[1.2.3|4.5.6]",
        }) {
     EXPECT_FALSE(changeIn(text).isRefused) << text;
   }
