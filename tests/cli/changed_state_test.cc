@@ -12,16 +12,19 @@ class ChangedVariables : public Shell {
     dir.write("in.csv", rows_ += "2\n");
     dir.write("job.spl", R"(composite Main { graph
       stream<int32 a> In = FileSource() { param file : getSubmissionTimeValue("in"); }
-      stream<rstring s> Sums = Custom(In) { logic )" +
+      stream<rstring s> Sums = )" +
+                             std::string(isKeyed ? "KeyedCustom" : "Custom") + "(In) { logic " +
                              (variables.empty() ? "" : "state : { " + variables + " }") +
                              " onTuple In : { " + code + " submit({s = (rstring)" + shown +
-                             R"(}, Sums); } }
+                             "}, Sums); } " + (isKeyed ? "param partitionBy : a;" : "") + R"( }
       () as Out = FileSink(Sums) {
         param file : getSubmissionTimeValue("out"); format : line;
       } })");
     return weir({"run", "job.spl", "in=in.csv", "out=out", "--state", "state", "--until-caught-up",
                  "-x", "-O0"});
   }
+
+  bool isKeyed = false;
 
  private:
   std::string rows_;
@@ -46,6 +49,17 @@ TEST_F(ChangedVariables, ResumeAndCanBeRead) {
               ends(1, "the code that writes \"sum\" has changed"));
   EXPECT_THAT(runWith("", "", "a"), ends(0, "\"sum\" is dropped"));
   EXPECT_EQ(dir.read("out"), "2\n12\n14\n2\n2\n");
+}
+
+TEST_F(ChangedVariables, OfEachKeyResumeToo) {
+  isKeyed = true;
+  ASSERT_THAT(runWith("mutable int32 sum = 10;", "sum += a;", "sum"), ends(0, ""));
+  const std::string variables = "mutable int32 n = 5; mutable int64 sum = 10l;";
+  EXPECT_THAT(runWith(variables, "n++; sum += (int64)a;", "sum"), ends(0, "resumed"));
+  EXPECT_THAT(weir({"state", "state", "--dump", "Sums"}).out,
+              testing::HasSubstr(R"({"name":"state","key":2,"value":{"n":6,"sum":14}})"));
+  EXPECT_THAT(runWith(variables, "n--; sum += (int64)a;", "sum"),
+              ends(1, "the code that writes \"n\" has changed"));
 }
 
 }  // namespace
