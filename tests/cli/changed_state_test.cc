@@ -51,6 +51,16 @@ TEST_F(ChangedVariables, ResumeAndCanBeRead) {
   EXPECT_EQ(dir.read("out"), "2\n12\n14\n2\n2\n");
 }
 
+TEST_F(ChangedVariables, OfEachKeyKeepTheOrderOfAnEnum) {
+  isKeyed = true;
+  const auto runWithEnum = [&](const std::string& values) {
+    return runWith("mutable int32 n = 0; mutable list<enum{" + values + "}> seen = [];", "n++;",
+                   "n");
+  };
+  ASSERT_THAT(runWithEnum("low, high"), ends(0, ""));
+  EXPECT_THAT(runWithEnum("high, low"), ends(1, "\"seen\" has changed"));
+}
+
 TEST_F(ChangedVariables, OfEachKeyResumeToo) {
   isKeyed = true;
   ASSERT_THAT(runWith("mutable int32 sum = 10;", "sum += a;", "sum"), ends(0, ""));

@@ -90,12 +90,20 @@ std::string attributesIn(const Type& type) {
   return text;
 }
 
+/// The values of the enums in a type, at any depth. Only their numbers are saved.
+std::string enumsIn(const Type& type) {
+  std::string text = type.is(Type::Kind::Enum) ? '{' + join(type.names) + '}' : "";
+  for (const Type* part : type.parts) text += enumsIn(*part);
+  return text;
+}
+
 /// The hashes of what writes to a state variable, as `writesLead` has them. It adds to `calls`
 /// those in that code which ask for a submission value.
 std::string writesOf(const Invocation& op, const Variable& variable,
                      std::vector<const Expression*>& calls) {
   CanonicalText exact, loose(CanonicalText::Typing::Loose);
-  std::string exactText, looseText;
+  // The description of other state has its SPL types.
+  std::string exactText = op.keyState.empty() ? "" : enumsIn(*variable.type), looseText = exactText;
   std::set<std::string> shapes{attributesIn(*variable.type)};
   forEachCode(op, [&](const std::string& name, const Statement& code) {
     const bool isSource = name == "onProcess" && op.inputs.empty();
