@@ -30,7 +30,7 @@ const Keying* asKeyed(const Node& node) {
 
 const EventTimeOptions* timeOptionsOf(const Node& node) {
   const auto* stage = node.stage();
-  return stage != nullptr ? stage->timeOptions() : nullptr;
+  return stage != nullptr && stage->pure() ? stage->timeOptions() : nullptr;
 }
 
 /// Whether window markers from the node can reach state that they might flush.
@@ -177,8 +177,12 @@ class Planner {
     const EventTimeOptions* options = timeOptionsOf(node);
     if (options == nullptr || node.hasLogic() || node.inputs[0].timed || section.behind)
       return false;
-    if (options->jumpLimit) return section.kind == Kind::Topics;
     if (section.kind != Kind::Files && section.kind != Kind::Topics) return false;
+    // Release 0.1 read files under a limit in one place, and its savepoints have that layout.
+    const bool hasOwnLimit =
+        options->jumpLimit && options->jumpLimit != EventTimeOptions{}.jumpLimit;
+    if (hasOwnLimit && section.kind == Kind::Files) return false;
+    section.jumpLimit = options->jumpLimit;
     section.behind = options->lag + tick;
     return true;
   }

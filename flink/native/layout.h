@@ -32,6 +32,8 @@ struct Section {
   /// How far a tuple that is the latest so far leaves the watermark behind itself, if that is
   /// known.
   std::optional<Duration> behind;
+  /// That of its event time.
+  std::optional<Duration> jumpLimit;
   /// That of the window that a keyed section starts with.
   bool firesOnlyAtEnds = false;
 };

@@ -6,6 +6,15 @@
 
 namespace weir::flink {
 
+/// A time beyond the jump limit does not wait, or it would fall behind its sender's later tuples.
+Timestamp Merger::turnOf(Timestamp time, Timestamp watermark) const {
+  if (!behind_) return watermark;
+  const Timestamp claim = saturatingAdd(time, -*behind_);
+  const bool jumps =
+      jumpLimit_ && watermark != minTime && claim > saturatingAdd(watermark, *jumpLimit_);
+  return jumps ? watermark : std::max(watermark, claim);
+}
+
 void Merger::add(std::string packet, std::size_t released) {
   Waiting& added =
       waiting_.emplace_back(Waiting{std::move(packet), detail::TupleBuffer(type_), {}, released});
@@ -13,8 +22,7 @@ void Merger::add(std::string packet, std::size_t released) {
   unpack(added.packet, added.tuples, origins);
   Timestamp* const watermarks = added.tuples.watermarks();
   for (std::uint32_t i = 0; i < origins.size(); ++i) {
-    Timestamp turn = watermarks[i];
-    if (behind_) turn = std::max(turn, saturatingAdd(added.tuples.times()[i], -*behind_));
+    const Timestamp turn = turnOf(added.tuples.times()[i], watermarks[i]);
     // While a tuple waits, it should not keep open the windows that it closes. That matters for the
     // first of a file that lies far ahead, and the last of a topic before a silence.
     if (watermarks[i] == minTime || (firesOnlyAtEnds_ && turn > watermarks[i]))

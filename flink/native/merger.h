@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "native/layout.h"
 #include "weir/runtime/detail/tuple_buffer.h"
 
 namespace weir::flink {
@@ -16,9 +17,12 @@ namespace weir::flink {
 /// A tuple waits here until no sender can have an earlier one.
 class Merger {
  public:
-  /// `behind` is that of the senders' section, and `firesOnlyAtEnds` that of the receiver's.
-  Merger(const detail::TupleType& type, std::optional<Duration> behind, bool firesOnlyAtEnds)
-      : type_(type), behind_(behind), firesOnlyAtEnds_(firesOnlyAtEnds) {}
+  /// `firesOnlyAtEnds` is that of the receiver's section.
+  Merger(const detail::TupleType& type, const Section& senders, bool firesOnlyAtEnds)
+      : type_(type),
+        behind_(senders.behind),
+        jumpLimit_(senders.jumpLimit),
+        firesOnlyAtEnds_(firesOnlyAtEnds) {}
 
   void add(std::string packet, std::size_t released = 0);
 
@@ -51,8 +55,10 @@ class Merger {
     std::vector<Timestamp> least;
   };
 
+  Timestamp turnOf(Timestamp time, Timestamp watermark) const;
+
   const detail::TupleType& type_;
-  std::optional<Duration> behind_;
+  std::optional<Duration> behind_, jumpLimit_;
   bool firesOnlyAtEnds_;
   /// In order of arrival.
   std::list<Waiting> waiting_;

@@ -66,11 +66,11 @@ void Task::add(std::uint32_t instance, const std::string& file, std::string_view
                               },
                               [this](const std::string& warning) { warn(warning); }};
   const std::optional<std::size_t> entry = section().entry;
-  Member member{std::make_unique<Instance>(blueprintFor(file), layout_, section_, hooks),
-                std::make_unique<Merger>(
-                    tuples_.type(),
-                    entry ? layout_.sections[layout_.exits[*entry].section].behind : std::nullopt,
-                    section().firesOnlyAtEnds)};
+  Member member{
+      std::make_unique<Instance>(blueprintFor(file), layout_, section_, hooks),
+      std::make_unique<Merger>(tuples_.type(),
+                               entry ? layout_.sections[layout_.exits[*entry].section] : Section{},
+                               section().firesOnlyAtEnds)};
   if (!state.empty()) {
     Checkpoint saved{std::string(state)};
     if (const auto format = saved.take<std::uint32_t>(); format != stateFormat) {

@@ -14,21 +14,31 @@ std::int64_t stoppingOffset(const std::map<PartitionId, Place>& saved, const Par
   return last.first == id.first && last.second < id.second && place.end ? 0 : end;
 }
 
-PartitionReader::PartitionReader(const Reading& reading, PartitionId id, const Place& place)
-    : reading_(reading), id_(std::move(id)), place_(place), tuple_(reading.outlet.type()) {
+PartitionReader::PartitionReader(const Reading& reading, PartitionId id, const Place& place,
+                                 const EventTimeOptions* options)
+    : reading_(reading),
+      id_(std::move(id)),
+      place_(place),
+      keepsWatermark_(options != nullptr),
+      guard_(options != nullptr ? *options : EventTimeOptions{}),
+      tuple_(reading.outlet.type()) {
   tuple_.reserve(1);
-  if (reading.probe && reading.probe->options().jumpLimit) {
-    const EventTimeOptions& options = reading.probe->options();
-    guard_.emplace(*options.jumpLimit, options.jumpConfirmations);
-    if (!place.guard.empty()) Checkpoint(place.guard) >> *guard_;
-  }
+  if (!place.guard.empty()) guard_.load(Checkpoint(place.guard).take<detail::SavedGuard>());
+  guard_.raiseTo(guard_.claimOf(place.greatest));
   if (!ended()) fetcher_.emplace(reading.client, id_, place.next, reading.wake);
 }
 
 Place PartitionReader::place() const {
-  Place now = place_;
-  now.guard = guard_ ? (Checkpoint() << *guard_).bytes() : "";
-  return now;
+  if (!keepsWatermark_) return place_;
+  const detail::SavedGuard saved = guard_.save();
+  return {place_.next, place_.end, saved.greatest_,
+          saved.hasSuspects() ? (Checkpoint() << saved).bytes() : ""};
+}
+
+PartitionReader::Outlook PartitionReader::outlook() const {
+  if (claim_ == minTime) return {guard_.likelyWatermark(), watermark() != minTime};
+  const Timestamp after = guard_.watermarkAfter(claim_);
+  return {after != minTime ? after : claim_, after != minTime};
 }
 
 bool PartitionReader::load() {
@@ -81,12 +91,7 @@ void PartitionReader::parse() {
   void* const tuple = tuple_.at(0);
   result_ =
       parseMessage(reading_.members.viewOf(*message_), reading_.parser, reading_.members, tuple);
-  greatestAfter_ = place_.greatest;
-  guardAfter_ = guard_;
-  if (!result_ || result_->bad || result_->marker) return;
-  const Timestamp time = reading_.probe ? reading_.probe->timeOf(tuple) : minTime;
-  if (time != minTime)
-    greatestAfter_ = std::max(greatestAfter_, guardAfter_ ? guardAfter_->add(time) : time);
+  if (hasTuple() && reading_.probe) claim_ = guard_.claimOf(reading_.probe->timeOf(tuple));
 }
 
 void PartitionReader::deliver() {
@@ -101,9 +106,20 @@ void PartitionReader::deliver() {
     outlet.type().copy(tuple_.at(0), 1, outlet.free());
     outlet.add(1);
   }
+  if (claim_ != minTime) guard_.add(claim_);
+  pass();
+}
+
+void PartitionReader::follow(Timestamp others) {
+  if (!hasTuple()) return deliver();
+  reading_.outlet.complete(tuple_.at(0));
+  reading_.follower.value().send({tuple_.at(0), 1}, guard_, others);
+  pass();
+}
+
+void PartitionReader::pass() {
   place_.next = message_->offset + 1;
-  place_.greatest = greatestAfter_;
-  guard_ = guardAfter_;
+  claim_ = minTime;
   message_.reset();
 }
 

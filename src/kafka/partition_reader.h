@@ -6,8 +6,9 @@
 
 #include "io/live/codec.h"
 #include "kafka/members.h"
-#include "runtime/time_probe.h"
-#include "weir/window/detail/jump_guard.h"
+#include "runtime/time/jump_guard.h"
+#include "runtime/time/time_follower.h"
+#include "runtime/time/time_probe.h"
 
 namespace weir::kafka {
 
@@ -17,7 +18,8 @@ struct Place {
   std::int64_t next = RD_KAFKA_OFFSET_BEGINNING;
   /// For `stopAtEnd`.
   std::optional<std::int64_t> end;
-  /// The greatest event time that it has given and that is believed, and the guard's own state.
+  /// The greatest event time that it has given and that is believed, and its `SavedGuard` if that
+  /// has suspects.
   Timestamp greatest = minTime;
   std::string guard;
 };
@@ -34,8 +36,9 @@ struct Reading {
   const KafkaInput& input;
   const Members& members;
   detail::MessageReader& parser;
-  /// Set if the partitions are merged by event time.
+  /// One of these is set if the partitions are merged by event time.
   std::optional<detail::TimeProbe>& probe;
+  std::optional<detail::TimeFollower>& follower;
   detail::Outlet& outlet;
   OperatorContext& owner;
   int wake;
@@ -44,16 +47,31 @@ struct Reading {
 /// Reads one partition, and holds its next message ready as a tuple.
 class PartitionReader {
  public:
-  PartitionReader(const Reading& reading, PartitionId id, const Place& place);
+  /// `options` is null unless it is to keep a watermark.
+  PartitionReader(const Reading& reading, PartitionId id, const Place& place,
+                  const EventTimeOptions* options);
 
   /// Whether a message is in hand. It never waits.
   bool load();
   bool hasMessage() const { return message_ != nullptr; }
+  bool isBad() const { return message_ && result_ && result_->bad; }
   /// Gives the outlet that message.
   void deliver();
+  /// On the lane, gives the follower that message, which is not bad. `others` is as it takes it.
+  void follow(Timestamp others);
 
-  /// Its greatest time once the message in hand, if any, has been delivered.
-  Timestamp nextGreatest() const { return message_ ? greatestAfter_ : place_.greatest; }
+  const detail::JumpGuard& guard() const { return guard_; }
+  Timestamp watermark() const { return guard_.watermark(); }
+  /// Of the message in hand, as the guard takes it. `minTime` if it has no time that is known.
+  Timestamp claim() const { return claim_; }
+
+  struct Outlook {
+    Timestamp watermark;
+    bool isConfirmed;
+  };
+  /// Its likely watermark once the message in hand, if any, has been delivered.
+  Outlook outlook() const;
+
   bool ended() const { return place_.end && std::max<std::int64_t>(place_.next, 0) >= *place_.end; }
   /// Whether its offset was gone. It then reads nothing, since the topic may be another by now.
   bool isLost() const { return !fetcher_ && !ended(); }
@@ -70,11 +88,14 @@ class PartitionReader {
  private:
   void meet(const rd_kafka_message_t& error);
   void parse();
+  bool hasTuple() const { return result_ && !result_->bad && !result_->marker; }
+  void pass();
 
   const Reading& reading_;
   PartitionId id_;
   Place place_;
-  std::optional<JumpGuard> guard_, guardAfter_;
+  bool keepsWatermark_;
+  detail::JumpGuard guard_;
   std::optional<Fetcher> fetcher_;
   std::optional<Timestamp> caughtUp_;
 
@@ -82,7 +103,7 @@ class PartitionReader {
   detail::TupleBuffer tuple_;
   /// Empty for a null message that no tuple stands for.
   std::optional<detail::MessageReader::Result> result_;
-  Timestamp greatestAfter_;
+  Timestamp claim_ = minTime;
 };
 
 }  // namespace weir::kafka

@@ -82,7 +82,12 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
   }
 
   void start() override {
-    probe_ = detail::TimeProbe::of(owner);
+    const detail::SourcePlan& plan = owner.sourcePlan();
+    if (plan.sureRoute) {
+      probe_.emplace(*plan.sureRoute);
+    } else if (plan.assigner != nullptr) {
+      follower_.emplace(plan);
+    }
     groupIsPosition_ =
         hasGroup_ && input_.start == KafkaStart::Group && !owner.jobContext().hasStateDirectory();
     survey_.emplace(settings_, owner, input_, groupIsPosition_, outage_, wake_.descriptor());
@@ -172,16 +177,13 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
       commit([&] { update([&](SourceState& own) { own = begun; }); });
       // After a crash, "the end" would be a later one.
       if (!wasStarted && input_.start != KafkaStart::Beginning) awaitCut();
-      if (begun.places.size() > 1 && !probe_ && detail::TimeProbe::isTimedDownstream(owner)) {
-        owner.warn(
-            "its partitions are not merged by time, so one that is behind has late rows; to merge "
-            "them, let only pure map, filter and flatMap steps come before eventTime");
-      }
+      if (begun.places.size() > 1 && owner.sourcePlan().isTimed && !probe_ && !follower_)
+        owner.warn(detail::warningOfNoMerge("partitions", owner.sourcePlan().obstacle));
       Client client(RD_KAFKA_CONSUMER, settings_, fetcherDefaults(begun.places.size()),
                     fetcherProperties(), owner);
       for (const std::string& topic : input_.topics) client.findLeaders(topic);
-      const Reading reading{client, input_, members_, *parser_,
-                            probe_, outlet, owner,    wake_.descriptor()};
+      const Reading reading{client,    input_, members_, *parser_,          probe_,
+                            follower_, outlet, owner,    wake_.descriptor()};
       Merge merge(reading, owner.untilCaughtUp() ? endingNow(begun.places) : begun.places);
       ended_ = pump(merge, client);
     }
@@ -302,7 +304,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
       if (!outage.empty()) merge.doubtSilence(owner.now());
       bool hasMore = false;
       commit([&] {
-        hasMore = merge.step();
+        hasMore = merge.step(alarm);
         note(merge, known->ends);
       });
       if (hasGroup_ && owner.consistentRegion() == nullptr) commitOnceDelivered();
@@ -358,6 +360,7 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
   detail::Records records_;
   std::unique_ptr<detail::MessageReader> parser_;
   std::optional<detail::TimeProbe> probe_;
+  std::optional<detail::TimeFollower> follower_;
   Outage outage_;
   Counter* lag_ = nullptr;
   std::pair<std::int64_t, Offsets> atCut_;

@@ -52,23 +52,26 @@ void checkEventTimeOptions(const EventTimeOptions& options) {
   if (options.lag < Duration{} || options.lag == Duration::max()) {
     throw UsageError("the lag must be zero or more, and finite, not " + toString(options.lag));
   }
+  if (options.jumpLimit && (*options.jumpLimit < tick || options.jumpConfirmations < 1)) {
+    throw UsageError("jumpLimit and jumpConfirmations must be positive");
+  }
   if (options.idleTimeout.value_or(tick) < tick || options.advanceAfter.value_or(tick) < tick) {
     throw UsageError("idleTimeout and advanceAfter must be more than 0");
   }
 }
 
-Timestamp stampWatermarks(std::span<const Timestamp> times, Duration behind, JumpGuard* guard,
+Timestamp stampWatermarks(std::span<const Timestamp> times, Duration behind,
                           Timestamp* watermarks) {
   Timestamp greatest = minTime + behind;
   std::size_t i = 0;
 #ifdef WEIR_WIDE
-  if (guard == nullptr && hasWideVectors()) i = stampByEights(times, behind, greatest, watermarks);
+  if (hasWideVectors()) i = stampByEights(times, behind, greatest, watermarks);
 #endif
   for (; i < times.size(); ++i) {
     const Timestamp time = times[i];
     if (time == minTime || time == maxTime) throwTimeOutOfRange();
     watermarks[i] = greatest - behind;
-    greatest = std::max<Timestamp>(greatest, guard == nullptr ? time : guard->add(time));
+    greatest = std::max(greatest, time);
   }
   return greatest - behind;
 }

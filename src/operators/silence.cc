@@ -4,8 +4,13 @@
 
 namespace weir::detail {
 
+void Silence::noteUnconfirmed(Timestamp time) {
+  unconfirmed_ = saturatingAdd(time, -options_.lag - tick);
+}
+
 Silence::Verdict Silence::judge(Timestamp now, Timestamp watermark) const {
   using namespace std::chrono_literals;
+  if (watermark == minTime) watermark = unconfirmed_;
   const Duration length = now - since_;
   const auto exceeds = [&](std::optional<Duration> limit) { return limit && length >= *limit; };
   if (exceeds(options_.advanceAfter) && watermark != minTime) {

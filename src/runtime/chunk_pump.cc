@@ -4,8 +4,7 @@
 
 #include "runtime/execution.h"
 #include "runtime/pump.h"
-#include "runtime/time_probe.h"
-#include "runtime/topology.h"
+#include "runtime/time/source_plan.h"
 #include "weir/runtime/chunk_source.h"
 #include "weir/runtime/detail/partition_identities.h"
 
@@ -14,13 +13,9 @@ namespace {
 
 class ResumingPump final : public ChunkPump {
  public:
-  ResumingPump(Node& source, const ChunkInput& input, Counter& skipped, bool tracked)
-      : chain_(chainFrom(source)),
-        input_(input),
-        skipped_(skipped),
-        tracked_(tracked),
-        state_(input) {
-    if (input.partitions > 1) chooseOrder(source);
+  ResumingPump(const SourcePlan& plan, const ChunkInput& input, Counter& skipped, bool tracked)
+      : chain_(plan.chain), input_(input), skipped_(skipped), tracked_(tracked), state_(input) {
+    if (input.partitions > 1) chooseOrder(plan);
     startFrom(state_);
   }
 
@@ -59,28 +54,28 @@ class ResumingPump final : public ChunkPump {
   }
 
  private:
-  void chooseOrder(Node& source) {
+  void chooseOrder(const SourcePlan& plan) {
+    if (!plan.isTimed) return;
+    Node& source = *chain_.source;
     const std::size_t links = chain_.linksUntilTimed();
-    merges_ = links > 0 && chain_.links[links - 1].output().timed;
-    if (merges_) return chain_.links.resize(links);
-    if (nearestTimedOutput(source) == nullptr) return;
-    if (source.submitsFromThreads()) return warnOfTurns(source, "read files only, and no pipe");
-    std::optional<TimeRoute> route = TimeRoute::estimate(source);
-    if (!route) {
-      return warnOfTurns(source,
-                         "put eventTime, with a pure function, or in SPL @eventTime, before any "
-                         "step that has state or effects and gives the rows another type");
+    if (source.submitsFromThreads()) {
+      return source.execution().warn(
+          source.name +
+          ": its files are read in turn, not merged by time, so one that overlaps an earlier one "
+          "has late rows; to merge them, read files only, and no pipe");
+    }
+    if (links > 0 && chain_.links[links - 1].output().timed) {
+      chain_.links.resize(links);
+    } else if (plan.likelyRoute) {
+      rules_.route = &*plan.likelyRoute;
+      chain_.links = {{&source, &probing_.emplace(*plan.likelyRoute)}};
+    } else if (plan.assigner != nullptr) {
+      rules_.follower = &follower_.emplace(plan);
+      chain_.links.clear();
+    } else {
+      return source.execution().warn(source.name + ": " + warningOfNoMerge("files", plan.obstacle));
     }
     merges_ = true;
-    rules_ = {route->options, route->isEstimate};
-    chain_.links = {{&source, &probing_.emplace(std::move(*route))}};
-  }
-
-  static void warnOfTurns(const Node& source, const std::string& advice) {
-    source.execution().warn(source.name +
-                            ": its files are read in turn, not merged by time, so one that "
-                            "overlaps an earlier one has late rows; to merge them, " +
-                            advice);
   }
 
   void startFrom(SourceState state) {
@@ -100,6 +95,7 @@ class ResumingPump final : public ChunkPump {
 
   Chain chain_;
   std::optional<ProbingStage> probing_;
+  std::optional<TimeFollower> follower_;
   MergeRules rules_;
   const ChunkInput& input_;
   Counter& skipped_;
@@ -113,12 +109,12 @@ class ResumingPump final : public ChunkPump {
 
 }  // namespace
 
-std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
+std::unique_ptr<ChunkPump> makeChunkPump(const SourcePlan& plan, const ChunkInput& input,
                                          Counter& skipped) {
-  Node& node = Dispatch::nodeOf(source.operatorContext());
+  const Node& node = *plan.chain.source;
   if (input.identities && node.execution().untilCaughtUp()) input.identities->awaitWriters();
   const bool saved = node.member != nullptr || node.placement.checkpointPeriod;
-  return std::make_unique<ResumingPump>(node, input, skipped, saved && caveatOf(input).empty());
+  return std::make_unique<ResumingPump>(plan, input, skipped, saved && caveatOf(input).empty());
 }
 
 OperatorModel modelOf(const ChunkInput& input) {

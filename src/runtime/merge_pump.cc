@@ -1,66 +1,14 @@
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "runtime/execution.h"
+#include "runtime/merge_cursor.h"
+#include "runtime/order/merge_order.h"
 #include "runtime/piece_trace.h"
 #include "runtime/pump.h"
-#include "runtime/stray_times.h"
-#include "runtime/time_probe.h"
 
 namespace weir::detail {
 namespace {
-
-/// How far the merge has come in one partition.
-struct Cursor {
-  const Piece* piece = nullptr;
-  /// The next of the piece's results, and of its bad rows.
-  std::size_t index = 0, badRow = 0;
-  /// How many results precede each bad row.
-  std::vector<std::size_t> badRowPlaces;
-  /// The partition's own watermark.
-  Timestamp watermark = minTime;
-  /// As in `MergeRules`.
-  const EventTimeOptions* options = nullptr;
-  /// Set in a merge by estimate. Tuples with these times leave at once, and move no watermark.
-  StrayTimes* strays = nullptr;
-  /// How many tuples in a row have been beyond the `jumpLimit`. They leave at once, and do not move
-  /// the watermark, or one wrong time would put off the rest of the partition.
-  std::int64_t suspects = 0;
-
-  bool spent() const { return piece == nullptr || index == piece->result.size; }
-
-  /// The watermark after the next tuple, as far as it is known.
-  Timestamp nextWatermark() const {
-    if (spent() || nextIsSuspect()) return watermark;
-    if (strays != nullptr && strays->contains(nextTime(), watermark)) return watermark;
-    if (options != nullptr) return std::max(watermark, watermarkAfter(nextTime(), *options));
-    const RawBatch& batch = piece->result;
-    return std::max(watermark, batch.timeline.slice(index, index + 1, batch.size).after);
-  }
-
-  void advance() {
-    const bool isSuspect = nextIsSuspect();
-    watermark = nextWatermark();
-    if (options != nullptr && nextTime() != minTime) suspects = isSuspect ? suspects + 1 : 0;
-    ++index;
-  }
-
-  /// Ends a run of suspects if the next tuple is going to, since that may have to wait its turn.
-  void settle() {
-    if (suspects == 0 || nextWatermark() == watermark) return;
-    watermark = nextWatermark();
-    suspects = 0;
-  }
-
-  Timestamp nextTime() const { return piece->result.timeline.times[index]; }
-
-  bool nextIsSuspect() const {
-    return options != nullptr && options->jumpLimit && watermark != minTime &&
-           suspects + 1 < options->jumpConfirmations &&
-           watermarkAfter(nextTime(), *options) > saturatingAdd(watermark, *options->jumpLimit);
-  }
-};
 
 /// Always takes the tuple that leaves its partition with the least watermark. A partition is open
 /// only from its first tuple's turn to its last, so files that follow each other are read singly.
@@ -71,12 +19,13 @@ class MergePump final : public Pump {
  public:
   MergePump(const Parts& parts, const MergeRules& rules)
       : Pump(parts),
-        cursors_(partitions().size(), Cursor{.options = rules.options}),
-        merged_(*chain().links.back().output().type),
+        rules_(rules),
+        output_(chain().links.empty() ? chain().source->outputs[0] : chain().links.back().output()),
+        cursors_(partitions().size()),
+        merged_(*output_.type),
         trace_(chain()),
         uncounted_(chain().links.size()),
-        reopens_(parts.reopens),
-        seeksStrays_(rules.isEstimate && !rules.options->jumpLimit) {}
+        reopens_(parts.reopens) {}
 
   bool step() override {
     if (enqueued_ < partitions().size()) {
@@ -85,34 +34,35 @@ class MergePump final : public Pump {
       return true;
     }
     countAgain();
-    merged_.clear();
     std::exception_ptr error;
-    // Each new piece ends a step too, or a long run of filtered rows would hold the lane.
-    for (bool more = true; more && !error && !queue_.empty();) {
-      const std::size_t partition = queue_.extract(queue_.begin()).value().second;
-      Cursor& cursor = cursors_[partition];
+    for (std::size_t taken = 0; taken < batchSize() && !order_.empty();) {
+      const std::size_t partition = order_.first();
+      MergeCursor& cursor = cursors_[partition];
+      const std::size_t begin = cursor.index;
+      // Each new piece ends a step too, or a long run of filtered rows would hold the lane.
       if (cursor.spent()) {
-        more = false;
         error = refill(partition);
-      } else {
-        takeRun(partition);
+        partitions()[partition].isOpen() ? order_.moveFirst(turnOf(cursor)) : order_.removeFirst();
+        break;
       }
-      cursor.settle();
-      const bool isOpen = partitions()[partition].isOpen();
-      if (isOpen) queue_.emplace(cursor.nextWatermark(), partition);
-      // The count of suspects is not saved, so no cut may come among them.
-      more = (more && merged_.size < batchSize()) || (isOpen && cursor.suspects > 0);
+      take(cursor);
+      taken += cursor.index - begin;
+      rejectPassed(cursor);
+      order_.moveFirst(turnOf(cursor));
     }
-    chain().submit(merged_.view());
+    flush();
     if (error) std::rethrow_exception(error);
-    return !queue_.empty();
+    if (rules_.follower != nullptr) rules_.follower->announce(followedWatermark());
+    return !order_.empty();
   }
 
   void mark() override {
     countAgain();
     for (std::size_t partition = 0; partition < enqueued_; ++partition) {
-      const Cursor& cursor = cursors_[partition];
-      partitions()[partition].progress().watermark = cursor.watermark;
+      const MergeCursor& cursor = cursors_[partition];
+      Progress& progress = partitions()[partition].progress();
+      progress.watermark = cursor.turn;
+      progress.guard = cursor.guard ? cursor.guard->save() : SavedGuard{};
       if (cursor.piece == nullptr) continue;
       const PieceTrace::Prefix done = trace_.prefixWithin(*cursor.piece, cursor.index);
       partitions()[partition].mark(done.tuples + cursor.badRow, cursor.index - done.results);
@@ -134,16 +84,32 @@ class MergePump final : public Pump {
     }
   }
 
+  /// Null if a user's stage makes the watermarks.
+  const EventTimeOptions* options() const {
+    if (rules_.route != nullptr) return rules_.route->options;
+    if (rules_.follower != nullptr) return &rules_.follower->options();
+    return output_.stamper ? &output_.stamper->options() : nullptr;
+  }
+
   void enqueue(std::size_t partition) {
     const Progress& progress = partitions()[partition].progress();
-    Cursor& cursor = cursors_[partition];
-    cursor.watermark = progress.watermark;
-    if (progress.ended) return;
-    if (seeksStrays_) {
-      const auto read = [this, partition] { return feedOf(partitions()[partition].openReader()); };
-      cursor.strays = &strays_.emplace_back(read, *cursor.options);
+    MergeCursor& cursor = cursors_[partition];
+    cursor.turn = progress.watermark;
+    if (options() != nullptr) {
+      JumpGuard& guard = cursor.guard.emplace(*options());
+      progress.guard.hasSuspects() ? guard.load(progress.guard) : guard.raiseTo(cursor.turn);
     }
-    queue_.emplace(progress.started() ? progress.watermark : firstWatermark(partition), partition);
+    if (progress.ended) return;
+    if (rules_.follower != nullptr) return order_.add(partition, cursor.turn);
+    if (!progress.started() || (cursor.guard && cursor.guard->watermark() == minTime))
+      cursor.firstWatermark = firstWatermark(partition);
+    Timestamp opening = cursor.firstWatermark;
+    if (rules_.route != nullptr && rules_.route->isEstimate) {
+      const auto read = [this, partition] { return feedOf(partitions()[partition].openReader()); };
+      cursor.strays = &strays_.emplace_back(read, *rules_.route->options);
+      opening = std::min(opening, cursor.strays->firstWatermark());
+    }
+    order_.add(partition, progress.started() ? cursor.turn : opening);
   }
 
   void tellNextStarts() {
@@ -155,7 +121,6 @@ class MergePump final : public Pump {
 
   /// What was saved spares a probe, once one probe has shown that the stages still agree with it.
   Timestamp firstWatermark(std::size_t partition) {
-    if (seeksStrays_) return cursors_[partition].strays->firstWatermark();
     Progress& progress = partitions()[partition].progress();
     std::unique_ptr<ChunkReader> reader = partitions()[partition].openReader();
     std::string version = reader->version();
@@ -172,19 +137,28 @@ class MergePump final : public Pump {
   }
 
   std::unique_ptr<Feed> feedOf(std::unique_ptr<ChunkReader> reader) const {
-    // Often a single tuple is all that is wanted.
+    // Often two tuples are all that is wanted.
     constexpr std::size_t pieceTuples = 32;
     reader->preferSmallChunks();
     return makeSerialFeed(std::move(reader), chain(), pieceTuples);
   }
 
+  /// The first watermark that the partition gives, or would give with one more tuple.
   Timestamp probe(std::unique_ptr<ChunkReader> reader) const {
     const std::unique_ptr<Feed> feed = feedOf(std::move(reader));
-    while (const Piece* piece = feed->next()) {
-      if (piece->result.size > 0) return Cursor{.piece = piece}.nextWatermark();
-      if (piece->error) break;
+    MergeCursor cursor;
+    if (options() != nullptr) cursor.guard.emplace(*options());
+    while ((cursor.piece = feed->next()) != nullptr) {
+      for (cursor.index = 0; !cursor.spent(); ++cursor.index) {
+        const Timestamp claim = cursor.nextClaim();
+        if (!cursor.guard) return claim;
+        if (claim == minTime) continue;
+        if (const Timestamp at = cursor.guard->watermarkAt(claim); at != minTime) return at;
+        if (cursor.guard->add(claim) != minTime) return claim;
+      }
+      if (cursor.piece->error) break;
     }
-    return minTime;
+    return cursor.guard ? cursor.guard->likelyWatermark() : minTime;
   }
 
   /// The more are open, the less memory each may hold.
@@ -197,7 +171,7 @@ class MergePump final : public Pump {
   }
 
   std::exception_ptr refill(std::size_t index) {
-    Cursor& cursor = cursors_[index];
+    MergeCursor& cursor = cursors_[index];
     Partition& partition = partitions()[index];
     if (cursor.piece != nullptr && cursor.piece->error) return cursor.piece->error;
     try {
@@ -221,19 +195,88 @@ class MergePump final : public Pump {
     return cursor.spent() ? piece.error : nullptr;
   }
 
-  /// Takes tuples from one partition until it is another's turn.
-  void takeRun(std::size_t partition) {
-    Cursor& cursor = cursors_[partition];
-    const std::size_t begin = cursor.index;
-    do {
-      cursor.advance();
-    } while (!cursor.spent() &&
-             (queue_.empty() || std::pair(cursor.nextWatermark(), partition) < *queue_.begin()));
-    merged_.append(cursor.piece->result.slice(merged_.type(), begin, cursor.index));
-    rejectPassed(cursor);
+  Timestamp turnOf(const MergeCursor& cursor) const {
+    return rules_.follower != nullptr ? cursor.turn : cursor.nextTurn();
   }
 
-  void rejectPassed(Cursor& cursor) const {
+  /// Takes one or more tuples of the partition whose turn it is.
+  void take(MergeCursor& cursor) {
+    if (!cursor.guard) return takeRun(cursor);
+    if (rules_.follower != nullptr) return sendAndFollow(cursor, *cursor.guard);
+    cursor.isPlain(cursor.nextClaim()) ? takeRun(cursor) : takeDoubtful(cursor, *cursor.guard);
+  }
+
+  /// Goes on until it is another partition's turn, or the guard has a say.
+  void takeRun(MergeCursor& cursor) {
+    const std::size_t begin = cursor.index;
+    watermarks_.clear();
+    for (Timestamp claim = cursor.nextClaim();;) {
+      watermarks_.push_back(cursor.turn);
+      cursor.passPlain(claim);
+      if (cursor.spent()) break;
+      claim = cursor.nextClaim();
+      if (!cursor.isPlain(claim) || !order_.staysFirst(std::max(cursor.turn, claim))) break;
+    }
+    RawBatch run = cursor.piece->result.slice(merged_.type(), begin, cursor.index);
+    if (cursor.guard) run.timeline = {run.timeline.times, watermarks_.data(), minTime, cursor.turn};
+    merged_.append(run);
+  }
+
+  /// Takes a partition's first tuple, a suspect, or the tuple after one of those.
+  void takeDoubtful(MergeCursor& cursor, JumpGuard& guard) {
+    const Timestamp claim = cursor.nextClaim();
+    Timestamp before = guard.watermarkAt(claim);
+    cursor.turn = cursor.nextTurn();
+    Timestamp after = guard.add(claim);
+    RawBatch tuple = cursor.piece->result.slice(merged_.type(), cursor.index, cursor.index + 1);
+    ++cursor.index;
+    if (rules_.route != nullptr && claim > cursor.turn)
+      return sendSuspect(tuple, guard.timeOf(cursor.turn));
+    if (after == minTime && output_.stamper) {
+      // The partition may have no second tuple, so those of the others may confirm this one.
+      JumpGuard& whole = output_.stamper->guard();
+      whole.raiseTo(merged_.after);
+      before = whole.watermarkAt(cursor.turn);
+      after = whole.add(cursor.turn);
+    }
+    tuple.timeline = {tuple.timeline.times, &before, minTime, after};
+    merged_.append(tuple);
+  }
+
+  /// The guards downstream might take the suspects of several partitions for a real jump.
+  void sendSuspect(const RawBatch& tuple, Timestamp ceiling) {
+    flush();
+    for (Stamper* stamper : rules_.route->stampers) stamper->setCeiling(ceiling);
+    chain().submit(tuple);
+    for (Stamper* stamper : rules_.route->stampers) stamper->setCeiling(maxTime);
+  }
+
+  void sendAndFollow(MergeCursor& cursor, JumpGuard& guard) {
+    TimeFollower& follower = *rules_.follower;
+    const RawBatch& tuples = cursor.piece->result;
+    const Timestamp others = order_.secondTurn().value_or(maxTime);
+    // The order no longer depends on what comes of each tuple.
+    const bool takesAll = others == maxTime || follower.hasLostTrack();
+    const std::size_t begin =
+        std::exchange(cursor.index, takesAll ? tuples.size : cursor.index + 1);
+    const RawBatch run = tuples.slice(merged_.type(), begin, cursor.index);
+    if (follower.hasLostTrack()) return chain().submit(run);
+    follower.send(run, guard, others);
+    cursor.turn = guard.watermark();
+  }
+
+  /// The least among the partitions that have more, and in the end the greatest of all.
+  Timestamp followedWatermark() const {
+    if (!order_.empty()) return order_.firstTurn();
+    return std::ranges::max_element(cursors_, {}, &MergeCursor::turn)->turn;
+  }
+
+  void flush() {
+    if (merged_.size > 0) chain().submit(merged_.view());
+    merged_.clear();
+  }
+
+  void rejectPassed(MergeCursor& cursor) const {
     const std::size_t begin = cursor.badRow;
     const std::vector<std::size_t>& places = cursor.badRowPlaces;
     while (cursor.badRow < places.size() && places[cursor.badRow] <= cursor.index) ++cursor.badRow;
@@ -242,15 +285,20 @@ class MergePump final : public Pump {
 
   enum class Saved { Untried, Agrees, Differs };
 
-  std::vector<Cursor> cursors_;
-  std::set<std::pair<Timestamp, std::size_t>> queue_;
+  MergeRules rules_;
+  /// Where the merged tuples go.
+  Output& output_;
+  std::vector<MergeCursor> cursors_;
+  MergeOrder<Timestamp> order_;
   std::size_t enqueued_ = 0, open_ = 0, openLarge_ = 0;
   Saved saved_ = Saved::Untried;
   TupleBuffer merged_;
+  /// Of the run in hand.
+  std::vector<Timestamp> watermarks_;
   PieceTrace trace_;
   std::vector<std::int64_t> uncounted_;
   std::deque<StrayTimes> strays_;
-  bool reopens_, seeksStrays_;
+  bool reopens_;
 };
 
 }  // namespace

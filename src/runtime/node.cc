@@ -6,6 +6,7 @@
 #include "runtime/execution.h"
 #include "runtime/lane.h"
 #include "runtime/region/region.h"
+#include "runtime/time/source_plan.h"
 #include "weir/runtime/detail/operator_logic.h"
 
 namespace weir::detail {
@@ -22,6 +23,8 @@ Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
     inputs.push_back({types[listed], handlers[listed]});
   }
   for (const auto& port : op_->ports_) outputs.emplace_back(port.buffer.type());
+  if (const EventTimeOptions* options = stage() != nullptr ? stage()->timeOptions() : nullptr)
+    outputs[0].stamper = std::make_unique<Stamper>(*options, outputs[0].watermark);
 }
 
 void Node::makeThreaded(std::size_t port) {
@@ -103,7 +106,13 @@ bool Node::orderInputs() {
 }
 
 void Node::allPortsReady() {
+  if (isSource()) sourcePlan_ = std::make_shared<SourcePlan>(planSource(*this));
   call([&] { op_->allPortsReady(); });
+}
+
+const SourcePlan& Node::sourcePlan() const {
+  if (!sourcePlan_) throw UsageError("only a source has a plan, and only once its ports are ready");
+  return *sourcePlan_;
 }
 
 void Node::prepareToShutdown() {

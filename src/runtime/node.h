@@ -25,6 +25,7 @@ namespace weir::detail {
 
 class Execution;
 class Member;
+struct SourcePlan;
 
 /// An exception that belongs to another operator than the one whose hook it leaves.
 struct Blamed {
@@ -109,6 +110,9 @@ class Node {
 
   /// Null unless the operator is a `Stage`.
   const RawStage* stage() const { return op_->asStage(); }
+
+  /// Of a source, from `allPortsReady` on.
+  const SourcePlan& sourcePlan() const;
 
   // From the lane.
   void receive(Edge& edge, const RawBatch& batch, bool exclusive);
@@ -271,6 +275,7 @@ class Node {
   std::unique_ptr<OperatorBase> op_;
   OperatorLogic* logic_ = nullptr;
   Execution* execution_ = nullptr;
+  std::shared_ptr<const SourcePlan> sourcePlan_;
   std::atomic<bool> submitsFromThreads_;
   bool stateless_;
 

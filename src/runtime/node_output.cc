@@ -63,7 +63,9 @@ void Node::submit(std::size_t port, const RawBatch& batch) {
             [&](const RawBatch& part) { post(port, part); });
   } else {
     flush(port);
-    output.receive(batch, false);
+    RawBatch stamped = batch;
+    if (output.stamper) output.stamper->correct(stamped);
+    output.receive(stamped, false);
   }
 }
 

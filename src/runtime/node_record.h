@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/time/jump_guard.h"
 #include "store/store.h"
 #include "weir/core/checkpoint.h"
 #include "weir/core/time.h"
@@ -21,6 +22,8 @@ struct PortRecord {
   std::int64_t tuples = 0;
   /// Of an output.
   Timestamp watermark = minTime;
+  /// Of one that has a `Stamper`. It is the last value of the part, and only if it has suspects.
+  SavedGuard guard;
 };
 WEIR_FIELDS(PortRecord, closed, tuples, watermark);
 

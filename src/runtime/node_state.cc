@@ -25,6 +25,16 @@ std::string withDefinition(const std::string& text, const std::string& definitio
   return definition.empty() ? text : text + std::string(definitionLead) + definition;
 }
 
+/// Release 0.1 kept the guard of an explicit `jumpLimit` as the operator's first handler. If the
+/// description has one, this gives the rest of it.
+std::optional<std::string> withoutOldGuard(const Node& node, std::string description) {
+  if (node.outputs.empty() || !node.outputs[0].stamper) return std::nullopt;
+  const std::string clause = "; " + describeSaved<SavedGuard>();
+  const std::size_t place = description.find(clause);
+  if (place == std::string::npos) return std::nullopt;
+  return description.erase(place, clause.size());
+}
+
 /// Each handler has a checkpoint to itself, so one that misreads cannot mislead the next.
 std::string partOf(StateHandler& handler) {
   Checkpoint checkpoint;
@@ -39,7 +49,8 @@ NodeRecord recordOf(const OperatorState& state) {
   Checkpoint part(state.parts.front());
   auto record = part.take<NodeRecord>();
   if (!part.atEnd()) record.runningTime = part.take<Timestamp>();
-  if (!part.atEnd()) record.valuesHash = part.take<std::uint64_t>();
+  if (part.nextIs<std::uint64_t>()) record.valuesHash = part.take<std::uint64_t>();
+  if (!part.atEnd() && !record.outputs.empty()) part >> record.outputs[0].guard;
   return record;
 }
 
@@ -56,6 +67,7 @@ std::string Node::describeState() const {
 
 bool Node::accepts(const std::string& description) const {
   if (description == onlyWaiting) return order_ && accepts({});
+  if (const auto rest = withoutOldGuard(*this, description)) return accepts(*rest);
   const auto matches = [&](const std::string& text) {
     return !compareDescriptions(description, withDefinition(text, definition)).isRefused;
   };
@@ -96,7 +108,8 @@ void Node::drain() {
 void Node::recordOutputs(NodeRecord& record) const {
   record.outputs.clear();
   for (const Output& output : outputs) {
-    record.outputs.push_back({output.closed, output.tuples.value(), output.watermark});
+    record.outputs.push_back({output.closed, output.tuples.value(), output.watermark,
+                              output.stamper ? output.stamper->save() : SavedGuard{}});
   }
 }
 
@@ -118,6 +131,7 @@ Snapshot Node::snapshot(const NodeRecord& record, std::int64_t cut) {
   Checkpoint own;
   own << record << op_->runningTime();
   if (notes.values) own << hashKey(*notes.values);
+  if (const SavedGuard guard = portOf(record.outputs, 0).guard; guard.hasSuspects()) own << guard;
   parts.push_back(std::move(own).bytes());
   call([&] {
     snapshot.state.description = describeState();
@@ -172,6 +186,7 @@ void Node::restoreOutputs(const NodeRecord& record) {
     Output& output = outputs[port];
     output.finalSubmitted = output.closed = saved.closed;
     output.watermark = saved.watermark;
+    if (output.stamper) output.stamper->load(saved.guard);
     output.idle = false;
     output.tuples.set(saved.tuples);
     finals += saved.closed;
@@ -228,6 +243,13 @@ void Node::restoreOperator(const NodeRecord& record) {
 }
 
 void Node::resetHandlers(const OperatorState& state) {
+  if (auto rest = withoutOldGuard(*this, state.description); rest && state.parts.size() > 1) {
+    outputs[0].stamper->load(Checkpoint(state.parts[1]).take<SavedGuard>());
+    OperatorState others = state;
+    others.description = std::move(*rest);
+    others.parts.erase(others.parts.begin() + 1);
+    return resetHandlers(others);
+  }
   try {
     loadHandlers(state);
   } catch (const ChangedType&) {

@@ -19,6 +19,8 @@ const std::string& OperatorContext::operatorName() const { return node().name; }
 
 JobContext& OperatorContext::jobContext() const { return node().execution(); }
 
+const detail::SourcePlan& OperatorContext::sourcePlan() const { return node().sourcePlan(); }
+
 void OperatorContext::checkPort(std::size_t port) const {
   if (port < model_.outputs.size()) return;
   throw UsageError("there is no output port " + std::to_string(port) + ": the operator has " +

@@ -1,14 +1,14 @@
 #include "runtime/piece.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "runtime/execution.h"
 
 namespace weir::detail {
 
-Piece::Piece(const Chain& chain)
-    : counts(chain.links.size()), watermarks(chain.links.size(), minTime) {
+Piece::Piece(const Chain& chain) : counts(chain.links.size()), outputs(chain.links.size()) {
   buffers.emplace_back(*chain.source->outputs[0].type);
   for (const Chain::Link& link : chain.links) buffers.emplace_back(*link.output().type);
 }
@@ -34,20 +34,31 @@ void Piece::fill(const Chain& chain, std::size_t limit) {
 }
 
 void Piece::apply(const Chain& chain, RawBatch batch, std::size_t links, std::size_t dropped) {
-  for (std::size_t i = 0;; ++i) {
-    if (dropped > 0 && i == links) batch = batch.slice(buffers[i].type(), dropped, batch.size);
-    if (i == chain.links.size()) break;
-    counts[i] = batch.size;
-    try {
-      batch = chain.links[i].stage->applyRaw(batch, buffers[i + 1]);
-    } catch (...) {
-      error = std::make_exception_ptr(Blamed{chain.links[i].node->name, std::current_exception()});
-      result = {};
-      return;
-    }
-    watermarks[i] = batch.timeline.after;
-  }
   result = batch;
+  for (std::size_t i = 0; i <= chain.links.size(); ++i) {
+    if (i > 0 && !applyLink(chain, i - 1)) return;
+    if (dropped == 0 || i != links) continue;
+    result = result.slice(buffers[i].type(), dropped, result.size);
+    if (i > 0) outputs[i - 1] = result;
+  }
+}
+
+void Piece::applyAgain(const Chain& chain, std::size_t link) {
+  result = outputs[link - 1];
+  while (link < chain.links.size() && applyLink(chain, link)) ++link;
+}
+
+bool Piece::applyLink(const Chain& chain, std::size_t link) {
+  counts[link] = result.size;
+  try {
+    outputs[link] = result = chain.links[link].stage->applyRaw(result, buffers[link + 1]);
+    return true;
+  } catch (...) {
+    error = std::make_exception_ptr(Blamed{chain.links[link].node->name, std::current_exception()});
+    result = {};
+    std::ranges::fill(std::span(outputs).subspan(link), result);
+    return false;
+  }
 }
 
 }  // namespace weir::detail

@@ -22,6 +22,9 @@ struct Piece {
   /// first `links` stages. Keeps what is thrown in `error`.
   void apply(const Chain& chain, RawBatch batch, std::size_t links = 0, std::size_t dropped = 0);
 
+  /// Applies the stages from `link` on to what the one before has left, which has been changed.
+  void applyAgain(const Chain& chain, std::size_t link);
+
   std::size_t tuples() const { return buffers.front().size; }
   std::size_t records() const { return tuples() + badRows.size(); }
 
@@ -38,8 +41,8 @@ struct Piece {
   std::vector<TupleBuffer> buffers;
   /// How many tuples entered each stage.
   std::vector<std::size_t> counts;
-  /// The watermark that each stage left, going by this piece alone.
-  std::vector<Timestamp> watermarks;
+  /// What each stage left, with watermarks that go by this piece alone.
+  std::vector<RawBatch> outputs;
   RawBatch result;
   std::vector<BadRow> badRows;
   /// For each bad row, how many of the tuples as read precede it.
@@ -47,6 +50,10 @@ struct Piece {
   std::vector<std::string> warnings;
   /// Comes after the tuples of `result`.
   std::exception_ptr error;
+
+ private:
+  /// Passes `result` through one stage. False if that has thrown.
+  bool applyLink(const Chain& chain, std::size_t link);
 };
 
 }  // namespace weir::detail

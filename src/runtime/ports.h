@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/receiver.h"
+#include "runtime/time/stamper.h"
 #include "weir/runtime/detail/dispatch.h"
 
 namespace weir::detail {
@@ -111,6 +112,8 @@ struct Output final : Receiver {
   /// Those downstream that it heeds.
   std::vector<const Room*> rooms;
   bool timed = false;
+  /// Set if its operator is a stage that assigns event time. Each batch passes it on its way here.
+  std::unique_ptr<Stamper> stamper;
   /// Larger batches are cut up.
   std::size_t batchSizeMax = 0;
   Counter tuples, markers;

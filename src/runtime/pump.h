@@ -6,6 +6,7 @@
 #include <span>
 
 #include "runtime/partition.h"
+#include "runtime/time/time_follower.h"
 
 namespace weir::detail {
 
@@ -56,14 +57,16 @@ class Pump {
 /// Reads the partitions in turn.
 std::unique_ptr<Pump> makeSequencePump(const Pump::Parts& parts);
 
+/// How a merge learns its tuples' times. If neither is set, the chain ends with the stage that
+/// assigns them.
 struct MergeRules {
-  /// Set if the chain gives only times, from which the merge works out each partition's watermark.
-  const EventTimeOptions* options = nullptr;
-  /// As in `TimeRoute`.
-  bool isEstimate = false;
+  /// The chain is a `ProbingStage` for this route.
+  const TimeRoute* route = nullptr;
+  /// The chain is empty, and the times are known only once the tuples have been sent.
+  TimeFollower* follower = nullptr;
 };
 
-/// Merges them by watermark. The chain ends with the stage that assigns event time.
+/// Merges them by watermark.
 std::unique_ptr<Pump> makeMergePump(const Pump::Parts& parts, const MergeRules& rules);
 
 }  // namespace weir::detail

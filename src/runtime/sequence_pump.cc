@@ -19,6 +19,7 @@ class SequencePump final : public Pump {
       piece->apply(chain(), piece->read(0, piece->tuples()), chain().linksUntilTimed(), remainder);
     }
     records_ = piece->records();
+    guard(*piece);
     submit(*piece);
     if (piece->error) std::rethrow_exception(piece->error);
     return true;
@@ -37,6 +38,15 @@ class SequencePump final : public Pump {
     return true;
   }
 
+  /// The stages have stamped the piece without knowing of those before it.
+  void guard(Piece& piece) const {
+    for (std::size_t i = 0; i < chain().links.size(); ++i) {
+      Stamper* const stamper = chain().links[i].output().stamper.get();
+      if (stamper != nullptr && stamper->correct(piece.outputs[i]))
+        piece.applyAgain(chain(), i + 1);
+    }
+  }
+
   void submit(const Piece& piece) const {
     // Live input holds a permit only now: a cut must not wait for its next row.
     const Node& source = *chain().source;
@@ -51,9 +61,9 @@ class SequencePump final : public Pump {
   void raiseWatermarks(const Piece& piece) const {
     for (std::size_t i = 0; i + 1 < chain().links.size(); ++i) {
       std::atomic<Timestamp>& watermark = chain().links[i].output().watermark;
-      if (piece.watermarks[i] > watermark.load(std::memory_order_relaxed)) {
-        watermark.store(piece.watermarks[i], std::memory_order_relaxed);
-      }
+      const Timestamp after = piece.outputs[i].timeline.after;
+      if (after > watermark.load(std::memory_order_relaxed))
+        watermark.store(after, std::memory_order_relaxed);
     }
   }
 

@@ -61,6 +61,11 @@ SourceState::SourceState(const ChunkInput& input, Checkpoint& saved) : SourceSta
   if (input.identities) found = input.identities->find(known);
   found.resize(all.size());
   while (known.size() < all.size()) known.push_back({all[known.size()].name});
+  if (saved.nextIs<std::vector<SavedGuard>>()) {
+    const auto guards = saved.take<std::vector<SavedGuard>>();
+    checkLoaded(guards.size() == all.size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i].guard = guards[i];
+  }
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (!found[i]) continue;
     Progress& partition = partitions[*found[i]];
@@ -93,11 +98,15 @@ void SourceState::save(const ChunkInput& input, Checkpoint& checkpoint) const {
   std::vector<Progress> all = partitions;
   all.insert(all.end(), gone.begin(), gone.end());
   checkpoint << format << all;
-  if (!input.identities) return;
-  std::vector<std::string> identities(partitions.size());
-  for (std::size_t i = 0; i < identities.size(); ++i)
-    identities[i] = input.identities->identityOf(i);
-  checkpoint << identities;
+  if (input.identities) {
+    std::vector<std::string> identities(partitions.size());
+    for (std::size_t i = 0; i < identities.size(); ++i)
+      identities[i] = input.identities->identityOf(i);
+    checkpoint << identities;
+  }
+  std::vector<SavedGuard> guards(all.size());
+  std::ranges::transform(all, guards.begin(), &Progress::guard);
+  if (std::ranges::any_of(guards, &SavedGuard::hasSuspects)) checkpoint << guards;
 }
 
 }  // namespace weir::detail

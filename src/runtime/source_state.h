@@ -6,6 +6,7 @@
 //   uint32          the number of the format, 1
 //   list<Progress>  the input's partitions in order, then those that had ended and have since gone
 //   list<string>    if the input has `identities`, that of each partition. Release 0.1 saved none
+//   list<SavedGuard>  if the jump guard of any partition has suspects, that of each `Progress`
 //
 // The names, types and order of the members of `Progress` are part of it. A position is its
 // reader's: see weir/operators/detail/generator.h for a generator's and io/text/text_position.h for
@@ -15,6 +16,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/time/jump_guard.h"
 #include "weir/core/checkpoint.h"
 #include "weir/runtime/chunk_source.h"
 
@@ -36,6 +38,8 @@ struct Progress {
   /// known only if `version`, the reader's, is not empty, and holds while that stays the same.
   Timestamp firstWatermark = minTime;
   std::string version;
+  /// In a merge, if it has suspects. It is saved apart.
+  SavedGuard guard;
 
   bool started() const { return !position.empty() || remainder > 0; }
 };

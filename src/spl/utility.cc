@@ -55,6 +55,11 @@ Duration secondsParameter(const std::string& name, double seconds) {
   return seconds < 9e9 ? toDuration(seconds) : Duration::max();
 }
 
+std::optional<Duration> limitParameter(const std::string& name, double seconds) {
+  if (seconds == 0) return std::nullopt;
+  return secondsParameter(name, seconds);
+}
+
 std::uint64_t countParameter(const std::string& name, __int128_t count) {
   if (count < 0) throwNegative(name, std::to_string(static_cast<std::int64_t>(count)));
   return static_cast<std::uint64_t>(count);

@@ -106,6 +106,19 @@ class Sections : public testing::Test {
   TempDir dir;
 };
 
+TEST_F(Sections, AWrongYearCostsNeitherRowsNorParallelism) {
+  writeFiles(3, 3000);
+  std::string text = dir.read("in1.csv");
+  for (const std::size_t from : {std::size_t{0}, text.size() / 2})
+    text.replace(text.find("\n2023", from), 5, "\n2123");
+  dir.write("in1.csv", text);
+  expectTheRowsOfOneMachine("FK", [&](Job& job) {
+    write(sales(job).keyBy(&Sale::shop).window(tumbling(1s)).aggregate(collect(&Sale::price)),
+          "out");
+  });
+  EXPECT_GT(linesOf(dir.read("out")).size(), 1000U);
+}
+
 TEST_F(Sections, FilesKeepTheirOrderAndLatenessThroughAShuffle) {
   for (const int files : {1, 3}) {
     writeFiles(files, 10'000);

@@ -168,10 +168,10 @@ TEST(Files, OfAGlobAreNotPutOffByAWrongTimeThatAStepWithStateDrops) {
     dir.write("b.csv", second);
     for (const RunOptions& options : everyWay()) {
       Job job;
-      const auto sane =
-          job.read(csv<Purchase>(dir.path("*.csv"))).filter([](const Purchase& sale) mutable {
-            return sale.second > 0 && sale.second < 100;
-          });
+      const auto sane = job.read(csv<Purchase>(dir.path("*.csv")))
+                            .filter([seen = 0](const Purchase& sale) mutable {
+                              return ++seen > 0 && sale.second > 0 && sale.second < 100;
+                            });
       const std::string& counts =
           textOf(sane.eventTime(timeOf).window(tumbling(10s)).aggregate(count()));
       job.run(options);
@@ -188,8 +188,8 @@ TEST(Files, OfAGlobAreMergedAcrossAGapOfYearsBehindAStepWithState) {
   std::vector<int> order;
   job.read(csv<Purchase>(dir.path("*.csv")))
       .map(&Purchase::second)
-      .filter([](int /*second*/) mutable { return true; })
-      .eventTime(atSecond)
+      .filter([seen = 0](int /*second*/) mutable { return ++seen > 0; })
+      .eventTime(atSecond, {.jumpLimit = std::nullopt})
       .into(order);
   job.run();
   EXPECT_THAT(order, ElementsAre(1, 2, 3, 4, 500'000'000, 900'000'000, 900'000'001));
@@ -228,17 +228,6 @@ TEST(Files, OfAGlobAreMergedPastWrongTimesAndRealGapsUnderAJumpLimit) {
               "[0,10)=2 [10,20)=2 [20,30)=2 [30,40)=1 [500,510)=6 [510,520)=2 "
               "[9000,9010)=2 F");
   }
-}
-
-TEST(Files, OfAGlobThatCannotBeMergedAreWarnedOf) {
-  const TempDir dir;
-  dir.write("a.csv", salesAt({1}));
-  dir.write("b.csv", salesAt({1}));
-  Job job;
-  job.read(csv<Purchase>(dir.path("*.csv")))
-      .map([sum = 0](const Purchase& sale) mutable { return sum += sale.second; })
-      .eventTime(atSecond);
-  EXPECT_THAT(job.run().warnings, ElementsAre(HasSubstr("not merged by time")));
 }
 
 TEST(Files, OfAGlobAreMergedByTimeSoThatNoneMakesAnotherLate) {

@@ -80,12 +80,12 @@ TEST(Pitfall, EmptyWindowsComeOnRequest) {
 TEST(Pitfall, AFastClockMakesRowsLateAndTheWarningNamesItsRow) {
   for (const RunOptions& way : everyWay()) {
     Job job;
-    const std::string& results = textOf(countByTens(job.from({1, 2, 1000000, 3, 12})));
+    const std::string& results = textOf(countByTens(job.from({1, 2, 500000, 3, 12})));
     EXPECT_THAT(
         job.run(way).warnings,
         ElementsAre(HasSubstr("2 tuples were late behind tuple 3 of its input, whose time is "
-                              "1970-01-12T13:46:40Z")));
-    EXPECT_EQ(results, "[0,10)=2 [1000000,1000010)=1 F");
+                              "1970-01-06T18:53:20Z")));
+    EXPECT_EQ(results, "[0,10)=2 [500000,500010)=1 F");
   }
 }
 

@@ -12,6 +12,7 @@
 #include "weir/operators/detail/event_time.h"
 #include "weir/operators/process_options.h"
 #include "weir/operators/routing.h"
+#include "weir/operators/sequence.h"
 #include "weir/operators/stages.h"
 #include "weir/pipeline/detail/result_schema.h"
 #include "weir/pipeline/formats.h"
@@ -105,6 +106,15 @@ class Stream {
     Stream merged = *this;
     merged.ports_.insert(merged.ports_.end(), other.ports_.begin(), other.ports_.end());
     return merged;
+  }
+
+  /// All the tuples of this stream, and then those of `next`, such as files and then a topic.
+  /// `eventTime` comes after it, and gives both one watermark.
+  Stream followedBy(const Stream& next) const {
+    if (next.graph_ != graph_) throw UsageError("a stream cannot follow one of another job");
+    const auto op = attach<Sequence<T>>("sequence");
+    next.to(op.in(1));
+    return follow(op.out(0));
   }
 
   /// Puts a window marker after, or before, each tuple for which `predicate` is true.

@@ -50,7 +50,7 @@ class ChunkPump : public StateHandler {
   virtual std::optional<std::size_t> unreadPartition() = 0;
 };
 
-std::unique_ptr<ChunkPump> makeChunkPump(OperatorBase& source, const ChunkInput& input,
+std::unique_ptr<ChunkPump> makeChunkPump(const SourcePlan& plan, const ChunkInput& input,
                                          Counter& skipped);
 
 OperatorModel modelOf(const ChunkInput& input);
@@ -65,9 +65,9 @@ std::string caveatOf(const ChunkInput& input);
 /// A source that reads chunks on all the job's threads and submits their tuples in order. Skipped
 /// rows leave by its second port. Live input is read as it comes, on a thread of its own.
 ///
-/// Partitions follow one another, unless the source can tell the event time that its tuples get
-/// downstream. Then they are merged, always taking from the one with the least watermark, so that
-/// no tuple is late that would not be late in its partition alone.
+/// Partitions follow one another, unless the tuples get event time. Then they are merged, always
+/// taking from the one with the least watermark, so that no tuple is late that would not be late in
+/// its partition alone.
 ///
 /// Its state is a position in each partition. With a caveat it has none.
 template <class T>
@@ -79,7 +79,7 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateH
   }
 
   void allPortsReady() override {
-    pump_ = detail::makeChunkPump(*this, input_, this->counter("skipped"));
+    pump_ = detail::makeChunkPump(this->sourcePlan(), input_, this->counter("skipped"));
   }
 
   bool produce() override { return !input_.interrupt && pump_->step(); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 
@@ -11,9 +12,10 @@ namespace weir {
 struct EventTimeOptions {
   /// How far a tuple may be behind the greatest time so far and still be on time.
   Duration lag{};
-  /// If set, a tuple more than this ahead of the greatest time joins its windows but does not move
-  /// the watermark, unless `jumpConfirmations` such tuples come in a row.
-  std::optional<Duration> jumpLimit;
+  /// A tuple more than this ahead of the greatest time joins its windows but does not move the
+  /// watermark, unless `jumpConfirmations` such tuples come in a row. The first tuple counts once
+  /// the next is at most this far behind it. `std::nullopt` believes every time.
+  std::optional<Duration> jumpLimit = std::chrono::days(7);
   std::int64_t jumpConfirmations = 3;
   /// If set, a stream or Kafka partition that has been caught up and silent this long stops holding
   /// back the watermark of those that it meets, until its next tuple.

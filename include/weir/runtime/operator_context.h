@@ -21,7 +21,7 @@ class OperatorBase;
 
 namespace detail {
 class Node;
-struct Dispatch;
+struct SourcePlan;
 }  // namespace detail
 
 /// A mark that travels in order with a stream's tuples.
@@ -153,6 +153,10 @@ class OperatorContext {
   /// Whether the job resumes, and this operator's input does not start again from its beginning.
   bool inputContinues() const;
 
+  /// For the engine's own sources: what they are told of their tuples' way to event time. Known
+  /// from `allPortsReady` on.
+  const detail::SourcePlan& sourcePlan() const;
+
   /// Null if the operator is in no region. Known from `allPortsReady` on.
   ConsistentRegionContext* consistentRegion() const;
 
@@ -165,7 +169,6 @@ class OperatorContext {
  private:
   friend class OperatorBase;
   friend class detail::Node;
-  friend struct detail::Dispatch;
 
   explicit OperatorContext(OperatorModel model) : model_(std::move(model)) {}
   ~OperatorContext() = default;

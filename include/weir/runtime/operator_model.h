@@ -66,6 +66,8 @@ struct OutputModel {
   std::size_t queueSize = 0;
   /// Of one whose time is `Assigned`: how far its watermark usually is behind its greatest time.
   Duration lag{};
+  /// It has every input tuple, unchanged. A source can then tell their event time through it.
+  bool relays = false;
 };
 
 /// In what order an operator takes the tuples of several streams.

@@ -40,7 +40,7 @@ class RawStage {
   /// Whether `apply` may run on several threads at once, and more than once on a tuple.
   virtual bool pure() const { return true; }
 
-  /// Set if it assigns event time by a pure function. Any thread may then ask for `greatestTime`.
+  /// Set if it assigns event time. If it is pure too, any thread may ask for `greatestTime`.
   virtual const EventTimeOptions* timeOptions() const { return nullptr; }
   virtual Timestamp greatestTime(const RawBatch& /*batch*/) const { return minTime; }
 

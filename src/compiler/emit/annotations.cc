@@ -47,8 +47,10 @@ void OperatorWriter::addEventTime() {
   const EventTimeAnnotation& annotation = *invocation_.eventTime;
   std::vector<std::string> options;
   if (annotation.lag) options.push_back(".lag = " + duration("lag", annotation.lag));
-  if (annotation.jumpLimit)
-    options.push_back(".jumpLimit = " + duration("jumpLimit", annotation.jumpLimit));
+  if (annotation.jumpLimit) {
+    options.push_back(".jumpLimit = weir::spl::limitParameter(\"jumpLimit\", " +
+                      value(annotation.jumpLimit) + ')');
+  }
   if (annotation.jumpConfirmations)
     options.push_back(".jumpConfirmations = " + value(annotation.jumpConfirmations));
   if (annotation.idleTimeout)

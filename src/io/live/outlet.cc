@@ -13,11 +13,13 @@ Outlet::Outlet(const LiveInput::Ports& ports)
 }
 
 void Outlet::add(std::size_t count) {
-  for (; count > 0; --count, ++buffer_.size) {
-    ++delivery.number;
-    if (ports_.complete) ports_.complete(free(), delivery);
-  }
+  for (; count > 0; --count, ++buffer_.size) complete(free());
   if (room() == 0) flush();
+}
+
+void Outlet::complete(void* tuple) {
+  ++delivery.number;
+  if (ports_.complete) ports_.complete(tuple, delivery);
 }
 
 void Outlet::reject(const BadRow& row) {

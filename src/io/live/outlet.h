@@ -18,6 +18,9 @@ class Outlet {
   std::size_t room() const { return buffer_.capacity() - buffer_.size; }
   void add(std::size_t count);
 
+  /// In place of `add`, for a tuple that the source sends in another way.
+  void complete(void* tuple);
+
   void reject(const BadRow& row);
   void warn(const std::vector<std::string>& warnings) const {
     for (const std::string& warning : warnings) owner_.warn(warning);

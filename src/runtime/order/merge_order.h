@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,11 @@ class MergeOrder {
 
   std::size_t first() const { return heap_.front().second; }
   const Turn& firstTurn() const { return heap_.front().first; }
+
+  /// The least turn of the other inputs.
+  std::optional<Turn> secondTurn() const {
+    return heap_.size() > 1 ? std::optional(heap_[lesserChildOf(0)].first) : std::nullopt;
+  }
 
   /// Whether the first input would still be first with this turn.
   bool staysFirst(const Turn& turn) const {

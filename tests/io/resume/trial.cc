@@ -37,11 +37,11 @@ class Recorder final : public Operator<Inputs<Row, BadRow>, Outputs<>> {
 /// The source that is added last is polled first, so this one runs before each step of the other.
 class Driver final : public Operator<Inputs<>, Outputs<>> {
  public:
-  explicit Driver(std::function<bool(detail::Execution&)> turn) : turn_(std::move(turn)) {}
-  bool produce() override { return turn_(detail::Dispatch::nodeOf(*this).execution()); }
+  explicit Driver(std::function<bool()> turn) : turn_(std::move(turn)) {}
+  bool produce() override { return turn_(); }
 
  private:
-  std::function<bool(detail::Execution&)> turn_;
+  std::function<bool()> turn_;
 };
 
 std::vector<Row> copiesOf(const Row& row) {
@@ -50,12 +50,12 @@ std::vector<Row> copiesOf(const Row& row) {
   return copies;
 }
 
-using Stages = std::map<std::string, const OperatorBase*>;
+using Stages = std::map<std::string, OperatorId>;
 
 OutputPort<Row> addStep(Graph& graph, OutputPort<Row> from, Step step, Stages& stages) {
   const auto join = [&](const std::string& name, auto stage) {
     graph.connect(from, stage.in());
-    stages[name] = &*stage;
+    stages[name] = stage;
     return stage.out();
   };
   auto time = [](const Row& row) { return Timestamp(std::chrono::seconds(row.second)); };
@@ -99,9 +99,10 @@ bool Trial::run(const Leg& leg) {
   graph.connect(last, recorder.in());
   graph.connect(source.out<1>(), recorder.in<1>());
 
-  // Only the source and the watermarks are restored, by name, so that the stages may change.
-  const auto outputOf = [](const OperatorBase* stage) -> detail::Output& {
-    return detail::Dispatch::nodeOf(stage->operatorContext()).outputs[0];
+  // Only the source, the guard and the watermarks are restored, by name, so that the stages may
+  // change.
+  const auto outputOf = [&](OperatorId stage) -> detail::Output& {
+    return detail::nodesOf(graph)[stage.node]->outputs[0];
   };
   const auto restore = [&] {
     Checkpoint checkpoint(*saved);
@@ -110,7 +111,9 @@ bool Trial::run(const Leg& leg) {
     refused = false;
     std::int64_t second = -1;
     for (const auto& [name, watermark] : outputWatermarks) second = std::max(second, watermark);
-    if (second < 0 || !stages.contains("time")) return;
+    if (!stages.contains("time")) return;
+    outputOf(stages["time"]).stamper->load(guard);
+    if (second < 0) return;
     const Timestamp watermark = Timestamp(std::chrono::seconds(second)) - tick;
     outputOf(stages["time"]).receive({.timeline = {.after = watermark}}, false);
   };
@@ -121,14 +124,15 @@ bool Trial::run(const Leg& leg) {
     next.saved = checkpoint.bytes();
     for (const auto& [name, stage] : stages) {
       next.outputWatermarks[name] = secondsOf(outputOf(stage).watermark);
+      if (outputOf(stage).stamper) next.guard = outputOf(stage).stamper->save();
     }
   };
   std::size_t steps = 0;
-  graph.add<Driver>("driver", [&](detail::Execution& execution) {
+  graph.add<Driver>("driver", [&] {
     if (steps == 0 && saved) restore();
     const bool stop = steps++ == leg.stopAfter;
     if (stop || leg.checkpointsOften || recorder->ended) save();
-    if (stop && !recorder->ended) execution.stopNow();
+    if (stop && !recorder->ended) detail::nodesOf(graph).front()->execution().stopNow();
     return !stop && !recorder->ended;
   });
 

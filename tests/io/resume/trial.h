@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/time/jump_guard.h"
 #include "weir/core/fields.h"
 #include "weir/runtime/chunk_source.h"
 
@@ -72,6 +73,7 @@ struct Trial {
   bool refused = false;
   /// By operator, in seconds, at the last checkpoint.
   std::map<std::string, std::int64_t> outputWatermarks;
+  detail::SavedGuard guard;
   std::optional<std::string> saved;
   std::size_t legs = 0;
 };

@@ -162,6 +162,94 @@ TEST_F(KafkaSource, JudgesLatenessByEachPartitionsOwnWatermark) {
                                            "[40,50)=1", "[1000000,1000010)=1"));
 }
 
+/// Steps that the source cannot try ahead of their turn.
+Stream<int> throughADecoder(const Stream<int>& numbers) {
+  const std::function<std::string(int)> encode = [](int number) { return std::to_string(number); };
+  return numbers.map(encode).map([](const std::string& text) { return std::stoi(text); });
+}
+
+TEST_F(KafkaSource, MergesPartitionsThroughADecoderAndAcrossResumes) {
+  KafkaInput input = inputOf(2);
+  input.stopAtEnd = true;
+  // Each partition has one number that is out of order, and so late.
+  std::vector<int> all;
+  for (const int partition : {0, 1}) {
+    Words values{"x"};
+    for (int i = 0; i < 1500; ++i) {
+      all.push_back(i == 700 ? partition : 2 * i + partition + 2);
+      values.push_back(std::to_string(all.back()));
+    }
+    peer.send(topic, partition, values);
+  }
+  std::vector<std::vector<int>> orders;
+  for (const std::size_t stopEvery : {5000U, 600U}) {
+    std::vector<int>& order = orders.emplace_back();
+    Report report;
+    do {
+      Job job;
+      const auto timed =
+          throughADecoder(job.read<int>(fromKafka(input, asCsv({.badRows = BadRows::Skip}))))
+              .eventTime(atSecond);
+      timed.forEach([&](int number) {
+        order.push_back(number);
+        if (order.size() % stopEvery == 0) job.stop();
+      });
+      countByTens(timed, results);
+      report = job.run({.stateDirectory = dir.path(std::to_string(stopEvery))});
+    } while (report.stopped);
+    EXPECT_EQ(report.late(), 2);
+    EXPECT_EQ(report.skipped(), 2);
+    EXPECT_THAT(report.warnings, Not(Contains(HasSubstr("not merged"))));
+    EXPECT_TRUE(std::ranges::is_permutation(order, all));
+  }
+  EXPECT_TRUE(orders[0] == orders[1]);
+}
+
+TEST_F(KafkaSource, ASilentPartitionMayGoIdleBehindADecoder) {
+  const KafkaInput input = inputOf(2);
+  peer.send(topic, 0, {"1", "2", "12"});
+  peer.send(topic, 1, {"3", "4"});
+  ManualClock clock;
+  Job job;
+  countByTens(throughADecoder(job.read<int>(fromKafka(input, asCsv())))
+                  .eventTime(atSecond, {.idleTimeout = 5s}),
+              results);
+  job.start({.clock = &clock});
+  untilWaiting(job, "read", topic + "/1 has nothing newer");
+  EXPECT_THAT(results.await(), IsEmpty());
+  clock.advance(5s);
+  EXPECT_THAT(results.await(1), ElementsAre("[0,10)=4"));
+}
+
+TEST_F(KafkaSource, AWrongFirstTimeOrSparseTimesMakeNothingLate) {
+  KafkaInput input = inputOf(3);
+  input.stopAtEnd = true;
+  peer.send(topic, 0, {"9000000", "1", "12", "23"});
+  peer.send(topic, 1, {"2", "3000", "6000", "9000", "12000", "15000", "18000", "21000"});
+  peer.send(topic, 2, {"3", "2900", "3100", "3300", "3500", "3700", "3900", "4100", "4300"});
+  Job job;
+  countByTens(job.read<int>(fromKafka(input, asCsv())).eventTime(atSecond, {.jumpLimit = 100s}),
+              results);
+  EXPECT_EQ(job.run().late(), 0);
+}
+
+TEST_F(KafkaSource, FollowsAHistoryOfFilesWithOneWatermark) {
+  KafkaInput input = inputOf(2);
+  input.stopAtEnd = true;
+  dir.write("old1.csv", "1\n12\n");
+  dir.write("old2.csv", "2\n21\n");
+  peer.send(topic, 0, {"5", "22", "41"});
+  peer.send(topic, 1, {"23", "35"});
+  Job job;
+  const auto timed = job.read(csv<int>(dir.path("old*"), {.header = false}))
+                         .followedBy(job.read<int>(fromKafka(input, asCsv())))
+                         .eventTime(atSecond);
+  timed.forEach(heard.listener());
+  countByTens(timed, results);
+  EXPECT_EQ(job.run().late(), 1);
+  EXPECT_THAT(heard.await(), ElementsAre(1, 2, 12, 21, 5, 22, 23, 35, 41));
+}
+
 TEST_F(KafkaSource, Pitfall2ASilentPartitionIsNamed) {
   const KafkaInput input = inputOf(2);
   peer.send(topic, 0, {"1", "12"});

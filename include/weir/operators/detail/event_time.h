@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -13,7 +12,6 @@
 #include "weir/core/time.h"
 #include "weir/operators/detail/silence.h"
 #include "weir/operators/stages.h"
-#include "weir/window/detail/jump_guard.h"
 
 namespace weir {
 
@@ -21,9 +19,8 @@ namespace detail {
 
 void checkEventTimeOptions(const EventTimeOptions& options);
 
-/// Stores the watermark ahead of each time, and returns that after the last. `guard` may be null.
-Timestamp stampWatermarks(std::span<const Timestamp> times, Duration behind, JumpGuard* guard,
-                          Timestamp* watermarks);
+/// Stores the watermark ahead of each time, and returns that after the last.
+Timestamp stampWatermarks(std::span<const Timestamp> times, Duration behind, Timestamp* watermarks);
 
 /// A time beyond the range of `Timestamp` becomes `maxTime`.
 template <class Time>
@@ -40,7 +37,7 @@ Timestamp toTimestamp(Time time) {
 }  // namespace detail
 
 /// Gives each tuple the event time that `selector` picks. After each tuple, the watermark is one
-/// tick less than the greatest time so far minus the lag.
+/// tick less than the greatest believable time so far minus the lag.
 template <class T, class Selector>
 class AssignTime final : public detail::FunctionStage<T, T, Selector> {
  public:
@@ -49,14 +46,9 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
         options_(options) {
     detail::checkEventTimeOptions(options);
     behind_ = options.lag + tick;
-    if (options.jumpLimit) {
-      this->declareState(guard_.emplace(*options.jumpLimit, options.jumpConfirmations));
-    }
   }
 
-  bool pure() const override { return !guard_ && AssignTime::FunctionStage::pure(); }
-
-  // Looks at this batch alone. The output port raises its watermarks to that of earlier batches.
+  // Looks at this batch alone. The runtime has the batches in order, and applies the jump guard.
   Batch<T> apply(const Batch<T>& batch, Scratch<T> scratch) const override {
     scratch.reserve(batch.size());
     Timestamp* const times = scratch.times();
@@ -65,15 +57,13 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
     for (std::size_t i = 0, size = batch.size(); i < size; ++i) {
       times[i] = detail::toTimestamp(this->call(tuples[i]));
     }
-    const Timestamp after = detail::stampWatermarks(
-        {times, batch.size()}, behind_, guard_ ? &*guard_ : nullptr, scratch.watermarks());
+    const Timestamp after =
+        detail::stampWatermarks({times, batch.size()}, behind_, scratch.watermarks());
     return {batch.tuples, {times, scratch.watermarks(), minTime, after}};
   }
 
  private:
-  const EventTimeOptions* timeOptions() const override {
-    return AssignTime::FunctionStage::pure() ? &options_ : nullptr;
-  }
+  const EventTimeOptions* timeOptions() const override { return &options_; }
 
   Timestamp greatestTime(const detail::RawBatch& batch) const override {
     Timestamp greatest = minTime;
@@ -84,7 +74,6 @@ class AssignTime final : public detail::FunctionStage<T, T, Selector> {
 
   EventTimeOptions options_;
   Duration behind_{};
-  mutable std::optional<JumpGuard> guard_;
 };
 
 }  // namespace weir

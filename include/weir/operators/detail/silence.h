@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <utility>
 
 #include "weir/runtime/event_time_options.h"
 #include "weir/runtime/operator.h"
@@ -24,9 +25,14 @@ class Silence {
   void end(Timestamp now) { since_ = now; }
   Verdict judge(Timestamp now, Timestamp watermark) const;
 
+  /// No second tuple comes to confirm the time of the first, so a silence counts from that.
+  void noteUnconfirmed(Timestamp time);
+
  private:
   EventTimeOptions options_;
   Timestamp since_;
+  /// The watermark that the unconfirmed time would give.
+  Timestamp unconfirmed_ = minTime;
 };
 
 }  // namespace detail
@@ -46,12 +52,18 @@ class WatchSilence final : public Operator<Inputs<Batch<T>>, Outputs<T>> {
 
   void process(const Batch<T>& batch, std::size_t) override {
     this->submit(batch);
-    if (batch.size() > 0) silence_.end(this->now());
+    if (batch.size() == 0) return;
+    silence_.end(this->now());
+    if (batch.timeline.after != minTime) return;
+    // The time of the tuple in hand is saved.
+    this->select(batch, batch.size() - 1);
+    silence_.noteUnconfirmed(this->eventTime());
   }
   void process(Punctuation marker, std::size_t) override { this->forwardWindowPunctuation(marker); }
 
   // A thread that was busy has heard nothing either. Its queue is emptied between two turns.
   void onTimer(Timestamp now) override {
+    if (!std::exchange(hasLooked_, true)) silence_.noteUnconfirmed(this->eventTime());
     this->setTimer(silence_.judge(now, this->watermark()).lookAgain);
     turns_ = 2;
     this->produceAgain();
@@ -74,7 +86,7 @@ class WatchSilence final : public Operator<Inputs<Batch<T>>, Outputs<T>> {
 
   detail::Silence silence_;
   int turns_ = 0;
-  bool wasQuiet_ = false;
+  bool wasQuiet_ = false, hasLooked_ = false;
 };
 
 }  // namespace weir

@@ -27,8 +27,6 @@ struct Dispatch {
     return {&deliver<Op, Ports, Handlers<Ports...>>...};
   }
 
-  static Node& nodeOf(const OperatorContext& op) { return op.node(); }
-
  private:
   template <class Op, class Port, class Base>
   static void deliver(OperatorBase& base, const RawBatch& raw, std::size_t port, bool exclusive) {

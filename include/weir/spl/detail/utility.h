@@ -24,6 +24,8 @@ namespace weir::spl {
 
 /// These throw `UsageError`, with the parameter's name, unless its value is 0 or more.
 Duration secondsParameter(const std::string& name, double seconds);
+/// Empty for 0, which stands for no limit.
+std::optional<Duration> limitParameter(const std::string& name, double seconds);
 std::uint64_t countParameter(const std::string& name, __int128_t count);
 
 /// A `DirectoryScan`'s directories, as the program spells them.

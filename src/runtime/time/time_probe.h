@@ -9,6 +9,9 @@
 
 namespace weir::detail {
 
+class Node;
+class Stamper;
+
 /// The ways from a source's first port to the stages that assign event time, the surest first.
 struct TimeRoute {
   /// As a step's input: the source's tuple, and what nobody can work out from that.
@@ -22,6 +25,10 @@ struct TimeRoute {
     std::size_t input;
   };
 
+  /// The first way through pure stages alone. A live source that is merged by a wrong estimate
+  /// would wait for ever.
+  static std::optional<TimeRoute> sure(const Node& source);
+
   /// Every way, and empty if there is none. An operator that cannot be tried ahead of its turn is
   /// taken to pass on its tuples as they are. If it changes their type, `likelyTime` must serve.
   static std::optional<TimeRoute> estimate(const Node& source);
@@ -31,6 +38,8 @@ struct TimeRoute {
   std::function<Timestamp(const void*)> likelyTime;
   /// Of the first stage that assigns event time.
   const EventTimeOptions* options = nullptr;
+  /// Of those that take the source's tuples on its own lane.
+  std::vector<Stamper*> stampers;
   /// Some way leads through an operator that cannot be tried.
   bool isEstimate = false;
 };
@@ -40,13 +49,7 @@ class TimeProbe {
  public:
   explicit TimeProbe(TimeRoute route);
 
-  /// Empty unless pure stages lead from the source's first port to one that assigns event time. It
-  /// makes no estimate, since a live source that is merged by a wrong time would wait for ever.
-  static std::optional<TimeProbe> of(OperatorContext& source);
-
-  /// Whether the source's tuples get event time in any way.
-  static bool isTimedDownstream(OperatorContext& source);
-
+  const TimeRoute& route() const { return route_; }
   const EventTimeOptions& options() const { return *route_.options; }
 
   /// The greatest time of what the stages make of it, on the first way that gives any. `minTime`

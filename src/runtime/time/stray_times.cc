@@ -1,11 +1,11 @@
-#include "runtime/stray_times.h"
+#include "runtime/time/stray_times.h"
 
 #include <algorithm>
 #include <deque>
 #include <utility>
 #include <vector>
 
-#include "runtime/time_probe.h"
+#include "runtime/time/time_probe.h"
 
 namespace weir::detail {
 namespace {

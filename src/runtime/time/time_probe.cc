@@ -1,9 +1,8 @@
-#include "runtime/time_probe.h"
+#include "runtime/time/time_probe.h"
 
 #include <utility>
 
 #include "runtime/node.h"
-#include "runtime/topology.h"
 
 namespace weir::detail {
 namespace {
@@ -46,9 +45,10 @@ class RouteSearch {
     if (--visitsLeft_ < 0) return false;
     const auto* stage = node.logicLeavesPure() ? node.stage() : nullptr;
     const bool isKnown = input != TimeRoute::unknown;
-    if (stage != nullptr && stage->timeOptions() != nullptr) {
+    if (stage != nullptr && stage->timeOptions() != nullptr && stage->pure()) {
       if ((isPure && ways_ == Ways::Others) || (!isKnown && !route_.likelyTime)) return false;
       route_.steps.push_back({stage, type, input});
+      if (node.lane == source_.outputLane) route_.stampers.push_back(node.outputs[0].stamper.get());
       route_.isEstimate |= !isPure;
       if (route_.options == nullptr) route_.options = stage->timeOptions();
       return true;
@@ -59,6 +59,8 @@ class RouteSearch {
       route_.steps.pop_back();
       return false;
     }
+    if (node.outputs.size() == 1 && node.model().outputs[0].relays && node.logicLeavesPure())
+      return follow(node.outputs[0], input, isPure);
     if (ways_ != Ways::Others) return false;
     bool found = false;
     for (const Output& output : node.outputs) {
@@ -76,6 +78,12 @@ class RouteSearch {
 
 }  // namespace
 
+std::optional<TimeRoute> TimeRoute::sure(const Node& source) {
+  RouteSearch search(source);
+  search.add(RouteSearch::Ways::FirstPure);
+  return search.finish();
+}
+
 std::optional<TimeRoute> TimeRoute::estimate(const Node& source) {
   RouteSearch search(source);
   search.add(RouteSearch::Ways::AllPure);
@@ -85,18 +93,6 @@ std::optional<TimeRoute> TimeRoute::estimate(const Node& source) {
 
 TimeProbe::TimeProbe(TimeRoute route) : route_(std::move(route)), results_(route_.steps.size()) {
   for (const TimeRoute::Step& step : route_.steps) scratch_.emplace_back(*step.output);
-}
-
-std::optional<TimeProbe> TimeProbe::of(OperatorContext& source) {
-  RouteSearch search(Dispatch::nodeOf(source));
-  search.add(RouteSearch::Ways::FirstPure);
-  std::optional<TimeRoute> route = search.finish();
-  if (!route) return std::nullopt;
-  return TimeProbe(std::move(*route));
-}
-
-bool TimeProbe::isTimedDownstream(OperatorContext& source) {
-  return nearestTimedOutput(Dispatch::nodeOf(source)) != nullptr;
 }
 
 Timestamp TimeProbe::timeOf(const void* tuple) {
