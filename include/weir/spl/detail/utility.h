@@ -18,6 +18,7 @@
 #include "weir/operators/metrics_sink.h"
 #include "weir/operators/pacing.h"
 #include "weir/operators/routing.h"
+#include "weir/operators/sequence.h"
 #include "weir/spl/detail/text.h"
 
 namespace weir::spl {

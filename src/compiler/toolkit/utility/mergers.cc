@@ -1,8 +1,9 @@
-// Union, Barrier and Pair.
+// Union, Sequence, Barrier and Pair.
 
 #include <algorithm>
 
 #include "compiler/toolkit/utility/utility.h"
+#include "weir/operators/sequence.h"
 
 namespace weir::compiler::toolkit::utility {
 namespace {
@@ -32,6 +33,20 @@ void emitUnion(const Invocation& op, OperatorCode& code) {
   }
   code.add(classOf("Union", {inputTypes(op, code), out, declare(code, "assign", assign + " }")}),
            {"assign"});
+}
+
+void checkSequence(const Invocation& op, Diagnostics& diagnostics) {
+  for (const InputPort& input : op.inputs) {
+    if (input.type == op.outputs[0].type) continue;
+    diagnostics.error(
+        input.position,
+        quote(input.name) + " must have the type of the output, " + op.outputs[0].type->text,
+        "convert its tuples with a Functor");
+  }
+}
+
+void emitSequence(const Invocation& op, OperatorCode& code) {
+  code.add(classOf("Sequence", {code.type(op.outputs[0].type)}), {});
 }
 
 std::string numbered(std::size_t port) { return "partitionBy" + std::to_string(port); }
@@ -154,6 +169,13 @@ void addMergers(Specs& specs) {
                    .model = member(OutputPunctuation::Free),
                    .check = checkUnion,
                    .emit = emitUnion});
+  specs.push_back({.space = "weir",
+                   .name = "Sequence",
+                   .inputs = {2, 2},
+                   .outputs = {1, 1},
+                   .model = [](const Invocation&) { return detail::sequenceModel(); },
+                   .check = checkSequence,
+                   .emit = emitSequence});
 
   OperatorSpec& barrier = specs.emplace_back(matcher("Barrier", OutputPunctuation::Free));
   barrier.assignments = {Assignments::Complete};
