@@ -33,7 +33,8 @@ void Node::forwardCaughtUp() {
 
 /// From any thread. The mark follows all that has been submitted.
 void Node::sendCaughtUp() {
-  if (!execution_->ordersInputs() || sentCaughtUp_.exchange(true)) return;
+  // A source for which a host reads is not attached.
+  if (execution_ == nullptr || !execution_->ordersInputs() || sentCaughtUp_.exchange(true)) return;
   outputLane->mailbox().post([this] {
     for (Output& output : outputs) output.receive(caughtUpMark);
   });
