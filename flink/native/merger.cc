@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "native/packet.h"
+#include "runtime/order/merge_order.h"
 
 namespace weir::flink {
 
@@ -37,28 +38,29 @@ void Merger::add(std::string packet, std::size_t released) {
 }
 
 void Merger::release(Timestamp watermark, detail::TupleBuffer& batch) {
-  std::vector<std::pair<Place, Waiting*>> due;
-  Timestamp allowed = watermark;
+  // Of packets that tie, the one that came first goes first.
+  std::vector<Waiting*> packets;
+  detail::MergeOrder<Place> order;
   for (Waiting& each : waiting_) {
-    for (; each.released < each.places.size() && each.places[each.released].turn < watermark;
-         ++each.released) {
-      due.emplace_back(each.places[each.released], &each);
-    }
-    allowed = std::min(allowed, each.least.at(each.released));
+    if (!each.isDue(watermark)) continue;
+    order.add(packets.size(), each.places[each.released]);
+    packets.push_back(&each);
   }
-  std::stable_sort(due.begin(), due.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
-
-  size_ -= due.size();
   batch.clear();
   batch.timed = true;
-  batch.reserve(due.size());
-  for (const auto& [place, from] : due) {
-    type_.copy(from->tuples.at(place.index), 1, batch.at(batch.size));
-    batch.after = std::max(batch.after, from->tuples.watermarks()[place.index]);
-    batch.times()[batch.size] = from->tuples.times()[place.index];
+  while (!order.empty()) {
+    Waiting& from = *packets[order.first()];
+    const std::uint32_t index = from.places[from.released++].index;
+    batch.reserve(batch.size + 1);
+    type_.copy(from.tuples.at(index), 1, batch.at(batch.size));
+    batch.after = std::max(batch.after, from.tuples.watermarks()[index]);
+    batch.times()[batch.size] = from.tuples.times()[index];
     batch.watermarks()[batch.size++] = batch.after;
+    from.isDue(watermark) ? order.moveFirst(from.places[from.released]) : order.removeFirst();
   }
+  size_ -= batch.size;
+  Timestamp allowed = watermark;
+  for (const Waiting& each : waiting_) allowed = std::min(allowed, each.least.at(each.released));
   batch.after = std::max(batch.after, allowed);
   waiting_.remove_if([](const Waiting& each) { return each.released == each.places.size(); });
 }

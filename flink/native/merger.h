@@ -53,6 +53,10 @@ class Merger {
     std::size_t released = 0;
     /// For each place, the least watermark from there on.
     std::vector<Timestamp> least;
+
+    bool isDue(Timestamp watermark) const {
+      return released < places.size() && places[released].turn < watermark;
+    }
   };
 
   Timestamp turnOf(Timestamp time, Timestamp watermark) const;
