@@ -283,7 +283,8 @@ TEST_F(Sections, APartitionThatIsAheadIsPausedUntilTheOthersComeNear) {
         R"({"shop":"a","price":1,"time":)" + std::to_string(1'700'000'000 + second) + '}';
     std::string messages;
     flink::putMessage(messages, {.topic = "t", .value = sale});
-    task.pushMessages(partition, messages);
+    // A partition's first time counts once a second confirms it.
+    task.pushMessages(partition, messages + messages);
     return task.poll().ahead;
   };
   for (const std::uint32_t partition : {0, 1, 2}) task.add(partition, "", "");

@@ -20,7 +20,7 @@ TEST(Stamping, EachWatermarkFollowsTheGreatestTimeBeforeIt) {
       times.emplace_back(Duration(i - 100 + static_cast<int>(random() % 30)));
       expected.push_back(std::max(expected.back(), times.back() - behind));
     }
-    actual.push_back(detail::stampWatermarks(times, behind, nullptr, actual.data()));
+    actual.push_back(detail::stampWatermarks(times, behind, actual.data()));
     ASSERT_EQ(actual, expected);
   }
 }
@@ -30,7 +30,7 @@ TEST(Stamping, ATimeOutOfRangeIsRefusedInAnyPlace) {
     for (std::size_t place = 0; place < 19; ++place) {
       std::vector<Timestamp> times(19), watermarks(19);
       times[place] = wrong;
-      EXPECT_THROW(detail::stampWatermarks(times, tick, nullptr, watermarks.data()), DataError);
+      EXPECT_THROW(detail::stampWatermarks(times, tick, watermarks.data()), DataError);
     }
   }
 }

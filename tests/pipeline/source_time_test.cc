@@ -269,6 +269,38 @@ TEST(UnmergedFiles, AreWarnedOfWithWhatIsInTheWay) {
               ElementsAre(testing::AllOf(HasSubstr("not merged by time"), HasSubstr("other"))));
 }
 
+/// Submits its tuples only after the call that brought them.
+class Dawdler final : public Operator<Inputs<int>, Outputs<std::int64_t>> {
+ public:
+  void process(const int& row, std::size_t) override {
+    rows_.push_back(row);
+    produceAgain();
+  }
+  void process(Punctuation, std::size_t) override { produce(); }
+  bool produce() override {
+    for (const int row : std::exchange(rows_, {})) submit(std::int64_t{row});
+    return false;
+  }
+
+ private:
+  std::vector<int> rows_;
+};
+
+TEST(UnmergedFiles, AreWarnedOfOnceAStepHasKeptATuple) {
+  const TempDir dir;
+  dir.write("a.csv", linesOfRows({1, 3, 5}));
+  dir.write("b.csv", linesOfRows({2, 4, 6}));
+  Job job;
+  std::vector<int> rows;
+  readRows(job, dir.path("*.csv"))
+      .through<Dawdler>("dawdler")
+      .map([](std::int64_t row) { return static_cast<int>(row); })
+      .eventTime(atSecond)
+      .into(rows);
+  EXPECT_THAT(job.run({.batchSize = 1}).warnings, ElementsAre(HasSubstr("keeps tuples for later")));
+  EXPECT_THAT(rows, ElementsAre(1, 3, 5, 2, 4, 6));
+}
+
 TEST(ASequence, HasOneWatermarkAndResumesAnywhere) {
   const TempDir dir;
   dir.write("old1.csv", linesOfRows({1, 12, 23}));

@@ -32,18 +32,21 @@ std::vector<Node*> assignersAfter(const Output& start) {
 /// Why what the source submits may not have passed the assigner when the call returns.
 std::string obstacleBetween(const Node& source, Node& assigner) {
   if (!assigner.outputs.front().stamper) return quoted(assigner) + " assigns event time itself";
-  for (const Node* node : upstreamOf(assigner)) {
+  const std::vector<Node*> upstream = upstreamOf(assigner);
+  for (const Node* node : upstream) {
+    if (node != &source && node->isSource())
+      return quoted(*node) + " joins its stream before that has event time";
+  }
+  for (const Node* node : upstream) {
     if (node == &source) continue;
-    if (node->isSource()) return quoted(*node) + " joins its stream before that has event time";
     bool isQueued = node->submitsFromThreads();
-    int streams = 0;
+    bool waits = std::ranges::any_of(node->model().inputs, &InputModel::pushesBack);
     node->forEachInputEdge([&](const Edge& edge) {
       isQueued |= edge.queued;
-      streams += edge.orderedInput ? 1 : 0;
+      waits |= edge.orderedInput.has_value();
     });
     if (isQueued) return quoted(*node) + " has a thread or queue ahead of event time";
-    if (streams > 0 || std::ranges::any_of(node->model().inputs, &InputModel::pushesBack))
-      return quoted(*node) + " makes tuples wait before they have event time";
+    if (waits) return quoted(*node) + " makes tuples wait before they have event time";
   }
   return {};
 }

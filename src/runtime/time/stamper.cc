@@ -34,6 +34,11 @@ SavedGuard Stamper::save() const {
   return now.save();
 }
 
+void Stamper::load(const SavedGuard& saved) {
+  guard_.load(saved);
+  hasLostTrack_ = false;
+}
+
 /// Only a batch that spans more than the limit needs a look at each tuple.
 bool Stamper::passes(const RawBatch& batch) const {
   const Timeline& line = batch.timeline;

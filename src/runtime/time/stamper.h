@@ -36,7 +36,7 @@ class Stamper {
   bool hasLostTrack() const { return hasLostTrack_; }
 
   SavedGuard save() const;
-  void load(const SavedGuard& saved) { guard_.load(saved); }
+  void load(const SavedGuard& saved);
 
  private:
   bool passes(const RawBatch& batch) const;

@@ -110,7 +110,7 @@ TEST(Merge, WarnsIfAChangeLosesPartOfARecord) {
   dir.write("b", plainRows(0, 0) + "2,1,9,\n");
   Leg leg = readFiles(dir.path("*"), Format::Csv, {Step::Copy, Step::Time});
   leg.batchSize = 1;
-  leg.stopAfter = 4;
+  leg.stopAfter = 5;
   Trial trial;
   trial.run(leg);
   ASSERT_THAT(trial.ids(), ElementsAre(1, 1));

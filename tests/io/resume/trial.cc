@@ -17,7 +17,8 @@ std::int64_t secondsOf(Timestamp watermark) {
 
 class Recorder final : public Operator<Inputs<Row, BadRow>, Outputs<>> {
  public:
-  explicit Recorder(Trial& trial) : trial_(trial) {}
+  /// Its own state is not saved, so no tuple may wait for it.
+  explicit Recorder(Trial& trial) : Operator({.inputOrder = InputOrder::Arrival}), trial_(trial) {}
 
   void process(const Row& row, std::size_t) override {
     trial_.tuples.push_back({row.id, row.second, secondsOf(watermark()), row.text});
