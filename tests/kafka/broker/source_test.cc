@@ -182,7 +182,7 @@ TEST_F(KafkaSource, MergesPartitionsThroughADecoderAndAcrossResumes) {
     peer.send(topic, partition, values);
   }
   std::vector<std::vector<int>> orders;
-  for (const std::size_t stopEvery : {5000U, 600U}) {
+  for (const std::size_t legSize : {5000U, 300U}) {
     std::vector<int>& order = orders.emplace_back();
     Report report;
     do {
@@ -190,12 +190,12 @@ TEST_F(KafkaSource, MergesPartitionsThroughADecoderAndAcrossResumes) {
       const auto timed =
           throughADecoder(job.read<int>(fromKafka(input, asCsv({.badRows = BadRows::Skip}))))
               .eventTime(atSecond);
-      timed.forEach([&](int number) {
+      timed.forEach([&, stopAt = order.size() + legSize](int number) {
         order.push_back(number);
-        if (order.size() % stopEvery == 0) job.stop();
+        if (order.size() == stopAt) job.stop();
       });
       countByTens(timed, results);
-      report = job.run({.stateDirectory = dir.path(std::to_string(stopEvery))});
+      report = job.run({.stateDirectory = dir.path(std::to_string(legSize))});
     } while (report.stopped);
     EXPECT_EQ(report.late(), 2);
     EXPECT_EQ(report.skipped(), 2);
