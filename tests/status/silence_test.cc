@@ -94,6 +94,7 @@ class Stalled final : public Operator<Inputs<>, Outputs<int>> {
   void allPortsReady() override {
     setWait(Wait::Fault, "its cable is cut");
     submit(1);
+    submit(1);
   }
   void mend() { setWait(Wait::Quiet); }
 };
@@ -102,13 +103,13 @@ TEST_F(Silence, AnOutageIsNoSilence) {
   const auto source = job.add<Stalled>("S");
   countByTens(job.stream(source.out()).eventTime(atSecond, {.advanceAfter = 1s}), results);
   job.start({.clock = &clock});
-  untilCounted(job, 1);
+  untilCounted(job, 2);
   advance(1h);
   EXPECT_THAT(why(), testing::EndsWith("9s short. It is held by S (its cable is cut)."));
   EXPECT_EQ(status::faultsOf(job.status()), "S: its cable is cut\n");
   source->mend();
   advance(9s);
-  EXPECT_THAT(results.await(1), ElementsAre("[0,10)=1"));
+  EXPECT_THAT(results.await(1), ElementsAre("[0,10)=2"));
 }
 
 }  // namespace

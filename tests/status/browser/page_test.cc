@@ -18,7 +18,9 @@ TEST(Page, ShowsWhyAWindowWaitsAndTakesNoTextForMarkup) {
   Heard<std::string> results;
   Job job;
   const auto a = job.inlet<int>(), b = job.inlet<int>();
-  countByTens(a.eventTime(atSecond).merge(b.named("<img src=x>").eventTime(atSecond)), results);
+  const Stream<int> sparse =
+      b.named("<img src=x>").eventTime(atSecond, {.jumpLimit = std::nullopt});
+  countByTens(a.eventTime(atSecond).merge(sparse), results);
   job.inlet<int>().named("AW" + std::string(12, 'W') + "Z").forEach([](int) {});
   const StatusServer server(job, "0", "</title><i>job</i>");
   job.start({.stateDirectory = dir.path("state")});
