@@ -6,8 +6,6 @@
 namespace weir::detail {
 namespace {
 
-constexpr std::size_t cacheLineBytes = 64;
-
 std::size_t roundUp(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
 
 }  // namespace

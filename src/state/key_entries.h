@@ -42,15 +42,18 @@ class KeyEntries {
   void* stateOf(KeyEntry& entry) const { return reinterpret_cast<char*>(&entry) + stateOffset_; }
 
   // A lookup misses the cache twice. Each of these spares it one miss, if called well ahead.
-  void prefetchSlot(std::uint64_t hash) const { __builtin_prefetch(&slots_[homeOf(hash)]); }
-  void prefetchEntry(std::uint64_t hash) const {
+  // g++ drops a call to a function that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void prefetchSlot(std::uint64_t hash) const {
+    __builtin_prefetch(&slots_[homeOf(hash)]);
+  }
+  [[gnu::always_inline]] void prefetchEntry(std::uint64_t hash) const {
     const Slot slot = slots_[probe(hash, [](EntryId) { return true; })];
     if (slot.isUsed()) prefetch(slot.id());
   }
-  void prefetch(EntryId id) const {
+  [[gnu::always_inline]] void prefetch(EntryId id) const {
     const char* const place = placeOf(id);
     __builtin_prefetch(place, 1);
-    __builtin_prefetch(place + stateOffset_ + 7, 1);
+    __builtin_prefetch(place + cacheLineBytes - 1, 1);
   }
 
   /// Adds the key, with its initial state and this `birth`, if it is absent.
@@ -63,6 +66,8 @@ class KeyEntries {
   void resetState(KeyEntry& entry) const;
 
  private:
+  static constexpr std::size_t cacheLineBytes = 64;
+
   struct Slot {
     /// The high half of the hash, which also says where the slot belongs.
     std::uint32_t tag = 0;

@@ -96,6 +96,11 @@ std::optional<KeyedStore::Alarm> KeyedStore::takeDue(TimeDomain domain, Timestam
   TimerWheel<Alarm>& wheel = alarms_[indexOf(domain)];
   while (wheel.peek(limit, [&](auto& alarms) { review(alarms, domain); }) != nullptr) {
     const Alarm alarm = wheel.pop();
+    // Many timers of one time are not reviewed. Their keys are likely to be erased.
+    constexpr std::size_t distance = 8;
+    if (const Alarm* far = wheel.ahead(2 * distance)) entries_.prefetch(far->id);
+    if (const Alarm* near = wheel.ahead(distance))
+      entries_.prefetchSlot(entries_[near->id].key.hash());
     if (!isCurrent(alarm, domain)) continue;
     KeyEntry& entry = entries_[alarm.id];
     timersOf(alarm.id, domain).alarm = maxTime;

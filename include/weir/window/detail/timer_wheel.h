@@ -45,6 +45,11 @@ class TimerWheel {
     return entry != nullptr && entry->time <= limit ? entry : nullptr;
   }
 
+  /// The entry that is likely to come after `count` more, for prefetching. It may be null.
+  const Entry* ahead(std::size_t count) const {
+    return count < due_.size() ? &due_[due_.size() - 1 - count] : nullptr;
+  }
+
   Entry pop() {
     const bool wasOverdue = due_.empty() || nextDue() != &due_.back();
     std::vector<Entry>& from = wasOverdue ? overdue_ : due_;
