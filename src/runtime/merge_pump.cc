@@ -114,6 +114,7 @@ class MergePump final : public Pump {
 
   void tellNextStarts() {
     std::vector<StrayTimes*> order;
+    order.reserve(strays_.size());
     for (StrayTimes& each : strays_) order.push_back(&each);
     std::ranges::stable_sort(order, {}, &StrayTimes::start);
     for (std::size_t i = 1; i < order.size(); ++i) order[i - 1]->setNextStart(order[i]->start());

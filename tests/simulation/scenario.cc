@@ -59,9 +59,16 @@ Rows addStateless(const Rows& rows, Dice& dice) {
 }
 
 Rows addTime(const Rows& source, Dice& dice) {
-  const Rows rows = dice.oneIn(3) ? addStateless(source, dice) : source;
+  Rows rows = dice.oneIn(3) ? addStateless(source, dice) : source;
+  if (dice.oneIn(4)) {
+    // A source cannot tell the time through this, and so follows each tuple.
+    const std::function<std::vector<Row>(const Row&)> wrap = [](const Row& row) {
+      return std::vector{row};
+    };
+    rows = rows.map(wrap).map([](const std::vector<Row>& one) { return one.front(); });
+  }
   EventTimeOptions options{.lag = dice.seconds(0, disorder + 2)};
-  if (dice.oneIn(6)) options.jumpLimit = 8s;
+  if (dice.oneIn(3)) options.jumpLimit = dice.seconds(1, 8);
   return rows.eventTime(&Row::time, options);
 }
 
