@@ -41,6 +41,8 @@ std::string explainWindows(const JobStatus& job, std::size_t index) {
   const OperatorStatus& op = job.operators[index];
   const std::optional<Timestamp> now = shownTime(op.watermark), due = shownTime(op.windows->due);
   if (op.watermark == maxTime) return "Its input has ended.";
+  if (op.windows->count == 0 && op.waitsFor)
+    return "No window is open: " + explainWait(job, index) + '.';
   if (op.windows->count == 0)
     return "No window is open. Its tuples come from " + describeSources(job, index) + '.';
   if (!due)

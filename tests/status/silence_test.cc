@@ -67,12 +67,7 @@ TEST_F(Silence, Pitfall2ASilentStreamIsNamedAndMayGoIdle) {
   a.push(std::vector{1, 12});
   untilCounted(job, 2);
   advance(4s);
-  EXPECT_THAT(why(), testing::EndsWith(
-                         "There is no watermark yet. It is held by B (it has sent nothing)."));
-  const JobStatus status = job.status();
-  const auto window = std::ranges::find(status.operators, "window", &OperatorStatus::name);
-  EXPECT_EQ(status::explainWait(status, window - status.operators.begin()),
-            "2 tuples wait for the next from B (it has sent nothing)");
+  EXPECT_EQ(why(), "No window is open: 2 tuples wait for the next from B (it has sent nothing).");
   EXPECT_THAT(results.await(), IsEmpty());
   advance(1s);
   EXPECT_THAT(results.await(1), ElementsAre("[0,10)=1"));

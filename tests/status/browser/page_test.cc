@@ -42,8 +42,9 @@ TEST(Page, ShowsWhyAWindowWaitsAndTakesNoTextForMarkup) {
   const std::string shown = result.out.substr(0, result.out.find("<script>"));
   for (const char* text :
        {">running<", "3 in, 0 out, 0 late, 0 skipped", "&lt;i&gt;job&lt;/i&gt;</h1>",
-        "<b>window</b>, 2 open. The first window needs event time to reach 1970-01-01T00:00:10Z.",
+        "<b>window</b>, 1 open. The first window needs event time to reach 1970-01-01T00:00:10Z.",
         "6s short. It is held by &lt;img src=x&gt;.", "class=\"node holds\"",
+        "1 tuple waits for the next from &lt;img src=x&gt;",
         "Region 0: ", "<li>&lt;img src=x&gt;: not exactly once"}) {
     EXPECT_THAT(shown, HasSubstr(text));
   }
