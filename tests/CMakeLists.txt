@@ -31,6 +31,8 @@ target_link_libraries(simulated_file_system PUBLIC weir_store)
 
 weir_tests(core LINK weir_core LABELS address)
 weir_tests(window LINK weir_window LABELS address)
+target_compile_definitions(test-window PRIVATE
+  WEIR_SAVED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/0.1-standalone")
 weir_tests(window/policy LINK weir_window LABELS address)
 weir_tests(store LINK simulated_file_system PkgConfig::xxhash LABELS address)
 weir_tests(runtime LINK weir_runtime LABELS address thread)

@@ -54,8 +54,10 @@ void KeyedTable::forEach(std::size_t group, const Visit& visit) const {
 
 KeyedTables takeTables(Checkpoint& checkpoint, const KeyedTables& empty) {
   auto saved = checkpoint.take<KeyedTables>();
+  if (saved.keyType != empty.keyType)
+    throw StateError("expected keys of " + empty.keyType + ", but the checkpoint has " +
+                     saved.keyType);
   checkLoaded(
-      saved.keyType == empty.keyType &&
       std::ranges::equal(saved.tables, empty.tables, {}, &KeyedTable::name, &KeyedTable::name));
   for (std::size_t i = 0; i < saved.tables.size(); ++i) {
     KeyedTable& table = saved.tables[i];

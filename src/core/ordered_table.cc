@@ -4,9 +4,9 @@
 
 namespace weir::detail {
 
-void mergeByBirth(Log& log, std::size_t size) {
-  std::inplace_merge(log.begin(), log.begin() + static_cast<std::ptrdiff_t>(size), log.end(),
-                     [](const LogEntry& a, const LogEntry& b) { return a.birth < b.birth; });
+void sortByBirth(Log& log) {
+  if (!std::ranges::is_sorted(log, {}, &LogEntry::birth))
+    std::ranges::sort(log, {}, &LogEntry::birth);
 }
 
 }  // namespace weir::detail

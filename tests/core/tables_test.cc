@@ -85,9 +85,9 @@ using Table = OrderedTable<std::uint64_t, int>;
 std::uint64_t keyOf(std::uint64_t i) { return lookAlike + (i - 3) * 7919; }
 
 /// Key `i` of `count` must have been born at `i`, and counted twice.
-void expectDrainedInOrder(const std::vector<Table*>& tables, std::uint64_t count) {
+void expectDrainedInOrder(Table& table, std::uint64_t count) {
   std::uint64_t next = 0, right = 0;
-  Table::drain(tables, [&](std::uint64_t key, int value, std::uint64_t birth) {
+  table.drain([&](std::uint64_t key, int value, std::uint64_t birth) {
     right += key == keyOf(next) && value == 2 && birth == next;
     ++next;
   });
@@ -95,15 +95,22 @@ void expectDrainedInOrder(const std::vector<Table*>& tables, std::uint64_t count
   EXPECT_EQ(right, count);
 }
 
-TEST(OrderedTable, SeveralDrainInOrderOfBirthAcrossGrowthAndReuse) {
-  std::array<Table, 3> tables;
+TEST(OrderedTable, DrainsInOrderOfBirthAcrossGrowthAndReuse) {
+  Table table;
   for (const std::uint64_t count : {150'000U, 10U, 1U}) {
     for (std::uint64_t i = 0; i < 2 * count; ++i) {
       const std::uint64_t key = keyOf(i % count), hash = hashKey(key);
-      ++tables[detail::KeyShare::ownerOf(hash, 3)].at(key, hash, i);
+      ++table.at(key, hash, i);
     }
-    expectDrainedInOrder({tables.data(), &tables[1], &tables[2]}, count);
+    expectDrainedInOrder(table, count);
   }
+}
+
+TEST(OrderedTable, SortsKeysThatCameOutOfOrder) {
+  Table table;
+  for (std::uint64_t i = 100; i-- > 0;) table.at(keyOf(i), hashKey(keyOf(i)), i) = 2;
+  table.sort();
+  expectDrainedInOrder(table, 100);
 }
 
 TEST(OrderedTable, ANumberedOneKeepsItsKeysAsItWidens) {
@@ -113,7 +120,7 @@ TEST(OrderedTable, ANumberedOneKeepsItsKeysAsItWidens) {
       table.makeRoom(i % count + 2);
       ++table.addNumbered(i % count + 1, keyOf(i % count), i);
     }
-    expectDrainedInOrder({&table}, count);
+    expectDrainedInOrder(table, count);
   }
 }
 

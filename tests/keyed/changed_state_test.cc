@@ -184,7 +184,7 @@ TEST_F(ChangedState, OfAnAggregateResumes) {
 
 TEST_F(ChangedState, OfAnAggregateThatIsNarrowedMayBeDropped) {
   run(totalling<Old>);
-  EXPECT_THAT(refusalOf(totalling<Narrowed>), HasSubstr("\"n\" was int32"));
+  EXPECT_THAT(refusalOf(totalling<Narrowed>), HasSubstr("\"state.n\" was int32"));
   EXPECT_THAT(run(totalling<Narrowed>, {"window"}),
               ElementsAre("window: its saved state is dropped"));
   EXPECT_EQ(dir.read("out"), "15\n");

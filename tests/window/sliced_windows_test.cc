@@ -62,15 +62,10 @@ struct StackedIds : PlainIds {
 struct Recorder {
   Outcome outcome;
   std::span<const Sample> batch;
-  detail::Rank lastRank;
-  std::size_t threadCount = 1;
+  detail::ResultRank lastRank;
 
-  std::size_t threads() const { return threadCount; }
-  static void parallelFor(std::size_t count, std::size_t, const auto& task) {
-    while (count > 0) task(--count);
-  }
-
-  void result(WindowResult<int, std::vector<int>>&& result, const detail::Rank& rank) {
+  void result(WindowResult<int, std::vector<int>>&& result, const detail::ResultRank& rank,
+              Timestamp) {
     EXPECT_TRUE(std::exchange(lastRank, rank) < rank);
     const auto start = result.window.start.time_since_epoch().count();
     EXPECT_TRUE(outcome.windows.emplace(std::pair(start, result.key), result.value).second);
@@ -80,25 +75,34 @@ struct Recorder {
 
 template <class Aggregate>
 Outcome run(const std::vector<Sample>& events, const Shape& shape, const Aggregate& aggregate,
-            std::size_t batchSize, std::size_t shares, std::size_t threads = 1) {
+            std::size_t batchSize, std::size_t shares) {
   std::vector<Timestamp> times, watermarks{minTime};
   for (const Sample& event : events) {
     times.emplace_back(Duration(event.time));
     watermarks.push_back(std::max(watermarks.back(), times.back() - Duration(shape.lag + 1)));
   }
   const Timeline timeline{times.data(), watermarks.data(), minTime, watermarks.back()};
-  Recorder out{.threadCount = threads};
+  Recorder out;
   for (std::size_t share = 0; share < shares; ++share) {
     detail::SlicedWindows<Sample, int Sample::*, Aggregate> windows(
         sliding(Duration(shape.size), Duration(shape.slide), Duration(shape.offset)), &Sample::key,
-        aggregate, {share, shares}, false);
-    out.lastRank = {.step = INT64_MIN};
+        aggregate, false);
+    out.lastRank = {.major = INT64_MIN};
     for (std::size_t begin = 0; begin < events.size(); begin += batchSize) {
       const std::size_t end = std::min(begin + batchSize, events.size());
       out.batch = std::span(events).subspan(begin, end - begin);
-      windows.insert(Batch<Sample>{out.batch, timeline.slice(begin, end, events.size())}, out);
+      std::vector<std::uint64_t> hashes;
+      std::vector<std::uint32_t> indexes;
+      for (const Sample& event : out.batch) {
+        if (detail::KeyShare::ownerOf(hashKey(event.key), shares) == share)
+          indexes.push_back(static_cast<std::uint32_t>(hashes.size()));
+        hashes.push_back(hashKey(event.key));
+      }
+      windows.insert(Batch<Sample>{out.batch, timeline.slice(begin, end, events.size())},
+                     shares == 1 ? detail::OwnTuples() : detail::OwnTuples{indexes, hashes.data()},
+                     out);
     }
-    windows.advance(maxTime, out);
+    windows.insert(Batch<Sample>{.timeline = {.after = maxTime}}, {}, out);
   }
   std::sort(out.outcome.late.begin(), out.outcome.late.end());
   return out.outcome;
@@ -126,12 +130,12 @@ TEST(SlicedWindows, AgreeWithTheRulesOnRandomStreams) {
     ASSERT_EQ(run(events, shape, StackedIds(), 13, 2), expected);
     ASSERT_EQ(run(events, shape, StackedIds(), 13, 1), expected);
     ASSERT_EQ(run(events, shape, PlainIds(), 7, 1), expected);
-    ASSERT_EQ(run(events, shape, PlainIds(), 7, 1, 2), expected);
-    ASSERT_EQ(run(events, shape, ids, 30, 1, 3), expected);
+    ASSERT_EQ(run(events, shape, PlainIds(), 7, 2), expected);
+    ASSERT_EQ(run(events, shape, ids, 30, 3), expected);
   }
 }
 
-// Few keys are numbered. Many are hashed, and once their table is large, shared among threads.
+// Few keys are numbered. Many are hashed, and so are those of one shard among several.
 // `PlainIds` shows any change in the order in which a key's tuples are added.
 TEST(SlicedWindows, AgreeWithTheRulesAsKeysComeAndGo) {
   std::mt19937 random(7);
@@ -144,8 +148,8 @@ TEST(SlicedWindows, AgreeWithTheRulesAsKeysComeAndGo) {
   const Outcome expected = model(events, tumbling);
   EXPECT_FALSE(expected.late.empty());
   EXPECT_TRUE(run(events, tumbling, PlainIds(), 500, 1) == expected);
-  EXPECT_TRUE(run(events, tumbling, PlainIds(), 3000, 1, 3) == expected);
-  EXPECT_TRUE(run(events, sliding, StackedIds(), 3000, 1, 2) == model(events, sliding));
+  EXPECT_TRUE(run(events, tumbling, PlainIds(), 3000, 3) == expected);
+  EXPECT_TRUE(run(events, sliding, StackedIds(), 3000, 2) == model(events, sliding));
 }
 
 }  // namespace

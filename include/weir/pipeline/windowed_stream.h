@@ -39,7 +39,7 @@ struct StreamHost {
 
   template <class Make>
   auto complete(Make make, std::vector<std::string> valueNames, bool punctuate) const {
-    using Shard = std::invoke_result_t<Make, KeyShare>;
+    using Shard = std::invoke_result_t<Make>;
     Graph& graph = stream.graph();
     const auto op = graph.add<WindowOperator<Shard>>(
         "window", std::move(make), punctuate,

@@ -80,30 +80,29 @@ class EventTimeWindow final : public StateHandler {
     engine_->advanceClock(now, out_);
   }
   /// When there is next something for `advanceClock` to do, or `maxTime`.
-  Timestamp nextTimer() const { return engine_->nextTimer(); }
+  Timestamp nextTimer() const { return engine_->state().nextTimer(); }
 
   std::string describeState() const override {
-    return engine_->describe() +
+    return engine_->state().describe() +
            (handler_.onCheckpointEvent ? " with a serialization handler" : "");
   }
 
   void checkpoint(Checkpoint& checkpoint) override {
     out_.listeners.checkIdle();
     checkpoint << describeState() << watermark_ << out_.lateCount;
-    engine_->save(checkpoint);
+    detail::saveWindows(engine_->state(), checkpoint);
     if (handler_.onCheckpointEvent) handler_.onCheckpointEvent(checkpoint);
   }
 
   void reset(Checkpoint& checkpoint) override {
     out_.listeners.checkResettable();
     detail::expectWindows(checkpoint, describeState());
-    detail::expectKeys(checkpoint, detail::spellSaved<Key>);
     const auto watermark = checkpoint.take<Timestamp>();
     const auto lateCount = checkpoint.take<std::int64_t>();
     detail::checkLoadedCount(lateCount);
     // Nothing changes unless all of it can be read.
     std::unique_ptr<Engine> engine = makeEngine_();
-    engine->absorb(checkpoint);
+    detail::loadWindows(engine->state(), checkpoint);
     engine_ = std::move(engine);
     watermark_ = watermark;
     out_.lateCount = lateCount;
@@ -130,7 +129,7 @@ class EventTimeWindow final : public StateHandler {
     const T* tuples = nullptr;
     detail::ListenerGuard listeners;
 
-    void result(Result&& result, const detail::Rank&) {
+    void result(Result&& result, const detail::ResultRank&, Timestamp) {
       if (onResult) listeners.run([&] { onResult(result); });
     }
     void unflushed(std::int64_t count) { unflushedCount += count; }
@@ -145,27 +144,23 @@ class EventTimeWindow final : public StateHandler {
     virtual ~Engine() = default;
     virtual void insert(const Batch<T>& batch, Out& out) = 0;
     virtual void advanceClock(Timestamp now, Out& out) = 0;
-    virtual Timestamp nextTimer() const = 0;
-    virtual std::string describe() const = 0;
-    virtual void save(Checkpoint& checkpoint) const = 0;
-    virtual void absorb(Checkpoint& checkpoint) = 0;
+    virtual detail::WindowState& state() = 0;
   };
 
   template <class Shard>
   struct EngineOf final : Engine {
     explicit EngineOf(Shard made) : shard(std::move(made)) {}
-    void insert(const Batch<T>& batch, Out& out) override { shard.insert(batch, out); }
-    void advanceClock(Timestamp now, Out& out) override { shard.advanceClock(now, out); }
-    Timestamp nextTimer() const override { return shard.nextTimer(); }
-    std::string describe() const override { return shard.describe(); }
-    void save(Checkpoint& checkpoint) const override { shard.save(checkpoint); }
-    void absorb(Checkpoint& checkpoint) override { shard.absorb(checkpoint); }
+    void insert(const Batch<T>& batch, Out& out) override { shard.insert(batch, {}, out); }
+    void advanceClock([[maybe_unused]] Timestamp now, [[maybe_unused]] Out& out) override {
+      if constexpr (Shard::usesClock) shard.advanceClock(now, out);
+    }
+    detail::WindowState& state() override { return shard; }
     Shard shard;
   };
 
   template <class Make>
   EventTimeWindow(std::in_place_t, const Make& make)
-      : makeEngine_([make] { return std::make_unique<EngineOf<decltype(make({}))>>(make({})); }),
+      : makeEngine_([make] { return std::make_unique<EngineOf<decltype(make())>>(make()); }),
         engine_(makeEngine_()) {}
 
   std::function<std::unique_ptr<Engine>()> makeEngine_;
@@ -179,7 +174,7 @@ class EventTimeWindow final : public StateHandler {
 namespace detail {
 
 struct StandaloneHost {
-  template <class Make, class Shard = std::invoke_result_t<Make, KeyShare>>
+  template <class Make, class Shard = std::invoke_result_t<Make>>
   auto complete(const Make& make, const std::vector<std::string>&, bool) const {
     return EventTimeWindow<typename Shard::Tuple, typename Shard::Key, typename Shard::Value>(
         std::in_place, make);

@@ -109,8 +109,9 @@ class WindowBuilder {
   template <class... Aggregates>
   auto aggregate(const Aggregates&... aggregates) const {
     std::vector<std::string> names{detail::nameOf(detail::bindAggregate<T>(aggregates))...};
-    const auto make = [self = withoutHost(), all = aggregateOf<T, withEmpty>(aggregates...)](
-                          detail::KeyShare share) { return self.shard(all, share); };
+    const auto make = [self = withoutHost(), all = aggregateOf<T, withEmpty>(aggregates...)] {
+      return self.shard(all);
+    };
     return host_.complete(make, std::move(names), settings_.punctuate);
   }
 
@@ -139,24 +140,24 @@ class WindowBuilder {
   }
 
   template <class All>
-  auto shard(const All& all, detail::KeyShare share) const {
+  auto shard(const All& all) const {
     using namespace detail;
     if constexpr (plain && std::is_same_v<Assigner, TimeWindows>) {
-      return SlicedWindows<T, KeyOf, All>(assigner_, keyOf_, all, share, withEmpty);
+      return SlicedWindows<T, KeyOf, All>(assigner_, keyOf_, all, withEmpty);
     } else if constexpr (plain && merging && Mergeable<All>) {
-      return SessionWindows<T, KeyOf, Assigner, All>(assigner_, keyOf_, all, share);
+      return SessionWindows<T, KeyOf, Assigner, All>(assigner_, keyOf_, all);
     } else if constexpr (std::is_same_v<Evictor, NoEvictor> && (!merging || Mergeable<All>)) {
-      return triggered(FoldedContents<T, All>{all}, share);
+      return triggered(FoldedContents<T, All>{all});
     } else {
-      return triggered(StoredContents<T, All, Evictor>{all, evictor_, settings_.evict}, share);
+      return triggered(StoredContents<T, All, Evictor>{all, evictor_, settings_.evict});
     }
   }
 
   template <class Contents>
-  auto triggered(Contents contents, detail::KeyShare share) const {
+  auto triggered(Contents contents) const {
     return detail::TriggeredWindows<T, KeyOf, Assigner, decltype(actualTrigger()), Contents>(
         assigner_, keyOf_, actualTrigger(), std::move(contents), settings_.lateness,
-        settings_.flushes, share);
+        settings_.flushes);
   }
 
   Host host_;

@@ -1,7 +1,6 @@
 #include "weir/operators/detail/keyed_host.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "runtime/order/merge_order.h"
@@ -17,18 +16,32 @@ void submitAndClear(OperatorContext& op, std::size_t port, TupleBuffer& results)
 
 }  // namespace
 
-ShardOutput::ShardOutput(std::span<const TupleType* const> types, OperatorContext* direct)
-    : direct_(direct) {
+ShardOutput::ShardOutput(std::span<const TupleType* const> types, OperatorContext* direct,
+                         bool marksFirings)
+    : direct_(direct),
+      batchSize_(direct != nullptr ? direct->batchSize() : SIZE_MAX),
+      marksFirings_(marksFirings && direct != nullptr) {
   for (const TupleType* type : types)
     ports_.emplace_back(Port{TupleBuffer(*type)}).results.timed = true;
 }
 
-void ShardOutput::makeRoom(std::size_t port) {
+void ShardOutput::makeRoom(Port& port) {
   constexpr std::size_t growth = 16;
-  TupleBuffer& results = ports_[port].results;
-  if (direct_ != nullptr && results.size >= direct_->batchSize())
-    return submitAndClear(*direct_, port, results);
+  TupleBuffer& results = port.results;
+  if (results.size >= batchSize_) return submitAndClear(*direct_, &port - ports_.data(), results);
   results.reserve(results.size + growth);
+  port.room = results.capacity();
+  if (direct_ == nullptr) port.ranks.resize(port.room);
+}
+
+void ShardOutput::noteFiring(const ResultRank& rank) {
+  if (isFiring_ && !rank.firesWith(rank_)) endFiring();
+  isFiring_ = true;
+}
+
+void ShardOutput::endFiring() {
+  flush();
+  if (std::exchange(isFiring_, false)) direct_->submit(Punctuation::WindowMarker);
 }
 
 void ShardOutput::flush() {
@@ -37,32 +50,63 @@ void ShardOutput::flush() {
 }
 
 KeyedHost::KeyedHost(OperatorContext& op, std::vector<const TupleType*> outputs,
-                     MakeShard makeShard)
-    : op_(op), outputs_(std::move(outputs)), makeShard_(std::move(makeShard)) {
-  for (const TupleType* type : outputs_) merged_.emplace_back(*type);
+                     MakeShard makeShard, const Options& options)
+    : op_(op), outputs_(std::move(outputs)), makeShard_(std::move(makeShard)), options_(options) {
+  for (const TupleType* type : outputs_) merged_.emplace_back(*type).timed = true;
 }
 
-void KeyedHost::clear() {
+void KeyedHost::clear() { makeShards(options_.startsAlone ? 1 : op_.threads()); }
+
+std::unique_ptr<KeyedShard> KeyedHost::spread() {
+  std::unique_ptr<KeyedShard> lone = std::move(shares_.front().shard);
+  makeShards(op_.threads());
+  return lone;
+}
+
+void KeyedHost::makeShards(std::size_t count) {
   shares_.clear();
   for (TupleBuffer& results : merged_) results.clear();
-  const std::size_t count = op_.threads();
+  OperatorContext* const direct = count == 1 ? &op_ : nullptr;
   for (std::size_t i = 0; i < count; ++i)
-    shares_.push_back({makeShard_(), ShardOutput(outputs_, count == 1 ? &op_ : nullptr)});
+    shares_.push_back({makeShard_(), ShardOutput(outputs_, direct, options_.marksFirings)});
 }
 
 void KeyedHost::process(std::size_t size, std::span<const std::uint64_t> hashes,
                         Timestamp watermark) {
-  if (hasManyShards()) {
-    for (Share& share : shares_) share.indexes.clear();
-    for (std::uint32_t i = 0; i < size; ++i)
-      shares_[KeyShare::ownerOf(hashes[i], shares_.size())].indexes.push_back(i);
-  } else if (std::vector<std::uint32_t>& all = shares_.front().indexes; all.size() != size) {
-    all.resize(size);
-    std::iota(all.begin(), all.end(), 0);
+  if (!hasManyShards())
+    return run(0, [&](Share& share) { share.shard->process({}, watermark, share.out); });
+  if (size > 0) shareOut(hashes.first(size));
+  run(std::max(size, workAt(watermark)), [&](Share& share) {
+    // To grow by steps would copy a large window's results, and touch twice their memory.
+    if (!outputs_.empty() && share.shard->nextDue() <= watermark) {
+      const std::size_t due = share.shard->dueCount();
+      TupleBuffer& results = share.out.ports_.front().results;
+      if (due > results.capacity()) results.reserve(due + due / 8);
+    }
+    const OwnTuples own{{share.indexes.data(), share.count}, hashes.data()};
+    share.shard->process(size > 0 ? own : OwnTuples(), watermark, share.out);
+  });
+}
+
+void KeyedHost::shareOut(std::span<const std::uint64_t> hashes) {
+  const std::size_t count = shares_.size();
+  std::vector<std::uint32_t*> ends;
+  for (Share& share : shares_) {
+    if (share.indexes.size() < hashes.size()) share.indexes.resize(hashes.size());
+    ends.push_back(share.indexes.data());
   }
-  // Only the end of the stream is sure to fire enough to be worth sharing.
-  run(watermark == maxTime ? SIZE_MAX : size,
-      [&](Share& share) { share.shard->process(share.indexes, watermark, share.out); });
+  for (std::uint32_t i = 0; i < hashes.size(); ++i)
+    *ends[KeyShare::ownerOf(hashes[i], count)]++ = i;
+  for (std::size_t i = 0; i < count; ++i) shares_[i].count = ends[i] - shares_[i].indexes.data();
+}
+
+std::size_t KeyedHost::workAt(Timestamp watermark) const {
+  if (watermark == maxTime) return SIZE_MAX;
+  std::size_t work = 0;
+  for (const Share& share : shares_) {
+    if (share.shard->nextDue() <= watermark) work += share.shard->dueCount();
+  }
+  return work;
 }
 
 void KeyedHost::advanceClock(Timestamp now) {
@@ -74,9 +118,10 @@ void KeyedHost::run(std::size_t work, const std::function<void(Share&)>& task) {
     op_.parallelFor(shares_.size(), work, [&](std::size_t i) { task(shares_[i]); });
     for (std::size_t port = 0; port < outputs_.size(); ++port) mergeResults(port);
   } else {
-    task(shares_.front());
-    for (std::size_t port = 0; port < outputs_.size(); ++port)
-      submitAndClear(op_, port, shares_.front().out.ports_[port].results);
+    Share& share = shares_.front();
+    share.out.batchSize_ = op_.batchSize();
+    task(share);
+    share.out.endFiring();
   }
   setTimer();
 }
@@ -84,45 +129,57 @@ void KeyedHost::run(std::size_t work, const std::function<void(Share&)>& task) {
 void KeyedHost::mergeResults(std::size_t port) {
   MergeOrder<ResultRank> order;
   for (std::size_t i = 0; i < shares_.size(); ++i) {
-    const std::vector<ResultRank>& ranks = shares_[i].out.ports_[port].ranks;
-    if (!ranks.empty()) order.add(i, ranks.front());
+    const ShardOutput::Port& own = shares_[i].out.ports_[port];
+    if (own.results.size > 0) order.add(i, own.ranks.front());
   }
   if (order.empty()) return;
   TupleBuffer& merged = merged_[port];
   const std::size_t batchSize = op_.batchSize();
+  const auto endFiring = [&] {
+    submitAndClear(op_, port, merged);
+    if (options_.marksFirings) op_.submit(Punctuation::WindowMarker);
+  };
+  ResultRank firing = order.firstTurn();
+  // Shards take turns every result or two, so nothing is gained by looking for longer runs.
   for (std::vector<std::size_t> taken(shares_.size()); !order.empty();) {
-    auto& [results, ranks] = shares_[order.first()].out.ports_[port];
-    std::size_t& end = taken[order.first()];
-    const std::size_t begin = end++;
-    while (end < ranks.size() && order.staysFirst(ranks[end])) ++end;
-    RawBatch part = results.view().slice(results.type(), begin, end);
-    // Another shard's result may come before this one's next.
-    part.timeline.after = part.timeline.watermarks[part.size - 1];
-    merged.append(part);
+    if (options_.marksFirings && !order.firstTurn().firesWith(firing)) {
+      endFiring();
+      firing = order.firstTurn();
+    }
+    auto& [results, ranks, room] = shares_[order.first()].out.ports_[port];
+    const std::size_t from = taken[order.first()]++;
+    merged.reserve(merged.size + 1);
+    const std::size_t to = merged.size++;
+    results.type().copy(results.at(from), 1, merged.at(to));
+    merged.times()[to] = results.times()[from];
+    merged.watermarks()[to] = merged.after = std::max(merged.after, results.watermarks()[from]);
     if (merged.size >= batchSize) submitAndClear(op_, port, merged);
-    if (end < ranks.size()) {
-      order.moveFirst(ranks[end]);
+    if (from + 1 < results.size) {
+      order.moveFirst(ranks[from + 1]);
     } else {
       order.removeFirst();
       results.clear();
-      ranks.clear();
     }
   }
-  submitAndClear(op_, port, merged);
+  endFiring();
 }
 
 void KeyedHost::setTimer() {
+  if (options_.clock == Clock::None) return;
   Timestamp next = maxTime;
   for (const Share& share : shares_) next = std::min(next, share.shard->nextTimer());
-  op_.setRunningTimer(next);
+  options_.clock == Clock::Wall ? op_.setTimer(next) : op_.setRunningTimer(next);
+}
+
+Timestamp KeyedHost::nextDue() const {
+  Timestamp due = maxTime;
+  for (const Share& share : shares_) due = std::min(due, share.shard->nextDue());
+  return due;
 }
 
 OpenWindows KeyedHost::open() const {
-  OpenWindows open;
-  for (const Share& share : shares_) {
-    open.count += share.shard->openCount();
-    open.due = std::min(open.due, share.shard->nextDue());
-  }
+  OpenWindows open{.due = nextDue()};
+  for (const Share& share : shares_) open.count += share.shard->openCount();
   return open;
 }
 
@@ -132,8 +189,7 @@ void KeyedHost::save(KeyedTables empty, Checkpoint& checkpoint) {
   checkpoint << empty;
 }
 
-void KeyedHost::load(const KeyedTables& empty, Checkpoint& checkpoint) {
-  const KeyedTables saved = takeTables(checkpoint, empty);
+void KeyedHost::load(const KeyedTables& saved) {
   clear();
   op_.parallelFor(shares_.size(), SIZE_MAX, [&](std::size_t i) {
     for (std::size_t group = 0; group < keyGroupCount; ++group) {

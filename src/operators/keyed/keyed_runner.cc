@@ -13,7 +13,8 @@ class ProcessRunner final : public KeyedRunner {
   ProcessRunner(OperatorContext& op, ProcessPlan plan)
       : op_(op),
         plan_(std::move(plan)),
-        host_(op, plan_.types.outputs, [this] { return makeProcessShard(plan_); }),
+        host_(op, plan_.types.outputs, [this] { return makeProcessShard(plan_); },
+              {.clock = KeyedHost::Clock::Running}),
         late_(op.counter("late")) {
     if (plan_.options.expiry && *plan_.options.expiry <= Duration{})
       throw UsageError("the expiry must be more than 0, not " + toString(*plan_.options.expiry));
@@ -36,19 +37,21 @@ class ProcessRunner final : public KeyedRunner {
     if (host_.hasManyShards()) {
       for (const KeyedEvent& event : plan_.events.all) hashes_.push_back(event.hash);
     }
-    advance(plan_.events.all.size(), watermark);
+    advance(watermark);
   }
 
   void onWatermark(Timestamp watermark) override {
+    plan_.events.all.clear();
     plan_.isEnding = watermark == maxTime;
     // Later timers wait for `finish`, so that the results of those on the clock are not late.
     if (plan_.isEnding) watermark = plan_.greatest;
-    if (watermark > plan_.watermark) advance(0, watermark);
+    if (watermark > plan_.watermark) advance(watermark);
   }
 
   void onTimer() override { host_.advanceClock(op_.runningTime()); }
 
   void finish() override {
+    plan_.events.all.clear();
     plan_.isEnding = true;
     host_.advanceClock(maxTime);
     plan_.now = maxTime;
@@ -73,7 +76,7 @@ class ProcessRunner final : public KeyedRunner {
   }
 
   void reset(Checkpoint& checkpoint) override {
-    host_.load({plan_.types.key, plan_.tables()}, checkpoint);
+    host_.load(takeTables(checkpoint, {plan_.types.key, plan_.tables()}));
     checkpoint >> plan_.watermark >> plan_.greatest >> plan_.isEnding >> arrivals_;
     checkLoaded(arrivals_ <= INT64_MAX && plan_.watermark != maxTime);
   }
@@ -107,9 +110,9 @@ class ProcessRunner final : public KeyedRunner {
     }
   }
 
-  void advance(std::size_t events, Timestamp watermark) {
+  void advance(Timestamp watermark) {
     plan_.now = op_.runningTime();
-    host_.process(events, hashes_, watermark);
+    host_.process(plan_.events.all.size(), hashes_, watermark);
     plan_.watermark = watermark;
   }
 

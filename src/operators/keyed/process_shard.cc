@@ -27,14 +27,17 @@ class ProcessShard final : public KeyedShard, private KeyContext {
         store_(plan.types.state, expiryOf(plan)),
         sorter_(logic_, plan.types) {}
 
-  void process(std::span<const std::uint32_t> indexes, Timestamp watermark,
-               ShardOutput& out) override {
+  void process(OwnTuples own, Timestamp watermark, ShardOutput& out) override {
     out_ = &out;
     now_ = plan_.now;
-    const auto own = indexes | std::views::transform([this](std::uint32_t i) -> const KeyedEvent& {
-                       return plan_.events.all[i];
-                     });
-    plan_.sorts() ? sortAndDeliver(own, watermark) : deliver(own);
+    const auto takeAll = [&](const auto& events) {
+      plan_.sorts() ? sortAndDeliver(events, watermark) : deliver(events);
+    };
+    const auto eventAt = [this](std::uint32_t i) -> const KeyedEvent& {
+      return plan_.events.all[i];
+    };
+    own.areAll() ? takeAll(plan_.events.all)
+                 : takeAll(own.indexes | std::views::transform(eventAt));
     ringUpTo(watermark);
   }
 
@@ -122,8 +125,8 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     id_ = id;
     entry_ = &store_.entries()[id];
     state_ = store_.entries().stateOf(*entry_);
-    out_->rank = rank;
-    out_->watermark = watermark_ = watermark;
+    out_->begin(rank, watermark);
+    watermark_ = watermark;
     time_ = watermark + tick;
     inputEnded_ = false;
   }
@@ -198,7 +201,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     if (port >= plan_.types.outputs.size())
       throw UsageError("there is no output port " + std::to_string(port));
     // What an overdue timer gives is not to be late for that.
-    if (isOverdue_ && time == time_) time = std::max(time, out_->watermark + tick);
+    if (isOverdue_ && time == time_) time = std::max(time, out_->watermark() + tick);
     return out_->add(port, std::clamp(time, minTime + tick, maxTime - tick));
   }
 

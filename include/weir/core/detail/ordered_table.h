@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -19,8 +18,7 @@ struct LogEntry {
 
 using Log = std::vector<LogEntry, TableAllocator<LogEntry>>;
 
-/// Of two runs, each in order of birth, the first of `size`.
-void mergeByBirth(Log& log, std::size_t size);
+void sortByBirth(Log& log);
 
 /// A table that only grows, and is then emptied whole, in the order in which its keys came. That
 /// order is kept in a log, which is far cheaper than sorting the results.
@@ -70,49 +68,37 @@ class OrderedTable {
     return slot.value;
   }
 
-  /// Calls `visit(key, value, birth)` for each key of the tables, oldest first, and empties them.
-  /// They keep their memory.
+  /// Calls `visit(key, value, birth)` for each key, oldest first, and empties the table. It keeps
+  /// its memory.
   template <class Visit>
-  static void drain(std::span<OrderedTable* const> tables, const Visit& visit) {
-    std::size_t left = 0;
-    for (OrderedTable* table : tables) left += table->startDraining();
-    for (; left > 0; --left) {
-      OrderedTable* table = tables.front();
-      for (OrderedTable* other : tables.subspan(1)) {
-        table = other->draining_->birth < table->draining_->birth ? other : table;
-      }
-      const LogEntry* entry = table->draining_++;
-      __builtin_prefetch(&table->slots_[entry[ahead].slot], 1, 2);
-      Slot& slot = table->slots_[entry->slot];
-      visit(table->slots_.keyOf(slot), slot.value, entry->birth);
-      table->slots_.vacate(slot);
+  void drain(const Visit& visit) {
+    const std::size_t count = log_.size();
+    // With this padding, no look ahead needs a check.
+    log_.resize(count + ahead);
+    for (const LogEntry *entry = log_.data(), *end = entry + count; entry != end; ++entry) {
+      __builtin_prefetch(&slots_[entry[ahead].slot], 1, 2);
+      Slot& slot = slots_[entry->slot];
+      visit(slots_.keyOf(slot), slot.value, entry->birth);
+      slots_.vacate(slot);
     }
-    for (OrderedTable* table : tables) table->log_.clear();
+    log_.clear();
   }
 
   /// Like `drain`, but leaves the table as it is.
   template <class Visit>
-  void forEach(const Visit& visit) const {
+  void forEach(const Visit& visit) {
     for (std::size_t i = 0; i < log_.size(); ++i) {
       if (i + ahead < log_.size()) __builtin_prefetch(&slots_[log_[i + ahead].slot]);
       const LogEntry& entry = log_[i];
-      visit(slots_.keyOf(slots_[entry.slot]), std::as_const(slots_[entry.slot].value), entry.birth);
+      visit(slots_.keyOf(slots_[entry.slot]), slots_[entry.slot].value, entry.birth);
     }
   }
 
-  /// After keys have been added in two runs, each in order of birth, the first of `size`.
-  void mergeRuns(std::size_t size) { mergeByBirth(log_, size); }
+  /// After keys have been added out of order.
+  void sort() { sortByBirth(log_); }
 
  private:
   static constexpr std::size_t ahead = 48;
-
-  /// Pads the log with entries that are never the oldest, so that no look ahead needs a check.
-  std::size_t startDraining() {
-    const std::size_t count = log_.size();
-    log_.resize(count + ahead, {0, UINT64_MAX});
-    draining_ = log_.data();
-    return count;
-  }
 
   template <class Probe>
   [[gnu::noinline]] Value& add(Slot& empty, const Probe& key, std::uint64_t hash,
@@ -154,7 +140,6 @@ class OrderedTable {
   Storage slots_;
   std::size_t limit_ = slots_.limit(), expected_ = 0;
   Log log_;
-  const LogEntry* draining_ = nullptr;
 };
 
 }  // namespace weir::detail

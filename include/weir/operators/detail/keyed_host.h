@@ -1,48 +1,55 @@
 #pragma once
 
-#include <compare>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "weir/core/detail/keyed_tables.h"
+#include "weir/core/detail/sharding.h"
 #include "weir/core/key.h"
 #include "weir/runtime/detail/tuple_buffer.h"
 #include "weir/runtime/operator_context.h"
 
 namespace weir::detail {
 
-/// A result's place in its stream. It does not depend on how keys are shared out, so merging the
-/// shards' results by it gives the order of a single shard.
-struct ResultRank {
-  std::int64_t major = 0, minor = 0;
-  std::uint64_t tie = 0;
-
-  auto operator<=>(const ResultRank&) const = default;
-};
-
 /// Where a shard puts its results.
 class ShardOutput {
  public:
   /// With `direct`, the shard is the only one, and its results go straight to that operator.
-  ShardOutput(std::span<const TupleType* const> types, OperatorContext* direct);
+  ShardOutput(std::span<const TupleType* const> types, OperatorContext* direct, bool marksFirings);
 
   /// Of the results that are added from now on: their rank, and the watermark ahead of them.
-  ResultRank rank;
-  Timestamp watermark = minTime;
+  void begin(const ResultRank& rank, Timestamp watermark) {
+    if (marksFirings_) [[unlikely]] {
+      noteFiring(rank);
+    }
+    rank_ = rank;
+    watermark_ = watermark;
+  }
+  Timestamp watermark() const { return watermark_; }
 
   /// The caller assigns the result.
   void* add(std::size_t port, Timestamp time) {
     Port& own = ports_[port];
-    TupleBuffer& buffer = own.results;
-    if (buffer.size == buffer.capacity()) makeRoom(port);
-    if (direct_ == nullptr) own.ranks.push_back(rank);
-    buffer.times()[buffer.size] = time;
-    buffer.after = buffer.watermarks()[buffer.size] = watermark;
-    return buffer.at(buffer.size++);
+    const std::size_t index = claim(own, time);
+    return own.results.at(index);
+  }
+
+  /// To the first port. A batch that this fills leaves at once.
+  template <class T>
+  void put(Timestamp time, T&& result) {
+    Port& own = ports_.front();
+    const std::size_t index = claim(own, time);
+    own.results.tuples<std::decay_t<T>>()[index] = std::forward<T>(result);
+    if (index + 1 >= batchSize_) [[unlikely]] {
+      flush();
+    }
   }
 
   /// Submits the results so far, if the shard is the only one.
@@ -53,13 +60,34 @@ class ShardOutput {
 
   struct Port {
     TupleBuffer results;
+    /// With several shards, one for each result that there is room for.
     std::vector<ResultRank> ranks;
+    std::size_t room = 0;
   };
 
-  void makeRoom(std::size_t port);
+  std::size_t claim(Port& port, Timestamp time) {
+    TupleBuffer& buffer = port.results;
+    if (buffer.size >= port.room) [[unlikely]] {
+      makeRoom(port);
+    }
+    const std::size_t index = buffer.size++;
+    buffer.times()[index] = time;
+    buffer.watermarks()[index] = buffer.after = std::max(buffer.after, watermark_);
+    if (direct_ == nullptr) port.ranks[index] = rank_;
+    return index;
+  }
+
+  void makeRoom(Port& port);
+  void noteFiring(const ResultRank& rank);
+  /// Submits the results so far, and the marker that they are owed.
+  void endFiring();
 
   std::vector<Port> ports_;
   OperatorContext* direct_;
+  std::size_t batchSize_;
+  bool marksFirings_, isFiring_ = false;
+  ResultRank rank_;
+  Timestamp watermark_ = minTime;
 };
 
 /// The keys of some key groups, with their state and logic. It has no thread, clock or I/O.
@@ -67,16 +95,16 @@ class KeyedShard {
  public:
   virtual ~KeyedShard() = default;
 
-  /// Takes its own tuples of the input in hand, whose places are `indexes`, and then `watermark`.
-  virtual void process(std::span<const std::uint32_t> indexes, Timestamp watermark,
-                       ShardOutput& out) = 0;
-  /// `now` is on the operator's running time.
+  /// Takes its own tuples of the input in hand, and then `watermark`.
+  virtual void process(OwnTuples own, Timestamp watermark, ShardOutput& out) = 0;
   virtual void advanceClock(Timestamp now, ShardOutput& out) = 0;
 
   /// Nothing happens before the watermark, or the clock, has reached this.
   virtual Timestamp nextDue() const = 0;
   virtual Timestamp nextTimer() const = 0;
   virtual std::size_t openCount() const = 0;
+  /// About how many results come at `nextDue`, if that is known.
+  virtual std::size_t dueCount() const { return 0; }
 
   virtual void save(std::vector<KeyedTable>& tables) = 0;
   virtual void load(const std::vector<KeyedTable>& tables, std::size_t group) = 0;
@@ -88,31 +116,56 @@ class KeyedHost {
  public:
   using MakeShard = std::function<std::unique_ptr<KeyedShard>()>;
 
+  /// What the shards' timers are set on.
+  enum class Clock : std::uint8_t { None, Wall, Running };
+
+  struct Options {
+    /// There is one shard until `spread` is called.
+    bool startsAlone = false;
+    /// A window marker follows the results that fire together. There must be only one output.
+    bool marksFirings = false;
+    Clock clock = Clock::None;
+  };
+
   /// The shards' results leave by the operator's first ports, which have these types.
-  KeyedHost(OperatorContext& op, std::vector<const TupleType*> outputs, MakeShard makeShard);
+  KeyedHost(OperatorContext& op, std::vector<const TupleType*> outputs, MakeShard makeShard,
+            const Options& options);
 
   /// Makes new shards. The job must have started.
   void clear();
+  /// Makes a new shard for each thread. Returns the lone one, whose keys the caller must move.
+  std::unique_ptr<KeyedShard> spread();
+
+  std::size_t shardCount() const { return shares_.size(); }
   bool hasManyShards() const { return shares_.size() > 1; }
+  KeyedShard& shardAt(std::size_t index) const { return *shares_[index].shard; }
 
   /// For input of `size` tuples, which the shards know where to find. `hashes` are of their keys,
   /// and are needed only if it `hasManyShards`.
   void process(std::size_t size, std::span<const std::uint64_t> hashes, Timestamp watermark);
   void advanceClock(Timestamp now);
 
+  Timestamp nextDue() const;
   OpenWindows open() const;
 
   /// `empty` has the names and types of the shards' tables.
   void save(KeyedTables empty, Checkpoint& checkpoint);
-  void load(const KeyedTables& empty, Checkpoint& checkpoint);
+  /// Makes new shards that hold what was saved, on any number of threads.
+  void load(const KeyedTables& saved);
 
  private:
   struct alignas(64) Share {
     std::unique_ptr<KeyedShard> shard;
     ShardOutput out;
+    /// Its own tuples are the first `count`.
     std::vector<std::uint32_t> indexes;
+    std::size_t count = 0;
   };
 
+  void makeShards(std::size_t count);
+  void shareOut(std::span<const std::uint64_t> hashes);
+  /// About how many results the watermark will give.
+  std::size_t workAt(Timestamp watermark) const;
   /// `work` is about how many tuples' worth there is to do.
   void run(std::size_t work, const std::function<void(Share&)>& task);
   void mergeResults(std::size_t port);
@@ -121,6 +174,7 @@ class KeyedHost {
   OperatorContext& op_;
   std::vector<const TupleType*> outputs_;
   MakeShard makeShard_;
+  Options options_;
   std::vector<Share> shares_;
   std::vector<TupleBuffer> merged_;
 };

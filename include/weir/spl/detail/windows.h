@@ -79,7 +79,7 @@ struct WindowHost {
 
   template <class Make>
   void complete(const Make& make, const std::vector<std::string>& /*names*/, bool punctuate) const {
-    using Shard = std::invoke_result_t<Make, weir::detail::KeyShare>;
+    using Shard = std::invoke_result_t<Make>;
     site->add<weir::detail::WindowOperator<Shard, Last>>(make, punctuate, *contents, *last);
   }
 };

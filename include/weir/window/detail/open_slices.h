@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "weir/core/checkpoint.h"
 #include "weir/core/detail/ordered_table.h"
 #include "weir/window/time_windows.h"
 
@@ -124,38 +123,6 @@ class OpenSlices {
     Slice& slice = *spare_.emplace_back(std::move(open_.extract(open_.begin()).mapped()));
     slice.ticks = 0;
     return slice.table;
-  }
-
-  void save(Checkpoint& checkpoint) const {
-    checkpoint << open_.size();
-    for (const auto& [place, slice] : open_) {
-      checkpoint << Window{slice->start, slice->end()} << slice->firstWindow << slice->table.size();
-      slice->table.forEach([&](const Key& key, const State& state, std::uint64_t birth) {
-        detail::save(checkpoint, key, state, birth);
-      });
-    }
-  }
-
-  /// Refuses a slice unless `isSlice(bounds, firstWindow)`.
-  void absorb(Checkpoint& checkpoint, KeyShare share, const auto& isSlice) {
-    for (auto slices = checkpoint.take<std::size_t>(); slices > 0; --slices) {
-      const auto bounds = checkpoint.take<Window>();
-      const auto firstWindow = checkpoint.take<std::int64_t>();
-      checkLoaded(isSlice(bounds, firstWindow));
-      OrderedTable<Key, State>& table = at(bounds, firstWindow).table;
-      const std::size_t before = table.size();
-      for (auto keys = checkpoint.take<std::size_t>(); keys > 0; --keys) {
-        Key key{};
-        State state{};
-        std::uint64_t birth = 0;
-        load(checkpoint, key, state, birth);
-        // That birth marks the end of a table's log.
-        checkLoaded(birth != UINT64_MAX);
-        const std::uint64_t hash = hashKey(key);
-        if (share.owns(hash)) table.at(key, hash, birth) = std::move(state);
-      }
-      table.mergeRuns(before);
-    }
   }
 
  private:

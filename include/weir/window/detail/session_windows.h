@@ -14,6 +14,7 @@
 
 #include "weir/core/batch.h"
 #include "weir/core/detail/key_index.h"
+#include "weir/window/detail/format_one.h"
 #include "weir/window/detail/key_of.h"
 #include "weir/window/detail/shard.h"
 #include "weir/window/detail/timer_wheel.h"
@@ -25,77 +26,86 @@ namespace weir::detail {
 /// A key has an entry that holds its latest session, and one alarm, which is not moved as its
 /// sessions grow but set again when it rings.
 template <class T, class KeyOf, class Assigner, class Aggregate>
-class SessionWindows : public WithoutClock {
+class SessionWindows final : public WindowState {
  public:
   using Tuple = T;
   using Key = KeyFrom<KeyOf, T>;
   using Value = ResultOf<Aggregate>;
-  static constexpr bool firesOnlyAtEnds = true;
+  static constexpr bool firesOnlyAtEnds = true, firesInSteps = false, usesClock = false;
 
-  SessionWindows(Assigner assigner, KeyOf keyOf, Aggregate aggregate, KeyShare share)
+  SessionWindows(Assigner assigner, KeyOf keyOf, Aggregate aggregate)
       : assigner_(std::move(assigner)),
         keyOf_(std::move(keyOf)),
-        aggregate_(std::move(aggregate)),
-        share_(share) {}
+        aggregate_(std::move(aggregate)) {}
 
   template <class Out>
-  void insert(const Batch<T>& batch, Out& out) {
+  void insert(const Batch<T>& batch, OwnTuples own, Out& out) {
     if (batch.size() > 0) advance(batch.timeline.watermarkAt(0), out);
     std::array<Lead, stride> leads;
-    for (std::size_t begin = 0; begin < batch.size(); begin += stride) {
-      const std::size_t end = std::min(begin + stride, batch.size());
-      follow(batch, {leads.data(), findLeads(batch, begin, end, leads.data())}, out);
+    const std::size_t count = own.areAll() ? batch.size() : own.indexes.size();
+    for (std::size_t begin = 0; begin < count; begin += stride) {
+      const std::span some(leads.data(), std::min(stride, count - begin));
+      findLeads(batch, own, begin, some.size(), some.data());
+      follow(batch, some, out);
     }
     arrivals_ += batch.size();
     advance(batch.timeline.after, out);
   }
 
-  template <class Out>
-  void advance(Timestamp watermark, Out& out) {
-    watermark_ = std::max(watermark_, watermark);
-    if (watermark >= deadline_) [[unlikely]] {
-      ring(out);
-    }
-  }
-
-  std::size_t openCount() const { return numbers_.size(); }
-  Timestamp nextDue() const { return deadline_; }
-
   const KeyOf& keyOf() const { return keyOf_; }
-  std::string describe() const { return assigner_.describe(); }
+  std::string describe() const override { return assigner_.describe(); }
+  std::size_t openCount() const override { return numbers_.size(); }
+  Timestamp nextDue() const override { return deadline_; }
 
-  void save(Checkpoint& checkpoint) const {
-    checkpoint << watermark_ << arrivals_ << numbers_.size();
-    const SessionList none;
-    for (const Open& open : entries_) {
-      if (open.isLive())
-        detail::save(checkpoint, open.key, open.latest, open.earlier ? *open.earlier : none);
+  WindowTypes types() const override {
+    WindowTypes types = WindowTypes::forKey<Key>();
+    types.states[WindowEntry::Session] =
+        WindowTypes::of<State>(format_one::readSessions<Key, Session>);
+    return types;
+  }
+
+  WindowProgress progress() const override { return {watermark_, arrivals_}; }
+
+  void forEachEntry(const WindowEntry::Visit& visit) override {
+    for (Open& open : entries_) {
+      const auto show = [&](Session& session) {
+        visit({WindowEntry::Session, &open.key, &session.state, session.window, session.birth});
+      };
+      if (open.earlier) std::ranges::for_each(*open.earlier, show);
+      if (open.isLive()) show(open.latest);
     }
   }
 
-  void absorb(Checkpoint& checkpoint) {
-    checkpoint >> watermark_ >> arrivals_;
-    for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
-      Open open;
-      load(checkpoint, open.key, open.latest, earlierOf(open));
-      checkLoaded(open.latest.isSound());
-      for (const Session& session : *open.earlier) checkLoaded(session.isSound());
-      releaseIfEmpty(open);
-      if (!share_.owns(hashKey(open.key))) continue;
-      const Number number = numbers_.at(open.key) = newEntry();
-      entries_[number] = std::move(open);
-      setAlarm(number);
+  void resumeAt(const WindowProgress& progress) override {
+    watermark_ = progress.watermark;
+    arrivals_ = progress.arrivals;
+  }
+
+  void adopt(const WindowEntry& entry) override {
+    checkLoaded(minTime < entry.window.start && entry.window.start < entry.window.end);
+    Session session{entry.window, entry.birth, entry.takeState<State>()};
+    Number& number = numbers_.at(entry.keyAs<Key>());
+    if (number != 0) {
+      Open& open = entries_[number];
+      checkLoaded(open.latest.window.end < session.window.start);
+      earlierOf(open).push_back(std::exchange(open.latest, std::move(session)));
+      return;
     }
+    number = newEntry();
+    entries_[number].key = entry.keyAs<Key>();
+    entries_[number].latest = std::move(session);
+    setAlarm(number);
   }
 
  private:
+  using State = typename Aggregate::State;
+
+  /// Format 1 saved these as they are.
   struct Session {
     Window window;
     /// The arrival of the tuple that gave the window its bounds. It orders tied results.
     Arrival birth = 0;
-    typename Aggregate::State state{};
-
-    bool isSound() const { return minTime < window.start && window.start < window.end; }
+    State state{};
     friend WEIR_FIELDS(Session, window, birth, state);
   };
   using SessionList = std::vector<Session>;
@@ -128,7 +138,7 @@ class SessionWindows : public WithoutClock {
     }
   };
 
-  /// A tuple of the share, and its key's entry as it was before the tuples ahead of it, or 0 if
+  /// A tuple of the shard, and its key's entry as it was before the tuples ahead of it, or 0 if
   /// that was not found at a glance.
   struct Lead {
     std::size_t index;
@@ -136,18 +146,34 @@ class SessionWindows : public WithoutClock {
   };
   static constexpr std::size_t stride = 128;
 
+  template <class Out>
+  void advance(Timestamp watermark, Out& out) {
+    watermark_ = std::max(watermark_, watermark);
+    if (watermark >= deadline_) [[unlikely]] {
+      ring(out);
+    }
+  }
+
   // The index and the entries both miss the cache, so each is fetched a loop before it is needed.
-  [[gnu::noinline]] std::size_t findLeads(const Batch<T>& batch, std::size_t begin, std::size_t end,
-                                          Lead* __restrict leads) const {
+  [[gnu::noinline]] void findLeads(const Batch<T>& batch, OwnTuples own, std::size_t begin,
+                                   std::size_t count, Lead* __restrict leads) const {
     std::array<typename Index::Hint, stride> hints;
-    std::size_t count = 0;
-    for (std::size_t i = begin; i < end; ++i) {
-      const auto& key = std::invoke(keyOf_, batch[i]);
-      const std::uint64_t hash = hashKey(key);
-      hints[count] = numbers_.hint(key, hash);
-      hints[count].prefetch();
-      leads[count].index = i;
-      count += share_.count == 1 || share_.owns(hash);
+    const auto aim = [&](std::size_t i, std::size_t index, const auto& key, std::uint64_t hash)
+                         __attribute__((always_inline)) {
+                           hints[i] = numbers_.hint(key, hash);
+                           hints[i].prefetch();
+                           leads[i].index = index;
+                         };
+    if (own.areAll()) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto& key = std::invoke(keyOf_, batch[begin + i]);
+        aim(i, begin + i, key, hashKey(key));
+      }
+    } else {
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t index = own.indexes[begin + i];
+        aim(i, index, std::invoke(keyOf_, batch[index]), own.hashes[index]);
+      }
     }
     for (std::size_t i = 0; i < count; ++i) {
       const auto& key = std::invoke(keyOf_, batch[leads[i].index]);
@@ -155,7 +181,6 @@ class SessionWindows : public WithoutClock {
       leads[i].number = slot.value & -Number{hints[i].confirms(slot, key)};
       __builtin_prefetch(&entries_[leads[i].number], 1);
     }
-    return count;
   }
 
   template <class Out>
@@ -299,7 +324,8 @@ class SessionWindows : public WithoutClock {
       Session& session = open.earliest();
       if (session.window.last() == alarm.time && session.birth == alarm.birth) {
         out.result({session.window, open.key, aggregate_.result(session.state)},
-                   {0, alarm.time, alarm.birth, saturatingAdd(session.window.end, -2 * tick)});
+                   {0, rankOf(alarm.time), alarm.birth},
+                   saturatingAdd(session.window.end, -2 * tick));
         if (!open.earlier) {
           numbers_.erase(open.key);
           open = Open{};
@@ -317,7 +343,6 @@ class SessionWindows : public WithoutClock {
   Assigner assigner_;
   KeyOf keyOf_;
   Aggregate aggregate_;
-  KeyShare share_;
 
   Index numbers_;
   std::vector<Open, TableAllocator<Open>> entries_ = decltype(entries_)(1);

@@ -12,10 +12,10 @@
 
 #include "weir/core/batch.h"
 #include "weir/core/detail/key_numbers.h"
+#include "weir/core/detail/sharding.h"
 #include "weir/window/aggregate.h"
 #include "weir/window/detail/key_of.h"
 #include "weir/window/detail/open_slices.h"
-#include "weir/window/detail/owned.h"
 
 namespace weir::detail {
 
@@ -23,6 +23,8 @@ namespace weir::detail {
 template <class T>
 struct Stretch {
   const Batch<T>& batch;
+  OwnTuples own;
+  /// They count the shard's own tuples.
   std::size_t begin, end;
   /// Of the batch's first tuple.
   Arrival firstArrival;
@@ -55,31 +57,23 @@ struct RecentTables {
 void locate(const RecentTables& recent, const Timestamp* times,
             std::span<const std::uint32_t> numbers, void** slots);
 
-/// Folds the tuples of a share of the keys into their slices. If the windows overlap and the
+/// Folds tuples into their slices. If the windows overlap and the
 /// aggregate cannot merge, each window is a slice of its own and takes the tuple separately.
 template <class T, class KeyOf, class Aggregate>
-class alignas(64) SliceFolder {
+class SliceFolder {
  public:
   using Key = KeyFrom<KeyOf, T>;
   using State = typename Aggregate::State;
   using Table = OrderedTable<Key, State>;
   using Slice = typename OpenSlices<Key, State>::Slice;
 
-  /// Only a folder of all keys may be `Numbered`.
-  SliceFolder(TimeWindows windows, KeyOf keyOf, Aggregate aggregate, KeyShare share, Lookup lookup)
+  SliceFolder(TimeWindows windows, KeyOf keyOf, Aggregate aggregate)
       : slices(windows.slide()),
         windows_(std::move(windows)),
         keyOf_(std::move(keyOf)),
-        aggregate_(std::move(aggregate)),
-        share_(share),
-        lookup_(lookup) {}
+        aggregate_(std::move(aggregate)) {}
 
-  /// An empty one like it.
-  SliceFolder with(KeyShare share, Lookup lookup) const {
-    return {windows_, keyOf_, aggregate_, share, lookup};
-  }
   const KeyOf& keyOf() const { return keyOf_; }
-  KeyShare share() const { return share_; }
   Lookup lookup() const { return lookup_; }
 
   /// Whether it could number this many keys, in the slices that it has.
@@ -103,8 +97,24 @@ class alignas(64) SliceFolder {
     return next;
   }
 
-  /// A slice's keys must be added in order of birth.
-  State& stateIn(Slice& slice, const auto& key, Arrival birth) {
+  /// Moves the states to tables of that kind. Only a folder that is given all the tuples of each
+  /// batch may be `Numbered`.
+  [[gnu::noinline]] void changeTo(Lookup lookup) {
+    OpenSlices<Key, State> before = std::exchange(slices, OpenSlices<Key, State>(windows_.slide()));
+    lookup_ = lookup;
+    numbers_ = {};
+    room_ = 0;
+    while (!before.empty()) {
+      const Slice& from = before.earliest();
+      Slice& to = slices.at({from.start, from.end()}, from.firstWindow);
+      before.closeEarliest().drain([&](const Key& key, State& state, Arrival birth) {
+        stateIn(to, key, birth) = std::move(state);
+      });
+    }
+  }
+
+  /// A slice's keys must be added in order of birth, or its table be sorted afterwards.
+  [[gnu::noinline]] State& stateIn(Slice& slice, const Key& key, Arrival birth) {
     if (lookup_ == Lookup::Hashed) return slice.table.at(key, hashKey(key), birth);
     const std::uint32_t number = numbers_.numberOf(key);
     makeRoom();
@@ -119,6 +129,14 @@ class alignas(64) SliceFolder {
  private:
   using Slot = typename Table::Slot;
   static constexpr std::size_t stride = 256;
+
+  /// The index may lie past the end. From another core's cache, the processor's own prefetching is
+  /// too short-sighted.
+  [[gnu::always_inline]] static void prefetchTuple(const T* tuples, const Timestamp* times,
+                                                   std::size_t index) {
+    __builtin_prefetch(tuples + index, 0, 2);
+    __builtin_prefetch(times + index, 0, 2);
+  }
 
   // Either way, lookups have loops of their own, so that a wrong guess at a branch waits for no
   // hash.
@@ -218,7 +236,7 @@ class alignas(64) SliceFolder {
     }
   }
 
-  /// For the tuples that the share owns and that go to one slice. Returns how many.
+  /// For the tuples that go to one slice. Returns how many.
   [[gnu::noinline]] std::size_t findLeads(const Stretch<T>& stretch, std::size_t begin,
                                           std::size_t end, Lead* __restrict leads) {
     const T* const tuples = stretch.batch.tuples.data();
@@ -234,12 +252,13 @@ class alignas(64) SliceFolder {
       *next = {slice->table.hint(std::invoke(keyOf_, tuples[index]), hash), &slice->table, index};
       next++->hint.prefetch();
     };
-    if (share_.count == 1) {
+    if (stretch.own.areAll()) {
       for (std::size_t i = begin; i < end; ++i) find(i, hashKey(std::invoke(keyOf_, tuples[i])));
     } else {
-      std::array<Owned, stride> owned;
-      for (const Owned& each : pickOwned(stretch.batch, begin, end, keyOf_, share_, owned.data())) {
-        find(each.index, each.hash);
+      const std::uint64_t* const hashes = stretch.own.hashes;
+      for (const std::size_t i : stretch.own.indexes.subspan(begin, end - begin)) {
+        prefetchTuple(tuples, times, i + stride);
+        find(i, hashes[i]);
       }
     }
     return next - leads;
@@ -274,8 +293,7 @@ class alignas(64) SliceFolder {
   TimeWindows windows_;
   KeyOf keyOf_;
   Aggregate aggregate_;
-  KeyShare share_;
-  Lookup lookup_;
+  Lookup lookup_ = Lookup::Hashed;
   KeyNumbers<Key> numbers_;
   /// Every open table has room for the numbers below this.
   std::size_t room_ = 0;

@@ -10,6 +10,7 @@
 
 #include "weir/core/key_table.h"
 #include "weir/core/time.h"
+#include "weir/window/detail/format_one.h"
 #include "weir/window/detail/two_stacks.h"
 
 namespace weir::detail {
@@ -24,10 +25,6 @@ void sortAfter(BirthOrder& order, std::size_t sorted);
 struct NoHistory {
   static bool empty() { return true; }
   static std::size_t keyCount() { return 0; }
-  static void save(Checkpoint& checkpoint) { checkpoint << std::size_t{0}; }
-  static void absorb(Checkpoint& checkpoint, KeyShare, Timestamp) {
-    checkpoint.take<std::size_t>();
-  }
 };
 
 /// The closed slices that overlapping windows still need.
@@ -92,54 +89,65 @@ class SliceHistory {
     if (flip) flipColumns(aggregate);
   }
 
-  void save(Checkpoint& checkpoint) const {
-    checkpoint << order_.size() << entries_.size();
-    const Apart none;
+  /// Windows that do not overlap have no such entries, but format 1 saved their empty history.
+  static void addTypes(WindowTypes& types, bool overlap) {
+    types.states[WindowEntry::Totals] =
+        WindowTypes::of<Totals>(format_one::readTotals<Key, Totals>);
+    types.states[WindowEntry::ClosedSlice] =
+        WindowTypes::of<State>(format_one::readClosedSlices<Column>);
+    if (overlap) return;
+    types.states[WindowEntry::Totals].withNew = nullptr;
+    types.states[WindowEntry::ClosedSlice].withNew = nullptr;
+  }
+
+  void forEachEntry(const WindowEntry::Visit& visit) {
     for (const auto& [birth, number] : order_) {
       const Entry& entry = entries_[number];
-      detail::save(checkpoint, entry.key, birth, number, entry.older, entry.newer,
-                   entry.apart ? *entry.apart : none);
+      Totals totals{entry.older, entry.newer, entry.apart ? *entry.apart : Apart()};
+      visit({WindowEntry::Totals, &entry.key, &totals, {}, birth});
     }
-    detail::save(checkpoint, columns_);
+    for (Column& column : columns_) {
+      for (Cell& cell : column.cells)
+        visit({WindowEntry::ClosedSlice, &entries_[cell.number].key, &cell.state, {column.start}});
+    }
   }
 
   /// No slice that starts at `horizon` or later can have closed.
-  void absorb(Checkpoint& checkpoint, KeyShare share, Timestamp horizon) {
-    auto left = checkpoint.take<std::size_t>();
-    // The bound on the saved numbers sizes nothing, since nothing else vouches for it.
-    const auto numberEnd = checkpoint.take<std::size_t>();
-    const std::size_t keysBefore = order_.size();
-    Renumbering renumbered;
-    for (; left > 0; --left) {
-      Entry entry{};
-      Apart apart;
-      std::uint64_t birth = 0;
-      std::uint32_t number = 0;
-      load(checkpoint, entry.key, birth, number, entry.older, entry.newer, apart);
-      checkLoaded(number < numberEnd && apart.isSound(horizon));
-      if (!share.owns(hashKey(entry.key))) continue;
-      if (!apart.empty()) entry.apart = std::make_unique<Apart>(std::move(apart));
-      hasApart_ |= entry.apart != nullptr;
-      checkLoaded(numbers_.find(entry.key) == nullptr);
-      const std::uint32_t own = renumbered[number] = addKey(entry.key, birth);
-      entries_[own] = std::move(entry);
+  void adopt(const WindowEntry& saved, Timestamp horizon) {
+    const Key& key = saved.keyAs<Key>();
+    const std::uint32_t* number = numbers_.find(key);
+    if (saved.kind == WindowEntry::ClosedSlice) {
+      checkLoaded(number != nullptr && !Grows<Aggregate> && saved.window.start < horizon);
+      ++entries_[*number].cells;
+      Cell& cell = cellsAt(saved.window.start).emplace_back();
+      cell.number = *number;
+      cell.state = saved.takeState<State>();
+      return;
     }
-    std::deque<Column> columns;
-    load(checkpoint, columns);
-    for (Column& column : columns) {
-      checkLoaded(!Grows<Aggregate> && column.start < horizon);
-      absorbColumn(column, renumbered);
-    }
-    for (std::size_t i = keysBefore; i < order_.size(); ++i) {
-      const Entry& entry = entries_[order_[i].second];
-      checkLoaded(entry.apart || entry.cells > 0);
-    }
+    Totals&& totals = saved.takeState<Totals>();
+    checkLoaded(number == nullptr && totals.apart.isSound(horizon));
+    Entry& entry = entries_[addKey(key, saved.birth)];
+    entry.older = std::move(totals.older);
+    entry.newer = std::move(totals.newer);
+    if (totals.apart.empty()) return;
+    entry.apart = std::make_unique<Apart>(std::move(totals.apart));
+    hasApart_ = true;
+  }
+
+  void finishAdopting() {
+    for (const auto& [birth, number] : order_)
+      checkLoaded(entries_[number].apart || entries_[number].cells > 0);
+    sortAfter(order_, std::exchange(sorted_, order_.size()));
   }
 
  private:
   using Apart = TwoStacks<Timestamp, Aggregate>;
-  /// From a saved number to the key's number here. It lacks the keys of other shares.
-  using Renumbering = KeyTable<std::uint32_t, std::uint32_t>;
+
+  struct Totals {
+    State older{}, newer{};
+    Apart apart;
+    friend WEIR_FIELDS(Totals, older, newer, apart);
+  };
 
   struct Entry {
     Key key{};
@@ -156,6 +164,7 @@ class SliceHistory {
   };
   using Cells = std::vector<Cell>;
 
+  /// Format 1 saved these as they are.
   struct Column {
     Timestamp start;
     Cells cells;
@@ -230,18 +239,12 @@ class SliceHistory {
     }
   }
 
-  void absorbColumn(Column& saved, const Renumbering& renumbered) {
+  Cells& cellsAt(Timestamp start) {
     auto column = std::partition_point(columns_.begin(), columns_.end(),
-                                       [&](const Column& own) { return own.start < saved.start; });
-    for (Cell& cell : saved.cells) {
-      const std::uint32_t* number = renumbered.find(cell.number);
-      if (number == nullptr) continue;
-      cell.number = *number;
-      if (column == columns_.end() || column->start != saved.start)
-        column = columns_.insert(column, Column{saved.start});
-      ++entries_[cell.number].cells;
-      column->cells.push_back(std::move(cell));
-    }
+                                       [&](const Column& own) { return own.start < start; });
+    if (column == columns_.end() || column->start != start)
+      column = columns_.insert(column, Column{start});
+    return column->cells;
   }
 
   /// Keys are numbered from 1.

@@ -13,6 +13,7 @@
 #include "weir/core/batch.h"
 #include "weir/core/key_table.h"
 #include "weir/window/assigners.h"
+#include "weir/window/detail/format_one.h"
 #include "weir/window/detail/key_of.h"
 #include "weir/window/detail/pane_alarms.h"
 #include "weir/window/detail/shard.h"
@@ -24,44 +25,53 @@ namespace weir::detail {
 
 /// The shard that follows the rules one tuple and one window at a time, for any trigger,
 /// evictor and allowed lateness. One key's share of one window is a *pane*.
-template <class T, class KeyOf, class Assigner, class Trigger, class Contents>
-class TriggeredWindows {
+template <class T, class KeyOf, class Assigner, class OwnTrigger, class Contents>
+class TriggeredWindows final : public WindowState {
  public:
   using Tuple = T;
+  using Trigger = OwnTrigger;
   using Key = KeyFrom<KeyOf, T>;
   using Value = ResultOf<decltype(Contents::aggregate)>;
   static constexpr bool firesOnlyAtEnds = std::is_same_v<Trigger, EventTimeTrigger>;
-  static constexpr bool supersedes = requires { typename Trigger::EarlierState; };
+  static constexpr bool firesInSteps = false, usesClock = true;
+
+  /// The state of a pane's entry.
+  struct PaneState {
+    typename Contents::Data data{};
+    typename Trigger::State trigger{};
+    WindowTimers timers;
+    std::int64_t firings = 0;
+    /// How many tuples have come since its last result.
+    std::int64_t fresh = 0;
+    friend WEIR_FIELDS(PaneState, data, trigger, timers, firings, fresh);
+  };
 
   TriggeredWindows(Assigner assigner, KeyOf keyOf, Trigger trigger, Contents contents,
-                   Duration lateness, bool flushes, KeyShare share)
+                   Duration lateness, bool flushes)
       : assigner_(std::move(assigner)),
         keyOf_(std::move(keyOf)),
         trigger_(std::move(trigger)),
         contents_(std::move(contents)),
         lateness_(lateness),
-        flushes_(flushes),
-        share_(share) {}
+        flushes_(flushes) {}
 
   template <class Out>
-  void insert(const Batch<T>& batch, Out& out) {
-    for (std::size_t i = 0; i < batch.size(); ++i, ++arrivals_) {
+  void insert(const Batch<T>& batch, OwnTuples own, Out& out) {
+    const Arrival first = arrivals_;
+    const std::size_t count = own.areAll() ? batch.size() : own.indexes.size();
+    for (std::size_t next = 0; next < count; ++next, ++arrivals_) {
+      const std::size_t i = own.areAll() ? next : own.indexes[next];
+      if (arrivals_ != first + i) passOver(batch.timeline, first, i, out);
       advance(batch.timeline.watermarkAt(i), out);
       const auto& key = std::invoke(keyOf_, batch[i]);
-      if (share_.count > 1 && !share_.owns(hashKey(key))) continue;
+      const std::uint64_t hash = merging ? 0 : own.areAll() ? hashKey(key) : own.hashes[i];
       const Timestamp time = batch.timeline.times[i];
-      if (!assign(key, batch[i], time, out) && saturatingAdd(time, lateness_) <= watermark_) {
+      if (!assign(key, hash, batch[i], time, out) && saturatingAdd(time, lateness_) <= watermark_) {
         out.late(i);
       }
     }
+    if (arrivals_ != first + batch.size()) passOver(batch.timeline, first, batch.size(), out);
     advance(batch.timeline.after, out);
-  }
-
-  template <class Out>
-  void advance(Timestamp watermark, Out& out) {
-    if (watermark <= watermark_) return;
-    const Timestamp before = std::exchange(watermark_, watermark);
-    if (eventAlarms_.earliest() <= watermark) ring(eventAlarms_, watermark, before, out);
   }
 
   template <class Out>
@@ -70,55 +80,59 @@ class TriggeredWindows {
     ring(clockAlarms_, now_, watermark_, out);
   }
 
-  Timestamp nextTimer() const { return clockAlarms_.earliest(); }
-  std::size_t openCount() const { return panes_.size() - spare_.size(); }
-  Timestamp nextDue() const { return eventAlarms_.earliest(); }
+  Timestamp nextTimer() const override { return clockAlarms_.earliest(); }
+  std::size_t openCount() const override { return panes_.size() - spare_.size(); }
+  Timestamp nextDue() const override { return eventAlarms_.earliest(); }
 
   const KeyOf& keyOf() const { return keyOf_; }
-  std::string describe() const { return describeWith(trigger_.describe()); }
-  std::string describeEarlier() const
-    requires supersedes
-  {
-    return describeWith(trigger_.describeEarlier());
+  std::string describe() const override { return describeWith(trigger_.describe()); }
+  std::string describeEarlier() const override {
+    if constexpr (requires { typename Trigger::EarlierState; })
+      return describeWith(trigger_.describeEarlier());
+    return {};
   }
 
-  void save(Checkpoint& checkpoint) const {
-    std::vector<std::int64_t> fresh;
-    for (const Pane& pane : panes_) {
-      if (pane.live) fresh.push_back(pane.fresh);
-    }
-    checkpoint << fresh << watermark_ << arrivals_ << fresh.size();
-    for (const Pane& pane : panes_) {
-      if (pane.live) detail::save(checkpoint, pane);
+  WindowTypes types() const override {
+    WindowTypes types = WindowTypes::forKey<Key>();
+    types.states[WindowEntry::Pane] =
+        WindowTypes::of<PaneState>(format_one::readPane<TriggeredWindows, State>);
+    return types;
+  }
+
+  WindowProgress progress() const override { return {watermark_, arrivals_}; }
+
+  void forEachEntry(const WindowEntry::Visit& visit) override {
+    for (Pane& pane : panes_) {
+      PaneState& state = pane;
+      if (pane.live) visit({WindowEntry::Pane, &pane.key, &state, pane.window, pane.birth});
     }
   }
 
-  void absorb(Checkpoint& checkpoint) {
-    std::vector<std::int64_t> fresh;
-    if (checkpoint.nextIs<decltype(fresh)>()) checkpoint >> fresh;
-    checkpoint >> watermark_ >> arrivals_;
-    const auto count = checkpoint.take<std::size_t>();
-    for (std::size_t i = 0; i < count; ++i) {
-      Pane saved;
-      if constexpr (supersedes) {
-        fresh.empty() ? takeOver(checkpoint, saved) : load(checkpoint, saved);
-      } else {
-        load(checkpoint, saved);
-      }
-      saved.fresh = i < fresh.size() ? fresh[i] : estimateFresh(saved);
-      checkLoadedCount(saved.fresh);
-      checkLoaded(saved.window.start < saved.window.end && saved.timers.event.isSound() &&
-                  saved.timers.processing.isSound());
-      checkLoadedCount(saved.firings);
-      if (!share_.owns(hashKey(saved.key))) continue;
-      const PaneId id = paneFor(saved.key, saved.window);
-      if constexpr (merging) checkLoaded(standsApart(panes_[id]));
-      Pane& pane = panes_[id];
-      saved.live = true;
-      saved.serial = pane.serial;
-      pane = std::move(saved);
-      setAlarms(id);
-    }
+  void resumeAt(const WindowProgress& progress) override {
+    watermark_ = progress.watermark;
+    arrivals_ = progress.arrivals;
+  }
+
+  void adopt(const WindowEntry& entry) override {
+    PaneState&& state = entry.takeState<PaneState>();
+    checkLoaded(entry.window.start < entry.window.end && state.timers.event.isSound() &&
+                state.timers.processing.isSound());
+    checkLoadedCount(state.fresh);
+    checkLoadedCount(state.firings);
+    const PaneId id = findOrOpen(entry.keyAs<Key>(), entry.window);
+    Pane& pane = panes_[id];
+    checkLoaded(!pane.alarmFor(Cleanup));
+    if constexpr (merging) checkLoaded(standsApart(pane));
+    static_cast<PaneState&>(pane) = std::move(state);
+    pane.birth = entry.birth;
+    setAlarms(id);
+  }
+
+  /// For state that lacks `fresh`. Where the trigger's state does not tell, no tuple is lost by
+  /// assuming one.
+  static std::int64_t estimateFresh(const PaneState& pane, bool hasEnded) {
+    if constexpr (std::is_same_v<Trigger, CountTrigger>) return pane.trigger;
+    return !Contents::empty(pane.data) && !(firesOnlyAtEnds && hasEnded && pane.firings > 0);
   }
 
  private:
@@ -128,17 +142,11 @@ class TriggeredWindows {
 
   using enum Deadline;
 
-  struct Pane {
+  struct Pane : PaneState {
     Key key{};
     Window window;
     /// The arrival of the tuple that gave the window its bounds. It orders tied timers.
     Arrival birth = 0;
-    typename Contents::Data data{};
-    State state{};
-    WindowTimers timers;
-    std::int64_t firings = 0;
-    /// How many tuples have come since its last result. It is saved apart from the rest.
-    std::int64_t fresh = 0;
 
     /// The time of the alarm that is set for each deadline. When a deadline moves later the alarm
     /// stays, and is set again when it rings.
@@ -149,8 +157,12 @@ class TriggeredWindows {
     /// Tells this pane from earlier ones in the same place.
     std::uint32_t serial = 0;
     bool live = false;
+  };
 
-    friend WEIR_FIELDS(Pane, key, window, birth, data, state, timers, firings);
+  /// Where the results of a hook stand, and the watermark ahead of them.
+  struct Turn {
+    ResultRank rank;
+    Timestamp watermark;
   };
 
   std::string describeWith(const std::string& trigger) const {
@@ -158,56 +170,44 @@ class TriggeredWindows {
            " and a lateness of " + toString(lateness_);
   }
 
-  template <class EarlierState>
-  struct EarlierPane {
-    Key key{};
-    Window window;
-    Arrival birth = 0;
-    typename Contents::Data data{};
-    EarlierState state{};
-    WindowTimers timers;
-    std::int64_t firings = 0;
-    friend WEIR_FIELDS(EarlierPane, key, window, birth, data, state, timers, firings);
-  };
-
-  /// Reads a pane of the trigger that this one supersedes.
-  void takeOver(Checkpoint& checkpoint, Pane& pane) const {
-    EarlierPane<typename Trigger::EarlierState> saved;
-    load(checkpoint, saved);
-    pane = {std::move(saved.key), saved.window, saved.birth, std::move(saved.data), {}, {},
-            saved.firings};
-    if (pane.window.last() > watermark_) pane.timers.event.add(pane.window.last(), ~TimerOwners{0});
+  template <class Out>
+  void advance(Timestamp watermark, Out& out) {
+    if (watermark <= watermark_) return;
+    const Timestamp before = std::exchange(watermark_, watermark);
+    if (eventAlarms_.earliest() <= watermark) ring(eventAlarms_, watermark, before, out);
   }
 
-  /// For state that lacks the count. Where the trigger's state does not tell, no tuple is lost by
-  /// assuming one.
-  std::int64_t estimateFresh(const Pane& pane) const {
-    if constexpr (std::is_same_v<Trigger, CountTrigger>) return pane.state;
-    const bool isComplete = pane.window.last() <= watermark_ && pane.firings > 0;
-    return !contents_.empty(pane.data) && !(firesOnlyAtEnds && isComplete);
+  /// Takes the watermarks of other shards' tuples, up to the index `end`. An alarm must ring at the
+  /// very tuple at which it would in a lone shard.
+  template <class Out>
+  [[gnu::noinline]] void passOver(const Timeline& timeline, Arrival first, std::size_t end,
+                                  Out& out) {
+    if (timeline.watermarkAt(end - 1) < eventAlarms_.earliest()) arrivals_ = first + end - 1;
+    for (; arrivals_ != first + end; ++arrivals_)
+      advance(timeline.watermarkAt(arrivals_ - first), out);
   }
 
   /// Returns whether any window took the tuple.
   template <class Out>
-  bool assign(const auto& key, const T& tuple, Timestamp time, Out& out) {
+  bool assign(const auto& key, std::uint64_t hash, const T& tuple, Timestamp time, Out& out) {
     bool taken = false;
     const auto add = [&](PaneId id) {
       Pane& pane = panes_[id];
       contents_.add(pane.data, tuple, time, arrivals_);
       ++pane.fresh;
       auto context = contextOf(pane);
-      const Rank rank{step() + 1, {}, 0, watermark_};
-      act(trigger_.onElement(tuple, time, pane.window, context), pane, timingNow(pane), rank, out);
+      const Turn turn{{step() + 1}, watermark_};
+      act(trigger_.onElement(tuple, time, pane.window, context), pane, timingNow(pane), turn, out);
       if (pane.timers.takeNews() || merging || !pane.alarmFor(Cleanup)) setAlarms(id);
       taken = true;
     };
     if constexpr (merging) {
       if (const auto id = sessionFor(key, assigner_.windowOf(tuple, time))) add(*id);
     } else if constexpr (std::is_same_v<Assigner, GlobalWindow>) {
-      if (!expired(GlobalWindow::bounds)) add(paneFor(key, GlobalWindow::bounds));
+      if (!expired(GlobalWindow::bounds)) add(paneFor(key, hash, GlobalWindow::bounds));
     } else {
       for (const Window& window : windowsAt_(assigner_, time)) {
-        if (!expired(window)) add(paneFor(key, window));
+        if (!expired(window)) add(paneFor(key, hash, window));
       }
     }
     return taken;
@@ -230,8 +230,9 @@ class TriggeredWindows {
            (place + 1 == ids.end() || pane.window.end < panes_[*(place + 1)].window.start);
   }
 
-  [[gnu::always_inline]] PaneId paneFor(const auto& key, const Window& window) {
-    const std::uint64_t hash = hashKey(key) + hashKey(window.start);
+  [[gnu::always_inline]] PaneId paneFor(const auto& key, std::uint64_t keyHash,
+                                        const Window& window) {
+    const std::uint64_t hash = keyHash + hashKey(window.start);
     const PaneId guess = guesses_[hash & (guesses_.size() - 1)];
     if (guess < panes_.size()) [[likely]] {
       const Pane& pane = panes_[guess];
@@ -281,13 +282,13 @@ class TriggeredWindows {
       }
     }
     if (expired(own)) return std::nullopt;
-    return paneFor(key, own);
+    return findOrOpen(key, own);
   }
 
   /// The first pane takes the place of them all.
   void merge(std::span<const PaneId> ids, Window cover) {
     const auto states =
-        absorbed_.assign(ids.size(), [&](std::size_t i) { return panes_[ids[i]].state; });
+        absorbed_.assign(ids.size(), [&](std::size_t i) { return panes_[ids[i]].trigger; });
     State state{};
     spareTimers_.event.clear();
     spareTimers_.processing.clear();
@@ -306,14 +307,14 @@ class TriggeredWindows {
     }
     survivor.window = cover;
     survivor.birth = arrivals_;
-    survivor.state = std::move(state);
+    survivor.trigger = std::move(state);
     std::swap(survivor.timers, spareTimers_);
   }
 
   void release(PaneId id) {
     Pane& pane = panes_[id];
     pane.data = {};
-    pane.state = {};
+    pane.trigger = {};
     pane.timers.event.clear();
     pane.timers.processing.clear();
     pane.firings = pane.fresh = 0;
@@ -324,7 +325,8 @@ class TriggeredWindows {
   }
 
   TriggerContext<State> contextOf(Pane& pane, TimerOwners due = 0) const {
-    return {pane.state, {.timers = &pane.timers, .watermark = watermark_, .now = now_, .due = due}};
+    return {pane.trigger,
+            {.timers = &pane.timers, .watermark = watermark_, .now = now_, .due = due}};
   }
 
   Timing timingNow(const Pane& pane) const {
@@ -335,19 +337,19 @@ class TriggeredWindows {
   std::int64_t step() const { return static_cast<std::int64_t>(2 * arrivals_); }
 
   template <class Out>
-  void act(TriggerResult result, Pane& pane, Timing timing, const Rank& rank, Out& out) {
-    if (fires(result)) emit(pane, timing, false, rank, out);
+  void act(TriggerResult result, Pane& pane, Timing timing, const Turn& turn, Out& out) {
+    if (fires(result)) emit(pane, timing, false, turn, out);
     if (!purges(result)) return;
     contents_.clear(pane.data);
     out.unflushed(std::exchange(pane.fresh, 0));
   }
 
   template <class Out>
-  void emit(Pane& pane, Timing timing, bool isFinal, const Rank& rank, Out& out) {
+  void emit(Pane& pane, Timing timing, bool isFinal, const Turn& turn, Out& out) {
     if (contents_.empty(pane.data)) return;
     out.result({pane.window, pane.key, contents_.result(pane.data, pane.window), timing, isFinal,
                 pane.firings++},
-               rank);
+               turn.rank, turn.watermark);
     pane.fresh = 0;
     auto context = contextOf(pane);
     trigger_.onFire(pane.window, context);
@@ -378,45 +380,46 @@ class TriggeredWindows {
   /// Handles every alarm up to `limit`, those set meanwhile too. `before` is the watermark before.
   template <class Out>
   [[gnu::noinline]] void ring(PaneAlarms& alarms, Timestamp limit, Timestamp before, Out& out) {
-    Rank rank{step(), minTime, 0, before};
+    ResultRank rank{step(), INT64_MIN};
     for (PaneAlarm alarm{}; alarms.pop(limit, alarm);) {
       Pane& pane = panes_[alarm.pane];
       if (pane.serial != alarm.serial || pane.alarmFor(alarm.deadline) != alarm.time) continue;
       pane.alarmFor(alarm.deadline).reset();
       if (timeOf(pane, alarm.deadline) == alarm.time && pane.birth == alarm.birth) {
         // A timer that was set in the past follows straight on from the one that set it.
-        rank = std::max(rank, Rank{rank.step, alarm.time, alarm.birth, before});
-        handle(alarm, rank, out);
+        rank = std::max(rank, ResultRank{rank.major, rankOf(alarm.time), alarm.birth});
+        handle(alarm, {rank, before}, out);
       }
       if (pane.live) setAlarms(alarm.pane);
     }
   }
 
   template <class Out>
-  void handle(const PaneAlarm& alarm, Rank rank, Out& out) {
+  void handle(const PaneAlarm& alarm, Turn turn, Out& out) {
     Pane& pane = panes_[alarm.pane];
     const Timestamp time = alarm.time, last = pane.window.last();
     constexpr TimerOwners everyone = ~TimerOwners{0};
     if (alarm.deadline == ProcessingTimer) {
       auto context = contextOf(pane, pane.timers.processing.remove(time, everyone));
-      return act(trigger_.onProcessingTime(time, pane.window, context), pane, timingNow(pane), rank,
+      return act(trigger_.onProcessingTime(time, pane.window, context), pane, timingNow(pane), turn,
                  out);
     }
-    const bool wasComplete = last <= rank.watermark;
-    const Timing timing = wasComplete || rank.time > last ? Timing::Late
-                          : time == last                  ? Timing::OnTime
-                                                          : Timing::Early;
-    rank.watermark =
-        std::max(rank.watermark, saturatingAdd(std::min(rank.time, maxTime - tick), -tick));
+    const Timestamp reached{Duration(turn.rank.minor)};
+    const bool wasComplete = last <= turn.watermark;
+    const Timing timing = wasComplete || reached > last ? Timing::Late
+                          : time == last                ? Timing::OnTime
+                                                        : Timing::Early;
+    turn.watermark =
+        std::max(turn.watermark, saturatingAdd(std::min(reached, maxTime - tick), -tick));
 
     TimerOwners due = pane.timers.event.remove(time, everyone);
     if (alarm.deadline == Cleanup && time != maxTime) due = everyone;
     auto context = contextOf(pane, due);
-    if (due != 0) act(trigger_.onEventTime(time, pane.window, context), pane, timing, rank, out);
+    if (due != 0) act(trigger_.onEventTime(time, pane.window, context), pane, timing, turn, out);
     if (alarm.deadline != Cleanup) return;
 
     if (trigger_.onCleanup(pane.window, context) || (flushes_ && pane.fresh > 0)) {
-      emit(pane, timing, true, rank, out);
+      emit(pane, timing, true, turn, out);
     }
     out.unflushed(pane.fresh);
     std::vector<PaneId>& ids = *panesByKey_.find(pane.key);
@@ -432,7 +435,6 @@ class TriggeredWindows {
   Duration lateness_;
   /// A pane that has fresh tuples at its cleanup gives one more result, whatever the trigger says.
   bool flushes_;
-  KeyShare share_;
 
   std::vector<Pane> panes_;
   std::vector<PaneId> spare_;
