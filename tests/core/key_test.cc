@@ -58,13 +58,10 @@ TEST(Key, ShortTextsDifferInAnyByteAndInLength) {
   }
 }
 
-TEST(Key, EachKeyHasOneOwnerAndSharesAreEven) {
+TEST(Key, SharesAreEven) {
   std::vector<int> owned(3);
-  for (int key = 0; key < 30'000; ++key) {
-    for (std::size_t i = 0; i < 3; ++i)
-      owned[i] += detail::KeyShare{i, 3}.owns(hashKey(key * 1024));
-  }
-  EXPECT_EQ(owned[0] + owned[1] + owned[2], 30'000);
+  for (int key = 0; key < 30'000; ++key)
+    ++owned.at(detail::KeyShare::ownerOf(hashKey(key * 1024), 3));
   EXPECT_THAT(owned, testing::Each(testing::Gt(9'000)));
 }
 

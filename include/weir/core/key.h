@@ -189,17 +189,13 @@ namespace detail {
 
 inline constexpr std::size_t keyGroupCount = 128;
 
-/// The keys that one of `count` shards owns: a range of key groups.
+/// Each shard owns a range of key groups.
 struct KeyShare {
-  std::size_t index = 0;
-  std::size_t count = 1;
-
   /// Tables use the high bits of a hash, so groups use the low ones.
   static std::size_t groupOf(std::uint64_t hash) { return hash % keyGroupCount; }
   static std::size_t ownerOf(std::uint64_t hash, std::size_t shares) {
     return groupOf(hash) * shares / keyGroupCount;
   }
-  bool owns(std::uint64_t hash) const { return ownerOf(hash, count) == index; }
 };
 
 }  // namespace detail

@@ -34,8 +34,8 @@ struct RunOptions {
   /// How many threads share the parsing, the stages after it, and keyed windows. From 1 to 128;
   /// the results and their order are the same for any number.
   std::size_t threads = 1;
-  /// The most tuples in a batch; 0 lets the engine choose. It changes only how separate streams
-  /// interleave where they meet.
+  /// The most tuples in a batch; 0 lets the engine choose. It changes only how streams that
+  /// are not ordered interleave where they meet.
   std::size_t batchSize = 0;
   /// The clock for timers, which must outlive the run. Null is the machine's.
   Clock* clock = nullptr;

@@ -54,6 +54,7 @@ std::vector<KeyedTable> TimeSorter::tablesFor(const KeyedTypes& types) {
   std::string stamp = describeSaved<Stamp>();
   stamp.pop_back();
   std::vector<KeyedTable> tables;
+  tables.reserve(types.savedInputs.size());
   for (const SavedType& type : types.savedInputs) {
     tables.push_back(KeyedTable::of("waiting " + std::to_string(tables.size()),
                                     stamp + ", tuple: " + type.describe() + "}", type.spell));
