@@ -161,8 +161,8 @@ class Planner {
       refuse(node, "it makes its source wait, which it cannot do from behind Kafka or a shuffle");
     }
     if (!keyed && node.model().keying)
-      layout_.warnings.push_back(
-          node.name + ": its windows cannot be split by key, so it runs as one instance");
+      layout_.warnings.push_back(node.name +
+                                 ": its state cannot be split by key, so it runs as one instance");
     if (!keyed && (section.kind == Kind::Whole || section.kind == Kind::Single))
       return join(node, before);
     checkShuffle(node, section);

@@ -119,6 +119,21 @@ TEST_F(Sections, AWrongYearCostsNeitherRowsNorParallelism) {
   EXPECT_GT(linesOf(dir.read("out")).size(), 1000U);
 }
 
+TEST_F(Sections, AKeyedProcessRunsAsOneInstance) {
+  struct Totals : KeyedProcess<std::string, std::int64_t, Sale> {
+    static void onTuple(const Sale& sale, Context& key) {
+      if (key.state() == 0) key.setTimer(key.time() + 1s);
+      key.state() += sale.price;
+    }
+    static void onTimer(Context& key) {
+      key.submit({key.time(), key.key(), std::exchange(key.state(), 0)});
+    }
+  };
+  writeFiles(3, 3000);
+  expectTheRowsOfOneMachine(
+      "W", [&](Job& job) { write(sales(job).keyBy(&Sale::shop).process(Totals()), "totals"); });
+}
+
 TEST_F(Sections, FilesKeepTheirOrderAndLatenessThroughAShuffle) {
   for (const int files : {1, 3}) {
     writeFiles(files, 10'000);

@@ -132,11 +132,11 @@ OperatorModel KeyedRunner::modelOf(std::shared_ptr<const KeyedLogic> logic, std:
   OperatorModel model{.outputs = std::vector<OutputModel>(outputs),
                       .inputOrder = InputOrder::Always};
   model.outputs.resize(outputs + inputs, {.time = OutputTime::None});
-  model.keying = {.splits = true,
-                  .hashOfKey = [logic = std::move(logic)](const void* tuple, std::size_t port) {
-                    std::string scratch;
-                    return logic->keyOf(tuple, port, scratch).hash();
-                  }};
+  // It does not split, since `inputEnded` depends on the tuples of all keys.
+  model.keying = {.hashOfKey = [logic = std::move(logic)](const void* tuple, std::size_t port) {
+    std::string scratch;
+    return logic->keyOf(tuple, port, scratch).hash();
+  }};
   return model;
 }
 

@@ -124,7 +124,7 @@ class SliceHistory {
       cell.state = saved.takeState<State>();
       return;
     }
-    Totals&& totals = saved.takeState<Totals>();
+    auto&& totals = saved.takeState<Totals>();
     checkLoaded(number == nullptr && totals.apart.isSound(horizon));
     Entry& entry = entries_[addKey(key, saved.birth)];
     entry.older = std::move(totals.older);

@@ -114,7 +114,7 @@ class TriggeredWindows final : public WindowState {
   }
 
   void adopt(const WindowEntry& entry) override {
-    PaneState&& state = entry.takeState<PaneState>();
+    auto&& state = entry.takeState<PaneState>();
     checkLoaded(entry.window.start < entry.window.end && state.timers.event.isSound() &&
                 state.timers.processing.isSound());
     checkLoadedCount(state.fresh);
