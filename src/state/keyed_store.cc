@@ -13,7 +13,7 @@ struct SavedTimers {
 };
 WEIR_FIELDS(SavedTimers, birth, event, clock, lastSeen);
 
-enum TableIndex : std::uint8_t { timersTable, stateTable };
+constexpr std::size_t timersTable = 0, stateTable = 1;
 
 void addAll(const std::vector<Timestamp>& times, KeyTimers& timers) {
   for (const Timestamp time : times) {

@@ -125,6 +125,7 @@ class GlobFiles::Reader final : public ChunkReader {
   }
 
   bool resume(const std::string& position) override { return reader_->resume(position); }
+  void preferSmallChunks() override { reader_->preferSmallChunks(); }
   std::string position() const override { return reader_->position(); }
   std::string version() override { return reader_->version(); }
 

@@ -9,6 +9,7 @@
 #include "io/resume/samples.h"
 #include "weir/io/detail/file_input.h"
 #include "weir/operators/detail/generator.h"
+#include "weir/pipeline/formats.h"
 
 namespace weir::test {
 namespace {
@@ -163,6 +164,23 @@ TEST(Merge, ProbesAnUnopenedPartitionAgainOnlyIfItHasChanged) {
   leg.stopAfter.reset();
   trial.run(leg);
   EXPECT_EQ(trial.ids(), idsUpTo(50));
+}
+
+TEST(Merge, CanHaveTheReadersOfAGlobHoldLittle) {
+  const TempDir dir;
+  std::string text = "id,second,copies,text\n";
+  while (text.size() < 200'000) text += "1,1,1,a\n";
+  dir.write("a.csv", text);
+  const FilesOf<Row> files = csv<Row>(dir.path("*.csv"));
+  const auto chunks = [&](bool small) {
+    const std::unique_ptr<ChunkReader> reader = fileInput(files.pattern, files.format).open(0);
+    if (small) reader->preferSmallChunks();
+    int count = 0;
+    while (reader->next()) ++count;
+    return count;
+  };
+  EXPECT_EQ(chunks(false), 1);
+  EXPECT_GT(chunks(true), 5);
 }
 
 }  // namespace
