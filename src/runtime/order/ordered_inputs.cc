@@ -141,7 +141,7 @@ void OrderedInputs::pauseThoseAhead() {
   const bool pauses = mayPause_ && awaited_ &&
                       !(node_.execution().untilCaughtUp() && inputs_[*awaited_].edge->caughtUp);
   for (std::size_t i = 0; pauses && i < inputs_.size(); ++i) {
-    if (inputs_[i].waiting.size() < muchTuples) continue;
+    if (inputs_[i].waiting.tupleCount() < muchTuples) continue;
     if (pausing.empty()) pausing.push_back(awaited_.value_or(0));
     pausing.push_back(i);
   }
@@ -158,7 +158,7 @@ void OrderedInputs::pauseThoseAhead() {
 
 std::size_t OrderedInputs::size() const {
   std::size_t count = 0;
-  for (const Input& input : inputs_) count += input.waiting.size();
+  for (const Input& input : inputs_) count += input.waiting.tupleCount();
   return count;
 }
 
@@ -167,7 +167,8 @@ bool OrderedInputs::empty() const {
 }
 
 const Edge* OrderedInputs::awaited() const {
-  return awaited_ && size() > inputs_[*awaited_].waiting.size() ? inputs_[*awaited_].edge : nullptr;
+  return awaited_ && size() > inputs_[*awaited_].waiting.tupleCount() ? inputs_[*awaited_].edge
+                                                                      : nullptr;
 }
 
 bool OrderedInputs::allIdle() const {
@@ -178,7 +179,7 @@ bool OrderedInputs::allIdle() const {
 
 void OrderedInputs::drain() {
   const auto wouldBeLost = [](const Input& input) {
-    return input.waiting.size() > 0 && !input.waiting.canSave();
+    return input.waiting.tupleCount() > 0 && !input.waiting.canSave();
   };
   if (std::ranges::none_of(inputs_, wouldBeLost)) return;
   node_.execution().warn(node_.name +
@@ -204,7 +205,7 @@ std::string OrderedInputs::save() {
   for (Input& input : inputs_) {
     Checkpoint own;
     input.waiting.save(own);
-    streams.push_back({input.name(), input.waiting.size() > 0, std::move(own).bytes()});
+    streams.push_back({input.name(), input.waiting.tupleCount() > 0, std::move(own).bytes()});
   }
   return (Checkpoint() << streams).bytes();
 }

@@ -38,7 +38,7 @@ void WaitingInput::add(Punctuation punctuation) {
 }
 
 void WaitingInput::dropTaken() {
-  const std::size_t rest = size();
+  const std::size_t rest = tupleCount();
   if (head_ < rest || head_ == 0) return;
   tuples_.type().copy(tuples_.at(head_), rest, tuples_.at(0));
   std::copy_n(tuples_.times() + head_, rest, tuples_.times());
@@ -68,7 +68,7 @@ void WaitingInput::save(Checkpoint& checkpoint) {
     if (marker.punctuation == Punctuation::FinalMarker) continue;
     markers.push_back({marker.place - head_, marker.turn, marker.punctuation});
   }
-  checkpoint << after_ << isLastOpen_ << markers << size();
+  checkpoint << after_ << isLastOpen_ << markers << tupleCount();
   for (std::size_t i = head_; i < tuples_.size; ++i) {
     checkpoint << tuples_.times()[i] << tuples_.watermarks()[i];
     tuples_.type().save(checkpoint, tuples_.at(i));
@@ -85,9 +85,10 @@ void WaitingInput::load(Checkpoint& checkpoint) {
     tuples_.type().load(checkpoint, tuples_.at(tuples_.size++));
   }
   const auto isSound = [this](const Marker& marker) {
-    return marker.place <= size() && marker.punctuation == Punctuation::WindowMarker;
+    return marker.place <= tupleCount() && marker.punctuation == Punctuation::WindowMarker;
   };
-  checkLoaded(after_ != maxTime && (!isLastOpen_ || (size() > 0 && turnOf(size() - 1) <= after_)) &&
+  checkLoaded(after_ != maxTime &&
+              (!isLastOpen_ || (tupleCount() > 0 && turnOf(tupleCount() - 1) <= after_)) &&
               std::ranges::all_of(markers_, isSound) &&
               std::ranges::is_sorted(markers_, {}, &Marker::place));
 }

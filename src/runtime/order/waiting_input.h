@@ -28,8 +28,8 @@ class WaitingInput {
   /// Has the last tuple keep the turn that it has so far, since no next one is expected soon.
   void settle() { isLastOpen_ = false; }
 
-  std::size_t size() const { return tuples_.size - head_; }
-  bool empty() const { return size() == 0 && markers_.empty(); }
+  std::size_t tupleCount() const { return tuples_.size - head_; }
+  bool empty() const { return tupleCount() == 0 && markers_.empty(); }
   bool hasMarkerNext() const { return !markers_.empty() && markers_.front().place == head_; }
 
   /// How many tuples have a known turn, before the next marker.
@@ -41,7 +41,7 @@ class WaitingInput {
   Timestamp turnOf(std::size_t index) { return tuples_.watermarks()[head_ + index]; }
   /// Of the next tuple or marker. Unless that is ready, it may yet rise.
   Timestamp nextTurn() {
-    return hasMarkerNext() ? markers_.front().turn : size() > 0 ? turnOf(0) : after_;
+    return hasMarkerNext() ? markers_.front().turn : tupleCount() > 0 ? turnOf(0) : after_;
   }
 
   /// With event time, the batch's watermarks are the turns, up to `limit`.
