@@ -36,7 +36,7 @@ Host* Host::current() { return hostOnThisThread; }
 OperatorModel Host::modelOf(const Facts& facts) {
   OperatorModel model = facts.model;
   // It may block one port until another has had a tuple.
-  model.inputOrder = InputOrder::Arrival;
+  model.inputOrder = InputOrder::Never;
   if (facts.inputs.empty()) {
     // The engine does not know when a thread that it has not started ends.
     if (facts.threads == Threads::Other) model.submitters = Submitters::AnyThread;

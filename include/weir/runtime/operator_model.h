@@ -79,7 +79,7 @@ enum class InputOrder {
   /// As `Always`, but finite streams without event time take turns, a tuple at a time.
   Alternating,
   /// As they come.
-  Arrival,
+  Never,
 };
 
 /// Of an operator that keeps its state apart by key.

@@ -133,7 +133,7 @@ void rank(const Node& node, std::vector<Stream>& streams) {
 }  // namespace
 
 std::optional<OrderPlan> planOrder(Node& node) {
-  if (node.model().inputOrder == InputOrder::Arrival || pushesBack(&node)) return std::nullopt;
+  if (node.model().inputOrder == InputOrder::Never || pushesBack(&node)) return std::nullopt;
   std::vector<Edge*> edges;
   node.forEachInputEdge([&](Edge& edge) {
     if (!node.model().inputs[edge.input].control) edges.push_back(&edge);

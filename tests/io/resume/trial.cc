@@ -18,7 +18,7 @@ std::int64_t secondsOf(Timestamp watermark) {
 class Recorder final : public Operator<Inputs<Row, BadRow>, Outputs<>> {
  public:
   /// Its own state is not saved, so no tuple may wait for it.
-  explicit Recorder(Trial& trial) : Operator({.inputOrder = InputOrder::Arrival}), trial_(trial) {}
+  explicit Recorder(Trial& trial) : Operator({.inputOrder = InputOrder::Never}), trial_(trial) {}
 
   void process(const Row& row, std::size_t) override {
     trial_.tuples.push_back({row.id, row.second, secondsOf(watermark()), row.text});
