@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <list>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -15,42 +14,12 @@
 #include "weir/operators/detail/by_port.h"
 #include "weir/operators/detail/functions.h"
 #include "weir/operators/detail/models.h"
+#include "weir/operators/detail/seen_keys.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/detail/key_of.h"
-#include "weir/window/policy/detail/delta.h"
 #include "weir/window/policy/policies.h"
 
 namespace weir {
-namespace detail {
-
-/// How a `DeDuplicate` measures the age of a key: `of` gives a tuple's `Value`.
-template <class T, class Policy>
-struct Age : policy::DeltaOf<T, Policy> {
-  static constexpr const char* name = "delta";
-  auto of(const T& tuple, std::uint64_t, const auto&) const { return this->valueOf(tuple); }
-};
-
-template <class T>
-struct Age<T, weir::Count> {
-  static constexpr const char* name = "count";
-  using Value = std::uint64_t;
-  weir::Count policy;
-  Value of(const T&, std::uint64_t number, const auto&) const { return number; }
-  bool exceeds(Value value, Value other) const { return value - other > policy.tuples; }
-};
-
-template <class T>
-struct Age<T, Time> {
-  static constexpr const char* name = "time";
-  using Value = Timestamp;
-  Time policy;
-  Value of(const T&, std::uint64_t, const auto& now) const { return now(); }
-  bool exceeds(Value value, Value other) const {
-    return value > saturatingAdd(other, policy.period);
-  }
-};
-
-}  // namespace detail
 
 /// What, other than time, makes a `DeDuplicate` keep or forget a key.
 struct DeDuplicateOptions {
@@ -69,22 +38,19 @@ class DeDuplicate final
                       std::conditional_t<SubmitsDuplicates, Outputs<Out, T>, Outputs<Out>>>,
       public StateHandler {
   using Key = detail::KeyFrom<KeyOf, T>;
-  using Age = detail::Age<T, Policy>;
-  using Seen = std::list<std::pair<Key, typename Age::Value>>;
 
  public:
   explicit DeDuplicate(Policy within, KeyOf keyOf = {}, const DeDuplicateOptions& options = {},
                        Make make = {})
       : DeDuplicate::Operator(
             detail::memberModel(1, SubmitsDuplicates ? 2 : 1, OutputPunctuation::Preserving)),
-        age_{std::move(within)},
+        seen_(std::move(within), options.resetOnDuplicate),
         keyOf_(std::move(keyOf)),
         options_(options),
         make_(std::move(make)) {}
 
   void process(const T& tuple, std::size_t) override {
-    const auto value = age_.of(tuple, tuples_++, [this] { return this->runningTime(); });
-    if (isNew(std::invoke(std::as_const(keyOf_), tuple), value)) {
+    if (isNew(std::invoke(std::as_const(keyOf_), tuple), tuple)) {
       this->submit(detail::build<Out>(make_, tuple));
     } else if constexpr (SubmitsDuplicates) {
       this->template submit<1>(tuple);
@@ -92,60 +58,32 @@ class DeDuplicate final
   }
 
   void process(Punctuation punctuation, std::size_t) override {
-    if (options_.flushOnPunctuation) forget();
+    if (options_.flushOnPunctuation) seen_.clear();
     this->forwardWindowPunctuation(punctuation);
   }
 
-  std::string describeState() const override {
-    return "keys by " + (Age::name + (": " + detail::describeSaved<Seen>()));
-  }
-  void checkpoint(Checkpoint& checkpoint) override { detail::save(checkpoint, tuples_, seen_); }
-  void reset(Checkpoint& checkpoint) override {
-    forget();
-    detail::load(checkpoint, tuples_, seen_);
-    for (auto entry = seen_.begin(); entry != seen_.end(); ++entry) index_[entry->first] = entry;
-    detail::checkLoaded(index_.size() == seen_.size());
-  }
+  std::string describeState() const override { return seen_.describe(); }
+  void checkpoint(Checkpoint& checkpoint) override { seen_.save(checkpoint, tuples_); }
+  void reset(Checkpoint& checkpoint) override { seen_.load(checkpoint, tuples_); }
   void resetToInitialState() override {
-    forget();
+    seen_.clear();
     tuples_ = 0;
   }
 
  private:
-  bool isNew(const Key& key, const typename Age::Value& value) {
+  bool isNew(const Key& key, const T& tuple) {
+    const std::uint64_t number = tuples_++;
     if constexpr (requires { key == key; }) {
       if (!std::equal_to<>()(key, key)) return true;
     }
-    bool fresh = true;
-    if (const auto* found = index_.find(key)) {
-      fresh = age_.exceeds(value, (*found)->second);
-      if (fresh || options_.resetOnDuplicate) {
-        (*found)->second = value;
-        seen_.splice(seen_.end(), seen_, *found);
-      }
-    } else {
-      index_[key] = seen_.emplace(seen_.end(), key, value);
-    }
-    while (age_.exceeds(value, seen_.front().second)) {
-      index_.erase(seen_.front().first);
-      seen_.pop_front();
-    }
-    return fresh;
+    return seen_.isNew(key, tuple, number, [this] { return this->runningTime(); });
   }
 
-  void forget() {
-    seen_.clear();
-    index_ = {};
-  }
-
-  Age age_;
+  detail::SeenKeys<T, Key, Policy> seen_;
   KeyOf keyOf_;
   DeDuplicateOptions options_;
   Make make_;
   std::uint64_t tuples_ = 0;
-  /// The oldest first.
-  Seen seen_;
-  KeyTable<Key, typename Seen::iterator> index_;
 };
 
 template <class In, class Keys = Unchanged>
