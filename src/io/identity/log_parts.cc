@@ -7,6 +7,20 @@
 #include "io/identity/survey.h"
 
 namespace weir::detail {
+namespace {
+
+/// A rename marks the folder too, which a new owner or mode does not.
+bool wasRenamedSinceWritten(const ListedFile& file) {
+  if (file.changed <= file.stamp.modified) return false;
+  const std::string folder = file.path.substr(0, file.path.rfind('/') + 1) + ".";
+  struct stat status{};
+  if (stat(folder.c_str(), &status) != 0) return false;
+  constexpr Duration clockTick = std::chrono::milliseconds(10);
+  const Timestamp marked = stampOf(status).modified;
+  return marked > file.stamp.modified && marked >= file.changed - clockTick;
+}
+
+}  // namespace
 
 std::string contentAt(FileContent& content, std::uint64_t offset) {
   std::string bytes(FileContent::startBytes, '\0');
@@ -40,7 +54,7 @@ bool looksFinished(const ListedFile& file, const std::vector<ListedFile>& files,
   const std::vector<RotatedName> names = rotatedNamesIn(file.path);
   const bool mayBeRotated =
       !names.empty() && (wasSeen || names.front().form == RotatedName::Form::Appended);
-  return !mayBeRotated && file.changed > file.stamp.modified;
+  return !mayBeRotated && wasRenamedSinceWritten(file);
 }
 
 }  // namespace weir::detail

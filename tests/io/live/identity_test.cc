@@ -274,6 +274,16 @@ TEST_F(LogFolder, WatchingReadsALastLineWithNoEndOnceItsWriterHasDone) {
   EXPECT_THAT(watch(), ElementsAre(3));
 }
 
+TEST_F(LogFolder, WatchingTakesNoChangeOfModeForARename) {
+  write("a", "text,id\na,1\na,2");
+  age("a", 1s);
+  age(".", 2s);
+  fs::permissions(path("a"), fs::perms::owner_all);
+  EXPECT_THAT(watch(), ElementsAre(1));
+  append("a", "3\n");
+  EXPECT_THAT(watch(), ElementsAre(23));
+}
+
 TEST_F(LogFolder, WatchingRepeatsNothingIfALineGrowsAfterAll) {
   write("a", "text,id\na,1\na,2");
   age("a", 2min);
