@@ -55,7 +55,8 @@ flink::Builder builderFor(WeirBytes bytes, flink::Values& values) {
       throw UsageError("the job takes words of the form name=value, not " + std::string(word));
     values.given[std::string(word.substr(0, split))] = word.substr(split + 1);
   }
-  return {[values] { return detail::graphForFlink(values); }, values.folder};
+  return {[values](const FileChoice& choice) { return detail::graphForFlink(values, choice); },
+          values.folder};
 }
 
 }  // namespace

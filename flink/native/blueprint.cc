@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "io/file_choice.h"
 #include "runtime/topology.h"
 #include "weir/io/detail/files.h"
 
@@ -29,11 +28,12 @@ std::vector<std::string> Builder::findFiles(const std::string& pattern) const {
 
 Blueprint::Blueprint(const Builder& builder, const std::string& pattern,
                      const std::vector<std::string>& files) {
-  const detail::FileChoice choice([&](const std::string& own) {
+  graph_ = builder.build([&](const std::string& own) {
     patterns_.insert(own);
     return own == pattern ? files : std::vector{own};
   });
-  graph_ = builder.build();
+  // The choice refers to this call's arguments.
+  graph_->chooseFilesBy({});
   order_ = detail::arrange(nodes());
 }
 
@@ -44,7 +44,7 @@ std::string Blueprint::patternOf(const detail::Node& node) const {
 }
 
 std::optional<detail::FileEnd::Plain> plainFileOf(const detail::Node& node) {
-  const auto* file = endOf<detail::FileEnd>(node);
+  const auto* file = node.op().connector().fileSink;
   return file != nullptr ? file->plain() : std::nullopt;
 }
 

@@ -13,7 +13,7 @@
 namespace weir::flink {
 
 struct Builder {
-  std::function<std::shared_ptr<Graph>()> build;
+  std::function<std::shared_ptr<Graph>(const FileChoice&)> build;
   /// Where relative paths start.
   std::string folder;
 
@@ -45,15 +45,6 @@ class Blueprint {
   std::shared_ptr<Graph> graph_;
   std::vector<detail::Node*> order_;
 };
-
-/// The workings of a source or sink, if they are of this kind.
-template <class End>
-End* endOf(const detail::Node& node) {
-  for (StateHandler* handler : node.stateHandlers()) {
-    if (auto* end = dynamic_cast<End*>(handler)) return end;
-  }
-  return nullptr;
-}
 
 /// Empty unless the node is a sink whose file the host can write.
 std::optional<detail::FileEnd::Plain> plainFileOf(const detail::Node& node);

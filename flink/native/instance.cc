@@ -21,16 +21,17 @@ class Door final : public OperatorBase {
 
 }  // namespace
 
-Instance::Instance(Blueprint graph, const Layout& layout, std::size_t section, const Hooks& hooks)
+Instance::Instance(Blueprint graph, const Deployment& deployment, std::size_t section,
+                   const Hooks& hooks)
     : graph_(std::move(graph)) {
-  const Section& own = layout.sections.at(section);
+  const Section& own = deployment.sections.at(section);
   for (const std::size_t index : own.nodes) nodes_.push_back(&graph_[index]);
   const bool readByHost = own.kind == Section::Kind::Topics;
   running_.assign(nodes_.begin() + (readByHost ? 1 : 0), nodes_.end());
-  for (std::size_t i = 0; i < layout.exits.size(); ++i) {
-    if (layout.exits[i].section == section) addExit(i, layout.exits[i], hooks);
+  for (std::size_t i = 0; i < deployment.exits.size(); ++i) {
+    if (deployment.exits[i].section == section) addExit(i, deployment.exits[i], hooks);
   }
-  if (own.entry) entry_ = &layout.exits[*own.entry].edgeIn(graph_);
+  if (own.entry) entry_ = &deployment.exits[*own.entry].edgeIn(graph_);
   // This has a source keep track of its position from the start.
   head().placement.checkpointPeriod = Duration::max();
 
@@ -134,9 +135,9 @@ void Instance::load(Checkpoint& checkpoint) {
   std::vector<detail::OperatorState> states(running_.size());
   for (std::size_t i = 0; i < states.size(); ++i) {
     checkpoint >> states[i].name >> states[i].description >> states[i].parts;
-    if (states[i].name == running_[i]->name && running_[i]->accepts(states[i].description))
+    if (states[i].name == running_[i]->name && running_[i]->state.accepts(states[i].description))
       continue;
-    const std::string description = running_[i]->describeState();
+    const std::string description = running_[i]->state.describe();
     throw StateError(changed + running_[i]->name + "\": it keeps " + description + ", and \"" +
                      states[i].name + "\" kept " + states[i].description);
   }

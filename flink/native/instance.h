@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "native/layout.h"
+#include "native/deployment.h"
 #include "runtime/execution.h"
 
 namespace weir::flink {
@@ -21,7 +21,7 @@ class Instance {
   };
 
   /// Of `graph`, it runs only the section.
-  Instance(Blueprint graph, const Layout& layout, std::size_t section, const Hooks& hooks);
+  Instance(Blueprint graph, const Deployment& deployment, std::size_t section, const Hooks& hooks);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "native/layout.h"
+#include "native/deployment.h"
 #include "weir/runtime/detail/tuple_buffer.h"
 
 namespace weir::flink {

@@ -10,21 +10,21 @@ constexpr std::size_t packetBytes = std::size_t{64} << 10;
 
 }  // namespace
 
-Outbox::Outbox(const Blueprint& graph, const Layout& layout, std::size_t section) {
-  for (std::size_t i = 0; i < layout.exits.size(); ++i) {
-    const Exit& exit = layout.exits[i];
+Outbox::Outbox(const Blueprint& graph, const Deployment& deployment, std::size_t section) {
+  for (std::size_t i = 0; i < deployment.exits.size(); ++i) {
+    const Exit& exit = deployment.exits[i];
     if (exit.section != section) continue;
     const detail::Node& to = graph[exit.node];
     Route& route = routes_[static_cast<std::uint16_t>(i)];
     route.to = &to;
     if (exit.leadsTo) {
-      const bool keyed = layout.sections[*exit.leadsTo].kind == Section::Kind::Keyed;
+      const bool keyed = deployment.sections[*exit.leadsTo].kind == Section::Kind::Keyed;
       route.keyed = keyed ? &to.model().keying.value() : nullptr;
       route.groups.resize(keyed ? weir::detail::keyGroupCount : 1);
     } else if (auto file = plainFileOf(to)) {
       route.file = std::move(file->writer);
     } else {
-      route.topics = endOf<detail::TopicSink>(to);
+      route.topics = to.op().connector().topicSink;
     }
   }
 }

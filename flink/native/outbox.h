@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "io/hosting.h"
-#include "native/layout.h"
+#include "native/deployment.h"
 #include "native/packet.h"
 
 namespace weir::flink {
@@ -14,7 +14,7 @@ namespace weir::flink {
 class Outbox {
  public:
   /// It uses the graph's operators to hash keys and print rows.
-  Outbox(const Blueprint& graph, const Layout& layout, std::size_t section);
+  Outbox(const Blueprint& graph, const Deployment& deployment, std::size_t section);
 
   void add(std::size_t exit, std::uint32_t origin, const detail::RawBatch& batch);
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <filesystem>
 
+#include "native/deployment.h"
 #include "native/fields.h"
-#include "native/layout.h"
 #include "weir/io/file_sink.h"
 
 namespace weir::flink {
@@ -27,7 +27,7 @@ void putSection(std::string& plan, const Section& section, const detail::Node& h
                 const std::vector<std::string>& files) {
   constexpr std::array kinds{"whole", "files", "topics", "keyed", "single"};
   Options own;
-  if (const auto* topics = endOf<detail::TopicSource>(head)) own = topics->options();
+  if (const auto* topics = head.op().connector().topicSource) own = topics->options();
   if (section.entry) {
     own.emplace_back("entry", std::to_string(*section.entry));
     own.emplace_back("timed", head.inputs[0].timed ? "true" : "false");
@@ -44,7 +44,7 @@ void putExit(std::string& plan, const Exit& exit, const detail::Node& to, const 
              bool checking) {
   Options own;
   const char* kind = "shuffle";
-  if (const auto* topics = endOf<detail::TopicSink>(to)) {
+  if (const auto* topics = to.op().connector().topicSink) {
     kind = "topics";
     own = topics->options();
   } else if (const auto file = plainFileOf(to)) {
@@ -67,15 +67,16 @@ void putExit(std::string& plan, const Exit& exit, const detail::Node& to, const 
 
 std::string planOf(const Builder& builder, bool checking) {
   const Blueprint graph(builder);
-  const Layout layout = layOut(graph);
+  const Deployment deployment = deploymentOf(graph);
   std::string plan;
-  for (const Section& section : layout.sections) {
+  for (const Section& section : deployment.sections) {
     putSection(plan, section, graph[section.nodes.front()],
                checking || section.pattern.empty() ? std::vector<std::string>()
                                                    : builder.findFiles(section.pattern));
   }
-  for (const Exit& exit : layout.exits) putExit(plan, exit, graph[exit.node], builder, checking);
-  for (const std::string& text : layout.warnings)
+  for (const Exit& exit : deployment.exits)
+    putExit(plan, exit, graph[exit.node], builder, checking);
+  for (const std::string& text : deployment.warnings)
     putEntry(plan, {{"role", "warning"}, {"text", text}});
   return plan;
 }

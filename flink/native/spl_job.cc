@@ -4,7 +4,8 @@
 
 namespace weir::detail {
 
-std::shared_ptr<Graph> graphForFlink(const spl::Program& program, const flink::Values& values) {
+std::shared_ptr<Graph> graphForFlink(const spl::Program& program, const flink::Values& values,
+                                     const FileChoice& choice) {
   spl::Values given = values.given;
   for (const spl::SubmissionValue& wanted : program.submissionValues) {
     if (values.checking && wanted.required) given.emplace(wanted.name, values[wanted.name]);
@@ -21,7 +22,8 @@ std::shared_ptr<Graph> graphForFlink(const spl::Program& program, const flink::V
                     .dataDirectory = values.folder,
                     .applicationDirectory = program.applicationDirectory,
                     .jobName = program.name,
-                    .traceLevel = program.traceLevel});
+                    .traceLevel = program.traceLevel,
+                    .fileChoice = choice});
   return {built, &built->job.graph()};
 }
 

@@ -45,11 +45,11 @@ std::string encode(const Metrics& metrics) {
 Task::Task(Builder builder, std::size_t section, bool merges)
     : builder_(std::move(builder)),
       graph_(builder_),
-      layout_(layOut(graph_)),
+      deployment_(deploymentOf(graph_)),
       section_(section),
       merges_(merges),
-      outbox_(graph_, layout_, section),
-      tuples_(typeInto(graph_[layout_.sections.at(section).nodes.front()])) {}
+      outbox_(graph_, deployment_, section),
+      tuples_(typeInto(graph_[deployment_.sections.at(section).nodes.front()])) {}
 
 Blueprint Task::blueprintFor(const std::string& file) const {
   const std::string& pattern = section().pattern;
@@ -66,11 +66,11 @@ void Task::add(std::uint32_t instance, const std::string& file, std::string_view
                               },
                               [this](const std::string& warning) { warn(warning); }};
   const std::optional<std::size_t> entry = section().entry;
-  Member member{
-      std::make_unique<Instance>(blueprintFor(file), layout_, section_, hooks),
-      std::make_unique<Merger>(tuples_.type(),
-                               entry ? layout_.sections[layout_.exits[*entry].section] : Section{},
-                               section().firesOnlyAtEnds)};
+  Member member{std::make_unique<Instance>(blueprintFor(file), deployment_, section_, hooks),
+                std::make_unique<Merger>(
+                    tuples_.type(),
+                    entry ? deployment_.sections[deployment_.exits[*entry].section] : Section{},
+                    section().firesOnlyAtEnds)};
   if (!state.empty()) {
     Checkpoint saved{std::string(state)};
     if (const auto format = saved.take<std::uint32_t>(); format != stateFormat) {
@@ -119,7 +119,7 @@ void Task::pushMessages(std::uint32_t instance, std::string_view messages) {
   constexpr std::size_t batchSize = 1024;
   Instance& to = *memberOf(instance).instance;
   const detail::Node& source = graph_[section().nodes.front()];
-  detail::TopicSource& topics = *endOf<detail::TopicSource>(source);
+  detail::TopicSource& topics = *source.op().connector().topicSource;
   tuples_.clear();
   tuples_.reserve(batchSize);
   const auto flush = [&] {
@@ -203,7 +203,8 @@ Poll Task::poll(bool behind) {
   for (auto& [number, member] : members_) {
     std::ranges::move(std::exchange(member.unsent, {}), std::back_inserter(poll.packets));
     if (section().kind == Section::Kind::Topics)
-      member.instance->head().setWait(behind || member.paused ? Wait::Behind : Wait::Quiet, {});
+      member.instance->head().status.setWait(behind || member.paused ? Wait::Behind : Wait::Quiet,
+                                             {});
   }
   if (section().kind == Section::Kind::Whole || section().kind == Section::Kind::Files) {
     poll.busy = read();

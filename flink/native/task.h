@@ -78,7 +78,7 @@ class Task {
     bool paused = false;
   };
 
-  const Section& section() const { return layout_.sections[section_]; }
+  const Section& section() const { return deployment_.sections[section_]; }
   Member& memberOf(std::uint32_t instance);
   Blueprint blueprintFor(const std::string& file) const;
   void release(Member& member, Timestamp watermark);
@@ -91,7 +91,7 @@ class Task {
 
   Builder builder_;
   Blueprint graph_;
-  Layout layout_;
+  Deployment deployment_;
   std::size_t section_;
   bool merges_;
   Duration driftMax_ = Duration::max();

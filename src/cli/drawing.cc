@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/layout.h"
 #include "compiler/operator_spec.h"
+#include "compiler/topology.h"
 #include "io/text/ascii.h"
 
 namespace weir::cli {
@@ -22,7 +22,7 @@ class Drawing {
  public:
   Drawing(const compiler::Program& program, DrawingFormat format)
       : program_(program),
-        layout_(compiler::layoutOf(program)),
+        topology_(compiler::topologyOf(program)),
         dot_(format == DrawingFormat::Dot) {}
 
   std::string draw() {
@@ -73,13 +73,13 @@ class Drawing {
   /// It names the region, whose number only a running job knows.
   const compiler::Invocation& firstStartOf(std::size_t region) const {
     std::size_t index = 0;
-    while (layout_.regions[index] != region || !program_.invocations[index].consistent) ++index;
+    while (topology_.regions[index] != region || !program_.invocations[index].consistent) ++index;
     return program_.invocations[index];
   }
 
   void drawOperator(std::size_t index, const std::string& indent) {
     const compiler::Invocation& invocation = program_.invocations[index];
-    const std::optional<std::size_t> region = layout_.regions[index];
+    const std::optional<std::size_t> region = topology_.regions[index];
     Lines lines{invocation.name, invocation.spec->name};
     if (invocation.consistent) {
       lines.emplace_back("starts a consistent region");
@@ -103,8 +103,8 @@ class Drawing {
   void drawStream(const compiler::Connection& connection) {
     const auto [from, to, enters] = connection;
     const compiler::Invocation& consumer = program_.invocations[to.invocation];
-    const InputModel& input = layout_.models[to.invocation].inputs[to.port];
-    const auto made = layout_.models[from.invocation].outputs[from.port].punctuation;
+    const InputModel& input = topology_.models[to.invocation].inputs[to.port];
+    const auto made = topology_.models[from.invocation].outputs[from.port].punctuation;
     const bool expected =
         input.punctuation == InputPunctuation::Expecting ||
         (input.punctuation == InputPunctuation::WindowBound && input.punctuationWindow);
@@ -134,7 +134,7 @@ class Drawing {
   }
 
   const compiler::Program& program_;
-  compiler::Layout layout_;
+  compiler::Topology topology_;
   bool dot_;
   std::string text_;
 };

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "compiler/layout.h"
 #include "compiler/operator_spec.h"
+#include "compiler/topology.h"
 
 namespace weir::compiler {
 namespace {

@@ -7,9 +7,9 @@
 #include "compiler/emit/operator_writer.h"
 #include "compiler/emit/text.h"
 #include "compiler/emit/time_source.h"
-#include "compiler/layout.h"
 #include "compiler/native/native_units.h"
 #include "compiler/parallel_routing.h"
+#include "compiler/topology.h"
 
 namespace weir::compiler {
 namespace {
@@ -167,9 +167,9 @@ std::string entryOf(const Program& program, Host host) {
       "};\n";
   if (host == Host::Flink) {
     return "#include \"weir/flink/detail/graph.h\"\n"
-           "std::shared_ptr<weir::Graph> weir::detail::graphForFlink(const flink::Values& given) "
-           "{\n" +
-           constants + "  return graphForFlink(program, given);\n}\n";
+           "std::shared_ptr<weir::Graph> weir::detail::graphForFlink(const flink::Values& given, "
+           "const FileChoice& choice) {\n" +
+           constants + "  return graphForFlink(program, given, choice);\n}\n";
   }
   return "int main(int argc, char** argv) {\n" + constants +
          "  return weir::spl::main(argc, argv, program);\n}\n";
@@ -181,7 +181,7 @@ GeneratedCode emit(const Program& program, Host host) {
   Definitions definitions;
   GeneratedCode code;
   IbmTypes ibmTypes(definitions);
-  const Layout layout = layoutOf(program);
+  const Topology topology = topologyOf(program);
   std::vector<bool> prints;
   for (std::size_t index = 0; index < program.invocations.size(); ++index) {
     const Invocation& invocation = program.invocations[index];
@@ -192,7 +192,7 @@ GeneratedCode emit(const Program& program, Host host) {
     writer.likelyTime = likelyEventTime(program, index);
     const bool isNative = invocation.spec->primitive != nullptr;
     if (isNative)
-      code.nativeUnits.push_back(writePrimitive(program, layout, index, writer, ibmTypes));
+      code.nativeUnits.push_back(writePrimitive(program, topology, index, writer, ibmTypes));
     const std::string text = inNamespace(
         "namespace {\n" + writer.write() + "}\nstd::unique_ptr<weir::spl::Logic> make" + number +
         "() { return std::unique_ptr<weir::spl::Logic>(new Operator" + number + "); }\n");

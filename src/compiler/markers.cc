@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/layout.h"
 #include "compiler/operator_spec.h"
+#include "compiler/topology.h"
 
 namespace weir::compiler {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "compiler/canonical.h"
 #include "compiler/check/expressions.h"
-#include "compiler/layout.h"
 #include "compiler/operator_code.h"
 #include "compiler/operator_spec.h"
+#include "compiler/topology.h"
 
 namespace weir::compiler {
 namespace {

@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <vector>
 
-#include "io/file_choice.h"
 #include "io/identity/glob_files.h"
 #include "io/text/problem.h"
 #include "io/transport/paths.h"
@@ -91,16 +90,16 @@ std::shared_ptr<detail::GlobFiles> globFilesOf(std::vector<detail::ListedFile> f
 }  // namespace
 
 void checkInputExists(const std::string& pattern) {
-  if (detail::FileChoice::current() == nullptr && !detail::isGlob(pattern)) findFiles(pattern);
+  if (!detail::isGlob(pattern)) findFiles(pattern);
 }
 
-ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHeader) {
-  const detail::FileChoice* const host = detail::FileChoice::current();
+ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHeader,
+                     const FileChoice& choice) {
   ChunkInput input{.kind = InputKind::Stored};
   std::vector<std::string> paths;
   std::shared_ptr<detail::GlobFiles> glob;
-  if (host != nullptr) {
-    paths = host->choose(pattern);
+  if (choice) {
+    paths = choice(pattern);
   } else if (detail::matchesNothing(pattern)) {
     input.named = detail::isGlob(pattern);
     input.missing = std::make_exception_ptr(detail::EmptiedInput(
@@ -121,7 +120,7 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
   for (std::size_t i = 0; i < paths.size(); ++i) {
     input.files.push_back({paths[i], inputIdentity(paths[i])});
     if (paths[i] != pattern) input.names.push_back(detail::nameInGlob(paths[i], pattern));
-    if (host != nullptr) continue;
+    if (choice) continue;
     if (fileIdentity(paths[i]).empty()) {
       input.caveat = (paths[i] == "-" ? "standard input" : paths[i]) +
                      " cannot be read a second time, so no position in it is saved";
@@ -139,8 +138,7 @@ ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHead
     };
   }
   // Naming the null device is a way to say that there is no input.
-  const bool needsHeader =
-      hasHeader && host == nullptr && paths.size() == 1 && paths[0] != "/dev/null";
+  const bool needsHeader = hasHeader && !choice && paths.size() == 1 && paths[0] != "/dev/null";
   input.identities = glob;
   input.open = [paths, pipes, glob, needsHeader, format = std::move(format)](std::size_t i) {
     if (pipes[i]) return format(std::make_unique<SharedSource>(pipes[i]), needsHeader);

@@ -60,6 +60,8 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
     }
   }
 
+  detail::Connector connector() override { return {.topicSink = this}; }
+
   Options options() const override {
     return optionsOf(output_.brokers, output_.topics, output_.properties);
   }

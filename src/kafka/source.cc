@@ -66,9 +66,9 @@ void checkInput(const KafkaInput& input) {
   if (input.discoveryPeriod <= Duration{}) throw UsageError("discoveryPeriod must be more than 0");
 }
 
-class Source final : public detail::ResumingReading<SourceState>, public detail::TopicSource {
+class TopicReader final : public detail::ResumingReading<SourceState>, public detail::TopicSource {
  public:
-  Source(const Ports& ports, const KafkaInput& input, const RecordFormat& format)
+  TopicReader(const Ports& ports, const KafkaInput& input, const RecordFormat& format)
       : ResumingReading(ports, input.triggerCount),
         input_(input),
         settings_(input.brokers, input.properties),
@@ -103,6 +103,8 @@ class Source final : public detail::ResumingReading<SourceState>, public detail:
     }
     survey_.reset();
   }
+
+  detail::Connector connector() override { return {.topicSource = this}; }
 
   Options options() const override {
     if (input_.shares > 1)
@@ -378,7 +380,7 @@ Origin fromKafka(KafkaInput input, RecordFormat format) {
   kafka::checkInput(input);
   const OperatorModel model{.inputKind = input.stopAtEnd ? InputKind::Stored : InputKind::Live};
   return {[input = std::move(input), format = std::move(format)](const auto& ports) {
-            return std::make_unique<kafka::Source>(ports, input, format);
+            return std::make_unique<kafka::TopicReader>(ports, input, format);
           },
           model};
 }

@@ -181,7 +181,7 @@ void Execution::start() {
   std::for_each(order_.rbegin(), order_.rend(), [](Node* node) { node->allPortsReady(); });
   if (recovery_) recovery_->start();
   ready_ = true;
-  for (Node* node : order_) node->startThreads();
+  for (Node* node : order_) node->threads.start();
   for (auto lane = std::next(lanes_.begin()); lane != lanes_.end(); ++lane) {
     lane->disown();
     launch([lane] { lane->run(); });
@@ -286,7 +286,7 @@ void Execution::awaitStop() {
 
 void Execution::awaitRoom(const Node& node) {
   std::unique_lock lock(mutex_);
-  stopped_.wait(lock, [&] { return stopping() || node.room() > 0; });
+  stopped_.wait(lock, [&] { return stopping() || node.backpressure.room() > 0; });
 }
 
 void Execution::noteRoom() {
@@ -324,16 +324,16 @@ bool Execution::hasOneThread() const {
 std::vector<OperatorState> Execution::checkpoint() {
   if (!hasOneThread()) throw UsageError("a job whose operators have threads cannot be restored");
   for (Node* node : order_) {
-    node->drain();
+    node->state.drain();
     firstLane().settle();
   }
   std::vector<OperatorState> states;
   for (Node* node : order_) {
     NodeRecord record;
-    node->recordOutputs(record);
-    node->recordOperator(record);
-    Snapshot snapshot = node->snapshot(record, 1);
-    if (!node->completeSnapshot(snapshot)) throw Stopped{};
+    node->state.recordOutputs(record);
+    node->state.recordOperator(record);
+    Snapshot snapshot = node->state.snapshot(record, 1);
+    if (!node->state.completeSnapshot(snapshot)) throw Stopped{};
     states.push_back(std::move(snapshot.state));
   }
   return states;
@@ -343,9 +343,9 @@ void Execution::reset(const std::vector<OperatorState>& states) {
   for (std::size_t i = 0; i < order_.size(); ++i) {
     Node& node = *order_[i];
     const NodeRecord record = recordOf(states.at(i));
-    node.restoreOutputs(record);
-    node.restoreOperator(record);
-    node.call([&] { node.resetHandlers(states[i]); });
+    node.state.restoreOutputs(record);
+    node.state.restoreOperator(record);
+    node.call([&] { node.state.resetHandlers(states[i]); });
   }
   for (Node* node : order_) node->announce();
 }
@@ -363,7 +363,7 @@ void Execution::describe(JobStatus& status) {
     lock.unlock();
     lane.mailbox().post([this, &lane] {
       for (Node* node : order_) {
-        if (node->lane == &lane) node->inspect();
+        if (node->lane == &lane) node->status.inspect();
       }
       const std::lock_guard done(mutex_);
       inspecting_.erase(&lane);
@@ -388,7 +388,7 @@ void Execution::conclude(Report& report) {
   if (recovery_) recovery_->describe(report);
   for (const Node* node : order_) {
     if (stoppedEarly_ || report.alreadyFinished) break;
-    if (node->full()) {
+    if (node->backpressure.full()) {
       report.warnings.push_back(node->name +
                                 ": tuples still wait in it, but nothing is left to let them pass");
       // It explains the final markers that never came.

@@ -73,7 +73,7 @@ struct Graph::State {
       execution->describe(result);
     }
     for (const auto& node : nodes) {
-      result.operators.push_back(node->status());
+      result.operators.push_back(node->status.read());
       node->forEachOutputEdge([&](const detail::Edge& edge) {
         result.streams.push_back({node->index, edge.output, edge.to->index, edge.input});
       });
@@ -95,6 +95,7 @@ struct Graph::State {
   /// After the execution, so that an operator's destructor may still use it.
   detail::Nodes nodes;
   std::thread background;
+  FileChoice fileChoice;
 };
 
 detail::Nodes& detail::nodesOf(Graph& graph) { return graph.state_->nodes; }
@@ -115,6 +116,7 @@ std::size_t Graph::addNode(const std::string& name, std::unique_ptr<OperatorBase
                            std::span<const detail::TupleType* const> types,
                            std::span<const detail::Dispatch::Deliver> handlers) {
   state_->checkNotStarted();
+  if (!state_->fileChoice) op->checkFiles();
   std::string unique = name;
   for (int number = 2; state_->taken(unique); ++number) {
     unique = name + "-" + std::to_string(number);
@@ -142,6 +144,10 @@ void Graph::connectPorts(PortId from, PortId to) {
   edges.push_back(std::make_unique<detail::Edge>(producer, from.index, consumer, to.index));
   consumer.inputs[to.index].edges.push_back(edges.back().get());
 }
+
+void Graph::chooseFilesBy(FileChoice choice) { state_->fileChoice = std::move(choice); }
+
+const FileChoice& Graph::fileChoice() const { return state_->fileChoice; }
 
 void Graph::threaded(PortId input) {
   state_->checkNotStarted();

@@ -34,8 +34,9 @@ bool Lane::step() {
 /// region's period does not keep the job alive.
 void Lane::rest(Recovery& recovery) {
   const Timestamp timer = nextTimer();
-  const bool spent = std::none_of(sources_.begin(), sources_.end(),
-                                  [](const Source& source) { return source.node->producing(); });
+  const bool spent = std::none_of(sources_.begin(), sources_.end(), [](const PolledSource& source) {
+    return source.node->producing();
+  });
   // Whoever posts is active until it has, so the order of the two looks matters.
   if (spent && timer == maxTime && execution_.aloneActive() && mailbox_.empty() &&
       recovery.finish()) {
@@ -52,14 +53,14 @@ void Lane::addSource(Node& node) {
 /// slower one would pile up. It still has a turn now and then, since the slower one may be endless.
 bool Lane::pollSources() {
   // What a host has handed to a source before a stop belongs in the last cut.
-  const auto ready = [stopAsked = execution_.stopAsked()](const Source& source) {
+  const auto ready = [stopAsked = execution_.stopAsked()](const PolledSource& source) {
     return source.node->producing() && source.node->running() &&
            (!stopAsked || source.node->model().submitters == Submitters::AnyThread);
   };
   constexpr std::size_t roundsPerFullRound = 256;
   Timestamp least = maxTime;
   if (rounds_++ % roundsPerFullRound != 0) {
-    for (const Source& source : sources_) {
+    for (const PolledSource& source : sources_) {
       if (source.timed != nullptr && ready(source))
         least = std::min(least, source.timed->watermark.load());
     }
@@ -67,7 +68,7 @@ bool Lane::pollSources() {
   bool any = false;
   // NOLINTNEXTLINE(modernize-loop-convert): a hook may add to the list.
   for (std::size_t i = 0; i < sources_.size(); ++i) {
-    const Source source = sources_[i];
+    const PolledSource source = sources_[i];
     if (!ready(source)) continue;
     any = true;
     if (source.timed == nullptr || source.timed->watermark.load() <= least) source.node->produce();

@@ -43,7 +43,7 @@ class Lane {
   }
 
  private:
-  struct Source {
+  struct PolledSource {
     Node* node;
     /// Where its progress in event time shows, if anywhere.
     const Output* timed;
@@ -58,7 +58,7 @@ class Lane {
   Execution& execution_;
   Mailbox mailbox_;
   std::atomic<std::thread::id> owner_;
-  std::vector<Source> sources_;
+  std::vector<PolledSource> sources_;
   std::size_t rounds_ = 0;
   /// Those that have ever set a timer.
   std::vector<Node*> timed_;

@@ -14,10 +14,10 @@ namespace weir::detail {
 Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
            std::span<const TupleType* const> types, std::span<const Dispatch::Deliver> handlers)
     : name(std::move(nodeName)),
+      threads(*this, op->threadsWanted_),
       op_(std::move(op)),
       submitsFromThreads_(model().submitters != Submitters::None || op_->threadsWanted_ > 0),
-      stateless_(stateHandlers().empty()),
-      threadsRunning_(op_->threadsWanted_) {
+      stateless_(stateHandlers().empty()) {
   for (std::size_t port = 0; port < model().inputs.size(); ++port) {
     const std::size_t listed = std::min(port, types.size() - 1);
     inputs.push_back({types[listed], handlers[listed]});
@@ -39,8 +39,8 @@ void Node::setLogic(OperatorLogic& logic) {
   logic_ = &logic;
   logic.operator_ = op_.get();
   op_->counters_.merge(logic.counters_);
-  if (StateHandler* state = logic.state()) {
-    op_->handlers_.push_back(state);
+  if (StateHandler* handler = logic.state()) {
+    op_->handlers_.push_back(handler);
     stateless_ = false;
   }
 }
@@ -134,13 +134,13 @@ OperatorReport Node::report() const {
   for (const Input& input : inputs) report.in.push_back(input.tuples->value());
   for (const Output& output : outputs) report.out.push_back(output.tuples.value());
   if (!outputs.empty()) report.watermark = outputs.front().watermark;
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(countersMutex_);
   for (const auto& [key, counter] : op_->counters_) report.counters[key] = counter.value();
   return report;
 }
 
 Counter& Node::counter(const std::string& counterName) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(countersMutex_);
   return op_->counters_[counterName];
 }
 
@@ -287,12 +287,12 @@ bool Node::finished() const {
 void Node::produce() {
   noteChanged();
   call([&] { producing_ = !finished() && op_->produce(); });
-  owedTurn_ = false;
+  backpressure.endTurn();
   isSource() ? endSourceIfSpent() : noteIfFinished();
 }
 
 void Node::endSourceIfSpent() {
-  if (!isSource() || producing_ || threadsRunning_ > 0 || timer_ != maxTime) return;
+  if (!isSource() || producing_ || threads.anyRunning() || timer_ != maxTime) return;
   if (model().submitters == Submitters::AnyThread || !running() || execution_->stopAsked()) return;
   if (execution_->untilCaughtUp()) {
     sendCaughtUp();
@@ -329,9 +329,54 @@ void Node::fireTimerIfDue() {
   noteChanged();
   call([&] { op_->onTimer(now); });
   forwardIdleness();
-  owedTurn_ = false;
+  backpressure.endTurn();
   noteIfFinished();
   endSourceIfSpent();
+}
+
+void Node::receiveIdle(Edge& edge) {
+  if (!edge.valveInput) return;
+  edge.idle = true;
+  call([&] { op_->advanceWatermark(valve_.idle(*edge.valveInput)); });
+  forwardIdleness();
+}
+
+void Node::forwardIdleness() {
+  // No watermark downstream may overtake the tuples that wait in the operator.
+  if (valveInputs_ == 0 || op_->watermarkLimit_ != maxTime) return;
+  if (order_ ? !order_->allIdle() : !valve_.allIdle()) return;
+  if (op_->inputWatermark_ != maxTime) call([&] { submitIdle(); });
+}
+
+void Node::forwardCaughtUp() {
+  bool all = true, any = false;
+  forEachInputEdge(
+      [&](const Edge& edge) { all &= edge.caughtUp || edge.finalArrived || edge.back; });
+  forEachInputEdge([&](const Edge& edge) { any |= edge.caughtUp; });
+  if (all && any) sendCaughtUp();
+}
+
+std::vector<StateHandler*> Node::stateHandlers() const {
+  std::vector<StateHandler*> handlers = op_->handlers_;
+  if (auto* own = dynamic_cast<StateHandler*>(op_.get())) handlers.push_back(own);
+  return handlers;
+}
+
+bool Node::stillWaiting() const {
+  for (std::size_t port = 0; port < inputs.size(); ++port) {
+    if (!inputs[port].closed() && !model().inputs[port].control) return !stateHandlers().empty();
+  }
+  return false;
+}
+
+void Node::onLane(std::function<void()> task) {
+  if (lane->isCurrent()) return task();
+  lane->mailbox().post(std::move(task));
+}
+
+void Node::produceAgain() {
+  producing_ = true;
+  backpressure.startPolling();
 }
 
 }  // namespace weir::detail

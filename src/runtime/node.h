@@ -12,7 +12,10 @@
 #include <vector>
 
 #include "runtime/mailbox.h"
-#include "runtime/node_record.h"
+#include "runtime/node/backpressure.h"
+#include "runtime/node/state.h"
+#include "runtime/node/status.h"
+#include "runtime/node/threads.h"
 #include "runtime/order/ordered_inputs.h"
 #include "runtime/ports.h"
 #include "weir/runtime/detail/operator_logic.h"
@@ -41,9 +44,7 @@ struct Placement {
 };
 
 /// An operator in a graph: it calls the operator's hooks, and applies the rules of watermarks and
-/// final markers around them. node.cc has the way in, node_output.cc the way out, node_threads.cc
-/// the operator's threads, node_room.cc pushing back, node_state.cc checkpoints, and node_status.cc
-/// idleness and what it shows.
+/// final markers around them. node.cc has the way in, and node_output.cc the way out.
 class Node {
  public:
   /// A reference to a lambda, which unlike `std::function` never allocates.
@@ -101,7 +102,6 @@ class Node {
   /// Once the regions are known. Returns whether it has any to order.
   bool orderInputs();
   void allPortsReady();
-  void startThreads();
   void prepareToShutdown();
   void close();
   OperatorReport report() const;
@@ -138,56 +138,13 @@ class Node {
   /// Calls into the operator, and sends on what it has submitted.
   void call(Hook hook);
 
-  // Checkpoints. What concerns outputs belongs to the output lane, and the rest to the lane.
   std::vector<StateHandler*> stateHandlers() const;
-  /// Empty if it keeps nothing that its neighbours do not know.
-  std::string describeState() const;
-  /// Whether it can go on from state that was saved with this description.
-  bool accepts(const std::string& description) const;
-  /// False if it is known to have had other submission values then.
-  bool hasValuesOf(const NodeRecord& record) const;
-  void drain();
-  void recordOutputs(NodeRecord& record) const;
-  void recordOperator(NodeRecord& record) const;
-  Snapshot snapshot(const NodeRecord& record, std::int64_t cut);
-  /// From the background. False if the operator failed.
-  bool completeSnapshot(Snapshot& snapshot);
-  void tellDurable(std::int64_t cut, std::int64_t retired);
-  /// Has the operator's running time go on from that of the record.
-  void restoreRunningTime(const NodeRecord& record);
-  void restoreOutputs(const NodeRecord& record);
-  void restoreOperator(const NodeRecord& record);
-  void restoreCounts(const NodeRecord& record);
-  void resetHandlers(const OperatorState& state);
-  /// Says which members were dropped from the values that have been read.
-  void warnOfLosses(const Checkpoint& read) const;
-  /// Starts again the threads that have ended, unless the operator has finished.
-  void restartThreads(std::int64_t reset);
   /// After a reset: repeats each output's watermark and final marker.
   void announce();
 
   /// Runs a task on the output lane, behind all that has been submitted; and on the lane.
   void afterOutput(std::function<void()> task);
   void onLane(std::function<void()> task);
-
-  // Pushing back. The first three are for any thread.
-  std::size_t room() const;
-  /// Wakes the operator if it may be waiting for room.
-  void noteRoom();
-  /// Has a source's own thread wait for room, unless a cut would have to wait for that thread.
-  void awaitRoom() const;
-  /// While it is paused, it has no room. Any thread may call it.
-  void setPaused(bool isPaused);
-  /// Whether an input of its own has no room.
-  bool full() const;
-  void setRoom(std::size_t port, std::size_t tuples);
-  void produceAgain();
-
-  // Status. `inspect` is for the lane, and notes what `status` cannot read from other threads.
-  void inspect();
-  OperatorStatus status() const;
-  void setWait(Wait wait, std::string reason);
-  bool sourcesAreQuiet();
 
   // From the operator.
   void submitIdle();
@@ -201,7 +158,7 @@ class Node {
   void deliver(const RawBatch& batch, std::size_t port, bool exclusive);
   void flush();
   void setTimer(Timestamp time);
-  std::size_t createThreads(std::size_t count);
+  void produceAgain();
   Counter& counter(const std::string& counterName);
 
   std::string name;
@@ -219,7 +176,17 @@ class Node {
   /// Null outside a region.
   Member* member = nullptr;
 
+  Backpressure backpressure{*this};
+  NodeThreads threads;
+  NodeState state{*this};
+  NodeStatus status{*this};
+
  private:
+  friend class Backpressure;
+  friend class NodeThreads;
+  friend class NodeState;
+  friend class NodeStatus;
+
   /// Runs the operator's code. If that throws, resets its region or stops the job, and returns
   /// false. `lastReset` gives the latest reset that the code can have known of.
   template <class Action, class LastReset>
@@ -238,33 +205,19 @@ class Node {
   }
   void fail(const Blamed& blamed, const std::function<std::int64_t()>& lastReset);
 
-  void spawn(std::size_t thread);
-  void runInRegion(std::size_t thread);
-  bool endThread(std::size_t thread, std::int64_t resetKnown);
-  void watchReset(std::int64_t resetKnown);
-  void runThread(std::size_t thread);
-
   Timeline joinWatermarks(const Edge& edge, const RawBatch& batch);
   void deliverSingly(const RawBatch& batch, std::size_t port, bool exclusive);
   void deliver(Punctuation punctuation, std::size_t port);
   void receiveIdle(Edge& edge);
   void forwardCaughtUp();
   void sendCaughtUp();
-  const Edge* slowestInput() const;
   void closeInput(std::size_t port);
   /// Whether every port has closed.
   bool finished() const;
   void noteChanged() const;
-  void restoreOwnCounts(const NodeRecord& record);
 
-  bool heldBack() const { return !submitsFromThreads_ && room() == 0; }
+  bool heldBack() const { return !submitsFromThreads_ && backpressure.room() == 0; }
   bool timerCounts() const;
-  /// Without the definition.
-  std::string describeHandlers(bool inOtherForms) const;
-  void loadHandlers(const OperatorState& state);
-  /// If its logic has other variables than it had, returns their part as it would be now. `parts`
-  /// gains or loses the place for that.
-  std::string adaptVariables(const std::string& description, std::vector<std::string_view>& parts);
   bool maySubmit() const;
   ConsistentRegionContext* implicitPermit() const;
   void flush(std::size_t port);
@@ -288,32 +241,11 @@ class Node {
   Timestamp timer_ = maxTime;
   bool everSetTimer_ = false;
   bool producing_ = false;
-  /// Its lane polls it.
-  std::atomic<bool> polled_ = false;
-  /// A source has not run since room was made. It may, even if another has taken that room.
-  std::atomic<bool> owedTurn_ = false;
-  std::atomic<bool> paused_ = false, sentCaughtUp_ = false;
+  std::atomic<bool> sentCaughtUp_ = false;
   std::atomic<bool> inHook_ = false, closing_ = false, caughtUp_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;
 
-  std::atomic<std::size_t> stateBytes_ = 0;
-  std::atomic<Wait> wait_ = Wait::Quiet;
-
-  /// Guards the operator's counters and the rest.
-  mutable std::mutex mutex_;
-  std::string waitReason_;
-  struct {
-    Timestamp watermark = minTime;
-    std::optional<OpenWindows> windows;
-    std::size_t waiting = 0;
-    const Edge* awaited = nullptr;
-  } inspected_;
-  bool threadsStarted_ = false;
-  std::atomic<std::size_t> threadsRunning_ = 0;
-  /// In a region, where a reset may bring them back.
-  std::vector<std::size_t> endedThreads_;
-  /// The latest reset, if that left the operator with work to do, and otherwise 0.
-  std::int64_t restartedBy_ = 0;
+  mutable std::mutex countersMutex_;
 };
 
 using Nodes = std::vector<std::unique_ptr<Node>>;

@@ -132,9 +132,41 @@ Mailbox::WhenFull Node::whenFull() const {
 }
 
 void Node::post(std::size_t port, const RawBatch& batch) {
-  awaitRoom();
+  backpressure.awaitRoom();
   const ConsistentRegionPermit permit(implicitPermit());
   outputLane->mailbox().post(outputs[port], *outputs[port].type, batch, whenFull());
+}
+
+/// From any thread. The mark follows all that has been submitted.
+void Node::sendCaughtUp() {
+  // A source for which a host reads is not attached.
+  if (execution_ == nullptr || !execution_->ordersInputs() || sentCaughtUp_.exchange(true)) return;
+  outputLane->mailbox().post([this] {
+    for (Output& output : outputs) output.receive(caughtUpMark);
+  });
+}
+
+void Node::submitIdle() {
+  for (std::size_t port = 0; port < outputs.size(); ++port) {
+    if (outputs[port].timed) submit(port, idleMark);
+  }
+}
+
+void Node::announce() {
+  afterOutput([this] {
+    forEachOutputEdge([&](Edge& edge) {
+      const Output& output = outputs[edge.output];
+      const Timestamp watermark = output.watermark;
+      if (watermark != minTime) edge.send({.timeline = {.after = watermark}}, false);
+      if (output.caughtUp) edge.send(caughtUpMark);
+      if (output.closed) edge.send(Punctuation::FinalMarker);
+    });
+  });
+}
+
+void Node::afterOutput(std::function<void()> task) {
+  if (!submitsFromThreads_) return task();
+  outputLane->mailbox().post(std::move(task));
 }
 
 }  // namespace weir::detail

@@ -76,13 +76,13 @@ void OperatorContext::submitWatermark(Timestamp watermark) { node().submitWaterm
 void OperatorContext::submitIdle() { node().submitIdle(); }
 
 void OperatorContext::setWait(Wait wait, std::string reason) {
-  node().setWait(wait, std::move(reason));
+  node().status.setWait(wait, std::move(reason));
 }
 
-bool OperatorContext::sourcesAreQuiet() const { return node().sourcesAreQuiet(); }
+bool OperatorContext::sourcesAreQuiet() const { return node().status.sourcesAreQuiet(); }
 
 std::size_t OperatorContext::createThreads(std::size_t count) {
-  if (node_ != nullptr) return node_->createThreads(count);
+  if (node_ != nullptr) return node_->threads.create(count);
   return std::exchange(threadsWanted_, threadsWanted_ + count);
 }
 
@@ -127,10 +127,12 @@ std::size_t OperatorContext::batchSize() const { return node().batchSize(); }
 void OperatorContext::produceAgain() { node().produceAgain(); }
 
 void OperatorContext::setRoom(std::size_t port, std::size_t tuples) {
-  node().setRoom(port, tuples);
+  node().backpressure.setRoom(port, tuples);
 }
 
-std::size_t OperatorContext::room() const { return std::min(node().room(), batchSize()); }
+std::size_t OperatorContext::room() const {
+  return std::min(node().backpressure.room(), batchSize());
+}
 
 std::size_t OperatorContext::room(std::size_t port) const {
   checkPort(port);

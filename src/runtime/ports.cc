@@ -30,7 +30,7 @@ void Edge::send(Punctuation punctuation) {
   if (!leavesRegion || punctuation != Punctuation::FinalMarker) pass(punctuation);
 }
 
-void Edge::send(const RegionMarker& sent) {
+void Edge::send(const CheckpointBarrier& sent) {
   if (!queued) return to->member->receive(*this, sent);
   to->lane->mailbox().post([this, sent] { to->member->receive(*this, sent); });
 }
@@ -45,7 +45,7 @@ void Edge::receive(const RawBatch& batch, bool exclusive) {
     if (to->member == nullptr || to->member->admit(*this, part))
       to->receive(*this, part, exclusive);
   });
-  if (queueSize > 0 && inQueue.fetch_sub(batch.size) >= queueSize) from->noteRoom();
+  if (queueSize > 0 && inQueue.fetch_sub(batch.size) >= queueSize) from->backpressure.noteRoom();
 }
 
 void Edge::receive(Punctuation punctuation) {

@@ -23,7 +23,7 @@ void inParts(const RawBatch& batch, const TupleType& type, std::size_t size, con
 }
 
 class Lane;
-struct RegionMarker;
+struct CheckpointBarrier;
 struct Output;
 
 /// Says that a stream is idle. It travels as a marker does, but no operator sees it.
@@ -39,7 +39,7 @@ struct Edge final : Receiver {
   /// From the producer's side: calls `receive`, or has the consumer's lane call it.
   void send(const RawBatch& batch, bool exclusive);
   void send(Punctuation punctuation);
-  void send(const RegionMarker& sent);
+  void send(const CheckpointBarrier& sent);
   /// Unlike `send`, lets a final marker leave a region.
   void pass(Punctuation punctuation);
 
@@ -68,8 +68,8 @@ struct Edge final : Receiver {
   /// Its final marker has come, and the operator has had it.
   bool finalArrived = false, ended = false;
   bool idle = false, caughtUp = false;
-  /// The last region marker that has come, and how many items a `HeldInput` has from it.
-  std::int64_t marker = 0;
+  /// The last barrier that has come, and how many items a `HeldInput` has from it.
+  std::int64_t barrier = 0;
   std::size_t held = 0;
 };
 

@@ -6,6 +6,7 @@ namespace weir::spl {
 
 Job::Job(const Program& program, const Settings& settings)
     : plan_(std::make_unique<Plan>(settings)) {
+  graph().chooseFilesBy(settings.fileChoice);
   program.describe(*plan_);
 }
 

@@ -39,19 +39,20 @@ ColumnMap columnMap(const Map<std::string, std::vector<std::string>>& columns) {
   return copyOf(columns);
 }
 
-ChunkInput tableInput(const std::string& pattern, const Schema& schema,
+ChunkInput tableInput(const Graph& graph, const std::string& pattern, const Schema& schema,
                       const CsvReadOptions& options) {
-  return fileInput(pattern, weir::detail::csvFormat(schema, options), options.header);
+  return fileInput(pattern, weir::detail::csvFormat(schema, options), options.header,
+                   graph.fileChoice());
 }
 
-ChunkInput tableInput(const std::string& pattern, const Schema& schema,
+ChunkInput tableInput(const Graph& graph, const std::string& pattern, const Schema& schema,
                       const JsonReadOptions& options) {
-  return fileInput(pattern, weir::detail::jsonFormat(schema, options));
+  return fileInput(pattern, weir::detail::jsonFormat(schema, options), false, graph.fileChoice());
 }
 
-ChunkInput tableInput(const std::string& pattern, const Schema& schema,
+ChunkInput tableInput(const Graph& graph, const std::string& pattern, const Schema& schema,
                       const LogReadOptions& options) {
-  return fileInput(pattern, weir::detail::logFormat(schema, options));
+  return fileInput(pattern, weir::detail::logFormat(schema, options), false, graph.fileChoice());
 }
 
 OutputFile csvOutput(const std::string& path, const CsvWriteOptions& options,

@@ -5,8 +5,8 @@
 #include <set>
 #include <utility>
 
-#include "store/layout.h"
 #include "store/paths.h"
+#include "store/state_folder.h"
 
 namespace weir::detail {
 namespace {
@@ -35,7 +35,7 @@ bool isMarker(const StoreFile& file) { return file.kind == StoreFile::Kind::Mark
 // So whatever the marker covers is durable, and whatever it does not is never read.
 class Store::Directory {
  public:
-  Directory(FileSystem& files, const std::string& path) : files_(files), layout_(files, path) {
+  Directory(FileSystem& files, const std::string& path) : files_(files), folder_(files, path) {
     if (path.empty()) throw UsageError("the state directory has no name");
     createDurably(files_, path);
     lock_ = files_.tryLock(path);
@@ -44,13 +44,13 @@ class Store::Directory {
 
   StoreContents load() {
     base_.reset();
-    const std::vector<std::uint64_t> checkpoints = layout_.checkpointsIn(layout_.list());
+    const std::vector<std::uint64_t> checkpoints = folder_.checkpointsIn(folder_.list());
     const std::uint64_t latest = checkpoints.empty() ? 0 : checkpoints.front();
     if (latest < latest_) {
-      throw StateError(layout_.markerPath(latest_) + " was removed while the job ran");
+      throw StateError(folder_.markerPath(latest_) + " was removed while the job ran");
     }
     // A process may have been killed between renaming the marker and syncing it.
-    files_.syncDirectory(layout_.directory());
+    files_.syncDirectory(folder_.directory());
     latest_ = latest;
     if (checkpoints.empty()) {
       base_.emplace();
@@ -60,7 +60,7 @@ class Store::Directory {
     std::string damage;
     for (const std::uint64_t checkpoint : checkpoints) {
       try {
-        Manifest manifest = layout_.readManifest(checkpoint);
+        Manifest manifest = folder_.readManifest(checkpoint);
         StoreContents contents{readStates(manifest), manifest.finished, damage};
         base_ = std::move(manifest);
         return contents;
@@ -68,13 +68,13 @@ class Store::Directory {
         if (damage != error.what()) (damage += damage.empty() ? "" : "; ") += error.what();
       }
     }
-    throw StateError("no checkpoint in " + layout_.directory() + " is whole: " + damage);
+    throw StateError("no checkpoint in " + folder_.directory() + " is whole: " + damage);
   }
 
   void commit(const std::vector<OperatorState>& changed, const std::vector<std::string>& dropped,
               bool finished) {
     if (!base_) reload();
-    const std::vector<StoreFile> listing = layout_.list();
+    const std::vector<StoreFile> listing = folder_.list();
     if (listing.empty() && latest_ == 0) mark(std::nullopt, 0);
     removeUncommitted(listing);
 
@@ -86,13 +86,13 @@ class Store::Directory {
       write(next, changed);
     } catch (const IoError&) {
       // They may be what fills the disk.
-      tryTo([&] { removeUncommitted(layout_.list()); });
+      tryTo([&] { removeUncommitted(folder_.list()); });
       throw;
     }
 
     // If this fails, only `load` can tell which of the two is the latest.
     const Manifest previous = *std::exchange(base_, std::nullopt);
-    mark(layout_.markerPath(latest_), next.number);
+    mark(folder_.markerPath(latest_), next.number);
     latest_ = next.number;
     base_ = std::move(next);
     tryTo([&] { retire(listing, previous); });
@@ -101,13 +101,13 @@ class Store::Directory {
   void clear() {
     base_.reset();
     latest_ = 0;
-    const std::vector<StoreFile> listing = layout_.list();
+    const std::vector<StoreFile> listing = folder_.list();
     const auto marker = std::find_if(listing.begin(), listing.end(), isMarker);
     mark(marker == listing.end() ? std::nullopt : std::optional(marker->path), 0);
     for (const StoreFile& file : listing) {
-      if (file.path != layout_.markerPath(0)) files_.remove(file.path);
+      if (file.path != folder_.markerPath(0)) files_.remove(file.path);
     }
-    files_.syncDirectory(layout_.directory());
+    files_.syncDirectory(folder_.directory());
     base_.emplace();
   }
 
@@ -136,20 +136,20 @@ class Store::Directory {
     for (const Manifest::Operator& op : manifest.operators) {
       states.push_back({op.name, op.description, op.cut});
       for (const Manifest::Part& part : op.parts) {
-        states.back().parts.push_back(part.isBlob() ? layout_.readBlob(part.blob) : part.bytes);
+        states.back().parts.push_back(part.isBlob() ? folder_.readBlob(part.blob) : part.bytes);
       }
     }
     return states;
   }
 
   void mark(const std::optional<std::string>& marker, std::uint64_t checkpoint) {
-    const std::string path = layout_.markerPath(checkpoint);
+    const std::string path = folder_.markerPath(checkpoint);
     if (!marker) {
       files_.create(path, ownerOnly)->sync();
     } else if (*marker != path) {
       files_.rename(*marker, path);
     }
-    files_.syncDirectory(layout_.directory());
+    files_.syncDirectory(folder_.directory());
   }
 
   /// Puts `changed` into `next`, and makes all its files durable.
@@ -162,7 +162,7 @@ class Store::Directory {
       for (const Blob& known : blobs) {
         if (known.size == blob.size && known.hash == blob.hash) return {.blob = known};
       }
-      writeFile(layout_.blobPath(blob), bytes);
+      writeFile(folder_.blobPath(blob), bytes);
       return {.blob = blobs.emplace_back(blob)};
     };
 
@@ -173,8 +173,8 @@ class Store::Directory {
       *op = {state.name, state.description, state.cut};
       for (const std::string& part : state.parts) op->parts.push_back(store(part));
     }
-    writeFile(layout_.manifestPath(next.number), encode(next));
-    files_.syncDirectory(layout_.directory());
+    writeFile(folder_.manifestPath(next.number), encode(next));
+    files_.syncDirectory(folder_.directory());
   }
 
   void writeFile(const std::string& path, std::string_view bytes) {
@@ -191,8 +191,8 @@ class Store::Directory {
 
   /// `listing` is from before the latest commit.
   void retire(const std::vector<StoreFile>& listing, const Manifest& previous) {
-    std::set<std::string> kept{layout_.manifestPath(previous.number)};
-    for (const Blob& blob : previous.blobs()) kept.insert(layout_.blobPath(blob));
+    std::set<std::string> kept{folder_.manifestPath(previous.number)};
+    for (const Blob& blob : previous.blobs()) kept.insert(folder_.blobPath(blob));
     for (const StoreFile& file : listing) {
       if (!isMarker(file) && file.checkpoint < latest_ && !kept.contains(file.path)) {
         files_.remove(file.path);
@@ -201,7 +201,7 @@ class Store::Directory {
   }
 
   FileSystem& files_;
-  Layout layout_;
+  StateFolder folder_;
   std::unique_ptr<DirectoryLock> lock_;
   /// The number on the marker.
   std::uint64_t latest_ = 0;

@@ -9,8 +9,8 @@
 #include <random>
 
 #include "compiler/generated_code.h"
-#include "compiler/layout.h"
 #include "compiler/syntax/lexer.h"
+#include "compiler/topology.h"
 
 namespace weir::test {
 namespace {
@@ -100,7 +100,7 @@ TEST(Fuzz, EveryProgramIsAcceptedOrRefusedWithAMessage) {
       continue;
     }
     EXPECT_NO_THROW(compiler::emit(*compilation.program())) << text;
-    EXPECT_NO_THROW(compiler::layoutOf(*compilation.program())) << text;
+    EXPECT_NO_THROW(compiler::topologyOf(*compilation.program())) << text;
     // A trigger's header is not beside the mutant.
     if (++accepted % 500 == 0 && seconds > 0 && text.find("triggerHeader") == std::string::npos) {
       EXPECT_EQ(cppErrorsOf(*compilation.program()), "") << text;

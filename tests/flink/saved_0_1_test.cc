@@ -20,8 +20,9 @@ struct Reading {
 };
 WEIR_FIELDS(Reading, time, key, value);
 
-std::shared_ptr<Graph> sumsOfReadings() {
+std::shared_ptr<Graph> sumsOfReadings(const FileChoice& choice) {
   const auto job = std::make_shared<Job>();
+  job->chooseFilesBy(choice);
   job->generate(3,
                 [](std::uint64_t i) {
                   return Reading{Timestamp(std::chrono::seconds(1 + i)), "a", 1 << i};

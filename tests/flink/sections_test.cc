@@ -61,8 +61,9 @@ class Sections : public testing::Test {
   }
 
   flink::Builder builderOf(const Build& build) const {
-    return {[build] {
+    return {[build](const FileChoice& choice) {
               const auto job = std::make_shared<Job>();
+              job->chooseFilesBy(choice);
               build(*job);
               return job;
             },
@@ -71,7 +72,7 @@ class Sections : public testing::Test {
 
   std::string kindsOf(const Build& build) const {
     std::string kinds;
-    for (const flink::Section& section : layOut(flink::Blueprint(builderOf(build))).sections)
+    for (const flink::Section& section : deploymentOf(flink::Blueprint(builderOf(build))).sections)
       kinds += "WFTKS"[static_cast<int>(section.kind)];
     return kinds;
   }
@@ -343,6 +344,16 @@ TEST_F(Sections, ATaskRefusesAnotherJobsStateAndAnotherTasksPacket) {
               HasSubstr("has changed at \"window\""));
   EXPECT_THAT(messageOf<StateError>([&] { task.push(flink::headerFor({0, 8})); }),
               HasSubstr("does not have key group or partition 8"));
+}
+
+TEST_F(Sections, AJumpLimitOfItsOwnKeepsFilesTogetherEvenIfItEqualsTheDefault) {
+  const auto kindWith = [&](const EventTimeOptions& options) {
+    const flink::Blueprint graph(
+        builderOf([&](Job& job) { write(untimed(job).eventTime(&Sale::time, options), "out"); }));
+    return flink::deploymentOf(graph).sections.front().kind;
+  };
+  EXPECT_EQ(kindWith({}), flink::Section::Kind::Files);
+  EXPECT_EQ(kindWith({.jumpLimit = std::chrono::days(7)}), flink::Section::Kind::Whole);
 }
 
 TEST_F(Sections, ATaskIsNotSavedWithPacketsThatTheHostHasNotTaken) {

@@ -16,7 +16,9 @@ namespace weir::test {
 class SimulatedCluster {
  public:
   SimulatedCluster(flink::Builder builder, unsigned seed)
-      : builder_(std::move(builder)), layout_(layOut(flink::Blueprint(builder_))), random_(seed) {}
+      : builder_(std::move(builder)),
+        deployment_(deploymentOf(flink::Blueprint(builder_))),
+        random_(seed) {}
 
   /// Now and then it saves, goes on a little, crashes and resumes on another number of subtasks.
   /// Returns what each sink has committed.
@@ -36,7 +38,7 @@ class SimulatedCluster {
     std::map<std::string, std::string> byName;
     const flink::Blueprint graph(builder_);
     for (const auto& [exit, rows] : committed_)
-      byName[graph[layout_.exits[exit].node].name] += rows;
+      byName[graph[deployment_.exits[exit].node].name] += rows;
     return byName;
   }
 
@@ -69,12 +71,12 @@ class SimulatedCluster {
   void start(std::size_t parallelism) {
     subtasks_.clear();
     staged_.clear();
-    for (std::size_t number = 0; number < layout_.sections.size(); ++number) {
-      const flink::Section& section = layout_.sections[number];
+    for (std::size_t number = 0; number < deployment_.sections.size(); ++number) {
+      const flink::Section& section = deployment_.sections[number];
       const std::vector<std::string> files = filesOf(section);
       const std::size_t first = subtasks_.size(), count = std::min(parallelism, files.size());
-      const std::size_t from = section.entry ? layout_.exits[*section.entry].section : number;
-      const bool merges = section.entry && filesOf(layout_.sections[from]).size() > 1;
+      const std::size_t from = section.entry ? deployment_.exits[*section.entry].section : number;
+      const bool merges = section.entry && filesOf(deployment_.sections[from]).size() > 1;
       for (std::size_t i = 0; i < count; ++i) {
         Subtask& added = subtasks_.emplace_back(
             Subtask{number, std::make_unique<flink::Task>(builder_, number, merges)});
@@ -142,7 +144,7 @@ class SimulatedCluster {
     flink::Poll poll = sender.task->poll();
     for (std::string& packet : poll.packets) {
       const auto [exit, group] = flink::addressOf(packet);
-      const std::optional<std::size_t> section = layout_.exits[exit].leadsTo;
+      const std::optional<std::size_t> section = deployment_.exits[exit].leadsTo;
       if (!section) staged_[exit] += packet.substr(4);
       for (Subtask& each : subtasks_) {
         if (each.section == section && std::ranges::count(each.instances, group) > 0)
@@ -168,7 +170,7 @@ class SimulatedCluster {
   }
 
   flink::Builder builder_;
-  flink::Layout layout_;
+  flink::Deployment deployment_;
   std::mt19937 random_;
   /// The batches that sources may still read before the next save or crash. Rounds get longer.
   std::size_t reads_ = 0, rounds_ = 0;

@@ -245,6 +245,34 @@ INSTANTIATE_TEST_SUITE_P(Behind, MergedRows,
                          testing::Values(Between::Nothing, Between::SecondConsumer,
                                          Between::StepOfOneType, Between::StepsOfOtherTypes));
 
+TEST(RewrittenTimes, MakeNoRowOfAGlobLateInAnyBatchesAndAcrossResumes) {
+  const TempDir dir;
+  // The files' times overlap, until the step moves each file by its own amount.
+  for (const int file : {0, 1, 2}) {
+    std::vector<int> rows;
+    for (int second = 1000; second < 1300; second += 10) rows.push_back(second + file);
+    dir.write(std::to_string(file) + ".csv", linesOfRows(rows));
+  }
+  for (const std::vector<int>& shifts : {std::vector{0, 5000, 50}, {-500, 0, 50}, {70, 70, 70}}) {
+    const std::function<int(int)> shift = [&](int row) { return row + shifts[row % 10]; };
+    const auto build = [&](Job& job) {
+      return readRows(job, dir.path("*.csv")).map(shift).eventTime(atSecond);
+    };
+    const std::vector<Stamp> stamps = stampsInLegs(dir, 1, build);
+    ASSERT_EQ(stamps.size(), 90U);
+    for (const auto& [second, greatest] : stamps) EXPECT_GE(second, greatest);
+    // The watermark does not wait for the end.
+    EXPECT_GE(stamps[60].second, 1150 + std::ranges::min(shifts));
+    for (const RunOptions& way : everyWay()) {
+      Job job;
+      std::vector<Stamp> again;
+      build(job).through<StampLog>("log", again);
+      job.run(way);
+      EXPECT_EQ(again, stamps);
+    }
+  }
+}
+
 TEST(FilesOfOneRow, StillMoveTheWatermark) {
   const TempDir dir;
   for (const int row : {1, 2, 3, 9000}) dir.write(std::to_string(row) + ".csv", linesOfRows({row}));

@@ -66,6 +66,8 @@ class FileOutput final : public FileEnd {
 
   static OperatorModel model(const OutputFile& file);
 
+  /// Throws `IoError` if the path cannot be written.
+  void checkFiles() const;
   /// When the operator is ready. Throws `IoError` if another job is writing the output.
   void start(const OperatorContext& op);
   void start(JobOutputs& outputs, bool continues);
@@ -102,13 +104,15 @@ class FileOutput final : public FileEnd {
 template <class T>
 class FileSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
  public:
-  /// Throws `IoError` if the path cannot be written, and `UsageError` for a bad option.
+  /// Throws `UsageError` for a bad option.
   explicit FileSink(const OutputFile& file, const Schema& schema = schemaOf<T>())
       : FileSink::Operator(detail::FileOutput::model(file)),
         output_(file, schema, [this] { return this->consistentRegion(); }) {
     this->declareState(output_);
   }
 
+  void checkFiles() override { output_.checkFiles(); }
+  detail::Connector connector() override { return {.fileSink = &output_}; }
   void allPortsReady() override { output_.start(this->operatorContext()); }
   void process(const Batch<T>& batch, std::size_t) override {
     output_.write(batch.tuples.data(), batch.size());

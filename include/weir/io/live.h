@@ -36,6 +36,7 @@ class LiveEnd : public StateHandler {
   virtual void interrupt() {}
   virtual void close() {}
   virtual std::string caveat() const { return {}; }
+  virtual Connector connector() { return {}; }
 
   std::string describeState() const override { return "nothing of what has passed"; }
   void checkpoint(Checkpoint& /*checkpoint*/) override {}
@@ -123,6 +124,7 @@ class LiveSource final : public Operator<Inputs<>, Outputs<T, BadRow>> {
   void prepareToShutdown() override { input_->interrupt(); }
   void close() override { input_->close(); }
   std::string caveat() const override { return input_->caveat(); }
+  detail::Connector connector() override { return input_->connector(); }
   std::string unreadInput() override { return input_->unreadInput(); }
 
  private:
@@ -148,6 +150,7 @@ class LiveSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
   void prepareToShutdown() override { output_->interrupt(); }
   void close() override { output_->close(); }
   std::string caveat() const override { return output_->caveat(); }
+  detail::Connector connector() override { return output_->connector(); }
 
  private:
   std::unique_ptr<detail::LiveOutput> output_;

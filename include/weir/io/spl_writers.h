@@ -70,6 +70,7 @@ class FileNames {
 /// The untyped workings of an `SplFileSink`.
 class FileWriting : public FileEnd {
  public:
+  virtual void checkFiles() = 0;
   virtual void start() = 0;
   virtual void write(const void* tuples, std::size_t count) = 0;
   virtual void process(Punctuation punctuation) = 0;
@@ -125,6 +126,8 @@ class SplFileSink final : public Operator<Inputs<Batch<T>>, Outputs<Closed...>>,
     this->declareState(*writing_);
   }
 
+  void checkFiles() override { writing_->checkFiles(); }
+  detail::Connector connector() override { return {.fileSink = writing_.get()}; }
   void allPortsReady() override { writing_->start(); }
   void process(const Batch<T>& batch, std::size_t) override {
     writing_->write(batch.tuples.data(), batch.size());

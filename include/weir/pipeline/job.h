@@ -71,9 +71,9 @@ class Job : public Graph {
   /// blank. A glob with no match fails the job as it starts, unless it resumes.
   template <class T>
   SourceStream<T> read(const FilesOf<T>& files) {
-    checkInputExists(files.pattern);
-    const auto source =
-        add<ChunkSource<T>>("read", fileInput(files.pattern, files.format, files.hasHeader));
+    if (!fileChoice()) checkInputExists(files.pattern);
+    const auto source = add<ChunkSource<T>>(
+        "read", fileInput(files.pattern, files.format, files.hasHeader, fileChoice()));
     return {stream(source.out()), stream(source.template out<1>())};
   }
 

@@ -42,7 +42,7 @@ struct ChunkInput {
 namespace detail {
 
 /// The untyped workings of a `ChunkSource`.
-class ChunkPump : public StateHandler {
+class ResumableReader : public StateHandler {
  public:
   /// Submits the next batch. False at the end.
   virtual bool step() = 0;
@@ -50,12 +50,12 @@ class ChunkPump : public StateHandler {
   virtual std::optional<std::size_t> unreadPartition() = 0;
 };
 
-std::unique_ptr<ChunkPump> makeChunkPump(const SourcePlan& plan, const ChunkInput& input,
-                                         Counter& skipped);
+std::unique_ptr<ResumableReader> makeResumableReader(const SourcePlan& plan,
+                                                     const ChunkInput& input, Counter& skipped);
 
 OperatorModel modelOf(const ChunkInput& input);
 /// As `OperatorBase::unreadInput`.
-std::string unreadIn(const ChunkInput& input, ChunkPump& pump);
+std::string unreadIn(const ChunkInput& input, ResumableReader& reader);
 
 /// Why the input cannot resume. Empty if it can.
 std::string caveatOf(const ChunkInput& input);
@@ -79,13 +79,13 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateH
   }
 
   void allPortsReady() override {
-    pump_ = detail::makeChunkPump(this->sourcePlan(), input_, this->counter("skipped"));
+    reader_ = detail::makeResumableReader(this->sourcePlan(), input_, this->counter("skipped"));
   }
 
-  bool produce() override { return !input_.interrupt && pump_->step(); }
+  bool produce() override { return !input_.interrupt && reader_->step(); }
 
   void process(std::size_t) override {
-    while (!this->shutdownRequested() && pump_->step()) {
+    while (!this->shutdownRequested() && reader_->step()) {
     }
   }
 
@@ -93,11 +93,11 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateH
     if (input_.interrupt) input_.interrupt();
   }
 
-  void close() override { pump_.reset(); }
+  void close() override { reader_.reset(); }
 
   std::string caveat() const override { return inputCaveat(); }
 
-  std::string unreadInput() override { return detail::unreadIn(input_, *pump_); }
+  std::string unreadInput() override { return detail::unreadIn(input_, *reader_); }
 
   std::string describeState() const override {
     if (!resumes()) return "no position";
@@ -106,16 +106,16 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateH
   }
 
   void drain() override {
-    if (resumes()) pump_->drain();
+    if (resumes()) reader_->drain();
   }
   void checkpoint(Checkpoint& checkpoint) override {
-    if (resumes()) pump_->checkpoint(checkpoint);
+    if (resumes()) reader_->checkpoint(checkpoint);
   }
   void reset(Checkpoint& checkpoint) override {
-    if (resumes()) pump_->reset(checkpoint);
+    if (resumes()) reader_->reset(checkpoint);
   }
   void resetToInitialState() override {
-    if (resumes()) pump_->resetToInitialState();
+    if (resumes()) reader_->resetToInitialState();
   }
 
  private:
@@ -128,7 +128,7 @@ class ChunkSource : public Operator<Inputs<>, Outputs<T, BadRow>>, public StateH
 
   ChunkInput input_;
   mutable std::optional<std::string> caveat_;
-  std::unique_ptr<detail::ChunkPump> pump_;
+  std::unique_ptr<detail::ResumableReader> reader_;
 };
 
 }  // namespace weir

@@ -170,6 +170,12 @@ class Graph {
   /// For an operator outside regions: saves its state this often, on its own. Nothing is replayed.
   void checkpointEvery(OperatorId op, Duration period);
 
+  /// For a host that builds the job where its files may not be. Sources that are added from now on
+  /// read what it chooses, and no file is touched before it is read or written.
+  void chooseFilesBy(FileChoice choice);
+  /// Empty unless there is such a host.
+  const FileChoice& fileChoice() const;
+
   /// Throws one `GraphError` that lists every broken rule, or returns the warnings.
   std::vector<std::string> check();
 

@@ -10,6 +10,7 @@
 
 #include "weir/core/checkpoint.h"
 #include "weir/core/time.h"
+#include "weir/runtime/detail/connector.h"
 #include "weir/runtime/detail/tuple_buffer.h"
 #include "weir/runtime/operator_context.h"
 #include "weir/runtime/report.h"
@@ -20,6 +21,9 @@ class OperatorLogic;
 
 namespace detail {
 class Node;
+class NodeState;
+class NodeStatus;
+class NodeThreads;
 class RawStage;
 struct Dispatch;
 
@@ -54,6 +58,10 @@ class OperatorBase : protected OperatorContext {
   OperatorBase(const OperatorBase&) = delete;
   OperatorBase& operator=(const OperatorBase&) = delete;
   virtual ~OperatorBase();
+
+  /// As it joins a graph whose files are on this machine: the place to refuse a path early. Its
+  /// constructor touches no file, since a host such as Flink builds the job where they are not.
+  virtual void checkFiles() {}
 
   /// Once, before any input, and after the operators downstream are ready. It may submit.
   virtual void allPortsReady() {}
@@ -99,6 +107,9 @@ class OperatorBase : protected OperatorContext {
 
   /// For the job's status, if it has windows. It is asked only while someone looks.
   virtual std::optional<OpenWindows> openWindows() { return std::nullopt; }
+
+  /// For Weir's own sources and sinks.
+  virtual detail::Connector connector() { return {}; }
 
   using OperatorContext::model;
 
@@ -149,6 +160,9 @@ class OperatorBase : protected OperatorContext {
  private:
   friend class OperatorLogic;
   friend class detail::Node;
+  friend class detail::NodeState;
+  friend class detail::NodeStatus;
+  friend class detail::NodeThreads;
   friend struct detail::Dispatch;
   template <class, class>
   friend class Operator;

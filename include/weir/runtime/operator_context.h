@@ -21,6 +21,8 @@ class OperatorBase;
 
 namespace detail {
 class Node;
+class NodeState;
+class NodeThreads;
 struct SourcePlan;
 }  // namespace detail
 
@@ -45,6 +47,7 @@ class Counter {
 
  private:
   friend class detail::Node;
+  friend class detail::NodeState;
 
   std::atomic<std::int64_t> value_ = 0;
   std::atomic<bool> ofThisRun_ = false;
@@ -169,6 +172,8 @@ class OperatorContext {
  private:
   friend class OperatorBase;
   friend class detail::Node;
+  friend class detail::NodeState;
+  friend class detail::NodeThreads;
 
   explicit OperatorContext(OperatorModel model) : model_(std::move(model)) {}
   ~OperatorContext() = default;

@@ -117,6 +117,9 @@ struct FileUse {
   bool shared = false;
 };
 
+/// Gives the files that a source is to take its pattern for.
+using FileChoice = std::function<std::vector<std::string>(const std::string& pattern)>;
+
 /// The files that a source reads as they come or grow. The job may not write one of them.
 struct AwaitedFiles {
   /// A path, glob or folder, for messages.

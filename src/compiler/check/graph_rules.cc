@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "compiler/layout.h"
+#include "compiler/topology.h"
 #include "weir/runtime/graph.h"
 
 namespace weir::compiler {

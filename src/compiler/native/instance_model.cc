@@ -179,9 +179,9 @@ class InstanceWriter {
 
 }  // namespace
 
-std::optional<RegionPlace> regionPlaceOf(const Program& program, const Layout& layout,
+std::optional<RegionPlace> regionPlaceOf(const Program& program, const Topology& topology,
                                          std::size_t invocation) {
-  const std::optional<std::size_t> region = layout.regions[invocation];
+  const std::optional<std::size_t> region = topology.regions[invocation];
   if (!region) return std::nullopt;
   const Invocation& op = program.invocations[invocation];
   RegionPlace place{.index = *region,
@@ -189,7 +189,7 @@ std::optional<RegionPlace> regionPlaceOf(const Program& program, const Layout& l
                     .isTrigger = op.consistent && op.consistent->operatorDriven,
                     .consistentInputs = std::vector<bool>(op.inputs.size())};
   for (const auto& [from, to, enters] : program.connections) {
-    if (layout.regions[from.invocation] != layout.regions[to.invocation]) continue;
+    if (topology.regions[from.invocation] != topology.regions[to.invocation]) continue;
     if (from.invocation == invocation) place.isEnd = false;
     if (to.invocation == invocation) place.consistentInputs[to.port] = true;
   }

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/layout.h"
 #include "compiler/native/template_expressions.h"
+#include "compiler/topology.h"
 
 namespace weir::compiler {
 
@@ -18,7 +18,7 @@ struct RegionPlace {
   std::vector<bool> consistentInputs;
 };
 
-std::optional<RegionPlace> regionPlaceOf(const Program& program, const Layout& layout,
+std::optional<RegionPlace> regionPlaceOf(const Program& program, const Topology& topology,
                                          std::size_t invocation);
 
 /// As JSON. `scope` names the operator's namespace within `SPL::_Operator`.

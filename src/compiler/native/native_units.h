@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "compiler/generated.h"
-#include "compiler/layout.h"
 #include "compiler/native/ibm_types.h"
 #include "compiler/operator_code.h"
+#include "compiler/topology.h"
 
 namespace weir::compiler {
 
 /// Has `code` add the invocation of a C++ primitive operator. Its logic belongs after the `text`.
-GeneratedCode::NativeUnit writePrimitive(const Program& program, const Layout& layout,
+GeneratedCode::NativeUnit writePrimitive(const Program& program, const Topology& topology,
                                          std::size_t invocation, OperatorCode& code,
                                          IbmTypes& types);
 

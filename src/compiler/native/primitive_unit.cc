@@ -103,7 +103,7 @@ std::string baseClassOf(const Invocation& op, const std::string& name, const std
 
 }  // namespace
 
-GeneratedCode::NativeUnit writePrimitive(const Program& program, const Layout& layout,
+GeneratedCode::NativeUnit writePrimitive(const Program& program, const Topology& topology,
                                          std::size_t invocation, OperatorCode& code,
                                          IbmTypes& types) {
   const Invocation& op = program.invocations[invocation];
@@ -111,7 +111,7 @@ GeneratedCode::NativeUnit writePrimitive(const Program& program, const Layout& l
   const std::string number = std::to_string(invocation), scope = "Op" + number,
                     space = "::job::op" + number, home = "SPL::_Operator::" + scope,
                     own = primitive.name + "$OP", base = primitive.name + "$Base";
-  const std::optional<RegionPlace> region = regionPlaceOf(program, layout, invocation);
+  const std::optional<RegionPlace> region = regionPlaceOf(program, topology, invocation);
   TemplateExpressions expressions(op, code, types, space);
 
   GeneratedCode::NativeUnit unit{"the operator " + primitive.kind(), primitive.code};
@@ -132,7 +132,7 @@ GeneratedCode::NativeUnit writePrimitive(const Program& program, const Layout& l
             ", .toolkitFolder = " + cppString(primitive.code.toolkitFolder) + ", .index = " +
             number + ", .threads = " + space + "::threads, .create = " + space + "::create};");
   code.line("facts.expressions.reset(new " + expressions.initializer() + ");");
-  addModel(layout.models[invocation], code);
+  addModel(topology.models[invocation], code);
   addSurroundings(program, op, region, code);
   code.add(addPorts(op, code, types), {"cx", "facts"});
   return unit;

@@ -189,7 +189,8 @@ void emitSource(const Invocation& op, OperatorCode& code) {
               schema});
   } else {
     code.add(classOf("ChunkSource", {type}),
-             {"weir::spl::tableInput(" + join({pathOf(op, code), schema, "options"}) + ')'});
+             {"weir::spl::tableInput(" +
+              join({"site.graph()", pathOf(op, code), schema, "options"}) + ')'});
   }
   if (const std::string fit = code.fitter(op.outputs[0].type); !fit.empty()) {
     code.line(classOf("spl::mapOutput", {type}) + "(site, 0, \"bounds\", [fit = " + fit + "](" +

@@ -21,9 +21,8 @@ std::optional<FileSeries> seriesOf(const OutputFile& file) {
   return FileSeries(file.path);
 }
 
-std::string firstPath(const OutputFile& file) {
-  const std::optional<FileSeries> series = seriesOf(file);
-  return series ? series->path(0) : file.path;
+std::string firstPath(const std::string& path, const std::optional<FileSeries>& series) {
+  return series ? series->path(0) : path;
 }
 
 }  // namespace
@@ -61,15 +60,15 @@ FileOutput::FileOutput(const OutputFile& file, const Schema& schema,
                        file.compression ? *file.compression : compressionToWrite(file.path),
                        !file.roll && isStream(file.path), describeOutput(file, schema),
                        std::move(region), Stager(file, schema),
-                       [format = file.format, schema] { return format(schema); }}) {
-  checkWritable(firstPath(file));
-}
+                       [format = file.format, schema] { return format(schema); }}) {}
 
 FileOutput::~FileOutput() = default;
 
 OperatorModel FileOutput::model(const OutputFile& file) {
-  return {.files = {{file.path, outputIdentity(firstPath(file)), true}}};
+  return {.files = {{file.path, outputIdentity(firstPath(file.path, seriesOf(file))), true}}};
 }
+
+void FileOutput::checkFiles() const { checkWritable(firstPath(parts_->path, parts_->series)); }
 
 void FileOutput::start(const OperatorContext& op) {
   JobOutputs& outputs = JobOutputs::of(op);

@@ -3,7 +3,6 @@
 #include <optional>
 #include <utility>
 
-#include "io/file_choice.h"
 #include "io/spl/current_file.h"
 #include "io/spl/name_pattern.h"
 #include "io/spl/record_encoder.h"
@@ -80,8 +79,6 @@ class Writing final : public FileWriting {
     restartEncoding();
     const std::string path = fixedPath(output);
     if (path.empty()) return;
-    if (FileChoice::current() == nullptr) madeFolder_ = makeFolderOf(path);
-    checkWritable(path);
     if (output.closeMode != CloseMode::Never || !output.moveToDirectory.empty() ||
         !op.model().outputs.empty() || (output.append && !isStream(path))) {
       return;
@@ -89,6 +86,13 @@ class Writing final : public FileWriting {
     const auto format = [](const Schema&) { return std::make_unique<Verbatim>(); };
     exact_.emplace(OutputFile{path, format, encoder_.describe(), {}, compressionFor(output, path)},
                    schemaOf<std::string>(), [this] { return owner_.consistentRegion(); });
+  }
+
+  void checkFiles() override {
+    const std::string path = fixedPath(output_);
+    if (path.empty()) return;
+    madeFolder_ = makeFolderOf(path);
+    checkWritable(path);
   }
 
   void start() override {

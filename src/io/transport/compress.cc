@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t compressedBytes = std::size_t{128} << 10;
 
-struct Progress {
+struct Encoded {
   std::size_t produced = 0;
   bool streamEnded = false;
 };
@@ -40,7 +40,7 @@ class DeflateEncoder {
   DeflateEncoder& operator=(const DeflateEncoder&) = delete;
   ~DeflateEncoder() { deflateEnd(&stream_); }
 
-  Progress encode(std::string_view& input, std::span<char> output, bool finish) {
+  Encoded encode(std::string_view& input, std::span<char> output, bool finish) {
     // zlib counts in 32 bits.
     const std::string_view piece = input.substr(0, compressedBytes);
     stream_.next_in = reinterpret_cast<const Bytef*>(piece.data());
@@ -67,7 +67,7 @@ class Bzip2Encoder {
   Bzip2Encoder& operator=(const Bzip2Encoder&) = delete;
   ~Bzip2Encoder() { BZ2_bzCompressEnd(&stream_); }
 
-  Progress encode(std::string_view& input, std::span<char> output, bool finish) {
+  Encoded encode(std::string_view& input, std::span<char> output, bool finish) {
     const std::string_view piece = input.substr(0, compressedBytes);
     stream_.next_in = const_cast<char*>(piece.data());
     stream_.avail_in = static_cast<unsigned>(piece.size());
@@ -90,7 +90,7 @@ class ZstdEncoder {
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
   }
 
-  Progress encode(std::string_view& input, std::span<char> output, bool finish) {
+  Encoded encode(std::string_view& input, std::span<char> output, bool finish) {
     ZSTD_inBuffer in{input.data(), input.size(), 0};
     ZSTD_outBuffer out{output.data(), output.size(), 0};
     const std::size_t left =
@@ -123,7 +123,7 @@ class CompressingSink final : public ByteSink {
 
  private:
   void step(std::string_view& input, bool finish) {
-    const Progress progress = encoder_.encode(input, buffer_, finish);
+    const Encoded progress = encoder_.encode(input, buffer_, finish);
     ended_ = progress.streamEnded;
     if (progress.produced > 0) sink_->write({buffer_.data(), progress.produced});
   }

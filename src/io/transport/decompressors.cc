@@ -27,7 +27,7 @@ class Inflater final : public Decompressor {
   Inflater& operator=(const Inflater&) = delete;
   ~Inflater() override { inflateEnd(&stream_); }
 
-  Progress decode(std::string_view& input, std::span<char> output) override {
+  Decoded decode(std::string_view& input, std::span<char> output) override {
     if (memberEnded_ && !startMember(input)) return {};
     const uInt offered = clampToZlib(input.size());
     const uInt room = clampToZlib(output.size());
@@ -38,7 +38,7 @@ class Inflater final : public Decompressor {
     const int status = inflate(&stream_, Z_NO_FLUSH);
     input.remove_prefix(offered - stream_.avail_in);
     memberEnded_ = status == Z_STREAM_END;
-    Progress progress{.produced = room - stream_.avail_out};
+    Decoded progress{.produced = room - stream_.avail_out};
     // Z_BUF_ERROR only asks for more input.
     if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
       progress.damage = stream_.msg != nullptr ? stream_.msg : zError(status);
@@ -68,7 +68,7 @@ class Bzip2Decompressor final : public Decompressor {
   Bzip2Decompressor& operator=(const Bzip2Decompressor&) = delete;
   ~Bzip2Decompressor() override { BZ2_bzDecompressEnd(&stream_); }
 
-  Progress decode(std::string_view& input, std::span<char> output) override {
+  Decoded decode(std::string_view& input, std::span<char> output) override {
     if (streamEnded_) {
       if (input.empty()) return {};
       BZ2_bzDecompressEnd(&stream_);
@@ -84,7 +84,7 @@ class Bzip2Decompressor final : public Decompressor {
     if (status == BZ_MEM_ERROR) throw std::bad_alloc();
     input.remove_prefix(offered - stream_.avail_in);
     streamEnded_ = status == BZ_STREAM_END;
-    Progress progress{.produced = room - stream_.avail_out};
+    Decoded progress{.produced = room - stream_.avail_out};
     if (status < 0) progress.damage = status == BZ_DATA_ERROR_MAGIC ? "wrong header" : "damaged";
     return progress;
   }
@@ -109,8 +109,8 @@ class ZstdDecompressor final : public Decompressor {
 
   // A call that fails does not say how much it had stored. So one call hands over what has been
   // decoded, and another, with no room for output, decodes the next block and may fail.
-  Progress decode(std::string_view& input, std::span<char> output) override {
-    Progress progress = flush(output);
+  Decoded decode(std::string_view& input, std::span<char> output) override {
+    Decoded progress = flush(output);
     if (progress.produced > 0 || !progress.damage.empty() || input.empty()) return progress;
     progress = step(input, output.first(0));
     flushed_ = false;
@@ -121,15 +121,15 @@ class ZstdDecompressor final : public Decompressor {
 
  private:
   /// The library fails after 16 calls in a row that do nothing, as those of a pause would be.
-  Progress flush(std::span<char> output) {
+  Decoded flush(std::span<char> output) {
     if (flushed_) return {};
     std::string_view nothing;
-    Progress progress = step(nothing, output);
+    Decoded progress = step(nothing, output);
     flushed_ = progress.produced < output.size();
     return progress;
   }
 
-  Progress step(std::string_view& input, std::span<char> output) {
+  Decoded step(std::string_view& input, std::span<char> output) {
     ZSTD_inBuffer in{input.data(), input.size(), 0};
     ZSTD_outBuffer out{output.data(), output.size(), 0};
     const std::size_t status = ZSTD_decompressStream(context_.get(), &out, &in);

@@ -13,7 +13,7 @@ namespace weir::detail {
 /// Decodes any number of compressed streams that follow one another.
 class Decompressor {
  public:
-  struct Progress {
+  struct Decoded {
     std::size_t produced = 0;
     /// What is wrong with the input that follows the bytes produced. Usually nothing.
     std::string damage;
@@ -23,7 +23,7 @@ class Decompressor {
 
   /// Takes bytes off the front of `input` and stores what they stand for in `output`. It may
   /// have bytes to store when `input` is empty.
-  virtual Progress decode(std::string_view& input, std::span<char> output) = 0;
+  virtual Decoded decode(std::string_view& input, std::span<char> output) = 0;
 
   /// True if the input may end here.
   virtual bool complete() const = 0;

@@ -12,7 +12,6 @@
 #include <climits>
 #include <filesystem>
 
-#include "io/file_choice.h"
 #include "io/transport/descriptor.h"
 #include "weir/io/detail/files.h"
 
@@ -254,7 +253,7 @@ std::vector<std::string> findFiles(const std::string& pattern) {
 }
 
 void checkWritable(const std::string& path) {
-  if (path == "-" || detail::FileChoice::current() != nullptr) return;
+  if (path == "-") return;
   if (isDirectory(path)) throw detail::writeError(path, EISDIR);
   if (permits(path, W_OK)) return;
   if (errno != ENOENT || path.empty()) throw detail::writeError(path, errno);

@@ -225,7 +225,7 @@ void OrderedInputs::load(OrderedInputs* order, const std::string& bytes) {
       isLoaded[i] = true;
       Checkpoint own(std::move(stream.waiting));
       inputs[i].waiting.load(own);
-      order->node_.warnOfLosses(own);
+      order->node_.state.warnOfLosses(own);
     } else if (stream.hasTuples) {
       throw StateError("tuples wait that came from " + stream.name +
                        ", and that stream is gone or no longer ordered");

@@ -14,9 +14,9 @@ void Pauses::set(const void* merge, Request request) {
   for (const auto& [owner, each] : requests_) {
     for (Node* node : each.awaited) wanted.erase(node);
   }
-  for (Node* node : wanted) node->setPaused(true);
+  for (Node* node : wanted) node->backpressure.setPaused(true);
   for (Node* node : std::exchange(paused_, wanted)) {
-    if (!wanted.contains(node)) node->setPaused(false);
+    if (!wanted.contains(node)) node->backpressure.setPaused(false);
   }
 }
 

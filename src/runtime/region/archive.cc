@@ -69,7 +69,7 @@ void Archive::commit(std::vector<Snapshot> snapshots, std::function<void()> done
        done = std::move(done)]() mutable -> std::function<void()> {
     std::vector<OperatorState> states;
     for (Snapshot& snapshot : snapshots) {
-      if (!snapshot.node->completeSnapshot(snapshot)) return nullptr;
+      if (!snapshot.node->state.completeSnapshot(snapshot)) return nullptr;
       states.push_back(std::move(snapshot.state));
     }
     keep(std::move(states));

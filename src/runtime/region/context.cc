@@ -34,7 +34,7 @@ bool Member::inHook() const { return node_.execution().isLane(); }
 
 void Member::acquirePermit() {
   if (inHook()) return;
-  node_.awaitRoom();
+  node_.backpressure.awaitRoom();
   gate_.acquire();
   noteChanged();
 }

@@ -15,8 +15,8 @@ class HeldInput {
  public:
   struct Item {
     Edge* edge;
-    /// The last marker that came before it on its stream.
-    std::int64_t marker;
+    /// The last barrier that came before it on its stream.
+    std::int64_t barrier;
     /// Null for punctuation.
     std::unique_ptr<TupleBuffer> batch;
     Punctuation punctuation{};

@@ -53,14 +53,15 @@ class Comparison {
     for (const Node* node : group) {
       const auto claimed = unclaimed_.extract(node->name);
       const OperatorState* state = claimed ? claimed.mapped() : nullptr;
-      const std::string description = node->describeState();
+      const std::string description = node->state.describe();
       if (state != nullptr && !state->description.empty()) holdsTuples.insert(node);
       if (state != nullptr && node->op().forgetsAtResume() && !finished_ && !hadEnded(*state)) {
         drop(node->name, "cannot go on where it was: " + node->op().caveat());
       } else if (state == nullptr || state->description.empty()) {
         // An operator that had no state may gain variables.
-        if (!description.empty() && (state == nullptr || !node->accepts({}))) added.push_back(node);
-      } else if (!node->accepts(state->description)) {
+        if (!description.empty() && (state == nullptr || !node->state.accepts({})))
+          added.push_back(node);
+      } else if (!node->state.accepts(state->description)) {
         const std::string reason = compareDescriptions(state->description, description).reason;
         drop(node->name, "has changed" + (reason.empty() ? "" : ": " + reason) +
                              changeBetween(state->description, description));
@@ -74,13 +75,14 @@ class Comparison {
     // A region may not have had its first cut yet, though another has.
     const bool hadCut = first != nullptr || (finished_ && group.front()->member != nullptr);
     for (const Node* node : added) {
-      if (hadCut) drop(node->name, "is new, and has no saved state: " + node->describeState());
+      if (hadCut) drop(node->name, "is new, and has no saved state: " + node->state.describe());
     }
     // With state dropped, what the stateless operators remember may not fit the rest.
     const auto isDropped = [&](const Node* node) { return dropped_.contains(node->name); };
     if (std::none_of(group.begin(), group.end(), isDropped)) return;
     for (const Node* node : group) {
-      if (node->describeState().empty() && !holdsTuples.contains(node)) dropped_.insert(node->name);
+      if (node->state.describe().empty() && !holdsTuples.contains(node))
+        dropped_.insert(node->name);
     }
   }
 

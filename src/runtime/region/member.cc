@@ -21,8 +21,8 @@ void Member::expectRestoration(std::int64_t cut) {
 }
 
 void Member::noteInitialState() {
-  node_.recordOutputs(initial_);
-  node_.recordOperator(initial_);
+  node_.state.recordOutputs(initial_);
+  node_.state.recordOperator(initial_);
   record_ = initial_;
 }
 
@@ -31,9 +31,9 @@ void Member::restore(const Restoration& restoration) {
   if (saved == nullptr) return;
   attempt_ = 0;
   record_ = saved->record;
-  node_.restoreOutputs(record_);
-  node_.restoreOperator(record_);
-  node_.resetHandlers(saved->state);
+  node_.state.restoreOutputs(record_);
+  node_.state.restoreOperator(record_);
+  node_.state.resetHandlers(saved->state);
 }
 
 void Member::start() {
@@ -44,7 +44,7 @@ void Member::start() {
 
 bool Member::doomed() const { return lastReset_ < region_.resetId(); }
 
-bool Member::superseded() const { return marker_.id < region_.resetId(); }
+bool Member::superseded() const { return barrier_.id < region_.resetId(); }
 
 bool Member::maySubmit() {
   if (!node_.lane->isCurrent()) return true;
@@ -60,44 +60,44 @@ bool Member::maySubmit() {
   return true;
 }
 
-Member::Verdict Member::judge(const Edge& edge, std::int64_t marker, bool isFinal) const {
-  if (edge.consistent && marker < region_.resetId()) return Verdict::Drop;
+Member::Verdict Member::judge(const Edge& edge, std::int64_t barrier, bool isFinal) const {
+  if (edge.consistent && barrier < region_.resetId()) return Verdict::Drop;
   // A loop's final marker may cause output. If it misses this checkpoint, a reset repeats it.
-  const bool due = edge.consistent ? marker <= done_ && !(isFinal && frozen_) : running();
+  const bool due = edge.consistent ? barrier <= done_ && !(isFinal && frozen_) : running();
   return due && edge.held == 0 ? Verdict::Deliver : Verdict::Hold;
 }
 
 bool Member::admit(Edge& edge, const RawBatch& batch) {
-  const Verdict verdict = judge(edge, edge.marker, false);
+  const Verdict verdict = judge(edge, edge.barrier, false);
   if (verdict == Verdict::Hold) {
     auto copy = std::make_unique<TupleBuffer>(*node_.inputs[edge.input].type);
     copy->append(batch);
-    hold({&edge, edge.marker, std::move(copy)});
+    hold({&edge, edge.barrier, std::move(copy)});
   }
   return verdict == Verdict::Deliver;
 }
 
 bool Member::admit(Edge& edge, Punctuation punctuation) {
-  const Verdict verdict = judge(edge, edge.marker, punctuation == Punctuation::FinalMarker);
-  if (verdict == Verdict::Hold) hold({&edge, edge.marker, nullptr, punctuation});
+  const Verdict verdict = judge(edge, edge.barrier, punctuation == Punctuation::FinalMarker);
+  if (verdict == Verdict::Hold) hold({&edge, edge.barrier, nullptr, punctuation});
   return verdict == Verdict::Deliver;
 }
 
 void Member::hold(HeldInput::Item item) {
   held_.add(std::move(item));
-  if (held_.isMuch() && std::exchange(throttled_, marker_.id) != marker_.id) {
-    region_.throttle(marker_.id);
+  if (held_.isMuch() && std::exchange(throttled_, barrier_.id) != barrier_.id) {
+    region_.throttle(barrier_.id);
   }
 }
 
-void Member::receive(Edge& edge, const RegionMarker& marker) {
-  edge.marker = marker.id;
-  begin(marker);
+void Member::receive(Edge& edge, const CheckpointBarrier& barrier) {
+  edge.barrier = barrier.id;
+  begin(barrier);
 }
 
-void Member::begin(const RegionMarker& marker) {
-  if (marker.id > marker_.id) {
-    marker_ = marker;
+void Member::begin(const CheckpointBarrier& barrier) {
+  if (barrier.id > barrier_.id) {
+    barrier_ = barrier;
     step_ = Step::Aligning;
   }
   advance();
@@ -106,16 +106,16 @@ void Member::begin(const RegionMarker& marker) {
 bool Member::hasPassed(bool loopsToo) const {
   bool passed = true;
   node_.forEachInputEdge([&](const Edge& edge) {
-    passed &= !edge.consistent || (edge.back && !loopsToo) || edge.marker == marker_.id;
+    passed &= !edge.consistent || (edge.back && !loopsToo) || edge.barrier == barrier_.id;
   });
   return passed;
 }
 
 void Member::advance() {
   if (step_ == Step::Aligning && !superseded() && hasPassed(false)) {
-    if (!marker_.restoration) {
+    if (!barrier_.restoration) {
       attempt_ = -1;
-      node_.drain();
+      node_.state.drain();
     }
     frozen_ = true;
     step_ = Step::AwaitingPermits;
@@ -127,19 +127,19 @@ void Member::advance() {
 void Member::forward() {
   step_ = Step::Forwarding;
   const Restoration::Entry* saved =
-      marker_.restoration ? marker_.restoration->find(node_) : nullptr;
+      barrier_.restoration ? barrier_.restoration->find(node_) : nullptr;
   record_ = saved != nullptr ? saved->record : initial_;
-  node_.afterOutput([this, marker = marker_, record = record_]() mutable {
-    if (marker.restoration) {
-      node_.restoreOutputs(record);
+  node_.afterOutput([this, barrier = barrier_, record = record_]() mutable {
+    if (barrier.restoration) {
+      node_.state.restoreOutputs(record);
     } else {
-      node_.recordOutputs(record);
+      node_.state.recordOutputs(record);
     }
     node_.forEachOutputEdge([&](Edge& edge) {
-      if (edge.consistent) edge.send(marker);
+      if (edge.consistent) edge.send(barrier);
     });
-    node_.onLane([this, id = marker.id, outputs = std::move(record.outputs)] {
-      if (id != marker_.id) return;
+    node_.onLane([this, id = barrier.id, outputs = std::move(record.outputs)] {
+      if (id != barrier_.id) return;
       record_.outputs = outputs;
       step_ = Step::AwaitingLoops;
       advance();
@@ -149,26 +149,26 @@ void Member::forward() {
 
 void Member::complete() {
   step_ = Step::Done;
-  const RegionMarker marker = std::exchange(marker_, {marker_.id});
+  const CheckpointBarrier barrier = std::exchange(barrier_, {barrier_.id});
   std::shared_ptr<Snapshot> snapshot;
-  if (marker.restoration) {
-    attempt_ = marker.attempt;
-    lastReset_ = marker.id;
-    applyReset(*marker.restoration);
+  if (barrier.restoration) {
+    attempt_ = barrier.attempt;
+    lastReset_ = barrier.id;
+    applyReset(*barrier.restoration);
   } else {
     record_.shape = region_.shape();
-    node_.recordOperator(record_);
-    snapshot = std::make_shared<Snapshot>(node_.snapshot(record_, marker.id));
+    node_.state.recordOperator(record_);
+    snapshot = std::make_shared<Snapshot>(node_.state.snapshot(record_, barrier.id));
   }
   if (superseded()) return;
   changed_ = !snapshot;
-  done_ = marker.id;
+  done_ = barrier.id;
   awaitsCut_ = false;
   if (snapshot) {
     gate_.noteTaken(done_);
   } else {
     gate_.noteReset(done_);
-    node_.restartThreads(done_);
+    node_.threads.restart(done_);
     node_.announce();
   }
   region_.passed(done_, std::move(snapshot));
@@ -180,10 +180,10 @@ void Member::applyReset(const Restoration& restoration) {
   node_.forEachInputEdge([&](Edge& edge) {
     if (!edge.consistent && edge.finalArrived) hold({&edge, 0, nullptr, Punctuation::FinalMarker});
   });
-  node_.restoreOperator(record_);
+  node_.state.restoreOperator(record_);
   const Restoration::Entry* saved = restoration.find(node_);
   node_.call([&] {
-    if (saved != nullptr) return node_.resetHandlers(saved->state);
+    if (saved != nullptr) return node_.state.resetHandlers(saved->state);
     for (StateHandler* handler : node_.stateHandlers()) handler->resetToInitialState();
   });
 }
@@ -193,7 +193,7 @@ void Member::thaw() {
   if (done_ < pauseAfter_) gate_.open();
   for (HeldInput::Item& item : held_.takeAll()) {
     const bool isFinal = !item.batch && item.punctuation == Punctuation::FinalMarker;
-    const Verdict verdict = judge(*item.edge, item.marker, isFinal);
+    const Verdict verdict = judge(*item.edge, item.barrier, isFinal);
     if (verdict == Verdict::Hold) held_.add(std::move(item));
     if (verdict != Verdict::Deliver) continue;
     if (item.batch) {  // NOLINT(bugprone-use-after-move): only what is held again was moved.
@@ -206,8 +206,8 @@ void Member::thaw() {
   node_.noteIfFinished();
 }
 
-void Member::pauseAfter(std::int64_t marker) {
-  pauseAfter_ = marker;
+void Member::pauseAfter(std::int64_t barrier) {
+  pauseAfter_ = barrier;
   if (done_ >= pauseAfter_) {
     gate_.close();
   } else if (!frozen_) {
@@ -218,7 +218,7 @@ void Member::pauseAfter(std::int64_t marker) {
 void Member::noteFinished() { region_.noteFinished(*this); }
 
 void Member::publish(std::int64_t cut, std::int64_t retired) {
-  node_.tellDurable(cut, retired);
+  node_.state.tellDurable(cut, retired);
   if (doomed()) return;
   gate_.noteDurable(cut);
   node_.afterOutput([this, outputs = record_.outputs] {

@@ -15,7 +15,7 @@ class Region;
 
 /// Travels down a region's streams, in order with their tuples. Cuts and resets share one series of
 /// numbers.
-struct RegionMarker {
+struct CheckpointBarrier {
   std::int64_t id = 0;
   /// Set for a reset.
   std::shared_ptr<const Restoration> restoration;
@@ -24,10 +24,10 @@ struct RegionMarker {
 
 /// An operator's part in a region. Unless noted, it is used on the operator's lane.
 ///
-/// Once a marker has come on all streams but loops, the operator drains, and freezes: it gets no
-/// timer, permit or input from outside. The marker goes on. When it is back on every loop, the
-/// operator is saved or reset, and thaws. What follows a marker is held until then, and what
-/// precedes a reset's marker is dropped. context.cc has the operator's view of all this.
+/// Once a barrier has come on all streams but loops, the operator drains, and freezes: it gets no
+/// timer, permit or input from outside. The barrier goes on. When it is back on every loop, the
+/// operator is saved or reset, and thaws. What follows a barrier is held until then, and what
+/// precedes a reset's barrier is dropped. context.cc has the operator's view of all this.
 class Member final : public ConsistentRegionContext {
  public:
   Member(Node& node, Region& region);
@@ -48,12 +48,12 @@ class Member final : public ConsistentRegionContext {
   /// Whether to deliver it now. If not, it has been held or dropped.
   bool admit(Edge& edge, const RawBatch& batch);
   bool admit(Edge& edge, Punctuation punctuation);
-  void receive(Edge& edge, const RegionMarker& marker);
+  void receive(Edge& edge, const CheckpointBarrier& barrier);
 
   // From the region.
-  void begin(const RegionMarker& marker);
-  /// A start that has dealt with this marker takes in nothing more until it is given `never`.
-  void pauseAfter(std::int64_t marker);
+  void begin(const CheckpointBarrier& barrier);
+  /// A start that has dealt with this barrier takes in nothing more until it is given `never`.
+  void pauseAfter(std::int64_t barrier);
   static constexpr std::int64_t never = INT64_MAX;
   void publish(std::int64_t cut, std::int64_t retired);
 
@@ -92,7 +92,7 @@ class Member final : public ConsistentRegionContext {
   enum class Step { Aligning, AwaitingPermits, Forwarding, AwaitingLoops, Done };
   enum class Verdict { Deliver, Hold, Drop };
 
-  Verdict judge(const Edge& edge, std::int64_t marker, bool isFinal) const;
+  Verdict judge(const Edge& edge, std::int64_t barrier, bool isFinal) const;
   void hold(HeldInput::Item item);
   bool hasPassed(bool loopsToo) const;
   bool superseded() const;
@@ -110,9 +110,9 @@ class Member final : public ConsistentRegionContext {
   PermitGate gate_;
   HeldInput held_;
 
-  RegionMarker marker_;
+  CheckpointBarrier barrier_;
   Step step_ = Step::Done;
-  /// The last marker that it has dealt with.
+  /// The last barrier that it has dealt with.
   std::int64_t done_ = 0;
   std::int64_t pauseAfter_ = never, throttled_ = 0;
   bool started_ = false, frozen_ = false, awaitsCut_ = false, submittedEarly_ = false;

@@ -19,7 +19,7 @@ void refuseUnread(const std::string& input) {
 }
 
 void refuseOtherValues(const Node& node, const NodeRecord& saved) {
-  if (node.hasValuesOf(saved)) return;
+  if (node.state.hasValuesOf(saved)) return;
   throw StateError(
       "cannot use its submission values: an earlier run finished the job with others; give those "
       "again, or start anew with --fresh");
@@ -48,7 +48,7 @@ Recovery::Recovery(Execution& execution, const std::vector<Node*>& order,
       if (node->member != nullptr) node->member->expectRestoration(found_.restorations[i].cut);
       // A window's clock starts in `allPortsReady`, and never goes back.
       if (const auto* saved = found_.restorations[i].find(*node))
-        node->restoreRunningTime(saved->record);
+        node->state.restoreRunningTime(saved->record);
     }
   }
 }
@@ -81,7 +81,7 @@ void Recovery::warnOfGaps() const {
         execution_.warn(node->name + ": not exactly once: its input from " + quoted(*edge.from) +
                         ", outside its region, is not replayed");
       });
-    } else if (isDurable() && (node->outputs.empty() || !node->describeState().empty())) {
+    } else if (isDurable() && (node->outputs.empty() || !node->state.describe().empty())) {
       if (++count <= namedMax) outside += (count > 1 ? ", " : "") + node->name;
     }
   }
@@ -123,7 +123,7 @@ void Recovery::checkInput() {
       }
       if (const Restoration::Entry* saved = restoration.find(*node)) {
         resume(*node, [&] { refuseOtherValues(*node, saved->record); });
-        node->restoreCounts(saved->record);
+        node->state.restoreCounts(saved->record);
       }
     }
   }
@@ -151,7 +151,7 @@ void Recovery::start() {
     Loner& loner = loners_[i];
     const Restoration& restoration = restorations[regions_.size() + i];
     if (const Restoration::Entry* saved = restoration.find(*loner.node)) {
-      resume(*loner.node, [&] { loner.node->resetHandlers(saved->state); });
+      resume(*loner.node, [&] { loner.node->state.resetHandlers(saved->state); });
     }
     loner.cut = restoration.cut;
     loner.due = saturatingAdd(execution_.clock().now(), *loner.node->placement.checkpointPeriod);
@@ -172,7 +172,7 @@ void Recovery::save(Loner& loner) {
   };
   loner.node->lane->mailbox().post([this, node = loner.node, cut = ++loner.cut, done] {
     NodeRecord record{.shape = shapeOf({node})};
-    auto snapshot = std::make_shared<Snapshot>(node->snapshot(record, cut));
+    auto snapshot = std::make_shared<Snapshot>(node->state.snapshot(record, cut));
     execution_.firstLane().mailbox().post([this, snapshot, done] {
       std::vector<Snapshot> snapshots;
       snapshots.push_back(std::move(*snapshot));

@@ -104,25 +104,25 @@ void Region::noteFinished(const Member& member) {
   });
 }
 
-void Region::send(const RegionMarker& marker) {
+void Region::send(const CheckpointBarrier& barrier) {
   awaited_ = members_.size();
   for (Member& member : members_) {
     if (!member.isStartOfRegion()) continue;
-    member.node().lane->mailbox().post([&member, marker] { member.begin(marker); });
+    member.node().lane->mailbox().post([&member, barrier] { member.begin(barrier); });
   }
 }
 
-void Region::pauseStarts(std::int64_t marker) {
-  if (!std::exchange(paused_, marker != Member::never) && !paused_) return;
+void Region::pauseStarts(std::int64_t barrier) {
+  if (!std::exchange(paused_, barrier != Member::never) && !paused_) return;
   for (Member& member : members_) {
     if (!member.isStartOfRegion()) continue;
-    member.node().lane->mailbox().post([&member, marker] { member.pauseAfter(marker); });
+    member.node().lane->mailbox().post([&member, barrier] { member.pauseAfter(barrier); });
   }
 }
 
-void Region::throttle(std::int64_t marker) {
-  post([this, marker] {
-    if (phase_ == Phase::Cutting && marker == current_) pauseStarts(marker);
+void Region::throttle(std::int64_t barrier) {
+  post([this, barrier] {
+    if (phase_ == Phase::Cutting && barrier == current_) pauseStarts(barrier);
   });
 }
 
@@ -139,9 +139,9 @@ void Region::beginCut() {
   send({current_});
 }
 
-void Region::passed(std::int64_t marker, std::shared_ptr<Snapshot> snapshot) {
-  post([this, marker, snapshot = std::move(snapshot)] {
-    if (marker != current_) return;
+void Region::passed(std::int64_t barrier, std::shared_ptr<Snapshot> snapshot) {
+  post([this, barrier, snapshot = std::move(snapshot)] {
+    if (barrier != current_) return;
     if (snapshot) snapshots_.push_back(std::move(*snapshot));
     if (--awaited_ > 0) return;
     if (phase_ == Phase::Cutting) {
@@ -177,10 +177,10 @@ void Region::publish(std::int64_t retired) {
   deadline_ = maxTime;
   awaited_ = members_.size();
   for (Member& member : members_) {
-    member.node().lane->mailbox().post([=, this, &member, cut = durable_, marker = current_] {
+    member.node().lane->mailbox().post([=, this, &member, cut = durable_, barrier = current_] {
       member.publish(cut, retired);
-      post([this, marker] {
-        if (marker == current_ && --awaited_ == 0) enter(Phase::Idle, period_);
+      post([this, barrier] {
+        if (barrier == current_ && --awaited_ == 0) enter(Phase::Idle, period_);
       });
     });
   }

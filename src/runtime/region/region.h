@@ -54,10 +54,10 @@ class Region {
   /// Stops the job with the latest failure, and says why no reset cures that.
   void giveUp(const std::string& why);
   void requestCut(std::int64_t lastReset);
-  /// A member holds much input while it waits for this marker, so the starts should wait too.
-  void throttle(std::int64_t marker);
-  /// A member has dealt with a marker. It has a snapshot for a cut.
-  void passed(std::int64_t marker, std::shared_ptr<Snapshot> snapshot);
+  /// A member holds much input while it waits for this barrier, so the starts should wait too.
+  void throttle(std::int64_t barrier);
+  /// A member has dealt with a barrier. It has a snapshot for a cut.
+  void passed(std::int64_t barrier, std::shared_ptr<Snapshot> snapshot);
   void noteFinished(const Member& member);
 
  private:
@@ -65,8 +65,8 @@ class Region {
 
   void post(std::function<void()> task);
   void enter(Phase phase, Duration limit);
-  void send(const RegionMarker& marker);
-  void pauseStarts(std::int64_t marker);
+  void send(const CheckpointBarrier& barrier);
+  void pauseStarts(std::int64_t barrier);
   bool changed() const;
 
   void beginCut();
@@ -93,7 +93,7 @@ class Region {
   Phase phase_ = Phase::Idle;
   /// When the phase times out or, if it is `Idle`, the next cut is due.
   Timestamp deadline_ = maxTime;
-  /// The marker in hand, and how many members have yet to answer.
+  /// The barrier in hand, and how many members have yet to answer.
   std::int64_t current_ = 0;
   std::size_t awaited_ = 0;
   std::vector<Snapshot> snapshots_;

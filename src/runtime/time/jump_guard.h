@@ -17,6 +17,7 @@ struct SavedGuard {
 
   /// Otherwise the watermark tells all.
   bool hasSuspects() const { return suspects_ > 0; }
+  bool operator==(const SavedGuard&) const = default;
 
   friend WEIR_FIELDS(SavedGuard, greatest_, leastSuspect_, suspects_);
 };

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/chain.h"
+#include "runtime/source/chain.h"
 #include "runtime/time/time_probe.h"
 
 namespace weir::detail {

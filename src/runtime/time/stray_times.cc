@@ -11,18 +11,19 @@ namespace weir::detail {
 namespace {
 
 /// Calls `take` with each known time, until that returns false or the input fails.
-void forEachTime(Feed& feed, const auto& take) {
-  while (const Piece* piece = feed.next()) {
-    for (const Timestamp time : std::span(piece->result.timeline.times, piece->result.size)) {
+void forEachTime(Fetcher& fetcher, const auto& take) {
+  while (const FetchedBatch* fetched = fetcher.next()) {
+    for (const Timestamp time : std::span(fetched->result.timeline.times, fetched->result.size)) {
       if (time != minTime && !take(time)) return;
     }
-    if (piece->error) return;
+    if (fetched->error) return;
   }
 }
 
 }  // namespace
 
-StrayTimes::StrayTimes(std::function<std::unique_ptr<Feed>()> read, const EventTimeOptions& options)
+StrayTimes::StrayTimes(std::function<std::unique_ptr<Fetcher>()> read,
+                       const EventTimeOptions& options)
     : read_(std::move(read)), options_(options) {
   constexpr std::size_t sampleSize = 5;
   std::vector<Timestamp> times;

@@ -4,7 +4,7 @@
 #include <memory>
 #include <set>
 
-#include "runtime/feed.h"
+#include "runtime/source/fetcher.h"
 #include "weir/runtime/event_time_options.h"
 
 namespace weir::detail {
@@ -17,7 +17,7 @@ namespace weir::detail {
 class StrayTimes {
  public:
   /// `read` gives the partition's tuples from its beginning, with their estimated times.
-  StrayTimes(std::function<std::unique_ptr<Feed>()> read, const EventTimeOptions& options);
+  StrayTimes(std::function<std::unique_ptr<Fetcher>()> read, const EventTimeOptions& options);
 
   /// About when the partition starts, even if its very first time is wrong.
   Timestamp start() const { return start_; }
@@ -32,7 +32,7 @@ class StrayTimes {
  private:
   void findBeyond(Timestamp bound);
 
-  std::function<std::unique_ptr<Feed>()> read_;
+  std::function<std::unique_ptr<Fetcher>()> read_;
   const EventTimeOptions& options_;
   Timestamp start_ = minTime, firstWatermark_ = minTime, nextStart_ = maxTime;
   /// Of the last search.

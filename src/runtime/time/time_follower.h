@@ -25,7 +25,7 @@ class TimeFollower {
   void send(const RawBatch& tuples, JumpGuard& guard, Timestamp others) const;
 
   /// For a source's own thread, before it has the lane send more.
-  void awaitRoom() const { source_.awaitRoom(); }
+  void awaitRoom() const { source_.backpressure.awaitRoom(); }
 
   /// For when the least watermark has risen without a tuple, as a partition has ended or is idle.
   void announce(Timestamp watermark) const;

@@ -8,10 +8,10 @@
 #include <cstring>
 #include <thread>
 
-#include "runtime/node_record.h"
+#include "runtime/node/record.h"
 #include "spl/main/console.h"
 #include "spl/main/scratch_folder.h"
-#include "store/layout.h"
+#include "store/state_folder.h"
 
 namespace weir::spl {
 namespace {
@@ -30,10 +30,10 @@ std::int64_t savedProgress(const std::string& directory) {
   using namespace weir::detail;
   std::int64_t tuples = 0;
   try {
-    const Layout layout(systemFileSystem(), directory);
-    const std::vector<std::uint64_t> numbers = layout.checkpointsIn(layout.list());
+    const StateFolder folder(systemFileSystem(), directory);
+    const std::vector<std::uint64_t> numbers = folder.checkpointsIn(folder.list());
     if (numbers.empty()) return 0;
-    for (const Manifest::Operator& op : layout.readManifest(numbers.front()).operators) {
+    for (const Manifest::Operator& op : folder.readManifest(numbers.front()).operators) {
       if (op.parts.empty() || op.parts.front().isBlob()) continue;
       const auto record = Checkpoint(op.parts.front().bytes).take<NodeRecord>();
       for (const PortRecord& port : record.inputs) tuples += port.tuples;

@@ -139,7 +139,7 @@ TEST_F(RollingOutsideARegion, NamesWhatIsWrongWithThePatternOrTheLimits) {
                 HasSubstr("needs one {}"));
   }
   EXPECT_THAT(messageOf<UsageError>([&] { outputTo("{}.csv", {}); }), HasSubstr("set rows"));
-  EXPECT_THAT(messageOf<IoError>([&] { outputTo("absent/{}.csv", {.rows = 1}); }),
+  EXPECT_THAT(messageOf<IoError>([&] { outputTo("absent/{}.csv", {.rows = 1}).checkFiles(); }),
               HasSubstr("does not exist"));
 }
 

@@ -18,8 +18,9 @@ using ReadFormat =
 /// The input of a `ChunkSource` that reads the files that `pattern` names now, a partition each.
 /// If there is none, the job fails as it starts, unless the source resumes. Throws `DataError` if
 /// they should have headers and all are empty. A lone input that turns out to have no header is
-/// refused when it is read.
-ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHeader = false);
+/// refused when it is read. With a `choice`, it takes those files, and looks at none yet.
+ChunkInput fileInput(const std::string& pattern, ReadFormat format, bool hasHeader = false,
+                     const FileChoice& choice = {});
 
 /// Throws `IoError` if `pattern` is no glob, and its file cannot be read.
 void checkInputExists(const std::string& pattern);

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "weir/operators/detail/aggregate_keeper.h"
+#include "weir/operators/detail/aggregate_storage.h"
 #include "weir/operators/detail/finish.h"
 #include "weir/runtime/operator.h"
 #include "weir/window/policy/detail/count_windows.h"

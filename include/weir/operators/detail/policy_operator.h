@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "weir/operators/detail/aggregate_keeper.h"
+#include "weir/operators/detail/aggregate_storage.h"
 #include "weir/operators/detail/finish.h"
 #include "weir/operators/detail/watermark_gap.h"
 #include "weir/runtime/operator.h"
@@ -35,7 +35,7 @@ template <class T, class KeyOf, class Windows, class Summary, class Finish = NoF
           class Key = KeyFrom<KeyOf, T>>
 class PolicyOperator final
     : public Operator<Inputs<T>, OutputsOf<T, Windows, Key, ValueOf<Summary>, Finish>> {
-  using Keeper = AggregateKeeper<T, Key, Summary, PolicyOperator>;
+  using Storage = AggregateStorage<T, Key, Summary, PolicyOperator>;
   using Out = typename PolicyOperator::template OutputTuple<0>;
   static constexpr bool hasPanes = std::is_same_v<Windows, TimeInterval>;
   static constexpr bool byMarkers = std::is_same_v<Windows, Tumbling<Punct>>;
@@ -49,8 +49,8 @@ class PolicyOperator final
                            {.splits = splits(options), .hashOfKey = hashOfKeys<T>(keyOf)})),
         keyOf_(std::move(keyOf)),
         finish_(std::move(finish)),
-        keeper_(std::move(summary), options, *this),
-        engine_(windows, options.eviction, keeper_),
+        storage_(std::move(summary), options, *this),
+        engine_(windows, options.eviction, storage_),
         checksAge_(options.eviction.ageMax != Duration::max()),
         state_(*this, std::move(description)),
         gap_(options.minimumGap) {
@@ -86,7 +86,7 @@ class PolicyOperator final
   }
 
  private:
-  friend Keeper;
+  friend Storage;
 
   /// The partitions of a pane count its firings together, and hear of watermarks together.
   static bool splits(const AggregateOptions<Key>& options) {
@@ -103,21 +103,21 @@ class PolicyOperator final
     void drain() override { op_.advanceClock(); }
 
     void checkpoint(Checkpoint& checkpoint) override {
-      checkpoint << op_.keeper_.arrival;
+      checkpoint << op_.storage_.arrival;
       op_.engine_.save(checkpoint);
     }
 
     void reset(Checkpoint& checkpoint) override {
       const auto arrival = checkpoint.take<Arrival>();
       op_.engine_.load(checkpoint);
-      op_.keeper_.arrival = arrival;
+      op_.storage_.arrival = arrival;
       op_.recount();
       op_.setNextTimer();
     }
 
     void resetToInitialState() override {
       op_.engine_.clear();
-      op_.keeper_.arrival = 0;
+      op_.storage_.arrival = 0;
       op_.recount();
       op_.setNextTimer();
     }
@@ -142,7 +142,7 @@ class PolicyOperator final
   }
 
   void setNextTimer() {
-    if constexpr (Engine<Windows, Keeper>::hasTimer) this->setRunningTimer(engine_.nextTimer());
+    if constexpr (Engine<Windows, Storage>::hasTimer) this->setRunningTimer(engine_.nextTimer());
   }
 
   void insert(const T& tuple, const Key& key) {
@@ -158,8 +158,8 @@ class PolicyOperator final
 
   void finish() {
     engine_.forEach([this](const auto& place) {
-      if (keeper_.options().flushOnFinal && Keeper::uncovered(place) > 0) keeper_.fire(place);
-      unflushed_.add(static_cast<std::int64_t>(Keeper::uncovered(place)));
+      if (storage_.options().flushOnFinal && Storage::uncovered(place) > 0) storage_.fire(place);
+      unflushed_.add(static_cast<std::int64_t>(Storage::uncovered(place)));
     });
     engine_.clear();
   }
@@ -180,13 +180,14 @@ class PolicyOperator final
     } else if constexpr (std::is_same_v<Finish, NoFinish>) {
       this->submit(Out{key, std::move(value)});
     } else {
-      finish_(key, value, {.held = keeper_.held}, [&](Out&& out) { this->submit(std::move(out)); });
+      finish_(key, value, {.held = storage_.held},
+              [&](Out&& out) { this->submit(std::move(out)); });
     }
   }
 
   /// Counted once for all the partitions that fire together.
   std::size_t heldIn(const Pane& pane) {
-    if (!keeper_.options().countsAll) return 0;
+    if (!storage_.options().countsAll) return 0;
     if (counted_.interval != pane.interval || counted_.index != pane.index) {
       counted_ = pane;
       heldInPane_ = 0;
@@ -197,20 +198,20 @@ class PolicyOperator final
 
   void recount() {
     counted_ = {};
-    keeper_.held = 0;
-    engine_.forEach([this](const auto& at) { keeper_.held += at.size; });
+    storage_.held = 0;
+    engine_.forEach([this](const auto& at) { storage_.held += at.size; });
   }
 
   void endFiring() {
-    if (keeper_.options().punctuate) this->submit(Punctuation::WindowMarker);
+    if (storage_.options().punctuate) this->submit(Punctuation::WindowMarker);
   }
 
   void lose(std::size_t tuples) { lost_.add(static_cast<std::int64_t>(tuples)); }
 
   KeyOf keyOf_;
   Finish finish_;
-  Keeper keeper_;
-  Engine<Windows, Keeper> engine_;
+  Storage storage_;
+  Engine<Windows, Storage> engine_;
   bool checksAge_;
   State state_;
   WatermarkGap gap_;

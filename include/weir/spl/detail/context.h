@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "weir/runtime/detail/operator_logic.h"
+#include "weir/runtime/operator_model.h"
 #include "weir/spl/detail/collections.h"
 
 namespace weir::spl {
@@ -30,6 +31,8 @@ struct Settings {
   std::string listenAddress;
   /// Shows the user a line that is no warning. It may be empty.
   std::function<void(const std::string&)> tell;
+  /// Set by a host such as Flink.
+  FileChoice fileChoice;
 };
 
 /// One channel of the parallel regions around an operator.

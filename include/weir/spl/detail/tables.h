@@ -10,6 +10,7 @@
 
 #include "weir/operators/stages.h"
 #include "weir/pipeline/formats.h"
+#include "weir/runtime/graph.h"
 #include "weir/spl/detail/collections.h"
 #include "weir/spl/detail/site.h"
 #include "weir/spl/detail/text.h"
@@ -27,11 +28,11 @@ ColumnMap columnMap(const Map<std::string, std::vector<std::string>>& columns);
 /// The attributes at `lines` are given the record's line, and are read from no column.
 Schema withLines(Schema schema, std::initializer_list<std::size_t> lines);
 
-ChunkInput tableInput(const std::string& pattern, const Schema& schema,
+ChunkInput tableInput(const Graph& graph, const std::string& pattern, const Schema& schema,
                       const CsvReadOptions& options);
-ChunkInput tableInput(const std::string& pattern, const Schema& schema,
+ChunkInput tableInput(const Graph& graph, const std::string& pattern, const Schema& schema,
                       const JsonReadOptions& options);
-ChunkInput tableInput(const std::string& pattern, const Schema& schema,
+ChunkInput tableInput(const Graph& graph, const std::string& pattern, const Schema& schema,
                       const LogReadOptions& options);
 
 OutputFile csvOutput(const std::string& path, const CsvWriteOptions& options,

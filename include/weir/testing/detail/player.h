@@ -47,7 +47,7 @@ class Player {
 
   template <class T>
   OutputPort<T> addInput(Graph& graph) {
-    const auto source = graph.add<Source<T>>("input", modelOf(sources_.size()), *this);
+    const auto source = graph.add<ScriptedSource<T>>("input", modelOf(sources_.size()), *this);
     sources_.push_back(source);
     return source.out();
   }
@@ -62,10 +62,10 @@ class Player {
  private:
   /// Only keeps a port open. The player submits through it.
   template <class T>
-  class Source final : public Operator<Inputs<>, Outputs<T>> {
+  class ScriptedSource final : public Operator<Inputs<>, Outputs<T>> {
    public:
-    Source(OperatorModel model, const Player& player)
-        : Source::Operator(std::move(model)), player_(player) {}
+    ScriptedSource(OperatorModel model, const Player& player)
+        : ScriptedSource::Operator(std::move(model)), player_(player) {}
     bool produce() override { return !player_.done(); }
 
    private:

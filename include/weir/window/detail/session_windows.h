@@ -41,11 +41,11 @@ class SessionWindows final : public WindowState {
   template <class Out>
   void insert(const Batch<T>& batch, OwnTuples own, Out& out) {
     if (batch.size() > 0) advance(batch.timeline.watermarkAt(0), out);
-    std::array<Lead, stride> leads;
+    std::array<Candidate, stride> candidates;
     const std::size_t count = own.areAll() ? batch.size() : own.indexes.size();
     for (std::size_t begin = 0; begin < count; begin += stride) {
-      const std::span some(leads.data(), std::min(stride, count - begin));
-      findLeads(batch, own, begin, some.size(), some.data());
+      const std::span some(candidates.data(), std::min(stride, count - begin));
+      findCandidates(batch, own, begin, some.size(), some.data());
       follow(batch, some, out);
     }
     arrivals_ += batch.size();
@@ -140,7 +140,7 @@ class SessionWindows final : public WindowState {
 
   /// A tuple of the shard, and its key's entry as it was before the tuples ahead of it, or 0 if
   /// that was not found at a glance.
-  struct Lead {
+  struct Candidate {
     std::size_t index;
     Number number;
   };
@@ -155,14 +155,14 @@ class SessionWindows final : public WindowState {
   }
 
   // The index and the entries both miss the cache, so each is fetched a loop before it is needed.
-  [[gnu::noinline]] void findLeads(const Batch<T>& batch, OwnTuples own, std::size_t begin,
-                                   std::size_t count, Lead* __restrict leads) const {
+  [[gnu::noinline]] void findCandidates(const Batch<T>& batch, OwnTuples own, std::size_t begin,
+                                        std::size_t count, Candidate* __restrict candidates) const {
     std::array<typename Index::Hint, stride> hints;
     const auto aim = [&](std::size_t i, std::size_t index, const auto& key, std::uint64_t hash)
                          __attribute__((always_inline)) {
                            hints[i] = numbers_.hint(key, hash);
                            hints[i].prefetch();
-                           leads[i].index = index;
+                           candidates[i].index = index;
                          };
     if (own.areAll()) {
       for (std::size_t i = 0; i < count; ++i) {
@@ -176,17 +176,18 @@ class SessionWindows final : public WindowState {
       }
     }
     for (std::size_t i = 0; i < count; ++i) {
-      const auto& key = std::invoke(keyOf_, batch[leads[i].index]);
+      const auto& key = std::invoke(keyOf_, batch[candidates[i].index]);
       const auto& slot = hints[i].likeliest();
-      leads[i].number = slot.value & -Number{hints[i].confirms(slot, key)};
-      __builtin_prefetch(&entries_[leads[i].number], 1);
+      candidates[i].number = slot.value & -Number{hints[i].confirms(slot, key)};
+      __builtin_prefetch(&entries_[candidates[i].number], 1);
     }
   }
 
   template <class Out>
-  [[gnu::noinline]] void follow(const Batch<T>& batch, std::span<const Lead> leads, Out& out) {
+  [[gnu::noinline]] void follow(const Batch<T>& batch, std::span<const Candidate> candidates,
+                                Out& out) {
     const Timeline timeline = batch.timeline;
-    for (const auto [i, number] : leads) {
+    for (const auto [i, number] : candidates) {
       if (timeline.watermarks[i] >= deadline_) [[unlikely]] {
         advance(timeline.watermarks[i], out);
       }

@@ -21,7 +21,7 @@ namespace weir::detail {
 
 /// Tuples of a batch, during which no window fires.
 template <class T>
-struct Stretch {
+struct TupleRun {
   const Batch<T>& batch;
   OwnTuples own;
   /// They count the shard's own tuples.
@@ -84,13 +84,13 @@ class SliceFolder {
   }
 
   /// Returns how far it has come. It stops short only if it can no longer be `Numbered`.
-  std::size_t fold(const Stretch<T>& stretch) {
-    std::size_t next = stretch.begin;
-    while (next < stretch.end) {
-      const std::size_t end = std::min(stretch.end, next + stride);
+  std::size_t fold(const TupleRun<T>& run) {
+    std::size_t next = run.begin;
+    while (next < run.end) {
+      const std::size_t end = std::min(run.end, next + stride);
       if (lookup_ == Lookup::Hashed) {
-        foldHashed(stretch, std::exchange(next, end), end);
-      } else if (next = foldNumbered(stretch, next, end); next < end) {
+        foldHashed(run, std::exchange(next, end), end);
+      } else if (next = foldNumbered(run, next, end); next < end) {
         break;
       }
     }
@@ -141,23 +141,23 @@ class SliceFolder {
   // Either way, lookups have loops of their own, so that a wrong guess at a branch waits for no
   // hash.
 
-  [[gnu::noinline]] std::size_t foldNumbered(const Stretch<T>& stretch, std::size_t begin,
+  [[gnu::noinline]] std::size_t foldNumbered(const TupleRun<T>& run, std::size_t begin,
                                              std::size_t end) {
     std::array<std::uint32_t, stride> numbers;
-    const std::span<const T> tuples = stretch.batch.tuples.subspan(begin, end - begin);
+    const std::span<const T> tuples = run.batch.tuples.subspan(begin, end - begin);
     numbers_.numberEach(tuples, keyOf_, numbers.data());
     if (!canNumber(numbers_.size())) return begin;
     makeRoom();
-    const Timestamp* const times = stretch.batch.timeline.times + begin;
+    const Timestamp* const times = run.batch.timeline.times + begin;
     std::array<void*, stride> slots;
     locate(recentTables(), times, {numbers.data(), tuples.size()}, slots.data());
-    const Arrival first = stretch.firstArrival + begin;
-    const bool more = end < stretch.end;
+    const Arrival first = run.firstArrival + begin;
+    const bool more = end < run.end;
     for (std::size_t i = 0; i < tuples.size(); ++i) {
       if (more) prefetchTuple(tuples.data(), times, i + stride);
       if (Slot& slot = *static_cast<Slot*>(slots[i]); slot.used()) [[likely]] {
         addTo(aggregate_, slot.value, tuples[i], first + i);
-      } else if (!addNumbered(stretch, begin + i, numbers[i], &slot != &unused_)) {
+      } else if (!addNumbered(run, begin + i, numbers[i], &slot != &unused_)) {
         return begin + i + 1;
       }
     }
@@ -165,19 +165,19 @@ class SliceFolder {
   }
 
   /// False if it has opened one slice too many to stay `Numbered`.
-  [[gnu::noinline]] bool addNumbered(const Stretch<T>& stretch, std::size_t index,
+  [[gnu::noinline]] bool addNumbered(const TupleRun<T>& run, std::size_t index,
                                      std::uint32_t number, bool recent) {
-    const Timestamp time = stretch.batch.timeline.times[index];
+    const Timestamp time = run.batch.timeline.times[index];
     Slice* slice = &slices.guesses().at(time);
     const bool guessed = slice->holds(time);
     if (!guessed) {
-      slice = sliceFor(stretch, index);
+      slice = sliceFor(run, index);
       if (slice == nullptr) return true;
       slice->table.makeRoom(room_);
     }
     if (!recent) slices.noteRecent(*slice);
-    const T& tuple = stretch.batch[index];
-    const Arrival arrival = stretch.firstArrival + index;
+    const T& tuple = run.batch[index];
+    const Arrival arrival = run.firstArrival + index;
     State& state = slice->table.addNumbered(number, std::invoke(keyOf_, tuple), arrival);
     addTo(aggregate_, state, tuple, arrival);
     return guessed || canNumber(numbers_.size());
@@ -199,7 +199,7 @@ class SliceFolder {
   }
 
   /// Where a tuple's state most likely is.
-  struct Lead {
+  struct Candidate {
     typename Table::Hint hint;
     Table* table;
     std::size_t index;
@@ -207,61 +207,61 @@ class SliceFolder {
 
   /// Whether a key is new is unpredictable, so no branch asks: the tuples are sorted into those
   /// whose state was found and the rest. A key's tuples all go one way, and so stay in order.
-  [[gnu::noinline]] void foldHashed(const Stretch<T>& stretch, std::size_t begin, std::size_t end) {
-    std::array<Lead, stride> leads;
-    const std::size_t count = findLeads(stretch, begin, end, leads.data());
-    const T* const tuples = stretch.batch.tuples.data();
+  [[gnu::noinline]] void foldHashed(const TupleRun<T>& run, std::size_t begin, std::size_t end) {
+    std::array<Candidate, stride> candidates;
+    const std::size_t count = findCandidates(run, begin, end, candidates.data());
+    const T* const tuples = run.batch.tuples.data();
     struct Found {
       State* state;
       std::size_t index;
     };
     std::array<Found, stride> found;
-    std::array<const Lead*, stride> missed;
+    std::array<const Candidate*, stride> missed;
     std::size_t hits = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      const Lead& lead = leads[i];
-      Slot& slot = lead.hint.likeliest();
-      found[hits] = {&slot.value, lead.index};
-      missed[i - hits] = &lead;
-      hits += lead.hint.confirms(slot, std::invoke(keyOf_, tuples[lead.index]));
+      const Candidate& candidate = candidates[i];
+      Slot& slot = candidate.hint.likeliest();
+      found[hits] = {&slot.value, candidate.index};
+      missed[i - hits] = &candidate;
+      hits += candidate.hint.confirms(slot, std::invoke(keyOf_, tuples[candidate.index]));
     }
     const std::span rest(missed.data(), count - hits);
-    for (const Lead* lead : rest) lead->hint.prefetchOverflow();
-    const Arrival first = stretch.firstArrival;
+    for (const Candidate* candidate : rest) candidate->hint.prefetchOverflow();
+    const Arrival first = run.firstArrival;
     for (const auto& [state, index] : std::span(found.data(), hits)) {
       addTo(aggregate_, *state, tuples[index], first + index);
     }
-    for (const Lead* lead : rest) {
-      addHashed(*lead->table, tuples[lead->index], first + lead->index);
+    for (const Candidate* candidate : rest) {
+      addHashed(*candidate->table, tuples[candidate->index], first + candidate->index);
     }
   }
 
   /// For the tuples that go to one slice. Returns how many.
-  [[gnu::noinline]] std::size_t findLeads(const Stretch<T>& stretch, std::size_t begin,
-                                          std::size_t end, Lead* __restrict leads) {
-    const T* const tuples = stretch.batch.tuples.data();
-    const Timestamp* const times = stretch.batch.timeline.times;
+  [[gnu::noinline]] std::size_t findCandidates(const TupleRun<T>& run, std::size_t begin,
+                                               std::size_t end, Candidate* __restrict candidates) {
+    const T* const tuples = run.batch.tuples.data();
+    const Timestamp* const times = run.batch.timeline.times;
     const auto guesses = slices.guesses();
-    Lead* next = leads;
+    Candidate* next = candidates;
     const auto find = [&](std::size_t index, std::uint64_t hash) __attribute__((always_inline)) {
       Slice* slice = &guesses.at(times[index]);
       if (!slice->holds(times[index])) [[unlikely]] {
-        slice = sliceFor(stretch, index);
+        slice = sliceFor(run, index);
         if (slice == nullptr) return;
       }
       *next = {slice->table.hint(std::invoke(keyOf_, tuples[index]), hash), &slice->table, index};
       next++->hint.prefetch();
     };
-    if (stretch.own.areAll()) {
+    if (run.own.areAll()) {
       for (std::size_t i = begin; i < end; ++i) find(i, hashKey(std::invoke(keyOf_, tuples[i])));
     } else {
-      const std::uint64_t* const hashes = stretch.own.hashes;
-      for (const std::size_t i : stretch.own.indexes.subspan(begin, end - begin)) {
+      const std::uint64_t* const hashes = run.own.hashes;
+      for (const std::size_t i : run.own.indexes.subspan(begin, end - begin)) {
         prefetchTuple(tuples, times, i + stride);
         find(i, hashes[i]);
       }
     }
-    return next - leads;
+    return next - candidates;
   }
 
   [[gnu::always_inline]] void addHashed(Table& table, const T& tuple, Arrival arrival) {
@@ -270,21 +270,21 @@ class SliceFolder {
   }
 
   /// Opens a tuple's slice. Null if it has none, or several: the tuple has then been dealt with.
-  [[gnu::noinline]] Slice* sliceFor(const Stretch<T>& stretch, std::size_t index) {
-    const Timestamp time = stretch.batch.timeline.times[index];
+  [[gnu::noinline]] Slice* sliceFor(const TupleRun<T>& run, std::size_t index) {
+    const Timestamp time = run.batch.timeline.times[index];
     const std::int64_t first = windows_.firstIndex(time), last = windows_.lastIndex(time);
-    const std::int64_t firstOpen = std::max(first, stretch.firstOpen);
+    const std::int64_t firstOpen = std::max(first, run.firstOpen);
     if (firstOpen > last) {
       // In a gap between windows, a tuple is late only if it is behind the watermark.
-      if (time <= stretch.batch.timeline.watermarkAt(index)) late.push_back(index);
+      if (time <= run.batch.timeline.watermarkAt(index)) late.push_back(index);
     } else if (Mergeable<Aggregate> || !windows_.overlap()) {
       Slice& slice = slices.at(windows_.sliceAt(time), first);
       slices.remember(time, slice);
       return &slice;
     } else {
       for (std::int64_t window = firstOpen; window <= last; ++window) {
-        addHashed(slices.at(windows_[window], window).table, stretch.batch[index],
-                  stretch.firstArrival + index);
+        addHashed(slices.at(windows_[window], window).table, run.batch[index],
+                  run.firstArrival + index);
       }
     }
     return nullptr;

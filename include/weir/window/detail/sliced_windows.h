@@ -147,9 +147,9 @@ class SlicedWindows final : public WindowState {
     if (watermark >= deadline_) fireUpTo(watermark, out);
   }
 
-  void fold(Stretch<T> stretch) {
-    if (arrivals_ >= nextTry_ && stretch.own.areAll()) tryNumbering();
-    while ((stretch.begin = folder_.fold(stretch)) < stretch.end) {
+  void fold(TupleRun<T> run) {
+    if (arrivals_ >= nextTry_ && run.own.areAll()) tryNumbering();
+    while ((run.begin = folder_.fold(run)) < run.end) {
       folder_.changeTo(Lookup::Hashed);
       // Keys that come and go would have it change back and forth.
       pause_ = std::min(2 * pause_, pauseMax);

@@ -49,53 +49,53 @@ class PolicyWindow final : public StateHandler {
 
   /// Around each insertion.
   void beforeTupleInsertionEvent(TupleListener listener) {
-    set(keeper().beforeInsert, listener, __func__);
+    set(storage().beforeInsert, listener, __func__);
   }
   void afterTupleInsertionEvent(TupleListener listener) {
-    set(keeper().afterInsert, listener, __func__);
+    set(storage().afterInsert, listener, __func__);
   }
 
   /// Around each tuple's eviction from a sliding window.
   void beforeTupleEvictionEvent(TupleListener listener) {
-    set(keeper().beforeEvict, listener, __func__);
+    set(storage().beforeEvict, listener, __func__);
   }
   void afterTupleEvictionEvent(TupleListener listener) {
-    set(keeper().afterEvict, listener, __func__);
+    set(storage().afterEvict, listener, __func__);
   }
 
   /// Around the emptying of a tumbling window's partition. A tick that finds none flushes an empty
   /// one with the key `Key{}`.
-  void beforeWindowFlushEvent(Listener listener) { set(keeper().beforeFlush, listener, __func__); }
-  void afterWindowFlushEvent(Listener listener) { set(keeper().afterFlush, listener, __func__); }
+  void beforeWindowFlushEvent(Listener listener) { set(storage().beforeFlush, listener, __func__); }
+  void afterWindowFlushEvent(Listener listener) { set(storage().afterFlush, listener, __func__); }
 
   /// When a partition of a sliding window or of a pane fires, full or not. A tick that finds none
   /// fires an empty one with the key `Key{}`.
-  void onWindowTriggerEvent(Listener listener) { set(keeper().onTrigger, listener, __func__); }
+  void onWindowTriggerEvent(Listener listener) { set(storage().onTrigger, listener, __func__); }
 
   /// The first time that such a partition is full. With time eviction, a window that has this
   /// listener must remember every key that it has seen.
   void onWindowInitialFullEvent(Listener listener) {
-    set(keeper().onInitialFull, listener, __func__);
+    set(storage().onInitialFull, listener, __func__);
   }
 
   /// For each partition of a pane that is about to be deleted.
-  void beforeWindowCloseEvent(Listener listener) { set(keeper().beforeClose, listener, __func__); }
+  void beforeWindowCloseEvent(Listener listener) { set(storage().beforeClose, listener, __func__); }
 
   /// When a marker finds a `Punct` window empty.
   void onEmptyWindowPunctEvent(std::function<void()> listener) {
-    set(keeper().onEmptyPunctuation, listener, __func__);
+    set(storage().onEmptyPunctuation, listener, __func__);
   }
 
   /// When `partitionCount` or `tupleCount` is exceeded, to choose among all partitions, which come
   /// least recent first. If the chosen are too few, the least recent follow them.
   void onWindowPartitionEvictionSelection(
       std::function<void(std::span<EvictionCandidate<Key>>)> listener) {
-    set(keeper().onSelection, listener, __func__);
+    set(storage().onSelection, listener, __func__);
   }
 
   /// Before partitions are dropped. Their tuples have no other event.
   void onWindowPartitionEviction(std::function<void(std::span<const Partition>)> listener) {
-    set(keeper().onPartitionEviction, listener, __func__);
+    set(storage().onPartitionEviction, listener, __func__);
   }
 
   /// The one listener to the three events of saving and restoring.
@@ -115,7 +115,7 @@ class PolicyWindow final : public StateHandler {
     forEachPartition([&](const Partition&) { empty = false; });
     guard_.checkSummarizer(empty);
     auto make = [arguments...] { return std::make_unique<Chosen>(arguments...); };
-    set(keeper().makeSummarizer, make, __func__);
+    set(storage().makeSummarizer, make, __func__);
   }
 
   /// Copies a tuple in. Neither argument may refer to the window's own contents.
@@ -165,7 +165,7 @@ class PolicyWindow final : public StateHandler {
 
   std::string describeState() const override {
     return "a window (" + guard_.description() + ")" +
-           (keeper().makeSummarizer ? " with a summarizer" : "") +
+           (storage().makeSummarizer ? " with a summarizer" : "") +
            (handler_.onCheckpointEvent ? " with a serialization handler" : "");
   }
 
@@ -207,7 +207,7 @@ class PolicyWindow final : public StateHandler {
             .usesClock = EngineFor<Windows>::hasTimer || eviction.ageMax != Duration::max()};
   }
 
-  detail::policy::TupleKeeper<T, Key>& keeper() const { return engine_->keeper; }
+  detail::policy::TupleStorage<T, Key>& storage() const { return engine_->storage; }
 
   static void set(auto& slot, auto& listener, const char* event) {
     detail::ListenerGuard::checkVacant(static_cast<bool>(slot), event);

@@ -9,13 +9,13 @@
 #include "weir/window/policy/detail/interval_engine.h"
 #include "weir/window/policy/detail/sliding_engine.h"
 #include "weir/window/policy/detail/tumbling_engine.h"
-#include "weir/window/policy/detail/tuple_keeper.h"
+#include "weir/window/policy/detail/tuple_storage.h"
 
 namespace weir::detail::policy {
 
 template <class T, class Key>
 struct AnyEngine {
-  using Keeper = TupleKeeper<T, Key>;
+  using Storage = TupleStorage<T, Key>;
   using View = WindowPartition<T, Key>;
 
   virtual ~AnyEngine() = default;
@@ -31,20 +31,20 @@ struct AnyEngine {
   virtual void save(Checkpoint& checkpoint) const = 0;
   virtual void load(Checkpoint& checkpoint) = 0;
 
-  Keeper keeper;
+  Storage storage;
 };
 
 template <class T, class Key, class Windows>
 class EngineFor final : public AnyEngine<T, Key> {
-  using Keeper = TupleKeeper<T, Key>;
+  using Storage = TupleStorage<T, Key>;
   using View = WindowPartition<T, Key>;
   static constexpr bool hasPanes = std::is_same_v<Windows, TimeInterval>;
 
  public:
-  static constexpr bool hasTimer = Engine<Windows, Keeper>::hasTimer;
+  static constexpr bool hasTimer = Engine<Windows, Storage>::hasTimer;
 
   EngineFor(const Windows& windows, const PartitionEviction& limits)
-      : engine_(windows, limits, this->keeper) {}
+      : engine_(windows, limits, this->storage) {}
 
   bool insert(const T& tuple, const Key& key, [[maybe_unused]] Timestamp time) override {
     if constexpr (hasPanes) {
@@ -69,13 +69,13 @@ class EngineFor final : public AnyEngine<T, Key> {
 
   std::span<T> tuples([[maybe_unused]] const Key& key) override {
     if constexpr (!hasPanes) {
-      if (auto* found = engine_.find(key)) return Keeper::view(found->place()).tuples;
+      if (auto* found = engine_.find(key)) return Storage::view(found->place()).tuples;
     }
     return {};
   }
 
   void forEach(const std::function<void(const View&)>& visit) override {
-    engine_.forEach([&](const auto& place) { visit(Keeper::view(place)); });
+    engine_.forEach([&](const auto& place) { visit(Storage::view(place)); });
   }
 
   void clear() override { engine_.clear(); }
@@ -83,7 +83,7 @@ class EngineFor final : public AnyEngine<T, Key> {
   void load(Checkpoint& checkpoint) override { engine_.load(checkpoint); }
 
  private:
-  Engine<Windows, Keeper> engine_;
+  Engine<Windows, Storage> engine_;
 };
 
 }  // namespace weir::detail::policy

@@ -104,7 +104,7 @@ class CountWindows {
     friend WEIR_FIELDS(Partition, seen, due, key, folded);
   };
 
-  /// Reads what the sliding `Engine` saves of the same windows, with an `AggregateKeeper`.
+  /// Reads what the sliding `Engine` saves of the same windows, with an `AggregateStorage`.
   [[gnu::cold]] std::vector<Partition> loadFromEngine(Checkpoint& checkpoint) const {
     checkpoint.take<Timestamp>();
     checkpoint.take<std::uint64_t>();

@@ -1,7 +1,7 @@
 #pragma once
 
 // An *engine* runs a window's policies and never looks at what a partition holds. That is up to its
-// *keeper*, which may store tuples and call listeners, or only fold them into an aggregate:
+// *storage*, which may store tuples and call listeners, or only fold them into an aggregate:
 //
 //     Tuple, Key, Contents                 Contents{} is an empty partition
 //     insert(place, tuple), evict(place, index), flush(place), close(place)
@@ -19,7 +19,7 @@
 
 namespace weir::detail::policy {
 
-/// A partition as a keeper sees it.
+/// A partition as a storage sees it.
 template <class Key, class Contents>
 struct Place {
   const Key& key;
@@ -29,11 +29,11 @@ struct Place {
   const Pane* pane = nullptr;
 };
 
-template <class Keeper>
-using PlaceIn = Place<typename Keeper::Key, typename Keeper::Contents>;
+template <class Storage>
+using PlaceIn = Place<typename Storage::Key, typename Storage::Contents>;
 
 /// Specialized for `Tumbling`, `Sliding` and `TimeInterval`.
-template <class Windows, class Keeper>
+template <class Windows, class Storage>
 class Engine;
 
 }  // namespace weir::detail::policy

@@ -16,16 +16,16 @@ namespace weir::detail::policy {
 
 /// Panes fire in order of time, and a pane's partitions in the order of their first tuples since it
 /// last fired.
-template <class Keeper>
-class Engine<TimeInterval, Keeper> {
-  using T = typename Keeper::Tuple;
-  using Key = typename Keeper::Key;
+template <class Storage>
+class Engine<TimeInterval, Storage> {
+  using T = typename Storage::Tuple;
+  using Key = typename Storage::Key;
 
  public:
   static constexpr bool hasTimer = false;
 
-  Engine(const TimeInterval& window, const PartitionEviction& /*limits*/, Keeper& keeper)
-      : keeper_(keeper), intervals_(window.panes), discardAge_(window.discardAge) {}
+  Engine(const TimeInterval& window, const PartitionEviction& /*limits*/, Storage& storage)
+      : storage_(storage), intervals_(window.panes), discardAge_(window.discardAge) {}
 
   /// Returns false if the tuple is too late.
   bool insert(const T& tuple, const Key& key, Timestamp time) {
@@ -35,7 +35,7 @@ class Engine<TimeInterval, Keeper> {
       OpenPane& open = paneAt(panes_, number);
       if (open.changed.empty()) unfired_.insert(number);
       Partition& partition = open.write(key);
-      keeper_.insert(open.place(partition), tuple);
+      storage_.insert(open.place(partition), tuple);
       ++partition.size;
     }
     return true;
@@ -72,7 +72,7 @@ class Engine<TimeInterval, Keeper> {
       checkpoint << number << open.pane.index << open.changed << open.partitions.size();
       for (const Partition& partition : open.partitions) {
         detail::save(checkpoint, partition.key, partition.size, partition.changed);
-        keeper_.save(checkpoint, partition.contents);
+        storage_.save(checkpoint, partition.contents);
       }
     }
   }
@@ -94,7 +94,7 @@ class Engine<TimeInterval, Keeper> {
  private:
   struct Partition {
     Key key{};
-    typename Keeper::Contents contents{};
+    typename Storage::Contents contents{};
     std::size_t size = 0;
     bool changed = false;
   };
@@ -107,7 +107,7 @@ class Engine<TimeInterval, Keeper> {
     /// The positions of those that have had a tuple since the pane last fired.
     std::vector<std::size_t> changed;
 
-    PlaceIn<Keeper> place(Partition& partition) const {
+    PlaceIn<Storage> place(Partition& partition) const {
       return {partition.key, partition.contents, partition.size, &pane};
     }
 
@@ -136,12 +136,12 @@ class Engine<TimeInterval, Keeper> {
 
   void fire(OpenPane& open) {
     if (open.pane.index == 0) {
-      for (Partition& partition : open.partitions) keeper_.initialFull(open.place(partition));
+      for (Partition& partition : open.partitions) storage_.initialFull(open.place(partition));
     }
     for (const std::size_t position : open.changed) {
       Partition& partition = open.partitions[position - 1];
       partition.changed = false;
-      keeper_.trigger(open.place(partition), true);
+      storage_.trigger(open.place(partition), true);
     }
     open.changed.clear();
     ++open.pane.index;
@@ -150,7 +150,7 @@ class Engine<TimeInterval, Keeper> {
   void closeFirst() {
     auto& [number, open] = *panes_.begin();
     if (unfired_.erase(number) != 0) fire(open);
-    for (Partition& partition : open.partitions) keeper_.close(open.place(partition));
+    for (Partition& partition : open.partitions) storage_.close(open.place(partition));
     panes_.erase(panes_.begin());
   }
 
@@ -161,15 +161,15 @@ class Engine<TimeInterval, Keeper> {
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
       Partition& partition = open.partitions.emplace_back();
       detail::load(checkpoint, partition.key, partition.size, partition.changed);
-      keeper_.load(checkpoint, partition.contents);
-      checkLoaded(keeper_.holds(partition.contents, partition.size));
+      storage_.load(checkpoint, partition.contents);
+      checkLoaded(storage_.holds(partition.contents, partition.size));
       open.positions[partition.key] = open.partitions.size();
     }
     for (const std::size_t position : open.changed)
       checkLoaded(position - 1 < open.partitions.size());
   }
 
-  Keeper& keeper_;
+  Storage& storage_;
   TimeWindows intervals_;
   Duration discardAge_;
   Panes panes_;

@@ -17,26 +17,26 @@ namespace weir::detail::policy {
 /// The partitions of a tumbling or sliding window, and their eviction. They are in the order of
 /// their first tuples or, if they can be evicted, of their last. `State` is what the policies note
 /// about each. `forget(partition)` is called for each one that is evicted.
-template <class Keeper, class State>
+template <class Storage, class State>
 class Partitions {
  public:
-  using Key = typename Keeper::Key;
+  using Key = typename Storage::Key;
 
   struct Partition {
     std::size_t size = 0;
-    typename Keeper::Contents contents{};
+    typename Storage::Contents contents{};
     State state{};
     Key key{};
     /// It has no tuples and counts for nothing, but its state must be kept for its next tuple.
     bool dormant = false;
     Timestamp lastInsert;
 
-    PlaceIn<Keeper> place() { return {key, contents, size}; }
+    PlaceIn<Storage> place() { return {key, contents, size}; }
   };
   using Ref = typename std::list<Partition>::iterator;
 
-  Partitions(Keeper& keeper, const PartitionEviction& limits)
-      : keeper_(&keeper), limits_(limits), limited_(limits != PartitionEviction{}) {}
+  Partitions(Storage& storage, const PartitionEviction& limits)
+      : storage_(&storage), limits_(limits), limited_(limits != PartitionEviction{}) {}
 
   bool empty() const { return live_.empty(); }
   Ref begin() { return live_.begin(); }
@@ -81,7 +81,7 @@ class Partitions {
     live_.splice(live_.end(), live_, partition);
     if (!overLimit(live_.size(), tuples_)) return true;
     const Key key = partition->key;
-    if (keeper_->choosesVictims()) evict(chosen(), forget);
+    if (storage_->choosesVictims()) evict(chosen(), forget);
     evict(leastRecent(), forget);
     return index_.find(key) != nullptr;
   }
@@ -90,7 +90,7 @@ class Partitions {
     if (limited_ && limits_.ageMax != Duration::max()) evict(aged(now), forget);
   }
 
-  void clear() { *this = Partitions(*keeper_, limits_); }
+  void clear() { *this = Partitions(*storage_, limits_); }
 
   void save(Checkpoint& checkpoint) const {
     checkpoint << live_.size() + dormant_.size();
@@ -98,7 +98,7 @@ class Partitions {
       for (const Partition& each : *list) {
         detail::save(checkpoint, each.key, each.size);
         detail::save(checkpoint, each.state, each.dormant, each.lastInsert);
-        keeper_->save(checkpoint, each.contents);
+        storage_->save(checkpoint, each.contents);
       }
     }
   }
@@ -106,7 +106,7 @@ class Partitions {
   /// Refuses a partition unless `isSound(partition)`.
   void load(Checkpoint& checkpoint, const auto& isSound) {
     expectKeys(checkpoint, spellSaved<Key>);
-    Partitions loaded(*keeper_, limits_);
+    Partitions loaded(*storage_, limits_);
     for (auto left = checkpoint.take<std::size_t>(); left > 0; --left) {
       checkLoaded(isSound(loaded.loadOne(checkpoint)));
     }
@@ -133,8 +133,8 @@ class Partitions {
     const auto partition = open(key);
     resize(*partition, size);
     detail::load(checkpoint, partition->state, dormant, partition->lastInsert);
-    keeper_->load(checkpoint, partition->contents);
-    checkLoaded(keeper_->holds(partition->contents, size));
+    storage_->load(checkpoint, partition->contents);
+    checkLoaded(storage_->holds(partition->contents, size));
     checkLoaded(!dormant || size == 0);
     if (dormant) makeDormant(partition);
     return *partition;
@@ -168,7 +168,7 @@ class Partitions {
   std::vector<Ref> chosen() {
     std::vector<EvictionCandidate<Key>> candidates;
     for (const Partition& each : live_) candidates.push_back({each.key, each.size});
-    keeper_->chooseVictims(std::span(candidates));
+    storage_->chooseVictims(std::span(candidates));
     std::vector<Ref> victims;
     auto each = begin();
     for (const auto& candidate : candidates) {
@@ -180,17 +180,17 @@ class Partitions {
 
   void evict(const std::vector<Ref>& victims, const auto& forget) {
     if (victims.empty()) return;
-    std::vector<PlaceIn<Keeper>> places;
+    std::vector<PlaceIn<Storage>> places;
     places.reserve(victims.size());
     for (const Ref& victim : victims) places.push_back(victim->place());
-    keeper_->evictPartitions(places);
+    storage_->evictPartitions(places);
     for (const Ref& victim : victims) {
       forget(*victim);
       remove(victim);
     }
   }
 
-  Keeper* keeper_;
+  Storage* storage_;
   PartitionEviction limits_;
   bool limited_;
   KeyTable<Key, Ref> index_;

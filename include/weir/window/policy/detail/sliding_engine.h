@@ -14,10 +14,10 @@
 
 namespace weir::detail::policy {
 
-template <class EvictionPolicy, class TriggerPolicy, class Keeper>
-class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
-  using T = typename Keeper::Tuple;
-  using Key = typename Keeper::Key;
+template <class EvictionPolicy, class TriggerPolicy, class Storage>
+class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Storage> {
+  using T = typename Storage::Tuple;
+  using Key = typename Storage::Key;
   using Evicts = EvictionRule<T, EvictionPolicy>;
   using Triggers = TriggerRule<T, TriggerPolicy>;
   static constexpr bool expires = std::is_same_v<EvictionPolicy, Time>;
@@ -26,11 +26,11 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
   static constexpr bool hasTimer = expires || std::is_same_v<TriggerPolicy, Time>;
 
   Engine(const Sliding<EvictionPolicy, TriggerPolicy>& window, const PartitionEviction& limits,
-         Keeper& keeper)
-      : keeper_(keeper),
+         Storage& storage)
+      : storage_(storage),
         evicts_(window.eviction),
         triggers_(window.trigger),
-        partitions_(keeper, limits),
+        partitions_(storage, limits),
         clock_(triggers_.period()) {}
 
   void insert(const T& tuple, const Key& key) {
@@ -99,7 +99,7 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
     std::uint64_t birth = 0;
     friend WEIR_FIELDS(State, trigger, full, eviction, birth);
   };
-  using Table = Partitions<Keeper, State>;
+  using Table = Partitions<Storage, State>;
   using Partition = typename Table::Partition;
   using Ref = typename Table::Ref;
   using Due = std::pair<Timestamp, std::uint64_t>;
@@ -116,7 +116,7 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
   };
 
   void store(Ref partition, const T& tuple) {
-    keeper_.insert(partition->place(), tuple);
+    storage_.insert(partition->place(), tuple);
     partitions_.resize(*partition, partition->size + 1);
     if constexpr (expires) {
       if (partition->size > 1) return;
@@ -126,15 +126,15 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
   }
 
   void evict(Partition& partition, std::size_t index) {
-    keeper_.evict(partition.place(), index);
+    storage_.evict(partition.place(), index);
     partitions_.resize(partition, partition.size - 1);
   }
 
   void markFull(Partition& partition) {
-    if (!std::exchange(partition.state.full, true)) keeper_.initialFull(partition.place());
+    if (!std::exchange(partition.state.full, true)) storage_.initialFull(partition.place());
   }
 
-  void trigger(Partition& partition) { keeper_.trigger(partition.place(), partition.state.full); }
+  void trigger(Partition& partition) { storage_.trigger(partition.place(), partition.state.full); }
 
   void triggerAll() {
     partitions_.evictAged(now(), unscheduler());
@@ -142,7 +142,7 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
     if (!partitions_.empty()) return;
     Partition standIn;
     const Partition* dormant = partitions_.find(standIn.key);
-    keeper_.trigger(standIn.place(), dormant != nullptr && dormant->state.full);
+    storage_.trigger(standIn.place(), dormant != nullptr && dormant->state.full);
   }
 
   Timestamp nextExpiry() const {
@@ -185,7 +185,7 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
 
   /// An emptied partition leaves a trace only if its next tuple could tell that it had been there.
   void retire(Ref partition) {
-    if (triggers_.remembers(partition->state.trigger) || keeper_.hearsInitialFull()) {
+    if (triggers_.remembers(partition->state.trigger) || storage_.hearsInitialFull()) {
       partition->state.eviction = {};
       partitions_.makeDormant(partition);
     } else {
@@ -193,7 +193,7 @@ class Engine<Sliding<EvictionPolicy, TriggerPolicy>, Keeper> {
     }
   }
 
-  Keeper& keeper_;
+  Storage& storage_;
   Evicts evicts_;
   Triggers triggers_;
   Table partitions_;

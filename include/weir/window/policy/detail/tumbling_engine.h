@@ -8,19 +8,19 @@
 
 namespace weir::detail::policy {
 
-template <class Policy, class Keeper>
-class Engine<Tumbling<Policy>, Keeper> {
-  using T = typename Keeper::Tuple;
-  using Key = typename Keeper::Key;
+template <class Policy, class Storage>
+class Engine<Tumbling<Policy>, Storage> {
+  using T = typename Storage::Tuple;
+  using Key = typename Storage::Key;
   using Rule = TriggerRule<T, Policy>;
 
  public:
   static constexpr bool hasTimer = std::is_same_v<Policy, Time>;
 
-  Engine(const Tumbling<Policy>& window, const PartitionEviction& limits, Keeper& keeper)
-      : keeper_(keeper),
+  Engine(const Tumbling<Policy>& window, const PartitionEviction& limits, Storage& storage)
+      : storage_(storage),
         rule_(window.policy),
-        partitions_(keeper, limits),
+        partitions_(storage, limits),
         clock_(rule_.period()) {}
 
   void insert(const T& tuple, const Key& key) {
@@ -30,10 +30,10 @@ class Engine<Tumbling<Policy>, Keeper> {
     partitions_.evictAged(now(), forget);
     const auto partition = partitions_.open(key);
     if (rule_.firesBefore(partition->state, tuple)) {
-      keeper_.flush(partition->place());
+      storage_.flush(partition->place());
       partitions_.resize(*partition, 0);
     }
-    keeper_.insert(partition->place(), tuple);
+    storage_.insert(partition->place(), tuple);
     partitions_.resize(*partition, partition->size + 1);
     if (partitions_.touch(partition, now(), forget) && rule_.firesAfter(partition->state)) {
       flushAndRemove(partition);
@@ -43,7 +43,7 @@ class Engine<Tumbling<Policy>, Keeper> {
   void punctuate()
     requires std::is_same_v<Policy, Punct>
   {
-    if (!flushAll()) keeper_.emptyPunctuation();
+    if (!flushAll()) storage_.emptyPunctuation();
   }
 
   void advanceClock(Timestamp time) {
@@ -51,7 +51,7 @@ class Engine<Tumbling<Policy>, Keeper> {
     while (clock_.takeTick(time)) {
       if (flushAll()) continue;
       typename Table::Partition standIn;
-      keeper_.flush(standIn.place());
+      storage_.flush(standIn.place());
     }
     clock_.moveTo(time);
   }
@@ -79,12 +79,12 @@ class Engine<Tumbling<Policy>, Keeper> {
   }
 
  private:
-  using Table = Partitions<Keeper, typename Rule::State>;
+  using Table = Partitions<Storage, typename Rule::State>;
 
   static void forget(const typename Table::Partition& /*partition*/) {}
 
   void flushAndRemove(typename Table::Ref partition) {
-    keeper_.flush(partition->place());
+    storage_.flush(partition->place());
     partitions_.remove(partition);
   }
 
@@ -96,7 +96,7 @@ class Engine<Tumbling<Policy>, Keeper> {
     return any;
   }
 
-  Keeper& keeper_;
+  Storage& storage_;
   Rule rule_;
   Table partitions_;
   WindowClock clock_;
