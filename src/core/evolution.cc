@@ -20,6 +20,7 @@ Evolution::Losses Evolution::lossesOf(const Checkpoint& checkpoint) {
 
 void Evolution::note(const TypeChange& change) {
   if (!change.dropped.empty()) losses_->insert(change.loss());
+  if (readsInput && !change.added.empty()) losses_->insert(change.lack());
 }
 
 Checkpoint& Evolution::convert(Checkpoint& checkpoint, const Conversion& conversion) {

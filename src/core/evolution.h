@@ -24,6 +24,8 @@ struct Evolution {
   Checkpoint& convert(Checkpoint& checkpoint, const Conversion& conversion);
 
   std::vector<TypeWords::Spell> keys;
+  /// The values are tuples that wait to be processed, so a member that they lack is a loss too.
+  bool readsInput = false;
 
  private:
   /// It is shared with `converted_`, whose custom members may have changed as well.

@@ -12,7 +12,10 @@ namespace {
 KeyedTable convertTable(const KeyedTable& saved, KeyedTable table, Evolution& evolution) {
   const std::string initial = table.initial ? table.initial() : "";
   const Conversion conversion(saved.type, {table.type, table.spell, {}, initial});
+  evolution.readsInput =
+      table.holdsInput && !std::ranges::all_of(saved.groups, &std::string::empty);
   evolution.note(conversion.change());
+  evolution.readsInput = false;
   for (std::size_t group = 0; group < keyGroupCount; ++group) {
     saved.forEach(group, [&](std::string_view key, std::string_view value) {
       ValueReader in(value);

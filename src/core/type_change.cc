@@ -97,6 +97,11 @@ void TypeChange::refuse(const std::string& why) {
   if (reason.empty()) reason = why;
 }
 
+std::string TypeChange::lack() const {
+  return "tuples that waited at the checkpoint were read without " + quotedNames(added) +
+         ", and go on with the default";
+}
+
 std::string TypeChange::loss() const {
   if (dropped.empty()) return {};
   std::string text = "what was saved of " + quotedNames(dropped) + " is dropped";

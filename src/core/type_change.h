@@ -18,6 +18,8 @@ class ChangedType : public StateError {
 struct TypeChange {
   /// `why` may be empty, if the two types say it all.
   void refuse(const std::string& why);
+  /// What to warn of if tuples that wait lack the added members.
+  std::string lack() const;
   /// What to warn of. It is empty if no member is dropped.
   std::string loss() const;
 

@@ -24,6 +24,7 @@ OperatorModel holderModel(std::size_t inputs, std::size_t outputs, std::size_t q
   if (inputs > 1) model.inputs[1].control = true;
   for (OutputModel& output : model.outputs) {
     output.finalPunctuationPortScope.emplace();
+    output.endsWithInputs = true;
     output.queueSize = queueSize;
   }
   return model;

@@ -27,6 +27,18 @@ Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
     outputs[0].stamper = std::make_unique<Stamper>(*options, outputs[0].watermark);
 }
 
+std::vector<Edge*> Node::dataEdges() const {
+  std::vector<Edge*> edges;
+  forEachInputEdge([&](Edge& edge) {
+    if (!model().inputs[edge.input].control) edges.push_back(&edge);
+  });
+  return edges;
+}
+
+bool Node::pushesBack() const {
+  return std::ranges::any_of(model().inputs, &InputModel::pushesBack);
+}
+
 void Node::makeThreaded(std::size_t port) {
   if (port >= inputs.size()) {
     throw UsageError('"' + name + "\" has no input " + std::to_string(port));
@@ -288,6 +300,7 @@ void Node::produce() {
   noteChanged();
   call([&] { producing_ = !finished() && op_->produce(); });
   backpressure.endTurn();
+  forwardCaughtUpIfOwed();
   isSource() ? endSourceIfSpent() : noteIfFinished();
 }
 
@@ -317,7 +330,7 @@ void Node::setTimer(Timestamp time) {
 bool Node::timerCounts() const {
   if (!running()) return false;
   if (isSource()) return !heldBack();
-  return !execution_->caughtUp() || std::ranges::any_of(model().inputs, &InputModel::pushesBack);
+  return !execution_->caughtUp() || pushesBack();
 }
 
 void Node::fireTimerIfDue() {
@@ -329,6 +342,7 @@ void Node::fireTimerIfDue() {
   noteChanged();
   call([&] { op_->onTimer(now); });
   forwardIdleness();
+  forwardCaughtUpIfOwed();
   backpressure.endTurn();
   noteIfFinished();
   endSourceIfSpent();
@@ -353,7 +367,14 @@ void Node::forwardCaughtUp() {
   forEachInputEdge(
       [&](const Edge& edge) { all &= edge.caughtUp || edge.finalArrived || edge.back; });
   forEachInputEdge([&](const Edge& edge) { any |= edge.caughtUp; });
-  if (all && any) sendCaughtUp();
+  owesCaughtUp_ = all && any;
+  forwardCaughtUpIfOwed();
+}
+
+void Node::forwardCaughtUpIfOwed() {
+  if (!owesCaughtUp_ || (pushesBack() && (producing_ || timer_ != maxTime))) return;
+  owesCaughtUp_ = false;
+  sendCaughtUp();
 }
 
 std::vector<StateHandler*> Node::stateHandlers() const {

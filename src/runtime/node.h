@@ -91,6 +91,11 @@ class Node {
     }
   }
 
+  /// Those into ports other than control ports.
+  std::vector<Edge*> dataEdges() const;
+  /// Whether it keeps the tuples of some input waiting.
+  bool pushesBack() const;
+
   void makeThreaded(std::size_t port);
   void setLogic(OperatorLogic& logic);
   bool hasLogic() const { return logic_ != nullptr; }
@@ -210,6 +215,8 @@ class Node {
   void deliver(Punctuation punctuation, std::size_t port);
   void receiveIdle(Edge& edge);
   void forwardCaughtUp();
+  /// After a hook that may have let out the last of the tuples that it held.
+  void forwardCaughtUpIfOwed();
   void sendCaughtUp();
   void closeInput(std::size_t port);
   /// Whether every port has closed.
@@ -241,6 +248,8 @@ class Node {
   Timestamp timer_ = maxTime;
   bool everSetTimer_ = false;
   bool producing_ = false;
+  /// Its inputs have caught up, but it still holds some of their tuples.
+  bool owesCaughtUp_ = false;
   std::atomic<bool> sentCaughtUp_ = false;
   std::atomic<bool> inHook_ = false, closing_ = false, caughtUp_ = false;
   std::atomic<std::size_t> finalsSubmitted_ = 0;

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "runtime/order/branches.h"
+
 namespace weir::detail {
 namespace {
 
@@ -132,6 +134,7 @@ std::vector<Node*> arrange(const Nodes& nodes) {
   std::vector<Node*> order = Walk(nodes).finished;
   std::reverse(order.begin(), order.end());
   for (Node* node : order) markEventTime(*node);
+  keepBranchesInOrder(order);
   return order;
 }
 

@@ -6,8 +6,8 @@
 
 namespace weir::detail {
 
-/// Marks the edges that close loops and the ports that carry event time, and returns the nodes with
-/// every producer before its consumers, loops aside.
+/// Marks the edges that close loops, the ports that carry event time and the forks that must be
+/// stepwise. Returns the nodes with every producer before its consumers, loops aside.
 std::vector<Node*> arrange(const Nodes& nodes);
 
 /// After `arrange`: the nearest output with event time, at the node or downstream. Null if none.

@@ -47,7 +47,9 @@ void KeyedStore::expire(EntryId id) {
 }
 
 bool KeyedStore::hasInitialState(KeyEntry& entry) {
-  return type_.saved.write(scratch_, entries_.stateOf(entry)) == blank_;
+  const void* const state = entries_.stateOf(entry);
+  // Each element takes a byte at least.
+  return type_.elements(state) <= blank_.size() && type_.saved.write(scratch_, state) == blank_;
 }
 
 Timestamp KeyedStore::rareDeadlineOf(EntryId id, const KeyEntry& entry, TimeDomain domain) const {
@@ -136,7 +138,7 @@ void KeyedStore::save(std::vector<KeyedTable>& tables) {
   }
 }
 
-void KeyedStore::load(const std::vector<KeyedTable>& tables, std::size_t group) {
+void KeyedStore::load(const std::vector<KeyedTable>& tables, std::size_t group, Timestamp now) {
   const auto idOf = [&](std::string_view bytes, std::uint64_t birth) {
     const PackedKey key(bytes);
     checkLoaded(KeyShare::groupOf(key.hash()) == group);
@@ -149,7 +151,7 @@ void KeyedStore::load(const std::vector<KeyedTable>& tables, std::size_t group) 
     const EntryId id = idOf(key, timers.birth);
     addAll(timers.event, entries_[id].timers);
     if (!timers.clock.empty()) addAll(timers.clock, rareOf(id).clockTimers);
-    if (timers.lastSeen) touch(id, *timers.lastSeen);
+    if (timers.lastSeen || expiry_) touch(id, timers.lastSeen.value_or(now));
     settle(id, entries_[id], false);
   });
   const std::size_t keys = size();

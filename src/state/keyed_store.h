@@ -83,7 +83,8 @@ class KeyedStore {
   static std::vector<KeyedTable> tablesFor(const StateType& type);
   /// `tables` starts with those two.
   void save(std::vector<KeyedTable>& tables);
-  void load(const std::vector<KeyedTable>& tables, std::size_t group);
+  /// A key that was saved without an expiry counts as touched `now`.
+  void load(const std::vector<KeyedTable>& tables, std::size_t group, Timestamp now = minTime);
 
  private:
   /// What few jobs use, and so is kept apart from the entries.

@@ -101,6 +101,10 @@ auto warnsOfTheTag() {
   return Contains(AllOf(HasSubstr("tag\" is dropped"), HasSubstr("label\" start")));
 }
 
+auto warnsOfTheLabel() {
+  return Contains(AllOf(HasSubstr("were read without"), HasSubstr("label")));
+}
+
 template <class State>
 class Adder final : public Operator<Inputs<int>, Outputs<string>> {
  public:
@@ -157,7 +161,7 @@ TEST_F(ChangedState, OfAKeyedProcessResumesWithTheTuplesThatWait) {
   run(processing<Old>);
   EXPECT_THAT(dumpOf("sums"), Contains(R"({"name":"state","key":1,"value":{"n":1,"tag":"old"}})"));
   threads = 2;
-  EXPECT_THAT(run(processing<New>), warnsOfTheTag());
+  EXPECT_THAT(run(processing<New>), AllOf(warnsOfTheTag(), warnsOfTheLabel()));
   EXPECT_EQ(dir.read("out"), "old1:old1\nnew2:sum2\nnew3:sum4\nnew4:sum6\nnew5:sum9\nnew6:sum12\n");
 }
 
@@ -245,7 +249,7 @@ Stream<string> meeting(const Stream<int>& in) {
 TEST_F(ChangedState, OfTuplesThatWaitForTheirTurnResumes) {
   run(meeting<Old>);
   EXPECT_THAT(dumpOf("shower"), Contains(testing::EndsWith(R"("value":{"n":11,"tag":"old"}})")));
-  EXPECT_THAT(run(meeting<New>), warnsOfTheTag());
+  EXPECT_THAT(run(meeting<New>), AllOf(warnsOfTheTag(), warnsOfTheLabel()));
   EXPECT_THAT(dir.read("out"),
               testing::EndsWith("new6\nnew11\nnew12\nnew13\nnew14\nnew15\nnew16\n"));
 }

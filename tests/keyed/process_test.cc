@@ -7,6 +7,7 @@
 
 #include "support/errors.h"
 #include "support/rows.h"
+#include "support/temp_dir.h"
 #include "weir/testing/script.h"
 
 namespace weir::test {
@@ -149,6 +150,67 @@ TEST(Process, TellsATimerThatRepeatsWhenToStop) {
               ElementsAre("1", "3", "5", "7"));
   EXPECT_THAT(messageOf<OperatorError>([&] { script.run(processing<Heartbeat<false>>()); }),
               HasSubstr("set none if inputEnded()"));
+}
+
+TEST(Process, StopsATimerThatSetsItsOwnTimeAgain) {
+  struct Stuck : KeyedProcess<string, int, string> {
+    static void onTuple(const string& /*tuple*/, Context& key) { key.setTimer(key.time()); }
+    static void onTimer(Context& key) { key.setTimer(key.time()); }
+  };
+  EXPECT_THAT(messageOf<OperatorError>([] { timed({{1, "a"}, {5, ""}}).run(processing<Stuck>()); }),
+              HasSubstr("for a time that has come"));
+}
+
+Timestamp lastDigits(const string& tuple) { return atSecond(std::stoi(tuple.substr(2))); }
+
+/// Gives each tuple's key with its count so far. "a,7" has the time 7 s.
+struct Counting : KeyedProcess<string, int, string> {
+  static void onTuple(const string& /*tuple*/, Context& key) {
+    key.submit(key.key() + std::to_string(++key.state()));
+  }
+};
+
+TEST(Process, ExpiresTheKeysThatWereSavedBeforeItHadAnExpiry) {
+  const TempDir dir;
+  std::vector<string> tuples{"a,1", "b,2", "z,3"}, counts;
+  for (const bool expires : {false, true}) {
+    Job job;
+    job.from(tuples)
+        .eventTime(lastDigits)
+        .keyBy(letter)
+        .process(Counting(), {.expiry = expires ? std::optional(10s) : std::nullopt})
+        .into(counts);
+    job.run({.stateDirectory = dir.path("state"), .untilCaughtUp = !expires});
+    tuples.insert(tuples.end(), {"b,8", "a,2000"});
+  }
+  EXPECT_THAT(counts, ElementsAre("a1", "b1", "z1", "b2", "a1"));
+}
+
+TEST(Process, NeverForgetsTheKeysOfATable) {
+  Job job;
+  std::vector<string> counts;
+  job.from<string>({"a,1", "c,2", "a,200", "b,201", "c,202"})
+      .eventTime(lastDigits)
+      .keyBy(letter)
+      .process(job.from<string>({"a", "b"}).keyBy(letter), Counting(), {.expiry = 10s})
+      .into(counts);
+  job.run();
+  EXPECT_THAT(counts, ElementsAre("a1", "b1", "a2", "c1", "a3", "b2", "c1"));
+}
+
+TEST(Process, FiresItsLastTimersAlthoughALiveTableGoesOn) {
+  Job job;
+  std::vector<string> heard;
+  job.from<string>({"a90"})
+      .eventTime([](const string&) { return atSecond(1); })
+      .keyBy(letter)
+      .process(job.inlet<string>().keyBy(letter), Echo())
+      .forEach([&](const string& result) {
+        heard.push_back(result);
+        if (heard.size() == 2) job.stop();
+      });
+  job.run();
+  EXPECT_THAT(heard, ElementsAre("a90#1", "a@90"));
 }
 
 TEST(Process, RefusesATimerWithoutEventTime) {

@@ -8,6 +8,7 @@
 
 #include "support/rows.h"
 #include "support/temp_dir.h"
+#include "weir/operators/pacing.h"
 #include "weir/testing/script.h"
 
 namespace weir::test {
@@ -169,26 +170,139 @@ TEST(Order, OfAJoinReadsTheSideThatKeepsTuplesFirst) {
   }
 }
 
+/// Gives each of `keys` that finds itself in the table.
+Stream<int> lookUp(const Stream<int>& keys, const std::vector<Stream<int>>& table) {
+  const auto join = keys.graph().add<Join<int, int, int>>(
+      "join", JoinSide<int>{sliding(Count(0)), Selectors<int>(std::identity())},
+      JoinSide<int>{sliding(Count(50'000)), Selectors<int>(std::identity())},
+      [](int& out, int left, int /*right*/) { out = left; });
+  keys.to(join.in());
+  for (const Stream<int>& part : table) part.to(join.in<1>());
+  return {keys.graph(), join.out()};
+}
+
+bool isEven(int number) { return number % 2 == 0; }
+
+Stream<int> onItsOwnThread(const Stream<int>& stream) {
+  const auto op =
+      stream.graph().add<InOrder>("queued", OperatorModel{.inputs = {{.threaded = true}}});
+  stream.to(op.in());
+  stream.filter([](int) { return false; }).to(op.in<1>());
+  return {stream.graph(), op.out()};
+}
+
+TEST(Order, OfAJoinLoadsTheTableWhateverItHasPassed) {
+  using Parts = std::vector<Stream<int>>;
+  const std::vector<std::function<Parts(const Stream<int>&)>> routes{
+      [](const Stream<int>& all) {
+        return Parts{all.filter(isEven), all.filter(std::not_fn(isEven))};
+      },
+      [](const Stream<int>& all) {
+        return Parts{onItsOwnThread(all.filter(isEven)),
+                     onItsOwnThread(all.filter(std::not_fn(isEven)))};
+      },
+      [](const Stream<int>& all) { return Parts{all.through<Delay<int>>("delay", 1ms)}; },
+      [](const Stream<int>& all) { return Parts{all.eventTime(atSecond)}; }};
+  for (const auto& route : routes) {
+    for (const RunOptions& options : ways) {
+      Job job;
+      lookUp(job.from(countingUp(9999, 10'000, -1)), route(job.from(countingUp(0, 10'000))));
+      const Report report = job.run(options);
+      EXPECT_EQ(report["join"].out[0], 10'000) << &route - routes.data();
+      EXPECT_THAT(report.warnings, IsEmpty());
+    }
+  }
+}
+
+TEST(Order, OfAJoinGoesByTimeWhateverTheLags) {
+  for (const RunOptions& options : ways) {
+    Job job;
+    // Each number is in the table from just before its first lookup, and so not for the second.
+    const auto table =
+        job.from(countingUp(0, 3000)).eventTime([](int n) { return atSecond(10 * n); });
+    const auto after = [](int n) { return atSecond(10 * n + 1); };
+    const auto before = [](int n) { return atSecond(10 * n - 1); };
+    Numbers found, early;
+    lookUp(job.from(countingUp(0, 3000)).eventTime(after, {.lag = 100s}), {table}).into(found);
+    lookUp(job.from(countingUp(0, 3000)).eventTime(before),
+           {job.from(countingUp(0, 3000))
+                .eventTime([](int n) { return atSecond(10 * n); }, {.lag = 100s})})
+        .into(early);
+    job.run(options);
+    EXPECT_EQ(found, countingUp(0, 3000));
+    EXPECT_THAT(early, IsEmpty());
+  }
+}
+
+TEST(Order, OfASequenceHoldsForBranchesAndForStreamsThatShareATable) {
+  for (const RunOptions& options : ways) {
+    Job job;
+    const auto all = job.from(countingUp(0, 20'000));
+    Numbers halves, looked;
+    all.filter(isEven).followedBy(all.filter(std::not_fn(isEven))).into(halves);
+    const auto table = job.from(countingUp(0, 20'000));
+    lookUp(job.from(countingUp(0, 10'000)), {table})
+        .merge(lookUp(job.from(countingUp(10'000, 10'000)), {table}))
+        .into(looked);
+    job.run(options);
+    Numbers expected = countingUp(0, 20'000);
+    EXPECT_EQ(looked, expected);
+    std::ranges::stable_partition(expected, isEven);
+    EXPECT_EQ(halves, expected);
+  }
+}
+
+TEST(Order, OfBranchesIsThatOfTheirStreamWhereStateCanSeeIt) {
+  for (const std::size_t threads : {1, 2}) {
+    Job job;
+    const auto all = job.from(countingUp(0, 9000));
+    Numbers lasts;
+    all.filter(isEven)
+        .merge(all.filter(std::not_fn(isEven)))
+        .window(tumbling(Count(3)))
+        .aggregate(last(std::identity()))
+        .forEach([&](const auto& result) { lasts.push_back(result.value); });
+    job.run({.threads = threads});
+    EXPECT_EQ(lasts, countingUp(2, 3000, 3));
+  }
+}
+
+TEST(Order, ALiveTableIsLoadedThroughAnOperatorThatHoldsIt) {
+  const TempDir dir;
+  dir.write("table", "1\n2\n3\n");
+  Job job;
+  const auto table = job.read<int>(followFile(dir.path("table"), asCsv({.header = false})));
+  Numbers order;
+  inOrder(job.from({4, 5}).eventTime(atSecond), table.through<Delay<int>>("delay", 20ms))
+      .forEach([&](int tuple) {
+        order.push_back(tuple);
+        if (order.size() == 5) job.stop();
+      });
+  job.run();
+  EXPECT_EQ(order, countingUp(1, 5));
+}
+
 TEST(Order, AQuietLiveStreamHoldsUpOnlyWhatNeedsItAndIsNamed) {
   Job job;
   const auto quiet = job.inlet<int>();
   const auto timed = quiet.eventTime(atSecond).named("quiet");
-  const auto busy = job.from({1, 2, 3}).eventTime(atSecond);
+  // More than may wait before a source is paused.
+  const auto busy = job.from(countingUp(1, 30'000)).eventTime(atSecond);
   Numbers ordered;
   inOrder(busy, timed).into(ordered);
   std::promise<void> passed;
   busy.merge(timed).forEach([&](int tuple) {
-    if (tuple == 3) passed.set_value();
+    if (tuple == 30'000) passed.set_value();
   });
   job.start();
   passed.get_future().wait();
   const JobStatus status = job.status();
   const auto meeting = std::ranges::find(status.operators, "meeting", &OperatorStatus::name);
-  EXPECT_EQ(meeting->waiting, 3U);
+  EXPECT_EQ(meeting->waiting, 30'000U);
   EXPECT_EQ(status.operators.at(meeting->waitsFor.value_or(0)).name, "quiet");
   quiet.close();
   job.wait();
-  EXPECT_THAT(ordered, ElementsAre(1, 2, 3));
+  EXPECT_EQ(ordered, countingUp(1, 30'000));
 }
 
 TEST(Order, ALiveTableIsReadToItsPresentEndAndThenHoldsNothingBack) {

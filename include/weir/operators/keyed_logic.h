@@ -98,8 +98,8 @@ class KeyedRunner : public StateHandler {
   virtual void process(std::span<const detail::PortRun> runs) = 0;
   virtual void onWatermark(Timestamp watermark) = 0;
   virtual void onTimer() = 0;
-  /// When all the inputs have ended.
-  virtual void finish() = 0;
+  /// At each input's final marker.
+  virtual void closeInput() = 0;
   virtual OpenWindows openKeys() const = 0;
 };
 

@@ -174,7 +174,7 @@ class ProcessOperator<Process, Inputs<In...>, KeyOfs, Outputs<Results...>> final
 
   using ProcessOperator::RunsBatches::process;
   void process(Punctuation punctuation, std::size_t /*port*/) override {
-    if (punctuation == Punctuation::FinalMarker && this->inputsHaveEnded()) this->runner_->finish();
+    if (punctuation == Punctuation::FinalMarker) this->runner_->closeInput();
   }
 
  private:

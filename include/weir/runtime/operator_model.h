@@ -48,7 +48,7 @@ struct InputModel {
   bool threaded = false;
   /// The operator keeps tuples of this port waiting, and says by `setRoom` how many more it wants.
   bool pushesBack = false;
-  /// It takes a table. Without event time, it is read before the operator's other ports.
+  /// It takes a table, which is read before the other ports, unless it and they have event time.
   bool loadsFirst = false;
 };
 
@@ -68,6 +68,9 @@ struct OutputModel {
   Duration lag{};
   /// It has every input tuple, unchanged. A source can then tell their event time through it.
   bool relays = false;
+  /// With an empty `finalPunctuationPortScope`: the operator submits the final marker once its
+  /// inputs have ended and it holds nothing more. Only then may others wait for its end.
+  bool endsWithInputs = false;
 };
 
 /// In what order an operator takes the tuples of several streams.
@@ -76,8 +79,11 @@ enum class InputOrder {
   WhenFinite,
   /// By watermark, even if that means waiting for a live stream.
   Always,
-  /// As `Always`, but finite streams without event time take turns, a tuple at a time.
+  /// As `Always`, but by event time even if the lags differ, and finite streams without event time
+  /// take turns, a tuple at a time.
   Alternating,
+  /// The ports that are `loadsFirst` go first, even if they are branches of the others' stream.
+  InSequence,
   /// As they come.
   Never,
 };

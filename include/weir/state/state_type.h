@@ -3,12 +3,31 @@
 #include <cstddef>
 #include <functional>
 #include <new>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
 #include "weir/core/checkpoint.h"
 
 namespace weir {
+namespace detail {
+
+/// How many elements its containers have, not counting those within elements.
+template <class T>
+std::size_t elementsOf(const T& value) {
+  std::size_t count = 0;
+  if constexpr (Container<T> || std::is_same_v<T, std::string>) {
+    count = value.size();
+  } else if constexpr (Optional<T>) {
+    count = value ? elementsOf(*value) : 0;
+  } else {
+    forEachPart(value, [&](std::string_view, const auto& part) { count += elementsOf(part); });
+  }
+  return count;
+}
+
+}  // namespace detail
 
 /// What the keyed store knows of the state that it keeps for each key.
 struct StateType {
@@ -18,12 +37,17 @@ struct StateType {
   /// Null if there is nothing to do.
   void (*destroy)(void* state) = nullptr;
   detail::SavedType saved;
+  /// Tells quickly that a large state is not the initial one.
+  std::size_t (*elements)(const void* state) = nullptr;
 
   template <Checkpointable State>
   static StateType of(State initial) {
     StateType type{sizeof(State), alignof(State),
                    [initial = std::move(initial)](void* place) { new (place) State(initial); },
                    nullptr, detail::savedType<State>()};
+    type.elements = [](const void* state) {
+      return detail::elementsOf(*static_cast<const State*>(state));
+    };
     if constexpr (!std::is_trivially_destructible_v<State>)
       type.destroy = [](void* state) { static_cast<State*>(state)->~State(); };
     return type;

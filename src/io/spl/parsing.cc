@@ -76,7 +76,8 @@ OperatorModel parsingModel() {
   return {.inputs = {{.pushesBack = true}},
           .outputs = {{.punctuation = OutputPunctuation::Generating,
                        .finalPunctuationPortScope = std::vector<std::size_t>(),
-                       .time = OutputTime::None}},
+                       .time = OutputTime::None,
+                       .endsWithInputs = true}},
           .regionRole = RegionRole::Member};
 }
 

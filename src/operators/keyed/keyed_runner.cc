@@ -43,15 +43,20 @@ class ProcessRunner final : public KeyedRunner {
   void onWatermark(Timestamp watermark) override {
     plan_.events.all.clear();
     plan_.isEnding = watermark == maxTime;
-    // Later timers wait for `finish`, so that the results of those on the clock are not late.
+    // Later timers wait for `closeInput`, so that the results of those on the clock are not late.
     if (plan_.isEnding) watermark = plan_.greatest;
     if (watermark > plan_.watermark) advance(watermark);
   }
 
   void onTimer() override { host_.advanceClock(op_.runningTime()); }
 
-  void finish() override {
+  void closeInput() override {
     plan_.events.all.clear();
+    if (!op_.inputsHaveEnded()) {
+      // Only a live table is left, which may never end.
+      if (plan_.isEnding) advance(maxTime - tick);
+      return;
+    }
     plan_.isEnding = true;
     host_.advanceClock(maxTime);
     plan_.now = maxTime;
@@ -76,9 +81,11 @@ class ProcessRunner final : public KeyedRunner {
   }
 
   void reset(Checkpoint& checkpoint) override {
-    host_.load(takeTables(checkpoint, {plan_.types.key, plan_.tables()}));
+    const KeyedTables saved = takeTables(checkpoint, {plan_.types.key, plan_.tables()});
     checkpoint >> plan_.watermark >> plan_.greatest >> plan_.isEnding >> arrivals_;
     checkLoaded(arrivals_ <= INT64_MAX && plan_.watermark != maxTime);
+    plan_.now = op_.runningTime();
+    host_.load(saved);
   }
 
   void resetToInitialState() override {

@@ -64,7 +64,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
   }
 
   void load(const std::vector<KeyedTable>& tables, std::size_t group) override {
-    store_.load(tables, group);
+    store_.load(tables, group, plan_.hasEventTime ? plan_.greatest : plan_.now);
     sorter_.load(std::span(tables).subspan(storeTables), group);
   }
 
@@ -105,7 +105,9 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     mayBeBlank_ = entry_->birth == event.arrival;
     if (isTimed) time_ = event.time;
     port_ = event.port;
-    if (plan_.options.expiry) store_.touch(id, plan_.hasEventTime ? event.time : now_);
+    // A key of a table never expires.
+    if (plan_.options.expiry)
+      store_.touch(id, isTimed ? event.time : plan_.hasEventTime ? maxTime : now_);
     logic_.onTuple(event.tuple, *this);
     settle();
   }
@@ -154,8 +156,15 @@ class ProcessShard final : public KeyedShard, private KeyContext {
   }
 
   void ringOverdue() {
-    for (Timestamp time;
+    constexpr std::size_t repeatsMax = 1'000'000;
+    std::size_t repeats = 0;
+    for (Timestamp time, latest = minTime;
          (time = store_.deadlineOf(id_, *entry_, TimeDomain::Event)) <= watermark_;) {
+      repeats = time > latest ? 0 : repeats + 1;
+      latest = std::max(latest, time);
+      if (repeats > repeatsMax)
+        throw UsageError(
+            "its timers go on setting timers for a time that has come: set later ones");
       isOverdue_ = true;
       ring(TimeDomain::Event, time);
     }

@@ -58,6 +58,7 @@ std::vector<KeyedTable> TimeSorter::tablesFor(const KeyedTypes& types) {
   for (const SavedType& type : types.savedInputs) {
     tables.push_back(KeyedTable::of("waiting " + std::to_string(tables.size()),
                                     stamp + ", tuple: " + type.describe() + "}", type.spell));
+    tables.back().holdsInput = true;
   }
   return tables;
 }

@@ -19,12 +19,19 @@ struct OrderPlan {
     std::uint32_t tier = 0;
     /// Set if it has event time.
     std::optional<Duration> lag;
+    /// How much further behind its times its watermark is held.
+    Duration delay{};
+    bool isTable = false;
+    /// Those of its own tier do not wait for it.
+    bool yields = false;
     /// Whether the others wait for it while it has nothing.
     bool isAwaited = true;
     /// It stops being awaited once it has caught up.
     bool untilCaughtUp = false;
     /// The operators that feed it, however far upstream.
     std::vector<Node*> feeders;
+    /// They also feed operators that have no part in this order.
+    bool feedsOthers = false;
   };
 
   /// By port, and then as they were connected. Control ports have no part in the order.

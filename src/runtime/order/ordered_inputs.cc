@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/evolution.h"
 #include "runtime/execution.h"
 #include "runtime/node.h"
 
@@ -21,7 +22,7 @@ OrderedInputs::OrderedInputs(Node& node, OrderPlan plan) : node_(node), mayPause
   for (const detail::Input& port : node.inputs) joined_.emplace_back(*port.type);
   for (OrderPlan::Stream& stream : plan.streams) {
     stream.edge->orderedInput = inputs_.size();
-    WaitingInput waiting(*node.inputs[stream.edge->input].type, stream.lag);
+    WaitingInput waiting(*node.inputs[stream.edge->input].type, stream.lag, stream.delay);
     inputs_.push_back({std::move(stream), std::move(waiting)});
   }
 }
@@ -142,6 +143,8 @@ void OrderedInputs::pauseThoseAhead() {
                       !(node_.execution().untilCaughtUp() && inputs_[*awaited_].edge->caughtUp);
   for (std::size_t i = 0; pauses && i < inputs_.size(); ++i) {
     if (inputs_[i].waiting.tupleCount() < muchTuples) continue;
+    // A live stream may be quiet for long, which is to hold up only those that need it.
+    if (inputs_[i].feedsOthers && inputs_[*awaited_].edge->caughtUp) continue;
     if (pausing.empty()) pausing.push_back(awaited_.value_or(0));
     pausing.push_back(i);
   }
@@ -224,6 +227,7 @@ void OrderedInputs::load(OrderedInputs* order, const std::string& bytes) {
     if (i < inputs.size()) {
       isLoaded[i] = true;
       Checkpoint own(std::move(stream.waiting));
+      Evolution::of(own).readsInput = true;
       inputs[i].waiting.load(own);
       order->node_.state.warnOfLosses(own);
     } else if (stream.hasTuples) {

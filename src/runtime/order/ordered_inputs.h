@@ -49,7 +49,9 @@ class OrderedInputs {
   };
   using Turn = std::pair<std::uint32_t, Timestamp>;
 
-  static Turn nextTurnOf(Input& input) { return {input.tier, input.waiting.nextTurn()}; }
+  static Turn nextTurnOf(Input& input) {
+    return {input.tier, input.yields && input.waiting.empty() ? maxTime : input.waiting.nextTurn()};
+  }
 
   /// Hands on all whose turn has come. With `outOfTurn`, no stream is waited for.
   void release(bool outOfTurn = false);

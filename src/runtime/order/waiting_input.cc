@@ -20,10 +20,11 @@ void WaitingInput::add(const RawBatch& batch) {
   }
   for (std::size_t i = 0; i < batch.size; ++i) {
     times[begin + i] = batch.timeline.times[i];
-    turns[begin + i] = after_ = std::max(after_, batch.timeline.watermarkAt(i));
+    turns[begin + i] = after_ =
+        std::max(after_, saturatingAdd(batch.timeline.watermarkAt(i), -delay_));
   }
-  after_ = std::max(after_, batch.timeline.after);
-  const Duration behind = *lag_ + tick;
+  after_ = std::max(after_, saturatingAdd(batch.timeline.after, -delay_));
+  const Duration behind = *lag_ + delay_ + tick;
   for (std::size_t i = begin - (isLastOpen_ ? 1 : 0); i < tuples_.size; ++i) {
     const Timestamp own = saturatingAdd(times[i], -behind);
     const bool isLast = i + 1 == tuples_.size;

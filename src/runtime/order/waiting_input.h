@@ -18,8 +18,9 @@ namespace weir::detail {
 /// it and no more than that before the next. Without event time, the turn is its number.
 class WaitingInput {
  public:
-  /// `lag` is empty for an input without event time.
-  WaitingInput(const TupleType& type, std::optional<Duration> lag) : tuples_(type), lag_(lag) {}
+  /// `lag` is empty for an input without event time. Its watermarks are held back by `delay`.
+  WaitingInput(const TupleType& type, std::optional<Duration> lag, Duration delay)
+      : tuples_(type), lag_(lag), delay_(delay) {}
 
   /// Batches that `take` has returned are valid until the next of these.
   void add(const RawBatch& batch);
@@ -70,6 +71,7 @@ class WaitingInput {
   std::size_t head_ = 0;
   std::deque<Marker> markers_;
   std::optional<Duration> lag_;
+  Duration delay_;
   /// Whatever comes next has this turn at least.
   Timestamp after_ = minTime;
   /// The last tuple's turn rises with `after_`.

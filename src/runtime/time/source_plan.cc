@@ -40,7 +40,7 @@ std::string obstacleBetween(const Node& source, Node& assigner) {
   for (const Node* node : upstream) {
     if (node == &source) continue;
     bool isQueued = node->submitsFromThreads();
-    bool waits = std::ranges::any_of(node->model().inputs, &InputModel::pushesBack);
+    bool waits = node->pushesBack();
     node->forEachInputEdge([&](const Edge& edge) {
       isQueued |= edge.queued;
       waits |= edge.orderedInput.has_value();

@@ -34,6 +34,8 @@ struct KeyedTable {
   TypeWords::Spell spell = nullptr;
   /// Gives the bytes of a new value. If it is null, members have their own initializers.
   std::function<std::string()> initial;
+  /// Its values are tuples that wait to be processed.
+  bool holdsInput = false;
 };
 WEIR_FIELDS(KeyedTable, name, type, groups);
 

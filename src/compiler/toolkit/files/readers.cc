@@ -53,6 +53,7 @@ OperatorModel modelOf(const Invocation& op) {
   if (!op.inputs.empty()) {
     model = {.inputs = {{.pushesBack = true}}, .regionRole = RegionRole::Member};
     output.finalPunctuationPortScope.emplace();
+    output.endsWithInputs = true;
     output.time = OutputTime::None;
   }
   model.outputs.assign(op.outputs.size(), output);
