@@ -116,6 +116,13 @@ TEST(HostedWindows, SlicesAreAlikeOnAnyThreadsOnceTheyOutgrowTheCache) {
   expectAlikeOnAnyThreads(windows, {180'000, 50'000, 9000});
 }
 
+TEST(HostedWindows, ThatFireInPartsAreAlikeOnAnyThreads) {
+  const auto windows = [](const auto& keyed) {
+    return keyed.window(tumbling(8s)).punctuate().aggregate(sum(&Sale::amount));
+  };
+  expectAlikeOnAnyThreads(windows, {180'000, 50'000, 9000});
+}
+
 TEST(HostedWindows, GrowingSlicesAreAlikeOnAnyThreads) {
   const auto windows = [](const auto& keyed) {
     return keyed.window(sliding(7s, 2s)).aggregate(collect(&Sale::amount));

@@ -113,10 +113,15 @@ void KeyedHost::advanceClock(Timestamp now) {
   run(0, [&](Share& share) { share.shard->advanceClock(now, share.out); });
 }
 
+void KeyedHost::runPart(const std::function<void(std::size_t, ShardOutput&)>& task) {
+  op_.parallelFor(shares_.size(), SIZE_MAX, [&](std::size_t i) { task(i, shares_[i].out); });
+  mergeResults(0, false);
+}
+
 void KeyedHost::run(std::size_t work, const std::function<void(Share&)>& task) {
   if (hasManyShards()) {
     op_.parallelFor(shares_.size(), work, [&](std::size_t i) { task(shares_[i]); });
-    for (std::size_t port = 0; port < outputs_.size(); ++port) mergeResults(port);
+    for (std::size_t port = 0; port < outputs_.size(); ++port) mergeResults(port, true);
   } else {
     Share& share = shares_.front();
     share.out.batchSize_ = op_.batchSize();
@@ -126,7 +131,7 @@ void KeyedHost::run(std::size_t work, const std::function<void(Share&)>& task) {
   setTimer();
 }
 
-void KeyedHost::mergeResults(std::size_t port) {
+void KeyedHost::mergeResults(std::size_t port, bool isWhole) {
   MergeOrder<ResultRank> order;
   for (std::size_t i = 0; i < shares_.size(); ++i) {
     const ShardOutput::Port& own = shares_[i].out.ports_[port];
@@ -161,7 +166,7 @@ void KeyedHost::mergeResults(std::size_t port) {
       results.clear();
     }
   }
-  endFiring();
+  isWhole ? endFiring() : submitAndClear(op_, port, merged);
 }
 
 void KeyedHost::setTimer() {

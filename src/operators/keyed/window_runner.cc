@@ -93,8 +93,28 @@ void WindowRunner::insert(const RawBatch& batch) {
 }
 
 void WindowRunner::fireInSteps(Timestamp watermark) {
-  for (Timestamp due; (due = host_.nextDue()) < watermark;) run({.timeline = {.after = due}});
+  for (Timestamp due; (due = host_.nextDue()) <= watermark && due != maxTime;) {
+    fireInParts(due);
+    if (due == watermark) break;
+    run({.timeline = {.after = due}});
+  }
   run({.timeline = {.after = watermark}});
+}
+
+/// The results of a part are merged while they are in the cache, and take little memory.
+void WindowRunner::fireInParts(Timestamp due) {
+  constexpr std::size_t partResults = 4096;
+  while (host_.hasManyShards()) {
+    Arrival limit = UINT64_MAX;
+    for (std::size_t i = 0; i < host_.shardCount(); ++i) {
+      const WindowState& state = shardAt(i).state();
+      if (state.nextDue() == due) limit = std::min(limit, state.birthAfter(partResults));
+    }
+    if (limit == UINT64_MAX) return;
+    host_.runPart([&](std::size_t i, ShardOutput& out) {
+      if (shardAt(i).nextDue() == due) shardAt(i).firePart(limit, out);
+    });
+  }
 }
 
 void WindowRunner::run(const RawBatch& part, std::size_t first) {

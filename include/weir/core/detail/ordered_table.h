@@ -19,6 +19,7 @@ struct LogEntry {
 using Log = std::vector<LogEntry, TableAllocator<LogEntry>>;
 
 void sortByBirth(Log& log);
+std::size_t countBefore(const Log& log, std::uint64_t birth);
 
 /// A table that only grows, and is then emptied whole, in the order in which its keys came. That
 /// order is kept in a log, which is far cheaper than sorting the results.
@@ -29,7 +30,7 @@ class OrderedTable {
  public:
   using Slot = typename Storage::Slot;
 
-  std::size_t size() const { return log_.size(); }
+  std::size_t size() const { return log_.size() - drained_; }
   std::size_t bytes() const { return slots_.bytes(); }
 
   /// When it grows, it takes longer steps towards this many keys.
@@ -72,16 +73,32 @@ class OrderedTable {
   /// its memory.
   template <class Visit>
   void drain(const Visit& visit) {
-    const std::size_t count = log_.size();
+    drainBefore(UINT64_MAX, visit);
+    log_.clear();
+    drained_ = 0;
+  }
+
+  /// Does a part of `drain`, for the keys born before `birth`. No key may be added until the rest
+  /// has been done.
+  template <class Visit>
+  void drainBefore(std::uint64_t birth, const Visit& visit) {
+    const std::size_t count = log_.size(),
+                      first = std::exchange(drained_, countBefore(log_, birth));
     // With this padding, no look ahead needs a check.
     log_.resize(count + ahead);
-    for (const LogEntry *entry = log_.data(), *end = entry + count; entry != end; ++entry) {
+    for (const LogEntry *entry = log_.data() + first, *end = log_.data() + drained_; entry != end;
+         ++entry) {
       __builtin_prefetch(&slots_[entry[ahead].slot], 1, 2);
       Slot& slot = slots_[entry->slot];
       visit(slots_.keyOf(slot), slot.value, entry->birth);
       slots_.vacate(slot);
     }
-    log_.clear();
+    log_.resize(count);
+  }
+
+  /// Of the key that follows the next `count` to be drained. `UINT64_MAX` if there is none.
+  std::uint64_t birthAfter(std::size_t count) const {
+    return count < size() ? log_[drained_ + count].birth : UINT64_MAX;
   }
 
   /// Like `drain`, but leaves the table as it is.
@@ -138,7 +155,7 @@ class OrderedTable {
   }
 
   Storage slots_;
-  std::size_t limit_ = slots_.limit(), expected_ = 0;
+  std::size_t limit_ = slots_.limit(), expected_ = 0, drained_ = 0;
   Log log_;
 };
 

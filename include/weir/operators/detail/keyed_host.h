@@ -144,6 +144,9 @@ class KeyedHost {
   /// and are needed only if it `hasManyShards`.
   void process(std::size_t size, std::span<const std::uint64_t> hashes, Timestamp watermark);
   void advanceClock(Timestamp now);
+  /// With many shards: has each add the first of some results that fire together, and submits
+  /// those.
+  void runPart(const std::function<void(std::size_t shard, ShardOutput& out)>& task);
 
   Timestamp nextDue() const;
   OpenWindows open() const;
@@ -168,7 +171,8 @@ class KeyedHost {
   std::size_t workAt(Timestamp watermark) const;
   /// `work` is about how many tuples' worth there is to do.
   void run(std::size_t work, const std::function<void(Share&)>& task);
-  void mergeResults(std::size_t port);
+  /// Unless `isWhole`, the last firing goes on.
+  void mergeResults(std::size_t port, bool isWhole);
   void setTimer();
 
   OperatorContext& op_;

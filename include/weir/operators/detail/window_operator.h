@@ -51,6 +51,11 @@ class TypedWindowShard final : public WindowShard {
     windows_.insert(input_.as<typename Windows::Tuple>(), own, *this);
   }
 
+  void firePart([[maybe_unused]] Arrival birth, ShardOutput& out) override {
+    out_ = &out;
+    if constexpr (requires { windows_.firePart(birth, *this); }) windows_.firePart(birth, *this);
+  }
+
   void advanceClock([[maybe_unused]] Timestamp now, ShardOutput& out) override {
     out_ = &out;
     if constexpr (Windows::usesClock) windows_.advanceClock(now, *this);

@@ -20,6 +20,8 @@ class WindowShard : public KeyedShard {
   ~WindowShard() override;
 
   virtual WindowState& state() const = 0;
+  /// If its state has a `birthAfter`.
+  virtual void firePart(Arrival birth, ShardOutput& out) = 0;
 
   // With these, it is most of the `Out` that its windows need.
   void late(std::size_t index);
@@ -88,6 +90,8 @@ class WindowRunner : public StateHandler {
 
   void insert(const RawBatch& batch);
   void fireInSteps(Timestamp watermark);
+  /// Fires all but the last part of the window that is due then.
+  void fireInParts(Timestamp due);
   /// `first` is the index of the part's first tuple in its batch.
   void run(const RawBatch& part, std::size_t first = 0);
   void collect(std::size_t first);

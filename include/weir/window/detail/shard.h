@@ -64,6 +64,9 @@ class WindowState {
   virtual Timestamp nextStep() const { return maxTime; }
   /// About how many results come at `nextDue`.
   virtual std::size_t dueCount() const { return 0; }
+  /// If the window at `nextDue` can fire in parts: the birth of the key that follows its next
+  /// `count` results. Otherwise, or if there are no more, `UINT64_MAX`.
+  virtual Arrival birthAfter(std::size_t /*count*/) const { return UINT64_MAX; }
   /// Whether a tuple now costs more to fold than to show to another core.
   virtual bool wantsThreads() const { return false; }
 

@@ -84,6 +84,19 @@ class SlicedWindows final : public WindowState {
     return history_.keyCount() + (slice == nullptr ? 0 : slice->table.size());
   }
 
+  Arrival birthAfter(std::size_t count) const override {
+    const Slice* slice = earliest();
+    return slice == nullptr || sharesSlices() ? UINT64_MAX : slice->table.birthAfter(count);
+  }
+
+  /// Gives the results at `nextDue` of the keys born before `birth`. The rest must follow before
+  /// the next tuple.
+  template <class Out>
+  [[gnu::noinline]] void firePart(Arrival birth, Out& out) {
+    Slice& slice = folder_.slices.earliest();
+    slice.table.drainBefore(birth, emitter(std::max(firstOpen_, slice.firstWindow), out));
+  }
+
   bool wantsThreads() const override {
     const Slice* slice = earliest();
     return Grows<Aggregate> || eachWindowIsASlice() ||
@@ -157,6 +170,7 @@ class SlicedWindows final : public WindowState {
     }
   }
 
+  bool sharesSlices() const { return mergeable && windows_.overlap(); }
   bool eachWindowIsASlice() const { return !mergeable && windows_.overlap(); }
 
   void tryNumbering() {
