@@ -5,15 +5,13 @@
 #include "core/evolution.h"
 
 namespace weir {
-namespace {
 
+using detail::throwDamagedValue;
 using detail::TypeWords;
 
-[[noreturn]] void throwDamaged() {
+void detail::throwDamagedValue() {
   throw StateError("the checkpoint is damaged: it ends within a value, or holds an impossible one");
 }
-
-}  // namespace
 
 void Checkpoint::rewind() {
   position_ = 0;
@@ -37,7 +35,7 @@ detail::ReadType& Checkpoint::readType() {
     read_.back().end = position_;
     number = read_.size();
   }
-  if (number > read_.size()) throwDamaged();
+  if (number > read_.size()) throwDamagedValue();
   return read_[number - 1];
 }
 
@@ -106,7 +104,7 @@ std::uint64_t detail::takeCount(std::string_view& bytes) {
     number |= std::uint64_t{byte & 0x7FU} << shift;
     if (byte < 0x80) return number;
   }
-  throwDamaged();
+  throwDamagedValue();
 }
 
 void Checkpoint::writeCount(std::uint64_t count) { detail::appendCount(bytes_, count); }
@@ -120,25 +118,32 @@ std::uint64_t Checkpoint::readNumber() {
 
 void detail::Bare::start(Checkpoint& scratch, std::string_view bytes) {
   bytes.empty() ? scratch.bytes_.clear() : void(scratch.bytes_ = bytes);
+  scratch.isFromBytes_ = false;
   scratch.written_.clear();
   scratch.rewind();
 }
 
 std::size_t Checkpoint::readCount() {
   const std::uint64_t count = readNumber();
-  if (count > bytes_.size() - position_) throwDamaged();
+  if (count > bytes_.size() - position_) throwDamagedValue();
   return count;
 }
 
 bool Checkpoint::readFlag() {
   const char byte = *consume(1);
-  if (byte != 0 && byte != 1) throwDamaged();
+  if (byte != 0 && byte != 1) throwDamagedValue();
   return byte == 1;
 }
 
-const char* Checkpoint::consume(std::size_t size) {
-  if (size > bytes_.size() - position_) throwDamaged();
-  return bytes_.data() + std::exchange(position_, position_ + size);
+std::string_view Checkpoint::readPacked(std::size_t rowType) {
+  const detail::RowType& type = rows_[rowType];
+  const std::unique_ptr<void, void (*)(void*)> row(type.create(), type.destroy);
+  const std::size_t start = position_;
+  // The row was written by itself, so it numbers the types in it from 1.
+  std::vector<detail::ReadType> outer = std::exchange(read_, {});
+  type.read(*this, row.get());
+  read_ = std::move(outer);
+  return std::string_view(bytes_).substr(start, position_ - start);
 }
 
 void detail::checkLoaded(bool sound) {

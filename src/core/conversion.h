@@ -16,7 +16,7 @@ class Conversion {
   struct Target {
     std::string_view description;
     /// As a `TypeTree` takes them. With no `spell`, new members are zero or empty.
-    TypeWords::Spell spell = nullptr;
+    Spelling spell;
     std::span<const TypeWords::Spell> keys;
     /// If not empty, a bare value of the type, which gives the new members of its structs.
     std::string_view initial;

@@ -30,7 +30,7 @@ KeyedTable convertTable(const KeyedTable& saved, KeyedTable table, Evolution& ev
 
 }  // namespace
 
-KeyedTable KeyedTable::of(std::string name, std::string type, TypeWords::Spell spell) {
+KeyedTable KeyedTable::of(std::string name, std::string type, const Spelling& spell) {
   return {std::move(name), std::move(type), std::vector<std::string>(keyGroupCount), spell};
 }
 

@@ -4,11 +4,11 @@
 
 namespace weir::detail {
 
-TypeWords::TypeWords(Spell spell) { spell(*this); }
+TypeWords::TypeWords(const Spelling& type) : rows_(type.rows) { type.spell(*this); }
 
 TypeWords::~TypeWords() = default;
 
-std::string TypeWords::of(Spell spell) { return std::move(TypeWords(spell).text_); }
+std::string TypeWords::of(const Spelling& type) { return std::move(TypeWords(type).text_); }
 
 void TypeWords::add(const char* before, Spell inner, const char* after) {
   text_ += before;

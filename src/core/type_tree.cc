@@ -97,8 +97,8 @@ class TypeLinker {
  public:
   TypeLinker() = default;
 
-  TypeLinker(TypeWords::Spell spell, std::span<const TypeWords::Spell> keys) {
-    const TypeWords words(spell);
+  TypeLinker(const Spelling& own, std::span<const TypeWords::Spell> keys) {
+    const TypeWords words(own);
     notes_ = words.notes();
     for (const auto& some : {keys, std::span(words.keys())}) {
       for (const TypeWords::Spell key : some) {
@@ -154,16 +154,16 @@ std::optional<TypeNode> takeType(std::string_view& text) {
   return node;
 }
 
-TypeTree::TypeTree(std::string_view description, TypeWords::Spell spell,
+TypeTree::TypeTree(std::string_view description, const Spelling& own,
                    std::span<const TypeWords::Spell> keys) {
   std::optional<TypeNode> parsed = takeType(description);
   if (!parsed || !description.empty())
     throw StateError("the checkpoint is damaged: it describes an impossible type");
   root_ = std::move(*parsed);
-  if (spell == nullptr) {
+  if (own.spell == nullptr) {
     TypeLinker().link(root_);
   } else {
-    TypeLinker(spell, keys).link(root_.text == TypeWords::of(spell) ? root_ : root_.parts.back());
+    TypeLinker(own, keys).link(root_.text == TypeWords::of(own) ? root_ : root_.parts.back());
   }
 }
 

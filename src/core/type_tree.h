@@ -70,9 +70,9 @@ std::optional<TypeNode> takeType(std::string_view& text);
 
 class TypeTree {
  public:
-  /// `spell` is the type of this program that the description is, or that its last member has.
+  /// `own` is the type of this program that the description is, or that its last member has.
   /// No struct in `keys` may lose a member. Throws `StateError` if it is no description.
-  explicit TypeTree(std::string_view description, TypeWords::Spell spell = nullptr,
+  explicit TypeTree(std::string_view description, const Spelling& own = {},
                     std::span<const TypeWords::Spell> keys = {});
   TypeTree(const TypeTree&) = delete;
   TypeTree& operator=(const TypeTree&) = delete;

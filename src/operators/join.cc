@@ -268,8 +268,10 @@ class JoinCore final : public StoringCore {
 
 OperatorModel joinModel(bool punctuate, const WindowShape& left, const WindowShape& right) {
   // One side only looks into the other, which is then a table.
-  return {.inputs = {{.loadsFirst = keepsNone(right) && !keepsNone(left)},
-                     {.loadsFirst = keepsNone(left) && !keepsNone(right)}},
+  return {.inputs = {{.loadsFirst = keepsNone(right) && !keepsNone(left),
+                      .changes = InputChanges::Refused},
+                     {.loadsFirst = keepsNone(left) && !keepsNone(right),
+                      .changes = InputChanges::Refused}},
           .outputs = {{.punctuation =
                            punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free}},
           .inputOrder = InputOrder::Alternating};

@@ -221,7 +221,8 @@ OperatorModel sortModel(const WindowShape& window, bool punctuate) {
   const bool hasPanes = window.panes.has_value();
   return {.inputs = {{.punctuation = InputPunctuation::WindowBound,
                       .punctuationWindow = window.policy == WindowShape::Policy::Punct,
-                      .needsEventTime = hasPanes}},
+                      .needsEventTime = hasPanes,
+                      .changes = InputChanges::Refused}},
           .outputs = {
               {.punctuation = punctuate ? OutputPunctuation::Generating : OutputPunctuation::Free,
                .time = hasPanes ? OutputTime::Assigned : OutputTime::Inherited}}};

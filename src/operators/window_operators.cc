@@ -14,7 +14,7 @@ OutputPunctuation markersIf(bool punctuate) {
 
 OperatorModel windowModel(bool punctuate, Keying keying) {
   keying.splits &= !punctuate;
-  return {.inputs = {{.needsEventTime = true}},
+  return {.inputs = {{.needsEventTime = true, .changes = InputChanges::Refused}},
           .outputs = {{.punctuation = markersIf(punctuate)}, {.time = OutputTime::None}},
           .inputOrder = InputOrder::Always,
           .keying = std::move(keying)};
@@ -26,7 +26,8 @@ OperatorModel policy::aggregateModel(bool byMarkers, bool hasPanes, bool punctua
   const OutputTime time = minimumGap > Duration{} ? OutputTime::Assigned : OutputTime::Inherited;
   OperatorModel model{.inputs = {{.punctuation = InputPunctuation::WindowBound,
                                   .punctuationWindow = byMarkers,
-                                  .needsEventTime = hasPanes}},
+                                  .needsEventTime = hasPanes,
+                                  .changes = InputChanges::Refused}},
                       .outputs = {{.punctuation = markersIf(punctuate), .time = time}}};
   if (hasPanes) model.outputs.push_back({.time = OutputTime::None});
   model.inputOrder = hasPanes ? InputOrder::Always : InputOrder::WhenFinite;

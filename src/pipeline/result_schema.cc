@@ -55,12 +55,9 @@ std::string describeResults(const ResultNames& names, const std::string& keyType
   return keys + "of " + listed(names.values, valueType);
 }
 
-Schema flattenResult(std::size_t size, const std::vector<Schema::Field>& parts,
-                     const ResultNames& names) {
+Schema flattenResult(std::size_t size, const std::vector<ResultPart>& parts) {
   Row row(size);
-  if (parts.size() == 3) row.addPart(parts.front(), {"window_start", "window_end"});
-  row.addPart(parts[parts.size() - 2], names.keys);
-  row.addPart(parts.back(), names.values);
+  for (const auto& [field, names] : parts) row.addPart(field, names);
   return row.schema();
 }
 

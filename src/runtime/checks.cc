@@ -101,6 +101,13 @@ void checkInput(const Node& node, std::size_t port, Problems& problems) {
       (model.punctuation == InputPunctuation::WindowBound && model.punctuationWindow)) {
     checkMarkersReach(node, port, problems);
   }
+  if (model.changes == InputChanges::Refused && node.inputs[port].type->changes()) {
+    problems.push_back({node.name, inputName(node, port) +
+                                       " cannot take back a row, but the stream from " +
+                                       producersOf(node.inputs[port]) +
+                                       " has changes: use its final table, or map each change to "
+                                       "a tuple without a kind"});
+  }
   if (model.needsEventTime && !node.inputs[port].timed) {
     problems.push_back({node.name, inputName(node, port) +
                                        " needs event time, but the stream from " +

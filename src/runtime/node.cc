@@ -186,6 +186,10 @@ void Node::advanceWatermark(Timestamp watermark) {
   if (watermark > op_->inputWatermark_) call([&] { op_->advanceWatermark(watermark); });
 }
 
+void Node::runAhead(Timestamp watermark) {
+  if (watermark > op_->inputWatermark_) call([&] { op_->onInputAhead(watermark); });
+}
+
 void Node::deliver(const RawBatch& batch, std::size_t port, bool exclusive) {
   if (hasLogic() && logic_->hearsTuples()) {
     deliverSingly(batch, port, exclusive);

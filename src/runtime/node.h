@@ -126,6 +126,8 @@ class Node {
   void take(std::span<PortRun> runs);
   void take(Edge& edge, Punctuation punctuation);
   void advanceWatermark(Timestamp watermark);
+  /// Of the input that `mayRunAhead`.
+  void runAhead(Timestamp watermark);
   void forwardIdleness();
 
   /// False while its region holds it still.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/change_demand.h"
 #include "runtime/execution.h"
 #include "runtime/node.h"
 #include "runtime/region/member.h"
@@ -37,6 +38,11 @@ bool OperatorContext::hasEventTime() const {
 
 bool OperatorContext::inputsHaveEnded() const {
   return std::ranges::all_of(node().inputs, &detail::Input::closed);
+}
+
+ChangeDemand OperatorContext::demandFor(std::size_t port) const {
+  checkPort(port);
+  return detail::demandOf(node().outputs[port]);
 }
 
 void OperatorContext::closeOutputs() {

@@ -17,8 +17,10 @@ namespace weir::detail {
 /// Calls `take(part)` for each run of up to `size` tuples, or once for an empty batch.
 void inParts(const RawBatch& batch, const TupleType& type, std::size_t size, const auto& take) {
   if (batch.size <= size) return take(batch);
-  for (std::size_t begin = 0; begin < batch.size; begin += size) {
-    take(batch.slice(type, begin, std::min(begin + size, batch.size)));
+  for (std::size_t begin = 0, end = 0; begin < batch.size; begin = end) {
+    end = std::min(begin + size, batch.size);
+    while (end < batch.size && type.isRetraction(batch.slice(type, end - 1, end).tuples)) ++end;
+    take(batch.slice(type, begin, end));
   }
 }
 

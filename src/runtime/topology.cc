@@ -82,7 +82,8 @@ void markEventTime(Node& node) {
     const auto allows = [](const Edge* edge) {
       return edge->back || edge->from->outputs[edge->output].timed;
     };
-    node.inputs[port].timed = !std::all_of(edges.begin(), edges.end(), isBack) &&
+    node.inputs[port].timed = !node.model().inputs[port].ignoresEventTime &&
+                              !std::all_of(edges.begin(), edges.end(), isBack) &&
                               std::all_of(edges.begin(), edges.end(), allows);
     inherits = inherits || (node.inputs[port].timed && !node.model().inputs[port].control);
   }

@@ -32,7 +32,10 @@ std::string initialBytesOf(const StateType& type) {
 
 KeyedStore::KeyedStore(const StateType& type, std::optional<Expiry> expiry)
     : type_(type), expiry_(expiry), entries_(type) {
+  Bare::useRows(scratch_, type.saved.spell.rows);
   blank_ = initialBytesOf(type);
+  KeyEntries sample(type);
+  blankElements_ = type.elements(sample.stateOf(sample[sample.findOrAdd({}, 0, 0)]));
 }
 
 void KeyedStore::clear(EntryId id) {
@@ -48,8 +51,7 @@ void KeyedStore::expire(EntryId id) {
 
 bool KeyedStore::hasInitialState(KeyEntry& entry) {
   const void* const state = entries_.stateOf(entry);
-  // Each element takes a byte at least.
-  return type_.elements(state) <= blank_.size() && type_.saved.write(scratch_, state) == blank_;
+  return type_.elements(state) == blankElements_ && type_.saved.write(scratch_, state) == blank_;
 }
 
 Timestamp KeyedStore::rareDeadlineOf(EntryId id, const KeyEntry& entry, TimeDomain domain) const {

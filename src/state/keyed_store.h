@@ -123,6 +123,7 @@ class KeyedStore {
   Checkpoint scratch_;
   /// The initial state, saved.
   std::string blank_;
+  std::size_t blankElements_ = 0;
 };
 
 }  // namespace weir::detail

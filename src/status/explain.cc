@@ -41,15 +41,18 @@ std::string explainWindows(const JobStatus& job, std::size_t index) {
   const OperatorStatus& op = job.operators[index];
   const std::optional<Timestamp> now = shownTime(op.watermark), due = shownTime(op.windows->due);
   if (op.watermark == maxTime) return "Its input has ended.";
-  if (op.windows->count == 0 && op.waitsFor)
-    return "No window is open: " + explainWait(job, index) + '.';
+  const bool hasWindows = op.windows->subject.empty();
+  const std::string none = hasWindows ? "No window is open" : "It holds nothing";
+  if (op.windows->count == 0 && op.waitsFor) return none + ": " + explainWait(job, index) + '.';
   if (op.windows->count == 0)
-    return "No window is open. Its tuples come from " + describeSources(job, index) + '.';
+    return none + ". Its tuples come from " + describeSources(job, index) + '.';
+  if (!due && !hasWindows) return std::string(op.windows->otherwise);
   if (!due)
     return "Its windows wait for tuples, markers, the clock or the end of the stream, and not for "
            "event time.";
 
-  std::string text = "The first window needs event time to reach " + toString(*due) + ". ";
+  std::string text = "The first " + std::string(hasWindows ? "window" : op.windows->subject) +
+                     " needs event time to reach " + toString(*due) + ". ";
   if (now) {
     const auto gap = std::chrono::ceil<std::chrono::milliseconds>(
         saturatingAdd(*due, -now->time_since_epoch()).time_since_epoch());

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -22,6 +23,8 @@ struct Together;
 struct Evolution;
 class Conversion;
 class TypeTree;
+
+[[noreturn]] void throwDamagedValue();
 
 /// A type that a checkpoint has spelled out.
 struct ReadType {
@@ -121,7 +124,11 @@ class Checkpoint {
   /// A count of things that take a byte or more each, so it cannot exceed what is left.
   std::size_t readCount();
   bool readFlag();
-  const char* consume(std::size_t size);
+  const char* consume(std::size_t size) {
+    if (size > bytes_.size() - position_) detail::throwDamagedValue();
+    return bytes_.data() + std::exchange(position_, position_ + size);
+  }
+  std::string_view readPacked(std::size_t rowType);
 
   template <class T>
   void write(const T& value) {
@@ -130,6 +137,8 @@ class Checkpoint {
       const std::size_t start = bytes_.size();
       *this << value;
       delimit(start);
+    } else if constexpr (Packed<T>) {
+      writeBytes(value.bytes().data(), value.bytes().size());
     } else if constexpr (SavedAsBytes<T>) {
       writeBytes(&value, sizeof value);
     } else if constexpr (std::is_same_v<T, std::string>) {
@@ -151,6 +160,8 @@ class Checkpoint {
     if constexpr (SavesItself<T>) {
       readNumber();
       *this >> value;
+    } else if constexpr (Packed<T>) {
+      value = T(readPacked(T::rowType));
     } else if constexpr (std::is_same_v<T, bool>) {
       value = readFlag();
     } else if constexpr (SavedAsBytes<T>) {
@@ -192,6 +203,7 @@ class Checkpoint {
   std::vector<Spell> written_;
   std::vector<detail::ReadType> read_;
   std::shared_ptr<detail::Evolution> evolution_;
+  std::span<const detail::RowType> rows_;
 };
 
 /// State that can be saved and brought back. Every window is one, and an operator may be.
@@ -282,8 +294,19 @@ struct Bare {
     checkLoaded(scratch.atEnd());
   }
 
- private:
+  /// The same in steps: `start`, and then one of the others for each value.
   static void start(Checkpoint& scratch, std::string_view bytes);
+  template <class T>
+  static void append(Checkpoint& scratch, const T& value) {
+    scratch.write(value);
+  }
+  template <class T>
+  static void take(Checkpoint& scratch, T& value) {
+    scratch.read(value);
+  }
+
+  /// Lets `scratch` read packed rows of these types, which must outlive it.
+  static void useRows(Checkpoint& scratch, std::span<const RowType> rows) { scratch.rows_ = rows; }
 };
 
 template <class T>
@@ -293,7 +316,7 @@ std::string_view writeBlank(Checkpoint& scratch) {
 
 /// How code that is compiled once saves bare values of some type.
 struct SavedType {
-  TypeWords::Spell spell = nullptr;
+  Spelling spell;
   /// As `Bare`'s. Both throw `UsageError` if the type cannot be saved.
   std::string_view (*write)(Checkpoint& scratch, const void* value) = nullptr;
   void (*read)(Checkpoint& scratch, std::string_view bytes, void* value) = nullptr;

@@ -1,15 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <memory>
-#include <string>
-#include <tuple>
-#include <type_traits>
 #include <utility>
 
-#include "weir/operators/keyed_logic.h"
-#include "weir/runtime/operator.h"
+#include "weir/operators/keyed_operator.h"
 
 namespace weir {
 
@@ -24,11 +19,10 @@ class Keyed {
 
   Key key() const {
     Key key{};
-    Checkpoint scratch;
-    detail::Bare::read(scratch, context_.keyBytes(), key);
+    context_.rows().read(context_.keyBytes(), key);
     return key;
   }
-  State& state() const { return *static_cast<State*>(context_.rawState()); }
+  State& state() const { return context_.state<State>(); }
 
   /// The result has the event time of the tuple or timer in hand.
   template <std::size_t Port = 0>
@@ -89,114 +83,41 @@ class ProcessOperator;
 namespace detail {
 
 /// Calls a `KeyedProcess` for untyped tuples.
-template <class Process, class KeyOfs, class... In>
+template <class Process, class... In>
 class TypedLogic final : public KeyedLogic {
  public:
-  TypedLogic(Process process, KeyOfs keyOfs)
-      : process_(std::move(process)), keyOfs_(std::move(keyOfs)) {}
-
-  typename Process::State initialState() const { return process_.initialState(); }
+  explicit TypedLogic(Process process) : process_(std::move(process)) {}
 
  private:
-  using Key = typename Process::Key;
   using Context = typename Process::Context;
 
-  template <std::size_t Port = 0>
-  static auto withTuple(const void* tuple, std::size_t port, const auto& use) {
-    if constexpr (Port + 1 < sizeof...(In)) {
-      if (port != Port) return withTuple<Port + 1>(tuple, port, use);
-    }
-    using T = std::tuple_element_t<Port, std::tuple<In...>>;
-    return use(*static_cast<const T*>(tuple), std::integral_constant<std::size_t, Port>());
-  }
-
-  PackedKey keyOf(const void* tuple, std::size_t port, std::string& scratch) const final {
-    return withTuple(tuple, port, [&](const auto& typed, auto index) {
-      const auto& key = std::invoke(std::get<index>(keyOfs_), typed);
-      if constexpr (std::is_same_v<Stored<decltype(key)>, Key>) {
-        return packKey(key, scratch);
-      } else {
-        // The braces refuse a conversion that could make two keys one.
-        return packKey(Key{key}, scratch);
-      }
-    });
-  }
-
   void onTuple(const void* tuple, KeyContext& key) const final {
-    withTuple(tuple, key.port(),
-              [&](const auto& typed, auto) { process_.onTuple(typed, Context(key)); });
+    withTuple<0, In...>(tuple, key.port(),
+                        [&](const auto& typed, auto) { process_.onTuple(typed, Context(key)); });
   }
   void onTimer(KeyContext& key) const final { process_.onTimer(Context(key)); }
   void onClockTimer(KeyContext& key) const final { process_.onClockTimer(Context(key)); }
   void onExpiry(KeyContext& key) const final { process_.onExpiry(Context(key)); }
 
   Process process_;
-  KeyOfs keyOfs_;
-};
-
-/// Gives an operator a handler for each type of batch that it takes.
-template <class Base, class... In>
-class RunsBatches : public Base {
- protected:
-  using Base::Base;
-  std::unique_ptr<KeyedRunner> runner_;
-};
-
-template <class Base, class T, class... Rest>
-class RunsBatches<Base, T, Rest...> : public RunsBatches<Base, Rest...> {
- public:
-  using RunsBatches<Base, Rest...>::process;
-  void process(const Batch<T>& batch, std::size_t port) override {
-    const PortRun run{port, RawBatch::of(batch)};
-    this->runner_->process({&run, 1});
-  }
-
- protected:
-  using RunsBatches<Base, Rest...>::RunsBatches;
 };
 
 }  // namespace detail
 
-/// Runs a `KeyedProcess`. `KeyOfs` is a `std::tuple` with a selector for each input. The process's
-/// outputs come first, and then one for the late tuples of each input. It drops window markers.
+/// Runs a `KeyedProcess`. `KeyOfs` is a `std::tuple` with a selector for each input.
 template <class Process, class... In, class KeyOfs, class... Results>
 class ProcessOperator<Process, Inputs<In...>, KeyOfs, Outputs<Results...>> final
-    : public detail::RunsBatches<Operator<Inputs<Batch<In>...>, Outputs<Results..., In...>>,
-                                 In...> {
+    : public KeyedOperator<Inputs<In...>, Outputs<Results...>> {
  public:
   ProcessOperator(Process process, KeyOfs keyOfs, const ProcessOptions& options = {})
-      : ProcessOperator(std::make_shared<const Logic>(std::move(process), std::move(keyOfs)),
-                        options) {}
-
-  void allPortsReady() override { this->runner_->allPortsReady(); }
-  void onTimer(Timestamp /*now*/) override { this->runner_->onTimer(); }
-  std::optional<OpenWindows> openWindows() override { return this->runner_->openKeys(); }
-
-  using ProcessOperator::RunsBatches::process;
-  void process(Punctuation punctuation, std::size_t /*port*/) override {
-    if (punctuation == Punctuation::FinalMarker) this->runner_->closeInput();
-  }
+      : ProcessOperator::KeyedOperator(define(std::move(process), std::move(keyOfs), options)) {}
 
  private:
-  using Logic = detail::TypedLogic<Process, KeyOfs, In...>;
-
-  ProcessOperator(const std::shared_ptr<const Logic>& logic, const ProcessOptions& options)
-      : ProcessOperator::RunsBatches(
-            KeyedRunner::modelOf(logic, sizeof...(In), sizeof...(Results))) {
-    this->runner_ = KeyedRunner::of(this->operatorContext(), logic,
-                                    {detail::describeSaved<typename Process::Key>(),
-                                     StateType::of(logic->initialState()),
-                                     {&detail::tupleType<In>...},
-                                     {&detail::tupleType<Results>...},
-                                     {detail::savedType<In>()...}},
-                                    options);
-    this->declareState(*this->runner_);
+  static KeyedDefinition define(Process process, KeyOfs keyOfs, const ProcessOptions& options) {
+    StateType state = StateType::of<typename Process::State>(process.initialState());
+    return {std::make_shared<const detail::TypedLogic<Process, In...>>(std::move(process)),
+            selectKeys<typename Process::Key, In...>(std::move(keyOfs)), std::move(state), options};
   }
-
-  void processInterleaved(std::span<const detail::PortRun> runs) override {
-    this->runner_->process(runs);
-  }
-  void onWatermark(Timestamp watermark) override { this->runner_->onWatermark(watermark); }
 };
 
 }  // namespace weir

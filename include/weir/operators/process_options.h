@@ -16,4 +16,10 @@ struct ProcessOptions {
   std::optional<Duration> expiry;
 };
 
+namespace detail {
+
+/// Throws `UsageError` unless it is positive.
+void checkExpiry(Duration expiry);
+
+}  // namespace detail
 }  // namespace weir

@@ -2,6 +2,7 @@
 
 // A keyed process as a step of a pipeline.
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <tuple>
@@ -12,12 +13,12 @@
 
 namespace weir {
 
-/// The first output of a keyed process, whose operator is an `Op` with that many `Results`.
+/// The first output of a keyed step, whose operator is an `Op` with that many `Results`.
 template <class Op, std::size_t Results>
 class ProcessedStream : public Stream<typename Op::template OutputTuple<0>> {
  public:
-  ProcessedStream(Graph& graph, OperatorRef<Op> op)
-      : ProcessedStream::Stream(graph, op.out()), op_(op) {}
+  ProcessedStream(Graph& graph, OperatorRef<Op> op, detail::ResultNames names = {})
+      : ProcessedStream::Stream(graph, op.out(), std::move(names)), op_(op) {}
 
   ProcessedStream named(const std::string& name) const {
     ProcessedStream::Stream::named(name);
@@ -44,19 +45,25 @@ class ProcessedStream : public Stream<typename Op::template OutputTuple<0>> {
 
 namespace detail {
 
+/// Feeds each input of the operator with one of the streams.
+template <class... T>
+void connectInputs(OperatorId op, const Stream<T>&... inputs) {
+  const Graph& graph = std::get<0>(std::tie(inputs...)).graph();
+  if (((&inputs.graph() != &graph) || ...)) throw UsageError("streams of two jobs cannot meet");
+  std::size_t port = 0;
+  (inputs.to({{op.node, port++}}), ...);
+}
+
 template <class Process, class... T, class... KeyOf>
-auto addProcess(Process process, const ProcessOptions& options,
-                const KeyedStream<T, KeyOf>&... inputs) {
+auto addProcess(Process process, ProcessOptions options, const KeyedStream<T, KeyOf>&... inputs) {
   using Op = ProcessOperator<Process, Inputs<T...>, std::tuple<KeyOf...>>;
   constexpr std::size_t results = Op::outputTypeCount - sizeof...(T);
   static_assert(results > 0, "a KeyedProcess lists its key, its state and at least one result");
+  options.expiry = std::max({options.expiry, inputs.expiry...});
   Graph& graph = std::get<0>(std::tie(inputs...)).stream.graph();
-  if (((&inputs.stream.graph() != &graph) || ...))
-    throw UsageError("streams of two jobs cannot meet");
   const auto op =
       graph.add<Op>("process", std::move(process), std::tuple<KeyOf...>(inputs.keyOf...), options);
-  std::size_t port = 0;
-  (inputs.stream.to({{OperatorId(op).node, port++}}), ...);
+  connectInputs(op, inputs.stream...);
   return ProcessedStream<Op, results>(graph, op);
 }
 

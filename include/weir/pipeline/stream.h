@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -23,6 +25,8 @@ namespace weir {
 
 template <class T, class KeyOf>
 struct KeyedStream;
+enum class RowOrder : std::uint8_t;
+class TimeWindows;
 
 /// A stream of a job that is being built. Each step adds an operator and returns its output; a
 /// stream may be used any number of times, and each consumer sees every tuple.
@@ -144,8 +148,23 @@ class Stream {
   /// Windows over all tuples, with no key.
   template <class Windows>
   auto window(Windows windows) const {
-    return KeyedStream<T, detail::Unkeyed>{*this, {}, {}}.window(std::move(windows));
+    return unkeyed().window(std::move(windows));
   }
+
+  // As `KeyedStream`'s, over all tuples.
+  auto aggregate(const auto&... aggregates) const { return unkeyed().aggregate(aggregates...); }
+  auto top(const auto&... arguments) const { return unkeyed().top(arguments...); }
+  auto rank(std::size_t count, const auto&... order) const {
+    return unkeyed().rank(count, order...);
+  }
+  auto over(const auto&... arguments) const { return unkeyed().over(arguments...); }
+
+  /// The tuples in order of event time, and then of arrival. Each waits for the watermark to reach
+  /// it. Returns a `ProcessedStream`, and needs weir/weir.h to be included.
+  auto sortByTime() const;
+
+  /// All tuples under one key.
+  KeyedStream<T, detail::Unkeyed> unkeyed() const { return {*this, {}, {}}; }
 
   /// Constructs an `Operator` of your own and feeds its first input. Returns its output stream, a
   /// `std::tuple` of them if it lists several, or its `OperatorRef` if it has none.
@@ -192,6 +211,8 @@ class Stream {
 
   /// The job that the stream belongs to.
   Graph& graph() const { return *graph_; }
+  /// For a step whose results hold these tuples.
+  const detail::ResultNames& resultNames() const { return names_; }
 
  private:
   template <class Op, class... Arguments>
@@ -232,20 +253,62 @@ struct KeyedStream {
   KeyOf keyOf;
   /// One for each selector; empty where it is not a listed member.
   std::vector<std::string> keyNames;
+  std::optional<Duration> expiry;
+
+  /// Has the next step forget a key that has had no tuple for this long. That is measured in event
+  /// time if the stream has any, and otherwise on the clock.
+  KeyedStream expireAfter(Duration idle) const { return {stream, keyOf, keyNames, idle}; }
 
   /// A `WindowBuilder` for event-time windows, or a `PolicyStream` for policy windows.
   template <class Windows>
   auto window(Windows windows) const {
+    if (expiry) throw UsageError("a window takes no expiry: its keys go when its windows do");
     return detail::Windowing<Windows>::apply(*this, std::move(windows));
   }
 
+  // The steps from here on need weir/weir.h to be included. Those whose results change return a
+  // `ChangingStream`, and the others a `ProcessedStream`.
+
   /// Runs a `KeyedProcess` over this stream, or over this and another with the same type of key.
-  /// Returns a `ProcessedStream`. Both need weir/weir.h to be included.
   template <class Process>
   auto process(Process logic, const ProcessOptions& options = {}) const;
   template <class Other, class OtherKeyOf, class Process>
   auto process(const KeyedStream<Other, OtherKeyOf>& other, Process logic,
                const ProcessOptions& options = {}) const;
+
+  /// The pairs of rows with one key that `rule` allows, as what `make(left, right)` returns. The
+  /// outer joins give `make` a pointer for a side that may have no row. See `JoinKind`.
+  auto join(const auto& other, const auto& rule, auto make) const;
+  auto leftJoin(const auto& other, const auto& rule, auto make) const;
+  auto rightJoin(const auto& other, const auto& rule, auto make) const;
+  auto fullJoin(const auto& other, const auto& rule, auto make) const;
+  /// The rows of this stream that have a partner, and those that have none.
+  auto semiJoin(const auto& other, const auto& rule) const;
+  auto antiJoin(const auto& other, const auto& rule) const;
+
+  /// A `GroupResult` for each key, which changes with its rows.
+  auto aggregate(const auto&... aggregates) const;
+
+  /// The first `count` rows of each key. Each part of `order` is a selector, or `descending` of
+  /// one.
+  auto top(std::size_t count, const auto&... order) const;
+  /// The same as `Ranked` rows.
+  auto rank(std::size_t count, const auto&... order) const;
+  /// The same for each window as it closes, as `WindowRanked` rows that do not change.
+  auto top(const TimeWindows& windows, std::size_t count, const auto&... order) const;
+
+  /// The first row of each key, by arrival unless `order` says otherwise. An expiry runs from that
+  /// row, and a later one is then the first again.
+  auto first(RowOrder order = {}) const;
+  /// The last row of each key so far.
+  auto last(RowOrder order = {}) const;
+
+  /// Of a stream of changes: an `Upsert` whenever the row of a key is set or deleted.
+  auto upserts() const;
+
+  /// An `OverResult` for each row, with aggregates and lags of the rows that lead up to it in order
+  /// of event time, or of arrival if the stream has none.
+  auto over(const auto& frame, const auto&... aggregates) const;
 };
 
 }  // namespace weir

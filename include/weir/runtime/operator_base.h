@@ -172,6 +172,10 @@ class OperatorBase : protected OperatorContext {
   /// Private so that only the runtime can call this default, which spares it the calls.
   virtual void onWatermark(Timestamp /*watermark*/) { hearsWatermarks_ = false; }
 
+  /// For an ordered input that `mayRunAhead`, while another is live and quiet: how far this one's
+  /// own watermark has got. When that is called depends on timing.
+  virtual void onInputAhead(Timestamp /*watermark*/) {}
+
   /// Not null if it only turns each batch into another, and so may run with its source.
   virtual const detail::RawStage* asStage() const { return nullptr; }
 

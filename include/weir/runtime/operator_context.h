@@ -153,6 +153,9 @@ class OperatorContext {
   bool hasEventTime() const;
   bool inputsHaveEnded() const;
 
+  /// Of an output that carries changes.
+  ChangeDemand demandFor(std::size_t port) const;
+
   /// Whether the job resumes, and this operator's input does not start again from its beginning.
   bool inputContinues() const;
 

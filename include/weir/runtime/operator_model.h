@@ -35,6 +35,23 @@ enum class OutputTime {
   None,
 };
 
+/// What an input port makes of a stream of changes.
+enum class InputChanges {
+  Seen,      ///< Each change may matter.
+  Refused,   ///< The port is append-only, and the graph is refused if changes lead here.
+  Applied,   ///< The table of the first output depends on this one's table alone.
+  Expiring,  ///< It forgets rows that have not changed for long.
+  AtEnd,     ///< Only the table at the end of the input matters.
+};
+
+/// What the operators downstream need of a result that changes. Each includes those before it.
+enum class ChangeDemand {
+  FinalTable,
+  Changes,
+  /// A row that stays the same is sent again whenever its key has a tuple.
+  Refreshes,
+};
+
 /// What an operator declares about one input port.
 struct InputModel {
   InputPunctuation punctuation = InputPunctuation::Oblivious;
@@ -50,6 +67,11 @@ struct InputModel {
   bool pushesBack = false;
   /// It takes a table, which is read before the other ports, unless it and they have event time.
   bool loadsFirst = false;
+  /// Its streams count as having no event time.
+  bool ignoresEventTime = false;
+  /// `onInputAhead` is called for it.
+  bool mayRunAhead = false;
+  InputChanges changes = InputChanges::Seen;
 };
 
 /// What an operator declares about one output port.

@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "weir/core/time.h"
@@ -20,12 +21,15 @@ enum class Wait {
   Fault,   ///< The other side cannot be reached.
 };
 
-/// The windows that an operator holds.
+/// The windows that an operator holds, or its keys.
 struct OpenWindows {
   /// One for each key of each window. Windows that overlap share theirs.
   std::size_t count = 0;
   /// None fires by event time before the watermark reaches this.
   Timestamp due = maxTime;
+  /// For an operator without windows: what comes due, such as "timer", and a sentence for when
+  /// nothing does. Both outlive the job.
+  std::string_view subject, otherwise;
 };
 
 /// What has passed a port.

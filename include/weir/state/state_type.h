@@ -9,18 +9,19 @@
 #include <utility>
 
 #include "weir/core/checkpoint.h"
+#include "weir/state/packed_row.h"
 
 namespace weir {
 namespace detail {
 
-/// How many elements its containers have, not counting those within elements.
+/// How many elements its containers and optionals have, not counting those within elements.
 template <class T>
 std::size_t elementsOf(const T& value) {
   std::size_t count = 0;
   if constexpr (Container<T> || std::is_same_v<T, std::string>) {
     count = value.size();
   } else if constexpr (Optional<T>) {
-    count = value ? elementsOf(*value) : 0;
+    count = value ? 1 + elementsOf(*value) : 0;
   } else {
     forEachPart(value, [&](std::string_view, const auto& part) { count += elementsOf(part); });
   }
@@ -40,11 +41,13 @@ struct StateType {
   /// Tells quickly that a large state is not the initial one.
   std::size_t (*elements)(const void* state) = nullptr;
 
+  /// `rows` are the types of the `PackedRow`s in it, and must outlive it.
   template <Checkpointable State>
-  static StateType of(State initial) {
+  static StateType of(State initial, RowTypes rows = {}) {
     StateType type{sizeof(State), alignof(State),
                    [initial = std::move(initial)](void* place) { new (place) State(initial); },
                    nullptr, detail::savedType<State>()};
+    type.saved.spell.rows = rows;
     type.elements = [](const void* state) {
       return detail::elementsOf(*static_cast<const State*>(state));
     };

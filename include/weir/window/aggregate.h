@@ -20,6 +20,7 @@ using Arrival = std::uint64_t;
 ///       struct State { double low = INFINITY, high = -INFINITY; };  // State{} is an empty window
 ///       void add(State& state, const Trade& trade) const;
 ///       void merge(State& state, const State& other) const;  // optional
+///       void retract(State& state, const Trade& trade) const;  // optional: undoes an add exactly
 ///       double result(const State& state) const;
 ///       static constexpr auto name = "range";  // optional: the column's name
 ///       static constexpr bool grows = false;  // optional: the state grows with the tuples
@@ -81,6 +82,13 @@ std::string nameOf(const A& aggregate) {
     return "value";
   }
 }
+
+/// Holds the place of an aggregate that is kept elsewhere.
+struct Elsewhere {
+  struct State {};
+  static void add(State& /*state*/, const auto& /*tuple*/) {}
+  static void merge(State& /*state*/, const State& /*other*/) {}
+};
 
 /// Several aggregates over the same tuples. The result is a `std::tuple` of theirs.
 template <class... Parts>

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "weir/operators/keyed_logic.h"
@@ -19,7 +20,10 @@ struct KeyedEvent {
   Timestamp watermark;
   /// Its number among the operator's tuples.
   std::uint64_t arrival;
-  std::size_t port;
+  std::uint32_t port;
+  ChangeKind kind = ChangeKind::Insert;
+  /// As `KeyContext` has it.
+  bool updateGoesOn = false;
   PackedKey key;
   std::uint64_t hash;
 };
@@ -30,17 +34,16 @@ class KeyedEvents {
   std::vector<KeyedEvent> all;
 
   /// Sets each event's key and hash.
-  void findKeys(const KeyedLogic& logic) {
-    auto scratch = longKeys_.begin();
-    for (KeyedEvent& event : all) {
-      event.key = logic.keyOf(event.tuple, event.port, *scratch);
-      event.hash = event.key.hash();
-      if (!event.key.isInline() && ++scratch == longKeys_.end())
-        scratch = longKeys_.emplace(longKeys_.end());
-    }
-  }
+  void findKeys(const KeySelector& keys);
+
+  /// An update is some retractions and the updates that follow them. Notes the events in one that
+  /// are not the last of their key. They must have their keys.
+  void markUpdates();
 
  private:
+  void markUpdate(std::size_t begin, std::size_t end);
+
+  std::vector<std::pair<std::uint64_t, std::size_t>> byHash_;
   std::deque<std::string> longKeys_ = std::deque<std::string>(1);
 };
 

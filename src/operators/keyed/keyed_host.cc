@@ -14,6 +14,10 @@ void submitAndClear(OperatorContext& op, std::size_t port, TupleBuffer& results)
   if (batch.size > 0) op.submitBatch(port, batch);
 }
 
+bool isFull(const TupleBuffer& results, std::size_t batchSize) {
+  return results.size >= batchSize && !results.type().isRetraction(results.at(results.size - 1));
+}
+
 }  // namespace
 
 ShardOutput::ShardOutput(std::span<const TupleType* const> types, OperatorContext* direct,
@@ -28,9 +32,9 @@ ShardOutput::ShardOutput(std::span<const TupleType* const> types, OperatorContex
 void ShardOutput::makeRoom(Port& port) {
   constexpr std::size_t growth = 16;
   TupleBuffer& results = port.results;
-  if (results.size >= batchSize_) return submitAndClear(*direct_, &port - ports_.data(), results);
+  if (isFull(results, batchSize_)) return submitAndClear(*direct_, &port - ports_.data(), results);
   results.reserve(results.size + growth);
-  port.room = results.capacity();
+  port.room = results.size >= batchSize_ ? results.size + 1 : results.capacity();
   if (direct_ == nullptr) port.ranks.resize(port.room);
 }
 
@@ -158,7 +162,7 @@ void KeyedHost::mergeResults(std::size_t port, bool isWhole) {
     results.type().copy(results.at(from), 1, merged.at(to));
     merged.times()[to] = results.times()[from];
     merged.watermarks()[to] = merged.after = std::max(merged.after, results.watermarks()[from]);
-    if (merged.size >= batchSize) submitAndClear(op_, port, merged);
+    if (isFull(merged, batchSize)) submitAndClear(op_, port, merged);
     if (from + 1 < results.size) {
       order.moveFirst(ranks[from + 1]);
     } else {

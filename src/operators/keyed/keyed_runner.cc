@@ -13,15 +13,17 @@ class ProcessRunner final : public KeyedRunner {
   ProcessRunner(OperatorContext& op, ProcessPlan plan)
       : op_(op),
         plan_(std::move(plan)),
-        host_(op, plan_.types.outputs, [this] { return makeProcessShard(plan_); },
+        host_(op, plan_.ports.outputs, [this] { return makeProcessShard(plan_); },
               {.clock = KeyedHost::Clock::Running}),
         late_(op.counter("late")) {
-    if (plan_.options.expiry && *plan_.options.expiry <= Duration{})
-      throw UsageError("the expiry must be more than 0, not " + toString(*plan_.options.expiry));
+    if (plan_.options.expiry) checkExpiry(*plan_.options.expiry);
+    if (std::ranges::any_of(plan_.ports.inputs, &TupleType::changes))
+      plan_.lostRetractions = &op.counter("unknown retractions");
   }
 
   void allPortsReady() override {
     plan_.hasEventTime = op_.hasEventTime();
+    if (!plan_.ports.outputs.empty()) plan_.demand = op_.demandFor(0);
     resetToInitialState();
   }
 
@@ -32,20 +34,33 @@ class ProcessRunner final : public KeyedRunner {
       addEvents(run, watermark);
       watermark = std::max(watermark, run.batch.timeline.after);
     }
-    if (host_.hasManyShards() || !plan_.sorts()) plan_.events.findKeys(*plan_.logic);
-    hashes_.clear();
-    if (host_.hasManyShards()) {
-      for (const KeyedEvent& event : plan_.events.all) hashes_.push_back(event.hash);
-    }
+    if (host_.hasManyShards() || !plan_.sorts()) plan_.events.findKeys(plan_.keys);
+    if (takesChanges() && !plan_.sorts()) plan_.events.markUpdates();
     advance(watermark);
+    if (takesChanges() && plan_.lostRetractions->value() > 0 && !std::exchange(hasWarned_, true)) {
+      op_.warn(
+          "it was to take back a row that it does not have, and left its results as they were: the "
+          "row has expired, or was never added");
+    }
   }
 
-  void onWatermark(Timestamp watermark) override {
+  Timestamp onWatermark(Timestamp watermark) override {
     plan_.events.all.clear();
     plan_.isEnding = watermark == maxTime;
     // Later timers wait for `closeInput`, so that the results of those on the clock are not late.
     if (plan_.isEnding) watermark = plan_.greatest;
     if (watermark > plan_.watermark) advance(watermark);
+    return plan_.holdBack > Duration{} ? saturatingAdd(watermark, -plan_.holdBack) : maxTime;
+  }
+
+  void onInputAhead(Timestamp watermark) override {
+    // A timer for later than this must still be possible.
+    watermark = std::min(watermark, maxTime - 2 * tick);
+    if (host_.nextDue() > watermark) return;
+    plan_.events.all.clear();
+    plan_.ahead = watermark;
+    host_.process(0, {}, watermark);
+    plan_.ahead.reset();
   }
 
   void onTimer() override { host_.advanceClock(op_.runningTime()); }
@@ -60,46 +75,62 @@ class ProcessRunner final : public KeyedRunner {
     plan_.isEnding = true;
     host_.advanceClock(maxTime);
     plan_.now = maxTime;
+    if (plan_.atEnd != KeyedDefinition::AtEnd::Nothing) endKeys();
     host_.process(0, {}, maxTime);
     host_.clear();
   }
 
-  OpenWindows openKeys() const override { return host_.open(); }
+  OpenWindows openKeys() const override {
+    OpenWindows open = host_.open();
+    open.subject = plan_.timerSubject;
+    const bool waitsForEnd = plan_.atEnd != KeyedDefinition::AtEnd::Nothing &&
+                             (plan_.demand == ChangeDemand::FinalTable ||
+                              op_.model().inputs[0].changes == InputChanges::AtEnd);
+    open.otherwise = waitsForEnd ? "Its results come at the end of its input."
+                                 : "It waits for tuples, and not for event time.";
+    return open;
+  }
 
   std::string describeState() const override {
-    std::string text =
-        "keys of " + plan_.types.key + "; a state of " + plan_.types.state.saved.describe();
+    std::string text = (plan_.description.empty() ? "" : plan_.description + "; ") + "keys of " +
+                       plan_.keys.type + "; a state of " + plan_.state.saved.describe();
     if (plan_.options.arrivalOrder) return text;
-    for (const SavedType& type : plan_.types.savedInputs)
+    for (const SavedType& type : plan_.ports.savedInputs)
       text += "; waiting tuples of " + type.describe();
     return text;
   }
 
   void checkpoint(Checkpoint& checkpoint) override {
-    host_.save({plan_.types.key, plan_.tables()}, checkpoint);
+    host_.save({plan_.keys.type, plan_.tables()}, checkpoint);
     checkpoint << plan_.watermark << plan_.greatest << plan_.isEnding << arrivals_;
   }
 
   void reset(Checkpoint& checkpoint) override {
-    const KeyedTables saved = takeTables(checkpoint, {plan_.types.key, plan_.tables()});
+    const KeyedTables saved = takeTables(checkpoint, {plan_.keys.type, plan_.tables()});
     checkpoint >> plan_.watermark >> plan_.greatest >> plan_.isEnding >> arrivals_;
     checkLoaded(arrivals_ <= INT64_MAX && plan_.watermark != maxTime);
     plan_.now = op_.runningTime();
+    plan_.endsKeys = false;
+    plan_.ahead.reset();
     host_.load(saved);
   }
 
   void resetToInitialState() override {
     host_.clear();
     plan_.watermark = plan_.greatest = minTime;
-    plan_.isEnding = false;
+    plan_.isEnding = plan_.endsKeys = false;
+    plan_.ahead.reset();
     arrivals_ = 0;
   }
 
  private:
+  bool takesChanges() const { return plan_.lostRetractions != nullptr; }
+
   void addEvents(const PortRun& run, Timestamp floor) {
-    const TupleType& type = *plan_.types.inputs[run.port];
+    const TupleType& type = *plan_.ports.inputs[run.port];
     const Timeline& timeline = run.batch.timeline;
     const bool isTimed = timeline.times != nullptr, sorts = plan_.sorts();
+    const bool dropsLate = isTimed && (sorts || plan_.dropsLate);
     const char* tuple = static_cast<const char*>(run.batch.tuples);
     for (std::size_t i = 0; i < run.batch.size; ++i, tuple += type.size) {
       const Timestamp time = isTimed ? timeline.times[i] : minTime;
@@ -107,20 +138,42 @@ class ProcessRunner final : public KeyedRunner {
       const Timestamp watermark = isTimed ? std::max(floor, timeline.watermarkAt(i))
                                   : sorts ? plan_.watermark
                                           : floor;
-      if (sorts && isTimed && time <= watermark) {
+      if (dropsLate && time <= watermark && plan_.logic->lateAt(time) <= watermark) {
         late_.add();
-        op_.submitBatch(plan_.types.outputs.size() + run.port, {tuple, 1});
+        op_.submitBatch(plan_.ports.outputs.size() + run.port, {tuple, 1});
       } else {
         plan_.greatest = std::max(plan_.greatest, time);
-        plan_.events.all.push_back({tuple, time, watermark, arrivals_++, run.port});
+        plan_.events.all.push_back({tuple, time, watermark, arrivals_++,
+                                    static_cast<std::uint32_t>(run.port),
+                                    type.changes() ? type.kindOf(tuple) : ChangeKind::Insert});
       }
     }
   }
 
   void advance(Timestamp watermark) {
     plan_.now = op_.runningTime();
-    host_.process(plan_.events.all.size(), hashes_, watermark);
+    runShards(watermark);
     plan_.watermark = watermark;
+  }
+
+  void runShards(Timestamp watermark) {
+    hashes_.clear();
+    if (host_.hasManyShards()) {
+      for (const KeyedEvent& event : plan_.events.all) hashes_.push_back(event.hash);
+    }
+    host_.process(plan_.events.all.size(), hashes_, watermark);
+  }
+
+  void endKeys() {
+    std::string scratch;
+    if (plan_.atEnd == KeyedDefinition::AtEnd::NoKey) {
+      const PackedKey key = packKey(NoKey(), scratch);
+      plan_.events.all.push_back({.arrival = arrivals_, .key = key, .hash = key.hash()});
+    }
+    plan_.endsKeys = true;
+    runShards(maxTime);
+    plan_.endsKeys = false;
+    plan_.events.all.clear();
   }
 
   OperatorContext& op_;
@@ -129,29 +182,36 @@ class ProcessRunner final : public KeyedRunner {
   Counter& late_;
   std::uint64_t arrivals_ = 0;
   std::vector<std::uint64_t> hashes_;
+  bool hasWarned_ = false;
 };
 
 }  // namespace
+
+void checkExpiry(Duration expiry) {
+  if (expiry <= Duration{})
+    throw UsageError("the expiry must be more than 0, not " + toString(expiry));
+}
+
 }  // namespace detail
 
-OperatorModel KeyedRunner::modelOf(std::shared_ptr<const KeyedLogic> logic, std::size_t inputs,
+OperatorModel KeyedRunner::modelOf(const KeyedDefinition& definition, std::size_t inputs,
                                    std::size_t outputs) {
-  OperatorModel model{.outputs = std::vector<OutputModel>(outputs),
-                      .inputOrder = InputOrder::Always};
+  OperatorModel model{.inputs = definition.inputs,
+                      .outputs = std::vector<OutputModel>(outputs),
+                      .inputOrder = definition.inputOrder};
   model.outputs.resize(outputs + inputs, {.time = OutputTime::None});
   // It does not split, since `inputEnded` depends on the tuples of all keys.
-  model.keying = {.hashOfKey = [logic = std::move(logic)](const void* tuple, std::size_t port) {
+  model.keying = {.hashOfKey = [keyOf = definition.keys.of](const void* tuple, std::size_t port) {
     std::string scratch;
-    return logic->keyOf(tuple, port, scratch).hash();
+    return keyOf(tuple, port, scratch).hash();
   }};
   return model;
 }
 
-std::unique_ptr<KeyedRunner> KeyedRunner::of(OperatorContext& op,
-                                             std::shared_ptr<const KeyedLogic> logic,
-                                             KeyedTypes types, const ProcessOptions& options) {
+std::unique_ptr<KeyedRunner> KeyedRunner::of(OperatorContext& op, KeyedDefinition definition,
+                                             KeyedPorts ports) {
   return std::make_unique<detail::ProcessRunner>(
-      op, detail::ProcessPlan{std::move(logic), std::move(types), options});
+      op, detail::ProcessPlan{std::move(definition), std::move(ports)});
 }
 
 }  // namespace weir

@@ -24,12 +24,19 @@ class ProcessShard final : public KeyedShard, private KeyContext {
   explicit ProcessShard(const ProcessPlan& plan)
       : plan_(plan),
         logic_(*plan.logic),
-        store_(plan.types.state, expiryOf(plan)),
-        sorter_(logic_, plan.types) {}
+        store_(plan.state, expiryOf(plan)),
+        sorter_(plan.keys, plan.ports),
+        codec_(plan.state.saved.spell.rows) {
+    rows_ = &codec_;
+    hasEventTime_ = plan.hasEventTime;
+    demand_ = plan.demand;
+    if (!plan.ports.outputs.empty()) setKind_ = plan.ports.outputs.front()->setKind;
+  }
 
   void process(OwnTuples own, Timestamp watermark, ShardOutput& out) override {
     out_ = &out;
     now_ = plan_.now;
+    if (plan_.endsKeys) return endKeys(own);
     const auto takeAll = [&](const auto& events) {
       plan_.sorts() ? sortAndDeliver(events, watermark) : deliver(events);
     };
@@ -79,7 +86,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     for (const KeyedEvent& event : events)
       event.time == minTime ? sorted_.all.push_back(event) : sorter_.add(event);
     do {
-      sorted_.findKeys(logic_);
+      sorted_.findKeys(plan_.keys);
       deliver(sorted_.all);
       sorter_.release(watermark, 4 * stride, sorted_.all);
     } while (!sorted_.all.empty());
@@ -105,11 +112,34 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     mayBeBlank_ = entry_->birth == event.arrival;
     if (isTimed) time_ = event.time;
     port_ = event.port;
+    arrival_ = event.arrival;
+    kind_ = event.kind;
+    updateGoesOn_ = event.updateGoesOn;
     // A key of a table never expires.
     if (plan_.options.expiry)
       store_.touch(id, isTimed ? event.time : plan_.hasEventTime ? maxTime : now_);
     logic_.onTuple(event.tuple, *this);
     settle();
+  }
+
+  /// The input in hand has only keys, which are to be there.
+  void endKeys(OwnTuples own) {
+    KeyEntries& entries = store_.entries();
+    if (own.areAll() || !own.indexes.empty()) {
+      for (const KeyedEvent& event : plan_.events.all)
+        entries.findOrAdd(event.key, event.hash, event.arrival);
+    }
+    std::vector<std::pair<std::uint64_t, EntryId>> byBirth;
+    byBirth.reserve(entries.size());
+    for (EntryId id = 0; id < entries.idLimit(); ++id) {
+      if (entries[id].birth != KeyEntry::unborn) byBirth.emplace_back(entries[id].birth, id);
+    }
+    if (!std::ranges::is_sorted(byBirth)) std::ranges::sort(byBirth);
+    for (const auto& [birth, id] : byBirth) {
+      begin(id, plan_.watermark, {0, 0, birth});
+      inputEnded_ = true;
+      logic_.onEnd(*this);
+    }
   }
 
   void ringUpTo(Timestamp watermark) {
@@ -127,7 +157,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     id_ = id;
     entry_ = &store_.entries()[id];
     state_ = store_.entries().stateOf(*entry_);
-    out_->begin(rank, watermark);
+    out_->begin(rank, saturatingAdd(plan_.ahead ? plan_.watermark : watermark, -plan_.holdBack));
     watermark_ = watermark;
     time_ = watermark + tick;
     inputEnded_ = false;
@@ -179,6 +209,14 @@ class ProcessShard final : public KeyedShard, private KeyContext {
         "its timers go on setting timers after the end of the input: set none if inputEnded()");
   }
 
+  Timestamp watermarkOf(std::size_t port) const override {
+    if (inputEnded_) return maxTime;
+    if (!plan_.ahead) return time_;
+    return plan_.inputs[port].mayRunAhead ? *plan_.ahead : plan_.watermark;
+  }
+
+  void noteLostRetraction() override { plan_.lostRetractions->add(); }
+
   void setTimer(Timestamp time) override {
     if (!plan_.hasEventTime)
       throw UsageError("a timer needs event time: add eventTime before it, or set a clock timer");
@@ -207,7 +245,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
   std::string_view keyBytes() const override { return entry_->key.bytes(); }
 
   void* addResult(std::size_t port, Timestamp time) override {
-    if (port >= plan_.types.outputs.size())
+    if (port >= plan_.ports.outputs.size())
       throw UsageError("there is no output port " + std::to_string(port));
     // What an overdue timer gives is not to be late for that.
     if (isOverdue_ && time == time_) time = std::max(time, out_->watermark() + tick);
@@ -219,6 +257,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
   KeyedStore store_;
   TimeSorter sorter_;
   KeyedEvents sorted_;
+  RowCodec codec_;
 
   ShardOutput* out_ = nullptr;
   Timestamp now_;
@@ -233,9 +272,9 @@ class ProcessShard final : public KeyedShard, private KeyContext {
 }  // namespace
 
 std::vector<KeyedTable> ProcessPlan::tables() const {
-  std::vector<KeyedTable> all = KeyedStore::tablesFor(types.state);
+  std::vector<KeyedTable> all = KeyedStore::tablesFor(state);
   if (options.arrivalOrder) return all;
-  std::ranges::move(TimeSorter::tablesFor(types), std::back_inserter(all));
+  std::ranges::move(TimeSorter::tablesFor(ports), std::back_inserter(all));
   return all;
 }
 

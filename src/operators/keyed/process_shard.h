@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "operators/keyed/keyed_events.h"
@@ -9,13 +10,18 @@
 namespace weir::detail {
 
 /// What the shards of one keyed process share. They only read it.
-struct ProcessPlan {
-  std::shared_ptr<const KeyedLogic> logic;
-  KeyedTypes types;
-  ProcessOptions options;
+struct ProcessPlan : KeyedDefinition {
+  KeyedPorts ports;
+  ChangeDemand demand = ChangeDemand::Changes;
+  /// Null unless an input has changes.
+  Counter* lostRetractions = nullptr;
   bool hasEventTime = false;
   /// No more tuples with event time will come.
   bool isEnding = false;
+  /// The shards are to call `onEnd`.
+  bool endsKeys = false;
+  /// Set while the timers follow the watermark of the input that `mayRunAhead`.
+  std::optional<Timestamp> ahead;
 
   /// The input in hand. It has keys unless the one shard is going to sort it.
   KeyedEvents events;

@@ -12,8 +12,8 @@ WEIR_FIELDS(Stamp, time, arrival);
 
 }  // namespace
 
-TimeSorter::TimeSorter(const KeyedLogic& logic, const KeyedTypes& types)
-    : logic_(logic), types_(types) {
+TimeSorter::TimeSorter(const KeySelector& keys, const KeyedPorts& types)
+    : keys_(keys), types_(types) {
   for (const TupleType* type : types.inputs) pools_.push_back({TupleBuffer(*type)});
 }
 
@@ -45,12 +45,14 @@ void TimeSorter::release(Timestamp watermark, std::size_t limit, std::vector<Key
     const auto [time, arrival, port, slot] = waiting_.pop();
     const void* const tuple = pools_[port].tuples.at(slot);
     __builtin_prefetch(tuple);
-    events.push_back({tuple, time, time - tick, arrival, port});
+    const TupleType& type = *types_.inputs[port];
+    events.push_back({tuple, time, time - tick, arrival, port,
+                      type.changes() ? type.kindOf(tuple) : ChangeKind::Insert});
     pools_[port].spare.push_back(slot);
   }
 }
 
-std::vector<KeyedTable> TimeSorter::tablesFor(const KeyedTypes& types) {
+std::vector<KeyedTable> TimeSorter::tablesFor(const KeyedPorts& types) {
   std::string stamp = describeSaved<Stamp>();
   stamp.pop_back();
   std::vector<KeyedTable> tables;
@@ -67,7 +69,7 @@ void TimeSorter::save(std::span<KeyedTable> tables) {
   std::string keyBytes, value;
   waiting_.forEach([&](const Waiting& each) {
     const void* const tuple = pools_[each.port].tuples.at(each.slot);
-    const PackedKey key = logic_.keyOf(tuple, each.port, keyBytes);
+    const PackedKey key = keys_.of(tuple, each.port, keyBytes);
     value = Bare::write(scratch_, Stamp{each.time, each.arrival});
     value += types_.savedInputs[each.port].write(scratch_, tuple);
     tables[each.port].add(KeyShare::groupOf(key.hash()), key.bytes(), value);

@@ -18,7 +18,7 @@ namespace weir::detail {
 /// then of arrival.
 class TimeSorter {
  public:
-  TimeSorter(const KeyedLogic& logic, const KeyedTypes& types);
+  TimeSorter(const KeySelector& keys, const KeyedPorts& types);
 
   std::size_t size() const;
   Timestamp nextDue() const { return waiting_.earliest(); }
@@ -30,7 +30,7 @@ class TimeSorter {
   void release(Timestamp watermark, std::size_t limit, std::vector<KeyedEvent>& events);
 
   /// One for each input, empty.
-  static std::vector<KeyedTable> tablesFor(const KeyedTypes& types);
+  static std::vector<KeyedTable> tablesFor(const KeyedPorts& types);
   void save(std::span<KeyedTable> tables);
   void load(std::span<const KeyedTable> tables, std::size_t group);
 
@@ -54,8 +54,8 @@ class TimeSorter {
   /// Returns where the tuple belongs.
   void* enqueue(std::size_t port, Timestamp time, std::uint64_t arrival);
 
-  const KeyedLogic& logic_;
-  const KeyedTypes& types_;
+  const KeySelector& keys_;
+  const KeyedPorts& types_;
   std::vector<Pool> pools_;
   TimerWheel<Waiting> waiting_;
   Checkpoint scratch_;

@@ -53,6 +53,7 @@ void OrderedInputs::release(bool outOfTurn) {
   while (releaseSome(outOfTurn)) {
   }
   node_.advanceWatermark(watermark());
+  if (awaited_ && inputs_[*awaited_].edge->caughtUp) node_.runAhead(watermarkAhead());
   node_.forwardIdleness();
   pauseThoseAhead();
 }
@@ -132,6 +133,17 @@ Timestamp OrderedInputs::watermark() {
       least = std::min(least, turn);
   }
   return std::min(least, greatest);
+}
+
+/// Of the port that `mayRunAhead`, or `minTime`.
+Timestamp OrderedInputs::watermarkAhead() {
+  std::optional<Timestamp> least;
+  for (Input& input : inputs_) {
+    if (!input.lag || !node_.model().inputs[input.edge->input].mayRunAhead) continue;
+    least =
+        std::min(least.value_or(maxTime), input.edge->ended ? maxTime : input.waiting.nextTurn());
+  }
+  return least.value_or(minTime);
 }
 
 void OrderedInputs::pauseThoseAhead() {

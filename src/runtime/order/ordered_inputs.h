@@ -61,6 +61,7 @@ class OrderedInputs {
   void deliverRuns();
   void deliverMarker(Input& input, Timestamp limit);
   Timestamp watermark();
+  Timestamp watermarkAhead();
   void pauseThoseAhead();
 
   Node& node_;

@@ -18,7 +18,7 @@ struct KeyedTable {
   using Visit = std::function<void(std::string_view key, std::string_view value)>;
 
   /// With an empty string for each key group.
-  static KeyedTable of(std::string name, std::string type, TypeWords::Spell spell = nullptr);
+  static KeyedTable of(std::string name, std::string type, const Spelling& spell = {});
 
   /// Different threads may add to different groups.
   void add(std::size_t group, std::string_view key, std::string_view value);
@@ -31,7 +31,7 @@ struct KeyedTable {
 
   // These are not saved. They say what new members start with.
   /// The users' type, which is `type` or its last member.
-  TypeWords::Spell spell = nullptr;
+  Spelling spell;
   /// Gives the bytes of a new value. If it is null, members have their own initializers.
   std::function<std::string()> initial;
   /// Its values are tuples that wait to be processed.

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -34,6 +35,10 @@ template <class T>
 concept SavedAsBytes =
     std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, __int128_t> ||
     isInstance<T, std::chrono::duration> || isInstance<T, std::chrono::time_point>;
+
+/// A `PackedRow`, which is saved as the row that it holds.
+template <class T>
+concept Packed = requires { T::rowType; };
 
 template <class T>
 concept Container = !HasFields<T> && requires(T& container) {
@@ -73,7 +78,8 @@ std::size_t forEachPart([[maybe_unused]] T& value, [[maybe_unused]] const Visit&
 /// `Outer` are the structs that hold this one, so that a tree does not recurse for ever.
 template <class T, class... Outer>
 constexpr bool isSavable() {
-  if constexpr (SavesItself<T> || SavedAsBytes<T> || (std::is_same_v<T, Outer> || ...)) {
+  if constexpr (SavesItself<T> || SavedAsBytes<T> || Packed<T> ||
+                (std::is_same_v<T, Outer> || ...)) {
     return true;
   } else if constexpr (Optional<T> || Container<T>) {
     return isSavable<ElementOf<T>, Outer...>();
@@ -85,6 +91,27 @@ constexpr bool isSavable() {
     return savable;
   }
 }
+
+class TypeWords;
+
+/// How code that is compiled once packs the tuples of some type. See weir/state/packed_row.h.
+struct RowType {
+  void (*spell)(TypeWords& words);
+  void* (*create)();
+  void (*destroy)(void* tuple);
+  /// These go on from where the checkpoint stands, with no type.
+  void (*write)(Checkpoint& bytes, const void* tuple);
+  void (*read)(Checkpoint& bytes, void* tuple);
+};
+
+/// A type, and those of the packed rows in it.
+struct Spelling {
+  Spelling(void (*own)(TypeWords&) = nullptr, std::span<const RowType> packed = {})
+      : spell(own), rows(packed) {}
+
+  void (*spell)(TypeWords& words);
+  std::span<const RowType> rows;
+};
 
 /// Collects a type's description. It does all the work on text, which would otherwise be a third of
 /// what a window takes to compile.
@@ -102,10 +129,10 @@ class TypeWords {
     Blank blank = nullptr;
   };
 
-  explicit TypeWords(Spell spell);
+  explicit TypeWords(const Spelling& type);
   ~TypeWords();
 
-  static std::string of(Spell spell);
+  static std::string of(const Spelling& type);
 
   const std::string& text() const { return text_; }
   const std::vector<Note>& notes() const { return notes_; }
@@ -116,6 +143,8 @@ class TypeWords {
   void addNumber(const char* kind, std::size_t bytes);
   void addPeriod(std::intmax_t numerator, std::intmax_t denominator);
   void addKey(Spell key);
+  /// The type that a packed row holds.
+  Spell row(std::size_t rowType) const { return rows_[rowType].spell; }
 
   /// Starts a struct, unless it lies within itself.
   bool open(Spell self, Blank blank);
@@ -123,6 +152,7 @@ class TypeWords {
   void close();
 
  private:
+  std::span<const RowType> rows_;
   std::string text_;
   std::vector<Spell> open_, keys_;
   std::vector<Note> notes_;
@@ -132,10 +162,20 @@ class TypeWords {
 template <class T>
 std::string_view writeBlank(Checkpoint& scratch);
 
+/// Whether a new `T` has a packed row, which holds nothing that could be saved.
+template <class T>
+constexpr bool startsWithPacked() {
+  bool found = Packed<T>;
+  forEachPartType<T>([&]<class Part>(std::string_view, std::type_identity<Part>) {
+    found = found || startsWithPacked<Part>();
+  });
+  return found;
+}
+
 template <class T>
 constexpr TypeWords::Blank blankOf() {
   if constexpr (HasFields<T> && std::is_default_constructible_v<T>) {
-    if constexpr (isSavable<T>()) return writeBlank<T>;
+    if constexpr (isSavable<T>() && !startsWithPacked<T>()) return writeBlank<T>;
   }
   return nullptr;
 }
@@ -144,6 +184,8 @@ template <class T>
 void spellSaved(TypeWords& words) {
   if constexpr (SavesItself<T>) {
     words.add("custom");
+  } else if constexpr (Packed<T>) {
+    words.add("", words.row(T::rowType));
   } else if constexpr (std::is_same_v<T, bool>) {
     words.add("bool");
   } else if constexpr (std::is_enum_v<T>) {
@@ -159,8 +201,11 @@ void spellSaved(TypeWords& words) {
   } else if constexpr (std::is_same_v<T, std::string>) {
     words.add("string");
   } else if constexpr (Optional<T> || Container<T>) {
-    if constexpr (requires { typename T::key_type; })
+    if constexpr (requires { T::key_type::rowType; }) {
+      words.addKey(words.row(T::key_type::rowType));
+    } else if constexpr (requires { typename T::key_type; }) {
       words.addKey(spellSaved<typename T::key_type>);
+    }
     words.add(Optional<T> ? "optional<" : "list<", spellSaved<ElementOf<T>>, ">");
   } else if (words.open(spellSaved<T>, blankOf<T>())) {
     forEachPartType<T>([&]<class Part>(std::string_view name, std::type_identity<Part>) {

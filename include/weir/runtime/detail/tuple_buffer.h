@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "weir/core/batch.h"
+#include "weir/core/change.h"
 #include "weir/core/checkpoint.h"
 
 namespace weir::detail {
@@ -20,15 +21,34 @@ struct TupleType {
   /// For a stream between processes. Null if the type cannot be saved.
   void (*save)(Checkpoint& bytes, const void* tuple);
   void (*load)(Checkpoint& bytes, void* tuple);
+  /// Null unless the tuples are changes.
+  ChangeKind (*kindOf)(const void* tuple);
+  void (*setKind)(void* tuple, ChangeKind kind);
+
+  bool changes() const { return kindOf != nullptr; }
+  /// A batch is better not ended there, since the tuple's update is likely to be the next.
+  bool isRetraction(const void* tuple) const {
+    return changes() && kindOf(tuple) == ChangeKind::Retract;
+  }
 };
 
 template <class T>
-constexpr TupleType withSaving(TupleType type) {
+constexpr TupleType completed(TupleType type) {
   if constexpr (Checkpointable<T>) {
     type.save = [](Checkpoint& bytes, const void* tuple) {
       bytes << *static_cast<const T*>(tuple);
     };
     type.load = [](Checkpoint& bytes, void* tuple) { bytes >> *static_cast<T*>(tuple); };
+  }
+  if constexpr (Changing<T>) {
+    type.kindOf = [](const void* tuple) {
+      ChangeKind kind{};
+      withKindOf(*static_cast<const T*>(tuple), [&](auto own) { kind = ChangeKind(own); });
+      return kind;
+    };
+    type.setKind = [](void* tuple, ChangeKind kind) {
+      withKindOf(*static_cast<T*>(tuple), [&]<class Own>(Own& own) { own = Own(kind); });
+    };
   }
   return type;
 }
@@ -44,12 +64,12 @@ struct CheckedTuple {
 /// Its address identifies the type.
 template <class T>
 inline constexpr TupleType tupleType =
-    withSaving<T>({sizeof(typename CheckedTuple<T>::Type),
-                   [](std::size_t count) -> void* { return new T[count](); },
-                   [](void* tuples) { delete[] static_cast<T*>(tuples); },
-                   [](const void* from, std::size_t count, void* to) {
-                     std::copy_n(static_cast<const T*>(from), count, static_cast<T*>(to));
-                   }});
+    completed<T>({sizeof(typename CheckedTuple<T>::Type),
+                  [](std::size_t count) -> void* { return new T[count](); },
+                  [](void* tuples) { delete[] static_cast<T*>(tuples); },
+                  [](const void* from, std::size_t count, void* to) {
+                    std::copy_n(static_cast<const T*>(from), count, static_cast<T*>(to));
+                  }});
 
 struct RawBatch {
   const void* tuples = nullptr;

@@ -65,13 +65,6 @@ void takeLast(const Endmost<V, true>& fold);
 template <class A>
 concept NewestOnly = requires(const A& aggregate) { takeLast(aggregate); };
 
-/// Holds the place of an aggregate that is kept elsewhere.
-struct Elsewhere {
-  struct State {};
-  static void add(State& /*state*/, const auto& /*tuple*/) {}
-  static void merge(State& /*state*/, const State& /*other*/) {}
-};
-
 template <class A, class Windows>
 concept Slides = isInstance<Windows, Sliding> &&
                  requires(const A& aggregate, const Windows& all) { sliderOf(aggregate, all); };

@@ -1,0 +1,214 @@
+#include "weir/operators/relational/top_n.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "operators/relational/shown_row.h"
+
+namespace weir {
+namespace detail {
+namespace {
+
+struct OrderedRow {
+  std::string order;
+  PackedRow<0> row;
+
+  auto operator<=>(const OrderedRow&) const = default;
+};
+WEIR_FIELDS(OrderedRow, order, row);
+
+/// It is saved as a list, since its rows may lose a member and then be equal.
+class OrderedRows {
+ public:
+  using value_type = OrderedRow;
+  using Set = std::multiset<OrderedRow>;
+
+  std::size_t size() const { return set.size(); }
+  Set::const_iterator begin() const { return set.begin(); }
+  Set::const_iterator end() const { return set.end(); }
+  void clear() { set.clear(); }
+  void insert(Set::const_iterator hint, OrderedRow row) { set.insert(hint, std::move(row)); }
+
+  Set set;
+};
+
+class TopLogic : public KeyedLogic {
+ public:
+  explicit TopLogic(TopSpec spec) : spec_(std::move(spec)), count_(spec_.options.count) {}
+
+ protected:
+  /// The result lies in the key's scratch.
+  const std::string& orderOf(const void* tuple, KeyContext& key) const {
+    std::string& order = key.scratch();
+    order.clear();
+    spec_.order(order, tuple);
+    if (!spec_.inputChanges) appendOrderWord(order, key.arrival());
+    return order;
+  }
+
+  /// For append-only input, where a row that has left the top never returns to it.
+  bool admit(OrderedRows::Set& best, const std::string& order, const void* tuple,
+             KeyContext& key) const {
+    if (best.size() < count_) {
+      best.insert({order, key.rows().pack<0>(tuple)});
+      return true;
+    }
+    if (order > best.rbegin()->order) return false;
+    auto node = best.extract(std::prev(best.end()));
+    node.value().order = order;
+    node.value().row = key.rows().pack<0>(tuple);
+    best.insert(std::move(node));
+    return true;
+  }
+
+  void submit(KeyContext& key, Timestamp time, ChangeKind kind, const OrderedRow& each,
+              std::size_t index, const Window& window = {}) const {
+    key.submit(time, kind, [&](void* result) {
+      spec_.make(result, key.rows().unpack(each.row), static_cast<std::int64_t>(index) + 1, window);
+    });
+  }
+
+  TopSpec spec_;
+  std::size_t count_;
+};
+
+class RunningTop final : public TopLogic {
+ public:
+  struct State {
+    /// If the input changes, all of them.
+    OrderedRows rows;
+    std::vector<OrderedRow> shown;
+    bool isStale = false;
+    friend WEIR_FIELDS(State, rows, shown, isStale);
+  };
+  using TopLogic::TopLogic;
+
+  void onTuple(const void* tuple, KeyContext& key) const override {
+    auto& [rows, shown, isStale] = key.state<State>();
+    const std::string& order = orderOf(tuple, key);
+    if (!spec_.inputChanges) {
+      isStale |= admit(rows.set, order, tuple, key);
+    } else {
+      isStale |= shown.size() < count_ || order <= shown.back().order;
+      apply(rows.set, {order, key.rows().pack<0>(tuple)}, key);
+    }
+    if (resultsWait(key)) return;
+    show(key, key.demand() == ChangeDemand::Refreshes);
+    if (rows.set.empty()) key.clear();
+  }
+
+  void onExpiry(KeyContext& key) const override { show(key, false); }
+  void onEnd(KeyContext& key) const override { show(key, false); }
+
+ private:
+  /// Rows of the top, and their places in it.
+  using Places = std::vector<std::pair<const OrderedRow*, std::size_t>>;
+
+  static void apply(OrderedRows::Set& rows, OrderedRow row, KeyContext& key) {
+    if (adds(key.kind())) return void(rows.insert(std::move(row)));
+    const auto found = rows.find(row);
+    found != rows.end() ? void(rows.erase(found)) : key.noteLostRetraction();
+  }
+
+  /// Every retraction precedes every update, so that a sink with any key ends up right.
+  void show(KeyContext& key, bool resends) const {
+    auto& [rows, shown, isStale] = key.state<State>();
+    if (!std::exchange(isStale, false) && !resends) return;
+    const std::size_t size = std::min(count_, rows.size());
+    Places gone, come;
+    auto now = rows.begin();
+    for (std::size_t before = 0, after = 0; before < shown.size() || after < size;) {
+      const bool hasBoth = before < shown.size() && after < size;
+      const auto order = hasBoth        ? shown[before] <=> *now
+                         : after < size ? std::strong_ordering::greater
+                                        : std::strong_ordering::less;
+      const bool stays = order == 0 && !resends && (!spec_.options.showsRank || before == after);
+      if (order <= 0 && !stays) gone.emplace_back(&shown[before], before);
+      if (order >= 0 && !stays) come.emplace_back(&*now, after);
+      if (order <= 0) ++before;
+      if (order >= 0) ++after, ++now;
+    }
+    for (const auto& [row, index] : gone)
+      submit(key, key.time(), come.empty() ? ChangeKind::Delete : ChangeKind::Retract, *row, index);
+    for (const auto& [row, index] : come)
+      submit(key, key.time(), gone.empty() ? ChangeKind::Insert : ChangeKind::Update, *row, index);
+    shown.resize(size);
+    std::copy_n(rows.begin(), size, shown.begin());
+  }
+};
+
+class WindowTop final : public TopLogic {
+ public:
+  /// By the window's number.
+  using State = std::map<std::int64_t, OrderedRows>;
+
+  WindowTop(TopSpec spec, TimeWindows windows)
+      : TopLogic(std::move(spec)), windows_(std::move(windows)) {}
+
+  void onTuple(const void* tuple, KeyContext& key) const override {
+    auto& open = key.state<State>();
+    const std::string& order = orderOf(tuple, key);
+    const std::int64_t first = windows_.firstIndex(key.time());
+    for (std::int64_t index = windows_.lastIndex(key.time()); index >= first; --index) {
+      auto found = open.find(index);
+      if (found == open.end()) {
+        const Timestamp last = windows_[index].last();
+        if (last <= key.watermark()) break;
+        found = open.try_emplace(index).first;
+        key.setTimer(last);
+      }
+      admit(found->second.set, order, tuple, key);
+    }
+  }
+
+  void onTimer(KeyContext& key) const override {
+    auto& open = key.state<State>();
+    for (; !open.empty(); open.erase(open.begin())) {
+      const Window window = windows_[open.begin()->first];
+      if (window.end - tick > key.time()) break;
+      std::size_t index = 0;
+      for (const OrderedRow& each : open.begin()->second)
+        submit(key, key.time(), ChangeKind::Insert, each, index++, window);
+    }
+  }
+
+  Timestamp lateAt(Timestamp time) const override {
+    const std::int64_t last = windows_.lastIndex(time);
+    return windows_.firstIndex(time) <= last ? windows_[last].last() : maxTime;
+  }
+
+ private:
+  TimeWindows windows_;
+};
+
+}  // namespace
+}  // namespace detail
+
+KeyedDefinition defineTop(TopSpec spec) {
+  using namespace detail;
+  const auto [count, showsRank, windows, expiry] = spec.options;
+  if (count == 0) throw UsageError("a top must have 1 row at least");
+  KeyedDefinition definition{
+      .keys = spec.keys,
+      .description = "the top " + std::to_string(count) + " by " + spec.orderWords};
+  if (!windows) {
+    if (showsRank) definition.description += ", with ranks";
+    takeTable(definition, expiry, InputChanges::Applied);
+    definition.state = StateType::of(RunningTop::State(), spec.rows);
+    definition.logic = std::make_shared<const RunningTop>(std::move(spec));
+    return definition;
+  }
+  if (expiry) throw UsageError("a top for each window takes no expiry: its windows end");
+  definition.description += " in " + windows->describe();
+  definition.options.arrivalOrder = definition.dropsLate = true;
+  definition.inputs = {{.needsEventTime = true, .changes = InputChanges::Refused}};
+  definition.timerSubject = "window";
+  definition.state = StateType::of(WindowTop::State(), spec.rows);
+  definition.logic = std::make_shared<const WindowTop>(std::move(spec), *windows);
+  return definition;
+}
+
+}  // namespace weir
