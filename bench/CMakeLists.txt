@@ -3,7 +3,7 @@ add_executable(weir-bench ${sources})
 target_link_libraries(weir-bench PRIVATE Weir::weir)
 add_dependencies(programs weir-bench)
 
-foreach(name cliffs latency)
+foreach(name cliffs latency operators)
   add_executable(weir-${name} ${name}/main.cc)
   target_link_libraries(weir-${name} PRIVATE Weir::weir)
 endforeach()

@@ -111,7 +111,7 @@ class WindowMigration final : private FormatOneReader {
 
 SavedWindows migrateWindows(Checkpoint& checkpoint, const WindowTypes& types, std::size_t shards) {
   checkLoaded(shards > 0);
-  expectKeys(checkpoint, types.key.saved.spell);
+  expectKeys(checkpoint, types.key.saved.spell.spell);
   WindowMigration migration(checkpoint, types);
   for (; shards > 0; --shards) migration.readShard();
   return std::move(migration).finish();

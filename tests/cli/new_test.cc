@@ -38,6 +38,15 @@ TEST_F(New, AveragesAColumnThatLacksAValue) {
               HasSubstr("meanN=Average((optional<float64>)n)"));
 }
 
+TEST_F(New, ACellOfBlanksIsMissing) {
+  EXPECT_THAT(jobFor("name,n\na,1\nb,\"  \"\nc,2\n"), HasSubstr("optional<int64>n;"));
+}
+
+TEST_F(New, AColumnWithoutANameGoesByTheOneThatTheJobGivesIt) {
+  EXPECT_THAT(jobFor("1415550100,5\n1415550101,9\n", {"--time", "column1"}),
+              HasSubstr("eventTimeAttribute=column1"));
+}
+
 TEST_F(New, SaysWhatKeepsAColumnFromBeingNumbersOrTimes) {
   EXPECT_THAT(jobFor("x\n1\n#DIV/0!\n2\n"), HasSubstr("rstringx;//anumber,butfor\"#DIV/0!\""));
   EXPECT_THAT(jobFor("x\n2024-03-04\n9999-12-31\n2024-03-05\n"),

@@ -114,6 +114,10 @@ class Profiler {
     for (std::size_t i = 0; i < names.size(); ++i)
       names[i] = sample_.columns[i].name.empty() ? std::to_string(i + 1) : sample_.columns[i].name;
     if (const std::optional<std::size_t> index = matchName(name, names).index) return *index;
+    // A column without a name has this one in the job.
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (sample_.columns[i].name.empty() && name == "column" + names[i]) return i;
+    }
     throw UsageError(option + " names " + excerpt(name) + ", but there is no such column");
   }
 
@@ -154,7 +158,7 @@ class Profiler {
     std::string text;
     for (const std::size_t column : attribute.columns) {
       const std::optional<std::string>& cell = row.cells[column];
-      if (!cell || values_.isMissing(*cell)) return std::nullopt;
+      if (!cell || values_.isMissing(trimBlanks(*cell))) return std::nullopt;
       text += (text.empty() ? "" : " ") + *cell;
     }
     return text;

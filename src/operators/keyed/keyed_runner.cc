@@ -59,6 +59,7 @@ class ProcessRunner final : public KeyedRunner {
     if (host_.nextDue() > watermark) return;
     plan_.events.all.clear();
     plan_.ahead = watermark;
+    firedAhead_ = std::max(firedAhead_, watermark);
     host_.process(0, {}, watermark);
     plan_.ahead.reset();
   }
@@ -102,12 +103,12 @@ class ProcessRunner final : public KeyedRunner {
 
   void checkpoint(Checkpoint& checkpoint) override {
     host_.save({plan_.keys.type, plan_.tables()}, checkpoint);
-    checkpoint << plan_.watermark << plan_.greatest << plan_.isEnding << arrivals_;
+    checkpoint << plan_.watermark << plan_.greatest << plan_.isEnding << arrivals_ << firedAhead_;
   }
 
   void reset(Checkpoint& checkpoint) override {
     const KeyedTables saved = takeTables(checkpoint, {plan_.keys.type, plan_.tables()});
-    checkpoint >> plan_.watermark >> plan_.greatest >> plan_.isEnding >> arrivals_;
+    checkpoint >> plan_.watermark >> plan_.greatest >> plan_.isEnding >> arrivals_ >> firedAhead_;
     checkLoaded(arrivals_ <= INT64_MAX && plan_.watermark != maxTime);
     plan_.now = op_.runningTime();
     plan_.endsKeys = false;
@@ -117,7 +118,7 @@ class ProcessRunner final : public KeyedRunner {
 
   void resetToInitialState() override {
     host_.clear();
-    plan_.watermark = plan_.greatest = minTime;
+    plan_.watermark = plan_.greatest = firedAhead_ = minTime;
     plan_.isEnding = plan_.endsKeys = false;
     plan_.ahead.reset();
     arrivals_ = 0;
@@ -131,6 +132,7 @@ class ProcessRunner final : public KeyedRunner {
     const Timeline& timeline = run.batch.timeline;
     const bool isTimed = timeline.times != nullptr, sorts = plan_.sorts();
     const bool dropsLate = isTimed && (sorts || plan_.dropsLate);
+    const Timestamp passed = op_.model().inputs[run.port].mayRunAhead ? firedAhead_ : minTime;
     const char* tuple = static_cast<const char*>(run.batch.tuples);
     for (std::size_t i = 0; i < run.batch.size; ++i, tuple += type.size) {
       const Timestamp time = isTimed ? timeline.times[i] : minTime;
@@ -138,7 +140,8 @@ class ProcessRunner final : public KeyedRunner {
       const Timestamp watermark = isTimed ? std::max(floor, timeline.watermarkAt(i))
                                   : sorts ? plan_.watermark
                                           : floor;
-      if (dropsLate && time <= watermark && plan_.logic->lateAt(time) <= watermark) {
+      const Timestamp limit = std::max(watermark, passed);
+      if (dropsLate && time <= limit && plan_.logic->lateAt(time) <= limit) {
         late_.add();
         op_.submitBatch(plan_.ports.outputs.size() + run.port, {tuple, 1});
       } else {
@@ -182,6 +185,8 @@ class ProcessRunner final : public KeyedRunner {
   Counter& late_;
   std::uint64_t arrivals_ = 0;
   std::vector<std::uint64_t> hashes_;
+  /// The input that `mayRunAhead` is late up to here, even if it had only been idle.
+  Timestamp firedAhead_ = minTime;
   bool hasWarned_ = false;
 };
 

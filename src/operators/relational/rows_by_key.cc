@@ -58,7 +58,7 @@ class LastRow final : public RowLogic {
 
   void onTuple(const void* tuple, KeyContext& key) const override {
     auto& state = key.state<State>();
-    if (order_ == RowOrder::Arrival || key.time() >= state.time) {
+    if (order_ == RowOrder::ByArrival || key.time() >= state.time) {
       state.time = key.time();
       spec_.make(key.rows().spare(0), tuple, UpsertKind::Upsert);
       state.withheld.emplace(key.rows().pack(0, key.rows().spare(0)));
@@ -146,7 +146,7 @@ class EveryRow final : public RowLogic {
 };
 
 std::string describeOrder(RowOrder order) {
-  return order == RowOrder::Arrival ? " row to arrive" : " row in event time";
+  return order == RowOrder::ByArrival ? " row to arrive" : " row in event time";
 }
 
 }  // namespace
@@ -159,7 +159,7 @@ std::span<const std::string_view> weirEnumerators(UpsertKind /*kind*/) {
 
 KeyedDefinition defineFirst(RowSpec spec, RowOrder order) {
   if (spec.expiry) detail::checkExpiry(*spec.expiry);
-  const bool byTime = order == RowOrder::EventTime;
+  const bool byTime = order == RowOrder::ByEventTime;
   return {.logic = std::make_shared<const detail::FirstRow>(spec),
           .keys = std::move(spec.keys),
           .state = StateType::of(minTime),
@@ -174,7 +174,7 @@ KeyedDefinition defineLast(RowSpec spec, RowOrder order) {
                              StateType::of(detail::LastRow::State(), spec.rows)};
   definition.description = "the last" + detail::describeOrder(order);
   detail::takeTable(definition, spec.expiry, InputChanges::Refused);
-  definition.inputs[0].needsEventTime = order == RowOrder::EventTime;
+  definition.inputs[0].needsEventTime = order == RowOrder::ByEventTime;
   return definition;
 }
 

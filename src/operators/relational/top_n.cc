@@ -43,9 +43,8 @@ class TopLogic : public KeyedLogic {
   /// The result lies in the key's scratch.
   const std::string& orderOf(const void* tuple, KeyContext& key) const {
     std::string& order = key.scratch();
-    order.clear();
-    spec_.order(order, tuple);
-    if (!spec_.inputChanges) appendOrderWord(order, key.arrival());
+    spec_.order.write(spec_.rowOf(tuple), order);
+    if (!spec_.inputChanges) appendKey(order, key.arrival());
     return order;
   }
 
@@ -193,7 +192,7 @@ KeyedDefinition defineTop(TopSpec spec) {
   if (count == 0) throw UsageError("a top must have 1 row at least");
   KeyedDefinition definition{
       .keys = spec.keys,
-      .description = "the top " + std::to_string(count) + " by " + spec.orderWords};
+      .description = "the top " + std::to_string(count) + ", " + spec.order.describe()};
   if (!windows) {
     if (showsRank) definition.description += ", with ranks";
     takeTable(definition, expiry, InputChanges::Applied);

@@ -137,13 +137,18 @@ Timestamp OrderedInputs::watermark() {
 
 /// Of the port that `mayRunAhead`, or `minTime`.
 Timestamp OrderedInputs::watermarkAhead() {
-  std::optional<Timestamp> least;
+  std::optional<Timestamp> least, ifIdle;
   for (Input& input : inputs_) {
     if (!input.lag || !node_.model().inputs[input.edge->input].mayRunAhead) continue;
-    least =
-        std::min(least.value_or(maxTime), input.edge->ended ? maxTime : input.waiting.nextTurn());
+    if (input.edge->idle && input.waiting.empty() && !input.edge->ended) {
+      // Without a lag, the newest tuple of the others is just after the watermark.
+      ifIdle = saturatingAdd(watermark(), tick);
+    } else {
+      const Timestamp own = input.edge->ended ? maxTime : input.waiting.nextTurn();
+      least = std::min(least.value_or(maxTime), own);
+    }
   }
-  return least.value_or(minTime);
+  return std::min(least.value_or(ifIdle ? maxTime : minTime), ifIdle.value_or(maxTime));
 }
 
 void OrderedInputs::pauseThoseAhead() {

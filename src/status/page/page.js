@@ -97,7 +97,7 @@ function showHeader(job) {
 function showWindows(job) {
   const lines = job.operators.flatMap(({name, windows}) =>
     windows ? [html("p", {}, html("b", {}, name), `, ${whole(windows.open)} open. ${windows.why}`)] : []);
-  fill(byId("windows"), {}, lines.length > 0 ? lines : [html("p", {class: "faint"}, "The job has no windows.")]);
+  fill(byId("windows"), {}, lines.length > 0 ? lines : [html("p", {class: "faint"}, "The job has no windows and no keyed state.")]);
 }
 
 /**

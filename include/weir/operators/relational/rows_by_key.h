@@ -18,7 +18,7 @@
 namespace weir {
 
 /// What makes one row of a key earlier than another. Rows of equal times go by arrival.
-enum class RowOrder : std::uint8_t { Arrival, EventTime };
+enum class RowOrder : std::uint8_t { ByArrival, ByEventTime };
 
 /// What an `Upsert` does to the row of its key.
 enum class UpsertKind : std::uint8_t { Upsert, Delete };

@@ -6,12 +6,11 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string>
 #include <tuple>
 #include <utility>
 
 #include "weir/operators/keyed_operator.h"
-#include "weir/operators/relational/ordering.h"
+#include "weir/operators/selectors.h"
 #include "weir/window/detail/key_of.h"
 #include "weir/window/time_windows.h"
 
@@ -56,30 +55,25 @@ struct TopSpec {
   /// The input's type.
   RowTypes rows;
   bool inputChanges = false;
-  /// Appends bytes that compare as the tuples do, and says in words what they are made of.
-  std::function<void(std::string& bytes, const void* tuple)> order;
-  std::string orderWords;
+  /// Of the row within a tuple, which `rowOf` finds.
+  detail::TupleKey order;
+  const void* (*rowOf)(const void* tuple) = nullptr;
   std::function<void(void* result, const void* tuple, std::int64_t rank, const Window& window)>
       make;
 };
 
 KeyedDefinition defineTop(TopSpec spec);
 
-/// Defines a `KeyedOperator<Inputs<In>, Outputs<Result>>`. `keyOf` takes a tuple, each of `order`
-/// a row, and `make(row, rank, window)` returns a result's row.
+/// Defines a `KeyedOperator<Inputs<In>, Outputs<Result>>`. `keyOf` takes a tuple, `order` is as
+/// `Selectors` of its row take it, and `make(row, rank, window)` returns a result's row.
 template <class In, class Result>
 KeyedDefinition topOf(const TopOptions& options, auto keyOf, auto make, auto... order) {
   using namespace detail;
   static_assert(sizeof...(order) > 0, "name what the rows are ordered by");
-  std::string words;
-  ((words += (words.empty() ? "" : ", ") + describeOrdering<RowOf<In>>(order)), ...);
   return defineTop({options,
                     selectKeys<KeyFrom<decltype(keyOf), In>, In>(std::tuple(std::move(keyOf))),
-                    rowTypes<In>, Changing<In>,
-                    [order...](std::string& bytes, const void* tuple) {
-                      (appendOrderOf(bytes, order, rowAt<In>(tuple)), ...);
-                    },
-                    std::move(words),
+                    rowTypes<In>, Changing<In>, Selectors<RowOf<In>>(order...),
+                    [](const void* tuple) -> const void* { return &rowAt<In>(tuple); },
                     [make = std::move(make)](void* result, const void* tuple, std::int64_t rank,
                                              const Window& window) {
                       rowAt<Result>(result) = make(rowAt<In>(tuple), rank, window);
