@@ -14,12 +14,19 @@
 
 namespace weir::detail {
 
+/// Whether the change at `index` belongs with the one before it.
+inline bool isWithinUpdate(const RawBatch& batch, const TupleType& type, std::size_t index) {
+  const char* const tuple = static_cast<const char*>(batch.tuples) + index * type.size;
+  return type.kindOf(tuple - type.size) == ChangeKind::Retract ||
+         type.kindOf(tuple) == ChangeKind::Update;
+}
+
 /// Calls `take(part)` for each run of up to `size` tuples, or once for an empty batch.
 void inParts(const RawBatch& batch, const TupleType& type, std::size_t size, const auto& take) {
   if (batch.size <= size) return take(batch);
   for (std::size_t begin = 0, end = 0; begin < batch.size; begin = end) {
     end = std::min(begin + size, batch.size);
-    while (end < batch.size && type.isRetraction(batch.slice(type, end - 1, end).tuples)) ++end;
+    while (end < batch.size && type.changes() && isWithinUpdate(batch, type, end)) ++end;
     take(batch.slice(type, begin, end));
   }
 }

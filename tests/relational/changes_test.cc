@@ -173,7 +173,7 @@ TEST(ChangeModel, TopOfAllRowsAndOfThoseThatAreLeft) {
 }
 
 TEST(ChangeModel, TopOfEachWindow) {
-  constexpr int size = 6, slide = 3, lag = 2;
+  static constexpr int size = 6, slide = 3, lag = 2;
   const auto pipeline = [](const Stream<Event>& in) {
     return timed(in, lag)
         .keyBy(&Event::key)

@@ -82,16 +82,26 @@ void checkTimedJoin(JoinKind kind, const auto& rule, bool hasCondition, const Ev
     return neverLate(joined<Pair>(kind, rule, hasCondition, timed(l, lag), timed(r, lag)));
   };
   Script<Event, Event> script = interleaved(left, right, random);
-  const std::vector<Pair> pairs = ended(script).verify(pipeline).tuples();
-  EXPECT_THAT(pairs, UnorderedElementsAreArray(expected));
-  EXPECT_EQ(ended(interleaved(left, right, random)).run(pipeline).tuples(), pairs);
+  EXPECT_THAT(ended(script).verify(pipeline).tuples(), UnorderedElementsAreArray(expected));
+
+  // Finite input has one order.
+  std::vector<std::vector<Pair>> runs;
+  for (const RunOptions& options : everyWay()) {
+    Job job;
+    const Stream<Event> first = job.from(left);
+    pipeline(first, job.from(right)).into(runs.emplace_back());
+    job.run(options);
+    EXPECT_TRUE(runs.back() == runs.front());
+  }
+  EXPECT_THAT(runs.front(), UnorderedElementsAreArray(expected));
 
   // Null keys move the time on, and are never kept.
   const auto alone = [&](const Stream<Event>& l, const Stream<Event>& r) {
     return joined<Pair>(kind, rule, hasCondition, timed(l, lag), timed(r, lag));
   };
-  const Event later{std::nullopt, 500};
-  EXPECT_EQ(keysHeldAfter(script.tuple<0>(later).tuple<1>(later), alone), 0U);
+  for (const int later : {500, 600})
+    script.tuple<0>({std::nullopt, later}).tuple<1>({std::nullopt, later});
+  EXPECT_EQ(keysHeldAfter(script, alone), 0U);
 }
 
 TEST(JoinModel, Interval) {
@@ -174,9 +184,10 @@ TEST(JoinModel, AsOfATableWithDeletes) {
                       return versionFor(l, right) == &r && !deletes(r);
                     })));
 
-    const Event later{std::nullopt, 500};
     for (const Event& row : right) script.tuple<1>({row.key, 400, 0});
-    EXPECT_EQ(keysHeldAfter(script.tuple<0>(later).tuple<1>(later), pipeline), 0U);
+    for (const int later : {500, 600})
+      script.tuple<0>({std::nullopt, later}).tuple<1>({std::nullopt, later});
+    EXPECT_EQ(keysHeldAfter(script, pipeline), 0U);
   });
 }
 
@@ -189,9 +200,18 @@ TEST(JoinModel, ALookupSeesAllOfItsTable) {
     const auto pipeline = [&](const Stream<Event>& l, const Stream<Change<Event>>& r) {
       return joined<Pair>(kind, lookup(), where, timed(l), r.eventTime(timeOfChange));
     };
-    EXPECT_THAT(
-        ended(interleaved(left, right, random)).verify(pipeline).tuples(),
-        UnorderedElementsAreArray(nestedLoops(kind, left, rowsLeftBy(right), where, always)));
+    const std::vector<Pair> expected = nestedLoops(kind, left, rowsLeftBy(right), where, always);
+    Script<Event, Change<Event>> script;
+    for (const Change<Event>& change : right) script.tuple<1>(change);
+    for (const Event& row : left) script.tuple(row);
+    EXPECT_THAT(ended(script).verify(pipeline).tuples(), UnorderedElementsAreArray(expected));
+
+    Job job;
+    std::vector<Pair> pairs;
+    const Stream<Event> first = job.from(left);
+    pipeline(first, job.from(right)).into(pairs);
+    job.run({.batchSize = 3});
+    EXPECT_THAT(pairs, UnorderedElementsAreArray(expected));
   });
 }
 

@@ -136,7 +136,7 @@ constexpr auto asEvent = [](const auto& group) {
 
 TEST(Pitfall, 10ARowStopsMatching) {
   const auto out =
-      scriptOf(eventsIn("a:0=4 a:0=9 a:0=-8 a:0=-1 a:0=20")).verify([](const Stream<Event>& in) {
+      scriptOf(eventsIn("a:0=4 a:0=9 a:0=-8 a:0=-1 a:0=20")).run([](const Stream<Event>& in) {
         return upsertsOf(in.keyBy(&Event::key)
                              .aggregate(sum(&Event::value))
                              .map(asEvent)

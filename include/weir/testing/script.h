@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +12,7 @@
 
 #include "weir/core/checkpoint.h"
 #include "weir/pipeline/job.h"
+#include "weir/state/packed_row.h"
 #include "weir/testing/detail/player.h"
 
 namespace weir {
@@ -102,18 +104,21 @@ class Script {
 
   /// Like `run`, then plays the script again in batches of other sizes, on more threads, and with a
   /// checkpoint and a restore into a new job after every step. Throws `ScriptMismatch` if any of
-  /// those gives other output, or if a restore delays any.
+  /// those gives other output, or if a restore delays any. Changes need only leave the same table,
+  /// and rows may come in another order if a join has gone by one input's watermark alone.
   template <class Pipeline>
   auto verify(const Pipeline& pipeline) const {
     auto expected = run(pipeline);
     for (const detail::Playback& playback : detail::otherPlaybacks()) {
-      const auto actual = play(pipeline, playback).entries;
+      const auto [actual, report] = play(pipeline, playback);
       const auto [wanted, got] = std::mismatch(expected.entries.begin(), expected.entries.end(),
                                                actual.begin(), actual.end(), sameEntry);
       if (wanted == expected.entries.end() && got == actual.end()) {
         if (playback.restore) checkNotDelayed(expected.entries, actual);
         continue;
       }
+      if (promisesOnlyRows(expected, report) && rowsOf(expected.entries) == rowsOf(actual))
+        continue;
       std::string message = "the output differs " + playback.describe() + ": entry " +
                             std::to_string(wanted - expected.entries.begin());
       if (wanted == expected.entries.end()) throw ScriptMismatch(message + " is extra");
@@ -161,6 +166,30 @@ class Script {
     return a.punctuation == b.punctuation && a.time == b.time &&
            (!a.tuple || sameTuple(*a.tuple, *b.tuple));
   };
+
+  template <class T>
+  static bool promisesOnlyRows(const Transcript<T>& expected, const Report& other) {
+    return Checkpointable<T> && (detail::Changing<T> || expected.report.total("fired ahead") > 0 ||
+                                 other.total("fired ahead") > 0);
+  }
+
+  /// How many times each row is there in the end, by its bytes.
+  template <class Entry>
+  static std::map<std::string, int> rowsOf(const std::vector<Entry>& entries) {
+    using T = typename decltype(Entry::tuple)::value_type;
+    std::map<std::string, int> rows;
+    if constexpr (Checkpointable<T>) {
+      const detail::TupleType& type = detail::tupleType<T>;
+      for (const Entry& entry : entries) {
+        if (!entry.tuple) continue;
+        Checkpoint bytes;
+        detail::writeRow(bytes, *entry.tuple);
+        rows[bytes.bytes()] += !type.changes() || adds(type.kindOf(&*entry.tuple)) ? 1 : -1;
+      }
+    }
+    std::erase_if(rows, [](const auto& row) { return row.second == 0; });
+    return rows;
+  }
 
   /// A lost timer may show only so. An earlier step is no fault, since `drain` may submit.
   static void checkNotDelayed(const auto& expected, const auto& actual) {

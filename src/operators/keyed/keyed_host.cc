@@ -14,8 +14,12 @@ void submitAndClear(OperatorContext& op, std::size_t port, TupleBuffer& results)
   if (batch.size > 0) op.submitBatch(port, batch);
 }
 
+/// A batch of changes grows for as long as an update may be going on, within reason.
 bool isFull(const TupleBuffer& results, std::size_t batchSize) {
-  return results.size >= batchSize && !results.type().isRetraction(results.at(results.size - 1));
+  constexpr std::size_t updatesMax = 16'384;
+  if (results.size < batchSize || !results.type().changes()) return results.size >= batchSize;
+  const ChangeKind last = results.type().kindOf(results.at(results.size - 1));
+  return last != ChangeKind::Retract && (last != ChangeKind::Update || results.size >= updatesMax);
 }
 
 }  // namespace

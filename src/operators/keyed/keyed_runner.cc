@@ -60,6 +60,7 @@ class ProcessRunner final : public KeyedRunner {
     plan_.events.all.clear();
     plan_.ahead = watermark;
     firedAhead_ = std::max(firedAhead_, watermark);
+    op_.counter("fired ahead").add();
     host_.process(0, {}, watermark);
     plan_.ahead.reset();
   }
