@@ -43,6 +43,7 @@ TEST(Aggregates, OverNumbers) {
   EXPECT_EQ(over(values, min()), 2);
   EXPECT_EQ(over(values, max()), 9);
   EXPECT_EQ(over(values, mean()), 5);
+  EXPECT_EQ(over(values, median()), 4.5);
   EXPECT_DOUBLE_EQ(over(values, populationStddev()), 2);
   EXPECT_THAT(over(values, stddev()), testing::Optional(DoubleNear(std::sqrt(32.0 / 7), 1e-14)));
   EXPECT_EQ(over(values, first()), 4);
@@ -57,6 +58,7 @@ TEST(Aggregates, LeaveMissingValuesOut) {
   EXPECT_EQ(over(values, count(std::identity())), 2);
   EXPECT_EQ(over(values, sum()), -4);
   EXPECT_EQ(over(values, mean()), -2);
+  EXPECT_EQ(over(values, median()), -2);
   EXPECT_EQ(over(values, max()), -1);
   EXPECT_EQ(over(values, first()), -3);
   EXPECT_EQ(over(values, last()), -1);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "weir/window/aggregate.h"
+#include "weir/window/detail/percentiles.h"
 #include "weir/window/detail/selection.h"
 #include "weir/window/detail/tallies.h"
 
@@ -61,6 +62,13 @@ detail::UnboundFold<detail::SampleStddev, Selector> stddev(Selector selector = {
 template <class Selector = std::identity>
 detail::UnboundFold<detail::PopulationStddev, Selector> populationStddev(Selector selector = {}) {
   return {"population_stddev", std::move(selector)};
+}
+
+/// The middle one of numbers, or the mean of the middle two, as a `double`; NaN if there is one.
+/// It keeps every value.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::Percentile, Selector> median(Selector selector = {}) {
+  return {"median", std::move(selector)};
 }
 
 /// The value that arrived first, whatever its event time.

@@ -27,6 +27,8 @@ template <class V>
 using CountDistinct = weir::detail::Tally<V>;
 template <class V>
 using CountIf = weir::detail::CountTrue<V>;
+template <class V>
+using Median = weir::detail::Percentile<V>;
 
 [[noreturn]] void throwUnequalLists(std::size_t one, std::size_t other);
 [[noreturn]] void throwTooNarrow(const std::string& value, std::size_t bits);

@@ -277,6 +277,7 @@ constexpr const char* ownFunctions = R"(
   <ordered T, any V> optional<V> ArgMax(optional<T> score, V value);
   <ordered T, any V> list<V> CollectArgMin(optional<T> score, V value);
   <ordered T, any V> list<V> CollectArgMax(optional<T> score, V value);
+  <numeric T> float64 Median(T value); <numeric T> optional<float64> Median(optional<T> value);
 )";
 
 }  // namespace
