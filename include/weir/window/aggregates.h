@@ -10,6 +10,8 @@
 #include <utility>
 
 #include "weir/window/aggregate.h"
+#include "weir/window/detail/covariances.h"
+#include "weir/window/detail/distinct_sketch.h"
 #include "weir/window/detail/percentiles.h"
 #include "weir/window/detail/selection.h"
 #include "weir/window/detail/tallies.h"
@@ -64,11 +66,70 @@ detail::UnboundFold<detail::PopulationStddev, Selector> populationStddev(Selecto
   return {"population_stddev", std::move(selector)};
 }
 
+/// The sample variance, as a `std::optional<double>`: one value has none.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::SampleVariance, Selector> variance(Selector selector = {}) {
+  return {"variance", std::move(selector)};
+}
+
+/// The variance with the count as divisor, as a `double`.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::PopulationVariance, Selector> populationVariance(
+    Selector selector = {}) {
+  return {"population_variance", std::move(selector)};
+}
+
+/// The sample covariance over the tuples that have both numbers, as a `std::optional<double>`: one
+/// tuple has none.
+template <class X, class Y>
+detail::UnboundFold<detail::SampleCovariance, detail::Paired<X, Y>> covariance(X x, Y y) {
+  return {"covariance", {std::move(x), std::move(y)}};
+}
+
+/// The covariance with the count as divisor, as a `double`.
+template <class X, class Y>
+detail::UnboundFold<detail::PopulationCovariance, detail::Paired<X, Y>> populationCovariance(X x,
+                                                                                             Y y) {
+  return {"population_covariance", {std::move(x), std::move(y)}};
+}
+
+/// Pearson's correlation over the tuples that have both numbers, as a `std::optional<double>`. It
+/// is missing if either number never varies.
+template <class X, class Y>
+detail::UnboundFold<detail::Correlation, detail::Paired<X, Y>> correlation(X x, Y y) {
+  return {"correlation", {std::move(x), std::move(y)}};
+}
+
 /// The middle one of numbers, or the mean of the middle two, as a `double`; NaN if there is one.
 /// It keeps every value.
 template <class Selector = std::identity>
 detail::UnboundFold<detail::Percentile, Selector> median(Selector selector = {}) {
   return {"median", std::move(selector)};
+}
+
+/// The number at `fraction` of the way from the first to the last in sorted order, interpolated
+/// between its neighbours, as a `double`; NaN if there is one. It keeps every value. Throws
+/// `UsageError` unless the fraction is from 0 to 1.
+template <class Selector>
+detail::UnboundPercentile<detail::Percentile, Selector> percentile(Selector selector,
+                                                                   double fraction) {
+  return {"p", std::move(selector), detail::checkedFraction(fraction)};
+}
+template <class Selector = std::identity>
+auto percentile(double fraction) {
+  return percentile(Selector(), fraction);
+}
+
+/// The `percentile` of the numbers once each is rounded to 7 significant bits, which moves it by
+/// 0.79% at most. It keeps a count for each rounded number: up to 64 for each power of two.
+template <class Selector>
+detail::UnboundPercentile<detail::ApproxPercentile, Selector> approxPercentile(Selector selector,
+                                                                               double fraction) {
+  return {"approx_p", std::move(selector), detail::checkedFraction(fraction)};
+}
+template <class Selector = std::identity>
+auto approxPercentile(double fraction) {
+  return approxPercentile(Selector(), fraction);
 }
 
 /// The value that arrived first, whatever its event time.
@@ -138,6 +199,14 @@ detail::UnboundFold<detail::CountByDistinct, Selector> countByDistinct(Selector 
 template <class Selector = std::identity>
 detail::UnboundFold<detail::CountDistinct, Selector> countDistinct(Selector selector = {}) {
   return {"count_distinct", std::move(selector)};
+}
+
+/// An estimate of `countDistinct` in at most 16 KiB, with a standard error of 0.81%. Up to 1,024
+/// values it is nearly always exact.
+template <class Selector = std::identity>
+detail::UnboundFold<detail::ApproxCountDistinct, Selector> approxCountDistinct(
+    Selector selector = {}) {
+  return {"approx_count_distinct", std::move(selector)};
 }
 
 /// The values in a `std::vector`, in order of arrival.

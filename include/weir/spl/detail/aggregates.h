@@ -21,6 +21,10 @@ using weir::detail::Collect, weir::detail::CollectArgMax, weir::detail::CollectA
     weir::detail::CollectDistinct, weir::detail::Count, weir::detail::CountByDistinct,
     weir::detail::First, weir::detail::Last, weir::detail::MaxCount, weir::detail::MinCount;
 
+using weir::detail::ApproxCountDistinct, weir::detail::ApproxPercentile, weir::detail::Correlation,
+    weir::detail::Percentile, weir::detail::PopulationCovariance, weir::detail::PopulationVariance,
+    weir::detail::SampleCovariance, weir::detail::SampleVariance;
+
 template <class V>
 using Any = Last<V>;
 template <class V>
@@ -35,6 +39,7 @@ using Median = weir::detail::Percentile<V>;
 
 template <class Fold>
 struct ByElement {
+  static constexpr bool ignoresOrder = weir::detail::OrderFree<Fold>;
   struct State {
     bool started = false;
     std::vector<weir::detail::policy::Boxed<typename Fold::State>> elements;
@@ -62,6 +67,15 @@ struct ByElement {
   static void fit(State& state, std::size_t size) {
     if (!std::exchange(state.started, true)) state.elements.resize(size);
     if (state.elements.size() != size) throwUnequalLists(state.elements.size(), size);
+  }
+};
+
+/// It must be `Counted`, so that lists of another size may follow once all have been removed.
+template <class Fold>
+struct RemovingByElement : ByElement<Fold> {
+  static void remove(typename ByElement<Fold>::State& state, const auto& list) {
+    weir::detail::checkLoaded(state.elements.size() == list.size());
+    for (std::size_t i = 0; i < list.size(); ++i) Fold::remove(state.elements[i].value, list[i]);
   }
 };
 
@@ -236,3 +250,20 @@ std::vector<std::int32_t> countByGroup(const auto& groups) {
 }
 
 }  // namespace weir::spl::fold
+
+namespace weir::detail {
+
+template <std::integral V>
+struct Removing<spl::fold::Sum<V>> {
+  using Type = WideSum<V>;
+};
+template <std::integral V>
+struct Removing<spl::fold::Sum<std::vector<V>>> {
+  using Type = Counted<spl::fold::RemovingByElement<WideSum<V>>, false>;
+};
+template <std::integral V>
+struct Removing<spl::fold::Average<std::vector<V>>> {
+  using Type = Counted<spl::fold::RemovingByElement<spl::fold::Average<V>>, false>;
+};
+
+}  // namespace weir::detail

@@ -1,10 +1,11 @@
 #pragma once
 
 // The arithmetic of the built-in aggregates. A fold is an aggregate over plain values of type V.
-// Each `merge` is commutative, and nothing is ever undone by subtraction.
+// Each `merge` is commutative. A fold has `remove` only if that undoes an `add` exactly.
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -22,11 +23,20 @@ namespace weir::detail {
 template <class Fold>
 concept TotalFold = Fold::total;
 
+/// A fold says so if its result is the same for any order of arrival, but for rounding.
+template <class Fold>
+concept OrderFree = Fold::ignoresOrder;
+
+/// A fold says so if it reads all its values for a short result, and its removing form does not.
+template <class Fold>
+concept ScansForResult = Fold::scansForResult;
+
 template <class V>
 struct Count {
-  static constexpr bool total = true;
+  static constexpr bool total = true, ignoresOrder = true;
   using State = std::int64_t;
   static void add(State& state, const auto&, Arrival) { ++state; }
+  static void remove(State& state, const auto&) { --state; }
   static void merge(State& state, State other) { state += other; }
   static State result(State state) { return state; }
 };
@@ -34,10 +44,12 @@ struct Count {
 template <class V>
 struct CountTrue : Count<V> {
   static void add(std::int64_t& state, bool value, Arrival) { state += value; }
+  static void remove(std::int64_t& state, bool value) { state -= value; }
 };
 
 template <class V>
 struct Sum {
+  static constexpr bool ignoresOrder = std::is_arithmetic_v<V> || Chrono<V>;
   using Integer = std::conditional_t<std::is_unsigned_v<V> && sizeof(V) == 8, V, std::int64_t>;
   using State = std::conditional_t<std::is_integral_v<V>, Integer,
                                    std::conditional_t<std::is_same_v<V, float>, double, V>>;
@@ -54,15 +66,37 @@ struct Sum {
   static State result(const State& state) { return state; }
 };
 
+/// A sum of integers that may leave 64 bits between two results, as a row is replaced.
+template <class V>
+struct WideSum {
+  static constexpr bool ignoresOrder = true;
+  using State = __int128_t;
+  static void add(State& state, V value, Arrival) { state += value; }
+  static void remove(State& state, V value) { state -= value; }
+  static void merge(State& state, State other) { state += other; }
+  static typename Sum<V>::State result(State state) {
+    const auto sum = static_cast<typename Sum<V>::State>(state);
+    if (sum != state) throwSumOverflow();
+    return sum;
+  }
+};
+
 template <class V>
 struct Mean {
   static_assert(std::is_arithmetic_v<V>, "mean needs numbers");
+  static constexpr bool ignoresOrder = true;
   struct State {
     std::conditional_t<std::is_integral_v<V>, __int128_t, double> sum = 0;
     std::int64_t count = 0;
     friend WEIR_FIELDS(State, sum, count);
   };
   static void add(State& state, V value, Arrival) { merge(state, {value, 1}); }
+  static void remove(State& state, V value)
+    requires std::is_integral_v<V>
+  {
+    state.sum -= value;
+    --state.count;
+  }
   static void merge(State& state, const State& other) {
     state.sum += other.sum;
     state.count += other.count;
@@ -75,7 +109,8 @@ struct Mean {
 /// The sum of squared distances from the mean, which stays exact at zero for equal values.
 template <class V>
 struct Moments {
-  static_assert(std::is_arithmetic_v<V>, "a standard deviation needs numbers");
+  static_assert(std::is_arithmetic_v<V>, "a variance or standard deviation needs numbers");
+  static constexpr bool ignoresOrder = true;
   struct State {
     double count = 0, mean = 0, squares = 0;
     friend WEIR_FIELDS(State, count, mean, squares);
@@ -114,6 +149,23 @@ struct PopulationStddev : Moments<V> {
   }
 };
 
+template <class V>
+struct SampleVariance : Moments<V> {
+  static constexpr bool total = true;
+  static std::optional<double> result(const typename Moments<V>::State& state) {
+    if (state.count < 2) return std::nullopt;
+    return state.squares / (state.count - 1);
+  }
+};
+
+template <class V>
+struct PopulationVariance : Moments<V> {
+  static double result(const typename Moments<V>::State& state) {
+    // Adding 0 makes a zero positive.
+    return state.squares / state.count + 0.0;
+  }
+};
+
 /// Whether `a` takes the place of `b` as the least or greatest. A NaN wins, as it does in a sum.
 template <bool Greatest>
 bool beats(const auto& a, const auto& b) {
@@ -127,6 +179,8 @@ bool beats(const auto& a, const auto& b) {
 
 template <class V, bool Greatest>
 struct Extreme {
+  /// Of values that tie and yet differ, it keeps the first.
+  static constexpr bool ignoresOrder = std::three_way_comparable<V, std::strong_ordering>;
   using State = std::optional<V>;
   static void add(State& state, const auto& value, Arrival) {
     if (!state || beats<Greatest>(value, *state)) state = value;
@@ -141,6 +195,7 @@ struct Extreme {
 template <class V, bool Greatest>
   requires std::is_arithmetic_v<V>
 struct Extreme<V, Greatest> {
+  static constexpr bool ignoresOrder = true;
   using Limits = std::numeric_limits<V>;
   static constexpr V start() {
     if constexpr (Limits::has_infinity) {
@@ -220,8 +275,7 @@ struct Collect {
 
 template <class V>
 struct CountDistinct {
-  static constexpr bool total = true;
-  static constexpr bool grows = true;
+  static constexpr bool total = true, grows = true, ignoresOrder = true;
   /// A set: the values, and an open-addressing index of their positions from 1. Unlike a
   /// `KeyTable` it can be copied, and costs nothing while empty.
   struct State {

@@ -18,8 +18,8 @@ concept Retracts = requires(const A& aggregate, typename A::State& state, const 
 /// Whether its result is known to be the same for any order of arrival, but for rounding.
 template <class A, class T>
 concept IgnoresOrder =
-    A::ignoresOrder || (Mergeable<A> && requires(const A& aggregate, typename A::State& state,
-                                                 const T& tuple) { aggregate.add(state, tuple); });
+    OrderFree<A> || (Mergeable<A> && requires(const A& aggregate, typename A::State& state,
+                                              const T& tuple) { aggregate.add(state, tuple); });
 
 template <class T, class Selector, class Fold, bool SkipsMissing>
 struct RetractingFold : SelectedFold<T, Selector, Fold, SkipsMissing> {
@@ -29,11 +29,13 @@ struct RetractingFold : SelectedFold<T, Selector, Fold, SkipsMissing> {
   }
 };
 
-template <class T, class Selector, class Fold, bool SkipsMissing,
+/// A fold that heeds order is left out. Its `remove` knows only the value, so a tuple that has left
+/// would still decide that value's place.
+template <class T, class Selector, OrderFree Fold, bool SkipsMissing,
           class Undone = typename Removing<Fold>::Type>
-  requires requires { &Undone::remove; }
+  requires Removes<Undone, Folded<Selector, T, SkipsMissing>>
 auto withRetraction(const SelectedFold<T, Selector, Fold, SkipsMissing>& part) {
-  return RetractingFold<T, Selector, Undone, SkipsMissing>{{{}, part.selector}};
+  return RetractingFold<T, Selector, Undone, SkipsMissing>{{removing<Fold>(part), part.selector}};
 }
 
 /// An aggregate with the results of a bound one, which has `retract` if any such does. It is given
@@ -42,6 +44,16 @@ template <class A>
 auto retracting(const A& part) {
   if constexpr (requires { withRetraction(part); }) {
     return withRetraction(part);
+  } else {
+    return part;
+  }
+}
+
+/// An aggregate with the results of a bound one, for a caller that asks for one after each tuple.
+template <class A>
+auto running(const A& part) {
+  if constexpr (ScansForResult<A>) {
+    return retracting(part);
   } else {
     return part;
   }

@@ -46,6 +46,11 @@ void ifPresent(const V& value, const Use& use) {
   }
 }
 
+/// The type of the values that a fold is given.
+template <class Selector, class T, bool SkipsMissing>
+using Folded =
+    std::conditional_t<SkipsMissing, Present<Selected<Selector, T>>, Selected<Selector, T>>;
+
 template <bool SkipsMissing, class V, class Use>
 void useValue(const V& value, const Use& use) {
   if constexpr (SkipsMissing) {
@@ -58,17 +63,20 @@ void useValue(const V& value, const Use& use) {
 /// Gives a fold a missing result until it has had a value.
 template <class Fold>
 struct MissingIfEmpty {
-  static constexpr bool grows = Grows<Fold>;
+  static constexpr bool grows = Grows<Fold>, ignoresOrder = OrderFree<Fold>,
+                        scansForResult = ScansForResult<Fold>;
   using State = std::optional<typename Fold::State>;
+  [[no_unique_address]] Fold fold;
+
   static void add(State& state, const auto& value, Arrival arrival) {
     Fold::add(state ? *state : state.emplace(), value, arrival);
   }
   static void merge(State& state, const State& other) {
     if (other) Fold::merge(state ? *state : state.emplace(), *other);
   }
-  static std::optional<ResultOf<Fold>> result(const State& state) {
+  std::optional<ResultOf<Fold>> result(const State& state) const {
     if (!state) return std::nullopt;
-    return Fold::result(*state);
+    return fold.result(*state);
   }
 };
 
@@ -110,6 +118,31 @@ struct Scored {
     ifPresent(std::invoke(by, tuple),
               [&](const auto& score) { pair.emplace(score, std::invoke(pick, tuple)); });
     return pair;
+  }
+};
+
+/// Two selectors of numbers as one, of a pair of `double`. It is missing if either is.
+template <class X, class Y>
+struct Paired {
+  X x;
+  Y y;
+
+  template <class T>
+  auto operator()(const T& tuple) const {
+    using First = Selected<X, T>;
+    using Second = Selected<Y, T>;
+    static_assert(std::is_arithmetic_v<Present<First>> && std::is_arithmetic_v<Present<Second>>,
+                  "a covariance or correlation needs numbers");
+    const std::optional<Present<First>> first = std::invoke(x, tuple);
+    const std::optional<Present<Second>> second = std::invoke(y, tuple);
+    const auto both = [&] {
+      return std::pair(static_cast<double>(*first), static_cast<double>(*second));
+    };
+    if constexpr (Optional<First> || Optional<Second>) {
+      return first && second ? std::optional(both()) : std::nullopt;
+    } else {
+      return both();
+    }
   }
 };
 

@@ -4,6 +4,7 @@
 // sum of floats, is exact whatever has been taken from it.
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -13,6 +14,7 @@
 #include "weir/core/checkpoint.h"
 #include "weir/core/detail/dense_table.h"
 #include "weir/window/detail/folds.h"
+#include "weir/window/detail/selection.h"
 
 namespace weir::detail {
 
@@ -31,8 +33,7 @@ void sortByArrival(std::vector<std::pair<Arrival, const void*>>& things);
 /// How often each value has come.
 template <class V>
 struct Tally {
-  static constexpr bool total = true;
-  static constexpr bool grows = true;
+  static constexpr bool total = true, grows = true, ignoresOrder = true;
   struct Entry {
     std::int64_t count = 0;
     Arrival first = 0;
@@ -46,6 +47,7 @@ struct Tally {
   static void add(State& state, const V& value, Arrival arrival) {
     join(state[value], {1, arrival});
   }
+  static void remove(State& state, const auto& value) { remove(state, V(value)); }
   static void remove(State& state, const V& value) {
     const auto found = state.find(value);
     checkLoaded(found != state.end() && found->second.count > 0);
@@ -80,6 +82,7 @@ struct Tally {
 
 template <class V>
 struct CollectDistinct : Tally<V> {
+  static constexpr bool ignoresOrder = false;
   static std::vector<V> result(const typename Tally<V>::State& state) {
     return Tally<V>::template list<V>(state, [](const auto& each) { return each.first; });
   }
@@ -87,6 +90,7 @@ struct CollectDistinct : Tally<V> {
 
 template <class V>
 struct CountByDistinct : Tally<V> {
+  static constexpr bool ignoresOrder = false;
   static std::vector<std::int64_t> result(const typename Tally<V>::State& state) {
     return Tally<V>::template list<std::int64_t>(
         state, [](const auto& each) { return each.second.count; });
@@ -96,7 +100,7 @@ struct CountByDistinct : Tally<V> {
 /// How many values equal the least or the greatest.
 template <class V, bool Greatest>
 struct ExtremeCount {
-  static constexpr bool total = true;
+  static constexpr bool total = true, ignoresOrder = true;
   struct State {
     V value{};
     std::int64_t count = 0;
@@ -187,10 +191,67 @@ struct RankedTallies {
   }
 };
 
-/// The fold that gives the results of `Fold`, and has `remove` if any such does.
+template <class Fold, class V>
+concept Removes =
+    requires(typename Fold::State& state, const V& value) { Fold::remove(state, value); };
+
+/// Counts a fold's values, so as to start afresh when the last has been removed. With `Missing`,
+/// the result is then missing.
+template <class Fold, bool Missing>
+struct Counted {
+  static constexpr bool grows = Grows<Fold>, ignoresOrder = OrderFree<Fold>;
+  struct State {
+    std::int64_t count = 0;
+    typename Fold::State folded{};
+    friend WEIR_FIELDS(State, count, folded);
+  };
+  [[no_unique_address]] Fold fold;
+
+  static void add(State& state, const auto& value, Arrival arrival) {
+    Fold::add(state.folded, value, arrival);
+    ++state.count;
+  }
+  template <class V>
+    requires Removes<Fold, V>
+  static void remove(State& state, const V& value) {
+    Fold::remove(state.folded, value);
+    if (--state.count == 0) state = State{};
+  }
+  auto result(const State& state) const {
+    if constexpr (Missing) {
+      return state.count == 0 ? std::nullopt : std::optional(fold.result(state.folded));
+    } else {
+      return fold.result(state.folded);
+    }
+  }
+};
+
+/// The fold that gives the results of `Fold`, and has `remove` if any such does. Where that is
+/// another fold and has settings, `of(fold)` makes it.
 template <class Fold>
 struct Removing {
   using Type = Fold;
+};
+
+template <class Fold>
+typename Removing<Fold>::Type removing([[maybe_unused]] const Fold& fold) {
+  if constexpr (std::is_same_v<typename Removing<Fold>::Type, Fold>) {
+    return fold;
+  } else if constexpr (requires { Removing<Fold>::of(fold); }) {
+    return Removing<Fold>::of(fold);
+  } else {
+    return {};
+  }
+}
+
+template <class Fold>
+struct Removing<MissingIfEmpty<Fold>> {
+  using Type = Counted<typename Removing<Fold>::Type, true>;
+  static Type of(const MissingIfEmpty<Fold>& outer) { return {removing(outer.fold)}; }
+};
+template <std::integral V>
+struct Removing<Sum<V>> {
+  using Type = WideSum<V>;
 };
 template <class V>
 struct Removing<CountDistinct<V>> {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "weir/core/error.h"
+#include "weir/window/detail/percentiles.h"
+
 namespace weir::compiler::toolkit::windows {
 namespace {
 
@@ -32,6 +35,28 @@ void forEachCall(const Invocation& op, const std::function<void(const Expression
     value->forEach([&](const Expression& part) {
       if (part.kind == Kind::OutputFunction) visit(part);
     });
+  }
+}
+
+bool isPercentile(const std::string& function) { return function.ends_with("Percentile"); }
+
+bool takesTwoNumbers(const std::string& function) {
+  return function.ends_with("Covariance") || function == "Correlation";
+}
+
+void checkFraction(const Expression& fraction, Diagnostics& diagnostics) {
+  const auto isState = [](const Expression& part) {
+    return part.variable && part.variable->isState;
+  };
+  if (fraction.readsInput() || fraction.any(isState)) {
+    diagnostics.error(fraction.position,
+                      "a percentile's fraction is worked out when the job starts, so it cannot "
+                      "read a tuple or a state variable");
+  }
+  try {
+    detail::checkedFraction(fraction.number().value_or(0));
+  } catch (const UsageError& error) {
+    diagnostics.error(fraction.position, error.what(), "the 95th percentile is 0.95");
   }
 }
 
@@ -80,6 +105,7 @@ const Expression* findCall(const Invocation& op, const std::vector<std::string>&
 
 void checkCustom(const Invocation& op, Diagnostics& diagnostics) {
   forEachCall(op, [&](const Expression& call) {
+    if (isPercentile(call.text)) checkFraction(*call.operands[1], diagnostics);
     if (call.text != "Custom") return;
     for (const ExpressionPtr& argument : {call.operands[0], call.operands[2]}) {
       if (!argument->readsInput()) continue;
@@ -242,6 +268,7 @@ std::string Aggregation::foldOf(const std::string& function,
                                 const std::vector<ExpressionPtr>& arguments, bool skipsNull) {
   std::vector<std::string> selectors;
   for (const ExpressionPtr& argument : arguments) {
+    if (isPercentile(function) && !selectors.empty()) break;
     selectors.push_back(declare(code_.function(argument, {.inputs = {0}})));
     addTrial(*argument, selectors.back());
   }
@@ -252,8 +279,15 @@ std::string Aggregation::foldOf(const std::string& function,
     return classOf("spl::fold::argExtreme", {in_, boolean(function == "ArgMax")}) + '(' +
            join(selectors) + ')';
   }
+  if (isPercentile(function)) {
+    return classOf("detail::foldAtFraction", {in_, fold, boolean(options_.mayBeEmpty)}) + '(' +
+           join({selectors[0], code_.value(arguments[1])}) + ')';
+  }
   std::string selector = selectors.empty() ? "weir::detail::Always()" : selectors[0];
-  if (selectors.size() == 2) selector = "weir::detail::Scored{" + join(selectors) + '}';
+  if (selectors.size() == 2) {
+    selector = (takesTwoNumbers(function) ? "weir::detail::Paired{" : "weir::detail::Scored{") +
+               join(selectors) + '}';
+  }
   if (!skipsNull && selectors.size() < 2) {
     return classOf("spl::fold::ofAll", {in_, fold}) + '(' + selector + ')';
   }

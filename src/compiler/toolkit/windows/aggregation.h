@@ -14,6 +14,7 @@ std::string aggregateFunctions();
 /// The first call of one of these in the `output` clause, or null.
 const Expression* findCall(const Invocation& op, const std::vector<std::string>& names);
 
+/// Checks the arguments that have no tuple to read: two of `Custom`, and a percentile's fraction.
 void checkCustom(const Invocation& op, Diagnostics& diagnostics);
 
 /// Turns an `output` clause into aggregates, and a function that makes tuples of their results.

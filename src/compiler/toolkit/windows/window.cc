@@ -278,6 +278,27 @@ constexpr const char* ownFunctions = R"(
   <ordered T, any V> list<V> CollectArgMin(optional<T> score, V value);
   <ordered T, any V> list<V> CollectArgMax(optional<T> score, V value);
   <numeric T> float64 Median(T value); <numeric T> optional<float64> Median(optional<T> value);
+  <numeric T> float64 Percentile(T value, float64 fraction);
+  <numeric T> optional<float64> Percentile(optional<T> value, float64 fraction);
+  <numeric T> float64 ApproxPercentile(T value, float64 fraction);
+  <numeric T> optional<float64> ApproxPercentile(optional<T> value, float64 fraction);
+  <any T> int64 ApproxCountDistinct(T value);
+  <numeric T> float64 SampleVariance(T value);
+  <numeric T> optional<float64> SampleVariance(optional<T> value);
+  <numeric T> float64 PopulationVariance(T value);
+  <numeric T> optional<float64> PopulationVariance(optional<T> value);
+  <numeric T, numeric U> float64 SampleCovariance(T x, U y);
+  <numeric T, numeric U> optional<float64> SampleCovariance(optional<T> x, U y);
+  <numeric T, numeric U> optional<float64> SampleCovariance(T x, optional<U> y);
+  <numeric T, numeric U> optional<float64> SampleCovariance(optional<T> x, optional<U> y);
+  <numeric T, numeric U> float64 PopulationCovariance(T x, U y);
+  <numeric T, numeric U> optional<float64> PopulationCovariance(optional<T> x, U y);
+  <numeric T, numeric U> optional<float64> PopulationCovariance(T x, optional<U> y);
+  <numeric T, numeric U> optional<float64> PopulationCovariance(optional<T> x, optional<U> y);
+  <numeric T, numeric U> float64 Correlation(T x, U y);
+  <numeric T, numeric U> optional<float64> Correlation(optional<T> x, U y);
+  <numeric T, numeric U> optional<float64> Correlation(T x, optional<U> y);
+  <numeric T, numeric U> optional<float64> Correlation(optional<T> x, optional<U> y);
 )";
 
 }  // namespace

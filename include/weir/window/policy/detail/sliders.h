@@ -29,6 +29,7 @@ struct UndoingSlider {
     friend WEIR_FIELDS(State, values, folded);
   };
   Selector selector;
+  Fold fold;
 
   void add(State& state, const T& tuple, Arrival arrival) const {
     state.values.push({Value(std::invoke(selector, tuple))});
@@ -40,7 +41,7 @@ struct UndoingSlider {
                            [&](const auto& value) { Fold::remove(state.folded, value); });
   }
   static bool holds(const State& state, std::size_t size) { return state.values.size() == size; }
-  static auto result(const State& state) { return Fold::result(state.folded); }
+  auto result(const State& state) const { return fold.result(state.folded); }
 };
 
 /// Keeps each tuple's value, and folds them all for each result, which is as long as the window.
@@ -49,29 +50,30 @@ struct ReplayingSlider {
   using Value = Selected<Selector, T>;
   using State = Queue<Boxed<Value>>;
   Selector selector;
+  Fold fold;
 
   void add(State& state, const T& tuple) const {
     state.push({Value(std::invoke(selector, tuple))});
   }
   static void evict(State& state, std::size_t index) { state.take(index); }
   static bool holds(const State& state, std::size_t size) { return state.size() == size; }
-  static auto result(const State& state) {
+  auto result(const State& state) const {
     typename Fold::State folded{};
     for (std::size_t i = 0; i < state.size(); ++i) {
       useValue<SkipsMissing>(state[i].value,
                              [&](const auto& value) { Fold::add(folded, value, i); });
     }
-    return Fold::result(folded);
+    return fold.result(folded);
   }
 };
 
 template <class T, class Selector, Grows Fold, bool SkipsMissing>
 auto sliderOf(const SelectedFold<T, Selector, Fold, SkipsMissing>& part, const auto& /*windows*/) {
   using Undone = typename Removing<Fold>::Type;
-  if constexpr (requires { &Undone::remove; }) {
-    return UndoingSlider<T, Selector, Undone, SkipsMissing>{part.selector};
+  if constexpr (Removes<Undone, Folded<Selector, T, SkipsMissing>>) {
+    return UndoingSlider<T, Selector, Undone, SkipsMissing>{part.selector, removing<Fold>(part)};
   } else {
-    return ReplayingSlider<T, Selector, Fold, SkipsMissing>{part.selector};
+    return ReplayingSlider<T, Selector, Fold, SkipsMissing>{part.selector, static_cast<const Fold&>(part)};
   }
 }
 
