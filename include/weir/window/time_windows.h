@@ -45,19 +45,29 @@ class TimeWindows {
   /// Whether a time can lie in more than one window.
   bool overlap() const { return size_ > slide_; }
 
-  /// How many slides fit in a window.
+  /// Whether the windows of a period share their start, so that only their ends slide.
+  bool cumulates() const { return kind_ == Kind::Cumulating; }
+
+  /// How many slides fit in the longest window.
   std::int64_t wholeSlides() const { return size_ / slide_; }
 
-  /// From one window's start to the next; nominal for calendar days.
+  /// From one window's end to the next; nominal for calendar windows.
   Duration slide() const { return slide_; }
 
  private:
   friend TimeWindows sliding(Duration size, Duration slide, Duration offset);
   friend TimeWindows calendarDays(const std::string& zone, int days, int offsetDays);
+  friend TimeWindows cumulating(Duration size, Duration step, Duration offset);
+  friend TimeWindows calendarMonths(const std::string& zone, int months, int offsetMonths);
 
-  TimeWindows(Duration size, Duration slide, Duration offset, std::optional<TimeZone> zone);
+  enum class Kind : std::uint8_t { Sliding, Cumulating, Days, Months };
+
+  TimeWindows(Kind kind, Duration size, Duration slide, Duration offset,
+              std::optional<TimeZone> zone = {});
   Timestamp localMidnight(std::int64_t index) const;
 
+  Kind kind_;
+  /// A month counts as `std::chrono::months`.
   Duration size_, slide_, offset_;
   std::optional<TimeZone> zone_;
 };
@@ -69,9 +79,22 @@ TimeWindows sliding(Duration size, Duration slide, Duration offset = {});
 /// Windows of `size`, back to back.
 TimeWindows tumbling(Duration size, Duration offset = {});
 
+/// Periods of `size`, counted from `offset` after the Unix epoch. A period has a window from its
+/// start to the end of each `step` in it. Throws `UsageError` unless both are positive, the size is
+/// a multiple of the step, and the offset is shorter than the size.
+TimeWindows cumulating(Duration size, Duration step, Duration offset = {});
+
 /// Windows from one local midnight in `zone` to another, `days` later. A day lasts 23 or 25 hours
 /// when the clocks change. Days count from Thursday 1970-01-01 plus `offsetDays`, so
 /// `calendarDays(zone, 7, 4)` gives weeks that start on Monday.
 TimeWindows calendarDays(const std::string& zone, int days = 1, int offsetDays = 0);
+
+/// Windows from local midnight in `zone` on the first of a month to the same `months` later. Months
+/// count from January 1970 plus `offsetMonths`.
+TimeWindows calendarMonths(const std::string& zone, int months = 1, int offsetMonths = 0);
+
+/// Windows of 3 and of 12 months. `calendarYears(zone, 3)` gives years that start in April.
+TimeWindows calendarQuarters(const std::string& zone, int offsetMonths = 0);
+TimeWindows calendarYears(const std::string& zone, int offsetMonths = 0);
 
 }  // namespace weir

@@ -14,12 +14,13 @@ enum class Deadline : std::uint8_t { EventTimer, Cleanup, ProcessingTimer };
 struct PaneAlarm {
   Timestamp time;
   Arrival birth;
-  Timestamp start;
+  /// The start or end of the pane's window, which orders the panes that one tuple has opened.
+  Timestamp bound;
   std::uint32_t pane, serial;
   Deadline deadline;
 
   bool operator<(const PaneAlarm& other) const {
-    return std::tie(time, birth, start) < std::tie(other.time, other.birth, other.start);
+    return std::tie(time, birth, bound) < std::tie(other.time, other.birth, other.bound);
   }
 };
 

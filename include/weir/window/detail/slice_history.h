@@ -34,7 +34,8 @@ struct NoHistory {
 /// that of its older ones. An older cell holds what the latter becomes when the cell leaves.
 ///
 /// A slice that a late tuple has opened again lies *apart*, in `TwoStacks` of the key's own, since
-/// it has no place at the top of a stack. So does every slice of an aggregate that grows.
+/// it has no place at the top of a stack. So does every slice of an aggregate that grows,
+/// and of cumulating windows.
 template <class Key, class Aggregate>
 class SliceHistory {
  public:
@@ -44,7 +45,7 @@ class SliceHistory {
   std::size_t keyCount() const { return order_.size(); }
 
   /// Gives the function that takes each `(key, state, birth)` of the slice that starts at `slice`.
-  /// It is `punctual` if no window that it is part of has fired.
+  /// It is `punctual` if no window that it is part of has fired, and lies apart otherwise.
   auto adder(const Aggregate& aggregate, Timestamp slice, bool punctual) {
     Cells* const cells = punctual && !Grows<Aggregate> ? &addColumn(slice) : nullptr;
     return [&, slice, cells](const Key& key, State& state, std::uint64_t birth) {

@@ -235,7 +235,11 @@ class SlicedWindows final : public WindowState {
       if (windows_.overlap()) {
         // A tuple that was late for its first windows has opened an old slice again.
         for (const Slice* slice; (slice = earliest()) != nullptr && slice->firstWindow <= index;) {
-          const auto add = history_.adder(aggregate_, slice->start, slice->firstWindow == index);
+          // The slices of cumulating windows all leave together, so a key keeps them as one.
+          const auto add =
+              windows_.cumulates()
+                  ? history_.adder(aggregate_, windows_[index].start, false)
+                  : history_.adder(aggregate_, slice->start, slice->firstWindow == index);
           folder_.slices.closeEarliest().drain(add);
         }
         history_.fire(aggregate_, emitter(index, out));

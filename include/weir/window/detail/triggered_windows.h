@@ -216,6 +216,14 @@ class TriggeredWindows final : public WindowState {
   Timestamp cleanupTime(Window window) const { return saturatingAdd(window.last(), lateness_); }
   bool expired(Window window) const { return cleanupTime(window) <= watermark_; }
 
+  /// The bound that a window shares with no other of its key.
+  Timestamp ownBoundOf(const Window& window) const {
+    if constexpr (std::is_same_v<Assigner, TimeWindows>) {
+      if (assigner_.cumulates()) return window.end;
+    }
+    return window.start;
+  }
+
   /// The first of a key's panes whose window is not before this one.
   auto placeOf(std::vector<PaneId>& ids, Window window) const {
     return std::partition_point(ids.begin(), ids.end(),
@@ -232,7 +240,7 @@ class TriggeredWindows final : public WindowState {
 
   [[gnu::always_inline]] PaneId paneFor(const auto& key, std::uint64_t keyHash,
                                         const Window& window) {
-    const std::uint64_t hash = keyHash + hashKey(window.start);
+    const std::uint64_t hash = keyHash + hashKey(ownBoundOf(window));
     const PaneId guess = guesses_[hash & (guesses_.size() - 1)];
     if (guess < panes_.size()) [[likely]] {
       const Pane& pane = panes_[guess];
@@ -373,7 +381,7 @@ class TriggeredWindows final : public WindowState {
       if (!time || (alarm && *alarm <= *time)) continue;
       alarm = time;
       (deadline == ProcessingTimer ? clockAlarms_ : eventAlarms_)
-          .push({*time, pane.birth, pane.window.start, id, pane.serial, deadline});
+          .push({*time, pane.birth, ownBoundOf(pane.window), id, pane.serial, deadline});
     }
   }
 

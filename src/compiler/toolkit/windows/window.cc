@@ -50,13 +50,15 @@ void checkCombinations(const Invocation& op, Diagnostics& diagnostics) {
   const auto needs = [&](const Names& parameters, bool allowed, const std::string& need) {
     checkNeed(op, diagnostics, parameters, allowed, need);
   };
-  checkExclusive(op, diagnostics, {"size", "gap", "days"});
+  checkExclusive(op, diagnostics, {"size", "gap", "days", "months"});
+  checkExclusive(op, diagnostics, {"slide", "step"});
   checkExclusive(op, diagnostics, evictors());
   checkExclusive(op, diagnostics, {"gap", "everyDelta"});
-  checkTogether(op, diagnostics, "days", "timeZone");
+  checkTogether(op, diagnostics, op.has("months") ? "months" : "days", "timeZone");
   checkTogether(op, diagnostics, "trigger", "triggerHeader");
-  needs({"slide", "offset"}, op.has("size"), "the parameter \"size\"");
+  needs({"slide", "step", "offset"}, op.has("size"), "the parameter \"size\"");
   needs({"offsetDays"}, op.has("days"), "the parameter \"days\"");
+  needs({"offsetMonths"}, op.has("months"), "the parameter \"months\"");
   needs({"triggerArguments"}, op.has("trigger"), "the parameter \"trigger\"");
   needs({"everyDelta", "keepDelta"}, op.has("deltaOf"), "the parameter \"deltaOf\"");
   needs({"deltaOf"}, hasAny(op, {"everyDelta", "keepDelta"}), R"("everyDelta" or "keepDelta")");
@@ -73,9 +75,9 @@ void checkCombinations(const Invocation& op, Diagnostics& diagnostics) {
         "a trigger, or no window would ever give a result");
   if (!op.flag("emitEmpty")) return;
   needs({"emitEmpty"},
-        hasAny(op, {"size", "days"}) && !op.has("partitionBy") && !hasTrigger(op) &&
+        hasAny(op, {"size", "days", "months"}) && !op.has("partitionBy") && !hasTrigger(op) &&
             !hasLateness(op) && !hasAny(op, evictors()),
-        R"(a window with "size" or "days", and no key, trigger, lateness or evictor)");
+        R"(a window with "size", "days" or "months", and no key, trigger, lateness or evictor)");
 }
 
 void checkBounds(const Invocation& op, Diagnostics& diagnostics) {
@@ -90,9 +92,13 @@ void checkBounds(const Invocation& op, Diagnostics& diagnostics) {
   checkSeconds(op.value("offset"), diagnostics, [&](Duration offset) {
     if (slide) tumbling(*slide, offset);
   });
+  checkSeconds(op.value("step"), diagnostics,
+               [&](Duration step) { cumulating(size.value_or(std::max(step, tick)), step); });
   checkSeconds(op.value("gap"), diagnostics, detail::checkGap);
   checkCount(op.value("days"), diagnostics,
              [](std::int64_t days) { calendarDays("UTC", static_cast<int>(days)); });
+  checkCount(op.value("months"), diagnostics,
+             [](std::int64_t months) { calendarMonths("UTC", static_cast<int>(months)); });
   checkTimeZone(op, diagnostics);
 }
 
@@ -125,13 +131,16 @@ std::string assignerOf(const Invocation& op, OperatorCode& code) {
   if (op.has("slide")) {
     return "weir::sliding(" + join({seconds("size"), seconds("slide"), seconds("offset")}) + ')';
   }
-  if (op.has("size")) return "weir::tumbling(" + join({seconds("size"), seconds("offset")}) + ')';
-  if (op.has("days")) {
-    return "weir::calendarDays(" +
-           join({code.value(op.value("timeZone")), code.value(op.value("days")),
-                 op.has("offsetDays") ? code.value(op.value("offsetDays")) : "0"}) +
-           ')';
+  if (op.has("step")) {
+    return "weir::cumulating(" + join({seconds("size"), seconds("step"), seconds("offset")}) + ')';
   }
+  if (op.has("size")) return "weir::tumbling(" + join({seconds("size"), seconds("offset")}) + ')';
+  const auto calendar = [&](const char* length, const char* offset) {
+    return join({code.value(op.value("timeZone")), code.value(op.value(length)),
+                 op.has(offset) ? code.value(op.value(offset)) : "0"});
+  };
+  if (op.has("days")) return "weir::calendarDays(" + calendar("days", "offsetDays") + ')';
+  if (op.has("months")) return "weir::calendarMonths(" + calendar("months", "offsetMonths") + ')';
   const ExpressionPtr gap = op.value("gap");
   if (!gap) return "weir::globalWindow()";
   if (!gap->readsInput()) return "weir::sessions(" + seconds("gap") + ')';
@@ -222,7 +231,7 @@ void emitWindow(const Invocation& op, OperatorCode& code) {
   if (op.flag("emitEmpty")) steps += "\n.emitEmpty()";
   if (op.flag("punctuate")) steps += "\n.punctuate()";
   std::string all = classOf("aggregateOf", {in}) + '(' + aggregation.aggregates() + ')';
-  if (!op.has("slide") && !op.has("gap")) all = "weir::spl::WithoutMerge{" + all + '}';
+  if (!hasAny(op, {"slide", "step", "gap"})) all = "weir::spl::WithoutMerge{" + all + '}';
   code.line(steps + "\n.aggregate(" + all + ");");
   code.costs(11);
 }
@@ -243,6 +252,8 @@ std::vector<ParameterSpec> parameters() {
       {.name = "days", .type = "int32"},
       {.name = "timeZone", .type = "rstring"},
       {.name = "offsetDays", .type = "int32"},
+      {.name = "months", .type = "int32"},
+      {.name = "offsetMonths", .type = "int32"},
       {.name = "deltaOf", .mode = Mode::Expression, .role = Role::FeedsState},
       {.name = "trigger", .type = "rstring", .mode = Mode::Constant, .role = Role::FeedsState},
       {.name = "triggerHeader", .type = "rstring", .mode = Mode::Constant},
@@ -250,7 +261,7 @@ std::vector<ParameterSpec> parameters() {
       {.name = "combine", .mode = Mode::Word, .words = {"anyOf", "allOf", "earlyAndLate"}},
       {.name = "evict", .mode = Mode::Word, .words = {"beforeResult", "afterResult"}}};
   for (const char* name :
-       {"size", "slide", "offset", "lateness", "everyTime", "everyProcessingTime", "everyDelta",
+       {"size", "slide", "step", "offset", "lateness", "everyTime", "everyProcessingTime", "everyDelta",
         "lateEveryProcessingTime", "keepTime", "keepDelta"}) {
     all.push_back({.name = name, .type = "float64"});
   }
