@@ -308,8 +308,8 @@ TEST(Window, RefusesTriggersThatWouldHaveNoEffect) {
 }
 
 TEST(Window, ListsItsOutputFunctionsForOneThatItLacks) {
-  EXPECT_THAT(errorsOf(windowWith("output W : n = Percentile(a, 50);")),
-              AllOf(HasSubstr("the output functions of Window are Any, ArgMax"),
+  EXPECT_THAT(errorsOf(windowWith("output W : n = Kurtosis(a);")),
+              AllOf(HasSubstr("the output functions of Window are Any, ApproxCountDistinct"),
                     Not(HasSubstr("belongs in"))));
 }
 

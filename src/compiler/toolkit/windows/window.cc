@@ -261,8 +261,8 @@ std::vector<ParameterSpec> parameters() {
       {.name = "combine", .mode = Mode::Word, .words = {"anyOf", "allOf", "earlyAndLate"}},
       {.name = "evict", .mode = Mode::Word, .words = {"beforeResult", "afterResult"}}};
   for (const char* name :
-       {"size", "slide", "step", "offset", "lateness", "everyTime", "everyProcessingTime", "everyDelta",
-        "lateEveryProcessingTime", "keepTime", "keepDelta"}) {
+       {"size", "slide", "step", "offset", "lateness", "everyTime", "everyProcessingTime",
+        "everyDelta", "lateEveryProcessingTime", "keepTime", "keepDelta"}) {
     all.push_back({.name = name, .type = "float64"});
   }
   for (const char* name : {"everyCount", "lateEveryCount", "keepCount"}) {

@@ -73,7 +73,8 @@ auto sliderOf(const SelectedFold<T, Selector, Fold, SkipsMissing>& part, const a
   if constexpr (Removes<Undone, Folded<Selector, T, SkipsMissing>>) {
     return UndoingSlider<T, Selector, Undone, SkipsMissing>{part.selector, removing<Fold>(part)};
   } else {
-    return ReplayingSlider<T, Selector, Fold, SkipsMissing>{part.selector, static_cast<const Fold&>(part)};
+    return ReplayingSlider<T, Selector, Fold, SkipsMissing>{part.selector,
+                                                            static_cast<const Fold&>(part)};
   }
 }
 
