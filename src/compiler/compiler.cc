@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/check/changes.h"
 #include "compiler/check/clauses.h"
 #include "compiler/check/expansion.h"
 #include "compiler/check/expressions.h"
@@ -50,6 +51,7 @@ void check(Environment& environment) {
     if (sound[i] && invocation.spec->check) invocation.spec->check(invocation, diagnostics);
     if (diagnostics.errorCount() > errors) sound[i] = false;
   }
+  checkChanges(program, sound, diagnostics);
   if (expansion.isWhole) checkGraphRules(program, sound, diagnostics);
 }
 

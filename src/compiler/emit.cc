@@ -183,6 +183,7 @@ GeneratedCode emit(const Program& program, Host host) {
   IbmTypes ibmTypes(definitions);
   const Topology topology = topologyOf(program);
   std::vector<bool> prints;
+  std::set<std::string> ownHeaders;
   for (std::size_t index = 0; index < program.invocations.size(); ++index) {
     const Invocation& invocation = program.invocations[index];
     const std::string number = std::to_string(index);
@@ -204,6 +205,7 @@ GeneratedCode emit(const Program& program, Host host) {
     definitions.nextCaller();
     prints.push_back(writer.prints());
     code.needsKafka |= invocation.spec->needsKafka;
+    if (!invocation.spec->header.empty()) ownHeaders.insert(invocation.spec->header);
     code.headers.insert(writer.headers().begin(), writer.headers().end());
   }
   const std::string functions = functionsOf(program, definitions);
@@ -216,6 +218,7 @@ GeneratedCode emit(const Program& program, Host host) {
       {inNamespace(definitions.storage() + description) + entryOf(program, host)});
   code.prelude = "#include \"weir/spl/detail/job.h\"\n";
   if (code.needsKafka) code.prelude += "#include \"weir/spl/detail/kafka.h\"\n";
+  for (const std::string& header : ownHeaders) code.prelude += "#include \"" + header + "\"\n";
   for (const std::string& header : code.headers) code.prelude += "#include \"" + header + "\"\n";
   code.prelude += inNamespace(definitions.text() + functions);
   for (auto& unit : code.nativeUnits) unit.text.insert(0, code.prelude + ibmTypes.text());

@@ -62,6 +62,12 @@ class OperatorCode {
   /// A lambda that takes the port's tuple as `T& out`, before the parameters of `signature`, and
   /// makes the port's assignments. It leaves other attributes as they are.
   virtual std::string assigner(std::size_t outputPort, const Signature& signature) = 0;
+  /// The same for a copy of a port, whose assignments the specification has rewritten.
+  virtual std::string assigner(const OutputPort& output, const Signature& signature) = 0;
+
+  /// Under `@catch`, has a pure expression worked out for each tuple of that port before the
+  /// operator is given it, so that a tuple for which it fails is dropped.
+  virtual void triesAhead(const ExpressionPtr& expression, std::size_t inputPort) = 0;
 
   /// A lambda that takes a `T&` that was read from outside, cuts its bounded strings, and throws if
   /// a bounded collection is too large. Empty if the type has no bounds.

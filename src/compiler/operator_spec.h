@@ -113,6 +113,15 @@ struct OperatorSpec {
   bool keepsFractions = false;
   /// A job that has it links Kafka's client.
   bool needsKafka = false;
+  /// Its parameter of the role `Key` gives a key for each input, and an optional may meet a value.
+  bool joinsByKey = false;
+  /// Whether it sets an attribute of this type in its first output itself.
+  std::function<bool(const Type&)> fillsIn;
+  /// Whether its state holds results, or it makes one again to take it back. A job then does not
+  /// resume if its `output` clause has changed.
+  std::function<bool(const Invocation&)> outputFeedsState;
+  /// One of Weir's that its C++ needs, and that other jobs are spared.
+  std::string header;
 
   /// Set, in place of `emit`, if it comes from a toolkit's model and templates.
   std::shared_ptr<const PrimitiveOperator> primitive;

@@ -53,8 +53,21 @@ Entrances entrancesTo(const Program& program, std::size_t invocation, std::size_
 }
 
 bool isKeyedByWholeTuple(const Invocation& op) {
-  return !op.spec->primitive && op.spec->name == "DeDuplicate" && !op.has("key");
+  return !op.spec->primitive &&
+         (op.spec->name == "FinalTable" || (op.spec->name == "DeDuplicate" && !op.has("key")));
 }
+
+/// All the attributes of the first port's tuple but the kind of a change.
+std::vector<ExpressionPtr> rowAttributesOf(const Type* type, const Position& position) {
+  const ExpressionPtr tuple = make(Expression::Kind::Input, type, position);
+  std::vector<ExpressionPtr> attributes;
+  for (std::size_t i = 0; i < type->parts.size(); ++i) {
+    if (!type->parts[i]->isChangeKind()) attributes.push_back(attributeOf(tuple, i, position));
+  }
+  return attributes;
+}
+
+bool hasKeyForEachInput(const Invocation& op) { return op.isKeyed() || op.spec->joinsByKey; }
 
 bool needsWholeKeys(const Invocation& op) {
   return op.spec->needsWholeKeys || isKeyedByWholeTuple(op);
@@ -67,13 +80,9 @@ bool hasWindow(const Invocation& op) {
 
 /// Of an operator that has a key for each input, the first input's.
 std::vector<ExpressionPtr> keyOf(const Invocation& op) {
-  if (op.isKeyed()) return op.inputs[0].key;
+  if (hasKeyForEachInput(op)) return op.inputs[0].key;
+  if (isKeyedByWholeTuple(op)) return rowAttributesOf(op.inputs[0].type, op.position);
   std::vector<ExpressionPtr> key;
-  if (isKeyedByWholeTuple(op)) {
-    const ExpressionPtr tuple = make(Expression::Kind::Input, op.inputs[0].type, op.position);
-    for (std::size_t i = 0; i < tuple->type->parts.size(); ++i)
-      key.push_back(attributeOf(tuple, i, op.position));
-  }
   for (const auto& [name, parameter] : op.parameters) {
     const ParameterSpec* spec = op.spec->findParameter(name);
     if (spec == nullptr || spec->role != ParameterSpec::Role::Key) continue;
@@ -91,6 +100,17 @@ ExpressionPtr atFirstPort(const ExpressionPtr& value) {
   return copy;
 }
 
+/// It is optional if that part of any input's key is, so that they hash alike.
+ExpressionPtr keyPartOf(const Invocation& op, std::size_t port, std::size_t index) {
+  ExpressionPtr part = atFirstPort(op.inputs[port].key[index]);
+  for (const InputPort& input : op.inputs) {
+    const Type* other = input.key[index]->type;
+    if (other->is(Type::Kind::Optional) && !part->type->is(Type::Kind::Optional))
+      part = make(Expression::Kind::Cast, other, part->position, {}, {part});
+  }
+  return part;
+}
+
 /// Follows an expression over an operator's input upstream, to where its tuples enter a region.
 class KeyTrace {
  public:
@@ -101,7 +121,7 @@ class KeyTrace {
     const Invocation& op = program_.invocations[invocation];
     for (std::size_t port = 0; port < op.inputs.size(); ++port) {
       const ExpressionPtr value =
-          op.isKeyed() ? atFirstPort(op.inputs[port].key[index]) : keyOf(op)[index];
+          hasKeyForEachInput(op) ? keyPartOf(op, port, index) : keyOf(op)[index];
       if (!follow({invocation, port}, value)) return std::nullopt;
     }
     return part_;
@@ -197,9 +217,22 @@ class RegionRouter {
       if (std::ranges::count(open, index) == 0) warnIfSplit(index);
     }
     for (const std::size_t index : unkeyed) warnIfDealtOut(index);
+    routeChanges();
   }
 
  private:
+  /// A retraction follows its row through one channel, and so cannot overtake it.
+  void routeChanges() {
+    for (Connection& connection : program_.connections) {
+      const InputPort& input =
+          program_.invocations[connection.to.invocation].inputs[connection.to.port];
+      for (Routing& routing : connection.enters) {
+        if (routing.region == region_ && takesTurns(routing) && input.type->changes())
+          routing.keys = rowAttributesOf(input.type, input.position);
+      }
+    }
+  }
+
   /// Any parts that all their keys share will do. With none, one channel gets every tuple.
   void routeFor(const std::vector<std::size_t>& invocations) {
     std::map<std::size_t, std::vector<ExpressionPtr>> keys;

@@ -56,7 +56,7 @@ struct InputPort {
   /// How many earlier tuples expressions look back at.
   std::size_t history = 0;
   bool threaded = false;
-  /// The parts of its tuples' key, if the operator keeps its state by key.
+  /// The parts of its tuples' key, if the operator keeps its state by key or joins by key.
   std::vector<ExpressionPtr> key;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "weir/core/change.h"
+
 namespace weir::compiler {
 namespace {
 
@@ -35,6 +37,14 @@ std::string spell(const Type& type) {
 int Type::bits() const {
   if (isFloat()) return is(Kind::Float32) ? 32 : 64;
   return 8 << (static_cast<int>(kind) - static_cast<int>(Kind::Int8)) % 4;
+}
+
+bool Type::isChangeKind() const {
+  return is(Kind::Enum) && std::ranges::equal(names, weirEnumerators(ChangeKind()));
+}
+
+bool Type::changes() const {
+  return is(Kind::Tuple) && std::ranges::any_of(parts, &Type::isChangeKind);
 }
 
 std::optional<std::size_t> Type::indexOf(std::string_view name) const {

@@ -70,6 +70,9 @@ struct Type {
   bool isCollection() const { return kind >= Kind::List && kind <= Kind::Map; }
   /// Of a number.
   int bits() const;
+  /// Whether it is `weir::Change`, and whether it is a tuple with an attribute of that type.
+  bool isChangeKind() const;
+  bool changes() const;
 
   /// The place of an attribute or enumerator.
   std::optional<std::size_t> indexOf(std::string_view name) const;

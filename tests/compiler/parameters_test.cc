@@ -25,7 +25,8 @@ std::string familyOf(const OperatorSpec& spec) {
       {"Parse", "FileSource"},      {"Format", "FileSink"},         {"JsonSource", "CsvSource"},
       {"JsonSink", "CsvSink"},      {"Decompress", "Compress"},     {"Pair", "Barrier"},
       {"UDPSource", "TCPSource"},   {"KafkaConsumer", "TCPSource"}, {"UDPSink", "TCPSink"},
-      {"KafkaProducer", "TCPSink"}, {"LogSource", "CsvSource"}};
+      {"KafkaProducer", "TCPSink"}, {"LogSource", "CsvSource"},     {"WindowJoin", "TopN"},
+      {"LastRow", "FirstRow"}};
   const auto found = families.find(spec.name);
   return found != families.end() ? found->second : spec.name;
 }

@@ -17,6 +17,12 @@ Assignments ruleFor(const OperatorSpec& spec, std::size_t port) {
   return spec.assignments[std::min(port, spec.assignments.size() - 1)];
 }
 
+bool isFilledIn(const OutputPort& output, std::size_t index, const Scope& scope) {
+  const Invocation& op = *scope.invocation;
+  return op.spec->fillsIn && &output == op.outputs.data() &&
+         op.spec->fillsIn(*output.type->parts[index]);
+}
+
 void checkAssignment(const Expr& expr, OutputPort& output, const Scope& scope) {
   if (expr.kind != Expr::Kind::Assign || expr.text != "=" || !expr.operands[0].isBareName()) {
     return scope.error(expr.position, "an assignment to an attribute is wanted here",
@@ -30,6 +36,11 @@ void checkAssignment(const Expr& expr, OutputPort& output, const Scope& scope) {
   }
   if (output.assignments[*index])
     return scope.error(name.position, quote(name.text) + " is assigned twice");
+  if (isFilledIn(output, *index, scope)) {
+    return scope.error(name.position,
+                       scope.invocation->spec->name + " sets " + quote(name.text) + " itself",
+                       "remove this assignment");
+  }
   Scope within = scope.inner();
   const Type* type = output.type->parts[*index];
   if (scope.invocation->spec->primitive) within.assigned = type;
@@ -58,6 +69,9 @@ ExpressionPtr automaticValue(const OutputPort& output, std::size_t index, const 
 void assignTheRest(OutputPort& output, bool mustComplete, const Scope& scope) {
   for (std::size_t i = 0; i < output.assignments.size(); ++i) {
     const Type* clash = nullptr;
+    if (isFilledIn(output, i, scope))
+      output.assignments[i] =
+          make(Expression::Kind::Default, output.type->parts[i], output.position);
     if (!output.assignments[i]) output.assignments[i] = automaticValue(output, i, scope, clash);
     if (output.assignments[i] || !mustComplete) continue;
     const std::string& name = output.type->names[i];

@@ -27,7 +27,8 @@ bool addKeyPart(const syntax::Expr& expr, Scope scope) {
   for (std::size_t port = 0; port < inputs.size(); ++port) {
     scope.preferredPort = port;
     const ExpressionPtr value = checkValue(expr, scope);
-    if (isWrong(value) || readsKeyState(*value, "a key", scope)) return false;
+    if (isWrong(value) || (scope.invocation->isKeyed() && readsKeyState(*value, "a key", scope)))
+      return false;
     const auto strays = [port](const Expression& part) {
       return part.kind == Expression::Kind::Input && part.port != port;
     };
@@ -49,6 +50,15 @@ std::vector<const Type*> keyTypesOf(const InputPort& input, Types& types) {
   return parts;
 }
 
+/// The types in which the input's key is compared with another's.
+std::vector<const Type*> comparedTypesOf(const InputPort& input, const Scope& scope) {
+  std::vector<const Type*> parts = keyTypesOf(input, scope.types());
+  for (const Type*& part : parts) {
+    if (scope.invocation->spec->joinsByKey && part->is(Type::Kind::Optional)) part = part->parts[0];
+  }
+  return parts;
+}
+
 std::string describeKey(const InputPort& input) {
   std::vector<std::string> names;
   names.reserve(input.key.size());
@@ -66,7 +76,7 @@ bool keysAgree(const Position& position, const Scope& scope) {
     return false;
   }
   return std::ranges::all_of(inputs, [&](const InputPort& input) {
-    if (keyTypesOf(input, scope.types()) == keyTypesOf(inputs[0], scope.types())) return true;
+    if (comparedTypesOf(input, scope) == comparedTypesOf(inputs[0], scope)) return true;
     scope.error(input.key[0]->position, describeKey(input) + ", but " + describeKey(inputs[0]),
                 "give each input the same types, in the same order");
     return false;

@@ -37,6 +37,11 @@ composite Log { type static Level = enum { error, warn, info }; }
 composite Trace { type static Level = enum { error, warn, info, debug, trace }; }
 )";
 
+constexpr const char* weirTypes = R"(namespace weir;
+type Change = enum { insert, retract, update, delete };
+type Upsert = enum { upsert, delete };
+)";
+
 constexpr const char* kafkaTypes = R"(namespace com.ibm.streamsx.kafka;
 composite MessageType {
   type
@@ -58,6 +63,7 @@ const std::deque<syntax::File>& standardFiles() {
         files.push_back(syntax::parsePrototypes(source, space));
       }
       files.push_back(syntax::parse(sources.emplace_back(Source{"<kafka>", kafkaTypes})));
+      files.push_back(syntax::parse(sources.emplace_back(Source{"<weir>", weirTypes})));
     }
     std::deque<Source> sources;
     std::deque<syntax::File> files;

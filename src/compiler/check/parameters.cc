@@ -116,7 +116,8 @@ void checkParameter(const syntax::Setting& setting, const ParameterSpec& spec, c
   if (spec.mode == Mode::Expression || spec.mode == Mode::Attribute)
     scope.part = Scope::Part::Tuples;
   scope.port = spec.port;
-  if (invocation.isKeyed() && spec.role == ParameterSpec::Role::Key) {
+  if ((invocation.isKeyed() || invocation.spec->joinsByKey) &&
+      spec.role == ParameterSpec::Role::Key) {
     values = checkKeys(setting, scope);
     return;
   }

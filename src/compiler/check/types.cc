@@ -325,7 +325,11 @@ const Type* enumWith(const std::string& enumerator, const Scope& scope) {
     }
   }
   if (found) return found;
-  for (const Definition& definition : scope.library().visible(Category::Type, *scope.file)) {
+  std::vector<Definition> visible = scope.library().visible(Category::Type, *scope.file);
+  // The program's own enumerators hide Weir's.
+  std::ranges::stable_partition(visible,
+                                [](const Definition& each) { return each.file->space != "weir"; });
+  for (const Definition& definition : visible) {
     if (!found) found = enumWithin(definition.type->type, enumerator, scope);
   }
   return found;

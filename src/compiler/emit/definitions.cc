@@ -60,6 +60,7 @@ std::string Definitions::defineEnum(const Type* enumeration) {
            " : std::uint32_t {};\ninline std::span<const std::string_view> weirEnumerators(" +
            name + ") {\n  static constexpr std::string_view names[] = {" + join(literals) +
            "};\n  return names;\n}\n";
+  if (enumeration->isChangeKind()) text_ += "void weirIsChangeKind(" + name + ");\n";
   return name;
 }
 

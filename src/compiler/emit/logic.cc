@@ -129,6 +129,7 @@ std::string OperatorWriter::tupleHandlers() {
     cases += "  if (port == " + port + ") { ";
     if (input.history > 0) cases += "history" + port + ".push" + given;
     if (input.onTuple && !invocation_.isCustom()) cases += "onTuple" + port + given;
+    for (const std::string& trial : trials_[index]) cases += trial + given;
     cases += "}\n";
   }
   if (!hearsTuples()) return functions;

@@ -118,7 +118,11 @@ std::string OperatorWriter::key(const std::vector<ExpressionPtr>& parts,
 }
 
 std::string OperatorWriter::assigner(std::size_t outputPort, const Signature& signature) {
-  const OutputPort& output = invocation_.outputs[outputPort];
+  return assigner(invocation_.outputs[outputPort], signature);
+}
+
+std::string OperatorWriter::assigner(const OutputPort& output, const Signature& signature) {
+  held_.insert(held_.end(), output.assignments.begin(), output.assignments.end());
   return lambda(signature, type(output.type) + "& out", "void", [&](BodyWriter& body) {
     std::vector<ExpressionPtr> left = output.assignments;
     const auto assign = [&](std::size_t index) {
@@ -128,6 +132,11 @@ std::string OperatorWriter::assigner(std::size_t outputPort, const Signature& si
     for (const std::size_t index : output.written) assign(index);
     for (std::size_t index = 0; index < left.size(); ++index) assign(index);
   });
+}
+
+void OperatorWriter::triesAhead(const ExpressionPtr& expression, std::size_t inputPort) {
+  if (invocation_.catches != "none" && partThatCanFail(*expression) != nullptr)
+    trials_[inputPort].push_back(function(expression, {.inputs = {inputPort}}));
 }
 
 std::string OperatorWriter::fitter(const Type* bounded) {

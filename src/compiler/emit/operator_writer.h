@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ class OperatorWriter final : public OperatorCode {
   std::string function(const ExpressionPtr& expression, const Signature& signature) override;
   std::string key(const std::vector<ExpressionPtr>& parts, const Signature& signature) override;
   std::string assigner(std::size_t outputPort, const Signature& signature) override;
+  std::string assigner(const OutputPort& output, const Signature& signature) override;
+  void triesAhead(const ExpressionPtr& expression, std::size_t inputPort) override;
   std::string fitter(const Type* bounded) override;
   void include(const Expression& path) override { headers_.push_back(headerPath(path)); }
   void line(const std::string& statement) override { build_ += "  " + statement + '\n'; }
@@ -88,6 +91,8 @@ class OperatorWriter final : public OperatorCode {
   std::vector<const Expression*> hoisted_;
   /// Keeps alive what those are part of, if a specification has made it itself.
   std::vector<ExpressionPtr> held_;
+  /// The lambdas of `triesAhead`, by input port.
+  std::map<std::size_t, std::vector<std::string>> trials_;
   bool flushes_ = false, prints_ = false;
   int cost_ = 1;
 };

@@ -54,6 +54,19 @@ std::vector<std::string> aggregatesOf(const Invocation& op, CanonicalText& canon
   return calls;
 }
 
+/// The first output's assignments, by name, but for those that pass an attribute on.
+std::set<std::string> assignmentsOf(const Invocation& op, CanonicalText& canonical) {
+  std::set<std::string> texts;
+  if (!op.spec->outputFeedsState || !op.spec->outputFeedsState(op)) return texts;
+  const OutputPort& output = op.outputs[0];
+  for (const std::size_t index : output.written) {
+    const std::string &name = output.type->names[index],
+                      value = canonical.of(*output.assignments[index]);
+    if (value != "in0." + name) texts.insert(name + " = " + value);
+  }
+  return texts;
+}
+
 /// The variables of `onProcess` are a source's place. Its conditions say when it waits or ends.
 Statement withoutConditions(Statement process) {
   const auto writes = [](const Expression& part) {
@@ -169,6 +182,7 @@ void OperatorWriter::noteValues() {
 void OperatorWriter::defineState() {
   CanonicalText canonical;
   std::vector<std::string> parts = aggregatesOf(invocation_, canonical);
+  for (const std::string& text : assignmentsOf(invocation_, canonical)) parts.push_back(text);
   for (const auto& [name, parameter] : invocation_.parameters) {
     if (feedsState(invocation_, name, parameter))
       parts.push_back(name + " : " + canonical.of(parameter.values));
@@ -184,7 +198,7 @@ void OperatorWriter::defineState() {
     parts.push_back("functions whose hash is " + hash);
   // State that was saved with no definition agrees with any, so one that might have more has one.
   const bool mightHaveMore =
-      invocation_.parallel || invocation_.spec->primitive ||
+      invocation_.parallel || invocation_.spec->primitive || invocation_.spec->outputFeedsState ||
       std::ranges::any_of(invocation_.state, &Variable::isMutable) ||
       std::ranges::any_of(invocation_.spec->parameters,
                           [&](const ParameterSpec& each) { return feedsState(invocation_, each); });

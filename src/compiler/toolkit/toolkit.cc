@@ -9,6 +9,7 @@ const std::vector<OperatorSpec>& standardOperators() {
     toolkit::addKeyedCustom(specs);
     toolkit::addUtilityOperators(specs);
     toolkit::addWindowOperators(specs);
+    toolkit::addRelationalOperators(specs);
     toolkit::addFileOperators(specs);
     toolkit::addTableOperators(specs);
     toolkit::addLiveOperators(specs);

@@ -15,6 +15,7 @@ void addCustom(Specs& specs);
 void addKeyedCustom(Specs& specs);
 void addUtilityOperators(Specs& specs);
 void addWindowOperators(Specs& specs);
+void addRelationalOperators(Specs& specs);
 void addFileOperators(Specs& specs);
 void addTableOperators(Specs& specs);
 void addLiveOperators(Specs& specs);

@@ -185,9 +185,9 @@ auto ofPresent(const Selector& selector) {
   return weir::detail::FoldOver<T, Selector, Fold, MayBeEmpty>{{}, selector};
 }
 
-template <class T, bool Greatest, class By, class Pick>
+template <class T, bool Greatest, bool MayBeEmpty, class By, class Pick>
 auto argExtreme(const By& by, const Pick& pick) {
-  return weir::detail::BoundArgExtreme<T, By, Pick, Greatest, false>{by, pick, {}};
+  return weir::detail::BoundArgExtreme<T, By, Pick, Greatest, MayBeEmpty>{by, pick, {}};
 }
 
 /// Runs `Custom` as the tuples come, which only a window with one set of contents at a time allows.

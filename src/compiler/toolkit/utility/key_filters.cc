@@ -74,6 +74,13 @@ void emitDeDuplicate(const Invocation& op, OperatorCode& code) {
            {"within", "key", options, "assign"});
 }
 
+OperatorModel deDuplicateModel(const Invocation& op) {
+  OperatorModel model = member(OutputPunctuation::Preserving)(op);
+  model.inputs.resize(1);
+  model.inputs[0].changes = InputChanges::Refused;
+  return model;
+}
+
 constexpr std::array keyParameters{"key", "addKey", "removeKey"};
 
 void checkDynamicFilter(const Invocation& op, Diagnostics& diagnostics) {
@@ -112,7 +119,7 @@ void addKeyFilters(Specs& specs) {
                       {"resetOnDuplicate", "boolean", Mode::Constant},
                       {"flushOnPunctuation", "boolean", Mode::Constant}},
        .assignments = {Assignments::Complete, Assignments::None},
-       .model = member(OutputPunctuation::Preserving),
+       .model = deDuplicateModel,
        .check = checkDeDuplicate,
        .emit = emitDeDuplicate});
   const auto key = [](std::size_t port) {

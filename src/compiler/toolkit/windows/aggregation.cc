@@ -60,6 +60,12 @@ void checkFraction(const Expression& fraction, Diagnostics& diagnostics) {
   }
 }
 
+bool isCallMadeOptional(const Expression& value) {
+  return value.kind == Kind::Cast && value.type->is(Type::Kind::Optional) &&
+         value.operands[0]->kind == Kind::OutputFunction &&
+         value.operands[0]->type == value.type->parts[0];
+}
+
 /// What the operator knows of a firing.
 const std::map<std::string, std::string>& firingFunctions() {
   static const std::map<std::string, std::string> all{
@@ -130,6 +136,12 @@ Aggregation::Aggregation(const Invocation& op, OperatorCode& code, const Options
   if (parts_.empty() && steps_.empty()) parts_.push_back({foldOf("Count", {}, false), "Count()"});
   std::string body = customPrelude();
   body += assignments(values);
+  if (options.subject != Subject::Firing) {
+    const std::string subject = options.subject == Subject::Row ? "in0" : "key";
+    finish_ = declare("[=](const auto& " + subject + ", auto& value) {\n" + out_ + " out{};\n" +
+                      body + "return out;\n}");
+    return;
+  }
   if (op.catches == "none") {
     body = out_ + " out{};\n" + body;
   } else {
@@ -189,7 +201,13 @@ std::string Aggregation::description() const {
 ExpressionPtr Aggregation::rewrite(const ExpressionPtr& expression) {
   if (!expression) return nullptr;
   if (expression->kind == Kind::OutputFunction) return rewriteCall(expression);
-  if (!pathOf(*expression).empty()) return rewriteAttribute(expression);
+  if (!pathOf(*expression).empty())
+    return options_.subject == Subject::Row ? expression : rewriteAttribute(expression);
+  if (options_.subject == Subject::Group && isCallMadeOptional(*expression)) {
+    auto call = std::make_shared<Expression>(*expression->operands[0]);
+    call->type = expression->type;
+    return rewriteCall(call);
+  }
   auto copy = std::make_shared<Expression>(*expression);
   for (ExpressionPtr& operand : copy->operands) operand = rewrite(operand);
   return copy;
@@ -266,6 +284,11 @@ ExpressionPtr Aggregation::partFor(const Expression& replaced, const std::string
 
 std::string Aggregation::foldOf(const std::string& function,
                                 const std::vector<ExpressionPtr>& arguments, bool skipsNull) {
+  if (function == "Lag") {
+    const std::int64_t distance = arguments.size() > 1 ? arguments[1]->integer().value() : 1;
+    return "weir::lag(" + declare(code_.function(arguments[0], {.inputs = {0}})) + ", " +
+           std::to_string(distance) + ").bindLag<" + in_ + ">()";
+  }
   std::vector<std::string> selectors;
   for (const ExpressionPtr& argument : arguments) {
     if (isPercentile(function) && !selectors.empty()) break;
@@ -276,8 +299,10 @@ std::string Aggregation::foldOf(const std::string& function,
       "weir::spl::fold::" +
       (function == "Sum" && options_.savesSumsUnsigned ? "UnsignedSum" : function);
   if (function == "ArgMin" || function == "ArgMax") {
-    return classOf("spl::fold::argExtreme", {in_, boolean(function == "ArgMax")}) + '(' +
-           join(selectors) + ')';
+    const bool mayBeNull = options_.mayBeEmpty && options_.subject == Subject::Group;
+    return classOf("spl::fold::argExtreme",
+                   {in_, boolean(function == "ArgMax"), boolean(mayBeNull)}) +
+           '(' + join(selectors) + ')';
   }
   if (isPercentile(function)) {
     return classOf("detail::foldAtFraction", {in_, fold, boolean(options_.mayBeEmpty)}) + '(' +
@@ -343,7 +368,14 @@ std::string Aggregation::assignments(const std::vector<ExpressionPtr>& values) {
   Signature signature{.extra = {"const auto& key", "auto& value", "const auto& firing"},
                       .outputFunction = [this](const Expression& node) { return leafCode(node); }};
   std::string arguments = "(key, value, firing)";
-  if (grouped_) {
+  if (options_.subject == Subject::Row) {
+    signature.inputs = {0};
+    signature.extra = {"auto& value"};
+    arguments = "(in0, value)";
+  } else if (options_.subject == Subject::Group) {
+    signature.extra.pop_back();
+    arguments = "(key, value)";
+  } else if (grouped_) {
     signature.extra.insert(signature.extra.end(),
                            {"const auto& group", "const auto& groups", "std::size_t all"});
     arguments = "(key, value, firing, group, groups, all)";

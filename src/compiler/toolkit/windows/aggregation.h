@@ -20,6 +20,15 @@ void checkCustom(const Invocation& op, Diagnostics& diagnostics);
 /// Turns an `output` clause into aggregates, and a function that makes tuples of their results.
 class Aggregation {
  public:
+  /// What one result is of.
+  enum class Subject {
+    Firing,
+    /// All the tuples of a key. An optional attribute is null if there are none.
+    Group,
+    /// One tuple, whose own attributes are those outside the output functions.
+    Row,
+  };
+
   struct Options {
     bool skipsNull = false, mayBeEmpty = false;
     /// The saved form of a sum of integers is unsigned.
@@ -28,6 +37,7 @@ class Aggregation {
     bool runsCustom = false;
     /// `CountAll` is the operator's to say.
     bool countsAll = false;
+    Subject subject = Subject::Firing;
   };
 
   /// Declares the variables that the C++ of its functions refers to.
@@ -37,6 +47,8 @@ class Aggregation {
   std::string aggregates() const;
   std::string partitionKey() const;
   std::string finish() const { return "weir::spl::finish<" + out_ + ">(" + finish_ + ')'; }
+  /// Unless the subject is a firing: takes the key or tuple and the results, and returns a tuple.
+  const std::string& maker() const { return finish_; }
   /// The keys and aggregates in words.
   std::string description() const;
 

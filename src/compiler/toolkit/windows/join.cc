@@ -123,8 +123,10 @@ OperatorSpec joinSpec() {
           .windowing = {Windowing::Required},
           .model =
               [](const Invocation&) {
-                return OperatorModel{.outputs = {{.punctuation = OutputPunctuation::Generating}},
-                                     .regionRole = RegionRole::Member};
+                return OperatorModel{
+                    .inputs = std::vector<InputModel>(2, {.changes = InputChanges::Refused}),
+                    .outputs = {{.punctuation = OutputPunctuation::Generating}},
+                    .regionRole = RegionRole::Member};
               },
           .check = checkJoin,
           .emit = emitJoin,

@@ -238,7 +238,7 @@ void emitWindow(const Invocation& op, OperatorCode& code) {
 
 OperatorModel model(const Invocation& op) {
   OperatorModel model{
-      .inputs = {{.needsEventTime = true}},
+      .inputs = {{.needsEventTime = true, .changes = InputChanges::Refused}},
       .outputs = {{.punctuation = op.flag("punctuate") ? OutputPunctuation::Generating
                                                        : OutputPunctuation::Free}}};
   if (op.outputs.size() > 1) model.outputs.push_back({.time = OutputTime::None});

@@ -59,12 +59,12 @@ bool hasNoPunctWindow(const Invocation& op) {
 
 OperatorModel windowedModel(const Invocation& op) {
   const std::optional<WindowClause>& window = op.inputs[0].window;
-  return {
-      .inputs = {{.punctuation = InputPunctuation::WindowBound,
-                  .punctuationWindow = !hasNoPunctWindow(op),
-                  .needsEventTime = window && window->kind == WindowClause::Kind::TimeInterval}},
-      .outputs = {{.punctuation = OutputPunctuation::Generating}},
-      .regionRole = RegionRole::Member};
+  return {.inputs = {{.punctuation = InputPunctuation::WindowBound,
+                      .punctuationWindow = !hasNoPunctWindow(op),
+                      .needsEventTime = window && window->kind == WindowClause::Kind::TimeInterval,
+                      .changes = InputChanges::Refused}},
+          .outputs = {{.punctuation = OutputPunctuation::Generating}},
+          .regionRole = RegionRole::Member};
 }
 
 void checkPartitioning(const Invocation& op, Diagnostics& diagnostics, const std::string& parameter,

@@ -1,0 +1,33 @@
+#pragma once
+
+// What generated code needs for TopN. Only a job that has one includes this.
+
+#include <cstdint>
+#include <optional>
+
+#include "weir/operators/relational/top_n.h"
+#include "weir/spl/detail/key_bytes.h"
+
+namespace weir::spl {
+
+/// A selector of a timestamp, or of an optional one, as one whose order leaves out the machine.
+auto withoutMachine(auto selector) {
+  return [selector](const auto& row) {
+    std::optional<Instant> instant = selector(row);
+    if (instant) instant->machineId = 0;
+    return instant;
+  };
+}
+
+/// As `weir::topOf`, with the assignments of an `output` clause.
+template <class In, class Result>
+KeyedDefinition topOf(const TopOptions& options, auto keyOf, auto assign, auto... order) {
+  const auto make = [assign](const In& row, std::int64_t rank, const Window& window) {
+    Result result;
+    assign(result, row, rank, window);
+    return result;
+  };
+  return weir::topOf<In, Result>(options, keyOf, make, order...);
+}
+
+}  // namespace weir::spl
