@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "weir/core/error.h"
+#include "weir/window/detail/percentiles.h"
+
 namespace weir::compiler::toolkit::windows {
 namespace {
 
@@ -33,6 +36,34 @@ void forEachCall(const Invocation& op, const std::function<void(const Expression
       if (part.kind == Kind::OutputFunction) visit(part);
     });
   }
+}
+
+bool isPercentile(const std::string& function) { return function.ends_with("Percentile"); }
+
+bool takesTwoNumbers(const std::string& function) {
+  return function.ends_with("Covariance") || function == "Correlation";
+}
+
+void checkFraction(const Expression& fraction, Diagnostics& diagnostics) {
+  const auto isState = [](const Expression& part) {
+    return part.variable && part.variable->isState;
+  };
+  if (fraction.readsInput() || fraction.any(isState)) {
+    diagnostics.error(fraction.position,
+                      "a percentile's fraction is worked out when the job starts, so it cannot "
+                      "read a tuple or a state variable");
+  }
+  try {
+    detail::checkedFraction(fraction.number().value_or(0));
+  } catch (const UsageError& error) {
+    diagnostics.error(fraction.position, error.what(), "the 95th percentile is 0.95");
+  }
+}
+
+bool isCallMadeOptional(const Expression& value) {
+  return value.kind == Kind::Cast && value.type->is(Type::Kind::Optional) &&
+         value.operands[0]->kind == Kind::OutputFunction &&
+         value.operands[0]->type == value.type->parts[0];
 }
 
 /// What the operator knows of a firing.
@@ -80,6 +111,7 @@ const Expression* findCall(const Invocation& op, const std::vector<std::string>&
 
 void checkCustom(const Invocation& op, Diagnostics& diagnostics) {
   forEachCall(op, [&](const Expression& call) {
+    if (isPercentile(call.text)) checkFraction(*call.operands[1], diagnostics);
     if (call.text != "Custom") return;
     for (const ExpressionPtr& argument : {call.operands[0], call.operands[2]}) {
       if (!argument->readsInput()) continue;
@@ -104,6 +136,12 @@ Aggregation::Aggregation(const Invocation& op, OperatorCode& code, const Options
   if (parts_.empty() && steps_.empty()) parts_.push_back({foldOf("Count", {}, false), "Count()"});
   std::string body = customPrelude();
   body += assignments(values);
+  if (options.subject != Subject::Firing) {
+    const std::string subject = options.subject == Subject::Row ? "in0" : "key";
+    finish_ = declare("[=](const auto& " + subject + ", auto& value) {\n" + out_ + " out{};\n" +
+                      body + "return out;\n}");
+    return;
+  }
   if (op.catches == "none") {
     body = out_ + " out{};\n" + body;
   } else {
@@ -163,7 +201,13 @@ std::string Aggregation::description() const {
 ExpressionPtr Aggregation::rewrite(const ExpressionPtr& expression) {
   if (!expression) return nullptr;
   if (expression->kind == Kind::OutputFunction) return rewriteCall(expression);
-  if (!pathOf(*expression).empty()) return rewriteAttribute(expression);
+  if (!pathOf(*expression).empty())
+    return options_.subject == Subject::Row ? expression : rewriteAttribute(expression);
+  if (options_.subject == Subject::Group && isCallMadeOptional(*expression)) {
+    auto call = std::make_shared<Expression>(*expression->operands[0]);
+    call->type = expression->type;
+    return rewriteCall(call);
+  }
   auto copy = std::make_shared<Expression>(*expression);
   for (ExpressionPtr& operand : copy->operands) operand = rewrite(operand);
   return copy;
@@ -240,8 +284,14 @@ ExpressionPtr Aggregation::partFor(const Expression& replaced, const std::string
 
 std::string Aggregation::foldOf(const std::string& function,
                                 const std::vector<ExpressionPtr>& arguments, bool skipsNull) {
+  if (function == "Lag") {
+    const std::int64_t distance = arguments.size() > 1 ? arguments[1]->integer().value() : 1;
+    return "weir::lag(" + declare(code_.function(arguments[0], {.inputs = {0}})) + ", " +
+           std::to_string(distance) + ").bindLag<" + in_ + ">()";
+  }
   std::vector<std::string> selectors;
   for (const ExpressionPtr& argument : arguments) {
+    if (isPercentile(function) && !selectors.empty()) break;
     selectors.push_back(declare(code_.function(argument, {.inputs = {0}})));
     addTrial(*argument, selectors.back());
   }
@@ -249,11 +299,20 @@ std::string Aggregation::foldOf(const std::string& function,
       "weir::spl::fold::" +
       (function == "Sum" && options_.savesSumsUnsigned ? "UnsignedSum" : function);
   if (function == "ArgMin" || function == "ArgMax") {
-    return classOf("spl::fold::argExtreme", {in_, boolean(function == "ArgMax")}) + '(' +
-           join(selectors) + ')';
+    const bool mayBeNull = options_.mayBeEmpty && options_.subject == Subject::Group;
+    return classOf("spl::fold::argExtreme",
+                   {in_, boolean(function == "ArgMax"), boolean(mayBeNull)}) +
+           '(' + join(selectors) + ')';
+  }
+  if (isPercentile(function)) {
+    return classOf("detail::foldAtFraction", {in_, fold, boolean(options_.mayBeEmpty)}) + '(' +
+           join({selectors[0], code_.value(arguments[1])}) + ')';
   }
   std::string selector = selectors.empty() ? "weir::detail::Always()" : selectors[0];
-  if (selectors.size() == 2) selector = "weir::detail::Scored{" + join(selectors) + '}';
+  if (selectors.size() == 2) {
+    selector = (takesTwoNumbers(function) ? "weir::detail::Paired{" : "weir::detail::Scored{") +
+               join(selectors) + '}';
+  }
   if (!skipsNull && selectors.size() < 2) {
     return classOf("spl::fold::ofAll", {in_, fold}) + '(' + selector + ')';
   }
@@ -309,7 +368,14 @@ std::string Aggregation::assignments(const std::vector<ExpressionPtr>& values) {
   Signature signature{.extra = {"const auto& key", "auto& value", "const auto& firing"},
                       .outputFunction = [this](const Expression& node) { return leafCode(node); }};
   std::string arguments = "(key, value, firing)";
-  if (grouped_) {
+  if (options_.subject == Subject::Row) {
+    signature.inputs = {0};
+    signature.extra = {"auto& value"};
+    arguments = "(in0, value)";
+  } else if (options_.subject == Subject::Group) {
+    signature.extra.pop_back();
+    arguments = "(key, value)";
+  } else if (grouped_) {
     signature.extra.insert(signature.extra.end(),
                            {"const auto& group", "const auto& groups", "std::size_t all"});
     arguments = "(key, value, firing, group, groups, all)";
