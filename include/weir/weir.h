@@ -9,6 +9,7 @@
 #include "weir/pipeline/job.h"                 // IWYU pragma: export
 #include "weir/pipeline/joined_stream.h"       // IWYU pragma: export
 #include "weir/pipeline/keyed_steps.h"         // IWYU pragma: export
+#include "weir/pipeline/matched_stream.h"      // IWYU pragma: export
 #include "weir/pipeline/policy_stream.h"       // IWYU pragma: export
 #include "weir/pipeline/processed_stream.h"    // IWYU pragma: export
 #include "weir/store/state_directory.h"        // IWYU pragma: export

@@ -27,6 +27,8 @@ template <class T, class KeyOf>
 struct KeyedStream;
 enum class RowOrder : std::uint8_t;
 class TimeWindows;
+template <class T>
+class Pattern;
 
 /// A stream of a job that is being built. Each step adds an operator and returns its output; a
 /// stream may be used any number of times, and each consumer sees every tuple.
@@ -309,6 +311,11 @@ struct KeyedStream {
   /// An `OverResult` for each row, with aggregates and lags of the rows that lead up to it in order
   /// of event time, or of arrival if the stream has none.
   auto over(const auto& frame, const auto&... aggregates) const;
+
+  /// What `measure` makes of each `Match` of the pattern among a key's rows. With `timedOut`, it is
+  /// a `MatchedStream`, which also has what that makes of each partial match that runs out of time.
+  auto match(const Pattern<T>& pattern, auto measure) const;
+  auto match(const Pattern<T>& pattern, auto measure, auto timedOut) const;
 };
 
 }  // namespace weir

@@ -7,6 +7,7 @@ const std::vector<OperatorSpec>& standardOperators() {
     toolkit::Specs specs;
     toolkit::addCustom(specs);
     toolkit::addKeyedCustom(specs);
+    toolkit::addMatch(specs);
     toolkit::addUtilityOperators(specs);
     toolkit::addWindowOperators(specs);
     toolkit::addRelationalOperators(specs);

@@ -13,6 +13,7 @@ using Specs = std::vector<OperatorSpec>;
 
 void addCustom(Specs& specs);
 void addKeyedCustom(Specs& specs);
+void addMatch(Specs& specs);
 void addUtilityOperators(Specs& specs);
 void addWindowOperators(Specs& specs);
 void addRelationalOperators(Specs& specs);

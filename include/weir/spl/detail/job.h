@@ -14,6 +14,7 @@
 #include "weir/spl/detail/error.h"
 #include "weir/spl/detail/functions.h"
 #include "weir/spl/detail/keyed_custom.h"
+#include "weir/spl/detail/match.h"
 #include "weir/spl/detail/operations.h"
 #include "weir/spl/detail/plan.h"
 #include "weir/spl/detail/program.h"
