@@ -122,6 +122,9 @@ struct OperatorSpec {
   std::function<bool(const Invocation&)> outputFeedsState;
   /// One of Weir's that its C++ needs, and that other jobs are spared.
   std::string header;
+  /// If set, it may give the fix for a name that means nothing in its clauses, which are then only
+  /// partly checked.
+  std::function<std::string(const Invocation&, const std::string& name)> adviceOnName;
 
   /// Set, in place of `emit`, if it comes from a toolkit's model and templates.
   std::shared_ptr<const PrimitiveOperator> primitive;

@@ -31,6 +31,8 @@ TEST(Match, RefusesPatternsAndConditionsThatMakeNoSense) {
        {R"(pattern : "A B"; define : {C = k > 0};)", R"(no variable "C")"},
        {R"(pattern : "A"; define : {A = k};)", "must be boolean, but this is int32"},
        {R"(pattern : "A"; define : {A = Has("C")};)", R"(no variable "C")"},
+       {R"(pattern : "A B"; define : {B = k > A.k};)", R"(in quotes, as in Last("A", )"},
+       {"pattern : A;", R"(nothing here is called "A")"},
        {R"(pattern : "A"; define : {A = Has(s)};)", "the name of a variable"},
        {R"(pattern : "A"; define : {A = random() > 0.5};)", "depend on the match alone"},
        {R"(pattern : "A"; output Out : k = In[1].k;)", "use Last for earlier tuples"},

@@ -191,7 +191,10 @@ ExpressionPtr checkName(const Expr& expr, const Scope& scope) {
                        "call it, as in " + expr.text + "(...)");
   }
   std::vector<std::string> known = visibleNames(scope);
-  std::string fix = didYouMean(expr.text, known);
+  std::string fix;
+  if (scope.invocation != nullptr && scope.invocation->spec->adviceOnName)
+    fix = scope.invocation->spec->adviceOnName(*scope.invocation, expr.text);
+  if (fix.empty()) fix = didYouMean(expr.text, known);
   if (fix.empty() && !known.empty() && known.size() <= 12)
     fix = "in scope are " + listOf(known, "and");
   return scope.wrong(expr.position, "nothing here is called " + name, fix);

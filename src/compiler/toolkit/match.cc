@@ -173,6 +173,18 @@ void check(const Invocation& op, Diagnostics& diagnostics) {
   }
 }
 
+/// For one who writes `A.price`, as in SQL.
+std::string adviceOnName(const Invocation& op, const std::string& name) {
+  const std::vector<ExpressionPtr> text = op.values("pattern");
+  if (text.empty() || !text[0]->string()) return {};
+  try {
+    patternOf(op).variable(name);
+  } catch (const UsageError&) {
+    return {};
+  }
+  return "name a variable in quotes, as in Last(" + quote(name) + ", attribute)";
+}
+
 OperatorModel model(const Invocation& op) {
   OperatorModel made{
       .inputs = {{.needsEventTime = op.has("within"), .changes = InputChanges::Refused}},
@@ -289,7 +301,8 @@ void addMatch(Specs& specs) {
        .emit = matching::emit,
        .ignoresMarkers = always,
        .needsWholeKeys = true,
-       .keepsFractions = true});
+       .keepsFractions = true,
+       .adviceOnName = matching::adviceOnName});
 }
 
 }  // namespace weir::compiler::toolkit
