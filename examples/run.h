@@ -21,13 +21,23 @@ int runExample(int argc, char** argv, Build build) {
       continue;
     }
     char* end = nullptr;
-    (flag == "--threads" ? options.threads : options.batchSize) =
-        std::strtoul(argv[i + 1], &end, 10);
-    valid = (flag == "--threads" || flag == "--batch-size") && end != argv[i + 1] && *end == '\0';
+    const unsigned long number = std::strtoul(argv[i + 1], &end, 10);
+    valid = end != argv[i + 1] && *end == '\0';
+    if (flag == "--threads") {
+      options.threads = number;
+    } else if (flag == "--batch-size") {
+      options.batchSize = number;
+    } else if (flag == "--period-ms") {
+      options.period = std::chrono::milliseconds(number);
+    } else {
+      valid = false;
+    }
   }
   if (!valid) {
-    std::fprintf(stderr, "usage: %s INPUT OUTPUT [--threads N] [--batch-size N] [--state DIR]\n",
-                 argv[0]);
+    std::fprintf(
+        stderr,
+        "usage: %s INPUT OUTPUT [--threads N] [--batch-size N] [--state DIR] [--period-ms N]\n",
+        argv[0]);
     return 2;
   }
   try {

@@ -33,13 +33,21 @@ class Jobs {
 
   Amounts named(const std::string& name) {
     static const std::map<std::string, Amounts (Jobs::*)()> all{
-        {"IntervalJoin", &Jobs::intervalJoin}, {"WindowJoin", &Jobs::windowJoin},
-        {"AsOfJoin", &Jobs::asOfJoin},         {"LookupJoin", &Jobs::lookupJoin},
-        {"TableJoin", &Jobs::tableJoin},       {"GroupBy", &Jobs::groupBy},
-        {"Regroup", &Jobs::regroup},           {"TopN", &Jobs::topN},
-        {"WindowTopN", &Jobs::windowTopN},     {"FirstRow", &Jobs::firstRow},
-        {"LastRow", &Jobs::lastRow},           {"OverRows", &Jobs::overRows},
-        {"OverInterval", &Jobs::overInterval}, {"TimeSort", &Jobs::timeSort}};
+        {"IntervalJoin", &Jobs::intervalJoin},
+        {"WindowJoin", &Jobs::windowJoin},
+        {"AsOfJoin", &Jobs::asOfJoin},
+        {"LookupJoin", &Jobs::lookupJoin},
+        {"TableJoin", &Jobs::tableJoin},
+        {"GroupBy", &Jobs::groupBy},
+        {"Regroup", &Jobs::regroup},
+        {"TopN", &Jobs::topN},
+        {"WindowTopN", &Jobs::windowTopN},
+        {"FirstRow", &Jobs::firstRow},
+        {"LastRow", &Jobs::lastRow},
+        {"OverRows", &Jobs::overRows},
+        {"OverInterval", &Jobs::overInterval},
+        {"TimeSort", &Jobs::timeSort},
+        {"Match", &Jobs::match}};
     if (!all.contains(name)) throw weir::UsageError("there is no job " + name);
     return (this->*all.at(name))();
   }
@@ -111,6 +119,19 @@ class Jobs {
   Amounts timeSort() {
     return timed("left").sortByTime().map(
         [place = std::int64_t{0}](const R& row) mutable { return ++place % 1000 * row.amount; });
+  }
+
+  Amounts match() {
+    using Match = weir::Match<R>;
+    const auto falls = [](const R& row, const Match& before) {
+      return row.amount < before.last().amount;
+    };
+    const auto rises = [](const R& row, const Match& before) {
+      return row.amount > before.last().amount;
+    };
+    return left().match(
+        weir::Pattern<R>("top").then("down", falls).then("up", rises).skipToNextRow(),
+        [](const Match& dip) { return dip.last().amount; });
   }
 
   weir::Job& job_;

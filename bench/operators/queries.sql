@@ -14,3 +14,4 @@ LastRow: SELECT arg_max(amount, ts) FROM L GROUP BY id
 OverRows: SELECT sum(amount) OVER w + max(amount) OVER w FROM L WINDOW w AS (PARTITION BY id ORDER BY ts ROWS 9 PRECEDING)
 OverInterval: SELECT sum(amount) OVER w + max(amount) OVER w FROM L WINDOW w AS (PARTITION BY id ORDER BY ts RANGE to_microseconds(10 * SPAN) PRECEDING)
 TimeSort: SELECT row_number() OVER (ORDER BY ts) % 1000 * amount FROM L
+Match: SELECT amount FROM L WINDOW w AS (PARTITION BY id ORDER BY ts) QUALIFY lag(amount) OVER w < lag(amount, 2) OVER w AND amount > lag(amount) OVER w

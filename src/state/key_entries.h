@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "state/timers.h"
@@ -41,19 +43,25 @@ class KeyEntries {
   KeyEntry& operator[](EntryId id) const { return *reinterpret_cast<KeyEntry*>(placeOf(id)); }
   void* stateOf(KeyEntry& entry) const { return reinterpret_cast<char*>(&entry) + stateOffset_; }
 
-  // A lookup misses the cache twice. Each of these spares it one miss, if called well ahead.
-  // g++ drops a call to a function that only prefetches, unless it is inlined first.
-  [[gnu::always_inline]] void prefetchSlot(std::uint64_t hash) const {
-    __builtin_prefetch(&slots_[homeOf(hash)]);
+  /// Whether the entries are too many to stay in the cache.
+  bool areMany() const { return size() * stride_ > cachedBytesMax; }
+
+  // Work on a key misses the cache three times. Each of these spares it one miss, if it is called
+  // well ahead of the next.
+  void prefetchSlot(std::uint64_t hash) const { prefetchBytes(&slots_[homeOf(hash)], 1); }
+  void prefetchEntry(EntryId id) const {
+    prefetchBytes(placeOf(id), std::min(stride_, 4 * cacheLineBytes));
   }
-  [[gnu::always_inline]] void prefetchEntry(std::uint64_t hash) const {
+  void prefetchState(EntryId id) const {
+    KeyEntry& entry = (*this)[id];
+    if (type_.prefetch != nullptr && entry.birth != KeyEntry::unborn)
+      type_.prefetch(stateOf(entry));
+  }
+
+  /// What `findOrAdd` is likely to find, without a look at any entry.
+  std::optional<EntryId> guess(std::uint64_t hash) const {
     const Slot slot = slots_[probe(hash, [](EntryId) { return true; })];
-    if (slot.isUsed()) prefetch(slot.id());
-  }
-  [[gnu::always_inline]] void prefetch(EntryId id) const {
-    const char* const place = placeOf(id);
-    __builtin_prefetch(place, 1);
-    __builtin_prefetch(place + cacheLineBytes - 1, 1);
+    return slot.isUsed() ? std::optional(slot.id()) : std::nullopt;
   }
 
   /// Adds the key, with its initial state and this `birth`, if it is absent.
@@ -66,7 +74,7 @@ class KeyEntries {
   void resetState(KeyEntry& entry) const;
 
  private:
-  static constexpr std::size_t cacheLineBytes = 64;
+  static constexpr std::size_t cachedBytesMax = 128 << 10;
 
   struct Slot {
     /// The high half of the hash, which also says where the slot belongs.

@@ -80,16 +80,23 @@ bool KeyedStore::isCurrent(const Alarm& alarm, TimeDomain domain) {
   return entries_[alarm.id].birth == alarm.birth && timersOf(alarm.id, domain).alarm == alarm.time;
 }
 
+/// The key is likely to be erased, which takes its slot.
+void KeyedStore::prefetchForTimer(EntryId id) const {
+  if (!entries_.areMany()) return;
+  entries_.prefetchSlot(entries_[id].key.hash());
+  entries_.prefetchState(id);
+}
+
 /// Puts off, once each and many at a time, the alarms whose timers have moved. Most have.
 void KeyedStore::review(std::vector<Alarm>& alarms, TimeDomain domain) {
-  for (const Alarm& alarm : alarms) entries_.prefetch(alarm.id);
+  for (const Alarm& alarm : alarms) entries_.prefetchEntry(alarm.id);
   for (Alarm& alarm : alarms) {
     if (alarm.isReviewed || !isCurrent(alarm, domain)) continue;
     const KeyEntry& entry = entries_[alarm.id];
     const Timestamp deadline = deadlineOf(alarm.id, entry, domain);
     alarm.isReviewed = deadline == alarm.time || deadline == maxTime;
     if (alarm.isReviewed) {
-      entries_.prefetchSlot(entry.key.hash());
+      prefetchForTimer(alarm.id);
     } else {
       timersOf(alarm.id, domain).alarm = alarm.time = deadline;
     }
@@ -100,11 +107,10 @@ std::optional<KeyedStore::Alarm> KeyedStore::takeDue(TimeDomain domain, Timestam
   TimerWheel<Alarm>& wheel = alarms_[indexOf(domain)];
   while (wheel.peek(limit, [&](auto& alarms) { review(alarms, domain); }) != nullptr) {
     const Alarm alarm = wheel.pop();
-    // Many timers of one time are not reviewed. Their keys are likely to be erased.
+    // Many timers of one time are not reviewed.
     constexpr std::size_t distance = 8;
-    if (const Alarm* far = wheel.ahead(2 * distance)) entries_.prefetch(far->id);
-    if (const Alarm* near = wheel.ahead(distance))
-      entries_.prefetchSlot(entries_[near->id].key.hash());
+    if (const Alarm* far = wheel.ahead(2 * distance)) entries_.prefetchEntry(far->id);
+    if (const Alarm* near = wheel.ahead(distance)) prefetchForTimer(near->id);
     if (!isCurrent(alarm, domain)) continue;
     KeyEntry& entry = entries_[alarm.id];
     timersOf(alarm.id, domain).alarm = maxTime;

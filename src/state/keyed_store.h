@@ -110,6 +110,7 @@ class KeyedStore {
   Timestamp rareDeadlineOf(EntryId id, const KeyEntry& entry, TimeDomain domain) const;
   void push(TimeDomain domain, const Alarm& alarm);
   bool isCurrent(const Alarm& alarm, TimeDomain domain);
+  void prefetchForTimer(EntryId id) const;
   void review(std::vector<Alarm>& alarms, TimeDomain domain);
   bool removeIfBlank(EntryId id, KeyEntry& entry);
 

@@ -15,8 +15,6 @@ namespace {
 using testing::HasSubstr;
 using Row = std::vector<std::string>;
 
-std::filesystem::path dataDirectory() { return sourceFolder() / "../shared/data"; }
-
 /// The header, then the rows in order of the columns that tell them apart.
 std::vector<Row> rowsOf(const std::string& text, std::size_t keyColumns) {
   std::vector<Row> rows;
@@ -50,7 +48,7 @@ class Examples : public testing::TestWithParam<Example> {};
 void expectTheExpectedFile(const Example& example, const std::string& output) {
   const auto actual = rowsOf(output, example.keyColumns);
   const auto expected =
-      rowsOf(contentOf(dataDirectory() / "expected" / (example.job + ".csv")), example.keyColumns);
+      rowsOf(contentOf(dataFolder() / "expected" / (example.job + ".csv")), example.keyColumns);
   ASSERT_EQ(actual.size(), expected.size());
   for (std::size_t i = 0; i < actual.size(); ++i) {
     ASSERT_TRUE(std::equal(actual[i].begin(), actual[i].end(), expected[i].begin(),
@@ -60,15 +58,15 @@ void expectTheExpectedFile(const Example& example, const std::string& output) {
 }
 
 TEST_P(Examples, ReproduceTheExpectedFileByteForByteAlikeInEveryWay) {
-  if (!exists(dataDirectory())) GTEST_SKIP() << "there is no " << dataDirectory();
+  if (!exists(dataFolder())) GTEST_SKIP() << "there is no " << dataFolder();
   const Example& example = GetParam();
   const TempDir dir;
   std::vector<std::string> outputs;
   for (const char* threads : {"1", "2"}) {
     for (const char* batchSize : {"1", "7", "0"}) {
-      const Outcome outcome = runProgram("example-" + example.job,
-                                         {dataDirectory() / example.input, dir.path("out.csv"),
-                                          "--threads", threads, "--batch-size", batchSize});
+      const Outcome outcome =
+          runProgram("example-" + example.job, {dataFolder() / example.input, dir.path("out.csv"),
+                                                "--threads", threads, "--batch-size", batchSize});
       ASSERT_EQ(outcome.status, 0) << outcome.text;
       EXPECT_THAT(outcome.text, HasSubstr(example.summary));
       outputs.push_back(dir.read("out.csv"));
@@ -79,13 +77,13 @@ TEST_P(Examples, ReproduceTheExpectedFileByteForByteAlikeInEveryWay) {
 }
 
 TEST_P(Examples, InSplReproduceTheExpectedFileToo) {
-  if (!exists(dataDirectory())) GTEST_SKIP() << "there is no " << dataDirectory();
+  if (!exists(dataFolder())) GTEST_SKIP() << "there is no " << dataFolder();
   const Example& example = GetParam();
   const TempDir dir;
   for (const std::string threads : {"1", "2"}) {
     const Outcome outcome =
         runProgram("weir", {"run", sourceFolder() / "examples/spl" / (example.job + ".spl"),
-                            "in=" + (dataDirectory() / example.input).string(),
+                            "in=" + (dataFolder() / example.input).string(),
                             "out=" + dir.path(threads), "--threads", threads});
     ASSERT_EQ(outcome.status, 0) << outcome.text;
     EXPECT_THAT(outcome.text, HasSubstr(example.summary));

@@ -32,18 +32,9 @@ std::string trades(std::mt19937& random) {
 class Kill : public testing::Test {
  protected:
   pid_t start(std::uint64_t threads) const {
-    std::vector<std::string> words{folderNamedBy("WEIR_BIN") / "weir-bench",
-                                   "csv",
-                                   "--input",
-                                   dir.path("in.csv"),
-                                   "--output",
-                                   dir.path("out.csv"),
-                                   "--state",
-                                   dir.path("state"),
-                                   "--period",
-                                   "0.002",
-                                   "--threads",
-                                   std::to_string(threads)};
+    std::vector<std::string> words = command;
+    words.front() = folderNamedBy("WEIR_BIN") / words.front();
+    words.insert(words.end(), {"--state", dir.path("state"), "--threads", std::to_string(threads)});
     std::vector<char*> arguments;
     arguments.reserve(words.size() + 1);
     for (std::string& word : words) arguments.push_back(word.data());
@@ -84,39 +75,67 @@ class Kill : public testing::Test {
     seen = 0;
   }
 
+  /// Kills `command` so many times. All along, its output must be the start of an undisturbed
+  /// run's.
+  void killOften(int count) {
+    const auto before = Stopwatch::now();
+    ASSERT_EQ(runProgram(command.front(), {command.begin() + 1, command.end()}).status, 0);
+    const auto undisturbed = Stopwatch::now() - before;
+    expected = dir.read("out.csv");
+    startOver();
+
+    // Slower runs get longer, so that some get as far as a cut on any machine.
+    for (int kills = 0, stalls = 0; kills < count && !HasFailure();) {
+      const std::size_t seenBefore = seen;
+      const auto limit = undisturbed * (random() % 100) * (4 + stalls) / 800;
+      if (watch(start(1 + random() % 3), limit)) {
+        EXPECT_EQ(seen, expected.size());
+        startOver();
+        continue;
+      }
+      ++kills;
+      stalls = seen > seenBefore ? 0 : stalls + 1;
+      inMidOutput += seen > 0 && seen < expected.size();
+    }
+    EXPECT_TRUE(watch(start(1), Stopwatch::duration::max()));
+    EXPECT_EQ(seen, expected.size());
+  }
+
+  std::mt19937 random{1};
   TempDir dir;
+  std::vector<std::string> command;
   std::string expected;
   std::size_t seen = 0;
+  int inMidOutput = 0;
 };
 
 TEST_F(Kill, AHundredKillsChangeNoByteOfTheOutput) {
-  std::mt19937 random(1);
-  dir.write("in.csv", trades(random));
-  const auto before = Stopwatch::now();
-  ASSERT_EQ(runProgram("weir-bench",
-                       {"csv", "--input", dir.path("in.csv"), "--output", dir.path("expected.csv")})
-                .status,
-            0);
-  const auto undisturbed = Stopwatch::now() - before;
-  expected = dir.read("expected.csv");
-  ASSERT_GE(split(expected, '\n').size(), 360U * 40);
+  command = {
+      "weir-bench",        "csv",      "--input", dir.write("in.csv", trades(random)), "--output",
+      dir.path("out.csv"), "--period", "0.002"};
+  killOften(100);
+  EXPECT_GE(split(expected, '\n').size(), 360U * 40);
+  EXPECT_GT(inMidOutput, 0);
+}
 
-  int inMidOutput = 0;
-  // Slower runs get longer, so that some get as far as a cut on any machine.
-  for (int kills = 0, stalls = 0; kills < 100 && !HasFailure();) {
-    const std::size_t seenBefore = seen;
-    const auto limit = undisturbed * (random() % 100) * (4 + stalls) / 800;
-    if (watch(start(1 + random() % 3), limit)) {
-      EXPECT_EQ(seen, expected.size());
-      startOver();
-      continue;
-    }
-    ++kills;
-    stalls = seen > seenBefore ? 0 : stalls + 1;
-    inMidOutput += seen > 0 && seen < expected.size();
+// examples_test.cc compares the undisturbed runs with their expected files.
+TEST_F(Kill, NorDoTheyChangeTheJoinsAndRanksOfTheExamples) {
+  if (!exists(dataFolder())) GTEST_SKIP() << "there is no " << dataFolder();
+  for (const auto& [job, file] :
+       {std::pair<std::string, std::string>{"trades-quotes", "TradesAndQuotes.csv.gz"},
+        {"trades-top", "TradesAndQuotes.csv.gz"},
+        {"flights-turns", "flights-2013-03.csv.gz"}}) {
+    SCOPED_TRACE(job);
+    const std::string in = dataFolder() / file, out = dir.path("out.csv");
+    command = {"example-" + job, in, out, "--period-ms", "1"};
+    killOften(15);
+    command = {"weir",     "run",        sourceFolder() / "examples/spl" / (job + ".spl"),
+               "in=" + in, "out=" + out, "--period",
+               "0.001"};
+    // The first run compiles it.
+    killOften(0);
+    killOften(15);
   }
-  EXPECT_TRUE(watch(start(1), Stopwatch::duration::max()));
-  EXPECT_EQ(seen, expected.size());
   EXPECT_GT(inMidOutput, 0);
 }
 

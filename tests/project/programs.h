@@ -23,6 +23,8 @@ inline std::filesystem::path folderNamedBy(const char* variable) {
 
 inline std::filesystem::path sourceFolder() { return folderNamedBy("WEIR_SOURCE"); }
 
+inline std::filesystem::path dataFolder() { return sourceFolder() / "../shared/data"; }
+
 inline std::string contentOf(const std::filesystem::path& path) {
   std::ostringstream content;
   content << std::ifstream(path).rdbuf();

@@ -23,6 +23,7 @@ struct LineNumber {
   std::uint64_t value = 0;
   auto operator<=>(const LineNumber&) const = default;
 };
+WEIR_FIELDS(LineNumber, value);
 
 /// The shape of a type, as `schemaOf` gives it.
 ///

@@ -24,6 +24,7 @@ void appendText(std::string& bytes, std::string_view text);
 /// Whatever order they are in.
 void appendUnordered(std::string& bytes, std::vector<std::string>& elements);
 
+/// A type with its own order has its own overload of this, in its namespace.
 template <class V>
 void appendKey(std::string& bytes, const V& value) {
   if constexpr (std::is_enum_v<V>) {
@@ -116,7 +117,8 @@ class Selectors : public detail::TupleKey {
   void take(const auto& selector, bool reversed = false) {
     add(
         [selector](const void* tuple, std::string& bytes) {
-          detail::appendKey(bytes, std::invoke(selector, *static_cast<const T*>(tuple)));
+          using detail::appendKey;
+          appendKey(bytes, std::invoke(selector, *static_cast<const T*>(tuple)));
         },
         reversed);
   }

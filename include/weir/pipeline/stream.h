@@ -241,9 +241,10 @@ namespace detail {
 /// Each family of windows specializes this with `static auto apply(KeyedStream, Windows)`.
 template <class Windows>
 struct Windowing {
-  static_assert(never<Windows>,
-                "window takes what tumbling, sliding, calendarDays, sessions, globalWindow or "
-                "timeInterval returns, and needs weir/weir.h to be included");
+  static_assert(
+      never<Windows>,
+      "window takes what tumbling, sliding, cumulating, calendarDays, calendarMonths, sessions, "
+      "globalWindow or timeInterval returns, and needs weir/weir.h to be included");
 };
 
 }  // namespace detail

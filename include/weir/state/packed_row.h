@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "weir/core/change.h"
@@ -25,14 +26,16 @@ class RowBytes {
   RowBytes() = default;
   explicit RowBytes(std::string_view bytes);
   RowBytes(const RowBytes& other) : RowBytes(other.bytes()) {}
-  RowBytes(RowBytes&& other) noexcept { swap(other); }
-  RowBytes& operator=(RowBytes other) noexcept {
-    swap(other);
+  RowBytes(RowBytes&& other) noexcept : near_(other.near_), size_(std::exchange(other.size_, 0)) {}
+  RowBytes& operator=(const RowBytes& other) { return *this = RowBytes(other); }
+  RowBytes& operator=(RowBytes&& other) noexcept {
+    if (this == &other) return *this;
+    release();
+    near_ = other.near_;
+    size_ = std::exchange(other.size_, 0);
     return *this;
   }
-  ~RowBytes() {
-    if (size_ == isFar) delete[] far().data();
-  }
+  ~RowBytes() { release(); }
 
   std::string_view bytes() const {
     return size_ == isFar ? far() : std::string_view(near_.data(), size_);
@@ -52,9 +55,8 @@ class RowBytes {
     std::memcpy(static_cast<void*>(&view), near_.data(), sizeof view);
     return view;
   }
-  void swap(RowBytes& other) noexcept {
-    std::swap(near_, other.near_);
-    std::swap(size_, other.size_);
+  void release() const {
+    if (size_ == isFar) delete[] far().data();
   }
 
   /// The bytes, or a view of them.

@@ -3,12 +3,15 @@
 #include <cstddef>
 #include <functional>
 #include <new>
+#include <ranges>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
 #include "weir/core/checkpoint.h"
+#include "weir/core/detail/prefetch.h"
 #include "weir/state/packed_row.h"
 
 namespace weir {
@@ -28,6 +31,18 @@ std::size_t elementsOf(const T& value) {
   return count;
 }
 
+/// Prefetches the ends of its containers, which is where most work on them is done.
+template <class T>
+void prefetchEnds(const T& value) {
+  if constexpr (requires { value.prefetch(); }) {
+    value.prefetch();
+  } else if constexpr (std::ranges::contiguous_range<T>) {
+    prefetchEndsOf(std::span(value));
+  } else if constexpr (!Container<T>) {
+    forEachPart(value, [](std::string_view, const auto& part) { prefetchEnds(part); });
+  }
+}
+
 }  // namespace detail
 
 /// What the keyed store knows of the state that it keeps for each key.
@@ -40,6 +55,8 @@ struct StateType {
   detail::SavedType saved;
   /// Tells quickly that a large state is not the initial one.
   std::size_t (*elements)(const void* state) = nullptr;
+  /// Prefetches memory that the state points to. Null if it has none.
+  void (*prefetch)(const void* state) = nullptr;
 
   /// `rows` are the types of the `PackedRow`s in it, and must outlive it.
   template <Checkpointable State>
@@ -51,8 +68,12 @@ struct StateType {
     type.elements = [](const void* state) {
       return detail::elementsOf(*static_cast<const State*>(state));
     };
-    if constexpr (!std::is_trivially_destructible_v<State>)
+    if constexpr (!std::is_trivially_destructible_v<State>) {
       type.destroy = [](void* state) { static_cast<State*>(state)->~State(); };
+      type.prefetch = [](const void* state) {
+        detail::prefetchEnds(*static_cast<const State*>(state));
+      };
+    }
     return type;
   }
 };

@@ -1,6 +1,7 @@
 #include "operators/keyed/process_shard.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "operators/keyed/time_sorter.h"
@@ -93,13 +94,22 @@ class ProcessShard final : public KeyedShard, private KeyContext {
   }
 
   void deliver(const auto& events) {
-    const KeyEntries& entries = store_.entries();
     for (std::size_t first = 0; first < events.size(); first += stride) {
       const std::size_t end = std::min(first + stride, events.size());
-      for (std::size_t i = first; i < end; ++i) entries.prefetchSlot(events[i].hash);
-      for (std::size_t i = first; i < end; ++i) entries.prefetchEntry(events[i].hash);
+      if (store_.entries().areMany()) prefetch(events, first, end);
       for (std::size_t i = first; i < end; ++i) take(events[i]);
     }
+  }
+
+  void prefetch(const auto& events, std::size_t first, std::size_t end) {
+    const KeyEntries& entries = store_.entries();
+    for (std::size_t i = first; i < end; ++i) entries.prefetchSlot(events[i].hash);
+    std::array<EntryId, stride> ids{};
+    std::size_t found = 0;
+    for (std::size_t i = first; i < end; ++i) {
+      if (const auto id = entries.guess(events[i].hash)) entries.prefetchEntry(ids[found++] = *id);
+    }
+    for (std::size_t i = 0; i < found; ++i) entries.prefetchState(ids[i]);
   }
 
   void take(const KeyedEvent& event) {

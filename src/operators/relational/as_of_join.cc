@@ -2,19 +2,32 @@
 // the version that is in force. A version is kept until the left's watermark has reached the next.
 
 #include <algorithm>
-#include <iterator>
-#include <map>
+
 #include <optional>
 
 #include "operators/relational/join_logic.h"
+#include "operators/relational/sorted_list.h"
 
 namespace weir::detail {
 namespace {
 
+struct Probe {
+  Timestamp time;
+  PackedRow<0> row;
+};
+WEIR_FIELDS(Probe, time, row);
+
+struct RowVersion {
+  Timestamp since;
+  /// None says that the row was deleted.
+  std::optional<PackedRow<1>> row;
+};
+WEIR_FIELDS(RowVersion, since, row);
+
 struct VersionedKey {
-  std::multimap<Timestamp, PackedRow<0>> waiting;
-  /// An empty one says that the row was deleted.
-  std::map<Timestamp, std::optional<PackedRow<1>>> versions;
+  SortedList<Probe, &Probe::time> waiting;
+  /// No two have the same time.
+  SortedList<RowVersion, &RowVersion::since> versions;
 };
 WEIR_FIELDS(VersionedKey, waiting, versions);
 
@@ -26,11 +39,11 @@ class AsOfJoin final : public JoinLogic {
     if (passesNullKey(tuple, key, key.time())) return;
     auto& state = key.state<VersionedKey>();
     if (key.port() == 0) {
-      state.waiting.emplace_hint(state.waiting.end(), key.time(), key.rows().pack<0>(tuple));
+      state.waiting.insert({key.time(), key.rows().pack<0>(tuple)});
     } else if (adds(key.kind())) {
-      state.versions.insert_or_assign(state.versions.end(), key.time(), key.rows().pack<1>(tuple));
+      put(state, {key.time(), key.rows().pack<1>(tuple)});
     } else if (key.kind() == ChangeKind::Delete || isInForce(tuple, key)) {
-      state.versions[key.time()].reset();
+      put(state, {key.time()});
     }
     wakeAt(key, firstDeadline(state));
   }
@@ -39,8 +52,8 @@ class AsOfJoin final : public JoinLogic {
     auto& state = key.state<VersionedKey>();
     auto& [waiting, versions] = state;
     for (const Timestamp watermark = key.watermarkOf(1);
-         !waiting.empty() && waiting.begin()->first <= watermark; waiting.erase(waiting.begin())) {
-      answer(key, waiting.begin()->first, key.rows().unpack(waiting.begin()->second));
+         !waiting.empty() && waiting.front().time <= watermark; waiting.erase(waiting.begin())) {
+      answer(key, waiting.front().time, key.rows().unpack(waiting.front().row));
     }
     const Timestamp watermark = key.watermarkOf(0);
     while (!versions.empty() && endOfFirstVersion(state) <= watermark)
@@ -49,11 +62,20 @@ class AsOfJoin final : public JoinLogic {
   }
 
  private:
+  static void put(VersionedKey& state, RowVersion version) {
+    const auto at = state.versions.lowerBound(version.since);
+    if (at != state.versions.end() && at->since == version.since) {
+      at->row = std::move(version.row);
+    } else {
+      state.versions.insert(std::move(version));
+    }
+  }
+
   /// Null if there is none.
   const PackedRow<1>* versionAt(const VersionedKey& state, Timestamp time) const {
-    const auto after = state.versions.upper_bound(time);
+    const auto after = state.versions.upperBound(time);
     if (after == state.versions.begin()) return nullptr;
-    const auto& [since, row] = *std::prev(after);
+    const auto& [since, row] = *after.previous();
     return row && time <= lastUseOf(since) ? &*row : nullptr;
   }
 
@@ -78,14 +100,14 @@ class AsOfJoin final : public JoinLogic {
 
   /// No left row after this needs the oldest version.
   Timestamp endOfFirstVersion(const VersionedKey& state) const {
-    const auto first = state.versions.begin();
-    if (!first->second) return first->first;
-    return std::min(lastUseOf(first->first),
-                    state.versions.size() > 1 ? std::next(first)->first : maxTime);
+    const auto& [since, row] = state.versions.front();
+    if (!row) return since;
+    return std::min(lastUseOf(since),
+                    state.versions.size() > 1 ? (++state.versions.begin())->since : maxTime);
   }
 
   Timestamp firstDeadline(const VersionedKey& state) const {
-    return std::min(state.waiting.empty() ? maxTime : state.waiting.begin()->first,
+    return std::min(state.waiting.empty() ? maxTime : state.waiting.front().time,
                     state.versions.empty() ? maxTime : endOfFirstVersion(state));
   }
 };

@@ -64,7 +64,7 @@ JoinRule<JoinScope::Interval> between(Duration lower, Duration upper) {
 JoinRule<JoinScope::Window> sameWindow(const TimeWindows& windows) {
   if (windows[0].end != windows[1].start)
     throw UsageError("a join's windows must be back to back, unlike " + windows.describe());
-  return {{.windows = windows}};
+  return {{Duration{}, Duration{}, windows}};
 }
 
 JoinRule<JoinScope::AsOf> asOf(Duration within) {

@@ -2,23 +2,26 @@
 // input's watermark has passed its last possible partner.
 
 #include <algorithm>
-#include <map>
+#include <tuple>
 
 #include "operators/relational/join_logic.h"
+#include "operators/relational/sorted_list.h"
 
 namespace weir::detail {
 namespace {
 
 template <std::size_t Side>
 struct WaitingRow {
+  /// As `placeOf` gives it.
+  Timestamp time;
   PackedRow<Side> row;
   bool hasPartner = false;
-  friend WEIR_FIELDS(WaitingRow, row, hasPartner);
+  friend WEIR_FIELDS(WaitingRow, time, row, hasPartner);
 };
 
 struct WaitingRows {
-  std::multimap<Timestamp, WaitingRow<0>> left;
-  std::multimap<Timestamp, WaitingRow<1>> right;
+  SortedList<WaitingRow<0>, &WaitingRow<0>::time> left;
+  SortedList<WaitingRow<1>, &WaitingRow<1>::time> right;
 
   template <std::size_t Side>
   auto& of() {
@@ -32,8 +35,9 @@ class TimeJoin final : public JoinLogic {
   using JoinLogic::JoinLogic;
 
   void onTuple(const void* tuple, KeyContext& key) const override {
-    if (passesNullKey(tuple, key, resultTime(key.time()))) return;
-    key.port() == 0 ? take<0>(tuple, key) : take<1>(tuple, key);
+    const Timestamp time = placeOf(key.time());
+    if (passesNullKey(tuple, key, time)) return;
+    key.port() == 0 ? take<0>(tuple, time, key) : take<1>(tuple, time, key);
     wakeAt(key, firstDeadline(key));
   }
 
@@ -43,7 +47,7 @@ class TimeJoin final : public JoinLogic {
     wakeAgainAt(key, firstDeadline(key));
   }
 
-  Timestamp lateAt(Timestamp time) const override { return resultTime(time); }
+  Timestamp lateAt(Timestamp time) const override { return placeOf(time); }
 
  private:
   /// Both count.
@@ -51,55 +55,53 @@ class TimeJoin final : public JoinLogic {
     Timestamp first, last;
   };
 
+  /// The time that a row and its results go by. That of a window's rows is its last instant, so a
+  /// window join is an interval join whose bounds are 0.
+  Timestamp placeOf(Timestamp time) const {
+    return spec_.bounds.windows ? spec_.bounds.windows->sliceAt(time).end - tick : time;
+  }
+
   Times partnersOf(std::size_t side, Timestamp time) const {
     const auto& [lower, upper, windows] = spec_.bounds;
-    if (windows) {
-      const Window window = windows->sliceAt(time);
-      return {window.start, window.end - tick};
-    }
     return {saturatingAdd(time, side == 0 ? lower : -upper),
             std::min(saturatingAdd(time, side == 0 ? upper : -lower), maxTime - tick)};
   }
 
-  /// Of a result whose left row, or only row, has this time.
-  Timestamp resultTime(Timestamp time) const {
-    return spec_.bounds.windows ? partnersOf(0, time).last : time;
-  }
-
   template <std::size_t Side>
-  void take(const void* tuple, KeyContext& key) const {
-    const Times times = partnersOf(Side, key.time());
+  void take(const void* tuple, Timestamp time, KeyContext& key) const {
+    const Times times = partnersOf(Side, time);
     auto& others = key.state<WaitingRows>().of<1 - Side>();
     bool hasPartner = false;
-    for (auto next = others.lower_bound(times.first);
-         next != others.end() && next->first <= times.last;) {
-      const auto at = next++;
-      const void* const other = key.rows().unpack(at->second.row);
-      if (!matches(Side, tuple, other)) continue;
-      hasPartner = at->second.hasPartner = true;
-      const Timestamp time = resultTime(Side == 0 ? key.time() : at->first);
+    for (auto at = others.lowerBound(times.first); at != others.end() && at->time <= times.last;) {
+      const void* const other = key.rows().unpack(at->row);
+      if (!matches(Side, tuple, other)) {
+        ++at;
+        continue;
+      }
+      hasPartner = at->hasPartner = true;
+      const Timestamp leftTime = Side == 0 ? time : at->time;
       if (!filters()) {
-        submit(key, time, ChangeKind::Insert, Side, tuple, other);
+        submit(key, leftTime, ChangeKind::Insert, Side, tuple, other);
+        ++at;
         continue;
       }
       // One partner settles a left row, so a hot key costs no more than any other.
-      if (standsAlone(0, true)) submit(key, time, ChangeKind::Insert, 0, Side == 0 ? tuple : other);
+      if (standsAlone(0, true))
+        submit(key, leftTime, ChangeKind::Insert, 0, Side == 0 ? tuple : other);
       if (Side == 0) return;
-      others.erase(at);
+      at = others.erase(at);
     }
     if (times.last > key.watermark()) {
-      auto& own = key.state<WaitingRows>().of<Side>();
-      own.emplace_hint(own.end(), key.time(),
-                       WaitingRow<Side>{key.rows().pack<Side>(tuple), hasPartner});
+      key.state<WaitingRows>().of<Side>().insert({time, key.rows().pack<Side>(tuple), hasPartner});
     } else if (!hasPartner && standsAlone(Side, false)) {
-      submit(key, resultTime(key.time()), ChangeKind::Insert, Side, tuple);
+      submit(key, time, ChangeKind::Insert, Side, tuple);
     }
   }
 
   template <std::size_t Side>
   Timestamp deadlineOf(KeyContext& key) const {
     const auto& rows = key.state<WaitingRows>().of<Side>();
-    return rows.empty() ? maxTime : partnersOf(Side, rows.begin()->first).last;
+    return rows.empty() ? maxTime : partnersOf(Side, rows.front().time).last;
   }
 
   Timestamp firstDeadline(KeyContext& key) const {
@@ -111,9 +113,9 @@ class TimeJoin final : public JoinLogic {
     auto& rows = key.state<WaitingRows>().of<Side>();
     const Timestamp watermark = key.watermarkOf(1 - Side);
     for (; !rows.empty() && deadlineOf<Side>(key) <= watermark; rows.erase(rows.begin())) {
-      const auto& [time, waiting] = *rows.begin();
-      if (waiting.hasPartner || !standsAlone(Side, false)) continue;
-      submit(key, resultTime(time), ChangeKind::Insert, Side, key.rows().unpack(waiting.row));
+      const auto& [time, row, hasPartner] = rows.front();
+      if (!hasPartner && standsAlone(Side, false))
+        submit(key, time, ChangeKind::Insert, Side, key.rows().unpack(row));
     }
   }
 };

@@ -1,12 +1,11 @@
 #include "weir/operators/relational/top_n.h"
 
 #include <algorithm>
-#include <iterator>
-#include <map>
-#include <set>
+#include <cstdint>
 #include <vector>
 
 #include "operators/relational/shown_row.h"
+#include "operators/relational/sorted_list.h"
 
 namespace weir {
 namespace detail {
@@ -14,26 +13,15 @@ namespace {
 
 struct OrderedRow {
   std::string order;
+  /// 0 if the input changes.
+  std::uint64_t arrival = 0;
   PackedRow<0> row;
 
   auto operator<=>(const OrderedRow&) const = default;
 };
-WEIR_FIELDS(OrderedRow, order, row);
+WEIR_FIELDS(OrderedRow, order, arrival, row);
 
-/// It is saved as a list, since its rows may lose a member and then be equal.
-class OrderedRows {
- public:
-  using value_type = OrderedRow;
-  using Set = std::multiset<OrderedRow>;
-
-  std::size_t size() const { return set.size(); }
-  Set::const_iterator begin() const { return set.begin(); }
-  Set::const_iterator end() const { return set.end(); }
-  void clear() { set.clear(); }
-  void insert(Set::const_iterator hint, OrderedRow row) { set.insert(hint, std::move(row)); }
-
-  Set set;
-};
+using OrderedRows = SortedList<OrderedRow>;
 
 class TopLogic : public KeyedLogic {
  public:
@@ -44,22 +32,18 @@ class TopLogic : public KeyedLogic {
   const std::string& orderOf(const void* tuple, KeyContext& key) const {
     std::string& order = key.scratch();
     spec_.order.write(spec_.rowOf(tuple), order);
-    if (!spec_.inputChanges) appendKey(order, key.arrival());
+
     return order;
   }
 
   /// For append-only input, where a row that has left the top never returns to it.
-  bool admit(OrderedRows::Set& best, const std::string& order, const void* tuple,
+  bool admit(OrderedRows& best, const std::string& order, const void* tuple,
              KeyContext& key) const {
-    if (best.size() < count_) {
-      best.insert({order, key.rows().pack<0>(tuple)});
-      return true;
+    if (best.size() >= count_) {
+      if (order >= best.back().order) return false;
+      best.erase(best.end().previous());
     }
-    if (order > best.rbegin()->order) return false;
-    auto node = best.extract(std::prev(best.end()));
-    node.value().order = order;
-    node.value().row = key.rows().pack<0>(tuple);
-    best.insert(std::move(node));
+    best.insert({order, key.arrival(), key.rows().pack<0>(tuple)});
     return true;
   }
 
@@ -89,14 +73,14 @@ class RunningTop final : public TopLogic {
     auto& [rows, shown, isStale] = key.state<State>();
     const std::string& order = orderOf(tuple, key);
     if (!spec_.inputChanges) {
-      isStale |= admit(rows.set, order, tuple, key);
+      isStale |= admit(rows, order, tuple, key);
     } else {
       isStale |= shown.size() < count_ || order <= shown.back().order;
-      apply(rows.set, {order, key.rows().pack<0>(tuple)}, key);
+      apply(rows, {order, 0, key.rows().pack<0>(tuple)}, key);
     }
     if (resultsWait(key)) return;
     show(key, key.demand() == ChangeDemand::Refreshes);
-    if (rows.set.empty()) key.clear();
+    if (rows.empty()) key.clear();
   }
 
   void onExpiry(KeyContext& key) const override { show(key, false); }
@@ -106,10 +90,10 @@ class RunningTop final : public TopLogic {
   /// Rows of the top, and their places in it.
   using Places = std::vector<std::pair<const OrderedRow*, std::size_t>>;
 
-  static void apply(OrderedRows::Set& rows, OrderedRow row, KeyContext& key) {
-    if (adds(key.kind())) return void(rows.insert(std::move(row)));
-    const auto found = rows.find(row);
-    found != rows.end() ? void(rows.erase(found)) : key.noteLostRetraction();
+  static void apply(OrderedRows& rows, OrderedRow row, KeyContext& key) {
+    if (adds(key.kind())) return rows.insert(std::move(row));
+    const auto found = rows.lowerBound(row);
+    found != rows.end() && *found == row ? void(rows.erase(found)) : key.noteLostRetraction();
   }
 
   /// Every retraction precedes every update, so that a sink with any key ends up right.
@@ -141,8 +125,12 @@ class RunningTop final : public TopLogic {
 
 class WindowTop final : public TopLogic {
  public:
-  /// By the window's number.
-  using State = std::map<std::int64_t, OrderedRows>;
+  struct OpenWindow {
+    std::int64_t index = 0;
+    OrderedRows best;
+    friend WEIR_FIELDS(OpenWindow, index, best);
+  };
+  using State = SortedList<OpenWindow, &OpenWindow::index>;
 
   WindowTop(TopSpec spec, TimeWindows windows)
       : TopLogic(std::move(spec)), windows_(std::move(windows)) {}
@@ -152,24 +140,25 @@ class WindowTop final : public TopLogic {
     const std::string& order = orderOf(tuple, key);
     const std::int64_t first = windows_.firstIndex(key.time());
     for (std::int64_t index = windows_.lastIndex(key.time()); index >= first; --index) {
-      auto found = open.find(index);
-      if (found == open.end()) {
+      auto found = open.lowerBound(index);
+      if (found == open.end() || found->index != index) {
         const Timestamp last = windows_[index].last();
         if (last <= key.watermark()) break;
-        found = open.try_emplace(index).first;
+        open.insert({index});
+        found = open.lowerBound(index);
         key.setTimer(last);
       }
-      admit(found->second.set, order, tuple, key);
+      admit(found->best, order, tuple, key);
     }
   }
 
   void onTimer(KeyContext& key) const override {
     auto& open = key.state<State>();
     for (; !open.empty(); open.erase(open.begin())) {
-      const Window window = windows_[open.begin()->first];
+      const Window window = windows_[open.front().index];
       if (window.end - tick > key.time()) break;
       std::size_t index = 0;
-      for (const OrderedRow& each : open.begin()->second)
+      for (const OrderedRow& each : open.front().best)
         submit(key, key.time(), ChangeKind::Insert, each, index++, window);
     }
   }

@@ -103,6 +103,9 @@ std::string summaryOf(Report report) {
   for (OperatorReport& op : report.operators) {
     for (const char* summed : {"late", "skipped", "comments", "unflushed", "evicted"})
       op.counters.erase(summed);
+    std::erase_if(op.counters, [](const auto& counter) {
+      return counter.first == "unknown retractions" && counter.second == 0;
+    });
     std::string lead = "\n" + op.name + ": ";
     for (const auto& [name, value] : op.counters) {
       text += std::exchange(lead, ", ") + name + " = " + std::to_string(value);

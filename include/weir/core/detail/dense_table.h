@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "weir/core/detail/prefetch.h"
 #include "weir/core/key.h"
 
 namespace weir::detail {
@@ -112,6 +113,7 @@ class DenseTable {
 
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
+  void prefetch() const { prefetchEndsOf(std::span(entries_)); }
 
   void clear() {
     entries_.clear();

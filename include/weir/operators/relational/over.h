@@ -212,7 +212,7 @@ auto framePartOf(const Part& part) {
   if constexpr (isInstance<Part, BoundLag>) {
     return Elsewhere();
   } else if constexpr (!Bounded) {
-    return part;
+    return running(part);
   } else {
     constexpr bool retracts = Retracts<decltype(retracting(part)), In>;
     static_assert(retracts || Mergeable<Part>, "an aggregate over a frame needs merge or retract");

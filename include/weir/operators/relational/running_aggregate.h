@@ -122,13 +122,13 @@ class TypedGroupAggregates final : public GroupAggregates {
   Refolded refolded_;
 };
 
-/// The part itself if no row is ever taken back, and otherwise one that can do that, if any can.
+/// If rows are ever taken back, a part that can do that, if any can.
 template <class In, class Part>
 auto directPartOf(const Part& part) {
   if constexpr (Changing<In>) {
     return keptIf<Retracts<decltype(retracting(part)), RowOf<In>>>(retracting(part));
   } else {
-    return part;
+    return running(part);
   }
 }
 

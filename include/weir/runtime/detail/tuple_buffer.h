@@ -26,10 +26,6 @@ struct TupleType {
   void (*setKind)(void* tuple, ChangeKind kind);
 
   bool changes() const { return kindOf != nullptr; }
-  /// A batch is better not ended there, since the tuple's update is likely to be the next.
-  bool isRetraction(const void* tuple) const {
-    return changes() && kindOf(tuple) == ChangeKind::Retract;
-  }
 };
 
 template <class T>

@@ -3,21 +3,11 @@
 // What generated code needs for TopN. Only a job that has one includes this.
 
 #include <cstdint>
-#include <optional>
 
 #include "weir/operators/relational/top_n.h"
 #include "weir/spl/detail/key_bytes.h"
 
 namespace weir::spl {
-
-/// A selector of a timestamp, or of an optional one, as one whose order leaves out the machine.
-auto withoutMachine(auto selector) {
-  return [selector](const auto& row) {
-    std::optional<Instant> instant = selector(row);
-    if (instant) instant->machineId = 0;
-    return instant;
-  };
-}
 
 /// As `weir::topOf`, with the assignments of an `output` clause.
 template <class In, class Result>

@@ -60,6 +60,9 @@ struct Instant {
 };
 WEIR_FIELDS(Instant, seconds, nanoseconds, machineId);
 
+/// For `Selectors`.
+void appendKey(std::string& bytes, const Instant& instant);
+
 // To a file format these three are single values, not structs.
 inline void weirDescribe(const Ustring*, Schema& schema) {
   schema.kind = Schema::Kind::String;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "weir/core/detail/prefetch.h"
 #include "weir/core/fields.h"
 #include "weir/window/aggregate.h"
 
@@ -22,6 +23,7 @@ class TwoStacks {
   using State = typename Aggregate::State;
 
   bool empty() const { return head_ == entries_.size(); }
+  void prefetch() const { prefetchEndsOf(std::span(entries_).subspan(head_)); }
 
   /// For a queue that has been loaded, all of whose positions must be before `end`.
   bool isSound(Position end) const {

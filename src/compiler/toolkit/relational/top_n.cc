@@ -52,9 +52,7 @@ void checkTopN(const Invocation& op, Diagnostics& diagnostics) {
 
 std::string orderOf(const ExpressionPtr& part, OperatorCode& code) {
   const ExpressionPtr& value = sortedValueOf(part);
-  std::string selector = code.function(value, {.inputs = {0}});
-  if (value->type->contains([](const Type& type) { return type.is(Type::Kind::Timestamp); }))
-    selector = "weir::spl::withoutMachine(" + selector + ')';
+  const std::string selector = code.function(value, {.inputs = {0}});
   const bool descends = isDirection(*part) && part->text == "descending";
   return descends ? "weir::descending(" + selector + ')' : selector;
 }
