@@ -21,6 +21,9 @@ weir_layer(store PUBLIC weir_core PRIVATE PkgConfig::xxhash)
 weir_layer(state PUBLIC weir_window)
 weir_layer(runtime PUBLIC weir_state weir_store)
 weir_layer(operators PUBLIC weir_runtime)
+# These would load two words at once that have just been stored one by one, which stalls.
+target_compile_options(weir_state PRIVATE -fno-tree-slp-vectorize)
+target_compile_options(weir_operators PRIVATE -fno-tree-slp-vectorize)
 weir_layer(io PUBLIC weir_runtime PRIVATE hwy::hwy simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd
            BZip2::BZip2 PkgConfig::xxhash PkgConfig::pcre2 PkgConfig::uchardet ${UNISTRING_LIBRARY})
 

@@ -71,9 +71,9 @@ bool KeyedStore::removeIfBlank(EntryId id, KeyEntry& entry) {
   return true;
 }
 
-void KeyedStore::push(TimeDomain domain, const Alarm& alarm) {
-  due_[indexOf(domain)] = std::min(due_[indexOf(domain)], alarm.time);
-  alarms_[indexOf(domain)].push(alarm);
+void KeyedStore::push(TimeDomain domain, Timestamp time, std::uint64_t birth, EntryId id) {
+  due_[indexOf(domain)] = std::min(due_[indexOf(domain)], time);
+  alarms_[indexOf(domain)].push({time, birth, id});
 }
 
 bool KeyedStore::isCurrent(const Alarm& alarm, TimeDomain domain) {
@@ -95,11 +95,10 @@ void KeyedStore::review(std::vector<Alarm>& alarms, TimeDomain domain) {
     const KeyEntry& entry = entries_[alarm.id];
     const Timestamp deadline = deadlineOf(alarm.id, entry, domain);
     alarm.isReviewed = deadline == alarm.time || deadline == maxTime;
-    if (alarm.isReviewed) {
-      prefetchForTimer(alarm.id);
-    } else {
-      timersOf(alarm.id, domain).alarm = alarm.time = deadline;
-    }
+    if (!alarm.isReviewed) timersOf(alarm.id, domain).alarm = alarm.time = deadline;
+  }
+  for (const Alarm& alarm : alarms) {
+    if (alarm.isReviewed) prefetchForTimer(alarm.id);
   }
 }
 

@@ -104,11 +104,11 @@ class KeyedStore {
     const Timestamp deadline = deadlineOf(id, entry, domain);
     if (deadline == maxTime) return;
     Timestamp& alarm = (domain == TimeDomain::Event ? entry.timers : rareOf(id).clockTimers).alarm;
-    if (deadline < alarm) push(domain, {alarm = deadline, entry.birth, id});
+    if (deadline < alarm) push(domain, alarm = deadline, entry.birth, id);
   }
 
   Timestamp rareDeadlineOf(EntryId id, const KeyEntry& entry, TimeDomain domain) const;
-  void push(TimeDomain domain, const Alarm& alarm);
+  void push(TimeDomain domain, Timestamp time, std::uint64_t birth, EntryId id);
   bool isCurrent(const Alarm& alarm, TimeDomain domain);
   void prefetchForTimer(EntryId id) const;
   void review(std::vector<Alarm>& alarms, TimeDomain domain);

@@ -13,6 +13,10 @@ namespace weir::detail {
 
 /// A tuple on its way to its key.
 struct KeyedEvent {
+  /// It is made in place: a copy would have to wait until its members had been stored.
+  KeyedEvent(const void* row, Timestamp at, Timestamp inForce, std::uint64_t number,
+             std::uint32_t input, ChangeKind change)
+      : tuple(row), time(at), watermark(inForce), arrival(number), port(input), kind(change) {}
   const void* tuple;
   /// `minTime` for a tuple without event time.
   Timestamp time;
@@ -21,11 +25,11 @@ struct KeyedEvent {
   /// Its number among the operator's tuples.
   std::uint64_t arrival;
   std::uint32_t port;
-  ChangeKind kind = ChangeKind::Insert;
+  ChangeKind kind;
   /// As `KeyContext` has it.
   bool updateGoesOn = false;
   PackedKey key;
-  std::uint64_t hash;
+  std::uint64_t hash = 0;
 };
 
 /// Events, and the bytes of their long keys.

@@ -42,8 +42,8 @@ void ShardOutput::makeRoom(Port& port) {
   if (direct_ == nullptr) port.ranks.resize(port.room);
 }
 
-void ShardOutput::noteFiring(const ResultRank& rank) {
-  if (isFiring_ && !rank.firesWith(rank_)) endFiring();
+void ShardOutput::noteFiring(bool goesOn) {
+  if (isFiring_ && !goesOn) endFiring();
   isFiring_ = true;
 }
 

@@ -147,9 +147,9 @@ class ProcessRunner final : public KeyedRunner {
         op_.submitBatch(plan_.ports.outputs.size() + run.port, {tuple, 1});
       } else {
         plan_.greatest = std::max(plan_.greatest, time);
-        plan_.events.all.push_back({tuple, time, watermark, arrivals_++,
-                                    static_cast<std::uint32_t>(run.port),
-                                    type.changes() ? type.kindOf(tuple) : ChangeKind::Insert});
+        plan_.events.all.emplace_back(tuple, time, watermark, arrivals_++,
+                                      static_cast<std::uint32_t>(run.port),
+                                      type.changes() ? type.kindOf(tuple) : ChangeKind::Insert);
       }
     }
   }
@@ -172,7 +172,10 @@ class ProcessRunner final : public KeyedRunner {
     std::string scratch;
     if (plan_.atEnd == KeyedDefinition::AtEnd::NoKey) {
       const PackedKey key = packKey(NoKey(), scratch);
-      plan_.events.all.push_back({.arrival = arrivals_, .key = key, .hash = key.hash()});
+      KeyedEvent& event = plan_.events.all.emplace_back(nullptr, minTime, minTime, arrivals_, 0,
+                                                        ChangeKind::Insert);
+      event.key = key;
+      event.hash = key.hash();
     }
     plan_.endsKeys = true;
     runShards(maxTime);

@@ -46,8 +46,8 @@ void TimeSorter::release(Timestamp watermark, std::size_t limit, std::vector<Key
     const void* const tuple = pools_[port].tuples.at(slot);
     __builtin_prefetch(tuple);
     const TupleType& type = *types_.inputs[port];
-    events.push_back({tuple, time, time - tick, arrival, port,
-                      type.changes() ? type.kindOf(tuple) : ChangeKind::Insert});
+    events.emplace_back(tuple, time, time - tick, arrival, port,
+                        type.changes() ? type.kindOf(tuple) : ChangeKind::Insert);
     pools_[port].spare.push_back(slot);
   }
 }

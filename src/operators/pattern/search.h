@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "weir/core/detail/prefetch.h"
 #include "weir/operators/relational/pattern_spec.h"
 #include "weir/window/policy/detail/queue.h"
 
@@ -64,6 +65,11 @@ struct KeyRows {
   std::size_t entered = 0;
   std::vector<StepProgress> steps;
   std::vector<RunningFold> folds;
+
+  void prefetch() const {
+    prefetchEndsOf(std::span(rows));
+    prefetchEndsOf(std::span(steps));
+  }
 };
 WEIR_FIELDS(KeyRows, rows, waiting);
 

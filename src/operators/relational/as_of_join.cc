@@ -45,7 +45,8 @@ class AsOfJoin final : public JoinLogic {
     } else if (key.kind() == ChangeKind::Delete || isInForce(tuple, key)) {
       put(state, {key.time()});
     }
-    wakeAt(key, firstDeadline(state));
+    dropVersions(state, key.watermark());
+    wakeAt(key, nextWake(state));
   }
 
   void onTimer(KeyContext& key) const override {
@@ -55,10 +56,8 @@ class AsOfJoin final : public JoinLogic {
          !waiting.empty() && waiting.front().time <= watermark; waiting.erase(waiting.begin())) {
       answer(key, waiting.front().time, key.rows().unpack(waiting.front().row));
     }
-    const Timestamp watermark = key.watermarkOf(0);
-    while (!versions.empty() && endOfFirstVersion(state) <= watermark)
-      versions.erase(versions.begin());
-    wakeAgainAt(key, firstDeadline(state));
+    dropVersions(state, key.watermarkOf(0));
+    wakeAgainAt(key, nextWake(state));
   }
 
  private:
@@ -106,9 +105,16 @@ class AsOfJoin final : public JoinLogic {
                     state.versions.size() > 1 ? (++state.versions.begin())->since : maxTime);
   }
 
-  Timestamp firstDeadline(const VersionedKey& state) const {
-    return std::min(state.waiting.empty() ? maxTime : state.waiting.front().time,
-                    state.versions.empty() ? maxTime : endOfFirstVersion(state));
+  void dropVersions(VersionedKey& state, Timestamp watermark) const {
+    while (!state.versions.empty() && endOfFirstVersion(state) <= watermark)
+      state.versions.erase(state.versions.begin());
+  }
+
+  /// Old versions go with any tuple or timer, and so need one only if no other is coming.
+  Timestamp nextWake(const VersionedKey& state) const {
+    if (!state.waiting.empty()) return state.waiting.front().time;
+    if (state.versions.empty()) return maxTime;
+    return state.versions.size() > 1 ? state.versions.back().since : endOfFirstVersion(state);
   }
 };
 

@@ -17,7 +17,12 @@ class JoinLogic : public KeyedLogic {
   bool filters() const { return spec_.kind == JoinKind::Semi || spec_.kind == JoinKind::Anti; }
 
   /// Whether a row of that side is a result by itself.
-  bool standsAlone(std::size_t side, bool hasPartner) const;
+  bool standsAlone(std::size_t side, bool hasPartner) const {
+    using enum JoinKind;
+    if (hasPartner) return side == 0 && spec_.kind == Semi;
+    return spec_.kind == Full ||
+           (side == 0 ? spec_.kind == Left || spec_.kind == Anti : spec_.kind == Right);
+  }
 
   bool matches(std::size_t side, const void* own, const void* other) const {
     return !spec_.condition ||

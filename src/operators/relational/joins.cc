@@ -6,13 +6,6 @@
 namespace weir {
 namespace detail {
 
-bool JoinLogic::standsAlone(std::size_t side, bool hasPartner) const {
-  using enum JoinKind;
-  if (hasPartner) return side == 0 && spec_.kind == Semi;
-  return spec_.kind == Full ||
-         (side == 0 ? spec_.kind == Left || spec_.kind == Anti : spec_.kind == Right);
-}
-
 bool JoinLogic::passesNullKey(const void* tuple, KeyContext& key, Timestamp time) const {
   if (!key.keyBytes().empty()) return false;
   if (standsAlone(key.port(), false)) submit(key, time, key.kind(), key.port(), tuple);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
+#include <memory>
 #include <span>
 #include <utility>
 
@@ -51,8 +52,16 @@ class SortedList {
     std::size_t index_ = 0;
   };
 
-  std::size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
+  SortedList() = default;
+  SortedList(const SortedList& other)
+      : only_(other.only_), many_(other.many_ ? std::make_unique<Many>(*other.many_) : nullptr) {}
+  SortedList(SortedList&&) noexcept = default;
+  SortedList& operator=(const SortedList& other) { return *this = SortedList(other); }
+  SortedList& operator=(SortedList&&) noexcept = default;
+  ~SortedList() = default;
+
+  std::size_t size() const { return many_ ? many_->size : only_.size(); }
+  bool empty() const { return only_.empty() && !many_; }
   Iterator begin() const { return empty() ? end() : Iterator(chunks().data(), 0); }
   Iterator end() const { return {chunks().data() + chunks().size(), 0}; }
   T& front() const { return chunks().front()[0]; }
@@ -71,7 +80,7 @@ class SortedList {
     const Iterator at = upperBound(std::invoke(keyOf, element));
     Chunk& chunk = at == end() ? chunks().back() : *at.chunk_;
     chunk.insert(at == end() ? chunk.end() : &*at, std::move(element));
-    ++size_;
+    if (many_) ++many_->size;
     if (chunk.size() > chunkMax) split(&chunk - chunks().data());
   }
   /// The form that `Checkpoint` calls.
@@ -81,12 +90,12 @@ class SortedList {
   Iterator erase(Iterator at) {
     auto [chunk, index] = std::pair(at.chunk_, at.index_);
     chunk->take(index);
-    --size_;
-    if (!chunk->empty() || many_.empty())
-      return index < chunk->size() ? at : Iterator(chunk + 1, 0);
-    const std::size_t number = chunk - many_.begin();
-    many_.take(number);
-    return many_.empty() ? end() : Iterator(many_.begin() + number, 0);
+    if (many_ && --many_->size == 0) many_.reset();
+    if (empty()) return end();
+    if (!chunk->empty()) return index < chunk->size() ? at : Iterator(chunk + 1, 0);
+    const std::size_t number = chunk - many_->chunks.begin();
+    many_->chunks.take(number);
+    return {many_->chunks.begin() + number, 0};
   }
 
   void clear() { *this = {}; }
@@ -94,8 +103,13 @@ class SortedList {
  private:
   static constexpr std::size_t chunkMax = 64;
 
+  struct Many {
+    policy::Queue<Chunk> chunks;
+    std::size_t size = 0;
+  };
+
   /// None is empty, unless it is `only_`.
-  std::span<Chunk> chunks() const { return many_.empty() ? std::span(&only_, 1) : many_; }
+  std::span<Chunk> chunks() const { return many_ ? many_->chunks : std::span(&only_, 1); }
 
   Iterator firstNot(const auto& isBefore) const {
     if (empty() || isBefore(back())) return end();
@@ -107,18 +121,21 @@ class SortedList {
   }
 
   void split(std::size_t number) {
-    if (many_.empty()) many_.push(std::exchange(only_, {}));
+    if (!many_) {
+      many_ = std::make_unique<Many>(Many{.size = only_.size()});
+      many_->chunks.push(std::exchange(only_, {}));
+    }
+    auto& all = many_->chunks;
     Chunk first, second;
-    for (T& each : many_[number])
+    for (T& each : all[number])
       (first.size() < chunkMax / 2 ? first : second).push(std::move(each));
-    many_[number] = std::move(first);
-    many_.insert(many_.begin() + number + 1, std::move(second));
+    all[number] = std::move(first);
+    all.insert(all.begin() + number + 1, std::move(second));
   }
 
   /// One of these is empty.
   mutable Chunk only_;
-  mutable policy::Queue<Chunk> many_;
-  std::size_t size_ = 0;
+  std::unique_ptr<Many> many_;
 };
 
 }  // namespace weir::detail

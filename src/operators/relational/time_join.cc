@@ -1,5 +1,6 @@
 // Interval and window joins. A pair leaves as its later row arrives. A row is kept until the other
-// input's watermark has passed its last possible partner.
+// input's watermark has passed its last possible partner. If nothing is to be sent for it then, it
+// needs no timer of its own, and goes with the key's next tuple or timer.
 
 #include <algorithm>
 #include <tuple>
@@ -37,14 +38,16 @@ class TimeJoin final : public JoinLogic {
   void onTuple(const void* tuple, KeyContext& key) const override {
     const Timestamp time = placeOf(key.time());
     if (passesNullKey(tuple, key, time)) return;
+    if (!standsAlone(0, false)) dropPassed<0>(key, key.watermark());
+    if (!standsAlone(1, false)) dropPassed<1>(key, key.watermark());
     key.port() == 0 ? take<0>(tuple, time, key) : take<1>(tuple, time, key);
-    wakeAt(key, firstDeadline(key));
+    wakeAt(key, nextWake(key));
   }
 
   void onTimer(KeyContext& key) const override {
-    dropPassed<0>(key);
-    dropPassed<1>(key);
-    wakeAgainAt(key, firstDeadline(key));
+    dropPassed<0>(key, key.watermarkOf(1));
+    dropPassed<1>(key, key.watermarkOf(0));
+    wakeAgainAt(key, nextWake(key));
   }
 
   Timestamp lateAt(Timestamp time) const override { return placeOf(time); }
@@ -98,21 +101,27 @@ class TimeJoin final : public JoinLogic {
     }
   }
 
-  template <std::size_t Side>
-  Timestamp deadlineOf(KeyContext& key) const {
-    const auto& rows = key.state<WaitingRows>().of<Side>();
-    return rows.empty() ? maxTime : partnersOf(Side, rows.front().time).last;
+  /// When a row may have to be sent alone, or else when the last can be dropped.
+  Timestamp nextWake(KeyContext& key) const {
+    Timestamp first = maxTime, last = minTime;
+    const auto note = [&](std::size_t side, const auto& rows) {
+      if (rows.empty()) return;
+      if (standsAlone(side, false)) {
+        first = std::min(first, partnersOf(side, rows.front().time).last);
+      } else {
+        last = std::max(last, partnersOf(side, rows.back().time).last);
+      }
+    };
+    note(0, key.state<WaitingRows>().left);
+    note(1, key.state<WaitingRows>().right);
+    return first != maxTime || last == minTime ? first : last;
   }
 
-  Timestamp firstDeadline(KeyContext& key) const {
-    return std::min(deadlineOf<0>(key), deadlineOf<1>(key));
-  }
-
   template <std::size_t Side>
-  void dropPassed(KeyContext& key) const {
+  void dropPassed(KeyContext& key, Timestamp watermark) const {
     auto& rows = key.state<WaitingRows>().of<Side>();
-    const Timestamp watermark = key.watermarkOf(1 - Side);
-    for (; !rows.empty() && deadlineOf<Side>(key) <= watermark; rows.erase(rows.begin())) {
+    for (; !rows.empty() && partnersOf(Side, rows.front().time).last <= watermark;
+         rows.erase(rows.begin())) {
       const auto& [time, row, hasPartner] = rows.front();
       if (!hasPartner && standsAlone(Side, false))
         submit(key, time, ChangeKind::Insert, Side, key.rows().unpack(row));

@@ -118,6 +118,7 @@ class RunningTop final : public TopLogic {
       submit(key, key.time(), come.empty() ? ChangeKind::Delete : ChangeKind::Retract, *row, index);
     for (const auto& [row, index] : come)
       submit(key, key.time(), gone.empty() ? ChangeKind::Insert : ChangeKind::Update, *row, index);
+    if (key.inputEnded()) return;
     shown.resize(size);
     std::copy_n(rows.begin(), size, shown.begin());
   }
@@ -130,37 +131,54 @@ class WindowTop final : public TopLogic {
     OrderedRows best;
     friend WEIR_FIELDS(OpenWindow, index, best);
   };
-  using State = SortedList<OpenWindow, &OpenWindow::index>;
+  struct State {
+    /// It is apart since most rows are for it. It has no rows if no window is open.
+    OpenWindow newest;
+    SortedList<OpenWindow, &OpenWindow::index> older;
+    friend WEIR_FIELDS(State, newest, older);
+
+    /// Null unless it is open.
+    OrderedRows* find(std::int64_t index) {
+      if (index >= newest.index)
+        return index == newest.index && !newest.best.empty() ? &newest.best : nullptr;
+      const auto found = older.lowerBound(index);
+      return found != older.end() && found->index == index ? &found->best : nullptr;
+    }
+
+    OrderedRows* open(std::int64_t index) {
+      if (!newest.best.empty() && index < newest.index) {
+        older.insert({index});
+        return find(index);
+      }
+      if (!newest.best.empty()) older.insert(std::move(newest));
+      newest = {index};
+      return &newest.best;
+    }
+  };
 
   WindowTop(TopSpec spec, TimeWindows windows)
       : TopLogic(std::move(spec)), windows_(std::move(windows)) {}
 
   void onTuple(const void* tuple, KeyContext& key) const override {
-    auto& open = key.state<State>();
+    auto& state = key.state<State>();
     const std::string& order = orderOf(tuple, key);
     const std::int64_t first = windows_.firstIndex(key.time());
     for (std::int64_t index = windows_.lastIndex(key.time()); index >= first; --index) {
-      auto found = open.lowerBound(index);
-      if (found == open.end() || found->index != index) {
+      OrderedRows* best = state.find(index);
+      if (best == nullptr) {
         const Timestamp last = windows_[index].last();
         if (last <= key.watermark()) break;
-        open.insert({index});
-        found = open.lowerBound(index);
+        best = state.open(index);
         key.setTimer(last);
       }
-      admit(found->best, order, tuple, key);
+      admit(*best, order, tuple, key);
     }
   }
 
   void onTimer(KeyContext& key) const override {
-    auto& open = key.state<State>();
-    for (; !open.empty(); open.erase(open.begin())) {
-      const Window window = windows_[open.front().index];
-      if (window.end - tick > key.time()) break;
-      std::size_t index = 0;
-      for (const OrderedRow& each : open.front().best)
-        submit(key, key.time(), ChangeKind::Insert, each, index++, window);
-    }
+    auto& [newest, older] = key.state<State>();
+    while (!older.empty() && fires(older.front(), key)) older.erase(older.begin());
+    if (fires(newest, key)) key.clear();
   }
 
   Timestamp lateAt(Timestamp time) const override {
@@ -169,6 +187,16 @@ class WindowTop final : public TopLogic {
   }
 
  private:
+  /// Submits its rows, if it has ended.
+  bool fires(const OpenWindow& open, KeyContext& key) const {
+    const Window window = windows_[open.index];
+    if (window.end - tick > key.time()) return false;
+    std::size_t index = 0;
+    for (const OrderedRow& each : open.best)
+      submit(key, key.time(), ChangeKind::Insert, each, index++, window);
+    return true;
+  }
+
   TimeWindows windows_;
 };
 

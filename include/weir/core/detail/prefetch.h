@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -17,13 +16,15 @@ inline void prefetchBytes(const void* first, std::size_t size) {
   asm volatile("");
 }
 
-/// The first element and the last, or the start of each if they are large.
+/// All of a few small elements, and otherwise the start and the end.
 template <class T, std::size_t Extent>
 void prefetchEndsOf(std::span<T, Extent> elements) {
   if (elements.empty()) return;
-  constexpr std::size_t size = std::min(sizeof(T), 2 * cacheLineBytes);
-  prefetchBytes(&elements.front(), size);
-  prefetchBytes(&elements.back(), size);
+  constexpr std::size_t endBytes = 2 * cacheLineBytes;
+  const auto bytes = std::as_bytes(elements);
+  if (bytes.size() <= 3 * endBytes) return prefetchBytes(bytes.data(), bytes.size());
+  prefetchBytes(bytes.data(), endBytes);
+  prefetchBytes(bytes.last(endBytes).data(), endBytes);
 }
 
 }  // namespace weir::detail

@@ -27,9 +27,11 @@ class ShardOutput {
   /// Of the results that are added from now on: their rank, and the watermark ahead of them.
   void begin(const ResultRank& rank, Timestamp watermark) {
     if (marksFirings_) [[unlikely]] {
-      noteFiring(rank);
+      noteFiring(rank.firesWith(rank_));
     }
-    rank_ = rank;
+    rank_.major = rank.major;
+    rank_.minor = rank.minor;
+    rank_.tie = rank.tie;
     watermark_ = watermark;
   }
   Timestamp watermark() const { return watermark_; }
@@ -78,7 +80,7 @@ class ShardOutput {
   }
 
   void makeRoom(Port& port);
-  void noteFiring(const ResultRank& rank);
+  void noteFiring(bool goesOn);
   /// Submits the results so far, and the marker that they are owed.
   void endFiring();
 
