@@ -11,6 +11,19 @@ PackedKey::PackedKey(std::string_view bytes) {
   }
 }
 
+PackedKey PackedKey::ofText(std::string_view text, std::string& scratch) {
+  if (text.size() >= inlineMax) {
+    scratch.clear();
+    detail::appendKeyBytes(scratch, text);
+    return PackedKey(scratch);
+  }
+  // The same bytes, put together in registers: its length and 7 of it, and then the rest.
+  const std::string_view head = text.substr(0, 7), rest = text.substr(head.size());
+  PackedKey key(detail::packShortText(head) << 8 | text.size(), text.size() + 1);
+  key.words_[1] |= detail::packShortText(rest) << 8 >> 8;
+  return key;
+}
+
 std::string_view PackedKey::bytes() const {
   if (isInline()) return {reinterpret_cast<const char*>(words_.data()), words_[1] >> sizeShift};
   return {std::bit_cast<const char*>(words_[0]), words_[1] & ~(UINT64_MAX << sizeShift)};

@@ -27,6 +27,9 @@ class PackedKey {
   PackedKey(std::uint64_t word, std::size_t size)
       : words_{word, std::uint64_t{size} << sizeShift} {}
 
+  /// As `packKey`.
+  static PackedKey ofText(std::string_view text, std::string& scratch);
+
   bool isInline() const { return words_[1] >> sizeShift <= inlineMax; }
   std::string_view bytes() const;
 
@@ -87,6 +90,8 @@ PackedKey packKey(const Key& key, std::string& scratch) {
     std::uint64_t word = 0;
     std::memcpy(&word, &key, sizeof key);
     return {word, sizeof key};
+  } else if constexpr (detail::Text<Key>) {
+    return PackedKey::ofText(key, scratch);
   } else {
     scratch.clear();
     using detail::appendKeyBytes;

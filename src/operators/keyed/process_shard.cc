@@ -97,7 +97,8 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     for (std::size_t first = 0; first < events.size(); first += stride) {
       const std::size_t end = std::min(first + stride, events.size());
       if (store_.entries().areMany()) prefetch(events, first, end);
-      for (std::size_t i = first; i < end; ++i) take(events[i]);
+      for (std::size_t i = first; i < end; ++i)
+        take(events[i], i + 1 < events.size() ? events[i + 1].watermark : minTime);
     }
   }
 
@@ -112,7 +113,8 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     for (std::size_t i = 0; i < found; ++i) entries.prefetchState(ids[i]);
   }
 
-  void take(const KeyedEvent& event) {
+  /// `next` is the watermark at the next tuple.
+  void take(const KeyedEvent& event, Timestamp next) {
     ringUpTo(event.watermark);
     const EntryId id = store_.entries().findOrAdd(event.key, event.hash, event.arrival);
     // Tuples without event time precede those that are sorted with them.
@@ -129,6 +131,11 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     if (plan_.options.expiry)
       store_.touch(id, isTimed ? event.time : plan_.hasEventTime ? maxTime : now_);
     logic_.onTuple(event.tuple, *this);
+    // A timer that would be the very next to fire needs no alarm.
+    const Timestamp time = entry_->timers.first();
+    if (time > watermark_ && time <= next && time < store_.nextDue(TimeDomain::Event) &&
+        time != maxTime)
+      return ringInTurn({time, entry_->birth, id});
     settle();
   }
 
@@ -154,12 +161,14 @@ class ProcessShard final : public KeyedShard, private KeyContext {
 
   void ringUpTo(Timestamp watermark) {
     if (watermark < store_.nextDue(TimeDomain::Event)) return;
-    while (const auto alarm = store_.takeDue(TimeDomain::Event, watermark)) {
-      begin(alarm->id, alarm->time - tick, {ticksOf(alarm->time), 0, alarm->birth});
-      ring(TimeDomain::Event, alarm->time);
-      watermark_ = alarm->time;
-      settle();
-    }
+    while (const auto alarm = store_.takeDue(TimeDomain::Event, watermark)) ringInTurn(*alarm);
+  }
+
+  void ringInTurn(const KeyedStore::Alarm& alarm) {
+    begin(alarm.id, alarm.time - tick, {ticksOf(alarm.time), 0, alarm.birth});
+    ring(TimeDomain::Event, alarm.time);
+    watermark_ = alarm.time;
+    settle();
   }
 
   /// Takes a key in hand.

@@ -135,18 +135,19 @@ template <class Left, class Right, class LeftKey, class RightKey>
 KeySelector selectJoinKeys(LeftKey leftKey, RightKey rightKey) {
   using Key = typename CommonKey<Stored<std::invoke_result_t<const LeftKey&, const Left&>>,
                                  Stored<std::invoke_result_t<const RightKey&, const Right&>>>::Type;
-  return {describeSaved<Key>(), [keyOfs = std::pair(std::move(leftKey), std::move(rightKey))](
-                                    const void* tuple, std::size_t port, std::string& scratch) {
-            return withTuple<0, Left, Right>(tuple, port, [&](const auto& typed, auto index) {
-              const auto& key = std::invoke(std::get<index>(keyOfs), typed);
-              if constexpr (WordKey<Key> && std::is_same_v<Stored<decltype(key)>, Key>) {
-                return packKey(key, scratch);
-              } else {
-                scratch.clear();
-                return appendJoinKey<Key>(scratch, key) ? PackedKey(scratch) : PackedKey();
-              }
-            });
-          }};
+  return {
+      describeSaved<Key>(), [keyOfs = std::pair(std::move(leftKey), std::move(rightKey))](
+                                const void* tuple, std::size_t port, std::string& scratch) {
+        return withTuple<0, Left, Right>(tuple, port, [&](const auto& typed, auto index) {
+          const auto& key = std::invoke(std::get<index>(keyOfs), typed);
+          if constexpr ((WordKey<Key> || Text<Key>) && std::is_same_v<Stored<decltype(key)>, Key>) {
+            return packKey(key, scratch);
+          } else {
+            scratch.clear();
+            return appendJoinKey<Key>(scratch, key) ? PackedKey(scratch) : PackedKey();
+          }
+        });
+      }};
 }
 
 }  // namespace detail
