@@ -1,6 +1,7 @@
 #include "weir/core/checkpoint.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/evolution.h"
 
@@ -109,6 +110,18 @@ std::uint64_t detail::takeCount(std::string_view& bytes) {
 
 void Checkpoint::writeCount(std::uint64_t count) { detail::appendCount(bytes_, count); }
 
+void Checkpoint::sortElements(const std::vector<std::size_t>& starts) {
+  // A type that saves itself is spelled out in the first element that has it.
+  if (starts.size() < 2 || !written_.empty()) return;
+  std::vector<std::string> elements;
+  for (const std::size_t start : starts | std::views::reverse) {
+    elements.push_back(bytes_.substr(start));
+    bytes_.resize(start);
+  }
+  std::ranges::sort(elements);
+  for (const std::string& element : elements) bytes_ += element;
+}
+
 std::uint64_t Checkpoint::readNumber() {
   std::string_view rest(bytes_.data() + position_, bytes_.size() - position_);
   const std::uint64_t number = detail::takeCount(rest);
@@ -118,7 +131,7 @@ std::uint64_t Checkpoint::readNumber() {
 
 void detail::Bare::start(Checkpoint& scratch, std::string_view bytes) {
   bytes.empty() ? scratch.bytes_.clear() : void(scratch.bytes_ = bytes);
-  scratch.isFromBytes_ = false;
+  scratch.isFromBytes_ = scratch.isCanonical_ = false;
   scratch.written_.clear();
   scratch.rewind();
 }

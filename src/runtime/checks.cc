@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "runtime/change_origins.h"
 #include "runtime/topology.h"
 
 namespace weir::detail {
@@ -107,6 +108,13 @@ void checkInput(const Node& node, std::size_t port, Problems& problems) {
                                        producersOf(node.inputs[port]) +
                                        " has changes: use its final table, or map each change to "
                                        "a tuple without a kind"});
+  }
+  if (const Node* step = model.keepsVersions ? disorderedStepBefore(node.inputs[port]) : nullptr) {
+    problems.push_back(
+        {node.name, inputName(node, port) + " takes each change as of its event time, but " +
+                        quoted(*step) +
+                        " makes them in order of arrival, from rows that may be out of order: sort "
+                        "those by time first (sortByTime, or TimeSort in SPL)"});
   }
   if (model.needsEventTime && !node.inputs[port].timed) {
     problems.push_back({node.name, inputName(node, port) +

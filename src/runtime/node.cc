@@ -186,9 +186,13 @@ void Node::advanceWatermark(Timestamp watermark) {
   if (watermark > op_->inputWatermark_) call([&] { op_->advanceWatermark(watermark); });
 }
 
-void Node::runAhead(Timestamp watermark) {
-  if (watermark > op_->inputWatermark_) call([&] { op_->onInputAhead(watermark); });
+Timestamp Node::runAhead(Timestamp watermark) {
+  Timestamp wanted = minTime;
+  call([&] { wanted = op_->onInputAhead(watermark); });
+  return wanted;
 }
+
+void Node::noteRanAhead() { op_->counter("ran ahead").add(); }
 
 void Node::deliver(const RawBatch& batch, std::size_t port, bool exclusive) {
   if (hasLogic() && logic_->hearsTuples()) {

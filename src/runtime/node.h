@@ -127,7 +127,8 @@ class Node {
   void take(Edge& edge, Punctuation punctuation);
   void advanceWatermark(Timestamp watermark);
   /// Of the input that `mayRunAhead`.
-  void runAhead(Timestamp watermark);
+  Timestamp runAhead(Timestamp watermark);
+  void noteRanAhead();
   void forwardIdleness();
 
   /// False while its region holds it still.

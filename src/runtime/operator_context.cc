@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/change_demand.h"
+#include "runtime/change_origins.h"
 #include "runtime/execution.h"
 #include "runtime/node.h"
 #include "runtime/region/member.h"
@@ -43,6 +44,10 @@ bool OperatorContext::inputsHaveEnded() const {
 ChangeDemand OperatorContext::demandFor(std::size_t port) const {
   checkPort(port);
   return detail::demandOf(node().outputs[port]);
+}
+
+std::optional<Duration> OperatorContext::expiryBefore(std::size_t port) const {
+  return detail::expiryBefore(node().inputs.at(port));
 }
 
 void OperatorContext::closeOutputs() {

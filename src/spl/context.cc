@@ -2,7 +2,18 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "weir/operators/detail/distribute.h"
+
 namespace weir::spl {
+
+bool Context::getsUnkeyedTuples() const {
+  return std::ranges::all_of(channels_, [](const Channel& channel) {
+    return std::cmp_equal(channel.index, channelOf(0, static_cast<std::size_t>(channel.width)));
+  });
+}
 
 std::string Context::resolve(const std::string& path) const {
   if (path == "-" || path.starts_with('/') || settings_->dataDirectory.empty()) return path;

@@ -46,7 +46,8 @@ std::string explainWindows(const JobStatus& job, std::size_t index) {
   if (op.windows->count == 0 && op.waitsFor) return none + ": " + explainWait(job, index) + '.';
   if (op.windows->count == 0)
     return none + ". Its tuples come from " + describeSources(job, index) + '.';
-  if (!due && !hasWindows) return std::string(op.windows->otherwise);
+  if (!due && !hasWindows)
+    return op.waitsFor ? explainWait(job, index) + '.' : std::string(op.windows->otherwise);
   if (!due)
     return "Its windows wait for tuples, markers, the clock or the end of the stream, and not for "
            "event time.";

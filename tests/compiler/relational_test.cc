@@ -49,6 +49,8 @@ TEST(KeyedJoins, RefuseToReadARowThatMayBeMissing) {
                           {joinInto("int32 x", "full", "x = hasRow(A) ? b : 0"), missing},
                           {joinInto("boolean x", "left", "x = hasRow(B) || b > 0"), missing},
                           {joinInto("int32 k", "full", ""), missing},
+                          {joinInto("boolean x", "left", "x = B.k??"), missing},
+                          {joinInto("int32 x", "left", "x = B.k ?: 0"), missing},
                           {joinInto("optional<int32> b", "semi", ""), "rows of \"A\" alone"},
                           {joinInto("boolean x", "left", "x = hasRow({y = b})"), "one of the"}});
 }
@@ -60,8 +62,7 @@ TEST(KeyedJoins, ReadARowWhereItIsKnownToBeThere) {
         joinInto("optional<int32> k, optional<B> row", "full", "row = B"),
         joinInto("int32 x", "full", "x = hasRow(A) ? a : b"),
         joinInto("boolean x", "full", "x = hasRow(A) && hasRow(B) && a > b"),
-        joinInto("boolean x", "left", "x = !hasRow(B) || b > 0"),
-        joinInto("int32 x", "left", "x = B.k ?: 0"), joinInto("A", "anti", "")}) {
+        joinInto("boolean x", "left", "x = !hasRow(B) || b > 0"), joinInto("A", "anti", "")}) {
     EXPECT_THAT(errorsOf(relationalJob(operators)), IsEmpty()) << operators;
   }
 }

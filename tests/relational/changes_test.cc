@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <unordered_set>
 
 #include "relational/support.h"
 #include "support/errors.h"
@@ -294,6 +295,25 @@ TEST(Changes, AnAggregateOfNothingHasOneRow) {
   job.run({.threads = 3});
   ASSERT_EQ(rows.size(), 1U);
   EXPECT_EQ(rows[0].value, std::tuple(0, std::nullopt));
+}
+
+TEST(Changes, TakeBackARowWhoseSetHasAnotherOrder) {
+  using Row = std::unordered_set<int>;
+  Row rising, falling;
+  for (int i = 0; i < 5; ++i) {
+    rising.insert(i);
+    falling.insert(4 - i);
+  }
+  ASSERT_FALSE(std::ranges::equal(rising, falling));
+  Job job;
+  std::vector<Row> rows;
+  ChangingStream(job.from<Change<Row>>({{ChangeKind::Insert, rising},
+                                        {ChangeKind::Insert, {7, 8}},
+                                        {ChangeKind::Delete, falling}}))
+      .table()
+      .into(rows);
+  job.run();
+  EXPECT_THAT(rows, ElementsAre(Row{7, 8}));
 }
 
 TEST(Changes, AreWrittenAsFlatRowsWithTheirKind) {

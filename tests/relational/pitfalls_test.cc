@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "relational/support.h"
+#include "support/errors.h"
 
 namespace weir::test::pitfalls {
 namespace {
@@ -143,6 +144,77 @@ TEST(Pitfall, 10ARowStopsMatching) {
                              .filter([](const Event& row) { return row.value > 10; }));
       });
   EXPECT_THAT(out.tuples(), ElementsAre("a=13", "-a", "a=24"));
+}
+
+TEST(Pitfall, AnUpsertSinkDoesNotGetBackARowThatHasExpired) {
+  const auto out =
+      scriptOf(eventsIn("a:1=13 z:50=0 a:52=5 a:52=15 a:53=-15")).run([](const Stream<Event>& in) {
+        return upsertsOf(timed(in)
+                             .keyBy(&Event::key)
+                             .expireAfter(10s)
+                             .aggregate(sum(&Event::value))
+                             .map(asEvent)
+                             .filter([](const Event& row) { return row.value > 10; }));
+      });
+  EXPECT_THAT(out.tuples(), ElementsAre("a=13", "a=20", "-a"));
+}
+
+Stream<string> versionsAt(const Stream<Event>& probes, const ChangingStream<Event>& versions) {
+  return timed(probes)
+      .keyBy(&Event::key)
+      .leftJoin(versions.keyBy(&Event::key), asOf(), [](const Event& probe, const Event* row) {
+        return to_string(probe.second) + '=' + (row != nullptr ? to_string(row->value) : "null");
+      });
+}
+
+TEST(Pitfall, ALogGivesARetractionItsOwnTime) {
+  std::mt19937 random(1);
+  // The row of a moves to b, where the old row is taken back only after that.
+  const auto script =
+      ended(interleaved(eventsIn("a:3 a:7 b:8 b:12"),
+                        changesIn("+a:1=1 +b:1=2 <a:5=1 >b:5=1 <b:5=2 <b:10=1"), random));
+  const auto out = script.verify([](const Stream<Event>& probes, const In& log) {
+    return versionsAt(probes, ChangingStream(log.eventTime(timeOfChange)));
+  });
+  EXPECT_THAT(out.tuples(), ElementsAre("3=1", "7=null", "8=1", "12=null"));
+}
+
+TEST(Pitfall, ATotalAsOfATimeNeedsItsRowsInOrder) {
+  const auto balances = [](bool sorts) {
+    return [sorts](const Stream<Event>& probes, const Stream<Event>& amounts) {
+      const Stream<Event> rows = sorts ? timed(amounts, 10).sortByTime() : timed(amounts, 10);
+      return versionsAt(probes, rows.keyBy(&Event::key).aggregate(sum(&Event::value)).map(asEvent));
+    };
+  };
+  const string probes = "a:7 a:12 a:100", amounts = "a:10=1 a:5=2";
+  expectJoin(probes, amounts, balances(true), {"7=2", "12=3", "100=3"});
+  Job job;
+  balances(false)(job.from(eventsIn(probes)), job.from(eventsIn(amounts)));
+  EXPECT_THAT(messageOf<GraphError>([&] { job.run(); }),
+              HasSubstr("\"aggregate\" makes them in order of arrival"));
+}
+
+TEST(Pitfall, AnUpdateOfAPartnerLeavesNoRowAloneMeanwhile) {
+  Job job;
+  const auto orders = job.from(eventsIn("a:1 a:2")).keyBy(&Event::key);
+  const auto prices =
+      ChangingStream(job.from(changesIn("+a:0=1 <a:0=1 >a:0=2 <a:0=2 >a:0=3"))).keyBy(&Event::key);
+  const auto isPriced = [](const Event&, const Event& price) { return price.value > 0; };
+  Changes any, some;
+  std::vector<Change<int>> priced;
+  orders.semiJoin(prices, anyTime()).changes().into(any);
+  orders.semiJoin(prices, anyTime().where(isPriced)).changes().into(some);
+  orders
+      .leftJoin(
+          prices, anyTime(),
+          [](const Event&, const Event* price) { return price != nullptr ? price->value : 0; })
+      .changes()
+      .into(priced);
+  job.run();
+  EXPECT_EQ(any, changesIn("+a:1 +a:2"));
+  EXPECT_EQ(some, any);
+  EXPECT_EQ(std::ranges::count(priced, Change<int>{ChangeKind::Insert, 0}), 2);
+  EXPECT_THAT(rowsLeftBy(priced), ElementsAre(3, 3));
 }
 
 /// The table after each step of the script.

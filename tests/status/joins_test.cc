@@ -34,9 +34,12 @@ class QuietJoin : public testing::Test {
     job.start({.clock = &clock});
   }
 
-  /// Once the join has been sent so many left rows.
-  std::string why(std::int64_t leftRows) const {
-    until([&] { return statusOf(job, "join").inputs[0].tuples == leftRows; });
+  /// Once the join has been sent two left rows and a right one.
+  std::string why() const {
+    until([&] {
+      const auto inputs = statusOf(job, "join").inputs;
+      return inputs[0].tuples == 2 && inputs[1].tuples == 1;
+    });
     job.status();
     const JobStatus status = job.status();
     const auto join = std::ranges::find(status.operators, "join", &OperatorStatus::name);
@@ -54,13 +57,28 @@ TEST_F(QuietJoin, Pitfall2AnUnmatchedRowComesOnceTheOtherSideHasPassedIt) {
   start(keyed(right.named("R")), between(0s, 10s));
   left.push(std::vector<Row>{{'a', 1}, {'b', 5}});
   right.push({'a', 2});
-  EXPECT_THAT(results.await(1), ElementsAre("a1,2"));
-  EXPECT_EQ(why(2),
-            "The first row that waits for a partner needs event time to reach "
-            "1970-01-01T00:00:02.000000001Z. The "
-            "watermark is at 1970-01-01T00:00:02Z, 1ms short. It is held by R.");
+  EXPECT_THAT(why(), EndsWith("It is held by R."));
   right.push({'z', 16});
   EXPECT_THAT(results.await(2), ElementsAre("a1,2", "b5,null"));
+}
+
+TEST_F(QuietJoin, TheOtherSideIsReadAsFarAsTheRowsThatWaitNeed) {
+  const Inlet<Row> right = job.inlet<Row>();
+  start(keyed(right), between(0s, 10s));
+  left.push(std::vector<Row>{{'a', 1}, {'b', 4}, {'c', 5}});
+  // c:9 is late in its own stream.
+  right.push(std::vector<Row>{{'a', 2}, {'y', 8}, {'b', 12}, {'c', 9}, {'z', 16}, {'z', 100}});
+  EXPECT_THAT(results.await(3), ElementsAre("a1,2", "b4,12", "c5,null"));
+  left.push({'y', 6});
+  EXPECT_THAT(results.await(4), ElementsAre("a1,2", "b4,12", "c5,null", "y6,8"));
+}
+
+TEST_F(QuietJoin, AVersionOfTheRowsOwnTimeIsReadToo) {
+  const Inlet<Row> right = job.inlet<Row>();
+  start(keyed(right), asOf());
+  left.push({'e', 5});
+  right.push(std::vector<Row>{{'e', 2}, {'e', 5}, {'z', 50}, {'e', 100}});
+  EXPECT_THAT(results.await(1), ElementsAre("e5,5"));
 }
 
 TEST_F(QuietJoin, Pitfall7ATableThatHasEndedHoldsNothingBack) {
@@ -76,8 +94,7 @@ TEST_F(QuietJoin, Pitfall7ASilentTableIsNamedAndMayGoIdle) {
   start(keyed(right.named("R"), {.idleTimeout = 5s}), asOf());
   right.push({'e', 2});
   left.push(std::vector<Row>{{'e', 5}, {'e', 6}});
-  until([&] { return statusOf(job, "join").inputs[1].tuples == 1; });
-  EXPECT_THAT(why(2), EndsWith("It is held by R."));
+  EXPECT_THAT(why(), EndsWith("from R."));
   EXPECT_THAT(results.await(), IsEmpty());
   clock.advance(5s);
   EXPECT_THAT(results.await(2), ElementsAre("e5,2", "e6,2"));

@@ -147,12 +147,26 @@ class Checkpoint {
       write(value.has_value());
       if (value) write(*value);
     } else if constexpr (Container<T>) {
-      writeCount(value.size());
-      for (const typename T::value_type& element : value) write(element);
+      writeElements(value);
     } else if (forEachPart(value, [this](auto, const auto& part) { this->write(part); }) == 0) {
       writeCount(0);
     }
   }
+
+  template <class T>
+  void writeElements(const T& container) {
+    constexpr bool isUnordered =
+        requires { typename T::key_type; } && !requires { typename T::key_compare; };
+    writeCount(container.size());
+    std::vector<std::size_t> starts;
+    for (const typename T::value_type& element : container) {
+      if (isUnordered && isCanonical_) starts.push_back(bytes_.size());
+      write(element);
+    }
+    if constexpr (isUnordered) sortElements(starts);
+  }
+  /// Those that are written last, by their bytes.
+  void sortElements(const std::vector<std::size_t>& starts);
 
   template <class T>
   void read(T& value) {
@@ -198,7 +212,7 @@ class Checkpoint {
   detail::ReadType& readType();
 
   std::string bytes_;
-  bool isFromBytes_ = false;
+  bool isFromBytes_ = false, isCanonical_ = false;
   std::size_t position_ = 0;
   std::vector<Spell> written_;
   std::vector<detail::ReadType> read_;
@@ -296,6 +310,8 @@ struct Bare {
 
   /// The same in steps: `start`, and then one of the others for each value.
   static void start(Checkpoint& scratch, std::string_view bytes);
+  /// Until the next `start`, equal sets and maps are written alike, whatever their order.
+  static void makeCanonical(Checkpoint& scratch) { scratch.isCanonical_ = true; }
   template <class T>
   static void append(Checkpoint& scratch, const T& value) {
     scratch.write(value);

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,6 +39,9 @@ class KeyContext {
   bool updateGoesOn() const { return updateGoesOn_; }
   /// Of the first output.
   ChangeDemand demand() const { return demand_; }
+  /// If a step that makes the first input's changes forgets keys, and so never takes some rows
+  /// back.
+  std::optional<Duration> inputExpiry() const { return inputExpiry_; }
   bool hasEventTime() const { return hasEventTime_; }
   /// In `onTimer`: no tuple of that input is at or before this any more. It is `time()`, unless
   /// an input runs ahead or all have ended.
@@ -97,6 +101,7 @@ class KeyContext {
   ChangeKind kind_ = ChangeKind::Insert;
   bool inputEnded_ = false, updateGoesOn_ = false, hasEventTime_ = false;
   ChangeDemand demand_ = ChangeDemand::Changes;
+  std::optional<Duration> inputExpiry_;
   RowCodec* rows_ = nullptr;
   std::string scratch_;
   void (*setKind_)(void* result, ChangeKind kind) = nullptr;
@@ -175,7 +180,7 @@ class KeyedRunner : public StateHandler {
   /// Returns the limit for `holdWatermark`.
   virtual Timestamp onWatermark(Timestamp watermark) = 0;
   /// Fires the timers up to this watermark of the input that `mayRunAhead`.
-  virtual void onInputAhead(Timestamp watermark) = 0;
+  virtual Timestamp onInputAhead(Timestamp watermark) = 0;
   virtual void onTimer() = 0;
   /// At each input's final marker.
   virtual void closeInput() = 0;

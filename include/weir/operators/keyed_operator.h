@@ -112,7 +112,9 @@ class KeyedOperator<Inputs<In...>, Outputs<Results...>>
   void onWatermark(Timestamp watermark) override {
     this->holdWatermark(this->runner_->onWatermark(watermark));
   }
-  void onInputAhead(Timestamp watermark) override { this->runner_->onInputAhead(watermark); }
+  Timestamp onInputAhead(Timestamp watermark) override {
+    return this->runner_->onInputAhead(watermark);
+  }
 };
 
 }  // namespace weir

@@ -173,8 +173,9 @@ class OperatorBase : protected OperatorContext {
   virtual void onWatermark(Timestamp /*watermark*/) { hearsWatermarks_ = false; }
 
   /// For an ordered input that `mayRunAhead`, while another is live and quiet: how far this one's
-  /// own watermark has got. When that is called depends on timing.
-  virtual void onInputAhead(Timestamp /*watermark*/) {}
+  /// own watermark has got. When that is called depends on timing. Its tuples come out of turn
+  /// until that watermark has reached the result.
+  virtual Timestamp onInputAhead(Timestamp /*watermark*/) { return minTime; }
 
   /// Not null if it only turns each batch into another, and so may run with its source.
   virtual const detail::RawStage* asStage() const { return nullptr; }

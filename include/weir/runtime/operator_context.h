@@ -155,6 +155,8 @@ class OperatorContext {
 
   /// Of an output that carries changes.
   ChangeDemand demandFor(std::size_t port) const;
+  /// Of an input: the least `expiry` among the outputs that its changes come through.
+  std::optional<Duration> expiryBefore(std::size_t port) const;
 
   /// Whether the job resumes, and this operator's input does not start again from its beginning.
   bool inputContinues() const;

@@ -71,6 +71,8 @@ struct InputModel {
   bool ignoresEventTime = false;
   /// `onInputAhead` is called for it.
   bool mayRunAhead = false;
+  /// It takes each change as a version of its row from its event time on.
+  bool keepsVersions = false;
   InputChanges changes = InputChanges::Seen;
 };
 
@@ -93,6 +95,12 @@ struct OutputModel {
   /// With an empty `finalPunctuationPortScope`: the operator submits the final marker once its
   /// inputs have ended and it holds nothing more. Only then may others wait for its end.
   bool endsWithInputs = false;
+  /// Its tuples are in order of event time, whatever the input's are.
+  bool isSorted = false;
+  /// Its changes follow the input as it arrives, and each has the event time of its cause.
+  bool changesByArrival = false;
+  /// The rows of a key that has had no tuple for this long are never taken back.
+  std::optional<Duration> expiry;
 };
 
 /// In what order an operator takes the tuples of several streams.

@@ -68,6 +68,7 @@ class RowBytes {
 template <class T>
 void writeRow(Checkpoint& bytes, const T& tuple) {
   if constexpr (Changing<T>) {
+    Bare::makeCanonical(bytes);
     forEachPart(tuple, [&]<class Part>(std::string_view, const Part& part) {
       if constexpr (KindOfChange<Part>) {
         Bare::append(bytes, Part());

@@ -169,8 +169,8 @@ class Script {
 
   template <class T>
   static bool promisesOnlyRows(const Transcript<T>& expected, const Report& other) {
-    return Checkpointable<T> && (detail::Changing<T> || expected.report.total("fired ahead") > 0 ||
-                                 other.total("fired ahead") > 0);
+    return Checkpointable<T> && (detail::Changing<T> || expected.report.total("ran ahead") > 0 ||
+                                 other.total("ran ahead") > 0);
   }
 
   /// How many times each row is there in the end, by its bytes.

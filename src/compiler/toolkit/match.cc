@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/toolkit/windows/windows.h"
+#include "compiler/toolkit/windows/aggregation.h"
 #include "weir/core/error.h"
 #include "weir/operators/relational/pattern_spec.h"
 
@@ -235,6 +235,13 @@ void emitSettings(const Invocation& op, OperatorCode& code) {
   }
 }
 
+OutputPort withOptionalCalls(OutputPort output) {
+  for (ExpressionPtr& value : output.assignments) {
+    if (const ExpressionPtr call = windows::optionalCallOf(*value)) value = call;
+  }
+  return output;
+}
+
 void emit(const Invocation& op, OperatorCode& code) {
   const PatternSpec pattern = patternOf(op);
   const std::string in = code.type(op.inputs[0].type);
@@ -259,7 +266,7 @@ void emit(const Invocation& op, OperatorCode& code) {
     const std::size_t port = results.size();
     results.push_back(code.type(op.outputs[port].type));
     code.line("spec." + member + " = " + classOf("spl::matching::measure", {in, results.back()}) +
-              '(' + code.assigner(port, signature) + ");");
+              '(' + code.assigner(withOptionalCalls(op.outputs[port]), signature) + ");");
   };
   addMeasure("measure");
   if (op.value("timedOut")) addMeasure("timedOut");

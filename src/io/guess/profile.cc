@@ -116,7 +116,7 @@ class Profiler {
     if (const std::optional<std::size_t> index = matchName(name, names).index) return *index;
     // A column without a name has this one in the job.
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (sample_.columns[i].name.empty() && name == "column" + names[i]) return i;
+      if (isDigit(names[i][0]) && name == "column" + names[i]) return i;
     }
     throw UsageError(option + " names " + excerpt(name) + ", but there is no such column");
   }

@@ -24,6 +24,7 @@ class ProcessRunner final : public KeyedRunner {
   void allPortsReady() override {
     plan_.hasEventTime = op_.hasEventTime();
     if (!plan_.ports.outputs.empty()) plan_.demand = op_.demandFor(0);
+    plan_.inputExpiry = op_.expiryBefore(0);
     resetToInitialState();
   }
 
@@ -53,16 +54,19 @@ class ProcessRunner final : public KeyedRunner {
     return plan_.holdBack > Duration{} ? saturatingAdd(watermark, -plan_.holdBack) : maxTime;
   }
 
-  void onInputAhead(Timestamp watermark) override {
+  Timestamp onInputAhead(Timestamp watermark) override {
     // A timer for later than this must still be possible.
     watermark = std::min(watermark, maxTime - 2 * tick);
-    if (host_.nextDue() > watermark) return;
-    plan_.events.all.clear();
-    plan_.ahead = watermark;
-    firedAhead_ = std::max(firedAhead_, watermark);
-    op_.counter("fired ahead").add();
-    host_.process(0, {}, watermark);
-    plan_.ahead.reset();
+    passedAhead_ = std::max(passedAhead_, watermark);
+    if (watermark > plan_.watermark && host_.nextDue() <= watermark) {
+      plan_.events.all.clear();
+      plan_.ahead = watermark;
+      op_.counter("ran ahead").add();
+      host_.process(0, {}, watermark);
+      plan_.ahead.reset();
+    }
+    if (greatestBehind_ == minTime) return minTime;
+    return saturatingAdd(plan_.logic->lateAt(greatestBehind_), plan_.holdBack);
   }
 
   void onTimer() override { host_.advanceClock(op_.runningTime()); }
@@ -104,12 +108,14 @@ class ProcessRunner final : public KeyedRunner {
 
   void checkpoint(Checkpoint& checkpoint) override {
     host_.save({plan_.keys.type, plan_.tables()}, checkpoint);
-    checkpoint << plan_.watermark << plan_.greatest << plan_.isEnding << arrivals_ << firedAhead_;
+    checkpoint << plan_.watermark << plan_.greatest << plan_.isEnding << arrivals_ << passedAhead_
+               << greatestBehind_;
   }
 
   void reset(Checkpoint& checkpoint) override {
     const KeyedTables saved = takeTables(checkpoint, {plan_.keys.type, plan_.tables()});
-    checkpoint >> plan_.watermark >> plan_.greatest >> plan_.isEnding >> arrivals_ >> firedAhead_;
+    checkpoint >> plan_.watermark >> plan_.greatest >> plan_.isEnding >> arrivals_ >>
+        passedAhead_ >> greatestBehind_;
     checkLoaded(arrivals_ <= INT64_MAX && plan_.watermark != maxTime);
     plan_.now = op_.runningTime();
     plan_.endsKeys = false;
@@ -119,7 +125,7 @@ class ProcessRunner final : public KeyedRunner {
 
   void resetToInitialState() override {
     host_.clear();
-    plan_.watermark = plan_.greatest = firedAhead_ = minTime;
+    plan_.watermark = plan_.greatest = passedAhead_ = greatestBehind_ = minTime;
     plan_.isEnding = plan_.endsKeys = false;
     plan_.ahead.reset();
     arrivals_ = 0;
@@ -133,7 +139,9 @@ class ProcessRunner final : public KeyedRunner {
     const Timeline& timeline = run.batch.timeline;
     const bool isTimed = timeline.times != nullptr, sorts = plan_.sorts();
     const bool dropsLate = isTimed && (sorts || plan_.dropsLate);
-    const Timestamp passed = op_.model().inputs[run.port].mayRunAhead ? firedAhead_ : minTime;
+    const bool mayRunAhead = op_.model().inputs[run.port].mayRunAhead;
+    const Timestamp passed = mayRunAhead ? passedAhead_ : minTime;
+    Timestamp greatest = minTime;
     const char* tuple = static_cast<const char*>(run.batch.tuples);
     for (std::size_t i = 0; i < run.batch.size; ++i, tuple += type.size) {
       const Timestamp time = isTimed ? timeline.times[i] : minTime;
@@ -146,12 +154,14 @@ class ProcessRunner final : public KeyedRunner {
         late_.add();
         op_.submitBatch(plan_.ports.outputs.size() + run.port, {tuple, 1});
       } else {
-        plan_.greatest = std::max(plan_.greatest, time);
+        greatest = std::max(greatest, time);
         plan_.events.all.emplace_back(tuple, time, watermark, arrivals_++,
                                       static_cast<std::uint32_t>(run.port),
                                       type.changes() ? type.kindOf(tuple) : ChangeKind::Insert);
       }
     }
+    plan_.greatest = std::max(plan_.greatest, greatest);
+    if (!mayRunAhead) greatestBehind_ = std::max(greatestBehind_, greatest);
   }
 
   void advance(Timestamp watermark) {
@@ -190,7 +200,9 @@ class ProcessRunner final : public KeyedRunner {
   std::uint64_t arrivals_ = 0;
   std::vector<std::uint64_t> hashes_;
   /// The input that `mayRunAhead` is late up to here, even if it had only been idle.
-  Timestamp firedAhead_ = minTime;
+  Timestamp passedAhead_ = minTime;
+  /// Of the other input's times.
+  Timestamp greatestBehind_ = minTime;
   bool hasWarned_ = false;
 };
 
@@ -208,6 +220,12 @@ OperatorModel KeyedRunner::modelOf(const KeyedDefinition& definition, std::size_
   OperatorModel model{.inputs = definition.inputs,
                       .outputs = std::vector<OutputModel>(outputs),
                       .inputOrder = definition.inputOrder};
+  for (OutputModel& output : model.outputs) {
+    output.isSorted = !definition.options.arrivalOrder || (definition.dropsLate && inputs == 1);
+    output.changesByArrival = definition.atEnd != KeyedDefinition::AtEnd::Nothing &&
+                              !output.isSorted && !definition.inputs[0].needsEventTime;
+    output.expiry = definition.options.expiry;
+  }
   model.outputs.resize(outputs + inputs, {.time = OutputTime::None});
   // It does not split, since `inputEnded` depends on the tuples of all keys.
   model.keying = {.hashOfKey = [keyOf = definition.keys.of](const void* tuple, std::size_t port) {

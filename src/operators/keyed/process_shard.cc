@@ -31,6 +31,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     rows_ = &codec_;
     hasEventTime_ = plan.hasEventTime;
     demand_ = plan.demand;
+    inputExpiry_ = plan.inputExpiry;
     if (!plan.ports.outputs.empty()) setKind_ = plan.ports.outputs.front()->setKind;
   }
 

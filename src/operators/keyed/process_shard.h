@@ -13,6 +13,7 @@ namespace weir::detail {
 struct ProcessPlan : KeyedDefinition {
   KeyedPorts ports;
   ChangeDemand demand = ChangeDemand::Changes;
+  std::optional<Duration> inputExpiry;
   /// Null unless an input has changes.
   Counter* lostRetractions = nullptr;
   bool hasEventTime = false;

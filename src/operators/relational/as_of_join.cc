@@ -2,7 +2,7 @@
 // the version that is in force. A version is kept until the left's watermark has reached the next.
 
 #include <algorithm>
-
+#include <cstdint>
 #include <optional>
 
 #include "operators/relational/join_logic.h"
@@ -21,8 +21,10 @@ struct RowVersion {
   Timestamp since;
   /// None says that the row was deleted.
   std::optional<PackedRow<1>> row;
+  /// How many rows before it have been replaced, but not taken back.
+  std::uint64_t replaced = 0;
 };
-WEIR_FIELDS(RowVersion, since, row);
+WEIR_FIELDS(RowVersion, since, row, replaced);
 
 struct VersionedKey {
   SortedList<Probe, &Probe::time> waiting;
@@ -40,10 +42,8 @@ class AsOfJoin final : public JoinLogic {
     auto& state = key.state<VersionedKey>();
     if (key.port() == 0) {
       state.waiting.insert({key.time(), key.rows().pack<0>(tuple)});
-    } else if (adds(key.kind())) {
-      put(state, {key.time(), key.rows().pack<1>(tuple)});
-    } else if (key.kind() == ChangeKind::Delete || isInForce(tuple, key)) {
-      put(state, {key.time()});
+    } else {
+      revise(state, tuple, key);
     }
     dropVersions(state, key.watermark());
     wakeAt(key, nextWake(state));
@@ -61,32 +61,39 @@ class AsOfJoin final : public JoinLogic {
   }
 
  private:
-  static void put(VersionedKey& state, RowVersion version) {
-    const auto at = state.versions.lowerBound(version.since);
-    if (at != state.versions.end() && at->since == version.since) {
-      at->row = std::move(version.row);
+  /// When keys shift, a retraction may follow the update that has replaced its row. Otherwise it
+  /// is that of the row in force, even if a log has given it another time.
+  static void revise(VersionedKey& state, const void* tuple, KeyContext& key) {
+    RowVersion* const old = versionAt(state, key.time());
+    const bool hadRow = old != nullptr && old->row;
+    RowVersion version{key.time()};
+    if (adds(key.kind())) {
+      version.row = key.rows().pack<1>(tuple);
+      version.replaced = hadRow ? old->replaced + 1 : 0;
+    } else if (key.kind() == ChangeKind::Retract && hadRow && old->replaced > 0 &&
+               old->row->bytes() != key.rows().pack(1, tuple)) {
+      --old->replaced;
+      return;
+    }
+    if (old != nullptr && old->since == version.since) {
+      *old = std::move(version);
     } else {
       state.versions.insert(std::move(version));
     }
   }
 
   /// Null if there is none.
-  const PackedRow<1>* versionAt(const VersionedKey& state, Timestamp time) const {
+  static RowVersion* versionAt(VersionedKey& state, Timestamp time) {
     const auto after = state.versions.upperBound(time);
-    if (after == state.versions.begin()) return nullptr;
-    const auto& [since, row] = *after.previous();
-    return row && time <= lastUseOf(since) ? &*row : nullptr;
-  }
-
-  /// When keys shift, a retraction may follow the update that has replaced its row.
-  bool isInForce(const void* tuple, KeyContext& key) const {
-    const PackedRow<1>* version = versionAt(key.state<VersionedKey>(), key.time());
-    return version != nullptr && version->bytes() == key.rows().pack(1, tuple);
+    return after != state.versions.begin() ? &*after.previous() : nullptr;
   }
 
   void answer(KeyContext& key, Timestamp time, const void* left) const {
-    const PackedRow<1>* version = versionAt(key.state<VersionedKey>(), time);
-    const void* const right = version != nullptr ? key.rows().unpack(*version) : nullptr;
+    const RowVersion* version = versionAt(key.state<VersionedKey>(), time);
+    const void* const right =
+        version != nullptr && version->row && time <= lastUseOf(version->since)
+            ? key.rows().unpack(*version->row)
+            : nullptr;
     const bool hasPartner = right != nullptr && matches(0, left, right);
     if (hasPartner && !filters()) submit(key, time, ChangeKind::Insert, 0, left, right);
     if (standsAlone(0, hasPartner)) submit(key, time, ChangeKind::Insert, 0, left);
@@ -99,7 +106,7 @@ class AsOfJoin final : public JoinLogic {
 
   /// No left row after this needs the oldest version.
   Timestamp endOfFirstVersion(const VersionedKey& state) const {
-    const auto& [since, row] = state.versions.front();
+    const auto& [since, row, replaced] = state.versions.front();
     if (!row) return since;
     return std::min(lastUseOf(since),
                     state.versions.size() > 1 ? (++state.versions.begin())->since : maxTime);
@@ -122,7 +129,7 @@ class AsOfJoin final : public JoinLogic {
 
 void defineAsOfJoin(JoinSpec spec, KeyedDefinition& definition) {
   definition.inputs = {{.needsEventTime = true, .changes = InputChanges::Refused},
-                       {.needsEventTime = true, .mayRunAhead = true}};
+                       {.needsEventTime = true, .mayRunAhead = true, .keepsVersions = true}};
   definition.dropsLate = true;
   definition.timerSubject = "row or old version that waits";
   definition.state = StateType::of(VersionedKey(), spec.rows);

@@ -86,15 +86,19 @@ class UpsertsByKey final : public RowLogic {
   struct State {
     std::vector<PackedRow<0>> rows;
     std::optional<PackedRow<0>> shown;
-    friend WEIR_FIELDS(State, rows, shown);
+    /// The step that made the rows may have forgotten them, and would then never take them back.
+    bool areOld = false;
+    friend WEIR_FIELDS(State, rows, shown, areOld);
   };
   using RowLogic::RowLogic;
 
   void onTuple(const void* tuple, KeyContext& key) const override {
-    auto& rows = key.state<State>().rows;
+    auto& [rows, shown, areOld] = key.state<State>();
     PackedRow<0> row = key.rows().pack<0>(tuple);
     if (adds(key.kind())) {
+      if (std::exchange(areOld, false)) rows.clear();
       rows.push_back(std::move(row));
+      if (const auto expiry = key.inputExpiry()) ageAfter(*expiry, key);
     } else if (const auto found = std::ranges::find(rows, row); found != rows.end()) {
       rows.erase(found);
     } else {
@@ -103,11 +107,24 @@ class UpsertsByKey final : public RowLogic {
     if (!key.updateGoesOn()) show(key);
   }
 
+  void onTimer(KeyContext& key) const override { key.state<State>().areOld = true; }
+  void onClockTimer(KeyContext& key) const override { onTimer(key); }
   void onExpiry(KeyContext& key) const override { show(key); }
 
  private:
+  /// The rows are to be old before that step forgets them, so half its expiry leaves a margin.
+  static void ageAfter(Duration expiry, KeyContext& key) {
+    if (key.hasEventTime()) {
+      key.cancelTimers();
+      key.setTimer(saturatingAdd(key.time(), expiry / 2));
+    } else {
+      key.cancelClockTimers();
+      key.setClockTimer(expiry / 2);
+    }
+  }
+
   void show(KeyContext& key) const {
-    auto& [rows, shown] = key.state<State>();
+    auto& [rows, shown, areOld] = key.state<State>();
     if (rows.empty()) {
       if (shown) pass(key, key.rows().unpack(*shown), UpsertKind::Delete);
       key.clear();

@@ -24,7 +24,8 @@ class RunningAggregate final : public KeyedLogic {
     } else {
       key.noteLostRetraction();
     }
-    if (!resultsWait(key) || (isGone(group) && !key.updateGoesOn())) show(key);
+    // The order of a final table is that of its keys' births, which must not depend on batches.
+    if (key.demand() == ChangeDemand::FinalTable ? isGone(group) : !key.updateGoesOn()) show(key);
   }
 
   void onExpiry(KeyContext& key) const override { show(key); }

@@ -1,6 +1,7 @@
 // Joins with no bounds in time: of two tables, and of a stream with a table that it looks into.
 
 #include <cstdint>
+#include <optional>
 #include <tuple>
 
 #include "operators/relational/join_logic.h"
@@ -13,14 +14,18 @@ struct RowCounts {
   std::int64_t copies = 0;
   /// How many rows of the other side it matches.
   std::int64_t partners = 0;
+  /// Whether the results that have been sent take it to have any.
+  bool isPaired = false;
 };
-WEIR_FIELDS(RowCounts, copies, partners);
+WEIR_FIELDS(RowCounts, copies, partners, isPaired);
 
 struct JoinedTables {
   DenseMap<PackedRow<0>, RowCounts> left;
   DenseMap<PackedRow<1>, RowCounts> right;
   /// None of the key's results has been sent, and no partners have been counted.
   bool isWithheld = false;
+  /// Within an update: the side with rows that have lost their last partner, and may get another.
+  std::optional<std::uint8_t> unsettled;
 
   template <std::size_t Side>
   auto& of() {
@@ -28,7 +33,7 @@ struct JoinedTables {
   }
   bool empty() const { return left.empty() && right.empty(); }
 };
-WEIR_FIELDS(JoinedTables, left, right, isWithheld);
+WEIR_FIELDS(JoinedTables, left, right, isWithheld, unsettled);
 
 class TableJoin final : public JoinLogic {
  public:
@@ -45,12 +50,17 @@ class TableJoin final : public JoinLogic {
       } else if (tables.empty()) {
         tables.isWithheld = true;
       }
+      if (tables.unsettled == key.port()) settle(key);
       key.port() == 0 ? change<0>(tuple, key) : change<1>(tuple, key);
+      if (!key.updateGoesOn()) settle(key);
     }
     if (tables.empty()) key.clear();
   }
 
-  void onExpiry(KeyContext& key) const override { onEnd(key); }
+  void onExpiry(KeyContext& key) const override {
+    settle(key);
+    onEnd(key);
+  }
 
   /// Sends what has been withheld.
   void onEnd(KeyContext& key) const override {
@@ -60,6 +70,7 @@ class TableJoin final : public JoinLogic {
       const void* const left = key.rows().unpack(row);
       for (std::int64_t i = 0; i < counts.copies; ++i)
         counts.partners = probe<0>(left, key, ChangeKind::Insert, false);
+      counts.isPaired = counts.partners > 0;
     }
     for (const auto& [row, counts] : tables.right) {
       if (counts.partners == 0) submitAlone(key, ChangeKind::Insert, 1, row, counts.copies, false);
@@ -98,13 +109,32 @@ class TableJoin final : public JoinLogic {
     if (!isKnown || tables.isWithheld) return;
     if (Side == 0 || !asksOnlyForAny()) {
       const std::int64_t partners = probe<Side>(tuple, key, key.kind());
-      if (counts != nullptr) counts->partners = partners;
+      if (counts != nullptr) *counts = {counts->copies, partners, partners > 0};
     } else if (hadRight == tables.right.empty()) {
-      for (const auto& [row, each] : tables.left) {
-        submitAlone(key, ChangeKind::Delete, 0, row, each.copies, hadRight);
-        submitAlone(key, ChangeKind::Insert, 0, row, each.copies, !hadRight);
-      }
+      // A second turn within one update undoes the first.
+      tables.unsettled ? tables.unsettled.reset() : void(tables.unsettled = 0);
     }
+  }
+
+  void settle(KeyContext& key) const {
+    auto& tables = key.state<JoinedTables>();
+    if (!tables.unsettled) return;
+    if (std::exchange(tables.unsettled, std::nullopt) == 1) {
+      for (auto& [row, counts] : tables.right) revise(key, 1, row, counts);
+      return;
+    }
+    for (auto& [row, counts] : tables.left) {
+      if (asksOnlyForAny()) counts.partners = std::ssize(tables.right);
+      revise(key, 0, row, counts);
+    }
+  }
+
+  /// Sends what changes for a row that has got its first partner, or lost its last.
+  void revise(KeyContext& key, std::size_t side, const auto& row, RowCounts& counts) const {
+    if (counts.isPaired == (counts.partners > 0)) return;
+    submitAlone(key, ChangeKind::Delete, side, row, counts.copies, counts.isPaired);
+    counts.isPaired = !counts.isPaired;
+    submitAlone(key, ChangeKind::Insert, side, row, counts.copies, counts.isPaired);
   }
 
   /// Gives the results of a row that comes or goes, and returns how many partners it has. If
@@ -121,13 +151,12 @@ class TableJoin final : public JoinLogic {
       if (!matches(Side, tuple, other)) continue;
       partners += counts.copies;
       if (isLookup && filters()) break;
-      const bool had = counts.partners > 0;
       if (!isLookup) counts.partners += adds(kind) ? 1 : -1;
-      const bool flips = othersAreSent && had != (counts.partners > 0);
-      if (flips) submitAlone(key, ChangeKind::Delete, 1 - Side, row, counts.copies, had);
+      if (!othersAreSent) counts.isPaired = true;
+      if (adds(kind)) revise(key, 1 - Side, row, counts);
       for (std::int64_t i = 0; i < counts.copies && !filters(); ++i)
         submit(key, key.time(), kind, Side, tuple, other);
-      if (flips) submitAlone(key, ChangeKind::Insert, 1 - Side, row, counts.copies, !had);
+      if (counts.isPaired && counts.partners == 0) key.state<JoinedTables>().unsettled = 1 - Side;
     }
     if (standsAlone(Side, partners > 0)) submit(key, key.time(), kind, Side, tuple);
     return partners;

@@ -32,19 +32,12 @@ class TopLogic : public KeyedLogic {
   const std::string& orderOf(const void* tuple, KeyContext& key) const {
     std::string& order = key.scratch();
     spec_.order.write(spec_.rowOf(tuple), order);
-
     return order;
   }
 
-  /// For append-only input, where a row that has left the top never returns to it.
-  bool admit(OrderedRows& best, const std::string& order, const void* tuple,
-             KeyContext& key) const {
-    if (best.size() >= count_) {
-      if (order >= best.back().order) return false;
-      best.erase(best.end().previous());
-    }
-    best.insert({order, key.arrival(), key.rows().pack<0>(tuple)});
-    return true;
+  /// For append-only input, where the earlier of two rows that tie wins.
+  bool admits(const OrderedRows& best, const std::string& order) const {
+    return best.size() < count_ || order < best.back().order;
   }
 
   void submit(KeyContext& key, Timestamp time, ChangeKind kind, const OrderedRow& each,
@@ -61,26 +54,37 @@ class TopLogic : public KeyedLogic {
 class RunningTop final : public TopLogic {
  public:
   struct State {
-    /// If the input changes, all of them.
-    OrderedRows rows;
-    std::vector<OrderedRow> shown;
-    bool isStale = false;
-    friend WEIR_FIELDS(State, rows, shown, isStale);
+    OrderedRows top;
+    /// The others, if the input changes.
+    OrderedRows rest;
+    /// The rows that have entered the top and left it, since it was last sent. None has done both.
+    std::vector<OrderedRow> come, gone;
+    /// Nothing has been sent, and so those two are empty.
+    bool isWithheld = false;
+    friend WEIR_FIELDS(State, top, rest, come, gone, isWithheld);
   };
   using TopLogic::TopLogic;
 
   void onTuple(const void* tuple, KeyContext& key) const override {
-    auto& [rows, shown, isStale] = key.state<State>();
+    auto& state = key.state<State>();
+    if (key.demand() != ChangeDemand::FinalTable) {
+      if (state.isWithheld) show(key, false);
+    } else if (state.top.empty() && state.gone.empty()) {
+      state.isWithheld = true;
+    }
     const std::string& order = orderOf(tuple, key);
     if (!spec_.inputChanges) {
-      isStale |= admit(rows, order, tuple, key);
-    } else {
-      isStale |= shown.size() < count_ || order <= shown.back().order;
-      apply(rows, {order, 0, key.rows().pack<0>(tuple)}, key);
+      if (admits(state.top, order)) add(state, {order, key.arrival(), key.rows().pack<0>(tuple)});
+    } else if (adds(key.kind())) {
+      add(state, {order, 0, key.rows().pack<0>(tuple)});
+    } else if (!remove(state, {order, 0, key.rows().pack<0>(tuple)})) {
+      key.noteLostRetraction();
     }
-    if (resultsWait(key)) return;
-    show(key, key.demand() == ChangeDemand::Refreshes);
-    if (rows.empty()) key.clear();
+    if (!state.isWithheld) {
+      if (key.updateGoesOn()) return;
+      show(key, key.demand() == ChangeDemand::Refreshes);
+    }
+    if (state.top.empty()) key.clear();
   }
 
   void onExpiry(KeyContext& key) const override { show(key, false); }
@@ -90,37 +94,95 @@ class RunningTop final : public TopLogic {
   /// Rows of the top, and their places in it.
   using Places = std::vector<std::pair<const OrderedRow*, std::size_t>>;
 
-  static void apply(OrderedRows& rows, OrderedRow row, KeyContext& key) {
-    if (adds(key.kind())) return rows.insert(std::move(row));
-    const auto found = rows.lowerBound(row);
-    found != rows.end() && *found == row ? void(rows.erase(found)) : key.noteLostRetraction();
+  void add(State& state, OrderedRow row) const {
+    if (state.top.size() == count_) {
+      if (row >= state.top.back()) return state.rest.insert(std::move(row));
+      if (spec_.inputChanges) state.rest.insert(state.top.back());
+      leave(state, state.top.end().previous());
+    }
+    enter(state, std::move(row));
+  }
+
+  static bool remove(State& state, const OrderedRow& row) {
+    auto& rest = state.rest;
+    if (const auto at = rest.lowerBound(row); at != rest.end() && *at == row) {
+      rest.erase(at);
+      return true;
+    }
+    const auto at = state.top.lowerBound(row);
+    if (at == state.top.end() || *at != row) return false;
+    leave(state, at);
+    if (rest.empty()) return true;
+    enter(state, rest.front());
+    rest.erase(rest.begin());
+    return true;
+  }
+
+  static void enter(State& state, OrderedRow row) {
+    if (!state.isWithheld) note(row, state.come, state.gone);
+    state.top.insert(std::move(row));
+  }
+
+  static void leave(State& state, OrderedRows::Iterator at) {
+    if (!state.isWithheld) note(*at, state.gone, state.come);
+    state.top.erase(at);
+  }
+
+  /// Both lists stay sorted.
+  static void note(const OrderedRow& row, std::vector<OrderedRow>& moves,
+                   std::vector<OrderedRow>& opposite) {
+    if (const auto at = std::ranges::lower_bound(opposite, row);
+        at != opposite.end() && *at == row) {
+      opposite.erase(at);
+    } else {
+      moves.insert(std::ranges::upper_bound(moves, row), row);
+    }
   }
 
   /// Every retraction precedes every update, so that a sink with any key ends up right.
   void show(KeyContext& key, bool resends) const {
-    auto& [rows, shown, isStale] = key.state<State>();
-    if (!std::exchange(isStale, false) && !resends) return;
-    const std::size_t size = std::min(count_, rows.size());
-    Places gone, come;
-    auto now = rows.begin();
-    for (std::size_t before = 0, after = 0; before < shown.size() || after < size;) {
-      const bool hasBoth = before < shown.size() && after < size;
-      const auto order = hasBoth        ? shown[before] <=> *now
-                         : after < size ? std::strong_ordering::greater
-                                        : std::strong_ordering::less;
-      const bool stays = order == 0 && !resends && (!spec_.options.showsRank || before == after);
-      if (order <= 0 && !stays) gone.emplace_back(&shown[before], before);
-      if (order >= 0 && !stays) come.emplace_back(&*now, after);
-      if (order <= 0) ++before;
-      if (order >= 0) ++after, ++now;
+    auto& state = key.state<State>();
+    Places before, after;
+    if (std::exchange(state.isWithheld, false)) {
+      for (const OrderedRow& row : state.top) after.emplace_back(&row, after.size());
+    } else if (resends || spec_.options.showsRank) {
+      comparePlaces(state, resends, before, after);
+    } else {
+      for (const OrderedRow& row : state.gone) before.emplace_back(&row, 0);
+      for (const OrderedRow& row : state.come) after.emplace_back(&row, 0);
     }
-    for (const auto& [row, index] : gone)
-      submit(key, key.time(), come.empty() ? ChangeKind::Delete : ChangeKind::Retract, *row, index);
-    for (const auto& [row, index] : come)
-      submit(key, key.time(), gone.empty() ? ChangeKind::Insert : ChangeKind::Update, *row, index);
-    if (key.inputEnded()) return;
-    shown.resize(size);
-    std::copy_n(rows.begin(), size, shown.begin());
+    for (const auto& [row, index] : before)
+      submit(key, key.time(), after.empty() ? ChangeKind::Delete : ChangeKind::Retract, *row,
+             index);
+    for (const auto& [row, index] : after)
+      submit(key, key.time(), before.empty() ? ChangeKind::Insert : ChangeKind::Update, *row,
+             index);
+    state.come.clear();
+    state.gone.clear();
+  }
+
+  /// Lists the rows whose places have changed, or `all`. It goes up from the bottom of the top, as
+  /// far as anything has moved.
+  static void comparePlaces(const State& state, bool all, Places& before, Places& after) {
+    const auto& [top, rest, come, gone, isWithheld] = state;
+    auto comer = come.rbegin(), goer = gone.rbegin();
+    std::size_t now = top.size(), then = now + gone.size() - come.size();
+    for (auto end = top.end(); comer != come.rend() || goer != gone.rend() || (all && now > 0);) {
+      if (goer != gone.rend() && (now == 0 || *end.previous() <= *goer)) {
+        before.emplace_back(&*goer++, --then);
+        continue;
+      }
+      const OrderedRow& row = *(end = end.previous());
+      --now;
+      if (comer != come.rend() && *comer == row) {
+        after.emplace_back(&*comer++, now);
+      } else if (--then != now || all) {
+        before.emplace_back(&row, then);
+        after.emplace_back(&row, now);
+      }
+    }
+    std::ranges::reverse(before);
+    std::ranges::reverse(after);
   }
 };
 
@@ -171,7 +233,9 @@ class WindowTop final : public TopLogic {
         best = state.open(index);
         key.setTimer(last);
       }
-      admit(*best, order, tuple, key);
+      if (!admits(*best, order)) continue;
+      if (best->size() == count_) best->erase(best->end().previous());
+      best->insert({order, key.arrival(), key.rows().pack<0>(tuple)});
     }
   }
 

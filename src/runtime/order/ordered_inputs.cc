@@ -50,10 +50,10 @@ void OrderedInputs::release(bool outOfTurn) {
     if (outOfTurn || input.edge->idle || (input.untilCaughtUp && input.edge->caughtUp))
       input.waiting.settle();
   }
-  while (releaseSome(outOfTurn)) {
+  while (releaseSome(outOfTurn) || settlesAwaited()) {
   }
   node_.advanceWatermark(watermark());
-  if (awaited_ && inputs_[*awaited_].edge->caughtUp) node_.runAhead(watermarkAhead());
+  if (isTimeToRunAhead()) runAhead();
   node_.forwardIdleness();
   pauseThoseAhead();
 }
@@ -135,11 +135,51 @@ Timestamp OrderedInputs::watermark() {
   return std::min(least, greatest);
 }
 
+bool OrderedInputs::isTimeToRunAhead() const {
+  return awaited_ && inputs_[*awaited_].edge->caughtUp &&
+         std::ranges::any_of(node_.model().inputs, &InputModel::mayRunAhead);
+}
+
+bool OrderedInputs::settlesAwaited() {
+  if (!isTimeToRunAhead() || inputs_[*awaited_].waiting.empty()) return false;
+  inputs_[*awaited_].waiting.settle();
+  node_.noteRanAhead();
+  return true;
+}
+
+void OrderedInputs::runAhead() {
+  const Timestamp limit = watermark();
+  for (;;) {
+    const Timestamp ahead = watermarkAhead(), wanted = node_.runAhead(ahead);
+    const auto next = std::ranges::find_if(inputs_, [&](Input& input) {
+      return mayRunAhead(input) && input.waiting.nextTurn() <= ahead &&
+             (input.waiting.hasMarkerNext() || input.waiting.ready() > 0);
+    });
+    if (ahead >= wanted || next == inputs_.end()) return;
+    WaitingInput& waiting = next->waiting;
+    if (waiting.hasMarkerNext()) {
+      deliverMarker(*next, limit);
+      continue;
+    }
+    // The operator knows a late tuple by the watermark that it has just been told.
+    const std::size_t most = std::min(waiting.ready(), node_.execution().batchSize());
+    std::size_t count = 1;
+    while (count < most && waiting.turnOf(count) < std::min(wanted, waiting.timeOf(count))) ++count;
+    runs_ = {{next->edge->input, waiting.take(count, limit)}};
+    node_.noteRanAhead();
+    deliverRuns();
+  }
+}
+
+bool OrderedInputs::mayRunAhead(const Input& input) const {
+  return input.lag && node_.model().inputs[input.edge->input].mayRunAhead;
+}
+
 /// Of the port that `mayRunAhead`, or `minTime`.
 Timestamp OrderedInputs::watermarkAhead() {
   std::optional<Timestamp> least, ifIdle;
   for (Input& input : inputs_) {
-    if (!input.lag || !node_.model().inputs[input.edge->input].mayRunAhead) continue;
+    if (!mayRunAhead(input)) continue;
     if (input.edge->idle && input.waiting.empty() && !input.edge->ended) {
       // Without a lag, the newest tuple of the others is just after the watermark.
       ifIdle = saturatingAdd(watermark(), tick);

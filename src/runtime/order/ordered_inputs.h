@@ -61,6 +61,12 @@ class OrderedInputs {
   void deliverRuns();
   void deliverMarker(Input& input, Timestamp limit);
   Timestamp watermark();
+  /// Whether the awaited stream is live and quiet, and a port `mayRunAhead`.
+  bool isTimeToRunAhead() const;
+  /// At such a time, its last tuple does not wait for the next to tell its turn.
+  bool settlesAwaited();
+  void runAhead();
+  bool mayRunAhead(const Input& input) const;
   Timestamp watermarkAhead();
   void pauseThoseAhead();
 

@@ -40,6 +40,7 @@ class WaitingInput {
   }
   /// Of a tuple that is ready.
   Timestamp turnOf(std::size_t index) { return tuples_.watermarks()[head_ + index]; }
+  Timestamp timeOf(std::size_t index) { return tuples_.times()[head_ + index]; }
   /// Of the next tuple or marker. Unless that is ready, it may yet rise.
   Timestamp nextTurn() {
     return hasMarkerNext() ? markers_.front().turn : tupleCount() > 0 ? turnOf(0) : after_;

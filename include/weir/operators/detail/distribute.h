@@ -11,6 +11,11 @@
 
 namespace weir {
 
+/// It hashes again, or a channel's keys would crowd into a part of its tables.
+constexpr std::size_t channelOf(std::uint64_t hash, std::size_t channels) {
+  return detail::hashWord(hash) % channels;
+}
+
 /// Feeds parallel channels, one an output.
 template <class T>
 class Distribute final : public Operator<Inputs<T>, Outputs<T>> {
@@ -42,9 +47,8 @@ class Distribute final : public Operator<Inputs<T>, Outputs<T>> {
       for (std::size_t channel = 0; channel < options_.channels; ++channel)
         this->submit(tuple, channel);
     } else {
-      // Hashed again, or a channel's keys would crowd into a part of its tables.
-      this->submit(tuple, (options_.hash ? detail::hashWord(options_.hash(tuple)) : turn_++) %
-                              options_.channels);
+      this->submit(tuple, options_.hash ? channelOf(options_.hash(tuple), options_.channels)
+                                        : turn_++ % options_.channels);
     }
   }
 

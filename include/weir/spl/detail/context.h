@@ -57,6 +57,8 @@ class Context : public OperatorLogic {
 
   /// Outermost first. Empty outside parallel regions.
   const std::vector<Channel>& channels() const { return channels_; }
+  /// Whether it lies in the channel that tuples go to if their key has no parts.
+  bool getsUnkeyedTuples() const;
 
   /// Where a program's `path` leads: a relative one lies in the data directory, unless it is "-" or
   /// one of the settings' `shellPaths`.

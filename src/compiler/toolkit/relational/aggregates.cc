@@ -33,11 +33,15 @@ void emitGroupBy(const Invocation& op, OperatorCode& code) {
                                 {.skipsNull = true,
                                  .mayBeEmpty = !op.has("partitionBy"),
                                  .subject = Aggregation::Subject::Group});
-  addKeyed(op, code,
-           withPortTypes("runningAggregateOf", op, code) + '(' +
-               join({cppString(aggregation.description()), expiryOf(op, code),
-                     keySelectorOf(op, code), aggregation.maker(), aggregation.aggregates()}) +
-               ')');
+  code.line("auto definition = " + withPortTypes("runningAggregateOf", op, code) + '(' +
+            join({cppString(aggregation.description()), expiryOf(op, code), keySelectorOf(op, code),
+                  aggregation.maker(), aggregation.aggregates()}) +
+            ");");
+  // Only one channel is to give the result of no rows.
+  if (op.parallel)
+    code.line(
+        "if (!cx.getsUnkeyedTuples()) definition.atEnd = weir::KeyedDefinition::AtEnd::EachKey;");
+  addKeyed(op, code, "std::move(definition)");
   code.costs(5);
 }
 

@@ -75,8 +75,8 @@ void checkKeyedJoin(const Invocation& op, JoinScope scope, Diagnostics& diagnost
   if (scope == JoinScope::Interval) {
     checkInterval(op, diagnostics);
   } else if (scope == JoinScope::Window) {
-    checkWindows(op, diagnostics);
-    if (!hasWindows(op)) {
+    windows::checkTimeWindows(op, diagnostics);
+    if (!windows::hasTimeWindows(op)) {
       diagnostics.error(op.position, R"(WindowJoin needs "size", "days" or "months")",
                         "add param size : 60.0; for windows of a minute");
     }
@@ -94,7 +94,7 @@ std::string joinBoundsOf(const Invocation& op, JoinScope scope, OperatorCode& co
     case JoinScope::Interval:
       return "weir::between(" + join({length("lower"), length("upper")}) + ").bounds";
     case JoinScope::Window:
-      return "weir::sameWindow(" + timeWindowsOf(op, code) + ").bounds";
+      return "weir::sameWindow(" + windows::timeWindowsOf(op, code) + ").bounds";
     case JoinScope::AsOf:
       return "weir::asOf(" + (op.has("within") ? length("within") : "") + ").bounds";
     default:
@@ -168,8 +168,8 @@ void addJoins(Specs& specs) {
   const InputModel versions{.needsEventTime = true, .changes = InputChanges::Applied};
   addSpec(specs, keyedJoinSpec("IntervalJoin", JoinScope::Interval, {timed, timed},
                                {{"lower", "float64"}, {"upper", "float64"}}));
-  addSpec(specs,
-          keyedJoinSpec("WindowJoin", JoinScope::Window, {timed, timed}, withWindowParameters({})));
+  addSpec(specs, keyedJoinSpec("WindowJoin", JoinScope::Window, {timed, timed},
+                               windows::withTimeWindows({}, false)));
   addSpec(specs, keyedJoinSpec("AsOfJoin", JoinScope::AsOf, {timed, versions},
                                {{.name = "within", .type = "float64"}}));
   addSpec(specs, keyedJoinSpec("LookupJoin", JoinScope::Lookup, {appendOnly(false), table()}, {}));

@@ -54,50 +54,36 @@ Sides presentAt(const Expression& whole, std::size_t operand) {
   return {};
 }
 
-/// Rewrites one assignment.
-class RowGuard {
- public:
-  RowGuard(const Invocation& op, bool swapsKeys) : op_(op), swapsKeys_(swapsKeys) {}
+/// By side, the first place at which it is read where it may have no row.
+using Unguarded = std::map<std::size_t, Position>;
 
-  ExpressionPtr rewrite(const ExpressionPtr& value, Sides present) {
-    if (!value || !value->readsInput() || asksForPresence(*value)) return value;
-    if (ExpressionPtr key = swapsKeys_ ? eitherKey(value, present) : nullptr) return key;
-    if (value->kind == Expression::Kind::Input && !present[value->port])
-      unguarded_.try_emplace(value->port, value->position);
-    auto copy = std::make_shared<Expression>(*value);
-    for (std::size_t i = 0; i < copy->operands.size(); ++i)
-      copy->operands[i] = rewrite(value->operands[i], present | presentAt(*value, i));
-    return copy;
-  }
+void findUnguarded(const ExpressionPtr& value, Sides present, Unguarded& found) {
+  if (!value || !value->readsInput() || asksForPresence(*value)) return;
+  if (value->kind == Expression::Kind::Input && !present[value->port])
+    found.try_emplace(value->port, value->position);
+  for (std::size_t i = 0; i < value->operands.size(); ++i)
+    findUnguarded(value->operands[i], present | presentAt(*value, i), found);
+}
 
-  /// The first place at which each side is read where it may have no row.
-  const std::map<std::size_t, Position>& unguarded() const { return unguarded_; }
-
- private:
-  /// Null unless the value is a part of the key of a side that may be missing, and the same part of
-  /// the other side's key fits its type.
-  ExpressionPtr eitherKey(const ExpressionPtr& value, Sides present) const {
-    const bool isOptional = value->type->is(Type::Kind::Optional);
-    const bool isWrapped = isOptional && value->kind == Expression::Kind::Cast &&
-                           value->operands[0]->type == value->type->parts[0];
-    const std::string text = CanonicalText().of(isWrapped ? *value->operands[0] : *value);
-    for (std::size_t port = 0; port < 2; ++port) {
-      const std::vector<ExpressionPtr>& key = op_.inputs[port].key;
-      for (std::size_t i = 0; i < key.size() && !present[port]; ++i) {
-        if (CanonicalText().of(*key[i]) != text) continue;
-        const ExpressionPtr& other = op_.inputs[1 - port].key[i];
-        if (!isOptional && other->type->is(Type::Kind::Optional)) continue;
-        return ifPresent(op_, port, value,
-                         derived(*value, Expression::Kind::Cast, value->type, {other}));
-      }
+/// Null unless the value is a part of the key of a side that may be missing, and the same part of
+/// the other side's key fits its type.
+ExpressionPtr eitherKey(const Invocation& op, const ExpressionPtr& value, Sides present) {
+  const bool isOptional = value->type->is(Type::Kind::Optional);
+  const bool isWrapped = isOptional && value->kind == Expression::Kind::Cast &&
+                         value->operands[0]->type == value->type->parts[0];
+  const std::string text = CanonicalText().of(isWrapped ? *value->operands[0] : *value);
+  for (std::size_t port = 0; port < 2 && value->readsInput(); ++port) {
+    const std::vector<ExpressionPtr>& key = op.inputs[port].key;
+    for (std::size_t i = 0; i < key.size() && !present[port]; ++i) {
+      if (CanonicalText().of(*key[i]) != text) continue;
+      const ExpressionPtr& other = op.inputs[1 - port].key[i];
+      if (!isOptional && other->type->is(Type::Kind::Optional)) continue;
+      return ifPresent(op, port, value,
+                       derived(*value, Expression::Kind::Cast, value->type, {other}));
     }
-    return nullptr;
   }
-
-  const Invocation& op_;
-  bool swapsKeys_;
-  std::map<std::size_t, Position> unguarded_;
-};
+  return nullptr;
+}
 
 }  // namespace
 
@@ -108,9 +94,15 @@ OutputPort guardMissingRows(const Invocation& op, std::array<bool, 2> mayLack,
     ExpressionPtr& value = output.assignments[index];
     const std::string& name = output.type->names[index];
     const bool isOptional = value->type->is(Type::Kind::Optional);
-    RowGuard guard(op, !isOptional || std::ranges::count(output.written, index) == 0);
-    value = guard.rewrite(value, Sides().set(0, !mayLack[0]).set(1, !mayLack[1]));
-    for (const auto& [port, position] : guard.unguarded()) {
+    const Sides present = Sides().set(0, !mayLack[0]).set(1, !mayLack[1]);
+    const bool swapsKey = !isOptional || std::ranges::count(output.written, index) == 0;
+    if (const ExpressionPtr key = swapsKey ? eitherKey(op, value, present) : nullptr) {
+      value = key;
+      continue;
+    }
+    Unguarded unguarded;
+    findUnguarded(value, present, unguarded);
+    for (const auto& [port, position] : unguarded) {
       const std::string& input = op.inputs[port].name;
       if (isOptional) {
         value = ifPresent(op, port, value, derived(*value, Expression::Kind::Default, value->type));

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "weir/operators/process_options.h"
-#include "weir/window/time_windows.h"
 
 namespace weir::compiler::toolkit {
 
@@ -75,19 +74,6 @@ void addSpec(Specs& specs, OperatorSpec spec) {
   specs.push_back(std::move(spec));
 }
 
-std::vector<ParameterSpec> withWindowParameters(std::vector<ParameterSpec> others) {
-  others.insert(others.end(), {{.name = "size", .type = "float64"},
-                               {.name = "offset", .type = "float64"},
-                               {.name = "days", .type = "int32"},
-                               {.name = "months", .type = "int32"},
-                               {.name = "timeZone", .type = "rstring"}});
-  return others;
-}
-
-bool hasWindows(const Invocation& op) {
-  return op.has("size") || op.has("days") || op.has("months");
-}
-
 OperatorModel modelWith(const Invocation& op, std::vector<InputModel> inputs) {
   OperatorModel model{.inputs = std::move(inputs), .outputs = std::vector<OutputModel>(1)};
   model.outputs.resize(op.outputs.size(), {.time = OutputTime::None});
@@ -111,30 +97,6 @@ void checkCommon(const Invocation& op, Diagnostics& diagnostics) {
                           ", so it must have their type, " + input.type->text,
                       "declare it as stream<" + input.name + '>');
   }
-}
-
-void checkWindows(const Invocation& op, Diagnostics& diagnostics) {
-  checkExclusive(op, diagnostics, {"size", "days", "months"});
-  checkTogether(op, diagnostics, op.has("months") ? "months" : "days", "timeZone");
-  for (const char* name : {"slide", "offset"}) {
-    if (op.has(name)) checkTogether(op, diagnostics, name, "size");
-  }
-  windows::checkCount(op.value("days"), diagnostics,
-                      [](std::int64_t days) { calendarDays("UTC", static_cast<int>(days)); });
-  windows::checkCount(op.value("months"), diagnostics,
-                      [](std::int64_t months) { calendarMonths("UTC", static_cast<int>(months)); });
-  checkTimeZone(op, diagnostics);
-
-  const std::size_t errors = diagnostics.errorCount();
-  std::optional<Duration> period;
-  for (const char* name : {"size", "slide"}) {
-    if (op.has(name)) period.reset();
-    windows::checkSeconds(op.value(name), diagnostics,
-                          [&](Duration given) { tumbling(*(period = given)); });
-  }
-  if (!period || diagnostics.errorCount() > errors) return;
-  windows::checkSeconds(op.value("offset"), diagnostics,
-                        [&](Duration offset) { tumbling(*period, offset); });
 }
 
 void checkNoneLate(const Invocation& op, Diagnostics& diagnostics, const std::string& fix) {
@@ -171,17 +133,6 @@ std::string keySelectorOf(const Invocation& op, OperatorCode& code, std::size_t 
 
 std::string expiryOf(const Invocation& op, OperatorCode& code) {
   return seconds(op, code, "expiry", "std::nullopt");
-}
-
-std::string timeWindowsOf(const Invocation& op, OperatorCode& code) {
-  const auto calendar = [&](const char* name) {
-    return join({code.value(op.value("timeZone")), code.value(op.value(name))});
-  };
-  if (op.has("days")) return "weir::calendarDays(" + calendar("days") + ')';
-  if (op.has("months")) return "weir::calendarMonths(" + calendar("months") + ')';
-  const auto length = [&](const char* name) { return windows::durationOf(op.value(name), code); };
-  if (!op.has("slide")) return "weir::tumbling(" + join({length("size"), length("offset")}) + ')';
-  return "weir::sliding(" + join({length("size"), length("slide"), length("offset")}) + ')';
 }
 
 std::string withPortTypes(const std::string& name, const Invocation& op, OperatorCode& code) {

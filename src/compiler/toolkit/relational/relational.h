@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/toolkit/windows/windows.h"
+#include "compiler/toolkit/windows/time_windows.h"
 
 namespace weir::compiler::toolkit::relational {
 
@@ -20,9 +20,6 @@ void addRowOperators(Specs& specs);
 void addSpec(Specs& specs, OperatorSpec spec);
 
 inline ParameterSpec expiryParameter() { return {.name = "expiry", .type = "float64"}; }
-/// `size` and `offset`, or `days` or `months` with `timeZone`.
-std::vector<ParameterSpec> withWindowParameters(std::vector<ParameterSpec> others);
-bool hasWindows(const Invocation& op);
 
 /// A port that takes no changes, and one that applies them to a table.
 inline InputModel appendOnly(bool needsEventTime) {
@@ -34,7 +31,6 @@ OperatorModel modelWith(const Invocation& op, std::vector<InputModel> inputs);
 // Each of these reports what it finds wrong.
 /// Its expiry, the types of its late outputs, and that nothing which decides its state is impure.
 void checkCommon(const Invocation& op, Diagnostics& diagnostics);
-void checkWindows(const Invocation& op, Diagnostics& diagnostics);
 /// For an invocation at which no tuple is late. `fix` says when one would be.
 void checkNoneLate(const Invocation& op, Diagnostics& diagnostics, const std::string& fix);
 /// The first output has an attribute for the kind of each change.
@@ -47,8 +43,6 @@ void checkOutputRepeats(const Invocation& op, Diagnostics& diagnostics);
 std::string keySelectorOf(const Invocation& op, OperatorCode& code, std::size_t port = 0);
 /// A `std::optional<weir::Duration>`.
 std::string expiryOf(const Invocation& op, OperatorCode& code);
-/// A `weir::TimeWindows`.
-std::string timeWindowsOf(const Invocation& op, OperatorCode& code);
 /// "weir::name<In..., Result>", with the types of the inputs and of the first output.
 std::string withPortTypes(const std::string& name, const Invocation& op, OperatorCode& code);
 

@@ -28,14 +28,14 @@ void checkSortedValue(const Expression& value, Diagnostics& diagnostics) {
 
 void checkTopN(const Invocation& op, Diagnostics& diagnostics) {
   checkCommon(op, diagnostics);
-  checkWindows(op, diagnostics);
+  windows::checkTimeWindows(op, diagnostics);
   for (const ExpressionPtr& part : op.values("sortBy"))
     checkSortedValue(*sortedValueOf(part), diagnostics);
   if (const ExpressionPtr count = op.value("count"); count->integer().value_or(1) < 1)
     diagnostics.error(count->position, "\"count\" must be 1 at least");
   if (const Expression* call = windows::findCall(op, {"ascending", "descending"}))
     diagnostics.error(call->position, call->text + " belongs in the parameter \"sortBy\"");
-  if (hasWindows(op)) {
+  if (windows::hasTimeWindows(op)) {
     if (!op.has("expiry")) return;
     return diagnostics.error(op.parameters.at("expiry").position,
                              "a TopN forgets each window as it closes, and takes no expiry",
@@ -67,7 +67,8 @@ void emitTopN(const Invocation& op, OperatorCode& code) {
                          }};
   const std::string options =
       join({count(op, code, "count"), boolean(windows::findCall(op, {"rank"}) != nullptr),
-            hasWindows(op) ? timeWindowsOf(op, code) : "std::nullopt", expiryOf(op, code)});
+            windows::hasTimeWindows(op) ? windows::timeWindowsOf(op, code) : "std::nullopt",
+            expiryOf(op, code)});
   std::vector<std::string> arguments{'{' + options + '}', keySelectorOf(op, code),
                                      code.assigner(0, ranked)};
   for (const ExpressionPtr& part : op.values("sortBy")) arguments.push_back(orderOf(part, code));
@@ -76,7 +77,7 @@ void emitTopN(const Invocation& op, OperatorCode& code) {
 }
 
 OperatorModel topModel(const Invocation& op) {
-  return modelWith(op, {hasWindows(op) ? appendOnly(true) : table()});
+  return modelWith(op, {windows::hasTimeWindows(op) ? appendOnly(true) : table()});
 }
 
 }  // namespace
@@ -86,7 +87,7 @@ void addTopN(Specs& specs) {
           {.name = "TopN",
            .inputs = {1, 1},
            .outputs = {1, 2},
-           .parameters = withWindowParameters(
+           .parameters = windows::withTimeWindows(
                {{.name = "count", .type = "int32 | uint32 | int64 | uint64", .required = true},
                 {.name = "sortBy",
                  .mode = Mode::Expression,
@@ -95,14 +96,14 @@ void addTopN(Specs& specs) {
                  .callsOutputFunctions = true,
                  .role = Role::FeedsState},
                 windows::keyParameter("partitionBy"),
-                expiryParameter(),
-                {.name = "slide", .type = "float64"}}),
+                expiryParameter()},
+               true),
            .outputFunctions = "int32 rank(); timestamp windowStart(); timestamp windowEnd();"
                               "<any T> T ascending(T value); <any T> T descending(T value);",
            .model = topModel,
            .check = checkTopN,
            .emit = emitTopN,
-           .outputFeedsState = [](const Invocation& op) { return !hasWindows(op); },
+           .outputFeedsState = [](const Invocation& op) { return !windows::hasTimeWindows(op); },
            .header = "weir/spl/detail/top_n.h"});
 }
 

@@ -60,12 +60,6 @@ void checkFraction(const Expression& fraction, Diagnostics& diagnostics) {
   }
 }
 
-bool isCallMadeOptional(const Expression& value) {
-  return value.kind == Kind::Cast && value.type->is(Type::Kind::Optional) &&
-         value.operands[0]->kind == Kind::OutputFunction &&
-         value.operands[0]->type == value.type->parts[0];
-}
-
 /// What the operator knows of a firing.
 const std::map<std::string, std::string>& firingFunctions() {
   static const std::map<std::string, std::string> all{
@@ -107,6 +101,16 @@ const Expression* findCall(const Invocation& op, const std::vector<std::string>&
     if (found == nullptr && std::count(names.begin(), names.end(), call.text) > 0) found = &call;
   });
   return found;
+}
+
+ExpressionPtr optionalCallOf(const Expression& value) {
+  if (value.kind != Kind::Cast || !value.type->is(Type::Kind::Optional) ||
+      value.operands[0]->kind != Kind::OutputFunction ||
+      value.operands[0]->type != value.type->parts[0])
+    return nullptr;
+  auto call = std::make_shared<Expression>(*value.operands[0]);
+  call->type = value.type;
+  return call;
 }
 
 void checkCustom(const Invocation& op, Diagnostics& diagnostics) {
@@ -203,11 +207,10 @@ ExpressionPtr Aggregation::rewrite(const ExpressionPtr& expression) {
   if (expression->kind == Kind::OutputFunction) return rewriteCall(expression);
   if (!pathOf(*expression).empty())
     return options_.subject == Subject::Row ? expression : rewriteAttribute(expression);
-  if (options_.subject == Subject::Group && isCallMadeOptional(*expression)) {
-    auto call = std::make_shared<Expression>(*expression->operands[0]);
-    call->type = expression->type;
+  if (const ExpressionPtr call = optionalCallOf(*expression);
+      call && (options_.subject != Subject::Firing || takesTwoNumbers(call->text) ||
+               call->text == "SampleVariance"))
     return rewriteCall(call);
-  }
   auto copy = std::make_shared<Expression>(*expression);
   for (ExpressionPtr& operand : copy->operands) operand = rewrite(operand);
   return copy;

@@ -13,6 +13,9 @@ std::string aggregateFunctions();
 
 /// The first call of one of these in the `output` clause, or null.
 const Expression* findCall(const Invocation& op, const std::vector<std::string>& names);
+/// If the value is a call of an output function that is made optional: that call, with the optional
+/// type. It then gives null where it has no answer. Otherwise null.
+ExpressionPtr optionalCallOf(const Expression& value);
 
 /// Checks the arguments that have no tuple to read: two of `Custom`, and a percentile's fraction.
 void checkCustom(const Invocation& op, Diagnostics& diagnostics);

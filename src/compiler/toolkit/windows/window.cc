@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/toolkit/windows/aggregation.h"
+#include "compiler/toolkit/windows/time_windows.h"
 #include "weir/core/error.h"
 #include "weir/window/triggers.h"
 #include "weir/window/window_builder.h"
@@ -37,28 +38,13 @@ bool hasLateness(const Invocation& op) {
   return op.has("lateness") && op.value("lateness")->number() != 0.0;
 }
 
-/// Reports each of `parameters` that is given, unless `allowed`.
-void checkNeed(const Invocation& op, Diagnostics& diagnostics, const Names& parameters,
-               bool allowed, const std::string& need) {
-  for (const std::string& name : parameters) {
-    if (allowed || !op.has(name)) continue;
-    diagnostics.error(op.parameters.at(name).position, quote(name) + " needs " + need);
-  }
-}
-
 void checkCombinations(const Invocation& op, Diagnostics& diagnostics) {
   const auto needs = [&](const Names& parameters, bool allowed, const std::string& need) {
     checkNeed(op, diagnostics, parameters, allowed, need);
   };
-  checkExclusive(op, diagnostics, {"size", "gap", "days", "months"});
-  checkExclusive(op, diagnostics, {"slide", "step"});
   checkExclusive(op, diagnostics, evictors());
   checkExclusive(op, diagnostics, {"gap", "everyDelta"});
-  checkTogether(op, diagnostics, op.has("months") ? "months" : "days", "timeZone");
   checkTogether(op, diagnostics, "trigger", "triggerHeader");
-  needs({"slide", "step", "offset"}, op.has("size"), "the parameter \"size\"");
-  needs({"offsetDays"}, op.has("days"), "the parameter \"days\"");
-  needs({"offsetMonths"}, op.has("months"), "the parameter \"months\"");
   needs({"triggerArguments"}, op.has("trigger"), "the parameter \"trigger\"");
   needs({"everyDelta", "keepDelta"}, op.has("deltaOf"), "the parameter \"deltaOf\"");
   needs({"deltaOf"}, hasAny(op, {"everyDelta", "keepDelta"}), R"("everyDelta" or "keepDelta")");
@@ -75,31 +61,9 @@ void checkCombinations(const Invocation& op, Diagnostics& diagnostics) {
         "a trigger, or no window would ever give a result");
   if (!op.flag("emitEmpty")) return;
   needs({"emitEmpty"},
-        hasAny(op, {"size", "days", "months"}) && !op.has("partitionBy") && !hasTrigger(op) &&
-            !hasLateness(op) && !hasAny(op, evictors()),
+        hasTimeWindows(op) && !op.has("partitionBy") && !hasTrigger(op) && !hasLateness(op) &&
+            !hasAny(op, evictors()),
         R"(a window with "size", "days" or "months", and no key, trigger, lateness or evictor)");
-}
-
-void checkBounds(const Invocation& op, Diagnostics& diagnostics) {
-  const std::size_t errors = diagnostics.errorCount();
-  std::optional<Duration> size, slide;
-  checkSeconds(op.value("size"), diagnostics, [&](Duration given) { tumbling(*(size = given)); });
-  if (diagnostics.errorCount() > errors) return;
-  if (!op.has("slide")) slide = size;
-  checkSeconds(op.value("slide"), diagnostics,
-               [&](Duration given) { sliding(size.value_or(tick), *(slide = given)); });
-  if (diagnostics.errorCount() > errors) return;
-  checkSeconds(op.value("offset"), diagnostics, [&](Duration offset) {
-    if (slide) tumbling(*slide, offset);
-  });
-  checkSeconds(op.value("step"), diagnostics,
-               [&](Duration step) { cumulating(size.value_or(std::max(step, tick)), step); });
-  checkSeconds(op.value("gap"), diagnostics, detail::checkGap);
-  checkCount(op.value("days"), diagnostics,
-             [](std::int64_t days) { calendarDays("UTC", static_cast<int>(days)); });
-  checkCount(op.value("months"), diagnostics,
-             [](std::int64_t months) { calendarMonths("UTC", static_cast<int>(months)); });
-  checkTimeZone(op, diagnostics);
 }
 
 void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
@@ -119,31 +83,19 @@ void checkFiring(const Invocation& op, Diagnostics& diagnostics) {
 }
 
 void checkWindow(const Invocation& op, Diagnostics& diagnostics) {
+  checkTimeWindows(op, diagnostics);
+  checkSeconds(op.value("gap"), diagnostics, detail::checkGap);
   checkCombinations(op, diagnostics);
-  checkBounds(op, diagnostics);
   checkFiring(op, diagnostics);
   checkCustom(op, diagnostics);
   checkSameTuples(op, diagnostics, 1);
 }
 
 std::string assignerOf(const Invocation& op, OperatorCode& code) {
-  const auto seconds = [&](const char* name) { return durationOf(op.value(name), code); };
-  if (op.has("slide")) {
-    return "weir::sliding(" + join({seconds("size"), seconds("slide"), seconds("offset")}) + ')';
-  }
-  if (op.has("step")) {
-    return "weir::cumulating(" + join({seconds("size"), seconds("step"), seconds("offset")}) + ')';
-  }
-  if (op.has("size")) return "weir::tumbling(" + join({seconds("size"), seconds("offset")}) + ')';
-  const auto calendar = [&](const char* length, const char* offset) {
-    return join({code.value(op.value("timeZone")), code.value(op.value(length)),
-                 op.has(offset) ? code.value(op.value(offset)) : "0"});
-  };
-  if (op.has("days")) return "weir::calendarDays(" + calendar("days", "offsetDays") + ')';
-  if (op.has("months")) return "weir::calendarMonths(" + calendar("months", "offsetMonths") + ')';
+  if (hasTimeWindows(op)) return timeWindowsOf(op, code);
   const ExpressionPtr gap = op.value("gap");
   if (!gap) return "weir::globalWindow()";
-  if (!gap->readsInput()) return "weir::sessions(" + seconds("gap") + ')';
+  if (!gap->readsInput()) return "weir::sessions(" + durationOf(gap, code) + ')';
   return "weir::sessions([gap = " + code.function(gap, {.inputs = {0}}) +
          "](const auto& tuple) { return weir::spl::toDuration(gap(tuple)); })";
 }
@@ -249,20 +201,14 @@ std::vector<ParameterSpec> parameters() {
   std::vector<ParameterSpec> all{
       keyParameter("partitionBy"),
       {.name = "gap", .type = "float64", .mode = Mode::Expression, .role = Role::FeedsState},
-      {.name = "days", .type = "int32"},
-      {.name = "timeZone", .type = "rstring"},
-      {.name = "offsetDays", .type = "int32"},
-      {.name = "months", .type = "int32"},
-      {.name = "offsetMonths", .type = "int32"},
       {.name = "deltaOf", .mode = Mode::Expression, .role = Role::FeedsState},
       {.name = "trigger", .type = "rstring", .mode = Mode::Constant, .role = Role::FeedsState},
       {.name = "triggerHeader", .type = "rstring", .mode = Mode::Constant},
       {.name = "triggerArguments", .most = unlimited, .role = Role::FeedsState},
       {.name = "combine", .mode = Mode::Word, .words = {"anyOf", "allOf", "earlyAndLate"}},
       {.name = "evict", .mode = Mode::Word, .words = {"beforeResult", "afterResult"}}};
-  for (const char* name :
-       {"size", "slide", "step", "offset", "lateness", "everyTime", "everyProcessingTime",
-        "everyDelta", "lateEveryProcessingTime", "keepTime", "keepDelta"}) {
+  for (const char* name : {"lateness", "everyTime", "everyProcessingTime", "everyDelta",
+                           "lateEveryProcessingTime", "keepTime", "keepDelta"}) {
     all.push_back({.name = name, .type = "float64"});
   }
   for (const char* name : {"everyCount", "lateEveryCount", "keepCount"}) {
@@ -319,7 +265,7 @@ OperatorSpec windowSpec() {
           .name = "Window",
           .inputs = {1, 1},
           .outputs = {1, 2},
-          .parameters = parameters(),
+          .parameters = withTimeWindows(parameters(), true),
           .assignments = {Assignments::Complete, Assignments::None},
           .outputFunctions = aggregateFunctions() + ownFunctions,
           .model = model,
