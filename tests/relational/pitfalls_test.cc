@@ -217,6 +217,17 @@ TEST(Pitfall, AnUpdateOfAPartnerLeavesNoRowAloneMeanwhile) {
   EXPECT_THAT(rowsLeftBy(priced), ElementsAre(3, 3));
 }
 
+TEST(Pitfall, NoRowOfTheOtherSideComesBetweenTheHalvesOfAnUpdate) {
+  Job job;
+  const auto rows = timed(job.from(eventsIn("a:1 a:2 a:3 a:4"))).keyBy(&Event::key);
+  Changes counted;
+  rows.semiJoin(rows.aggregate(count()).map(asEvent).keyBy(&Event::key), anyTime())
+      .changes()
+      .into(counted);
+  job.run();
+  EXPECT_EQ(counted, changesIn("+a:1 +a:2 +a:3 +a:4"));
+}
+
 /// The table after each step of the script.
 template <class Row>
 Texts tablesOf(const Transcript<Change<Row>>& out, std::size_t steps, const auto& show) {

@@ -67,7 +67,7 @@ struct KeyRows {
   std::vector<RunningFold> folds;
 
   void prefetch() const {
-    prefetchEndsOf(std::span(rows));
+    rows.prefetch();
     prefetchEndsOf(std::span(steps));
   }
 };

@@ -8,7 +8,6 @@
 #include <span>
 #include <utility>
 
-#include "weir/core/detail/prefetch.h"
 #include "weir/window/policy/detail/queue.h"
 
 namespace weir::detail {
@@ -67,7 +66,7 @@ class SortedList {
   T& front() const { return chunks().front()[0]; }
   T& back() const { return chunks().back().end()[-1]; }
 
-  void prefetch() const { prefetchEndsOf(std::span(only_)); }
+  void prefetch() const { only_.prefetch(); }
 
   Iterator lowerBound(const auto& key) const {
     return firstNot([&](const T& each) { return std::invoke(keyOf, each) < key; });

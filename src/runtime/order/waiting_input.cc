@@ -25,11 +25,16 @@ void WaitingInput::add(const RawBatch& batch) {
   }
   after_ = std::max(after_, saturatingAdd(batch.timeline.after, -delay_));
   const Duration behind = *lag_ + delay_ + tick;
-  for (std::size_t i = begin - (isLastOpen_ ? 1 : 0); i < tuples_.size; ++i) {
+  const std::size_t first = begin - (isLastOpen_ ? 1 : 0);
+  for (std::size_t i = first; i < tuples_.size; ++i) {
     const Timestamp own = saturatingAdd(times[i], -behind);
     const bool isLast = i + 1 == tuples_.size;
     turns[i] = std::clamp(own, turns[i], isLast ? after_ : turns[i + 1]);
     isLastOpen_ = isLast && own > after_;
+  }
+  // No other stream is to come between the parts of an update.
+  for (std::size_t i = tuples_.size; tuples_.type().changes() && i-- > first + 1;) {
+    if (times[i - 1] == times[i] && turns[i] < times[i]) turns[i - 1] = turns[i];
   }
 }
 

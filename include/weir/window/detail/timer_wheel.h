@@ -102,7 +102,7 @@ class TimerWheel {
     return due_.empty() || overdue_.front() < due_.back() ? &overdue_.front() : &due_.back();
   }
 
-  void file(Entry&& entry) {
+  [[gnu::always_inline]] void file(Entry&& entry) {
     if (slots_.empty()) slots_.resize(levels * slotsPerLevel);
     const std::uint64_t bits = bitsOf(entry.time);
     const int level = (63 - std::countl_zero(bits ^ bitsOf(now_))) / digitBits;

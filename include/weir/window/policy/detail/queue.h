@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "weir/core/detail/prefetch.h"
+
 namespace weir::detail::policy {
 
 /// A queue whose elements are adjacent. Unlike a `std::deque`, it costs nothing while empty.
@@ -41,6 +43,12 @@ class Queue {
     }
     if (head_ > size()) compact();
     return taken;
+  }
+
+  /// Both ends, and where the next element goes.
+  void prefetch() const {
+    prefetchEndsOf(std::span(items_).subspan(head_ > 2 ? head_ : 0));
+    if (items_.size() < items_.capacity()) prefetchBytes(end(), sizeof(T));
   }
 
   void clear() {
