@@ -32,9 +32,21 @@ void WaitingInput::add(const RawBatch& batch) {
     turns[i] = std::clamp(own, turns[i], isLast ? after_ : turns[i + 1]);
     isLastOpen_ = isLast && own > after_;
   }
-  // No other stream is to come between the parts of an update.
-  for (std::size_t i = tuples_.size; tuples_.type().changes() && i-- > first + 1;) {
-    if (times[i - 1] == times[i] && turns[i] < times[i]) turns[i - 1] = turns[i];
+  if (tuples_.type().changes()) joinUpdates(first);
+}
+
+void WaitingInput::joinUpdates(std::size_t first) {
+  const Timestamp* const times = tuples_.times();
+  Timestamp* const turns = tuples_.watermarks();
+  for (std::size_t i = std::max(first, head_ + 1); i < tuples_.size; ++i) {
+    if (times[i - 1] != times[i]) lastUpdate_ = i;
+  }
+  for (std::size_t i = tuples_.size; i-- > head_ + 1;) {
+    if (times[i - 1] == times[i] && turns[i - 1] < turns[i] && turns[i] < times[i]) {
+      turns[i - 1] = turns[i];
+    } else if (i <= first) {
+      break;
+    }
   }
 }
 
@@ -50,6 +62,7 @@ void WaitingInput::dropTaken() {
   std::copy_n(tuples_.times() + head_, rest, tuples_.times());
   std::copy_n(tuples_.watermarks() + head_, rest, tuples_.watermarks());
   for (Marker& marker : markers_) marker.place -= head_;
+  lastUpdate_ -= std::min(lastUpdate_, head_);
   tuples_.size = rest;
   head_ = 0;
 }
@@ -97,11 +110,12 @@ void WaitingInput::load(Checkpoint& checkpoint) {
               (!isLastOpen_ || (tupleCount() > 0 && turnOf(tupleCount() - 1) <= after_)) &&
               std::ranges::all_of(markers_, isSound) &&
               std::ranges::is_sorted(markers_, {}, &Marker::place));
+  if (lag_ && tuples_.type().changes()) joinUpdates(0);
 }
 
 void WaitingInput::clear() {
   tuples_.clear();
-  head_ = 0;
+  head_ = lastUpdate_ = 0;
   markers_.clear();
   after_ = minTime;
   isLastOpen_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -35,8 +36,9 @@ class WaitingInput {
 
   /// How many tuples have a known turn, before the next marker.
   std::size_t ready() const {
-    return (markers_.empty() ? tuples_.size - (isLastOpen_ ? 1 : 0) : markers_.front().place) -
-           head_;
+    if (!markers_.empty()) return markers_.front().place - head_;
+    if (!isLastOpen_) return tupleCount();
+    return (tuples_.type().changes() ? std::max(lastUpdate_, head_) : tuples_.size - 1) - head_;
   }
   /// Of a tuple that is ready.
   Timestamp turnOf(std::size_t index) { return tuples_.watermarks()[head_ + index]; }
@@ -65,6 +67,9 @@ class WaitingInput {
     friend WEIR_FIELDS(Marker, place, turn, punctuation);
   };
 
+  /// Gives changes of one time the turn of the last, so that no other stream comes between the
+  /// parts of an update. Those from `first` on have new turns.
+  void joinUpdates(std::size_t first);
   void dropTaken();
 
   /// Its column of watermarks holds the turns.
@@ -77,6 +82,8 @@ class WaitingInput {
   Timestamp after_ = minTime;
   /// The last tuple's turn rises with `after_`.
   bool isLastOpen_ = false;
+  /// Of changes, where those of the last one's time begin. They wait with it.
+  std::size_t lastUpdate_ = 0;
 };
 
 }  // namespace weir::detail
