@@ -9,7 +9,7 @@ detail::RowBytes::RowBytes(std::string_view bytes) {
   }
   char* const own = new char[bytes.size()];
   const std::string_view view(own, bytes.copy(own, bytes.size()));
-  std::memcpy(near_.data(), &view, sizeof view);
+  std::memcpy(near_.data(), &view, sizeof(std::string_view));
   size_ = isFar;
 }
 

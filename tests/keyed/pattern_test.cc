@@ -35,7 +35,7 @@ using Show = std::function<std::string(Rows)>;
 
 auto finding(const Pattern<Row>& pattern, bool partials = false, const Show& show = span) {
   return [=](const Stream<Row>& in) -> Stream<std::string> {
-    const auto found = in.keyBy(&Row::key).match(pattern, show, show);
+    auto found = in.keyBy(&Row::key).match(pattern, show, show);
     if (partials) return found.timedOut();
     return found;
   };

@@ -54,7 +54,7 @@ class Resume : public testing::Test {
         .map([](int n) {
           Row row;
           row.id = n;
-          row.note = std::string(30 * n, 'x');
+          row.note = std::string(std::size_t{30} * n, 'x');
           return row;
         })
         .eventTime([](const Row& row) { return atSecond(static_cast<int>(row.id)); })

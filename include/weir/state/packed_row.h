@@ -52,7 +52,7 @@ class RowBytes {
 
   std::string_view far() const {
     std::string_view view;
-    std::memcpy(static_cast<void*>(&view), near_.data(), sizeof view);
+    std::memcpy(static_cast<void*>(&view), near_.data(), sizeof(std::string_view));
     return view;
   }
   void release() const {

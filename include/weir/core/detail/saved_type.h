@@ -106,7 +106,7 @@ struct RowType {
 
 /// A type, and those of the packed rows in it.
 struct Spelling {
-  Spelling(void (*own)(TypeWords&) = nullptr, std::span<const RowType> packed = {})
+  constexpr Spelling(void (*own)(TypeWords&) = nullptr, std::span<const RowType> packed = {})
       : spell(own), rows(packed) {}
 
   void (*spell)(TypeWords& words);

@@ -91,17 +91,19 @@ class Match {
 template <class T>
 class Pattern {
  public:
-  explicit Pattern(std::string name, auto... condition) { add(std::move(name), condition...); }
+  explicit Pattern(std::string name, auto... condition) {
+    add(std::move(name), std::move(condition)...);
+  }
 
   /// A step that starts with the key's very next row.
   Pattern then(std::string name, auto... condition) const {
-    return with([&](Pattern& copy) { copy.add(std::move(name), condition...); });
+    return with([&](Pattern& copy) { copy.add(std::move(name), std::move(condition)...); });
   }
   /// A step that may start after any number of other rows.
   Pattern later(std::string name, auto... condition) const {
     return with([&](Pattern& copy) {
       copy.spec_.steps.push_back(PatternStep::gap());
-      copy.add(std::move(name), condition...);
+      copy.add(std::move(name), std::move(condition)...);
     });
   }
 
