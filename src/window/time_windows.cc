@@ -63,7 +63,7 @@ Timestamp TimeWindows::localMidnight(std::int64_t index) const {
   using namespace std::chrono;
   const Duration unit = kind_ == Kind::Months ? meanMonth : 24h;
   // Any date this far from 1970 is beyond the range of times, and within that of the calendar.
-  const Wide unitsMax = Duration::max() / unit * 2;
+  const Wide unitsMax = Wide{Duration::max() / unit} * 2;
   const std::int64_t units =
       narrow(std::clamp(Wide{index} * (slide_ / unit) + offset_ / unit, -unitsMax, unitsMax));
   const local_days date = kind_ == Kind::Months ? local_days((1970y / January + months(units)) / 1)

@@ -187,7 +187,8 @@ KeyedDefinition defineFirst(RowSpec spec, RowOrder order) {
 }
 
 KeyedDefinition defineLast(RowSpec spec, RowOrder order) {
-  KeyedDefinition definition{std::make_shared<const detail::LastRow>(spec, order), spec.keys,
+  KeyedDefinition definition{std::make_shared<const detail::LastRow>(spec, order),
+                             std::move(spec.keys),
                              StateType::of(detail::LastRow::State(), spec.rows)};
   definition.description = "the last" + detail::describeOrder(order);
   detail::takeTable(definition, spec.expiry, InputChanges::Refused);
@@ -196,7 +197,8 @@ KeyedDefinition defineLast(RowSpec spec, RowOrder order) {
 }
 
 KeyedDefinition defineUpserts(RowSpec spec) {
-  KeyedDefinition definition{std::make_shared<const detail::UpsertsByKey>(spec), spec.keys,
+  KeyedDefinition definition{std::make_shared<const detail::UpsertsByKey>(spec),
+                             std::move(spec.keys),
                              StateType::of(detail::UpsertsByKey::State(), spec.rows)};
   definition.description = "upserts";
   detail::takeTable(definition, spec.expiry, InputChanges::Seen);
@@ -213,9 +215,10 @@ KeyedDefinition defineFinalTable(RowSpec spec) {
     scratch = std::move(bytes).bytes();
     return PackedKey(scratch);
   };
-  KeyedDefinition definition{std::make_shared<const detail::FinalRows>(spec),
+  StateType state = StateType::of(detail::FinalRows::State(), spec.rows);
+  KeyedDefinition definition{std::make_shared<const detail::FinalRows>(std::move(spec)),
                              {detail::TypeWords::of(type.spell), wholeRow},
-                             StateType::of(detail::FinalRows::State(), spec.rows)};
+                             std::move(state)};
   definition.description = "a final table";
   detail::takeTable(definition, std::nullopt, InputChanges::AtEnd);
   return definition;
