@@ -194,6 +194,27 @@ TEST(Pitfall, ATotalAsOfATimeNeedsItsRowsInOrder) {
               HasSubstr("\"aggregate\" makes them in order of arrival"));
 }
 
+TEST(Pitfall, ATotalAsOfATimeNeedsTheResultsOfAnIntervalJoinSorted) {
+  const auto balances = [](bool sorts) {
+    return [sorts](const Stream<Event>& probes, const Stream<Event>& amounts) {
+      const auto keyed = timed(amounts).keyBy(&Event::key);
+      // A row leaves when its partner comes, so the one at 10 precedes the one at 5.
+      const auto settles = [](const Event& row, const Event& other) {
+        return row.value == -other.value;
+      };
+      const Stream<Event> paid = keyed.semiJoin(keyed, between(1s, 10s).where(settles));
+      const Stream<Event> rows = sorts ? paid.sortByTime() : paid;
+      return versionsAt(probes, rows.keyBy(&Event::key).aggregate(sum(&Event::value)).map(asEvent));
+    };
+  };
+  const string probes = "a:7 a:12 a:100", amounts = "a:5=2 a:10=1 a:11=-1 a:13=-2";
+  expectJoin(probes, amounts, balances(true), {"7=2", "12=3", "100=3"});
+  Job job;
+  balances(false)(job.from(eventsIn(probes)), job.from(eventsIn(amounts)));
+  EXPECT_THAT(messageOf<GraphError>([&] { job.run(); }),
+              HasSubstr("\"aggregate\" makes them in order of arrival"));
+}
+
 TEST(Pitfall, AnUpdateOfAPartnerLeavesNoRowAloneMeanwhile) {
   Job job;
   const auto orders = job.from(eventsIn("a:1 a:2")).keyBy(&Event::key);

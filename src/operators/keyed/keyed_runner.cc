@@ -225,6 +225,7 @@ OperatorModel KeyedRunner::modelOf(const KeyedDefinition& definition, std::size_
     output.changesByArrival = definition.atEnd != KeyedDefinition::AtEnd::Nothing &&
                               !output.isSorted && !definition.inputs[0].needsEventTime;
     output.expiry = definition.options.expiry;
+    output.lag = definition.holdBack;
   }
   model.outputs.resize(outputs + inputs, {.time = OutputTime::None});
   // It does not split, since `inputEnded` depends on the tuples of all keys.
