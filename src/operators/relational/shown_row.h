@@ -11,11 +11,6 @@ namespace weir::detail {
 /// For a definition whose keys each have a part of a table.
 void takeTable(KeyedDefinition& definition, std::optional<Duration> expiry, InputChanges changes);
 
-/// Whether a key's results should wait for its next tuple, or for the end.
-inline bool resultsWait(const KeyContext& key) {
-  return key.updateGoesOn() || key.demand() == ChangeDemand::FinalTable;
-}
-
 /// Brings the one result of a key up to date. `Type` is the output's, and an empty `row` is none.
 template <std::size_t Type>
 void showRow(KeyContext& key, std::optional<PackedRow<Type>>& shown,
