@@ -88,7 +88,7 @@ struct OutputModel {
   /// If not 0, its consumers run on a new thread, behind a queue for this many tuples. No source is
   /// held back for them: the operator heeds `room(port)` itself.
   std::size_t queueSize = 0;
-  /// Of one whose time is `Assigned`: how far its watermark usually is behind its greatest time.
+  /// If it assigns time or holds its watermark back: how far that is behind its greatest time.
   Duration lag{};
   /// It has every input tuple, unchanged. A source can then tell their event time through it.
   bool relays = false;

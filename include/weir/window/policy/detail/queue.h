@@ -45,7 +45,7 @@ class Queue {
     return taken;
   }
 
-  /// Both ends, and where the next element goes.
+  /// Both ends, where the next element goes, and a few taken ones, which `compact` will reuse.
   void prefetch() const {
     prefetchEndsOf(std::span(items_).subspan(head_ > 2 ? head_ : 0));
     if (items_.size() < items_.capacity()) prefetchBytes(end(), sizeof(T));
