@@ -5,6 +5,7 @@ project(Weir VERSION 0.1.0 LANGUAGES CXX
 option(WEIR_BUILD_PROGRAMS "Build the weir command, the examples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WEIR_WITH_KAFKA "Build Weir::kafka, on librdkafka" ${WEIR_BUILD_PROGRAMS})
 option(WEIR_WITH_STATUS "Build Weir::status, on cpp-httplib" ${WEIR_BUILD_PROGRAMS})
+option(WEIR_WITH_SQL "Build Weir::sql" ${WEIR_BUILD_PROGRAMS})
 option(WEIR_WITH_FLINK "Build Flink's host, for weir flink and weir_flink_job, with a JDK and Maven" OFF)
 option(WEIR_INSTALL "Have cmake --install and CPack take Weir" ${PROJECT_IS_TOP_LEVEL})
 option(WEIR_BUILD_TESTS "Build the tests" OFF)
@@ -12,8 +13,8 @@ option(WEIR_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 option(WEIR_BY_FOLDER "Compile the library a folder at a time: sooner in all, later after an edit" ON)
 set(WEIR_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
-if(WEIR_BUILD_PROGRAMS AND NOT (WEIR_WITH_KAFKA AND WEIR_WITH_STATUS))
-  message(FATAL_ERROR "WEIR_BUILD_PROGRAMS needs WEIR_WITH_KAFKA and WEIR_WITH_STATUS")
+if(WEIR_BUILD_PROGRAMS AND NOT (WEIR_WITH_KAFKA AND WEIR_WITH_STATUS AND WEIR_WITH_SQL))
+  message(FATAL_ERROR "WEIR_BUILD_PROGRAMS needs WEIR_WITH_KAFKA, WEIR_WITH_STATUS and WEIR_WITH_SQL")
 endif()
 # A program that only embeds the engine has no use for SPL, or for the libraries that SPL needs.
 if(WEIR_BUILD_PROGRAMS OR WEIR_BUILD_TESTS OR WEIR_WITH_FLINK)

@@ -48,6 +48,12 @@ if(WEIR_WITH_STATUS)
   target_sources(weir_status PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cc)
 endif()
 
+if(WEIR_WITH_SQL)
+  weir_layer(sql PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY} PkgConfig::pcre2
+             PkgConfig::xxhash simdjson::simdjson)
+  add_library(Weir::sql ALIAS weir_sql)
+endif()
+
 weir_layer(testing PUBLIC weir_pipeline)
 add_library(Weir::testing ALIAS weir_testing)
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/source.h"
+#include "core/messages.h"
 
 namespace weir::compiler {
 
@@ -37,13 +38,8 @@ class Diagnostics {
   bool overflowed_ = false;
 };
 
-/// In double quotes, as messages show a name.
-std::string quote(std::string_view name);
-
-/// "a, b or c"
-std::string listOf(std::span<const std::string> words, std::string_view conjunction = "or");
-
-/// `did you mean "x"?` if one of the candidates is close to `name`, and otherwise empty.
-std::string didYouMean(std::string_view name, std::span<const std::string> candidates);
+using detail::didYouMean;
+using detail::listOf;
+using detail::quote;
 
 }  // namespace weir::compiler

@@ -26,6 +26,19 @@ void TypeWords::addPeriod(std::intmax_t numerator, std::intmax_t denominator) {
 
 void TypeWords::addKey(Spell key) { keys_.push_back(key); }
 
+void TypeWords::addRow(std::size_t rowType) {
+  const RowType& row = rows_[rowType];
+  if (row.spell != nullptr) return row.spell(*this);
+  for (const char c : row.description) {
+    if (c == '{') notes_.push_back({text_.size()});
+    text_ += c;
+  }
+}
+
+void TypeWords::addRowAsKey(std::size_t rowType) {
+  if (rows_[rowType].spell != nullptr) addKey(rows_[rowType].spell);
+}
+
 bool TypeWords::open(Spell self, Blank blank) {
   notes_.push_back({text_.size(), self, blank});
   const bool recursive = std::find(open_.begin(), open_.end(), self) != open_.end();

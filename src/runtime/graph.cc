@@ -87,6 +87,8 @@ struct Graph::State {
     return result;
   }
 
+  std::vector<std::shared_ptr<const void>> kept;
+
   /// Guards the next three against `stop` and `status`.
   std::mutex mutex;
   bool stopRequested = false, cancelled = false;
@@ -157,6 +159,10 @@ void Graph::threaded(PortId input) {
 void detail::attachLogic(Graph& graph, OperatorId op, OperatorLogic& logic) {
   graph.state_->checkNotStarted();
   graph.state_->nodeOf(op).setLogic(logic);
+}
+
+void detail::keepAlive(Graph& graph, std::shared_ptr<const void> object) {
+  graph.state_->kept.push_back(std::move(object));
 }
 
 void Graph::rename(OperatorId op, const std::string& name) {

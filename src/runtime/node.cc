@@ -20,7 +20,8 @@ Node::Node(std::string nodeName, std::unique_ptr<OperatorBase> op,
       stateless_(stateHandlers().empty()) {
   for (std::size_t port = 0; port < model().inputs.size(); ++port) {
     const std::size_t listed = std::min(port, types.size() - 1);
-    inputs.push_back({types[listed], handlers[listed]});
+    const TupleType* const own = model().inputs[port].type;
+    inputs.push_back({own != nullptr ? own : types[listed], handlers[listed]});
   }
   for (const auto& port : op_->ports_) outputs.emplace_back(port.buffer.type());
   if (const EventTimeOptions* options = stage() != nullptr ? stage()->timeOptions() : nullptr)

@@ -15,7 +15,8 @@ OperatorBase::OperatorBase(OperatorModel model, std::size_t inputTypes, TupleTyp
   model_.inputs.resize(std::max(model_.inputs.size(), inputTypes));
   model_.outputs.resize(std::max(model_.outputs.size(), outputTypes.size()));
   for (std::size_t port = 0; port < model_.outputs.size(); ++port) {
-    const detail::TupleType* type = outputTypes.begin()[std::min(port, outputTypes.size() - 1)];
+    const detail::TupleType*& type = model_.outputs[port].type;
+    if (type == nullptr) type = outputTypes.begin()[std::min(port, outputTypes.size() - 1)];
     ports_.push_back({detail::TupleBuffer(*type)});
     if (model_.outputs[port].time == OutputTime::Assigned) forwardsWatermarks_ = false;
   }

@@ -12,11 +12,11 @@ namespace fs = std::filesystem;
 
 /// What is wrong if the file `from`, such as "src/io/csv/reader.cc", has the line `line`.
 std::string objection(const std::string& from, const std::string& line) {
-  const std::vector<std::string> order{"core",      "window", "store", "state",    "runtime",
-                                       "operators", "io",     "kafka", "status",   "pipeline",
-                                       "testing",   "spl",    "flink", "compiler", "cli"};
-  const std::set<std::pair<std::string, std::string>> strangers{{"store", "window"},
-                                                                {"io", "window"}};
+  const std::vector<std::string> order{
+      "core",   "window",   "store",   "state", "runtime", "operators", "io",       "kafka",
+      "status", "pipeline", "testing", "sql",   "spl",     "flink",     "compiler", "cli"};
+  const std::set<std::pair<std::string, std::string>> strangers{
+      {"store", "window"}, {"io", "window"}, {"spl", "sql"}, {"compiler", "sql"}};
   if (!line.starts_with("#include ")) return "";
   const bool isPublic = from.starts_with("include/");
   const std::string path = line.substr(10, line.find_first_of("\">", 10) - 10);
@@ -43,6 +43,7 @@ std::string objection(const std::string& from, const std::string& line) {
 TEST(Layers, TheRuleCatchesWhatItShould) {
   EXPECT_EQ(objection("src/core/a.cc", "#include \"weir/runtime/graph.h\""),
             "core may not include runtime");
+  EXPECT_EQ(objection("src/sql/a.cc", "#include \"compiler/a.h\""), "sql may not include compiler");
   EXPECT_EQ(objection("src/io/a.cc", "#include \"weir/window/a.h\""), "io may not include window");
   EXPECT_NE(objection("include/weir/io/a.h", "#include <zlib.h>"), "");
   EXPECT_NE(objection("include/weir/io/a.h", "#include \"io/b.h\""), "");

@@ -321,6 +321,13 @@ struct Bare {
     scratch.read(value);
   }
 
+  /// For a type that is laid out at run time: the bytes to append to, and those that are unread.
+  static std::string& written(Checkpoint& scratch) { return scratch.bytes_; }
+  static std::string_view unread(const Checkpoint& scratch) {
+    return std::string_view(scratch.bytes_).substr(scratch.position_);
+  }
+  static void skip(Checkpoint& scratch, std::size_t size) { scratch.consume(size); }
+
   /// Lets `scratch` read packed rows of these types, which must outlive it.
   static void useRows(Checkpoint& scratch, std::span<const RowType> rows) { scratch.rows_ = rows; }
 };
@@ -334,8 +341,8 @@ std::string_view writeBlank(Checkpoint& scratch) {
 struct SavedType {
   Spelling spell;
   /// As `Bare`'s. Both throw `UsageError` if the type cannot be saved.
-  std::string_view (*write)(Checkpoint& scratch, const void* value) = nullptr;
-  void (*read)(Checkpoint& scratch, std::string_view bytes, void* value) = nullptr;
+  Hook<std::string_view(Checkpoint& scratch, const void* value)> write;
+  Hook<void(Checkpoint& scratch, std::string_view bytes, void* value)> read;
 
   std::string describe() const { return TypeWords::of(spell); }
 };

@@ -64,7 +64,7 @@ class FileOutput final : public FileEnd {
              std::function<ConsistentRegionContext*()> region);
   ~FileOutput() override;
 
-  static OperatorModel model(const OutputFile& file);
+  static OperatorModel model(const OutputFile& file, const TupleType* type = nullptr);
 
   /// Throws `IoError` if the path cannot be written.
   void checkFiles() const;
@@ -104,9 +104,10 @@ class FileOutput final : public FileEnd {
 template <class T>
 class FileSink final : public Operator<Inputs<Batch<T>>, Outputs<>> {
  public:
-  /// Throws `UsageError` for a bad option.
-  explicit FileSink(const OutputFile& file, const Schema& schema = schemaOf<T>())
-      : FileSink::Operator(detail::FileOutput::model(file)),
+  /// Throws `UsageError` for a bad option. `type` is as in `InputModel`.
+  explicit FileSink(const OutputFile& file, const Schema& schema = schemaOf<T>(),
+                    const detail::TupleType* type = nullptr)
+      : FileSink::Operator(detail::FileOutput::model(file, type)),
         output_(file, schema, [this] { return this->consistentRegion(); }) {
     this->declareState(output_);
   }

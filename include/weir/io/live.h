@@ -104,7 +104,7 @@ class LiveSource final : public Operator<Inputs<>, Outputs<T, BadRow>> {
   explicit LiveSource(const Origin& origin, const Schema& schema = schemaOf<T>(),
                       std::function<void(T&, const Delivery&)> complete = {})
       : LiveSource::Operator(origin.model) {
-    detail::LiveInput::Ports ports{this->operatorContext(), schema, detail::tupleType<T>,
+    detail::LiveInput::Ports ports{this->operatorContext(), schema, *this->model().outputs[0].type,
                                    [this](const void* tuples, std::size_t count) {
                                      this->submit(Batch<T>{{static_cast<const T*>(tuples), count}});
                                    },

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "weir/core/detail/hook.h"
 #include "weir/core/fields.h"
 #include "weir/core/time.h"
 
@@ -62,7 +63,7 @@ struct Schema {
     std::size_t (*length)(const void* sequence) = nullptr;
     const void* (*data)(const void* sequence) = nullptr;
     /// Sets the length and returns the element. One that stays keeps its value.
-    void* (*resize)(void* sequence, std::size_t length) = nullptr;
+    detail::Hook<void*(void* sequence, std::size_t length)> resize;
   };
 
   /// A `List`, `Set` or `Map`. Only a `Map` has `mapped` values.

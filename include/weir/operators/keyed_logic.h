@@ -104,7 +104,7 @@ class KeyContext {
   std::optional<Duration> inputExpiry_;
   RowCodec* rows_ = nullptr;
   std::string scratch_;
-  void (*setKind_)(void* result, ChangeKind kind) = nullptr;
+  detail::Hook<void(void* result, ChangeKind kind)> setKind_;
 };
 
 /// What to do for each key. The hooks run on several threads at once, for different keys.
@@ -170,8 +170,7 @@ struct KeyedPorts {
 class KeyedRunner : public StateHandler {
  public:
   /// For the operator's constructor.
-  static OperatorModel modelOf(const KeyedDefinition& definition, std::size_t inputs,
-                               std::size_t outputs);
+  static OperatorModel modelOf(const KeyedDefinition& definition, const KeyedPorts& ports);
   static std::unique_ptr<KeyedRunner> of(OperatorContext& op, KeyedDefinition definition,
                                          KeyedPorts ports);
 

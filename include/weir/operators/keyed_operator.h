@@ -87,12 +87,14 @@ class KeyedOperator<Inputs<In...>, Outputs<Results...>>
                                  In...> {
  public:
   explicit KeyedOperator(KeyedDefinition definition)
-      : KeyedOperator::RunsBatches(
-            KeyedRunner::modelOf(definition, sizeof...(In), sizeof...(Results))) {
-    this->runner_ = KeyedRunner::of(this->operatorContext(), std::move(definition),
-                                    {{&detail::tupleType<In>...},
-                                     {&detail::tupleType<Results>...},
-                                     {detail::savedType<In>()...}});
+      : KeyedOperator(std::move(definition), {{&detail::tupleType<In>...},
+                                              {&detail::tupleType<Results>...},
+                                              {detail::savedType<In>()...}}) {}
+
+  /// For tuples that are laid out at run time. `ports` stand in for the types that are listed.
+  KeyedOperator(KeyedDefinition definition, const KeyedPorts& ports)
+      : KeyedOperator::RunsBatches(KeyedRunner::modelOf(definition, ports)) {
+    this->runner_ = KeyedRunner::of(this->operatorContext(), std::move(definition), ports);
     this->declareState(*this->runner_);
   }
 

@@ -35,6 +35,8 @@ struct ChunkInput {
   bool named = false;
   /// Why it has no partitions, if that is an error for a source that does not resume.
   std::exception_ptr missing;
+  /// Of its tuples, as in `OutputModel`.
+  const detail::TupleType* type = nullptr;
   /// Set if a partition may have another name when the source resumes.
   std::shared_ptr<detail::PartitionIdentities> identities;
 };

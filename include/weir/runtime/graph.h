@@ -27,6 +27,9 @@ std::vector<std::unique_ptr<Node>>& nodesOf(Graph& graph);
 
 /// Puts `logic`, which must outlive the run, in front of the operator.
 void attachLogic(Graph& graph, OperatorId op, OperatorLogic& logic);
+
+/// For what the operators refer to: the graph releases it after them.
+void keepAlive(Graph& graph, std::shared_ptr<const void> object);
 }  // namespace detail
 
 /// How to run a graph.
@@ -217,6 +220,8 @@ class Graph {
 
   friend std::vector<std::unique_ptr<detail::Node>>& detail::nodesOf(Graph& graph);
   friend void detail::attachLogic(Graph& graph, OperatorId op, OperatorLogic& logic);
+
+  friend void detail::keepAlive(Graph& graph, std::shared_ptr<const void> object);
 
   struct State;
   std::unique_ptr<State> state_;

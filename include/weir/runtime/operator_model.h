@@ -14,6 +14,10 @@
 
 namespace weir {
 
+namespace detail {
+struct TupleType;
+}
+
 /// What an input port needs of window markers.
 enum class InputPunctuation {
   Oblivious,    ///< Takes any streams. Window markers are still delivered.
@@ -74,6 +78,8 @@ struct InputModel {
   /// It takes each change as a version of its row from its event time on.
   bool keepsVersions = false;
   InputChanges changes = InputChanges::Seen;
+  /// For tuples that are laid out at run time, as SQL's: it stands in for the type that is listed.
+  const detail::TupleType* type = nullptr;
 };
 
 /// What an operator declares about one output port.
@@ -101,6 +107,8 @@ struct OutputModel {
   bool changesByArrival = false;
   /// The rows of a key that has had no tuple for this long are never taken back.
   std::optional<Duration> expiry;
+  /// As in `InputModel`.
+  const detail::TupleType* type = nullptr;
 };
 
 /// In what order an operator takes the tuples of several streams.

@@ -68,7 +68,8 @@ class Stage : public Operator<Inputs<Batch<In>>, Outputs<Out>>, public detail::R
  protected:
   /// The two are those of its `OutputModel`.
   explicit Stage(OutputTime time = OutputTime::Inherited, Duration lag = {})
-      : Stage::Operator(detail::stageModel(time, lag)) {}
+      : Stage(detail::stageModel(time, lag)) {}
+  explicit Stage(OperatorModel model) : Stage::Operator(std::move(model)) {}
 
  private:
   const detail::RawStage* asStage() const final { return this; }
@@ -78,7 +79,7 @@ class Stage : public Operator<Inputs<Batch<In>>, Outputs<Out>>, public detail::R
     return detail::RawBatch::of(apply(batch.as<In>(), Scratch<Out>(scratch)));
   }
 
-  detail::TupleBuffer scratch_{detail::tupleType<Out>};
+  detail::TupleBuffer scratch_{*this->model().outputs[0].type};
 };
 
 }  // namespace weir

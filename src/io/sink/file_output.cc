@@ -64,8 +64,9 @@ FileOutput::FileOutput(const OutputFile& file, const Schema& schema,
 
 FileOutput::~FileOutput() = default;
 
-OperatorModel FileOutput::model(const OutputFile& file) {
-  return {.files = {{file.path, outputIdentity(firstPath(file.path, seriesOf(file))), true}}};
+OperatorModel FileOutput::model(const OutputFile& file, const TupleType* type) {
+  return {.inputs = {{.type = type}},
+          .files = {{file.path, outputIdentity(firstPath(file.path, seriesOf(file))), true}}};
 }
 
 void FileOutput::checkFiles() const { checkWritable(firstPath(parts_->path, parts_->series)); }

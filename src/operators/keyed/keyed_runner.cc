@@ -215,8 +215,8 @@ void checkExpiry(Duration expiry) {
 
 }  // namespace detail
 
-OperatorModel KeyedRunner::modelOf(const KeyedDefinition& definition, std::size_t inputs,
-                                   std::size_t outputs) {
+OperatorModel KeyedRunner::modelOf(const KeyedDefinition& definition, const KeyedPorts& ports) {
+  const std::size_t inputs = ports.inputs.size(), outputs = ports.outputs.size();
   OperatorModel model{.inputs = definition.inputs,
                       .outputs = std::vector<OutputModel>(outputs),
                       .inputOrder = definition.inputOrder};
@@ -228,6 +228,10 @@ OperatorModel KeyedRunner::modelOf(const KeyedDefinition& definition, std::size_
     output.lag = definition.holdBack;
   }
   model.outputs.resize(outputs + inputs, {.time = OutputTime::None});
+  model.inputs.resize(inputs);
+  for (std::size_t port = 0; port < outputs; ++port) model.outputs[port].type = ports.outputs[port];
+  for (std::size_t port = 0; port < inputs; ++port)
+    model.inputs[port].type = model.outputs[outputs + port].type = ports.inputs[port];
   // It does not split, since `inputEnded` depends on the tuples of all keys.
   model.keying = {.hashOfKey = [keyOf = definition.keys.of](const void* tuple, std::size_t port) {
     std::string scratch;

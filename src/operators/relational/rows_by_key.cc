@@ -216,9 +216,10 @@ KeyedDefinition defineFinalTable(RowSpec spec) {
     return PackedKey(scratch);
   };
   StateType state = StateType::of(detail::FinalRows::State(), spec.rows);
-  KeyedDefinition definition{std::make_shared<const detail::FinalRows>(std::move(spec)),
-                             {detail::TypeWords::of(type.spell), wholeRow},
-                             std::move(state)};
+  KeyedDefinition definition{
+      std::make_shared<const detail::FinalRows>(std::move(spec)),
+      {detail::TypeWords::of({detail::spellSaved<PackedRow<0>>, {&type, 1}}), wholeRow},
+      std::move(state)};
   definition.description = "a final table";
   detail::takeTable(definition, std::nullopt, InputChanges::AtEnd);
   return definition;

@@ -120,7 +120,10 @@ std::unique_ptr<ResumableReader> makeResumableReader(const SourcePlan& plan,
 }
 
 OperatorModel modelOf(const ChunkInput& input) {
-  return {.files = input.files, .inputKind = input.kind, .missingInput = input.missing};
+  return {.outputs = {{.type = input.type}},
+          .files = input.files,
+          .inputKind = input.kind,
+          .missingInput = input.missing};
 }
 
 std::string unreadIn(const ChunkInput& input, ResumableReader& reader) {

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "weir/core/detail/hook.h"
 #include "weir/core/fields.h"
 
 namespace weir {
@@ -96,12 +97,14 @@ class TypeWords;
 
 /// How code that is compiled once packs the tuples of some type. See weir/state/packed_row.h.
 struct RowType {
+  /// Null for a type that is laid out at run time, which has a `description` instead.
   void (*spell)(TypeWords& words);
-  void* (*create)();
+  Hook<void*()> create;
   void (*destroy)(void* tuple);
   /// These go on from where the checkpoint stands, with no type.
-  void (*write)(Checkpoint& bytes, const void* tuple);
-  void (*read)(Checkpoint& bytes, void* tuple);
+  Hook<void(Checkpoint& bytes, const void* tuple)> write;
+  Hook<void(Checkpoint& bytes, void* tuple)> read;
+  std::string_view description;
 };
 
 /// A type, and those of the packed rows in it.
@@ -144,7 +147,8 @@ class TypeWords {
   void addPeriod(std::intmax_t numerator, std::intmax_t denominator);
   void addKey(Spell key);
   /// The type that a packed row holds.
-  Spell row(std::size_t rowType) const { return rows_[rowType].spell; }
+  void addRow(std::size_t rowType);
+  void addRowAsKey(std::size_t rowType);
 
   /// Starts a struct, unless it lies within itself.
   bool open(Spell self, Blank blank);
@@ -185,7 +189,7 @@ void spellSaved(TypeWords& words) {
   if constexpr (SavesItself<T>) {
     words.add("custom");
   } else if constexpr (Packed<T>) {
-    words.add("", words.row(T::rowType));
+    words.addRow(T::rowType);
   } else if constexpr (std::is_same_v<T, bool>) {
     words.add("bool");
   } else if constexpr (std::is_enum_v<T>) {
@@ -202,7 +206,7 @@ void spellSaved(TypeWords& words) {
     words.add("string");
   } else if constexpr (Optional<T> || Container<T>) {
     if constexpr (requires { T::key_type::rowType; }) {
-      words.addKey(words.row(T::key_type::rowType));
+      words.addRowAsKey(T::key_type::rowType);
     } else if constexpr (requires { typename T::key_type; }) {
       words.addKey(spellSaved<typename T::key_type>);
     }

@@ -15,15 +15,15 @@ namespace weir::detail {
 
 struct TupleType {
   std::size_t size;
-  void* (*create)(std::size_t count);
+  Hook<void*(std::size_t count)> create;
   void (*destroy)(void* tuples);
-  void (*copy)(const void* from, std::size_t count, void* to);
+  Hook<void(const void* from, std::size_t count, void* to)> copy;
   /// For a stream between processes. Null if the type cannot be saved.
-  void (*save)(Checkpoint& bytes, const void* tuple);
-  void (*load)(Checkpoint& bytes, void* tuple);
+  Hook<void(Checkpoint& bytes, const void* tuple)> save;
+  Hook<void(Checkpoint& bytes, void* tuple)> load;
   /// Null unless the tuples are changes.
-  ChangeKind (*kindOf)(const void* tuple);
-  void (*setKind)(void* tuple, ChangeKind kind);
+  Hook<ChangeKind(const void* tuple)> kindOf;
+  Hook<void(void* tuple, ChangeKind kind)> setKind;
 
   bool changes() const { return kindOf != nullptr; }
 };
