@@ -88,7 +88,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Jobs are compiled, and linked with these.
 set(needed g++ perl pkgconf tzdata libbz2-dev libcctz-dev libcpp-httplib-dev libhwy-dev libpcre2-dev
            libsimdjson-dev libuchardet-dev libunistring-dev libxxhash-dev libzstd-dev zlib1g-dev
-           ca-certificates)
+           ca-certificates nettle-dev)
 if(NOT WEIR_BUNDLE_RDKAFKA)
   list(APPEND needed librdkafka-dev)
 endif()

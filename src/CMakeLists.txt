@@ -50,7 +50,7 @@ endif()
 
 if(WEIR_WITH_SQL)
   weir_layer(sql PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY} PkgConfig::pcre2
-             PkgConfig::xxhash simdjson::simdjson)
+             PkgConfig::nettle PkgConfig::xxhash simdjson::simdjson)
   add_library(Weir::sql ALIAS weir_sql)
 endif()
 

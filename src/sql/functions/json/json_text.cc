@@ -1,0 +1,89 @@
+#include "sql/functions/json/json_text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "sql/eval/calendar.h"
+#include "sql/eval/value_text.h"
+#include "sql/functions/functions.h"
+#include "sql/functions/text/base64.h"
+
+namespace weir::sql {
+namespace {
+
+/// In ISO 8601, with the digits of the fraction in threes. A local time leaves out seconds of zero.
+void appendIsoTimestamp(Moment moment, bool isInstant, std::string& json) {
+  int precision = 9;
+  while (precision > 0 && truncated(moment, precision - 3) == moment) precision -= 3;
+  std::string text = textOf(Value::ofMoment(moment), {Type::Timestamp, precision});
+  text[text.find(' ')] = 'T';
+  if (!isInstant && precision == 0 && text.ends_with(":00")) text.resize(text.size() - 3);
+  appendJsonString(isInstant ? text + 'Z' : text, json);
+}
+
+/// Of a ROW or a MAP, in the order of the names.
+void appendMembers(const Value::Items& items, const Type& type, std::string& json) {
+  std::vector<std::pair<std::string, std::size_t>> members;
+  const bool isRow = type.is(Type::Row);
+  for (std::size_t i = isRow ? 0 : 1; i < items.size(); i += isRow ? 1 : 2)
+    members.emplace_back(isRow ? type.names[i] : textOf(items[i - 1], type.parts[0]), i);
+  std::ranges::sort(members);
+  json += '{';
+  for (const auto& [name, index] : members) {
+    if (index != members.front().second) json += ',';
+    appendJsonString(name, json);
+    appendJson(items[index], type.partAt(index), json += ':');
+  }
+  json += '}';
+}
+
+}  // namespace
+
+void appendJsonString(std::string_view text, std::string& json) {
+  constexpr std::string_view special = "\"\\\b\f\n\r\t", letters = "\"\\bfnrt";
+  json += '"';
+  for (const char c : text) {
+    if (static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\') {
+      json += c;
+    } else if (const std::size_t index = special.find(c); index != std::string_view::npos) {
+      (json += '\\') += letters[index];
+    } else {
+      (json += c < 16 ? "\\u000" : "\\u001") += "0123456789ABCDEF"[c & 15];
+    }
+  }
+  json += '"';
+}
+
+void appendJson(const Value& value, const Type& type, std::string& json) {
+  if (value.isNull()) {
+    json += "null";
+  } else if (type.isString()) {
+    appendJsonString(value.text(), json);
+  } else if (type.is(Type::Boolean)) {
+    json += value.boolean() ? "true" : "false";
+  } else if (type.isNumber() &&
+             (!type.isFloating() ||
+              std::isfinite(type.is(Type::Float) ? value.single() : value.real()))) {
+    appendText(value, type, {}, json);
+  } else if (type.isBytes()) {
+    appendBase64(value.text(), json += '"');
+    json += '"';
+  } else if (type.isTimestamp()) {
+    appendIsoTimestamp(value.moment(), type.is(Type::TimestampLtz), json);
+  } else if (type.is(Type::Array)) {
+    json += '[';
+    for (const Value& item : value.items()) {
+      if (&item != value.items().data()) json += ',';
+      appendJson(item, type.parts[0], json);
+    }
+    json += ']';
+  } else if (type.isNested()) {
+    appendMembers(value.items(), type, json);
+  } else {
+    appendJsonString(textOf(value, type), json);
+  }
+}
+
+}  // namespace weir::sql
