@@ -2,7 +2,9 @@
 
 // Everything that a pipeline needs.
 
+#include "weir/core/calendar.h"                // IWYU pragma: export
 #include "weir/core/clock.h"                   // IWYU pragma: export
+#include "weir/core/decimal.h"                 // IWYU pragma: export
 #include "weir/core/key_table.h"               // IWYU pragma: export
 #include "weir/operators/join.h"               // IWYU pragma: export
 #include "weir/operators/sort.h"               // IWYU pragma: export

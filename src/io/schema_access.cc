@@ -11,8 +11,16 @@ bool storeTime(Schema::SplitTime time, const Schema& schema, void* value) {
   }
   const __int128_t ticks = __int128_t{time.seconds} * ticksPerSecond + time.nanoseconds;
   if (ticks <= INT64_MIN || ticks >= INT64_MAX) return false;
-  *static_cast<Timestamp*>(value) = Timestamp(Duration(static_cast<std::int64_t>(ticks)));
+  storeBits(static_cast<std::uint64_t>(ticks), value, schema.size);
   return true;
+}
+
+bool isFlat(const Schema& schema) {
+  if (schema.kind == Schema::Kind::List) return isScalar(contentOf(*schema.element));
+  return schema.kind == Schema::Kind::Struct &&
+         std::ranges::all_of(schema.fields, [](const Schema::Field& field) {
+           return isScalar(contentOf(field.schema));
+         });
 }
 
 void appendEnumerator(const Schema& schema, const void* value, std::string& text) {

@@ -15,7 +15,7 @@ namespace weir::detail {
 template <class T>
 T loadAs(const void* value) {
   T copy;
-  std::memcpy(&copy, value, sizeof copy);
+  std::memcpy(static_cast<void*>(&copy), value, sizeof copy);
   return copy;
 }
 
@@ -33,6 +33,43 @@ inline void storeBits(std::uint64_t bits, void* value, std::size_t size) {
   size == 1 ? store(static_cast<std::uint8_t>(bits)) : store(static_cast<std::uint16_t>(bits));
 }
 
+/// The same with its sign.
+inline std::int64_t loadSigned(const void* value, std::size_t size) {
+  const std::size_t unused = 64 - 8 * size;
+  return static_cast<std::int64_t>(loadBits(value, size) << unused) >> unused;
+}
+
+/// What an optional holds. Any other schema is its own content.
+inline const Schema& contentOf(const Schema& schema) {
+  return schema.kind == Schema::Kind::Optional ? *schema.element : schema;
+}
+
+inline bool isTagged(const Schema::Sequence& optional, const void* value) {
+  return optional.tagOffset != 0 &&
+         static_cast<const std::uint8_t*>(value)[optional.tagOffset] == optional.tag;
+}
+
+/// Has an optional hold a value, and returns that.
+inline void* makePresent(const Schema::Sequence& optional, void* value) {
+  return isTagged(optional, value) ? value : optional.resize(value, 1);
+}
+
+/// Null if the optional is empty.
+inline const void* presentIn(const Schema::Sequence& optional, const void* value) {
+  return isTagged(optional, value) ? value : optional.data(value);
+}
+
+inline bool isTimestamp(const Schema& schema) {
+  return schema.kind == Schema::Kind::Time || schema.kind == Schema::Kind::LocalTime;
+}
+
+/// Whether it is a date, a time of day or both.
+inline bool isTemporal(const Schema& schema) {
+  return isTimestamp(schema) || schema.kind == Schema::Kind::Date ||
+         schema.kind == Schema::Kind::TimeOfDay;
+}
+
+inline constexpr std::int64_t secondsPerDay = 86'400;
 inline constexpr std::int64_t ticksPerSecond = 1'000'000'000;
 
 inline Schema::SplitTime splitTime(Timestamp time) {
@@ -54,7 +91,7 @@ inline void storeSplit(Schema::SplitTime time, void* value) {
 
 inline void storeTime(Timestamp time, const Schema& schema, void* value) {
   if (isSplit(schema)) return storeSplit(splitTime(time), value);
-  *static_cast<Timestamp*>(value) = time;
+  std::memcpy(value, &time, sizeof time);
 }
 
 /// False if the member is a `Timestamp`, and the time is beyond its range.
@@ -93,5 +130,13 @@ void fillCollection(const Schema& schema, void* collection, Next next) {
 
 /// Whether one text holds a value, with no structure.
 inline bool isScalar(const Schema& schema) { return schema.kind <= Schema::Kind::Line; }
+
+/// Whether it is a map that JSON spells as an object, and not as pairs.
+inline bool isObjectMap(const Schema& schema) {
+  return schema.mapped && (isScalar(*schema.element) || schema.collection.isObject);
+}
+
+/// Whether it is a list or a struct of values that have no parts.
+bool isFlat(const Schema& schema);
 
 }  // namespace weir::detail

@@ -129,6 +129,9 @@ std::uint64_t hashKey(const Key& key) {
   };
   if constexpr (WordKey<Key>) {
     hash = hashWord(static_cast<std::uint64_t>(key));
+  } else if constexpr (std::is_same_v<Key, __int128_t>) {
+    add(static_cast<std::uint64_t>(key));
+    add(static_cast<std::uint64_t>(key >> 64));
   } else if constexpr (std::is_floating_point_v<Key>) {
     hash = hashWord(canonicalBits(static_cast<double>(key)));
   } else if constexpr (Text<Key>) {

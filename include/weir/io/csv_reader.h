@@ -9,6 +9,23 @@
 
 namespace weir {
 
+/// The form of a file of which nothing is guessed, as SQL declares one. Strings keep their blanks,
+/// and an empty one is missing only if `missing` lists it. Numbers are plain and times are ISO
+/// 8601, unless an option says otherwise. Digits that a time has no room for are dropped.
+struct DeclaredCsv {
+  /// All that the file has, in order. The members are some of them.
+  std::vector<std::string> columns;
+  /// Whether the first line is a header. If empty, it is one if it names all the columns. It stands
+  /// in for the option of that name.
+  std::optional<bool> header;
+  /// A line that starts with # is no row.
+  bool comments = false;
+  /// Between the items of a list, or the members of an optional struct, that have no parts.
+  std::string itemSeparator = ";";
+  /// An optional member whose field is bad or absent is left empty.
+  bool lenient = false;
+};
+
 /// The defaults read most files. An error about an ambiguous file names the option that settles it.
 struct CsvReadOptions {
   /// A member of a nested struct is "outer.inner", and a tuple that is one scalar is "value".
@@ -37,6 +54,7 @@ struct CsvReadOptions {
   /// Takes a quoted field for one even if its lines would read as rows, which is otherwise an
   /// error.
   bool trustQuotes = false;
+  std::optional<DeclaredCsv> declared;
 };
 
 }  // namespace weir

@@ -3,6 +3,7 @@
 // A run-time description of a tuple type. Formats are compiled once, into the library, and reach
 // a tuple's members through it, so a job's compile time does not pay for a parser.
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,6 +18,10 @@
 #include "weir/core/time.h"
 
 namespace weir {
+
+template <int Precision, int Scale>
+struct Decimal;
+struct TimeOfDay;
 
 /// A member of this type is no column: a reader sets it to the record's line in its file, from 1.
 /// A writer prints it as a number.
@@ -39,9 +44,13 @@ struct Schema {
     Unsigned,  ///< Likewise.
     Float,     ///< `float` or `double`, by `size`.
     String,
-    Bytes,  ///< A `std::string` that is no text.
-    Time,   ///< `Timestamp` or `SplitTime`, by `size`.
-    Enum,   ///< An index into `enumerators`, of `size` bytes.
+    Bytes,      ///< A `std::string` that is no text.
+    Time,       ///< `Timestamp` or `SplitTime`, by `size`.
+    Enum,       ///< An index into `enumerators`, of `size` bytes.
+    Decimal,    ///< A 128-bit integer, which is the number times 10^`scale`.
+    Date,       ///< Days since 1970, in `size` bytes.
+    TimeOfDay,  ///< Nanoseconds since midnight, in 8 bytes.
+    LocalTime,  ///< What a calendar and a clock show, with no zone. It is laid out as a `Time`.
     Line,
     Optional,
     List,
@@ -64,6 +73,10 @@ struct Schema {
     const void* (*data)(const void* sequence) = nullptr;
     /// Sets the length and returns the element. One that stays keeps its value.
     detail::Hook<void*(void* sequence, std::size_t length)> resize;
+    /// Unless it is 0: when the byte at this offset is `tag`, there is an element, and it lies at
+    /// the sequence's own address. A loop over many values then makes no calls.
+    std::size_t tagOffset = 0;
+    std::uint8_t tag = 0;
   };
 
   /// A `List`, `Set` or `Map`. Only a `Map` has `mapped` values.
@@ -76,6 +89,8 @@ struct Schema {
     void (*forEach)(const void* collection, Visit* visit, void* context) = nullptr;
     /// Replaces the content with what `next` gives.
     void (*fill)(void* collection, Next* next, void* context) = nullptr;
+    /// A `Map` with optional keys is an object in JSON all the same.
+    bool isObject = false;
   };
 
   /// True for a `List`, `Set` or `Map`.
@@ -93,6 +108,19 @@ struct Schema {
   std::span<const std::string_view> enumerators;
   /// Of a `String` that must hold valid UTF-8.
   bool unicode = false;
+  /// Of an optional's `String`: a word such as NA is text, and only an empty field is missing.
+  bool takesWords = false;
+  /// Of `Bytes`, which are otherwise hexadecimal.
+  bool base64 = false;
+  /// Of a `SplitTime` that is read beyond the range of a `Timestamp` too.
+  bool anyYear = false;
+  /// Of an integer that must fit fewer bits than it is held in. Otherwise 0.
+  int bits = 0;
+  /// A `Decimal`'s digits, or those that a time keeps of a second's fraction.
+  int precision = 9;
+  int scale = 0;
+  /// If set, it appends the text of a boolean, number or time in place of the usual one.
+  void (*print)(const Schema& schema, const void* value, std::string& text) = nullptr;
 };
 
 /// A member of a struct, which lies `offset` bytes into it.
@@ -116,6 +144,16 @@ concept SetOrMap = requires { typename T::key_type; };
 template <class T>
 concept MapLike = SetOrMap<T> && requires { typename T::mapped_type; };
 
+/// Both standard libraries put an optional's flag right behind its value.
+template <Optional T>
+constexpr std::size_t flagOffsetOf() {
+#if defined(__GLIBCXX__) || defined(_LIBCPP_VERSION)
+  return sizeof(typename T::value_type);
+#else
+  return 0;
+#endif
+}
+
 template <Optional T>
 constexpr Schema::Sequence sequenceOf() {
   return {[](const void* self) -> std::size_t { return static_cast<const T*>(self)->has_value(); },
@@ -130,7 +168,8 @@ constexpr Schema::Sequence sequenceOf() {
               return nullptr;
             }
             return value ? &*value : &value.emplace();
-          }};
+          },
+          flagOffsetOf<T>(), 1};
 }
 
 template <class T>
@@ -182,6 +221,12 @@ constexpr Schema::Kind kindOf() {
     return Kind::String;
   } else if constexpr (std::is_same_v<T, Timestamp>) {
     return Kind::Time;
+  } else if constexpr (std::is_same_v<T, std::chrono::sys_days>) {
+    return Kind::Date;
+  } else if constexpr (std::is_same_v<T, TimeOfDay>) {
+    return Kind::TimeOfDay;
+  } else if constexpr (std::is_same_v<T, std::chrono::local_time<Duration>>) {
+    return Kind::LocalTime;
   } else if constexpr (std::is_same_v<T, LineNumber>) {
     return Kind::Line;
   } else if constexpr (Optional<T>) {
@@ -194,8 +239,8 @@ constexpr Schema::Kind kindOf() {
     static_assert(HasFields<T> || TupleLike<T>,
                   "a file holds numbers, enums, std::string and weir::Timestamp, and optionals, "
                   "vectors, sets, maps, tuples and WEIR_FIELDS structs of those: list this type's "
-                  "fields, or map it to one of them (a duration to its count, a date to a "
-                  "Timestamp)");
+                  "fields, or map it to one of them (a duration to its count, a date to "
+                  "std::chrono::sys_days)");
     return Kind::Struct;
   }
 }
@@ -250,6 +295,13 @@ void describe(Schema& schema) {
 std::shared_ptr<const Schema> makeSchema(void (*describe)(Schema&));
 
 }  // namespace detail
+
+template <int Precision, int Scale>
+void weirDescribe(const Decimal<Precision, Scale>* /*type*/, Schema& schema) {
+  schema.kind = Schema::Kind::Decimal;
+  schema.precision = Precision;
+  schema.scale = Scale;
+}
 
 /// Describes `T`. The members of a `std::tuple` or `std::pair` are named "1", "2" and so on.
 template <class T>

@@ -25,4 +25,8 @@ struct BadField {
 std::optional<BadField> parseRows(const Plan& plan, const char* text, std::span<const Row> rows,
                                   void* tuples, LedgerPage* page);
 
+/// Fills the tuple if the record only lacks fields, and the plan allows that.
+bool parseShortRow(const Plan& plan, const char* text, const Flaw& flaw, void* tuple,
+                   LedgerPage* page);
+
 }  // namespace weir::csv_text

@@ -35,7 +35,7 @@ class CsvChunk final : public Chunk {
       const std::string_view text = memory_->buffer.text();
       const std::string_view passed = text.substr(0, endOfRecord(records - 1) - text.data());
       trail.add(passed);
-      position = {start_.line + countLineBreaks(passed, start_.afterCr)};
+      position = {start_.line + countLineBreaks(passed, start_.afterCr), false, true};
     }
     TextPosition end = positionOf(trail, position, plan_.layout);
     end.columns = page_.saveBefore(records > 0 ? position.line + 1 : 0);
@@ -61,6 +61,12 @@ class CsvChunk final : public Chunk {
         if (bad && count > 0) break;
         if (bad) skip(*bad);
       } else if (!flaws.empty()) {
+        void* tuple = static_cast<char*>(tuples) + count * plan_.members.tupleBytes;
+        if (parseShortRow(plan_, index_.text(), flaws.front(), tuple, &page_)) {
+          ++count;
+          ++flaw_;
+          continue;
+        }
         if (count > 0) break;
         skip(flaws.front());
       } else {
@@ -142,6 +148,7 @@ std::unique_ptr<Chunk> makeChunk(const Plan& plan, Ledger& ledger, Position star
 TextPosition positionOf(const TextTrail& trail, Position position, const Layout& layout) {
   TextPosition end = trail.end(TextFormat::Csv, position.line);
   end.afterCr = position.afterCr;
+  end.withinLine = position.withinLine && layout.hasEmptyRows;
   end.notation = layout.notation;
   end.escape = layout.dialect.escape;
   return end;

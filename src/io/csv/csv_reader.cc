@@ -20,7 +20,8 @@ bool isPunctuation(char c) {
 }
 
 void checkDialect(const CsvReadOptions& options) {
-  if (options.separator && !isPunctuation(*options.separator)) {
+  const bool wholeLines = options.declared && options.separator == noSeparator;
+  if (options.separator && !isPunctuation(*options.separator) && !wholeLines) {
     throw UsageError("the option separator must be ASCII, and not a letter, digit or line end");
   }
   if (options.quote && (!isPunctuation(*options.quote) || isBlank(*options.quote) ||
@@ -52,7 +53,7 @@ class CsvReader final : public ChunkReader {
             const CsvReadOptions& options, bool needsHeader)
       : options_(options),
         needsHeader_(needsHeader),
-        members_(membersOf(schema, options.columns)),
+        members_(membersOf(schema, options.columns, options.declared.has_value())),
         input_(std::move(source), options.encoding),
         cutter_(input_, options.recordBytesMax, chunkBytes) {}
 
@@ -143,9 +144,14 @@ std::unique_ptr<ChunkReader> readCsvInChunksOf(std::size_t chunkBytes,
 }  // namespace csv_text
 
 void checkCsvOptions(const Schema& schema, const CsvReadOptions& options) {
-  csv_text::membersOf(schema, options.columns);
+  const csv_text::Members members =
+      csv_text::membersOf(schema, options.columns, options.declared.has_value());
   csv_text::checkDialect(options);
-  if (!options.header) csv_text::checkColumnNumbers(options.columns);
+  if (options.declared) {
+    csv_text::fixedLayout(members, options);
+  } else if (!options.header) {
+    csv_text::checkColumnNumbers(options.columns);
+  }
   // Offsets within a chunk have 32 bits.
   if (options.recordBytesMax == 0 || options.recordBytesMax > std::size_t{1} << 30) {
     throw UsageError("the option recordBytesMax must be from 1 byte to 1 GiB");

@@ -10,6 +10,7 @@
 #include "io/print/json_printer.h"
 #include "io/print/scalar_text.h"
 #include "io/record_schema.h"
+#include "io/schema_access.h"
 #include "io/text/ascii.h"
 #include "weir/core/error.h"
 #include "weir/io/read_options.h"
@@ -38,8 +39,8 @@ struct Column {
   /// Null if the value is missing.
   const void* valueIn(const char* object) const {
     for (const Hop& hop : hops) {
-      if (hop.optional.length(object + hop.offset) == 0) return nullptr;
-      object = static_cast<const char*>(hop.optional.data(object + hop.offset));
+      object = static_cast<const char*>(detail::presentIn(hop.optional, object + hop.offset));
+      if (object == nullptr) return nullptr;
     }
     return object + offset;
   }
@@ -137,7 +138,7 @@ class CsvWriter final : public RecordWriter {
     if (value == nullptr) {
       bytes += options_.missing;
     } else if (column.scalar != nullptr) {
-      column.scalar(value, bytes);
+      column.scalar(column.schema, value, bytes);
     } else if (column.list) {
       scratch_.clear();
       column.list->print(value, scratch_);

@@ -23,7 +23,7 @@ bool Cutter::reaches(std::size_t offset) {
 
 void Cutter::forward(const TextPosition& position) {
   input_.forward(ahead_);
-  position_ = {position.line, position.afterCr};
+  position_ = {position.line, position.afterCr, position.withinLine};
 }
 
 bool Cutter::atEnd() {
@@ -73,7 +73,8 @@ std::string_view Cutter::look(std::size_t size) {
 
 void Cutter::skip(std::size_t size) {
   const std::string_view taken = ahead_.text().substr(0, size);
-  position_ = {position_.line + countLineBreaks(taken, position_.afterCr), taken.ends_with('\r')};
+  position_ = {position_.line + countLineBreaks(taken, position_.afterCr), taken.ends_with('\r'),
+               !taken.empty() && !isLineEnd(taken.back())};
   input_.take(taken);
   ahead_.removePrefix(size);
   if (ahead_.text().empty()) ahead_.clear();
@@ -93,7 +94,8 @@ bool Cutter::cut(const Dialect& dialect, TextBuffer& into) {
     extendCut(ahead_.text(), dialect, cut);
   } while (cut.size == 0 && cut.scanned <= recordBytesMax_ && readMore());
 
-  if (cut.size == 0) {
+  const bool lacksLineEnd = cut.size == 0;
+  if (lacksLineEnd) {
     input_.throwIfFailed(position_.line);
     if (cut.scanned == 0) return false;
     input_.take(ahead_.text());
@@ -109,7 +111,7 @@ bool Cutter::cut(const Dialect& dialect, TextBuffer& into) {
   ahead_.clear();
   ahead_.append(into.text().substr(cut.size));
   into.truncate(cut.size);
-  position_ = {position_.line + cut.lineBreaks, into.text().ends_with('\r')};
+  position_ = {position_.line + cut.lineBreaks, into.text().ends_with('\r'), lacksLineEnd};
   return true;
 }
 

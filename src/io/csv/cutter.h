@@ -18,6 +18,8 @@ struct Position {
   std::uint64_t line = 1;
   /// An LF that comes next belongs to the line before.
   bool afterCr = false;
+  /// A line end that comes next is that of the record before, and ends no empty one.
+  bool withinLine = false;
 };
 
 /// A field takes a byte in the file, but a string's worth of memory when it is peeked at.

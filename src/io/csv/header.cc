@@ -211,7 +211,7 @@ class HeaderReader {
     const std::vector<Candidate> all = candidates();
     const Candidate& widest = *std::ranges::max_element(all, {}, &Candidate::width);
     for (const Candidate& other : all) {
-      if (width == 1 || &other == &widest || other.width() < width) continue;
+      if (width <= 1 || &other == &widest || other.width() < width) continue;
       throw errorAt(cutter_.name(), widest.line,
                     "the separator is ambiguous, as both " +
                         excerpt({&widest.dialect.separator, 1}) + " and " +

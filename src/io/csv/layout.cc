@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/csv/declared.h"
 #include "io/csv/header.h"
 #include "io/csv/top_rows.h"
+#include "io/schema_access.h"
 #include "io/text/ascii.h"
 #include "io/text/survey.h"
 
@@ -41,7 +43,7 @@ void warnOfBorrowing(Layout& layout, const Members& members, TopRows& rows,
                      const std::string& file) {
   for (std::size_t i = 0; i < members.values.size() && isKnown(layout.notation); ++i) {
     const Schema& schema = members.values[i].scalar();
-    if (schema.kind == Schema::Kind::Time || !isOpen(layout.states[i].reading, schema)) continue;
+    if (detail::isTemporal(schema) || !isOpen(layout.states[i].reading, schema)) continue;
     const std::size_t column = layout.columns[i].front();
     const auto hasThousands = [&](std::size_t row) {
       return column < rows.widthOf(row) &&
@@ -76,6 +78,7 @@ std::optional<char> detectEscape(Cutter& cutter, Dialect dialect) {
 std::optional<Layout> readLayout(Cutter& cutter, const Members& members,
                                  const CsvReadOptions& options,
                                  const std::optional<TextPosition>& saved) {
+  if (options.declared) return readDeclaredLayout(cutter, members, options);
   std::optional<Layout> layout = readHeader(cutter, members, options);
   if (!layout) return std::nullopt;
   Dialect& dialect = layout->dialect;
@@ -104,6 +107,7 @@ std::optional<Layout> readLayout(Cutter& cutter, const Members& members,
 }
 
 Layout fixedLayout(const Members& members, const CsvReadOptions& options) {
+  if (options.declared) return declaredLayout(members, options);
   Layout layout{.dialect = {options.separator.value_or(','), options.quote, options.escape},
                 .columns = numberedColumns(members)};
   for (const auto& columns : layout.columns) {

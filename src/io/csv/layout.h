@@ -19,6 +19,8 @@ struct Layout {
   Dialect dialect;
   /// Every field of the first line is quoted, so quotes say nothing about a value.
   bool quotesAll = false;
+  /// An empty line is a row.
+  bool hasEmptyRows = false;
   /// Of the columns. Without a header, their numbers.
   std::vector<std::string> names;
   /// For each of `Members::values`, the columns that it is read from.

@@ -10,10 +10,6 @@ namespace {
 
 using Kind = Schema::Kind;
 
-bool fitsOneField(Kind kind) {
-  return kind != Kind::Line && kind != Kind::Optional && kind != Kind::Struct;
-}
-
 void flatten(const Schema& schema, const std::string& path, std::size_t offset, Members& members) {
   if (schema.kind == Kind::Struct) {
     for (const Schema::Field& field : schema.fields) {
@@ -24,13 +20,16 @@ void flatten(const Schema& schema, const std::string& path, std::size_t offset, 
     members.lineOffsets.push_back(offset);
   } else {
     const std::string name = path.empty() ? "value" : path;
-    const Member& member = members.values.emplace_back(Member{name, offset, schema, {name}});
-    if (!fitsOneField(member.scalar().kind)) {
-      throw UsageError("the member " + excerpt(name) +
-                       " cannot be read from CSV: a column holds a single value or a collection, "
-                       "so make the members of an optional struct optional instead");
-    }
+    members.values.push_back({name, offset, schema, {name}});
   }
+}
+
+void checkFitsOneField(const Member& member, bool declared) {
+  const Kind kind = member.scalar().kind;
+  if (kind != Kind::Line && kind != Kind::Optional && (declared || kind != Kind::Struct)) return;
+  throw UsageError("the member " + excerpt(member.name) +
+                   " cannot be read from CSV: a column holds a single value or a collection, "
+                   "so make the members of an optional struct optional instead");
 }
 
 void applyMapping(const std::string& name, const ColumnNames& columns, Members& members) {
@@ -59,13 +58,16 @@ std::vector<std::string> Members::names() const {
   return all;
 }
 
-Members membersOf(const Schema& schema, const ColumnMap& columns) {
+Members membersOf(const Schema& schema, const ColumnMap& columns, bool declared) {
   Members members{.tupleBytes = schema.size};
   flatten(schema, "", 0, members);
-  if (members.values.empty()) throw UsageError("the type has no member to read from a CSV column");
+  for (const Member& member : members.values) checkFitsOneField(member, declared);
+  // Rows that are laid out at run time take room even if they are only counted.
+  if (members.values.empty() && (schema.size <= 1 || !members.lineOffsets.empty()))
+    throw UsageError("the type has no member to read from a CSV column");
   for (const auto& [name, names] : columns) applyMapping(name, names, members);
-  members.anonymous =
-      columns.empty() && (schema.kind != Kind::Struct || schema.fields.front().name == "1");
+  members.anonymous = !declared && !members.values.empty() && columns.empty() &&
+                      (schema.kind != Kind::Struct || schema.fields.front().name == "1");
   return members;
 }
 

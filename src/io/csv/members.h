@@ -36,8 +36,9 @@ struct Members {
   std::vector<std::string> names() const;
 };
 
-/// Throws `UsageError` for a member that no column can hold, or a wrong entry of `columns`.
-Members membersOf(const Schema& schema, const ColumnMap& columns);
+/// Throws `UsageError` for a member that no column can hold, or a wrong entry of `columns`. In a
+/// `declared` file a column may hold a struct.
+Members membersOf(const Schema& schema, const ColumnMap& columns, bool declared = false);
 
 /// Without a header: the columns of each of `values`, from 0.
 std::vector<std::vector<std::size_t>> numberedColumns(const Members& members);

@@ -15,6 +15,9 @@ namespace weir::csv_text {
 namespace {
 
 constexpr std::size_t sliceBytes = std::size_t{16} << 10;
+constexpr const char* notUtf8 =
+    "is not UTF-8, as the text before it is: set the option encoding, to utf8 if its bytes are to "
+    "pass as they are";
 
 template <class T>
 void growTo(std::vector<T>& vector, std::size_t size) {
@@ -106,6 +109,8 @@ void RowIndex::collectRows(const Plan& plan, std::span<const std::uint32_t> reco
   const std::size_t usualFields = suspect ? 0 : plan.layout.names.size();
   const std::size_t bytesMax = plan.options.recordBytesMax;
   const char separator = plan.layout.dialect.separator;
+  const bool hasComments = plan.options.declared && plan.options.declared->comments;
+  const char special = !plan.options.declared ? separator : hasComments ? '#' : ' ';
   const char* const text = slice_;
   const std::uint32_t* const bounds = bounds_.data();
   Row* next = rows_.data();
@@ -118,12 +123,16 @@ void RowIndex::collectRows(const Plan& plan, std::span<const std::uint32_t> reco
     const std::string_view record = recordOf(text, row, fields);
     if (record.empty()) {
       const char* at = record.data();
-      line += breaksLine(*at, at == text ? position_.afterCr : at[-1] == '\r') ? 1 : 0;
-      continue;
+      if (!breaksLine(*at, at == text ? position_.afterCr : at[-1] == '\r')) continue;
+      if (!plan.layout.hasEmptyRows || (at == text && position_.withinLine)) {
+        ++line;
+        continue;
+      }
     }
     ++line;
-    const bool mayBeBlank = record.front() == separator || isBlank(record.front());
-    if (fields != usualFields || mayBeBlank || record.size() > bytesMax) [[unlikely]] {
+    const char start = text[row.bounds[0] + 1];
+    const bool mayBeNoRow = start == special || isBlank(start);
+    if (fields != usualFields || mayBeNoRow || record.size() > bytesMax) [[unlikely]] {
       if (oddQuotes) line += countLineBreaks(record, false);
       rowCount_ = next - rows_.data();
       if (!inspect(plan, row, fields, oddQuotes)) continue;
@@ -142,14 +151,11 @@ bool RowIndex::inspect(const Plan& plan, Row row, std::size_t fields, bool oddQu
     flaws_.push_back({rowCount_, row.line, {}, tooLong(plan.options.recordBytesMax), true});
     return false;
   }
+  if (plan.options.declared) return inspectDeclared(plan, row, fields, oddQuotes);
   if (isBlankRecord(record, plan.layout.dialect)) return false;
   std::string reason =
       record == "```" ? "is a Markdown code fence" : flawOf(plan, row, fields, oddQuotes);
-  if (checksUtf8_ && utf8PrefixSize(record) < record.size()) {
-    reason =
-        "is not UTF-8, as the text before it is: set the option encoding, to utf8 if its bytes are "
-        "to pass as they are";
-  }
+  if (checksUtf8_ && utf8PrefixSize(record) < record.size()) reason = notUtf8;
   if (reason.empty() && oddQuotes && readsAsRows(plan, record)) {
     flaws_.push_back(
         {rowCount_, row.line, record,
@@ -160,6 +166,26 @@ bool RowIndex::inspect(const Plan& plan, Row row, std::size_t fields, bool oddQu
   }
   if (reason.empty()) return true;
   flaws_.push_back({rowCount_, row.line, record, std::move(reason)});
+  return false;
+}
+
+bool RowIndex::inspectDeclared(const Plan& plan, Row row, std::size_t fields, bool oddQuotes) {
+  const std::string_view record = recordOf(slice_, row, fields), visible = trimBlanks(record);
+  if (plan.options.declared->comments && visible.starts_with('#')) {
+    if (std::ranges::any_of(record, isLineEnd))
+      flaws_.push_back(
+          {rowCount_, row.line, record, "is a comment that leaves a quote open", true});
+    return false;
+  }
+  if (visible.empty() && fields == 1 && !plan.layout.hasEmptyRows) return false;
+  Flaw flaw{rowCount_, row.line, record, flawOf(plan, row, fields, oddQuotes)};
+  if (checksUtf8_ && utf8PrefixSize(record) < record.size()) flaw.reason = notUtf8;
+  if (flaw.reason.empty()) return true;
+  if (fields < plan.layout.fieldsMin && flaw.reason == wrongWidth(fields, plan.layout)) {
+    flaw.shortRow = row;
+    flaw.fields = fields;
+  }
+  flaws_.push_back(std::move(flaw));
   return false;
 }
 

@@ -33,6 +33,9 @@ struct Flaw {
   std::string reason;
   /// Other records may be lost inside it, so it cannot be skipped.
   bool fatal = false;
+  /// Set if it only lacks fields, and has this many.
+  Row shortRow;
+  std::size_t fields = 0;
 };
 
 /// Finds the rows of a chunk, a slice at a time: text and index then stay in the first-level cache
@@ -56,6 +59,7 @@ class RowIndex {
  private:
   void collectRows(const Plan& plan, std::span<const std::uint32_t> recordEnds, bool oddQuotes);
   bool inspect(const Plan& plan, Row row, std::size_t fields, bool oddQuotes);
+  bool inspectDeclared(const Plan& plan, Row row, std::size_t fields, bool oddQuotes);
   std::string flawOf(const Plan& plan, Row row, std::size_t fields, bool oddQuotes) const;
   void refuseUnfinished(const Plan& plan);
 

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "io/json/json_path.h"
 #include "io/json/key_matcher.h"
+#include "io/text/fast_values.h"
 #include "weir/io/read_options.h"
 #include "weir/io/schema.h"
 
@@ -24,6 +27,10 @@ struct JsonBinding {
   /// In the ledger, for the reading of its values. An optional member's has a key once it is found.
   std::size_t column = 0;
   bool warned = false;
+  /// Of a timestamp, once one has been read.
+  std::optional<IsoTime> isoTime;
+  /// In a declared form: how many objects a struct has read, and which of them last had a member.
+  std::uint64_t objects = 0, lastObject = 0;
 };
 
 /// Throws `UsageError` if `paths` does not fit `record`.

@@ -6,12 +6,11 @@
 #include <simdjson.h>
 
 #include <array>
-#include <bit>
 #include <charconv>
-#include <cmath>
 #include <utility>
 
 #include "io/json/bindings.h"
+#include "io/json/fast_json.h"
 #include "io/json/json_faults.h"
 #include "io/json/json_survey.h"
 #include "io/json/number_literals.h"
@@ -19,7 +18,6 @@
 #include "io/record_schema.h"
 #include "io/schema_access.h"
 #include "io/text/ascii.h"
-#include "io/text/fast_values.h"
 #include "io/text/value_parser.h"
 
 namespace weir::detail {
@@ -40,66 +38,12 @@ std::string_view trimmed(std::string_view record) {
   return record;
 }
 
-/// False if `number`, itself rounded, may round to another float than its digits would.
-bool storeFloat(double number, void* value) {
-  constexpr std::uint64_t halfway = std::uint64_t{1} << 28;
-  const std::uint64_t droppedBits = std::bit_cast<std::uint64_t>(number) & (2 * halfway - 1);
-  const double size = std::abs(number);
-  if (droppedBits == halfway || size > 1e38 || (size < 1e-37 && size != 0)) return false;
-  *static_cast<float*>(value) = static_cast<float>(number);
-  return true;
+ValueRules rulesOf(const JsonReadOptions& options, DecimalMark mark) {
+  const bool declared = options.declared.has_value();
+  return {notationOf(mark, declared ? Notation::Point : Notation::LikelyPoint),
+          declared ? std::vector<std::string>() : defaultMissingWords(), options.time, declared,
+          mark != DecimalMark::Detect};
 }
-
-/// Stores a value that simdjson has already converted, if that loses nothing.
-[[gnu::flatten]] bool storeConverted(dom::element element, const Schema& schema, void* value) {
-  const Type type = element.type();
-  if (schema.kind == Kind::String) {
-    if (type == Type::STRING)
-      static_cast<std::string*>(value)->assign(element.get_string().value_unsafe());
-    return type == Type::STRING;
-  }
-  if (schema.kind == Kind::Signed || schema.kind == Kind::Unsigned) {
-    if (type == Type::INT64) return !storeInteger(std::int64_t(element), schema, value);
-    return type == Type::UINT64 && !storeInteger(std::uint64_t(element), schema, value);
-  }
-  if (schema.kind == Kind::Bool)
-    return element.get(*static_cast<bool*>(value)) == simdjson::SUCCESS;
-  double number = 0;
-  if (schema.kind != Kind::Float || element.get(number) != simdjson::SUCCESS) return false;
-  if (schema.size == sizeof(float)) return storeFloat(number, value);
-  *static_cast<double*>(value) = number;
-  return true;
-}
-
-/// Reads the commonest spellings of a time as `TimeParser` would, only faster.
-class CommonTimes {
- public:
-  explicit CommonTimes(const TimeOptions& options)
-      : enabled_(options.format.empty()), iso_(options.zone == "UTC"), unit_(options.epochUnit) {}
-
-  bool read(std::string_view text, const ColumnState* column, void* value) {
-    if (!enabled_ || text.size() > textBytesMax) return false;
-    char* start = padded_.data() + paddingBytes;
-    const std::string_view copy(start, text.copy(start, text.size()));
-    return iso_(copy, value) || epochIn(column)(copy, value);
-  }
-
-  bool read(std::int64_t count, const ColumnState* column, void* value) const {
-    return enabled_ && epochIn(column)(count, value);
-  }
-
- private:
-  EpochTime epochIn(const ColumnState* column) const {
-    return column ? EpochTime::in(column->reading, unit_) : EpochTime{unit_};
-  }
-
-  static constexpr std::size_t textBytesMax = 40;
-
-  bool enabled_;
-  IsoTime iso_;
-  EpochUnit unit_;
-  std::array<char, textBytesMax + 2 * paddingBytes> padded_{};
-};
 
 // Each `read` function returns false after it has set `fault_` or `needsDigits_`.
 class JsonParser final : public RecordParser {
@@ -107,9 +51,13 @@ class JsonParser final : public RecordParser {
   JsonParser(Schema schema, const JsonReadOptions& options)
       : schema_(std::move(schema)),
         root_(bindJson(schema_, options.columns, columns_)),
-        strings_({.notation = notationOf(options.decimalMark), .time = options.time}),
-        literals_({.notation = Notation::Point, .time = options.time}),
-        commonTimes_(options.time) {}
+        declared_(options.declared),
+        strings_(rulesOf(options, options.decimalMark)),
+        literals_(rulesOf(options, DecimalMark::Point)),
+        commonTimes_(options.time, declared_.has_value()) {
+    if (declared_ && !options.columns.empty())
+      throw UsageError("the option columns does not apply to a declared form");
+  }
 
   std::optional<RecordFault> parse(std::string_view record, std::uint64_t line, void* tuple,
                                    LedgerPage* page) override {
@@ -124,6 +72,7 @@ class JsonParser final : public RecordParser {
   std::vector<std::string> columns() const override { return columns_.names; }
 
   bool survey(std::string_view record, ColumnStates& states) override {
+    if (declared_) return false;
     record = trimmed(record);
     columns_.surveyed = &states;
     dom::element root;
@@ -135,7 +84,7 @@ class JsonParser final : public RecordParser {
   }
 
   std::vector<std::string> lastWarnings(const ColumnStates& states) const override {
-    return absentMembers(root_, states);
+    return declared_ ? std::vector<std::string>() : absentMembers(root_, states);
   }
 
  private:
@@ -179,7 +128,7 @@ class JsonParser final : public RecordParser {
     if (schema.kind == Kind::Optional) return readOptional(element, binding, value);
     if (element.is_null()) return fail("null", nullProblem());
     if (schema.kind == Kind::Struct) return readStruct(element, binding, value);
-    if (schema.mapped && isScalar(*schema.element)) return readMap(element, binding, value);
+    if (isObjectMap(schema)) return readMap(element, binding, value);
     if (schema.isCollection()) return readList(element, binding, value);
     return readScalar(element, binding, value);
   }
@@ -190,8 +139,18 @@ class JsonParser final : public RecordParser {
     const bool isText = kind == Kind::String || kind == Kind::Bytes || kind == Kind::Enum;
     const bool missing = element.is_null() || (!isText && element.is_string() &&
                                                strings_.isMissing(trimBlanks(element)));
-    void* stored = binding.schema->sequence.resize(value, missing ? 0 : 1);
-    return missing || read(element, content, stored);
+    const Schema::Sequence& optional = binding.schema->sequence;
+    if (!missing) {
+      void* stored = makePresent(optional, value);
+      if (isScalar(*content.schema) ? readScalar(element, content, stored)
+                                    : read(element, content, stored)) {
+        return true;
+      }
+      const bool isToBeTriedAgain = needsDigits_ && !numbersAreOffsets_;
+      if (!declared_ || !declared_->lenient || isToBeTriedAgain) return false;
+    }
+    optional.resize(value, 0);
+    return true;
   }
 
   bool readList(dom::element element, JsonBinding& binding, void* value) {
@@ -227,7 +186,7 @@ class JsonParser final : public RecordParser {
     auto next = object.begin();
     fillCollection(*binding.schema, value, [&](void* key, void* mapped) {
       if (next == object.end()) return false;
-      if (!readFromText(next.key(), binding.parts.front(), key) ||
+      if (!readKey(next.key(), binding.parts.front(), key) ||
           !read(next.value(), binding.parts.back(), mapped)) {
         return within(std::string(next.key()));
       }
@@ -237,9 +196,42 @@ class JsonParser final : public RecordParser {
     return next == object.end();
   }
 
+  bool readKey(std::string_view key, JsonBinding& binding, void* value) {
+    if (binding.schema->kind != Kind::Optional) return readFromText(key, binding, value);
+    return readFromText(key, binding.parts.front(), makePresent(binding.schema->sequence, value));
+  }
+
+  // Objects mostly have their keys in the order of the members, so the search starts after the
+  // last.
+  bool readDeclared(dom::object object, JsonBinding& binding, char* value) {
+    const std::vector<Schema::Field>& fields = binding.schema->fields;
+    const std::size_t count = fields.size();
+    const std::uint64_t number = ++binding.objects;
+    std::size_t index = 0;
+    for (const auto [key, element] : object) {
+      std::size_t left = count;
+      for (; left > 0 && fields[index].name != key; --left)
+        index = index + 1 < count ? index + 1 : 0;
+      if (left == 0) continue;
+      JsonBinding& member = binding.parts[index];
+      member.lastObject = number;
+      if (!read(element, member, value + member.offset)) return within(fields[index].name);
+      index = index + 1 < count ? index + 1 : 0;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const Schema& schema = fields[i].schema;
+      if (binding.parts[i].lastObject == number) continue;
+      if (schema.kind != Kind::Optional || declared_->needsAllKeys)
+        return fail({"is missing"}) || within(fields[i].name);
+      schema.sequence.resize(value + fields[i].offset, 0);
+    }
+    return true;
+  }
+
   bool readStruct(dom::element element, JsonBinding& binding, void* value) {
     dom::object object;
     if (element.get(object) != simdjson::SUCCESS) return failAt(element, "is not an object");
+    if (declared_) return readDeclared(object, binding, static_cast<char*>(value));
     binding.keys.match(object);
     for (JsonBinding& member : binding.parts) {
       void* target = static_cast<char*>(value) + member.offset;
@@ -291,10 +283,10 @@ class JsonParser final : public RecordParser {
     return readFromText(joined_, member, value) || within(member.paths.front().text());
   }
 
-  bool readScalar(dom::element element, const JsonBinding& binding, void* value) {
+  bool readScalar(dom::element element, JsonBinding& binding, void* value) {
     const Schema& schema = *binding.schema;
     if (!numbersAreOffsets_ && storeConverted(element, schema, value)) return true;
-    if (schema.kind == Kind::Time && !numbersAreOffsets_ && element.type() == Type::INT64 &&
+    if (isTemporal(schema) && !numbersAreOffsets_ && element.type() == Type::INT64 &&
         readCommonTime(element.get_int64().value_unsafe(), binding, value)) {
       return true;
     }
@@ -302,8 +294,12 @@ class JsonParser final : public RecordParser {
       return readAsJson(element, *static_cast<std::string*>(value));
     std::string_view text;
     if (!readText(element, text)) return false;
-    if (element.is_string() || schema.kind == Kind::Time) return readFromText(text, binding, value);
-    Outcome problem = literals_.parse(text, schema, value);
+    if (element.is_string() || isTemporal(schema)) return readFromText(text, binding, value);
+    std::string plain;
+    const bool dropsFraction =
+        declared_ && schema.kind == Kind::Signed && !toPlainNumber(text, Notation::Point, plain);
+    Outcome problem = dropsFraction ? storeInteger(scaleNumber(plain, 0).value, schema, value)
+                                    : literals_.parse(text, schema, value);
     return !problem || fail(text, std::move(*problem));
   }
 
@@ -316,17 +312,14 @@ class JsonParser final : public RecordParser {
   }
 
   template <class TextOrCount>
-  bool readCommonTime(TextOrCount from, const JsonBinding& binding, void* value) {
-    Timestamp time;
+  bool readCommonTime(TextOrCount from, JsonBinding& binding, void* value) {
     const ColumnState* column = columns_.page ? &columns_.page->known(binding.column) : nullptr;
-    if (!commonTimes_.read(from, column, &time)) return false;
-    storeTime(time, *binding.schema, value);
-    return true;
+    return commonTimes_.read(from, binding, column, value);
   }
 
-  bool readFromText(std::string_view text, const JsonBinding& binding, void* value) {
+  bool readFromText(std::string_view text, JsonBinding& binding, void* value) {
     const Schema& schema = *binding.schema;
-    if (schema.kind == Kind::Time && readCommonTime(text, binding, value)) return true;
+    if (isTemporal(schema) && readCommonTime(text, binding, value)) return true;
     LedgerPage* const page = hasReading(schema) ? columns_.page : nullptr;
     const std::size_t column = (binding.parts.empty() ? binding : binding.parts.front()).column;
     Outcome problem = page ? page->parse(strings_, column, text, schema, value)
@@ -379,6 +372,7 @@ class JsonParser final : public RecordParser {
   Schema schema_;
   JsonColumns columns_;
   JsonBinding root_;
+  std::optional<DeclaredJson> declared_;
   /// A number outside quotes has a decimal point, whatever those in strings have.
   ValueParser strings_, literals_;
   CommonTimes commonTimes_;
@@ -401,8 +395,9 @@ std::unique_ptr<RecordParser> jsonRecordParser(const Schema& schema,
   return std::make_unique<JsonParser>(asRecord(schema), options);
 }
 
-std::unique_ptr<RecordParser> jsonValueParser(const Schema& schema, const TimeOptions& time) {
-  return std::make_unique<JsonParser>(schema, JsonReadOptions{.time = time});
+std::unique_ptr<RecordParser> jsonValueParser(const Schema& schema,
+                                              const JsonReadOptions& options) {
+  return std::make_unique<JsonParser>(schema, options);
 }
 
 }  // namespace weir::detail

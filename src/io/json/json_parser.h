@@ -13,6 +13,6 @@ std::unique_ptr<RecordParser> jsonRecordParser(const Schema& schema,
                                                const JsonReadOptions& options);
 
 /// Likewise for a collection, which is the whole record.
-std::unique_ptr<RecordParser> jsonValueParser(const Schema& schema, const TimeOptions& time);
+std::unique_ptr<RecordParser> jsonValueParser(const Schema& schema, const JsonReadOptions& options);
 
 }  // namespace weir::detail

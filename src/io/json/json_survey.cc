@@ -1,6 +1,7 @@
 #include "io/json/json_survey.h"
 
 #include "core/spelling.h"
+#include "io/schema_access.h"
 #include "io/text/ascii.h"
 #include "io/text/survey.h"
 
@@ -56,7 +57,7 @@ bool surveyJson(simdjson::dom::element value, JsonBinding& binding, const ValueP
     if (!schema.element || schema.mapped) return false;
     for (const auto element : array)
       doubt |= surveyJson(element, binding.parts.front(), values, states);
-  } else if (binding.parts.empty() && (value.is_string() || schema.kind == Schema::Kind::Time)) {
+  } else if (binding.parts.empty() && (value.is_string() || isTemporal(schema))) {
     doubt = surveyText(surveyedText(value), binding, values, states);
   }
   return doubt;

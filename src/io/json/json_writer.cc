@@ -8,8 +8,8 @@ namespace {
 
 class JsonLinesWriter final : public RecordWriter {
  public:
-  explicit JsonLinesWriter(const Schema& schema)
-      : printer_(detail::asRecord(schema)), tupleBytes_(schema.size) {}
+  JsonLinesWriter(const Schema& schema, const DeclaredJson& form)
+      : printer_(detail::asRecord(schema), form), tupleBytes_(schema.size) {}
 
   void appendHeader(std::string& /*bytes*/) override {}
 
@@ -28,7 +28,11 @@ class JsonLinesWriter final : public RecordWriter {
 }  // namespace
 
 std::unique_ptr<RecordWriter> writeJsonLines(const Schema& schema) {
-  return std::make_unique<JsonLinesWriter>(schema);
+  return writeDeclaredJson(schema, {});
+}
+
+std::unique_ptr<RecordWriter> writeDeclaredJson(const Schema& schema, const DeclaredJson& form) {
+  return std::make_unique<JsonLinesWriter>(schema, form);
 }
 
 }  // namespace weir

@@ -92,7 +92,7 @@ class CsvMessages final : public MessageReader {
  public:
   CsvMessages(const Schema& schema, CsvReadOptions options)
       : options_(std::move(options)),
-        members_(csv_text::membersOf(schema, options_.columns)),
+        members_(csv_text::membersOf(schema, options_.columns, options_.declared.has_value())),
         plan_{{}, options_, members_, csv_text::fixedLayout(members_, options_)} {}
 
   bool skips() const override { return options_.badRows == BadRows::Skip; }
@@ -106,12 +106,14 @@ class CsvMessages final : public MessageReader {
       return bad(problem->reason);
     text_.clear();
     text_.append(message);
-    text_.append("\n");
+    if (message.empty() || !csv_text::isLineEnd(message.back())) text_.append("\n");
     index_.reset(text_.text(), {});
     std::size_t rows = 0;
     while (index_.advance(plan_)) {
-      if (!index_.flaws().empty()) return bad(index_.flaws().front().reason);
-      rows += index_.rows().size();
+      for (const csv_text::Flaw& flaw : index_.flaws()) {
+        if (!parseShortRow(plan_, index_.text(), flaw, tuple, nullptr)) return bad(flaw.reason);
+      }
+      rows += index_.rows().size() + index_.flaws().size();
       if (rows > 1) return bad("has several rows, where a message has one");
       if (const auto field = parseRows(plan_, index_.text(), index_.rows(), tuple, nullptr))
         return badMessage(options_.badRows, field->column, field->text, field->problem);
@@ -148,6 +150,8 @@ class CsvCodec final : public Codec {
   }
 
   std::unique_ptr<RecordPrinter> print(const Schema& schema) const override {
+    if (options_.declared)
+      return std::make_unique<TablePrinter>(writeDeclaredCsv(schema, options_));
     return std::make_unique<TablePrinter>(
         writeCsv(schema, {.header = options_.header,
                           .separator = options_.separator.value_or(','),
@@ -202,10 +206,10 @@ class RecordMessages final : public MessageReader {
 
 class RecordCodec final : public Codec {
  public:
-  using Write = std::unique_ptr<RecordWriter> (*)(const Schema&);
+  using Write = std::function<std::unique_ptr<RecordWriter>(const Schema&)>;
 
   RecordCodec(std::function<RecordRules(const Schema&)> rulesFor, Write write)
-      : rulesFor_(std::move(rulesFor)), write_(write) {}
+      : rulesFor_(std::move(rulesFor)), write_(std::move(write)) {}
 
   std::unique_ptr<RecordStream> readStream(std::unique_ptr<ByteSource> source,
                                            const Records& records) const override {
@@ -231,10 +235,13 @@ RecordFormat asCsv(CsvReadOptions options) {
 }
 
 RecordFormat asJson(JsonReadOptions options) {
+  const auto write = [form = options.declared.value_or(DeclaredJson())](const Schema& schema) {
+    return writeDeclaredJson(schema, form);
+  };
   const auto rulesFor = [options = std::move(options)](const Schema& schema) {
     return detail::jsonRules(schema, options);
   };
-  return {std::make_shared<detail::RecordCodec>(rulesFor, writeJsonLines)};
+  return {std::make_shared<detail::RecordCodec>(rulesFor, write)};
 }
 
 RecordFormat asLog(LogReadOptions options) {

@@ -5,6 +5,7 @@
 
 #include "io/schema_access.h"
 #include "io/text/utf8.h"
+#include "weir/core/error.h"
 
 namespace weir::detail {
 namespace {
@@ -51,13 +52,13 @@ bool isFinite(const void* value, std::size_t size) {
 
 }  // namespace
 
-JsonPrinter::JsonPrinter(const Schema& schema) : schema_(schema), scalar_(scalarPrinter(schema)) {
-  if (schema.element) parts_.emplace_back(*schema.element);
-  if (schema.mapped) parts_.emplace_back(*schema.mapped);
+JsonPrinter::JsonPrinter(const Schema& schema, const DeclaredJson& form)
+    : schema_(schema), form_(form), scalar_(scalarPrinter(schema)) {
+  if (schema.element) parts_.emplace_back(*schema.element, form);
+  if (schema.mapped) parts_.emplace_back(*schema.mapped, form);
   for (const Schema::Field& field : schema.fields) {
-    JsonPrinter& member = parts_.emplace_back(field.schema);
+    JsonPrinter& member = parts_.emplace_back(field.schema, form);
     member.offset_ = field.offset;
-    if (parts_.size() > 1) member.prefix_ += ',';
     printString(field.name, member.prefix_);
     member.prefix_ += ':';
   }
@@ -68,9 +69,9 @@ void JsonPrinter::print(const void* value, std::string& text) const {
   const Kind kind = schema_.kind;
   if (scalar_ != nullptr) {
     const bool quoted =
-        kind == Kind::Time || (kind == Kind::Float && !isFinite(value, schema_.size));
+        isTemporal(schema_) || (kind == Kind::Float && !isFinite(value, schema_.size));
     if (quoted) text += '"';
-    scalar_(value, text);
+    scalar_(schema_, value, text);
     if (quoted) text += '"';
   } else if (kind == Kind::String) {
     printString(*static_cast<const std::string*>(value), text);
@@ -82,31 +83,39 @@ void JsonPrinter::print(const void* value, std::string& text) const {
     printStruct(value, text);
   } else if (schema_.isCollection()) {
     printCollection(value, text);
-  } else if (schema_.sequence.length(value) == 0) {
-    text += "null";
+  } else if (const void* content = presentIn(schema_.sequence, value)) {
+    parts_.front().print(content, text);
   } else {
-    parts_.front().print(schema_.sequence.data(value), text);
+    text += "null";
   }
+}
+
+bool JsonPrinter::isMissing(const void* value) const {
+  return schema_.kind == Schema::Kind::Optional && schema_.sequence.length(value) == 0;
 }
 
 void JsonPrinter::printStruct(const void* value, std::string& text) const {
   text += '{';
   for (const JsonPrinter& member : parts_) {
-    text += member.prefix_;
-    member.print(static_cast<const char*>(value) + member.offset_, text);
+    const void* own = static_cast<const char*>(value) + member.offset_;
+    if (form_.omitsMissingMembers && member.isMissing(own)) continue;
+    member.print(own, text += member.prefix_);
+    text += ',';
   }
+  if (text.back() == ',') text.pop_back();
   text += '}';
 }
 
 void JsonPrinter::printCollection(const void* value, std::string& text) const {
-  const bool object = schema_.mapped && isScalar(*schema_.element);
+  const bool object = isObjectMap(schema_);
   text += object ? '{' : '[';
   const std::size_t start = text.size();
   forEachEntry(schema_, value, [&](const void* element, const void* mapped) {
-    if (text.size() > start) text += ',';
+    const std::size_t before = text.size();
+    if (before > start) text += ',';
     if (mapped == nullptr) return parts_.front().print(element, text);
     if (object) {
-      parts_.front().printKey(element, text);
+      if (!parts_.front().printKey(element, text)) return text.resize(before);
     } else {
       parts_.front().print(element, text += '[');
     }
@@ -116,10 +125,18 @@ void JsonPrinter::printCollection(const void* value, std::string& text) const {
   text += object ? '}' : ']';
 }
 
-void JsonPrinter::printKey(const void* value, std::string& text) const {
+/// False if the entry is to be left out.
+bool JsonPrinter::printKey(const void* value, std::string& text) const {
+  if (isMissing(value)) {
+    if (form_.missingKey == DeclaredJson::MissingKey::Fail)
+      throw DataError("a map has a null key, which JSON cannot hold: set json.map-null-key.mode");
+    printString(form_.missingKeyText, text);
+    return form_.missingKey == DeclaredJson::MissingKey::Spell;
+  }
   const std::size_t start = text.size();
   print(value, text);
   if (text[start] != '"') text.insert(start, 1, '"') += '"';
+  return true;
 }
 
 }  // namespace weir::detail

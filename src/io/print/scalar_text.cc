@@ -4,8 +4,11 @@
 #include <charconv>
 #include <cmath>
 
+#include "io/print/calendar_printer.h"
 #include "io/schema_access.h"
+#include "io/text/base64.h"
 #include "io/text/hex.h"
+#include "weir/core/decimal.h"
 
 namespace weir::detail {
 namespace {
@@ -18,12 +21,12 @@ void appendChars(std::string& text, Arguments... arguments) {
 }
 
 template <class Integer>
-void printInteger(const void* value, std::string& text) {
+void printInteger(const Schema& /*schema*/, const void* value, std::string& text) {
   appendChars(text, loadAs<Integer>(value));
 }
 
 template <class Float>
-void printFloat(const void* value, std::string& text) {
+void printFloat(const Schema& /*schema*/, const void* value, std::string& text) {
   const auto number = loadAs<Float>(value);
   const Float size = std::abs(number);
   // Beyond these bounds plain notation is mostly zeros, or digits that mean nothing.
@@ -41,30 +44,33 @@ void printFloat(const void* value, std::string& text) {
   }
 }
 
-void printBool(const void* value, std::string& text) {
+void printBool(const Schema& /*schema*/, const void* value, std::string& text) {
   text += loadAs<bool>(value) ? "true" : "false";
 }
 
-void printTime(const void* value, std::string& text) {
+void printTime(const Schema& /*schema*/, const void* value, std::string& text) {
   appendTo(text, *static_cast<const Timestamp*>(value));
 }
 
-// The calendar repeats every 400 years, so any year can borrow its days from one near 2000.
-void printSplitTime(const void* value, std::string& text) {
-  constexpr std::int64_t cycleSeconds = std::int64_t{146'097} * 86'400;
-  const auto time = loadAs<Schema::SplitTime>(value);
-  std::int64_t cycles = time.seconds / cycleSeconds, seconds = time.seconds % cycleSeconds;
-  if (std::abs(seconds) > cycleSeconds / 2) {
-    cycles += seconds > 0 ? 1 : -1;
-    seconds -= seconds > 0 ? cycleSeconds : -cycleSeconds;
-  }
-  const std::size_t start = text.size();
-  appendTo(text, Timestamp(Duration(seconds * ticksPerSecond + time.nanoseconds)));
-  if (cycles == 0) return;
-  const std::int64_t year = std::stoi(text.substr(start, 4)) + 400 * cycles;
-  std::string digits = std::to_string(std::abs(year));
-  if (digits.size() < 4) digits.insert(0, 4 - digits.size(), '0');
-  text.replace(start, 4, (year < 0 ? "-" : year > 9999 ? "+" : "") + digits);
+void printSplitTime(const Schema& schema, const void* value, std::string& text) {
+  appendDateAndTime(loadTime(schema, value), 'T', 3, text);
+  text += 'Z';
+}
+
+void printLocalTime(const Schema& schema, const void* value, std::string& text) {
+  appendDateAndTime(loadTime(schema, value), ' ', 3, text);
+}
+
+void printDate(const Schema& schema, const void* value, std::string& text) {
+  appendDate(loadSigned(value, schema.size), text);
+}
+
+void printTimeOfDay(const Schema& /*schema*/, const void* value, std::string& text) {
+  appendTimeOfDay(loadAs<std::int64_t>(value), 3, text);
+}
+
+void printDecimal(const Schema& schema, const void* value, std::string& text) {
+  appendDecimal(text, loadAs<__int128_t>(value), schema.scale);
 }
 
 template <class... Integers>
@@ -78,6 +84,7 @@ ScalarPrinter integerPrinter(std::size_t size) {
 
 ScalarPrinter scalarPrinter(const Schema& schema) {
   using Kind = Schema::Kind;
+  if (schema.print != nullptr) return schema.print;
   switch (schema.kind) {
     case Kind::Bool:
       return printBool;
@@ -90,14 +97,29 @@ ScalarPrinter scalarPrinter(const Schema& schema) {
       return schema.size == sizeof(float) ? printFloat<float> : printFloat<double>;
     case Kind::Time:
       return isSplit(schema) ? printSplitTime : printTime;
+    case Kind::LocalTime:
+      return printLocalTime;
+    case Kind::Date:
+      return printDate;
+    case Kind::TimeOfDay:
+      return printTimeOfDay;
+    case Kind::Decimal:
+      return printDecimal;
     default:
       return nullptr;
   }
 }
 
+std::string scalarText(const Schema& schema, const void* value) {
+  std::string text;
+  scalarPrinter(schema)(schema, value, text);
+  return text;
+}
+
 void appendWord(const Schema& schema, const void* value, std::string& text) {
   if (schema.kind == Schema::Kind::Enum) return appendEnumerator(schema, value, text);
-  appendHex(*static_cast<const std::string*>(value), text);
+  const auto& bytes = *static_cast<const std::string*>(value);
+  schema.base64 ? appendBase64(bytes, text) : appendHex(bytes, text);
 }
 
 }  // namespace weir::detail

@@ -21,6 +21,14 @@ std::string describeColumns(const Schema& schema) {
       return "string";
     case Time:
       return "time";
+    case LocalTime:
+      return "local time";
+    case Date:
+      return "date";
+    case TimeOfDay:
+      return "time of day";
+    case Decimal:
+      return "decimal with " + std::to_string(schema.scale) + " places";
     case Bytes:
       return "bytes";
     case Enum:

@@ -4,8 +4,11 @@
 #include <array>
 #include <utility>
 
+#include "io/print/scalar_text.h"
 #include "io/schema_access.h"
+#include "io/text/ascii.h"
 #include "io/text/utf8.h"
+#include "io/text/value_parser.h"
 #include "weir/core/error.h"
 
 namespace weir::detail {
@@ -46,6 +49,11 @@ void appendBinary(const Schema& schema, const void* value, std::string& bytes) {
     case Kind::String:
     case Kind::Bytes:
       return appendString(schema, *static_cast<const std::string*>(value), bytes);
+    case Kind::Decimal:
+    case Kind::Date:
+    case Kind::TimeOfDay:
+    case Kind::LocalTime:
+      return appendString(schema, scalarText(schema, value), bytes);
     case Kind::Time: {
       const Schema::SplitTime time = loadTime(schema, value);
       appendBits(time.seconds, 8, bytes);
@@ -82,6 +90,15 @@ bool BinaryScanner::read(const Schema& schema, void* value) {
     case Kind::String:
     case Kind::Bytes:
       return readString(schema, *static_cast<std::string*>(value));
+    case Kind::Decimal:
+    case Kind::Date:
+    case Kind::TimeOfDay:
+    case Kind::LocalTime: {
+      std::string text;
+      if (!readString(schema, text)) return false;
+      const Outcome problem = parseLoneValue(text, schema, value);
+      return !problem || fail(excerpt(text) + ' ' + problem->reason);
+    }
     case Kind::Time:
       return readTime(schema, value);
     case Kind::Enum:

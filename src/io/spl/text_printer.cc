@@ -128,7 +128,12 @@ void appendSplText(const Schema& schema, const void* value, std::string& text) {
     case Kind::Signed:
     case Kind::Unsigned:
     case Kind::Line:
-      return detail::scalarPrinter(schema)(value, text);
+      return detail::scalarPrinter(schema)(schema, value, text);
+    case Kind::Decimal:
+    case Kind::Date:
+    case Kind::TimeOfDay:
+    case Kind::LocalTime:
+      return appendString(detail::scalarText(schema, value), text);
     case Kind::Float:
       if (schema.size == sizeof(float)) return appendFloat(detail::loadAs<float>(value), text);
       return appendFloat(detail::loadAs<double>(value), text);
@@ -169,6 +174,11 @@ std::string splTypeName(const Schema& schema) {
       return "float" + bits;
     case Kind::String:
       return schema.unicode ? "ustring" : "rstring";
+    case Kind::Decimal:
+    case Kind::Date:
+    case Kind::TimeOfDay:
+    case Kind::LocalTime:
+      return "rstring";
     case Kind::Bytes:
       return "blob";
     case Kind::Time:

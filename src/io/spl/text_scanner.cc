@@ -8,6 +8,7 @@
 #include "io/text/hex.h"
 #include "io/text/numbers.h"
 #include "io/text/utf8.h"
+#include "io/text/value_parser.h"
 #include "weir/io/spl_text.h"
 
 namespace weir {
@@ -73,6 +74,15 @@ bool TextScanner::read(const Schema& schema, void* value) {
       return readString(schema, *static_cast<std::string*>(value));
     case Kind::Bytes:
       return readBytes(*static_cast<std::string*>(value));
+    case Kind::Decimal:
+    case Kind::Date:
+    case Kind::TimeOfDay:
+    case Kind::LocalTime: {
+      std::string text;
+      if (!readString(schema, text)) return false;
+      const Outcome problem = parseLoneValue(text, schema, value);
+      return !problem || fail(text, problem->reason);
+    }
     case Kind::Time:
       return readTime(schema, value);
     case Kind::Enum:

@@ -318,6 +318,17 @@ Outcome parseCalendarText(std::string_view text, DateOrder& order, std::optional
   return parseZone(text, reading.offset);
 }
 
+Outcome parseTimeOfDay(std::string_view text, Duration& sinceMidnight) {
+  ClockReading reading{};
+  const bool hasMinutes = text.find(':') != std::string_view::npos;
+  if (!hasMinutes || consumeTimeOfDay(text, reading) || !text.empty() ||
+      reading.seconds.time_since_epoch() >= chrono::days(1)) {
+    return Problem{"is not a time of day, such as 23:59:59"};
+  }
+  sinceMidnight = reading.seconds.time_since_epoch() + reading.fraction;
+  return {};
+}
+
 std::optional<chrono::seconds> offsetOf(std::string_view text) {
   std::optional<chrono::seconds> offset;
   return parseZone(text, offset) ? std::nullopt : offset;

@@ -24,6 +24,9 @@ struct ClockReading {
 Outcome parseCalendarText(std::string_view text, DateOrder& order, std::optional<int> year,
                           ClockReading& reading);
 
+/// Such as "23:59", "23:59:59.25" or "11:59 PM".
+Outcome parseTimeOfDay(std::string_view text, Duration& sinceMidnight);
+
 /// Whether it starts with a whole year, and so says nothing of its column's order of dates.
 inline bool isIsoDate(std::string_view text) { return text.find('-') == 4; }
 

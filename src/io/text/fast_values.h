@@ -207,7 +207,9 @@ struct BareString {
 class IsoTime {
  public:
   /// Unless `inUtc`, a time without a zone is left to the plain path.
-  explicit IsoTime(bool inUtc) : inUtc_(inUtc) {}
+  /// So is one with more than `precision` digits in its fraction, unless it `truncates`.
+  explicit IsoTime(bool inUtc, int precision = 9, bool truncates = false)
+      : inUtc_(inUtc), truncates_(truncates), precision_(precision) {}
 
   bool operator()(std::string_view text, void* member) {
     if (!fitsShape(text)) [[unlikely]] {
@@ -223,7 +225,13 @@ class IsoTime {
       if (nonDigits(late) != 0) return false;
       nanoseconds += valueOfDigits(late);
     }
-    *static_cast<Timestamp*>(member) = shape_.minute + Duration(nanoseconds);
+    if (shape_.unit != 0) [[unlikely]] {
+      const std::uint64_t rest = nanoseconds % shape_.unit;
+      if (rest != 0 && !truncates_) return false;
+      nanoseconds -= rest;
+    }
+    const Timestamp time = shape_.minute + Duration(nanoseconds);
+    std::memcpy(member, &time, sizeof time);
     return true;
   }
 
@@ -235,6 +243,8 @@ class IsoTime {
     /// What is present of ":ss.ffff", and of the five digits that may follow.
     Word secondsMask = 0, lateMask = 0;
     Timestamp minute;
+    /// The nanoseconds in the last digit that is kept, if the text has more.
+    std::uint64_t unit = 0;
   };
 
   bool fitsShape(std::string_view text) const {
@@ -259,6 +269,7 @@ class IsoTime {
               .secondsMask = ~lastBytes[5 - early],
               .lateMask = lastBytes[5] & ~lastBytes[5 - (fraction.size() - early)],
               .minute = Timestamp(std::chrono::seconds(minute - offset))};
+    if (std::ssize(fraction) > precision_ + 1) shape_.unit = powersOfTen[9 - precision_];
     return true;
   }
 
@@ -296,7 +307,8 @@ class IsoTime {
     return (zone[0] == '+' || zone[0] == '-') && hours <= 18 && minutes <= 59;
   }
 
-  bool inUtc_;
+  bool inUtc_, truncates_;
+  int precision_;
   Shape shape_;
 };
 
@@ -334,7 +346,7 @@ struct EpochTime {
     const std::int64_t scale = powersOfTen[detect ? 19 - digits : powerOfTenOf(unit)];
     std::int64_t nanoseconds = 0;
     if (__builtin_mul_overflow(count, scale, &nanoseconds)) return false;
-    *static_cast<Timestamp*>(member) = Timestamp(Duration(nanoseconds));
+    std::memcpy(member, &nanoseconds, sizeof nanoseconds);
     return nanoseconds != maxTime.time_since_epoch().count();
   }
 };

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "io/schema_access.h"
 #include "io/text/ascii.h"
 
 namespace weir {
@@ -138,7 +139,7 @@ Outcome LedgerPage::placeInTime(std::size_t column, ValueContext& context, const
 
 Outcome LedgerPage::parse(const ValueParser& values, std::size_t column, std::string_view text,
                           const Schema& schema, void* value) {
-  const bool isTime = (schema.element ? *schema.element : schema).kind == Schema::Kind::Time;
+  const bool isTime = detail::isTemporal(detail::contentOf(schema));
   ValueContext context;
   const auto parse = [&] { return values.parse(text, schema, value, context); };
   const auto parseAnew = [&] {

@@ -79,6 +79,21 @@ std::int64_t exponentOf(std::string_view text) {
   return negative ? -magnitude : magnitude;
 }
 
+/// A plain number, taken apart.
+struct Digits {
+  explicit Digits(std::string_view plain)
+      : negative(consumeSign(plain)), whole(consumeWhile(plain, isDigit)) {
+    consume(plain, ".");
+    fraction = consumeWhile(plain, isDigit);
+    consume(plain, "e");
+    beforePoint = std::ssize(whole) + exponentOf(plain);
+  }
+
+  bool negative;
+  std::string_view whole, fraction;
+  std::int64_t beforePoint = 0;
+};
+
 }  // namespace
 
 Outcome readNumber(std::string_view text, Notation& notation, std::string& plain) {
@@ -103,14 +118,9 @@ Outcome readNumber(std::string_view text, Notation& notation, std::string& plain
 
 ScaledNumber scaleNumber(std::string_view plain, int power) {
   constexpr WideInteger magnitudeMax = WideInteger{1'000'000'000'000'000} * 1'000'000'000'000'000;
-  const bool negative = consumeSign(plain);
-  const std::string_view whole = consumeWhile(plain, isDigit);
-  consume(plain, ".");
-  const std::string_view fraction = consumeWhile(plain, isDigit);
-  consume(plain, "e");
-
+  const Digits digits(plain);
   ScaledNumber number;
-  std::int64_t places = std::ssize(whole) + exponentOf(plain) + power;
+  std::int64_t places = digits.beforePoint + power;
   const auto append = [&](char digit) {
     if (places-- > 0) {
       number.value = std::min(number.value * 10 + (digit - '0'), magnitudeMax);
@@ -118,11 +128,27 @@ ScaledNumber scaleNumber(std::string_view plain, int power) {
       number.exact = false;
     }
   };
-  for (const char digit : whole) append(digit);
-  for (const char digit : fraction) append(digit);
+  for (const char digit : digits.whole) append(digit);
+  for (const char digit : digits.fraction) append(digit);
   while (places > 0 && number.value != 0 && number.value != magnitudeMax) append('0');
-  if (negative) number.value = -number.value;
+  if (digits.negative) number.value = -number.value;
   return number;
+}
+
+std::optional<WideInteger> toDecimal(std::string_view plain, int precision, int scale) {
+  const Digits digits(plain);
+  const WideInteger bound = widePowerOfTen(precision), lastWithRoom = bound / 10 - 1;
+  std::int64_t places = digits.beforePoint + scale;
+  WideInteger value = 0;
+  const auto append = [&](char digit) {
+    if (places > 0) value = value > lastWithRoom ? bound : value * 10 + (digit - '0');
+    if (places-- == 0 && digit >= '5') ++value;
+  };
+  for (const char digit : digits.whole) append(digit);
+  for (const char digit : digits.fraction) append(digit);
+  while (places > 0 && value != 0 && value < bound) append('0');
+  if (value >= bound) return std::nullopt;
+  return digits.negative ? -value : value;
 }
 
 }  // namespace weir

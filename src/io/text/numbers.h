@@ -2,6 +2,7 @@
 
 // Numbers as people write them: with either decimal mark, grouped digits and exponents.
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -47,5 +48,15 @@ struct ScaledNumber {
 
 /// A plain number times 10^`power`, worked out without floating point.
 ScaledNumber scaleNumber(std::string_view plain, int power);
+
+/// A plain number times 10^`scale`, rounded half away from zero. Empty if that has more than
+/// `precision` digits, which is at most 38.
+std::optional<WideInteger> toDecimal(std::string_view plain, int precision, int scale);
+
+constexpr WideInteger widePowerOfTen(int exponent) {
+  WideInteger power = 1;
+  while (exponent-- > 0) power *= 10;
+  return power;
+}
 
 }  // namespace weir

@@ -79,7 +79,7 @@ std::string TextPosition::save() const {
   Checkpoint checkpoint;
   detail::save(checkpoint, static_cast<std::uint8_t>(format), offset, line, blocksHash, hash,
                version, verbatim, detected == "UTF-8", finished, afterCr, codeOf(notation),
-               beforeFirstRecord);
+               beforeFirstRecord || withinLine);
   detail::save(checkpoint, detected, escape, nesting, saved);
   return std::move(checkpoint).bytes();
 }
@@ -93,6 +93,7 @@ std::optional<TextPosition> TextPosition::load(const std::string& bytes) {
     Checkpoint checkpoint(bytes);
     detail::load(checkpoint, format, p.offset, p.line, p.blocksHash, p.hash, p.version, p.verbatim,
                  isUtf8, p.finished, p.afterCr, code, p.beforeFirstRecord);
+    p.withinLine = p.beforeFirstRecord;
     if (format > 2) {
       std::map<std::string, SavedColumn> saved;
       detail::load(checkpoint, p.detected, p.escape, p.nesting, saved);

@@ -37,6 +37,9 @@ struct TextPosition {
   Notation notation = Notation::Unknown;
   /// For JSON Lines: every line so far was blank.
   bool beforeFirstRecord = false;
+  /// For CSV in which an empty line is a row: the next line end is that of the record before. It is
+  /// saved in the place of the member above.
+  bool withinLine = false;
   /// The encoding, if it was detected.
   std::string detected;
   /// For CSV: the escape character, if there is one.

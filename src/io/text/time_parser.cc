@@ -18,14 +18,6 @@ constexpr std::int64_t nanosecondsPerSecond = 1'000'000'000;
 
 Problem outOfRange() { return {"is outside the range of a Timestamp, the years 1678 to 2261"}; }
 
-Outcome fromNanoseconds(WideInteger count, Timestamp& time) {
-  if (count <= minTime.time_since_epoch().count() || count >= maxTime.time_since_epoch().count()) {
-    return outOfRange();
-  }
-  time = Timestamp(Duration(static_cast<std::int64_t>(count)));
-  return {};
-}
-
 // The years 1973 to 2261 span less than a factor of 1000, so at most one unit lands in them.
 EpochUnit likelyUnitOf(std::string_view plain) {
   constexpr std::int64_t march1973 = 100'000'000 * nanosecondsPerSecond;
@@ -105,6 +97,14 @@ std::string withFixedYear(const std::string& conversion, std::string_view rest) 
 
 }  // namespace
 
+Outcome fromNanoseconds(WideInteger count, Timestamp& time) {
+  if (count <= minTime.time_since_epoch().count() || count >= maxTime.time_since_epoch().count()) {
+    return outOfRange();
+  }
+  time = Timestamp(Duration(static_cast<std::int64_t>(count)));
+  return {};
+}
+
 TimeParser::TimeParser(const TimeOptions& options) : options_(options) {
   if (const std::optional<chrono::seconds> offset = offsetOf(options.zone)) {
     offset_ = *offset;
@@ -137,6 +137,14 @@ void TimeParser::setFormat() {
 }
 
 Outcome TimeParser::parse(std::string_view text, Timestamp& time, ValueContext& context) const {
+  WideInteger nanoseconds = 0;
+  if (Outcome problem = parseWide(text, false, nanoseconds, context)) return problem;
+  return fromNanoseconds(nanoseconds, time);
+}
+
+Outcome TimeParser::parseWide(std::string_view text, bool isLocal, WideInteger& nanoseconds,
+                              ValueContext& context) const {
+  const Count time{isLocal, nanoseconds};
   if (!context.year) context.year = options_.year;
   if (!pattern_.empty()) return parseWithFormat(text, time, context);
   if (std::string plain; text.find(':') == std::string_view::npos &&
@@ -148,10 +156,10 @@ Outcome TimeParser::parse(std::string_view text, Timestamp& time, ValueContext& 
   ClockReading reading;
   if (Outcome problem = parseCalendarText(text, order, context.year, reading)) return problem;
   if (!given) context.reading.dateOrder = order;
-  return toTimestamp(reading, time, context);
+  return count(reading, time, context);
 }
 
-Outcome TimeParser::parseWithFormat(std::string_view text, Timestamp& time,
+Outcome TimeParser::parseWithFormat(std::string_view text, Count time,
                                     ValueContext& context) const {
   // cctz overflows on a year within a few hundred of the least or greatest 64-bit integer.
   if (text.find("9223372036854775") != std::string_view::npos) return outOfRange();
@@ -163,25 +171,26 @@ Outcome TimeParser::parseWithFormat(std::string_view text, Timestamp& time,
                            &fraction)) {
     return Problem{"does not match the time format " + excerpt(options_.format)};
   }
-  constexpr chrono::years farOutOfRange(1000);
+  constexpr chrono::years farOutOfRange(10'000);
   ClockReading reading{.seconds = chrono::local_seconds(std::clamp<chrono::seconds>(
                            seconds.time_since_epoch(), -farOutOfRange, farOutOfRange)),
                        .fraction = chrono::duration_cast<Duration>(fraction),
                        .namesNoYear = patternLacksYear_};
   if (patternHasOffset_) reading.offset = chrono::seconds(0);
-  return toTimestamp(reading, time, context);
+  return count(reading, time, context);
 }
 
-Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain, Timestamp& time,
+Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain, Count time,
                                 ValueContext& context) const {
-  const auto count = [&](EpochUnit unit) {
-    return fromNanoseconds(scaleNumber(plain, powerOfTenOf(unit)).value, time);
+  const auto countIn = [&](EpochUnit unit) {
+    time.nanoseconds = scaleNumber(plain, powerOfTenOf(unit)).value;
+    return Outcome();
   };
-  if (options_.epochUnit != EpochUnit::Detect) return count(options_.epochUnit);
+  if (options_.epochUnit != EpochUnit::Detect) return countIn(options_.epochUnit);
   ColumnReading& column = context.reading;
   const EpochUnit unit = likelyUnitOf(plain);
   if (column.epochUnit != EpochUnit::Detect)
-    return unit == column.epochUnit ? count(unit) : otherCount(column);
+    return unit == column.epochUnit ? countIn(unit) : otherCount(column);
 
   // YYYYMMDD and YYYYMMDDhhmmss are too small or large for any unit. YYYYMMDDhh[mm] is not.
   std::string_view rest = text;
@@ -194,10 +203,10 @@ Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain, T
       !parseCalendarText(text, order, {}, reading);
   if (isDate && (unit == EpochUnit::Detect || column.digitsAreDates)) {
     column.digitsAreDates = true;
-    return toTimestamp(reading, time, context);
+    return count(reading, time, context);
   }
   if (column.digitsAreDates) return otherCount(column);
-  if (unit != EpochUnit::Detect && !isDate) return count(column.epochUnit = unit);
+  if (unit != EpochUnit::Detect && !isDate) return countIn(column.epochUnit = unit);
   const std::string spreadsheet =
       digits == 5 ? "; if it is a spreadsheet's count of days, save the column as dates" : "";
   return Problem{
@@ -207,22 +216,23 @@ Outcome TimeParser::parseNumber(std::string_view text, std::string_view plain, T
       true, Problem::Choice::EpochUnit};
 }
 
-Outcome TimeParser::toTimestamp(const ClockReading& reading, Timestamp& time,
-                                ValueContext& context) const {
-  chrono::seconds seconds = reading.seconds.time_since_epoch() - reading.offset.value_or(offset_);
+Outcome TimeParser::count(const ClockReading& reading, Count time, ValueContext& context) const {
+  const chrono::seconds offset =
+      reading.offset.value_or(time.isLocal ? chrono::seconds(0) : offset_);
+  chrono::seconds seconds = reading.seconds.time_since_epoch() - offset;
   Duration fraction = reading.fraction;
-  const bool zoned = zone_ && !reading.offset;
+  const bool zoned = zone_ && !reading.offset && !time.isLocal;
   if (zoned) {
     const TimeZone::Instants instants = zone_->toInstants(reading.seconds);
     seconds = (context.secondTime ? instants.latest : instants.earliest).time_since_epoch();
     context.repeatedAfter = instants.latest - instants.earliest;
     if (instants.skipped) fraction = {};
   }
-  Outcome problem =
-      fromNanoseconds(WideInteger{seconds.count()} * nanosecondsPerSecond + fraction.count(), time);
+  time.nanoseconds = WideInteger{seconds.count()} * nanosecondsPerSecond + fraction.count();
   context.namesNoYear = reading.namesNoYear;
-  if (!problem && (zoned || reading.namesNoYear)) context.localTime = time;
-  return problem;
+  if (Timestamp near; (zoned || reading.namesNoYear) && !fromNanoseconds(time.nanoseconds, near))
+    context.localTime = near;
+  return {};
 }
 
 }  // namespace weir

@@ -17,6 +17,8 @@ struct ValueRules {
   Notation notation = Notation::LikelyPoint;
   std::vector<std::string> missing = defaultMissingWords();
   TimeOptions time;
+  /// As `DeclaredCsv` describes. Numbers are then plain, unless `hasDecimalMark`.
+  bool declared = false, hasDecimalMark = false;
 };
 
 /// Turns text into a member of a tuple. It never changes, so threads may share one.
@@ -48,12 +50,24 @@ class ValueParser {
 
   /// True for no text and for the missing-value words.
   bool isMissing(std::string_view text) const;
+  /// Whether it leaves an optional `content` empty. Of a declared form, no text may be a string.
+  bool isMissing(std::string_view text, const Schema& content) const;
 
  private:
+  Outcome readPlain(std::string_view text, ColumnReading& reading, std::string& plain) const;
+  Outcome parseNumber(std::string_view text, const Schema& schema, void* value,
+                      ColumnReading& reading) const;
+  Outcome parseTemporal(std::string_view text, const Schema& schema, void* value,
+                        ValueContext& context) const;
+
+  bool declared_, plainNumbers_, isoTimes_;
   Notation notation_;
   std::vector<std::string> missing_;
   TimeParser times_;
 };
+
+/// By the default rules, for a value that is not optional and stands in no column.
+Outcome parseLoneValue(std::string_view text, const Schema& schema, void* value);
 
 /// A number or a time, or an optional one: its column has a reading.
 bool hasReading(const Schema& schema);

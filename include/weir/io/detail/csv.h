@@ -25,4 +25,7 @@ std::unique_ptr<ChunkReader> readCsv(std::unique_ptr<ByteSource> source, const S
 /// `UsageError` for options that would make the output ambiguous.
 std::unique_ptr<RecordWriter> writeCsv(const Schema& schema, const CsvWriteOptions& options);
 
+/// Writes what these options, which have `declared`, read back.
+std::unique_ptr<RecordWriter> writeDeclaredCsv(const Schema& schema, const CsvReadOptions& options);
+
 }  // namespace weir

@@ -23,5 +23,6 @@ std::unique_ptr<ChunkReader> readJsonLines(std::unique_ptr<ByteSource> source, c
 /// is always valid JSON: floats that are not finite become the strings "NaN", "Infinity" and
 /// "-Infinity", and each byte of a string that is not valid UTF-8 becomes U+FFFD.
 std::unique_ptr<RecordWriter> writeJsonLines(const Schema& schema);
+std::unique_ptr<RecordWriter> writeDeclaredJson(const Schema& schema, const DeclaredJson& form);
 
 }  // namespace weir
