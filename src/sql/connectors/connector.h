@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@
 #include "sql/values/mistake.h"
 #include "sql/values/row_layout.h"
 #include "sql/values/zone.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/runtime/graph.h"
 
 namespace weir::sql {
@@ -48,6 +50,8 @@ struct StoredTable {
   std::vector<Option> options;
   /// The session's.
   Zone zone;
+  /// Set by `discoverColumns` for input that cannot be read twice. It gives all the bytes.
+  std::shared_ptr<ByteSource> openedInput;
 };
 
 /// What the rows of a table's stream are.
