@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "io/text/ascii.h"
+#include "io/text/numbers.h"
+#include "weir/core/decimal.h"
 
 namespace weir::sql {
 namespace {
@@ -144,59 +146,29 @@ double decimalToDouble(Int128 value, int scale) {
            static_cast<double>(static_cast<std::int64_t>(powersOfTen[scale]));
   }
   std::string text;
-  appendDecimal(value, scale, text);
+  detail::appendDecimal(text, value, scale);
   double real = 0;
   std::from_chars(text.data(), text.data() + text.size(), real);
   return real;
 }
 
-void appendDecimal(Int128 value, int scale, std::string& text) {
-  std::array<char, 48> digits{};
-  char* const end = digits.data() + digits.size();
-  char* first = end;
-  int count = 0;
-  const auto put = [&](auto& rest) {
-    *--first = static_cast<char>('0' + rest % 10);
-    rest /= 10;
-    if (++count == scale) *--first = '.';
-  };
-  Magnitude wide = magnitudeOf(value);
-  while (wide >> 64 != 0) put(wide);
-  for (auto narrow = static_cast<std::uint64_t>(wide); narrow != 0 || count <= scale;) put(narrow);
-  if (value < 0) *--first = '-';
-  text.append(first, end - first);
-}
-
 Fault readDecimal(std::string_view text, int scale, Int128& value) {
-  const auto takeMinus = [&] { return !consume(text, "+") && consume(text, "-"); };
-  const bool negative = takeMinus();
-  const std::string_view whole = consumeWhile(text, isDigit);
-  const std::string_view fraction = consume(text, ".") ? consumeWhile(text, isDigit) : "";
-  std::int64_t exponent = 0;
-  if (consume(text, "e") || consume(text, "E")) {
-    const bool small = takeMinus();
-    const std::string_view digits = consumeWhile(text, isDigit);
-    if (digits.empty()) return Fault::Malformed;
-    for (const char c : digits)
-      exponent = std::min(exponent * 10 + (c - '0'), std::int64_t{1} << 40);
-    if (small) exponent = -exponent;
-  }
-  const std::int64_t count = std::ssize(whole) + std::ssize(fraction);
-  if (!text.empty() || count == 0) return Fault::Malformed;
-
-  const auto digitAt = [&](std::int64_t i) {
-    if (i < 0 || i >= count) return 0;
-    return (i < std::ssize(whole) ? whole[i] : fraction[i - whole.size()]) - '0';
+  std::string_view rest = text;
+  const auto takeSignedDigits = [&] {
+    if (!consume(rest, "+")) consume(rest, "-");
+    return consumeWhile(rest, isDigit).size();
   };
-  const std::int64_t kept = std::ssize(whole) + exponent + scale;
-  value = 0;
-  for (std::int64_t i = 0; i < kept && (i < count || value != 0); ++i) {
-    if (value >= powersOfTen[digitsMax - 1]) return Fault::Overflow;
-    value = value * 10 + digitAt(i);
-  }
-  if (digitAt(kept) >= 5) ++value;
-  if (negative) value = -value;
-  return fitsDigits(value, digitsMax) ? Fault::None : Fault::Overflow;
+  std::size_t digits = takeSignedDigits();
+  if (consume(rest, ".")) digits += consumeWhile(rest, isDigit).size();
+  const bool hasCapital = consume(rest, "E");
+  if ((hasCapital || consume(rest, "e")) && takeSignedDigits() == 0) return Fault::Malformed;
+  if (digits == 0 || !rest.empty()) return Fault::Malformed;
+
+  std::string plain;
+  if (hasCapital) text = plain.assign(text).replace(text.find('E'), 1, "e");
+  const std::optional<Int128> scaled = toDecimal(text, digitsMax, scale);
+  value = scaled.value_or(0);
+  return scaled ? Fault::None : Fault::Overflow;
 }
 
 }  // namespace weir::sql

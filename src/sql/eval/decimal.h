@@ -48,9 +48,6 @@ Int128 scaledRemainder(Int128 a, int zerosOfA, Int128 b, int zerosOfB);
 /// The nearest double.
 double decimalToDouble(Int128 value, int scale);
 
-/// With `scale` digits after the point.
-void appendDecimal(Int128 value, int scale, std::string& text);
-
 /// Why a value cannot be converted.
 enum class Fault : std::uint8_t { None, Malformed, Overflow };
 

@@ -4,8 +4,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "io/print/calendar_printer.h"
 #include "sql/eval/calendar.h"
 #include "sql/eval/decimal.h"
+#include "weir/core/decimal.h"
 
 namespace weir::sql {
 namespace {
@@ -30,13 +32,6 @@ void appendReal(Real real, std::string& text) {
   if (plain) return;
   text += printed[digits.size() + 1] == '-' ? "E-" : "E";
   text += printed.substr(printed.find_first_not_of('0', digits.size() + 2));
-}
-
-void appendDate(std::int64_t days, std::string& text) {
-  const CivilDate date = CivilDate::ofDays(days);
-  appendPadded(date.year, 4, text);
-  appendPadded(date.month, 2, text += '-');
-  appendPadded(date.day, 2, text += '-');
 }
 
 void appendTime(std::int64_t nanoseconds, int precision, std::string& text) {
@@ -87,18 +82,18 @@ void appendText(const Value& value, const Type& type, const Zone& zone, std::str
   } else if (type.isInteger()) {
     appendPadded(value.integer(), 1, text);
   } else if (type.is(Type::Decimal)) {
-    appendDecimal(value.decimal(), type.scale, text);
+    detail::appendDecimal(text, value.decimal(), type.scale);
   } else if (type.is(Type::Float)) {
     appendReal(value.single(), text);
   } else if (type.is(Type::Double)) {
     appendReal(value.real(), text);
   } else if (type.is(Type::Date)) {
-    appendDate(value.integer(), text);
+    detail::appendDate(value.integer(), text);
   } else if (type.is(Type::Time)) {
     appendTime(value.integer(), type.precision, text);
   } else if (type.isTimestamp()) {
     const Moment local = type.is(Type::Timestamp) ? value.moment() : zone.toLocal(value.moment());
-    appendDate(dayOf(local), text);
+    detail::appendDate(dayOf(local), text);
     appendTime(timeOfDay(local), type.precision, text += ' ');
   } else if (type.isInterval()) {
     appendInterval(value.integer(), type.is(Type::MonthInterval), text);

@@ -84,7 +84,9 @@ ExpressionPtr Call::make(Type type, Routine routine) {
   try {
     Value value;
     Calculation({}, {}, {call}).runOne(nullptr, 0, nullptr, &value);
-    return constantOf(std::move(value), call->type, site.span);
+    // It keeps the name, by which JSON_OBJECT knows an argument that is JSON already.
+    return std::make_shared<const Expression>(
+        Expression{.type = call->type, .span = site.span, .value = std::move(value), .name = name});
   } catch (const DataError&) {
     // It may stand in a branch that no row takes.
     auto failing = std::make_shared<Expression>(*call);

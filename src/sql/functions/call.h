@@ -94,6 +94,18 @@ constexpr std::size_t resultBytesMax = std::size_t{64} << 20;
 /// Throws `Failure` if that is more.
 void checkResultSize(Int128 bytes);
 
+inline void appendChecked(std::string_view part, std::string& text) {
+  if (text.size() + part.size() > resultBytesMax) checkResultSize(text.size() + part.size());
+  text += part;
+}
+
+/// Makes the value an empty string, to append to.
+inline std::string& emptyText(Value& value) {
+  std::string& text = value.editText();
+  text.clear();
+  return text;
+}
+
 /// Throws a `Failure` that says that the result does not fit that type.
 [[noreturn]] void overflow(std::string_view type);
 [[noreturn]] void overflow(Type::Kind kind, int precision = 0, int scale = 0);

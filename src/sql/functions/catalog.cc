@@ -1,7 +1,6 @@
 // Finds a function by its name and its arguments.
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "io/text/ascii.h"
@@ -11,27 +10,10 @@
 namespace weir::sql {
 namespace {
 
-/// The forms of each function, under each of its names.
-using Catalog = std::map<std::string_view, std::vector<const Function*>>;
-
 std::string_view takeName(std::string_view& names) {
   const std::string_view name = names.substr(0, names == "||" ? 2 : names.find('|'));
   names.remove_prefix(std::min(name.size() + 1, names.size()));
   return name;
-}
-
-const Catalog& catalog() {
-  static const Catalog all = [] {
-    Catalog found;
-    for (const FunctionTable table :
-         {arithmeticFunctions(), comparisonFunctions(), logicFunctions()}) {
-      for (const Function& function : table)
-        for (std::string_view names = function.names; !names.empty();)
-          found[takeName(names)].push_back(&function);
-    }
-    return found;
-  }();
-  return all;
 }
 
 /// Whether it has a syntax of its own, and no call by name.
@@ -66,9 +48,29 @@ ExpressionPtr bindForm(const Function& function, Call& call) {
 
 }  // namespace
 
+const FunctionCatalog& functionCatalog() {
+  static const FunctionCatalog all = [] {
+    FunctionCatalog found;
+    for (const FunctionTable table :
+         {arithmeticFunctions(), arrayFunctions(),     comparisonFunctions(),
+          editingFunctions(),    encodingFunctions(),  jsonBuildingFunctions(),
+          jsonQueryFunctions(),  letterFunctions(),    likeFunctions(),
+          logicFunctions(),      mathFunctions(),      printfFunctions(),
+          randomFunctions(),     regexFunctions(),     roundingFunctions(),
+          slicingFunctions(),    structureFunctions(), timeFieldFunctions(),
+          timeStepFunctions(),   timeTextFunctions(),  urlFunctions()}) {
+      for (const Function& function : table)
+        for (std::string_view names = function.names; !names.empty();)
+          found[takeName(names)].push_back(&function);
+    }
+    return found;
+  }();
+  return all;
+}
+
 ExpressionPtr callFunction(std::string_view name, Expressions arguments, const CallSite& site) {
-  const auto found = catalog().find(name);
-  if (found == catalog().end())
+  const auto found = functionCatalog().find(name);
+  if (found == functionCatalog().end())
     throw Mistake(site.span, "there is no function " + quote(name),
                   didYouMean(name, functionNames()));
   Call call(name, std::move(arguments), site);
@@ -112,7 +114,7 @@ ExpressionPtr fieldOf(ExpressionPtr row, std::size_t index, const CallSite& site
 
 std::vector<std::string> functionNames() {
   std::vector<std::string> names;
-  for (const auto& [name, forms] : catalog())
+  for (const auto& [name, forms] : functionCatalog())
     if (!isOperator(name)) names.emplace_back(name);
   return names;
 }

@@ -5,22 +5,20 @@
 #include <utility>
 #include <vector>
 
-#include "sql/eval/calendar.h"
+#include "io/print/calendar_printer.h"
+#include "io/text/base64.h"
 #include "sql/eval/value_text.h"
 #include "sql/functions/functions.h"
-#include "sql/functions/text/base64.h"
 
 namespace weir::sql {
 namespace {
 
-/// In ISO 8601, with the digits of the fraction in threes. A local time leaves out seconds of zero.
-void appendIsoTimestamp(Moment moment, bool isInstant, std::string& json) {
-  int precision = 9;
-  while (precision > 0 && truncated(moment, precision - 3) == moment) precision -= 3;
-  std::string text = textOf(Value::ofMoment(moment), {Type::Timestamp, precision});
-  text[text.find(' ')] = 'T';
-  if (!isInstant && precision == 0 && text.ends_with(":00")) text.resize(text.size() - 3);
-  appendJsonString(isInstant ? text + 'Z' : text, json);
+/// Flink writes a FLOAT as the DOUBLE of the same value, and gives an exponent its sign.
+void appendJsonReal(double real, std::string& json) {
+  std::string text = textOf(Value::ofReal(real), Type::Double);
+  if (!std::isfinite(real)) return appendJsonString(text, json);
+  if (std::abs(real) >= 1e7) text.insert(text.find('E') + 1, "+");
+  json += text;
 }
 
 /// Of a ROW or a MAP, in the order of the names.
@@ -63,15 +61,17 @@ void appendJson(const Value& value, const Type& type, std::string& json) {
     appendJsonString(value.text(), json);
   } else if (type.is(Type::Boolean)) {
     json += value.boolean() ? "true" : "false";
-  } else if (type.isNumber() &&
-             (!type.isFloating() ||
-              std::isfinite(type.is(Type::Float) ? value.single() : value.real()))) {
+  } else if (type.isFloating()) {
+    appendJsonReal(type.is(Type::Float) ? value.single() : value.real(), json);
+  } else if (type.isNumber()) {
     appendText(value, type, {}, json);
   } else if (type.isBytes()) {
     appendBase64(value.text(), json += '"');
     json += '"';
   } else if (type.isTimestamp()) {
-    appendIsoTimestamp(value.moment(), type.is(Type::TimestampLtz), json);
+    const Moment moment = value.moment();
+    detail::appendDateAndTime({moment.seconds, moment.nanoseconds}, 'T', 1, json += '"');
+    json += type.is(Type::TimestampLtz) ? "Z\"" : "\"";
   } else if (type.is(Type::Array)) {
     json += '[';
     for (const Value& item : value.items()) {

@@ -193,6 +193,11 @@ ExpressionPtr lookUpAmongConstants(Call& call) {
 }
 
 ExpressionPtr bindIn(Call& call) {
+  // Flink reads a literal of the list as a number, though not one beside "=".
+  for (std::size_t i = 1; i < call.size(); ++i)
+    if (call.type(0).isNumber() && call.type(i).isString() && call.arguments[i]->isConstant())
+      call.convert(i, Type(call.type(0)));
+
   const Expressions given = call.arguments;
   std::optional<Type> type = call.type(0);
   for (std::size_t i = 1; type && i < call.size(); ++i) type = comparedType(*type, call.type(i));
