@@ -23,6 +23,9 @@ struct MessageView {
   std::int64_t offset = 0, timestamp = 0;
   std::optional<std::string_view> key, value;
   std::vector<std::pair<std::string_view, std::string_view>> headers;
+  /// Of one that has been read: the broker set its timestamp; its leader's epoch, or -1.
+  bool isAppendTime = false;
+  std::int32_t leaderEpoch = -1;
 };
 
 /// A source or sink of messages.

@@ -227,6 +227,15 @@ std::int32_t Client::partitionCount(const std::string& topicName) {
   return metadata->topics->partition_cnt;
 }
 
+std::vector<std::string> Client::topicNames() {
+  const rd_kafka_metadata_t* all = nullptr;
+  if (const Code code = rd_kafka_metadata(get(), 1, nullptr, &all, callMilliseconds)) fail(code);
+  const Metadata metadata(all);
+  std::vector<std::string> names;
+  for (const auto& topic : std::span(all->topics, all->topic_cnt)) names.emplace_back(topic.topic);
+  return names;
+}
+
 void Client::findLeaders(const std::string& topicName) {
   try {
     metadataOf(topicName);

@@ -104,6 +104,7 @@ class Client {
 
   /// These throw as `fail` does. A time may also be `RD_KAFKA_OFFSET_BEGINNING` or `_END`.
   std::int32_t partitionCount(const std::string& topicName);
+  std::vector<std::string> topicNames();
   /// It asks about a topic, which need not exist, since a call that names none may create some.
   int brokerCount(const std::string& topicName);
   Offsets offsetsAt(const Offsets& times);

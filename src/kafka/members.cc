@@ -119,15 +119,22 @@ void Members::storeHeaders(const detail::MessageView& message, void* tuple) cons
   });
 }
 
-detail::MessageView Members::viewOf(const rd_kafka_message_t& message) const {
+detail::MessageView Members::viewOf(const rd_kafka_message_t& message,
+                                    const detail::MessageReader& parser) const {
+  rd_kafka_timestamp_type_t clock{};
   detail::MessageView view{rd_kafka_topic_name(message.rkt),
                            message.partition,
                            message.offset,
-                           rd_kafka_message_timestamp(&message, nullptr),
+                           rd_kafka_message_timestamp(&message, &clock),
                            bytesAt(message.key, message.key_len),
                            bytesAt(message.payload, message.len)};
+  view.isAppendTime = clock == RD_KAFKA_TIMESTAMP_LOG_APPEND_TIME;
+#if RD_KAFKA_VERSION >= 0x02010000
+  view.leaderEpoch = rd_kafka_message_leader_epoch(&message);
+#endif
   rd_kafka_headers_t* all = nullptr;
-  if (!headers_ || rd_kafka_message_headers(&message, &all) != RD_KAFKA_RESP_ERR_NO_ERROR)
+  if ((!headers_ && !parser.needsHeaders()) ||
+      rd_kafka_message_headers(&message, &all) != RD_KAFKA_RESP_ERR_NO_ERROR)
     return view;
   const char* name = nullptr;
   const void* data = nullptr;
@@ -166,12 +173,10 @@ Record Members::load(const void* tuple) const {
 std::optional<detail::MessageReader::Result> parseMessage(const detail::MessageView& message,
                                                           detail::MessageReader& parser,
                                                           const Members& members, void* tuple) {
-  if (!message.value && !parser.readNull(tuple)) return std::nullopt;
-  detail::MessageReader::Result result;
-  if (message.value) result = parser.read(*message.value, tuple);
-  if (result.bad || result.marker) return result;
+  std::optional<detail::MessageReader::Result> result = parser.readWhole(message, tuple);
+  if (!result || result->bad || result->marker) return result;
   if (const Outcome problem = members.store(message, tuple))
-    result = {.bad = BadRow{.reason = problem->reason}, .fatal = !parser.skips()};
+    *result = {.bad = BadRow{.reason = problem->reason}, .fatal = !parser.skips()};
   return result;
 }
 

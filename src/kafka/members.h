@@ -39,8 +39,9 @@ class Members {
 
   /// Fails if the key is no number of the member's size.
   Outcome store(const detail::MessageView& message, void* tuple) const;
-  /// With the headers only if a member holds them.
-  detail::MessageView viewOf(const rd_kafka_message_t& message) const;
+  /// With the headers only if a member holds them, or the parser needs them.
+  detail::MessageView viewOf(const rd_kafka_message_t& message,
+                             const detail::MessageReader& parser) const;
   /// All but the value.
   Record load(const void* tuple) const;
 

@@ -89,8 +89,8 @@ void PartitionReader::meet(const rd_kafka_message_t& error) {
 
 void PartitionReader::parse() {
   void* const tuple = tuple_.at(0);
-  result_ =
-      parseMessage(reading_.members.viewOf(*message_), reading_.parser, reading_.members, tuple);
+  result_ = parseMessage(reading_.members.viewOf(*message_, reading_.parser), reading_.parser,
+                         reading_.members, tuple);
   if (hasTuple() && reading_.probe) claim_ = guard_.claimOf(reading_.probe->timeOf(tuple));
 }
 

@@ -147,6 +147,17 @@ class Sink final : public detail::LiveOutput, public detail::TopicSink {
   void forEachRecord(const void* tuple, const std::function<void(Record)>& take) {
     Record record = members_.load(tuple);
     record.value = printer_->message(tuple);
+    detail::MessageView parts{.timestamp = -1};
+    printer_->addOtherParts(tuple, parts);
+    if (parts.key) record.key = *parts.key;
+    if (parts.partition >= 0) record.partition = parts.partition;
+    if (parts.timestamp >= 0)
+      record.timestamp = parts.timestamp == 0 ? zeroTimestamp : parts.timestamp;
+    record.headers.insert(record.headers.end(), parts.headers.begin(), parts.headers.end());
+    if (!parts.topic.empty()) {
+      record.topic = parts.topic;
+      return take(std::move(record));
+    }
     for (std::size_t topic = 0; topic < output_.topics.size(); ++topic) {
       if (topic > 0) take(record);
       record.topic = output_.topics[topic];

@@ -53,10 +53,12 @@ RecordFormat withoutMembers(RecordFormat format, const KafkaMembers& members) {
 }
 
 void checkInput(const KafkaInput& input) {
-  if (input.topics.empty() || !std::ranges::all_of(input.topics, isTopicName))
+  if ((input.topics.empty() && input.topicPattern.empty()) ||
+      !std::ranges::all_of(input.topics, isTopicName))
     throw UsageError(
         "a Kafka source needs topics, with names of 1 to 249 letters, digits, dots, hyphens and "
         "underscores");
+  isWantedTopic(input, {});
   if (input.share < 0 || input.share >= input.shares ||
       std::ranges::any_of(input.partitions, [](auto n) { return n < 0; }))
     throw UsageError("partitions and shares count from 0");
@@ -109,6 +111,9 @@ class TopicReader final : public detail::ResumingReading<SourceState>, public de
   Options options() const override {
     if (input_.shares > 1)
       throw UsageError("on Flink a Kafka source has no shares: Flink deals out the partitions");
+    if (!input_.topicPattern.empty() || !input_.startsAt.empty() || !input_.stopsAt.empty() ||
+        input_.stopTime || input_.stopsAtGroup)
+      throw UsageError("on Flink a Kafka source has no topicPattern, startsAt or earlier stop");
     constexpr std::array starts{"beginning", "end", "time", "offsets", "group"};
     constexpr std::array fallbacks{"latest", "earliest", "latest", "none"};
     const auto milliseconds = [](Duration time) {
@@ -146,7 +151,7 @@ class TopicReader final : public detail::ResumingReading<SourceState>, public de
     const auto found = survey_->latest();
     if (const auto remade = remadeTopics(saved, *found); !remade.empty())
       return "the new topic " + remade.front();
-    for (const auto& [id, end] : found->ends) {
+    for (const auto& [id, end] : input_.stopAtEnd ? found->stops : found->ends) {
       const auto place = saved.places.find(id);
       const std::int64_t read = place != saved.places.end() ? place->second.end.value_or(0) : 0;
       if (end > read) return "what is new in " + nameOf(id);
@@ -183,7 +188,8 @@ class TopicReader final : public detail::ResumingReading<SourceState>, public de
         owner.warn(detail::warningOfNoMerge("partitions", owner.sourcePlan().obstacle));
       Client client(RD_KAFKA_CONSUMER, settings_, fetcherDefaults(begun.places.size()),
                     fetcherProperties(), owner);
-      for (const std::string& topic : input_.topics) client.findLeaders(topic);
+      const auto found = survey_->latest();
+      for (const auto& topic : found->topicIds) client.findLeaders(topic.first);
       const Reading reading{client,    input_, members_, *parser_,          probe_,
                             follower_, outlet, owner,    wake_.descriptor()};
       Merge merge(reading, owner.untilCaughtUp() ? endingNow(begun.places) : begun.places);
@@ -248,7 +254,7 @@ class TopicReader final : public detail::ResumingReading<SourceState>, public de
   SourceState withPartitions(const SourceState& saved, const Survey::Findings& found) const {
     SourceState now{{true, found.cluster}, found.topicIds};
     std::erase_if(now.topicIds, [](const auto& each) { return each.second.empty(); });
-    for (const auto& [id, end] : found.ends) {
+    for (const auto& [id, end] : input_.stopAtEnd ? found.stops : found.ends) {
       Place& place = now.places[id];
       if (saved.places.contains(id)) place = saved.places.at(id);
       // A partition that is asked for by number is read, whenever it was made.

@@ -13,6 +13,12 @@ Offsets allAt(Offsets partitions, std::int64_t offset) {
   return partitions;
 }
 
+/// The first that is not before `time`.
+std::int64_t millisecondsFrom(Timestamp time) {
+  const auto count = std::chrono::ceil<std::chrono::milliseconds>(time.time_since_epoch()).count();
+  return std::max<std::int64_t>(count, 0);
+}
+
 /// The partitions whose offset lies before the first message, or after the last.
 Offsets goneAmong(Client& client, Offsets offsets, const Offsets& ends, OperatorContext& owner) {
   std::erase_if(offsets, [](const auto& each) { return each.second < 0; });
@@ -62,6 +68,24 @@ Offsets groupStarts(Client& client, const KafkaInput& input, Fallback fallback, 
   return starts;
 }
 
+Offsets usualStarts(Client& client, const KafkaInput& input, Fallback fallback, const Offsets& ends,
+                    OperatorContext& owner) {
+  if (input.start == KafkaStart::Group) return groupStarts(client, input, fallback, ends, owner);
+  if (input.start == KafkaStart::Beginning) return allAt(ends, RD_KAFKA_OFFSET_BEGINNING);
+  Offsets starts = ends;
+  if (input.start == KafkaStart::Time) {
+    starts = client.offsetsAt(allAt(ends, millisecondsFrom(input.startTime)));
+  } else if (input.start == KafkaStart::Offsets) {
+    for (auto& [id, start] : starts)
+      start = input.startOffsets[std::ranges::find(input.partitions, id.second) -
+                                 input.partitions.begin()];
+  }
+  for (auto& [id, start] : starts) {
+    if (start < 0 && start != RD_KAFKA_OFFSET_BEGINNING) start = ends.at(id);
+  }
+  return starts;
+}
+
 }  // namespace
 
 Fallback fallbackNamed(const std::string& word) {
@@ -75,22 +99,27 @@ Fallback fallbackNamed(const std::string& word) {
 
 Offsets startOffsets(Client& client, const KafkaInput& input, Fallback fallback,
                      const Offsets& ends, OperatorContext& owner) {
-  if (input.start == KafkaStart::Group) return groupStarts(client, input, fallback, ends, owner);
-  if (input.start == KafkaStart::Beginning) return allAt(ends, RD_KAFKA_OFFSET_BEGINNING);
-  Offsets starts = ends;
-  if (input.start == KafkaStart::Time) {
-    const auto time =
-        std::chrono::ceil<std::chrono::milliseconds>(input.startTime.time_since_epoch());
-    starts = client.offsetsAt(allAt(ends, std::max<std::int64_t>(time.count(), 0)));
-  } else if (input.start == KafkaStart::Offsets) {
-    for (auto& [id, start] : starts)
-      start = input.startOffsets[std::ranges::find(input.partitions, id.second) -
-                                 input.partitions.begin()];
+  Offsets others = ends, starts;
+  for (const auto& entry : ends) {
+    const auto given = input.startsAt.find(entry.first.second);
+    if (given == input.startsAt.end()) continue;
+    starts[entry.first] = given->second;
+    others.erase(entry.first);
   }
-  for (auto& [id, start] : starts) {
-    if (start < 0 && start != RD_KAFKA_OFFSET_BEGINNING) start = ends.at(id);
-  }
+  if (!others.empty()) starts.merge(usualStarts(client, input, fallback, others, owner));
   return starts;
+}
+
+Offsets stopOffsets(Client& client, const KafkaInput& input, const Offsets& ends) {
+  Offsets stops = ends;
+  if (input.stopTime) stops = client.offsetsAt(allAt(ends, millisecondsFrom(*input.stopTime)));
+  if (input.stopsAtGroup && !ends.empty()) stops = groupOffsetsOf(client, ends);
+  for (auto& [id, stop] : stops) {
+    if (stop < 0) stop = input.stopsAtGroup ? 0 : ends.at(id);
+    if (const auto given = input.stopsAt.find(id.second); given != input.stopsAt.end())
+      stop = given->second;
+  }
+  return stops;
 }
 
 Offsets withBeginnings(Client& client, Offsets offsets) {

@@ -22,4 +22,7 @@ Offsets startOffsets(Client& client, const KafkaInput& input, Fallback fallback,
 /// The same offsets, with a number in place of each `RD_KAFKA_OFFSET_BEGINNING`.
 Offsets withBeginnings(Client& client, Offsets offsets);
 
+/// Where `stopAtEnd` ends the partitions, which now end at `ends`.
+Offsets stopOffsets(Client& client, const KafkaInput& input, const Offsets& ends);
+
 }  // namespace weir::kafka

@@ -4,16 +4,24 @@
 
 #include <algorithm>
 
+#include "io/log/line_pattern.h"
 #include "kafka/group.h"
+#include "kafka/start.h"
 #include "kafka/topics.h"
 
 namespace weir::kafka {
 
 using Steady = std::chrono::steady_clock;
 
+bool isWantedTopic(const KafkaInput& input, const std::string& topic) {
+  if (std::ranges::count(input.topics, topic) > 0) return true;
+  return !input.topicPattern.empty() &&
+         !detail::LinePattern("^(?<topic>" + input.topicPattern + ")$").match(topic);
+}
+
 bool isWanted(const KafkaInput& input, const PartitionId& id) {
   const auto& [topic, number] = id;
-  return std::ranges::count(input.topics, topic) > 0 && number % input.shares == input.share &&
+  return isWantedTopic(input, topic) && number % input.shares == input.share &&
          (input.partitions.empty() || std::ranges::count(input.partitions, number) > 0);
 }
 
@@ -99,7 +107,15 @@ void Survey::look() {
   const std::lock_guard alone(looking_);
   auto found = std::make_shared<Findings>();
   Offsets wanted;
-  for (const std::string& topic : input_.topics) {
+  std::vector<std::string> topics = input_.topics;
+  if (!input_.topicPattern.empty()) {
+    for (std::string& topic : client_.topicNames()) {
+      // Kafka's own topics are not for consumers.
+      if (!topic.starts_with("__") && isWantedTopic(input_, topic))
+        topics.push_back(std::move(topic));
+    }
+  }
+  for (const std::string& topic : topics) {
     const std::int32_t count = client_.partitionCount(topic);
     for (const std::int32_t number : input_.partitions) {
       if (number >= count)
@@ -111,6 +127,7 @@ void Survey::look() {
     found->topicIds[topic] = topicIdOf(client_, topic);
   }
   found->ends = client_.offsetsAt(wanted);
+  if (input_.stopAtEnd) found->stops = stopOffsets(client_, input_, found->ends);
   if (char* cluster = rd_kafka_clusterid(client_.get(), 0)) {
     found->cluster = cluster;
     rd_kafka_mem_free(client_.get(), cluster);

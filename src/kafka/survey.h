@@ -15,6 +15,8 @@ namespace weir::kafka {
 /// By the topic's name. See `topicIdOf`.
 using TopicIds = std::map<std::string, std::string>;
 
+/// Throws `UsageError` if the pattern is no regular expression.
+bool isWantedTopic(const KafkaInput& input, const std::string& topic);
 bool isWanted(const KafkaInput& input, const PartitionId& id);
 
 /// Keeps asking the cluster, on a thread of its own, which partitions a source has and where they
@@ -25,7 +27,8 @@ class Survey {
   struct Findings {
     std::string cluster;
     TopicIds topicIds;
-    Offsets ends;
+    /// Where the partitions end, and where `stopAtEnd` would stop in them.
+    Offsets ends, stops;
   };
 
   /// It writes the eventfd `wake` when it has news. With `groupIsPosition`, the next run starts at

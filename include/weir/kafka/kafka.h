@@ -47,7 +47,7 @@ enum class KafkaStart {
 struct KafkaInput {
   /// As "host:9092,other:9092". If empty, the property `bootstrap.servers`.
   std::string brokers;
-  /// At least one.
+  /// At least one, unless there is a `topicPattern`.
   std::vector<std::string> topics;
   /// The format's records do not hold these.
   KafkaMembers members;
@@ -74,6 +74,15 @@ struct KafkaInput {
   Duration discoveryPeriod = std::chrono::seconds(5);
   /// As the start of an operator-driven region, it cuts once it has sent this many.
   std::int64_t triggerCount = 1;
+
+  /// A regular expression. The topics whose whole names match are read too, and later ones.
+  std::string topicPattern;
+  /// By partition: where it starts, whatever `start` says, and where `stopAtEnd` ends it.
+  std::map<std::int32_t, std::int64_t> startsAt, stopsAt;
+  /// These have `stopAtEnd` end a partition before the first message of that time or later, or
+  /// where the group had committed.
+  std::optional<Timestamp> stopTime;
+  bool stopsAtGroup = false;
 };
 
 /// Where `toKafka` writes.

@@ -1,5 +1,6 @@
 #include "io/live/codec.h"
 
+#include "io/hosting.h"
 #include "io/live/outlet.h"
 #include "io/record_schema.h"
 #include "io/text/ascii.h"
@@ -15,6 +16,12 @@ struct NoBytes final : ByteSource {
 };
 
 }  // namespace
+
+std::optional<MessageReader::Result> MessageReader::readWhole(const MessageView& message,
+                                                              void* tuple) {
+  if (message.value) return read(*message.value, tuple);
+  return readNull(tuple) ? std::optional(Result()) : std::nullopt;
+}
 
 std::optional<std::string> RecordPrinter::message(const void* tuple) {
   std::string bytes;

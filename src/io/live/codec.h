@@ -16,6 +16,7 @@
 namespace weir::detail {
 
 class Outlet;
+struct MessageView;
 struct Records;
 
 /// The records of one file or connection.
@@ -52,6 +53,11 @@ class MessageReader {
   virtual bool skips() const { return false; }
   /// False if no tuple stands for a null message.
   virtual bool readNull(void* /*tuple*/) { return false; }
+
+  /// By default it reads the value alone. Empty for a null message that no tuple stands for.
+  virtual std::optional<Result> readWhole(const MessageView& message, void* tuple);
+  /// Whether that looks at the headers.
+  virtual bool needsHeaders() const { return false; }
 };
 
 class RecordPrinter : public RecordWriter {
@@ -59,6 +65,9 @@ class RecordPrinter : public RecordWriter {
   virtual void appendMarker(Punctuation /*punctuation*/, std::string& /*bytes*/) {}
   /// The record with no line end. Empty for a null message.
   virtual std::optional<std::string> message(const void* tuple);
+  /// May set a message's topic, partition, timestamp, key and headers. They are valid until the
+  /// next call.
+  virtual void addOtherParts(const void* /*tuple*/, MessageView& /*message*/) {}
 };
 
 /// The three factories throw `UsageError` if the format cannot do that for the schema.
