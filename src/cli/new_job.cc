@@ -110,14 +110,9 @@ class Starter {
           const guess::SampleOptions& options)
       : path_(std::move(path)), sample_(sample), profile_(profile), options_(options) {
     for (const Sample::Column& column : sample.columns) headings_.push_back(column.name);
-    const std::set<std::string> distinct(headings_.begin(), headings_.end());
-    const auto unnamed = std::ranges::count(headings_, "");
-    numbered_ = !sample.hasHeader ||
-                distinct.size() + std::max<std::size_t>(unnamed, 1) - 1 < headings_.size();
     Names names;
     for (const Attribute& attribute : profile.attributes) {
       for (const std::size_t column : attribute.columns) {
-        numbered_ |= headings_[column].empty();
         if (headings_[column].empty()) headings_[column] = std::to_string(column + 1);
       }
       const bool joined = attribute.columns.size() > 1;
@@ -188,12 +183,12 @@ class Starter {
       const bool nested = sample_.format == Sample::Format::Json &&
                           headings_[columns[0]].find('.') != std::string::npos;
       // By place alone, the deletion of an attribute would shift those after it.
-      const bool found = !numbered_ && match.index == columns[0] && !match.rival;
+      const bool found = !profile_.numbered && match.index == columns[0] && !match.rival;
       if (found && !nested && columns.size() == 1) continue;
       std::string sources;
       for (const std::size_t column : columns) {
         sources += (sources.empty() ? "" : ", ") +
-                   literal(numbered_ ? std::to_string(column + 1) : headings_[column]);
+                   literal(profile_.numbered ? std::to_string(column + 1) : headings_[column]);
       }
       entries.push_back(literal(names_[i]) + " : " + (anyJoined ? "[" + sources + "]" : sources));
     }
@@ -250,7 +245,7 @@ class Starter {
     line("      param");
     line("        file : getSubmissionTimeValue(\"in\", " + literal(path_) + ");");
     writeFormat();
-    if (numbered_) {
+    if (profile_.numbered) {
       line("        header : false;");
       line("        separator : " + literal({&sample_.dialect.separator, 1}) + ";");
       if (sample_.linesAbove > 0)
@@ -342,8 +337,6 @@ class Starter {
   const Profile& profile_;
   const guess::SampleOptions& options_;
   std::vector<std::string> headings_, names_;
-  /// The columns are known by their numbers, since some have no names, or the same.
-  bool numbered_ = false;
   std::string text_;
 };
 

@@ -8,6 +8,8 @@
 
 #include "io/csv/header.h"
 #include "io/csv/layout.h"
+#include "io/csv/scanner.h"
+#include "io/guess/shapes.h"
 #include "io/text/ascii.h"
 #include "io/text/value_parser.h"
 
@@ -222,10 +224,53 @@ std::optional<Fields> takeRecord(Cutter& cutter, const csv_text::Dialect& dialec
   return std::nullopt;
 }
 
+void addRecord(Sample& sample, std::uint64_t line, Fields fields, const Fields& top) {
+  const std::size_t width = sample.columns.size();
+  const bool lacksOnlyBlank = fields.size() + 1 == width && top[width - 1].empty();
+  if ((!hasWidth(fields, width) && !lacksOnlyBlank) || (sample.hasHeader && fields == top))
+    return sample.badLines.push_back(line);
+  fields.resize(width);
+  sample.rows.push_back(
+      {line, {std::make_move_iterator(fields.begin()), std::make_move_iterator(fields.end())}});
+}
+
+/// Adds those of the records in `text` that have a value of a new shape. They have no line.
+void addNewShapes(Sample& sample, std::string_view text, ValueShapes& shapes, const Fields& top) {
+  constexpr std::size_t sliceBytes = std::size_t{32} << 10;
+  std::vector<std::uint32_t> bounds, ends;
+  std::string scratch;
+  for (std::size_t size = sliceBytes;;) {
+    const std::string_view slice = text.substr(0, size);
+    bounds.resize(1 + size + csv_text::FieldIndex::slack, ~std::uint32_t{0});
+    ends.resize(bounds.size());
+    csv_text::FieldIndex index{&bounds[1], ends.data()};
+    indexFields(slice, sample.dialect, index);
+    const auto fieldAt = [&](std::uint32_t i) {
+      const std::uint32_t begin = bounds[i] + 1;
+      return std::string_view(slice.data() + begin, bounds[i + 1] - begin);
+    };
+    std::uint32_t first = 0;
+    for (const std::uint32_t end : std::span(ends.data(), index.records)) {
+      bool isNew = false;
+      if (end - first + 1 >= sample.columns.size() && end - first <= sample.columns.size() + 1) {
+        for (std::uint32_t i = first; i < end; ++i) isNew |= shapes.isNew(i - first, fieldAt(i));
+      }
+      Fields fields;
+      for (std::uint32_t i = first; isNew && i < end; ++i)
+        fields.emplace_back(unquote(fieldAt(i), sample.dialect, scratch));
+      if (isNew) addRecord(sample, 0, std::move(fields), top);
+      first = end;
+    }
+    if (slice.size() == text.size()) return;
+    index.records == 0 ? void(size *= 2) : text.remove_prefix(bounds[first] + 1);
+  }
+}
+
 }  // namespace
 
-Sample sampleCsv(Cutter& cutter, std::optional<bool> hasHeader) {
-  Shape shape = bestShape(cutter);
+Sample sampleCsv(Cutter& cutter, const SampleOptions& options) {
+  const std::optional<bool> hasHeader = options.header;
+  Shape shape = options.separator ? shapeWith(cutter, *options.separator) : bestShape(cutter);
   std::uint64_t line = 0;
   std::size_t bytes = 0;
   if (shape.records.empty()) {
@@ -250,18 +295,22 @@ Sample sampleCsv(Cutter& cutter, std::optional<bool> hasHeader) {
   for (std::size_t i = 0; i < shape.top + (sample.hasHeader ? 1 : 0); ++i) {
     takeRecord(cutter, shape.dialect, line, bytes);
     sample.linesAbove = cutter.position().line - 1;
+    sample.titleLines = line - 1;
+  }
+  if (options.forTable) {
+    ValueShapes shapes;
+    for (std::size_t i = 0; i < ValueShapes::firstRows; ++i) {
+      std::optional<Fields> fields = takeRecord(cutter, shape.dialect, line, bytes);
+      if (fields) addRecord(sample, line, std::move(*fields), top);
+    }
+    for (TextBuffer piece; cutter.cut(shape.dialect, piece);)
+      addNewShapes(sample, piece.text(), shapes, top);
+    return sample;
   }
   while (bytes < Sample::bytesMax) {
     std::optional<Fields> fields = takeRecord(cutter, shape.dialect, line, bytes);
     if (!fields) return sample;
-    const bool lacksOnlyBlank = fields->size() + 1 == width && top[width - 1].empty();
-    if ((!hasWidth(*fields, width) && !lacksOnlyBlank) || (sample.hasHeader && *fields == top)) {
-      sample.badLines.push_back(line);
-      continue;
-    }
-    fields->resize(width);
-    sample.rows.push_back(
-        {line, {std::make_move_iterator(fields->begin()), std::make_move_iterator(fields->end())}});
+    addRecord(sample, line, std::move(*fields), top);
   }
   sample.whole = false;
   return sample;

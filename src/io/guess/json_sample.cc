@@ -54,13 +54,16 @@ class JsonSampler {
       const std::string path = prefix + std::string(key);
       if (dom::object inner; value.get(inner) == simdjson::SUCCESS) {
         objects_.insert(path);
+        keys_.emplace_back(key);
         addMembers(inner, path + ".");
+        keys_.pop_back();
         continue;
       }
       if (!indexes_.contains(path)) {
         if (indexes_.size() == columnsMax) continue;
         indexes_[path] = sample_.columns.size();
-        sample_.columns.push_back({path});
+        sample_.columns.push_back({path, keys_});
+        sample_.columns.back().keys.emplace_back(key);
       }
       if (!value.is_null()) addValue(indexes_[path], value);
     }
@@ -105,6 +108,8 @@ class JsonSampler {
   std::string_view text_;
   std::string rewritten_;
   std::map<std::string, std::size_t> indexes_;
+  /// Those that lead to the object in hand.
+  std::vector<std::string> keys_;
   /// What has been seen where.
   std::set<std::string> objects_;
   std::set<std::size_t> lists_, scalars_;

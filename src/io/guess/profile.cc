@@ -81,6 +81,30 @@ class Profiler {
     if (!options.eventTime.empty()) timeColumn_ = columnNamed(options.eventTime, "--time");
   }
 
+  /// Every row stays, so a column with a value that does not fit, or has two readings, is text.
+  Profile profileOfTable() {
+    findAttributes(sample_.rows);
+    for (std::size_t i = 0; i < profile_.attributes.size(); ++i) {
+      const std::vector<std::size_t> columns = profile_.attributes[i].columns;
+      // The parts of a joined time are columns of the table too.
+      for (std::size_t part = 0; columns.size() > 1 && part < columns.size(); ++part)
+        findType(profile_.attributes.emplace_back(Attribute{{columns[part]}}), sample_.rows,
+                 Notation::Unknown);
+    }
+    std::erase_if(profile_.attributes, [](const Attribute& attribute) {
+      return attribute.trial.doubt && attribute.columns.size() > 1;
+    });
+    for (Attribute& attribute : profile_.attributes) {
+      if (attribute.trial.doubt) attribute = {attribute.columns};
+      if (attribute.type == Type::Time) describeTime(attribute);
+    }
+    std::ranges::sort(profile_.attributes, {}, [](const Attribute& attribute) {
+      return std::pair(attribute.columns.size() > 1, attribute.columns.front());
+    });
+    passOnReadings();
+    return profile_;
+  }
+
   Profile profile() {
     dropOddEnds();
     findAttributes(sample_.rows);
@@ -135,6 +159,7 @@ class Profiler {
   std::vector<std::string> findMissingWords() {
     if (sample_.format == Sample::Format::Log) return detail::missingWordsOfLogs();
     std::vector<std::string> words = defaultMissingWords();
+    words.insert(words.end(), options_.missing.begin(), options_.missing.end());
     if (sample_.format == Sample::Format::Json) return words;
     for (std::size_t i = 0; i < sample_.columns.size(); ++i) {
       const std::vector<std::string> texts = textsOf(sample_.rows, {{i}});
@@ -366,12 +391,28 @@ class Profiler {
     attribute = {attribute.columns};
   }
 
-  void findZone(const Attribute& time) {
+  std::vector<Timestamp> timesIn(const std::string& zone, const Attribute& time) const {
     TimeOptions shifted = profile_.timeOptions;
-    if (!shifted.zone.empty()) return;
-    shifted.zone = "+01:00";
-    const std::vector<std::string> texts = textsOf(sample_.rows, time);
-    if (tryAs(Type::Time, texts, ValueParser({.time = shifted})).times == time.trial.times) return;
+    shifted.zone = zone;
+    return tryAs(Type::Time, textsOf(sample_.rows, time), ValueParser({.time = shifted})).times;
+  }
+
+  void describeTime(Attribute& time) const {
+    const std::vector<Timestamp> plain = timesIn("UTC", time);
+    const std::vector<Timestamp> shifted = timesIn("+01:00", time);
+    time.hasZone = std::ranges::mismatch(plain, shifted, std::not_equal_to()).in1 != plain.end();
+    const auto isMidnight = [](Timestamp each) {
+      return each.time_since_epoch() % std::chrono::days(1) == Duration::zero();
+    };
+    const auto hasClock = [](const std::string& text) {
+      return text.find(':') != std::string::npos || std::ranges::count_if(text, isDigit) > 8;
+    };
+    time.isDate = !time.hasZone && std::ranges::all_of(plain, isMidnight) &&
+                  std::ranges::none_of(textsOf(sample_.rows, time), hasClock);
+  }
+
+  void findZone(const Attribute& time) {
+    if (!profile_.timeOptions.zone.empty() || timesIn("+01:00", time) == time.trial.times) return;
     std::string heading;
     for (const std::size_t column : time.columns) heading += sample_.columns[column].name + ' ';
     const ZoneHint hint = zoneHintOf(heading, sample_);
@@ -451,10 +492,25 @@ class Profiler {
   Profile profile_;
 };
 
+bool needsNumbers(const Sample& sample, const Profile& profile) {
+  std::set<std::string_view> names;
+  const auto repeats = [&](const Sample::Column& column) {
+    return !column.name.empty() && !names.insert(column.name).second;
+  };
+  const auto lacksName = [&](const Attribute& attribute) {
+    return std::ranges::any_of(attribute.columns,
+                               [&](std::size_t i) { return sample.columns[i].name.empty(); });
+  };
+  return !sample.hasHeader || std::ranges::any_of(sample.columns, repeats) ||
+         std::ranges::any_of(profile.attributes, lacksName);
+}
+
 }  // namespace
 
 Profile profileOf(Sample& sample, const SampleOptions& options) {
-  Profile profile = Profiler(sample, options).profile();
+  Profiler profiler(sample, options);
+  Profile profile = options.forTable ? profiler.profileOfTable() : profiler.profile();
+  profile.numbered = needsNumbers(sample, profile);
   std::ranges::sort(sample.badLines);
   return profile;
 }

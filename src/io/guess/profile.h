@@ -30,9 +30,13 @@ struct Profile {
     std::string borrowedFor;
     /// Set if all but a few values are times.
     std::optional<Trial> asTimes;
+    /// Of a time in a table: some value names its zone; all are dates alone.
+    bool hasZone = false, isDate = false;
   };
 
   std::vector<Attribute> attributes;
+  /// The columns are known by their numbers, since some have no names, or the same.
+  bool numbered = false;
   /// Set where the reader needs to be told. The zone is empty for UTC.
   TimeOptions timeOptions;
   DecimalMark decimalMark = DecimalMark::Detect;

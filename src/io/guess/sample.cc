@@ -5,6 +5,7 @@
 #include "io/csv/header.h"
 #include "io/guess/csv_sample.h"
 #include "io/guess/json_sample.h"
+#include "io/guess/shapes.h"
 #include "io/log/line_pattern.h"
 #include "io/records/record_cutter.h"
 #include "io/text/ascii.h"
@@ -90,7 +91,19 @@ bool isProse(const Sample& sample) {
          2 * std::ranges::count_if(sample.rows, isSentence) > std::ssize(sample.rows);
 }
 
+void keepNewShapes(Sample& sample) {
+  ValueShapes shapes;
+  std::size_t seen = 0;
+  std::erase_if(sample.rows, [&](const Sample::Row& row) {
+    bool isNew = seen++ < ValueShapes::firstRows;
+    for (std::size_t i = 0; i < row.cells.size(); ++i)
+      isNew |= row.cells[i] && shapes.isNew(i, *row.cells[i]);
+    return !isNew;
+  });
+}
+
 Sample sampleAnyFormat(csv_text::Cutter& cutter, const SampleOptions& options) {
+  if (options.isCsv) return sampleCsv(cutter, options);
   std::string_view text = cutter.look(Sample::bytesMax + 1);
   const bool whole = text.size() <= Sample::bytesMax;
   refuseOtherFormats(cutter.name(), text);
@@ -114,15 +127,16 @@ Sample sampleAnyFormat(csv_text::Cutter& cutter, const SampleOptions& options) {
     throw noTable(cutter.name(),
                   "its lines are JSON behind a prefix, so take that off with sed 's/^[^{]*//'");
   }
-  Sample table = sampleCsv(cutter, options.header);
+  Sample table = sampleCsv(cutter, options);
   const std::string advice =
       "to take its lines apart, give --pattern a regular expression with "
       R"(named groups, such as '^(?<time>\S+ \S+) (?<message>.*)')";
-  if (!options.header && isProse(table))
+  const bool isNamedCsv = options.forTable && cutter.name().find(".csv") != std::string::npos;
+  if (!options.header && !isNamedCsv && isProse(table))
     throw noTable(
         cutter.name(),
         "its lines are mostly words; if it is one even so, say --header yes or no, or " + advice);
-  if (table.rows.empty() && table.badLines.empty() && !table.columns.empty()) {
+  if (!isNamedCsv && table.rows.empty() && table.badLines.empty() && !table.columns.empty()) {
     throw DataError(cutter.name() + " has no data below line " + std::to_string(table.linesAbove) +
                     ", which is taken for its header; if it is a log, then " + advice);
   }
@@ -146,12 +160,17 @@ std::size_t Sample::dropRows(const std::function<bool(const Row&)>& isBad) {
 }
 
 Sample readSample(const std::string& path, const SampleOptions& options) {
+  return readSample(openFile(findFiles(path).front()), options);
+}
+
+Sample readSample(std::unique_ptr<ByteSource> source, const SampleOptions& options) {
   constexpr std::size_t chunkBytes = std::size_t{256} << 10;
   checkEncoding(options.encoding);
-  TextInput input(openFile(findFiles(path).front()), options.encoding);
+  TextInput input(std::move(source), options.encoding);
   csv_text::Cutter cutter(input, defaultRecordBytesMax, chunkBytes);
   Sample sample = sampleAnyFormat(cutter, options);
   sample.file = cutter.name();
+  if (options.forTable && sample.format != Sample::Format::Csv) keepNewShapes(sample);
   if (sample.format != Sample::Format::Log) {
     input.throwIfFailed();
     input.passWarningTo(sample.warnings);
@@ -163,7 +182,9 @@ Sample readSample(const std::string& path, const SampleOptions& options) {
           row.cells, [](const auto& cell) { return cell && utf8PrefixSize(*cell) < cell->size(); });
     });
   }
-  if (sample.columns.empty() || sample.rows.empty())
+  if (options.forTable && sample.columns.empty())
+    throw DataError(sample.file + " has no data to find columns in");
+  if (!options.forTable && (sample.columns.empty() || sample.rows.empty()))
     throw DataError(sample.file + " has no data to make a job for");
   return sample;
 }

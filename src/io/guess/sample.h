@@ -6,11 +6,13 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "io/csv/syntax.h"
+#include "weir/io/detail/bytes.h"
 #include "weir/io/read_options.h"
 
 namespace weir::guess {
@@ -32,6 +34,15 @@ struct SampleOptions {
   DecimalMark decimalMark = DecimalMark::Detect;
   /// With an empty zone, the file may name one.
   TimeOptions time{.zone = ""};
+
+  /// The sample is for a table, of which no row may be left out and no column is the event time.
+  /// It then holds only the first rows, and each that has a value of a new shape.
+  bool forTable = false;
+  /// The file is known to be CSV, and perhaps how it is split.
+  bool isCsv = false;
+  std::optional<char> separator;
+  /// Beside the usual ones.
+  std::vector<std::string> missing;
 };
 
 struct Sample {
@@ -42,6 +53,8 @@ struct Sample {
   struct Column {
     /// As the file has it. For JSON, a path.
     std::string name;
+    /// The keys of that path, which may have dots of their own.
+    std::vector<std::string> keys;
     /// Of JSON's arrays of plain values.
     std::optional<Type> elements;
     /// Only text can hold its objects or arrays.
@@ -73,8 +86,8 @@ struct Sample {
 
   csv_text::Dialect dialect;
   bool hasHeader = true;
-  /// How many lines precede the first row.
-  std::uint64_t linesAbove = 0;
+  /// How many lines precede the first row, and how many of those precede the header.
+  std::uint64_t linesAbove = 0, titleLines = 0;
   /// The fields above the header, with a blank after each.
   std::string titles;
 
@@ -86,5 +99,6 @@ struct Sample {
 
 /// Tells the format by the content. Throws `DataError` if the file is no table.
 Sample readSample(const std::string& path, const SampleOptions& options);
+Sample readSample(std::unique_ptr<ByteSource> source, const SampleOptions& options);
 
 }  // namespace weir::guess

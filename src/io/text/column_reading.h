@@ -34,6 +34,9 @@ struct ValueContext {
   /// For a time that the clocks showed twice.
   bool secondTime = false;
 
+  /// The time named an offset from UTC other than 0.
+  bool isShifted = false;
+
   /// The rest is set for a time that depends on the zone or the year.
   std::optional<Timestamp> localTime;
   bool namesNoYear = false;

@@ -117,8 +117,9 @@ struct IsoDate {
 
 /// The fast path for a timestamp of `schema`, which it stores as a `Timestamp`.
 inline IsoTime isoTimeFor(const Schema& schema, const TimeOptions& options, bool declared) {
-  const bool needsNoZone = schema.kind == Schema::Kind::LocalTime || options.zone == "UTC";
-  return IsoTime(needsNoZone, schema.precision, declared);
+  const bool isLocal = schema.kind == Schema::Kind::LocalTime;
+  return IsoTime(isLocal || options.zone == "UTC", schema.precision, declared,
+                 declared || !isLocal);
 }
 
 /// Likewise. It takes nothing if a number might have more digits than the schema keeps.

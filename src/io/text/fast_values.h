@@ -208,8 +208,8 @@ class IsoTime {
  public:
   /// Unless `inUtc`, a time without a zone is left to the plain path.
   /// So is one with more than `precision` digits in its fraction, unless it `truncates`.
-  explicit IsoTime(bool inUtc, int precision = 9, bool truncates = false)
-      : inUtc_(inUtc), truncates_(truncates), precision_(precision) {}
+  explicit IsoTime(bool inUtc, int precision = 9, bool truncates = false, bool takesOffsets = true)
+      : inUtc_(inUtc), truncates_(truncates), takesOffsets_(takesOffsets), precision_(precision) {}
 
   bool operator()(std::string_view text, void* member) {
     if (!fitsShape(text)) [[unlikely]] {
@@ -304,10 +304,10 @@ class IsoTime {
     const std::int64_t hours = twoDigits(zone + 1), minutes = twoDigits(zone + 4);
     offset = (hours * 60 + minutes) * (zone[0] == '-' ? -60 : 60);
     rest.remove_suffix(6);
-    return (zone[0] == '+' || zone[0] == '-') && hours <= 18 && minutes <= 59;
+    return takesOffsets_ && (zone[0] == '+' || zone[0] == '-') && hours <= 18 && minutes <= 59;
   }
 
-  bool inUtc_, truncates_;
+  bool inUtc_, truncates_, takesOffsets_;
   int precision_;
   Shape shape_;
 };

@@ -229,6 +229,7 @@ Outcome TimeParser::count(const ClockReading& reading, Count time, ValueContext&
     if (instants.skipped) fraction = {};
   }
   time.nanoseconds = WideInteger{seconds.count()} * nanosecondsPerSecond + fraction.count();
+  context.isShifted = reading.offset && offset != chrono::seconds(0);
   context.namesNoYear = reading.namesNoYear;
   if (Timestamp near; (zoned || reading.namesNoYear) && !fromNanoseconds(time.nanoseconds, near))
     context.localTime = near;

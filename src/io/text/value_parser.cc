@@ -152,7 +152,8 @@ bool ValueParser::isMissing(std::string_view text) const {
 
 bool ValueParser::isMissing(std::string_view text, const Schema& content) const {
   const Kind kind = content.kind;
-  if (declared_ && (kind == Kind::String || kind == Kind::Bytes || kind == Kind::List))
+  if (declared_ && kind == Kind::List && text.empty()) return false;
+  if (declared_ && (kind == Kind::String || kind == Kind::Bytes))
     return std::find(missing_.begin(), missing_.end(), text) != missing_.end();
   return content.takesWords ? text.empty() : isMissing(text);
 }
@@ -216,7 +217,8 @@ Outcome ValueParser::parseNumber(std::string_view text, const Schema& schema, vo
   if (problem) return problem;
   if (schema.kind == Kind::Decimal) return storeDecimal(plain, schema, value);
   const ScaledNumber number = scaleNumber(plain, 0);
-  if (!number.exact) return Problem{"is not a whole number"};
+  if (!number.exact || (plainNumbers_ && text.find_first_of(".eE") != std::string_view::npos))
+    return Problem{"is not a whole number"};
   return storeInteger(number.value, schema, value);
 }
 
@@ -234,6 +236,8 @@ Outcome ValueParser::parseTemporal(std::string_view text, const Schema& schema, 
                  times_.parseWide(text, schema.kind != Kind::Time, nanoseconds, context)) {
     return problem;
   }
+  if (context.isShifted && schema.kind != Kind::Time && !declared_)
+    return Problem{"has an offset from UTC, which a time with no zone has no room for"};
   return storeTemporal(nanoseconds, declared_, schema, value);
 }
 

@@ -50,7 +50,8 @@ class ValueParser {
 
   /// True for no text and for the missing-value words.
   bool isMissing(std::string_view text) const;
-  /// Whether it leaves an optional `content` empty. Of a declared form, no text may be a string.
+  /// Whether it leaves an optional `content` empty. Of a declared form, no text may be a string,
+  /// and is a list.
   bool isMissing(std::string_view text, const Schema& content) const;
 
  private:

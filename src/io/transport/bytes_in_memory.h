@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "weir/io/detail/bytes.h"
 
@@ -10,9 +11,10 @@ namespace weir::detail {
 /// The bytes must outlive it.
 class BytesInMemory final : public ByteSource {
  public:
-  explicit BytesInMemory(std::string_view bytes) : rest_(bytes) {}
+  explicit BytesInMemory(std::string_view bytes, std::string name = {})
+      : rest_(bytes), name_(std::move(name)) {}
 
-  std::string name() const override { return {}; }
+  std::string name() const override { return name_; }
   bool live() const override { return false; }
   void interrupt() override {}
   std::size_t read(std::span<char> into) override {
@@ -23,6 +25,7 @@ class BytesInMemory final : public ByteSource {
 
  private:
   std::string_view rest_;
+  std::string name_;
 };
 
 }  // namespace weir::detail

@@ -3,6 +3,7 @@
 #include <sys/eventfd.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -11,6 +12,7 @@
 #include "io/transport/decompress.h"
 #include "io/transport/descriptor.h"
 #include "io/transport/paths.h"
+#include "io/transport/peeked_file.h"
 #include "weir/io/detail/files.h"
 
 namespace weir {
@@ -38,6 +40,11 @@ class FileSource final : public ByteSource {
   bool live() const override { return static_cast<bool>(wakeUp_); }
 
   std::size_t read(std::span<char> into) override {
+    if (!interrupted_ && given_ < peeked_.size()) {
+      const std::size_t count = peeked_.copy(into.data(), into.size(), given_);
+      if ((given_ += count) == peeked_.size()) std::string().swap(peeked_);
+      return count;
+    }
     while (!interrupted_) {
       if (ended_ || into.empty()) return 0;
       if (!file_) open();
@@ -52,6 +59,24 @@ class FileSource final : public ByteSource {
       }
     }
     throw IoError("reading " + name_ + " was interrupted");
+  }
+
+  /// As `peekFile`. It comes before any `read`.
+  detail::PeekedFile peek(std::size_t bytesMax, std::chrono::milliseconds patience) {
+    using Steady = std::chrono::steady_clock;
+    std::string start;
+    std::array<char, 65'536> buffer;
+    std::ptrdiff_t lines = 0;
+    for (Steady::time_point end; start.size() < bytesMax && !ended_;) {
+      const auto left = std::chrono::ceil<std::chrono::milliseconds>(end - Steady::now()).count();
+      if (live() && lines >= 2 && (left <= 0 || !awaitInput(static_cast<int>(left)))) break;
+      const std::string_view bytes(buffer.data(), read(buffer));
+      start += bytes;
+      if (lines < 2) end = Steady::now() + patience;
+      lines += std::ranges::count(bytes, '\n');
+    }
+    peeked_ = start;
+    return {nullptr, std::move(start), ended_};
   }
 
   void interrupt() override {
@@ -81,9 +106,9 @@ class FileSource final : public ByteSource {
   }
 
   /// False if the wait ended for another reason than input or its end.
-  bool awaitInput() const {
+  bool awaitInput(int milliseconds = -1) const {
     std::array<pollfd, 2> watched{{{file_.get(), POLLIN, 0}, {wakeUp_.get(), POLLIN, 0}}};
-    if (poll(watched.data(), watched.size(), -1) < 0 && errno != EINTR) {
+    if (poll(watched.data(), watched.size(), milliseconds) < 0 && errno != EINTR) {
       throw readError(name_, errno);
     }
     return watched[0].revents != 0 && watched[1].revents == 0;
@@ -95,9 +120,21 @@ class FileSource final : public ByteSource {
   Descriptor wakeUp_;
   std::atomic<bool> interrupted_ = false;
   bool ended_ = false;
+  /// What `peek` has taken, and how much of that `read` has given.
+  std::string peeked_;
+  std::size_t given_ = 0;
 };
 
 }  // namespace
+
+detail::PeekedFile detail::peekFile(const std::string& path, std::size_t bytesMax,
+                                    std::chrono::milliseconds patience) {
+  if (path != "-") checkReadable(path);
+  auto source = std::make_unique<FileSource>(path);
+  PeekedFile file = source->peek(bytesMax, patience);
+  file.source = decompress(std::move(source));
+  return file;
+}
 
 std::unique_ptr<ByteSource> openFile(const std::string& path) {
   if (path != "-") detail::checkReadable(path);
