@@ -52,6 +52,10 @@ if(WEIR_WITH_SQL)
   weir_layer(sql PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY} PkgConfig::pcre2
              PkgConfig::nettle PkgConfig::xxhash simdjson::simdjson)
   add_library(Weir::sql ALIAS weir_sql)
+  if(WEIR_WITH_KAFKA)
+    target_link_libraries(weir_sql PRIVATE weir_kafka)
+    target_compile_definitions(weir_sql PRIVATE WEIR_WITH_KAFKA)
+  endif()
 endif()
 
 weir_layer(testing PUBLIC weir_pipeline)

@@ -52,6 +52,7 @@ weir_tests(pipeline LINK Weir::testing simulated_file_system LABELS address thre
 weir_tests(keyed LINK Weir::testing LABELS address thread)
 weir_tests(relational LINK Weir::testing LABELS address thread)
 weir_tests(order LINK Weir::testing LABELS address thread)
+weir_tests(sql/connectors LINK weir_sql LABELS address thread)
 weir_tests(kafka LINK weir_kafka LABELS address)
 weir_tests(status LINK weir_status weir_pipeline LABELS address thread)
 weir_tests(flink LINK weir_flink weir_kafka LABELS address)

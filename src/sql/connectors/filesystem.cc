@@ -1,6 +1,7 @@
 #include "sql/connectors/filesystem.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "io/text/hex.h"
 #include "sql/connectors/kinds.h"
@@ -35,6 +36,25 @@ std::string localPathOf(const StoredTable& table) {
                   "give a path on this machine");
   }
   return std::string(path);
+}
+
+std::vector<std::string> filesBelow(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> paths;
+  std::error_code error;
+  fs::recursive_directory_iterator next(folder, fs::directory_options::follow_directory_symlink,
+                                        error);
+  for (; !error && next != fs::end(next); next.increment(error)) {
+    const char first = next->path().filename().native().front();
+    if (first == '.' || first == '_') {
+      next.disable_recursion_pending();
+    } else if (std::error_code ignored; !next->is_directory(ignored)) {
+      paths.push_back(next->path());
+    }
+  }
+  if (error) throw IoError("cannot list " + folder + ": " + error.message());
+  std::ranges::sort(paths);
+  return paths;
 }
 
 std::string visibleFilesIn(const std::string& folder, std::size_t depth) {

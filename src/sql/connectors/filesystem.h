@@ -3,9 +3,9 @@
 // What the source and the sink of the connector `filesystem` share.
 
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sql/connectors/format.h"
 
@@ -30,6 +30,9 @@ TableWriter writeFiles(const StoredTable& table);
 
 /// The option `path`, without "file://". Refuses any other scheme.
 std::string localPathOf(const StoredTable& table);
+
+/// At any depth, by name, and without those whose names start with a dot or an underscore.
+std::vector<std::string> filesBelow(const std::string& folder);
 
 /// A glob for the files that lie `depth` folders below `folder`, and are not hidden.
 std::string visibleFilesIn(const std::string& folder, std::size_t depth = 0);

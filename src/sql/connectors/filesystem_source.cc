@@ -67,26 +67,6 @@ FileCells cellsOfFile(const FileTable& files, std::span<const Place> places,
   return cells;
 }
 
-/// At any depth, by name, and without those whose names start with a dot or an underscore.
-std::vector<std::string> filesBelow(const std::string& folder) {
-  namespace fs = std::filesystem;
-  std::vector<std::string> paths;
-  std::error_code error;
-  fs::recursive_directory_iterator next(folder, fs::directory_options::follow_directory_symlink,
-                                        error);
-  for (; !error && next != fs::end(next); next.increment(error)) {
-    const char first = next->path().filename().native().front();
-    if (first == '.' || first == '_') {
-      next.disable_recursion_pending();
-    } else if (std::error_code ignored; !next->is_directory(ignored)) {
-      paths.push_back(next->path());
-    }
-  }
-  if (error) throw IoError("cannot list " + folder + ": " + error.message());
-  std::ranges::sort(paths);
-  return paths;
-}
-
 /// Lends a source to a reader, and keeps it for an interrupt.
 class LentSource final : public ByteSource {
  public:
@@ -170,9 +150,7 @@ class FileReading {
   PortId addWatcher(Graph& graph, const Coding& coding) const {
     Origin origin = watchFiles(isFolder() ? visibleFilesIn(files_.path) : files_.path,
                                files_.format->records(coding.record), {.period = period_.value()});
-    origin.model.outputs.resize(std::max<std::size_t>(origin.model.outputs.size(), 1));
-    origin.model.outputs.front().type = &coding.rows->tupleType();
-    return graph.add<LiveSource<AnyRow>>(files_.table.name, origin, coding.record).out();
+    return addLiveSource(graph, files_.table.name, std::move(origin), coding);
   }
 
   ChunkInput inputOf(const ReadFormat& format) const {

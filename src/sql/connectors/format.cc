@@ -17,6 +17,12 @@ bool convertsTo(const Type& own, const Type& wanted) {
 
 }  // namespace
 
+PortId addLiveSource(Graph& graph, const std::string& name, Origin origin, const Coding& coding) {
+  if (origin.model.outputs.empty()) origin.model.outputs.emplace_back();
+  origin.model.outputs.front().type = &coding.rows->tupleType();
+  return graph.add<LiveSource<AnyRow>>(name, origin, coding.record).out();
+}
+
 Coding Format::reading(Layouts& /*layouts*/, const RowLayout& rows,
                        std::span<const Place> places) const {
   return direct(rows, places);

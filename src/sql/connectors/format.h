@@ -13,7 +13,7 @@
 #include "sql/connectors/options.h"
 #include "sql/connectors/schemas.h"
 #include "weir/io/detail/file_input.h"
-#include "weir/io/record_format.h"
+#include "weir/io/live.h"
 
 namespace weir::sql {
 
@@ -33,6 +33,9 @@ struct Coding {
     return from;
   };
 };
+
+/// Adds a source that fills those rows.
+PortId addLiveSource(Graph& graph, const std::string& name, Origin origin, const Coding& coding);
 
 /// What a connector says of the records that it carries.
 struct Payload {

@@ -8,7 +8,8 @@
 namespace weir::sql {
 namespace {
 
-constexpr std::array connectorKinds{&filesystemConnector, &printConnector, &blackholeConnector};
+constexpr std::array connectorKinds{&filesystemConnector, &kafkaConnector, &upsertKafkaConnector,
+                                    &datagenConnector,    &printConnector, &blackholeConnector};
 
 constexpr std::array formatKinds{&csvFormatKind, &jsonFormatKind, &debeziumFormatKind,
                                  &rawFormatKind, &logFormatKind};

@@ -18,7 +18,8 @@ struct ConnectorKind {
   TableWriter (*write)(const StoredTable& table) = nullptr;
 };
 
-extern const ConnectorKind filesystemConnector, printConnector, blackholeConnector;
+extern const ConnectorKind filesystemConnector, kafkaConnector, upsertKafkaConnector,
+    datagenConnector, printConnector, blackholeConnector;
 
 extern const FormatKind csvFormatKind, jsonFormatKind, debeziumFormatKind, rawFormatKind,
     logFormatKind;

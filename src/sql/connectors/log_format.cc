@@ -12,10 +12,7 @@ class LogFormat final : public Format {
  public:
   explicit LogFormat(const Payload& payload) {
     ReaderOptions(payload.options).applyTo(options_);
-    const std::string& pattern = payload.options.required("pattern");
-    options_.pattern = pattern == "combined" ? combinedPattern()
-                       : pattern == "syslog" ? syslogPattern()
-                                             : pattern;
+    options_.pattern = logPatternNamed(payload.options.required("pattern"));
     spelling_.mendsText = spelling_.keepsWords = true;
     Schema all;
     for (const StoredColumn& column : payload.columns)

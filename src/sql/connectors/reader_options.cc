@@ -73,6 +73,10 @@ std::vector<Option> optionsFor(const TimeOptions& time, DecimalMark mark,
   return options;
 }
 
+std::string logPatternNamed(const std::string& name) {
+  return name == "combined" ? combinedPattern() : name == "syslog" ? syslogPattern() : name;
+}
+
 ColumnMap columnsIn(ColumnMap columns, const Schema& record) {
   std::erase_if(columns, [&](const auto& entry) {
     return std::ranges::count(record.fields, entry.first, &Schema::Field::name) == 0;
@@ -83,8 +87,11 @@ ColumnMap columnsIn(ColumnMap columns, const Schema& record) {
 std::string inWordsOfSql(std::string message) {
   for (std::size_t at = 0; (at = message.find(" (in C++, ")) != std::string::npos;)
     message.erase(at, message.find(')', at) - at + 1);
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 20> words{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 23> words{{
       {", or in C++ time.format,", ""},
+      {"say --header yes or no", "set 'format' to csv"},
+      {"--pattern", "'log.pattern'"},
+      {"acceptLoss", "'scan.accept-loss'"},
       {"timeFormat", "'time-format'"},
       {"timeZone", "'time-zone'"},
       {"dateOrder", "'date-order'"},

@@ -40,6 +40,9 @@ struct ReaderOptions {
 /// The options that give these.
 std::vector<Option> optionsFor(const TimeOptions& time, DecimalMark mark, const ColumnMap& columns);
 
+/// The pattern of "combined" or "syslog". Any other text is a pattern itself.
+std::string logPatternNamed(const std::string& name);
+
 /// Those entries whose members `record` has.
 ColumnMap columnsIn(ColumnMap columns, const Schema& record);
 
