@@ -1,5 +1,6 @@
 #include "sql/eval/graph.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <unordered_set>
 #include <utility>
@@ -7,6 +8,9 @@
 namespace weir::sql::eval {
 
 struct Graph::Builder {
+  /// The evaluators recurse, and so many levels fit the stack of any thread.
+  static constexpr std::uint32_t depthMax = 2000;
+
   Term& use(const ExpressionPtr& expression) {
     Term& term = find(expression);
     ++term.uses;
@@ -42,6 +46,10 @@ struct Graph::Builder {
     const std::size_t count = routine->argumentsUsed.value_or(expression->arguments.size());
     for (std::size_t i = 0; i < count; ++i)
       term.arguments.push_back(&use(expression->arguments[i]));
+    for (const Term* const argument : term.arguments)
+      term.depth = std::max(term.depth, argument->depth + 1);
+    if (term.depth > depthMax)
+      throw Mistake(expression->span, "with the columns that it uses, this is nested too deeply");
     term.firstArgument = graph.argumentCount;
     graph.argumentCount += static_cast<std::uint32_t>(count);
     return term;

@@ -29,6 +29,8 @@ struct Term {
   /// An input's cell in the row, or a call's number among the calls of its storage.
   std::uint32_t cell = 0;
   std::uint32_t uses = 0;
+  /// How many calls deep it is, through the definitions that it uses.
+  std::uint32_t depth = 0;
   /// A call's place in a list of the arguments of all calls.
   std::uint32_t firstArgument = 0;
   /// A shared call's number among the shared calls.

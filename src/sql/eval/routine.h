@@ -90,12 +90,12 @@ struct Routine {
 
 /// A strict routine of one argument, with `compute` inlined in its loop.
 template <class Compute>
-Routine unaryRoutine(Compute compute) {
+Routine unaryRoutine(const Compute& compute) {
   return {.scalar = [=](Arguments arguments, Value& result) { compute(arguments[0], result); },
           .loop =
               [=](const Operand* operands, Selection rows, Target results) {
                 // A write to a cell may alias anything, so only copies stay in registers.
-                const Compute own = compute;
+                const Compute own = compute;  // NOLINT(performance-unnecessary-copy-initialization)
                 const Operand a = operands[0];
                 for (const RowIndex row : rows) {
                   if (a[row].isNull()) {
@@ -109,12 +109,12 @@ Routine unaryRoutine(Compute compute) {
 
 /// A strict routine of two arguments, with `compute` inlined in its loop.
 template <class Compute>
-Routine binaryRoutine(Compute compute) {
+Routine binaryRoutine(const Compute& compute) {
   return {.scalar = [=](Arguments arguments,
                         Value& result) { compute(arguments[0], arguments[1], result); },
           .loop =
               [=](const Operand* operands, Selection rows, Target results) {
-                const Compute own = compute;
+                const Compute own = compute;  // NOLINT(performance-unnecessary-copy-initialization)
                 const Operand a = operands[0], b = operands[1];
                 for (const RowIndex row : rows) {
                   if (a[row].isNull() || b[row].isNull()) {

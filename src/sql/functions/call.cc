@@ -114,7 +114,7 @@ void Call::refuse(const std::string& fix) const {
 
 void checkResultSize(Int128 bytes) {
   if (bytes > Int128{resultBytesMax})
-    throw Failure("the result would be longer than the limit of 64 MiB");
+    throw Failure("the result would be larger than the limit of 64 MiB");
 }
 
 void overflow(std::string_view type) {

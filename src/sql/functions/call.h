@@ -75,21 +75,21 @@ struct Function {
   /// For one that is NULL if any argument is. A string that it gives has no greatest length.
   constexpr Function(std::string_view spellings, std::string_view takes, Type::Kind gives,
                      Scalar scalar, Risk risk = Safe)
-      : names(spellings), parameters(takes), result(gives), compute(scalar), mayFail(risk) {}
+      : names(spellings), parameters(takes), compute(scalar), result(gives), mayFail(risk) {}
 
   /// Its name and then its synonyms, with bars between them.
   std::string_view names;
   /// Such as "STRING|BYTES, INT [, DOUBLE, ...]". See signature.h.
   std::string_view parameters;
   Binder bind = nullptr;
-  Type::Kind result = Type::Null;
   Scalar compute = nullptr;
+  Type::Kind result = Type::Null;
   bool mayFail = false;
 };
 
 using FunctionTable = std::span<const Function>;
 
-/// No function makes a string of more bytes.
+/// No function makes a string or a collection of more bytes.
 constexpr std::size_t resultBytesMax = std::size_t{64} << 20;
 /// Throws `Failure` if that is more.
 void checkResultSize(Int128 bytes);
@@ -112,7 +112,7 @@ inline std::string& emptyText(Value& value) {
 
 /// Whether an integer type of so many bits has the value.
 inline bool fitsBits(std::int64_t value, int bits) {
-  return static_cast<std::uint64_t>((value >> (bits - 1)) + 1) <= 1;
+  return bits >= 64 || static_cast<std::uint64_t>((value >> (bits - 1)) + 1) <= 1;
 }
 
 /// The DECIMAL that holds every value of a DECIMAL or integer type.

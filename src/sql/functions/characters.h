@@ -3,6 +3,7 @@
 // Counts the characters of UTF-8. The text may be invalid: a character is then its first byte, or
 // any byte that continues none, and all the continuation bytes after it.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -12,17 +13,26 @@ namespace weir::sql {
 
 constexpr bool continuesCharacter(char c) { return (c & 0xc0) == 0x80; }
 
-inline std::size_t characterCount(std::string_view text) {
-  if (text.empty()) return 0;
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  std::size_t continuations = 0, i = 0;
-  for (; i + 8 <= text.size(); i += 8) {
+/// It looks at eight bytes at once.
+inline bool isAscii(std::string_view text) {
+  std::uint64_t bits = 0;
+  const auto addWord = [&](std::size_t offset) {
     std::uint64_t word = 0;
-    std::memcpy(&word, text.data() + i, 8);
-    continuations += ((word >> 7) & ~(word >> 6) & ones) * ones >> 56;
+    std::memcpy(&word, text.data() + offset, sizeof word);
+    bits |= word;
+  };
+  if (text.size() < 8) {
+    for (const char c : text) bits |= static_cast<unsigned char>(c);
+  } else {
+    for (std::size_t offset = 0; offset + 8 < text.size(); offset += 8) addWord(offset);
+    addWord(text.size() - 8);
   }
-  for (; i < text.size(); ++i) continuations += continuesCharacter(text[i]);
-  return text.size() - continuations + continuesCharacter(text[0]);
+  return (bits & 0x8080808080808080) == 0;
+}
+
+inline std::size_t characterCount(std::string_view text) {
+  if (isAscii(text)) return text.size();
+  return text.size() - std::count_if(text.begin() + 1, text.end(), continuesCharacter);
 }
 
 /// So many characters from the start, or all that there are.

@@ -73,6 +73,22 @@ TEST(Calculation, TakesLinearTimeOverSharedSubtrees) {
   EXPECT_LT(canonicalText(*doubled, [](ColumnId) { return "a"; }).size(), 20'000);
 }
 
+TEST(Calculation, RefusesWhatNestsWithoutBound) {
+  std::vector<Calculation::Step> steps;
+  steps.reserve(5000);
+  for (ColumnId column = 0; column < 5000; ++column)
+    steps.push_back({call("-", {columnOf(column, Type::Int)}), column + 1});
+  EXPECT_THROW(runOver(1, steps, columnOf(5000, Type::Int)), Mistake);
+
+  const auto doubled = [](std::string_view constructor) {
+    ExpressionPtr nested = a;
+    for (int depth = 0; depth < 60; ++depth) nested = call(constructor, {nested, nested});
+    return nested;
+  };
+  EXPECT_THROW(doubled("ROW"), Mistake);
+  EXPECT_THAT(outcomeOf(doubled("ARRAY"), {Type::Int}, {Value::ofInteger(1)}), HasSubstr("64 MiB"));
+}
+
 TEST(Calculation, NamesTheExpressionAndTheFirstRowThatFails) {
   const Source source{"job.sql", "SELECT\n  a * 5000000,"};
   const ExpressionPtr product = callFunction("*", {a, number("5000000")}, {{&source, 9, 11}});

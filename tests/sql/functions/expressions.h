@@ -22,6 +22,7 @@ inline ExpressionPtr text(std::string_view content) {
 /// Columns that are numbered from 0 and named from "a".
 inline std::vector<Calculation::Input> inputsOf(const std::vector<Type>& types) {
   std::vector<Calculation::Input> inputs;
+  inputs.reserve(types.size());
   for (ColumnId column = 0; column < types.size(); ++column)
     inputs.push_back({column, std::string(1, static_cast<char>('a' + column)), types[column]});
   return inputs;

@@ -41,6 +41,20 @@ TEST(Patterns, LikeAndSimilarAgreeWithTheDefinition) {
   }
 }
 
+TEST(Patterns, PositionAgreesWithAPlainSearch) {
+  std::mt19937 random(1);
+  const auto draw = [&](std::size_t sizeMax) {
+    std::string letters(random() % sizeMax, 'a');
+    for (char& c : letters) c = static_cast<char>('a' + random() % 3);
+    return letters;
+  };
+  for (int round = 0; round < 2000; ++round) {
+    const std::string subject = draw(80), part = draw(6);
+    EXPECT_EQ(outcomeOf(call("POSITION", {text(part), text(subject)})),
+              std::to_string(subject.find(part) + 1));
+  }
+}
+
 TEST(Patterns, RegularExpressionsTakeJavasEscapes) {
   EXPECT_EQ(
       outcomeOf(call("REGEXP_EXTRACT", {text("1 café!"), text(R"([\p{Alpha}\u00e9]+\p{Punct})")})),
@@ -58,7 +72,7 @@ TEST(Patterns, JsonIsWhatItsGrammarAllows) {
        {"0", " -1.5e+400 ", "null", "\"\"", "[[], {}]", R"({"a": {"b": [true]}})"})
     EXPECT_EQ(isJson(json), "TRUE") << json;
   for (const char* const json : {"", "01", "1.", "nul", "1 2", "1,2", "1],[2", "1]", "[1,]", "[1",
-                                 "{\"a\"}", "{\"a\":1,}", "\"\\x\"", "\"\xff\"", "}"})
+                                 "{\"a\"}", "{\"a\":1,}", R"("\x")", "\"\xff\"", "}"})
     EXPECT_EQ(isJson(json), "FALSE") << json;
   EXPECT_EQ(isJson(std::string(100'000, '[') + std::string(100'000, ']')), "FALSE");
 }

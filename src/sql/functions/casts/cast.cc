@@ -51,7 +51,7 @@ ExpressionPtr cast(ExpressionPtr operand, const Type& type, const CallSite& site
   if (conversion->usesZone) call.zone();
 
   const auto routineOf = [handler = std::make_shared<const FaultHandler>(
-                              FaultHandler{from, type, tries})](auto convert) {
+                              FaultHandler{from, type, tries})](const auto& convert) {
     return unaryRoutine([handler, convert](const Value& value, Value& result) {
       if (const Fault fault = convert(value, result); fault != Fault::None) [[unlikely]]
         (*handler)(fault, value, result);

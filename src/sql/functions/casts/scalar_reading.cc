@@ -27,7 +27,7 @@ bool readAnyReal(std::string_view text, Real& value) {
     if (toLower(text.back()) == 'd' || toLower(text.back()) == 'f') text.remove_suffix(1);
   }
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = fast_float::from_chars(text.data(), end, value);
+  const auto [stop, error] = fast_float::from_chars(end - text.size(), end, value);
   return error != std::errc::invalid_argument && stop == end;
 }
 

@@ -7,21 +7,50 @@
 namespace weir::sql {
 namespace {
 
+// Each level of nesting can double a value or a type, so both have limits.
+
+std::size_t bytesIn(const Value& value) {
+  std::size_t bytes = sizeof value;
+  if (value.isNull() || value.form() < Value::Form::Text) return bytes;
+  if (value.form() == Value::Form::Text) return bytes + value.text().size();
+  for (const Value& item : value.items()) bytes += bytesIn(item);
+  return bytes;
+}
+
+std::size_t partsIn(const Type& type) {
+  std::size_t count = 1;
+  for (const Type& part : type.parts) count += partsIn(part);
+  return count;
+}
+
+ExpressionPtr construct(Call& call, Type type, Function::Scalar compute) {
+  if (partsIn(type) > 10'000)
+    throw Mistake(call.site.span, "this has a type of more than 10,000 parts");
+  return call.eager(std::move(type), compute);
+}
+
 void collect(Arguments arguments, Value& result) {
+  std::size_t bytes = 0;
+  for (const Value* const item : arguments.all()) bytes += bytesIn(*item);
+  checkResultSize(bytes);
+
   Value::Items& items = result.editItems();
   items.resize(arguments.size());
   for (std::size_t i = 0; i < items.size(); ++i) items[i] = arguments[i];
 }
 
-ExpressionPtr bindArray(Call& call) { return call.eager(Type::arrayOf(call.unify()), collect); }
+ExpressionPtr bindArray(Call& call) {
+  return construct(call, Type::arrayOf(call.unify()), collect);
+}
 
 ExpressionPtr bindMap(Call& call) {
   if (call.size() % 2 != 0) call.refuse("each key needs a value, as in MAP['a', 1, 'b', 2]");
   const Type key = call.unify(0, 2);
-  return call.eager(Type::mapOf(key, call.unify(1, 2)), [](Arguments arguments, Value& result) {
-    collect(arguments, result);
-    sortEntries(result.editItems());
-  });
+  return construct(call, Type::mapOf(key, call.unify(1, 2)),
+                   [](Arguments arguments, Value& result) {
+                     collect(arguments, result);
+                     sortEntries(result.editItems());
+                   });
 }
 
 ExpressionPtr bindRow(Call& call) {
@@ -30,7 +59,7 @@ ExpressionPtr bindRow(Call& call) {
     type.names.push_back("EXPR$" + std::to_string(i));
     type.parts.push_back(call.type(i));
   }
-  return call.eager(std::move(type), collect);
+  return construct(call, std::move(type), collect);
 }
 
 ExpressionPtr bindArrayItem(Call& call) {

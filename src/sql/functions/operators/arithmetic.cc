@@ -92,20 +92,26 @@ struct DecimalResult {
   int precision, scale, dropped;
 };
 
-/// Converts both operands to DECIMAL, and tells their digits before and after the point.
+/// Two operands that are decimals or integers. A cast of the integers would take a pass of its own.
 struct DecimalOperands {
-  explicit DecimalOperands(Call& call) {
+  explicit DecimalOperands(const Call& call) {
     for (const std::size_t i : {0, 1}) {
       const Type type = asDecimal(call.type(i));
-      call.convert(i, type);
+      isInteger[i] = call.type(i).isInteger();
       whole[i] = type.precision - type.scale;
       places[i] = type.scale;
     }
     scale = std::max(places[0], places[1]);
   }
 
+  Int128 read(std::size_t index, const Value& value) const {
+    return isInteger[index] ? value.integer() : value.decimal();
+  }
+
+  bool isInteger[2]{};
+  /// How many digits each has before and after its point.
   int whole[2]{}, places[2]{};
-  /// The greater of the two.
+  /// The greater count of places.
   int scale = 0;
 };
 
@@ -115,7 +121,7 @@ ExpressionPtr addDecimals(Call& call, int sign) {
   const int zerosOfA = in.scale - in.places[0], zerosOfB = in.scale - in.places[1];
   const bool isNarrow = out.dropped == 0 && zerosOfA + zerosOfB <= 18;
   return call.make(out.type(), binaryRoutine([=](const Value& x, const Value& y, Value& result) {
-                     const Int128 a = x.decimal(), b = sign < 0 ? -y.decimal() : y.decimal();
+                     const Int128 a = in.read(0, x), b = sign < 0 ? -in.read(1, y) : in.read(1, y);
                      if (isNarrow && fitsWord(a) && fitsWord(b))
                        return out.store(a * powersOfTen[zerosOfA] + b * powersOfTen[zerosOfB],
                                         result);
@@ -127,7 +133,7 @@ ExpressionPtr multiplyDecimals(Call& call) {
   const DecimalOperands in(call);
   const DecimalResult out(in.whole[0] + in.whole[1] + 1, in.places[0] + in.places[1]);
   return call.make(out.type(), binaryRoutine([=](const Value& x, const Value& y, Value& result) {
-                     const Int128 a = x.decimal(), b = y.decimal();
+                     const Int128 a = in.read(0, x), b = in.read(1, y);
                      if (out.dropped == 0 && fitsWord(a) && fitsWord(b))
                        return out.store(a * b, result);
                      out.store(scaledProduct(a, b, out.dropped), result);
@@ -140,8 +146,8 @@ ExpressionPtr divideDecimals(Call& call) {
                           std::max(6, in.places[0] + in.whole[1] + in.places[1] + 1));
   const int shift = out.scale - in.places[0] + in.places[1];
   return call.strict(out.type(), [=](Arguments arguments, Value& result) {
-    if (arguments[1].decimal() == 0) divideByZero();
-    out.store(scaledQuotient(arguments[0].decimal(), arguments[1].decimal(), shift), result);
+    if (in.read(1, arguments[1]) == 0) divideByZero();
+    out.store(scaledQuotient(in.read(0, arguments[0]), in.read(1, arguments[1]), shift), result);
   });
 }
 
@@ -150,9 +156,9 @@ ExpressionPtr reduceDecimals(Call& call) {
   const DecimalOperands in(call);
   const Type type(Type::Decimal, std::min(in.whole[0], in.whole[1]) + in.scale, in.scale);
   const ExpressionPtr rest = call.strict(type, [=](Arguments arguments, Value& result) {
-    if (arguments[1].decimal() == 0) divideByZero();
-    result.setDecimal(scaledRemainder(arguments[0].decimal(), in.scale - in.places[0],
-                                      arguments[1].decimal(), in.scale - in.places[1]));
+    if (in.read(1, arguments[1]) == 0) divideByZero();
+    result.setDecimal(scaledRemainder(in.read(0, arguments[0]), in.scale - in.places[0],
+                                      in.read(1, arguments[1]), in.scale - in.places[1]));
   });
   return in.scale == 0 ? cast(rest, divisor, call.site) : rest;
 }

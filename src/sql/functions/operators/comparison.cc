@@ -104,23 +104,22 @@ Routine comparisonOf(const Type& type, unsigned wanted) {
   });
 }
 
-/// The first pair of fields that are not equal decides an order.
 ExpressionPtr compareRows(const Call& call, unsigned wanted) {
   const std::size_t count = call.type(0).parts.size();
-  Expressions terms, equalSoFar;
+  Expressions terms;
   for (std::size_t i = 0; i < count; ++i) {
     const Expressions fields{fieldOf(call.arguments[0], i, call.site),
                              fieldOf(call.arguments[1], i, call.site)};
-    if (isEquality(wanted)) {
-      terms.push_back(call.nested(call.name, fields));
-      continue;
-    }
-    Expressions both = equalSoFar;
-    both.push_back(call.nested(i + 1 == count ? call.name : call.name.substr(0, 1), fields));
-    terms.push_back(call.nested("AND", std::move(both)));
-    equalSoFar.push_back(call.nested("=", fields));
+    // The first pair that is not known to be equal decides an order.
+    if (!isEquality(wanted) && i + 1 < count)
+      terms.push_back(call.nested("NOT", {call.nested("IS TRUE", {call.nested("=", fields)})}));
+    terms.push_back(call.nested(call.name, fields));
   }
-  return count == 1 ? terms[0] : call.nested(wanted == Equal ? "AND" : "OR", std::move(terms));
+  if (count == 1) return terms[0];
+  return call.nested(!isEquality(wanted) ? "CASE"
+                     : wanted == Equal   ? "AND"
+                                         : "OR",
+                     std::move(terms));
 }
 
 ExpressionPtr bindComparison(Call& call, unsigned wanted) {

@@ -47,7 +47,7 @@ void bytesOfHex(Arguments arguments, Value& result) {
 }
 
 void toBase64(Arguments arguments, Value& result) {
-  checkResultSize(arguments.text(0).size() / 3 * 4);
+  checkResultSize(Int128{4} * (arguments.text(0).size() / 3));
   appendBase64(arguments.text(0), emptyText(result));
 }
 

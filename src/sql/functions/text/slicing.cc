@@ -17,9 +17,12 @@ std::int64_t lengthOf(std::string_view text) {
   return static_cast<std::int64_t>(characterCount(text));
 }
 
-void countCharacters(Arguments arguments, Value& result) {
-  result.setInteger(lengthOf(arguments.text(0)));
+ExpressionPtr bindLength(Call& call) {
+  return call.make(Type::Int, unaryRoutine([](const Value& text, Value& result) {
+                     result.setInteger(lengthOf(text.text()));
+                   }));
 }
+
 void countBytes(Arguments arguments, Value& result) {
   result.setInteger(std::ssize(arguments.text(0)));
 }
@@ -176,7 +179,7 @@ void split(Arguments arguments, Value& result) {
 
 FunctionTable slicingFunctions() {
   static constexpr Function table[] = {
-      {"CHAR_LENGTH|CHARACTER_LENGTH|LENGTH", "STRING", Type::Int, countCharacters},
+      {"CHAR_LENGTH|CHARACTER_LENGTH|LENGTH", "STRING", bindLength},
       {"OCTET_LENGTH", "STRING|BYTES", Type::Int, countBytes},
       {"SUBSTRING|SUBSTR", "STRING, INT [, INT]", Type::VarChar, substring},
       {"SUBSTRING|SUBSTR", "BYTES, INT [, INT]", Type::VarBinary, subbytes},
