@@ -84,8 +84,9 @@ if(WEIR_BUILD_PROGRAMS)
 
   # These need Java or a browser, so only `./dev test --all` runs them.
   # The failover needs three brokers, so `./dev failover` runs it on demand.
-  weir_tests(kafka/broker LINK weir_kafka weir_status Weir::rdkafka
+  weir_tests(kafka/broker LINK weir_kafka weir_sql weir_status Weir::rdkafka
              ARGS --gtest_filter=-KafkaFailover.*)
+  target_sources(test-kafka-broker PRIVATE sql/connectors/tables.cc)
   weir_tests(status/browser LINK weir_status weir_pipeline)
   foreach(name test-kafka-broker test-status-browser)
     target_sources(${name} PRIVATE cli/shell.cc)

@@ -11,8 +11,10 @@
 #include <vector>
 
 #include "io/csv/scanner.h"
-#include "io/text/fast_values.h"
+#include "io/text/fast_scalars.h"
 #include "io/text/value_parser.h"
+#include "weir/core/calendar.h"
+#include "weir/core/decimal.h"
 
 namespace weir::csv_text {
 namespace {
@@ -102,10 +104,10 @@ TEST(Scanner, EveryInstructionSetAgreesWithScalar) {
 
 // Whatever `fast` accepts, the plain path must read as the same value. It must accept a fair share.
 template <class T, class Fast, class Generate>
-void expectAgreement(Fast fast, const ValueRules& rules, Generate generate) {
+void expectAgreement(Fast fast, const ValueRules& rules, Generate generate,
+                     const Schema& schema = schemaOf<T>()) {
   constexpr int trials = 20'000;
   const ValueParser plain(rules);
-  const Schema& schema = schemaOf<T>();
   Random random;
   int accepted = 0;
   T actual{}, expected{};
@@ -135,6 +137,48 @@ void expectIntegersAgree() {
 
 TEST(FastValues, PlainInteger) {
   expectIntegersAgree<std::int8_t, std::uint16_t, std::int32_t, std::int64_t, std::uint64_t>();
+}
+
+TEST(FastValues, NarrowInteger) {
+  for (const int bits : {8, 32, 64}) {
+    const auto generate = [&](Random& random) {
+      return random.oneOf({"", "-"}) + random.digits(bits / 3 + 1);
+    };
+    expectAgreement<std::int64_t>(NarrowInteger(bits), {}, generate,
+                                  {.kind = Schema::Kind::Signed, .size = 8, .bits = bits});
+  }
+}
+
+TEST(FastValues, PlainBool) {
+  expectAgreement<bool>(PlainBool(), {}, [](Random& random) {
+    return random.oneOf({"true", "false", "", "rue", "xtrue", "False"});
+  });
+}
+
+template <class... Decimals>
+void expectDecimalsAgree(Notation notation) {
+  const auto generate = [](Random& random) {
+    std::string text = random.oneOf({"", "-"});
+    text += random.digits(random.below(2) == 0 ? 3 : 20);
+    text += random.oneOf({"", ".", ".", ","});
+    return text + random.digits(4);
+  };
+  (expectAgreement<Decimals>(ExactDecimal(schemaOf<Decimals>(), notation, true), {notation},
+                             generate),
+   ...);
+}
+
+TEST(FastValues, ExactDecimal) {
+  for (const Notation notation : {Notation::Point, Notation::Comma})
+    expectDecimalsAgree<Decimal<5, 2>, Decimal<19, 0>, Decimal<38, 3>, Decimal<20, 15>>(notation);
+}
+
+TEST(FastValues, IsoDate) {
+  expectAgreement<std::chrono::sys_days>(IsoDate(), {}, [](Random& random) {
+    std::string text = random.text("0129", 4) + '-';
+    text += random.text("01", 1) + random.text("0123", 1) + '-';
+    return text + random.text("0123", 1) + random.text("0189", 1);
+  });
 }
 
 TEST(FastValues, ShortDecimal) {
@@ -171,6 +215,15 @@ TEST(FastValues, IsoTime) {
   };
   expectAgreement<Timestamp>(IsoTime(true), {}, generate);
   expectAgreement<Timestamp>(IsoTime(false), {.time = {.zone = "America/New_York"}}, generate);
+  Schema local = schemaOf<LocalTimestamp>();
+  for (const bool declared : {false, true}) {
+    for (const int precision : {0, 2, 6}) {
+      local.precision = precision;
+      const ValueRules rules{.time = {.zone = "America/New_York"}, .declared = declared};
+      expectAgreement<LocalTimestamp>(isoTimeFor(local, rules.time, declared), rules, generate,
+                                      local);
+    }
+  }
 }
 
 TEST(FastValues, EpochTime) {
