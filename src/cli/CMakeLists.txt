@@ -28,10 +28,11 @@ target_link_libraries(weir-job PRIVATE weir_spl)
 set_target_properties(weir-job PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${job_folder})
 
 find_package(CLI11 REQUIRED)
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(weir-cli ${sources})
 target_include_directories(weir-cli PRIVATE ..)
-target_link_libraries(weir-cli PRIVATE weir_compiler weir_spl CLI11::CLI11 pugixml::pugixml
+target_link_libraries(weir-cli PRIVATE weir_compiler weir_spl weir_sql CLI11::CLI11 pugixml::pugixml PkgConfig::libedit
                       simdjson::simdjson PkgConfig::xxhash ${UNISTRING_LIBRARY})
 target_compile_options(weir-cli PRIVATE -O1)
 set_target_properties(weir-cli PROPERTIES OUTPUT_NAME weir

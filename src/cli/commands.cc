@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "cli/cache.h"
+#include "cli/sql/commands.h"
 #include "compiler/emit.h"
 #include "io/text/ascii.h"
 #include "spl/main/console.h"
@@ -27,6 +28,9 @@ constexpr int wrongProgram = 2;
 struct Arguments {
   explicit Arguments(const JobRequest& request)
       : application(request.application), forJob(request.jobFlags) {
+    if (namesScript(request))
+      throw UsageError("a SQL script needs no building, and runs in one process: use weir run");
+    if (request.sql != SqlOptions()) throw UsageError("--mode, --format and --output are for SQL");
     bool named = false;
     for (const std::string& word : request.words) {
       const bool isPath = (word.ends_with(".spl") && isFile(word)) || isFolder(word);
@@ -143,7 +147,19 @@ void become(const fs::path& program, Words command) {
 
 }  // namespace
 
+int reportFailure(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const sql::Mistake& mistake) {
+    say(mistake.what());
+    return wrongProgram;
+  } catch (...) {
+    return spl::reportFailure(failure);
+  }
+}
+
 int run(JobRequest request) {
+  if (namesScript(request)) return runSql(request);
   takeTraceLevels(request);
   Arguments arguments(request);
   const auto compilation = compile(arguments);
@@ -162,7 +178,10 @@ int run(JobRequest request) {
                 "; remove it, or name another folder in WEIR_CACHE");
 }
 
-int check(const JobRequest& request) { return compile(Arguments(request)) ? 0 : wrongProgram; }
+int check(const JobRequest& request) {
+  if (namesScript(request)) return checkSql(request);
+  return compile(Arguments(request)) ? 0 : wrongProgram;
+}
 
 int build(JobRequest request, const Destination& destination) {
   const Arguments arguments(request);
@@ -219,6 +238,7 @@ int flink(JobRequest request, const std::string& jar) {
 }
 
 int graph(const JobRequest& request, DrawingFormat format) {
+  if (namesScript(request)) return graphSql(request, format);
   const auto compilation = compile(Arguments(request));
   if (!compilation) return wrongProgram;
   writeFile("-", draw(*compilation->program(), format));

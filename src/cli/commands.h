@@ -10,8 +10,19 @@
 #include "cli/loader.h"
 #include "cli/toolchain.h"
 #include "io/guess/sample.h"
+#include "weir/sql/mode.h"
 
 namespace weir::cli {
+
+/// The options that only SQL takes.
+struct SqlOptions {
+  sql::Mode mode = sql::Mode::Automatic;
+  /// "table", "csv", "json" or "none". If empty, it suits the output.
+  std::string format;
+  std::string output = "-";
+
+  bool operator==(const SqlOptions&) const = default;
+};
 
 /// What the commands that compile have in common.
 struct JobRequest {
@@ -22,6 +33,7 @@ struct JobRequest {
   /// Those of `spl::jobFlags`, each as "--name" or "--name=value".
   std::vector<std::string> jobFlags;
   BuildOptions build;
+  SqlOptions sql;
 };
 
 /// Becomes the job, and so returns only if the program is wrong.
@@ -52,5 +64,8 @@ std::map<std::string, guess::Type> columnTypesOf(const std::vector<std::string>&
 
 int state(const std::string& directory);
 int dump(const std::string& directory, const std::string& operatorName);
+
+/// Says what went wrong, and returns the exit status for it.
+int reportFailure(const std::exception_ptr& failure);
 
 }  // namespace weir::cli

@@ -18,22 +18,41 @@ std::string colourOf(std::size_t region) {
   return colours[region % colours.size()];
 }
 
-class Drawing {
+/// A graph in either language.
+class Canvas {
  public:
-  Drawing(const compiler::Program& program, DrawingFormat format)
-      : program_(program),
-        topology_(compiler::topologyOf(program)),
-        dot_(format == DrawingFormat::Dot) {}
-
-  std::string draw() {
-    text_ = dot_ ? "digraph " + label({program_.name}) + " {\n  rankdir=LR\n  node [shape=box]\n"
+  Canvas(const std::string& title, DrawingFormat format) : dot_(format == DrawingFormat::Dot) {
+    text_ = dot_ ? "digraph " + label({title}) + " {\n  rankdir=LR\n  node [shape=box]\n"
                  : "flowchart LR\n";
-    drawWithin(std::nullopt, "  ");
-    for (const compiler::Connection& connection : program_.connections) drawStream(connection);
-    return dot_ ? text_ + "}\n" : text_;
   }
 
- private:
+  /// With no colour, it is not filled.
+  void addNode(std::size_t index, const Lines& lines, const std::string& colour,
+               const std::string& indent = "  ") {
+    text_ += indent + idOf(index);
+    if (dot_) {
+      text_ += " [label=" + label(lines) +
+               (colour.empty() ? "" : " style=filled fillcolor=\"" + colour + '"') + "]\n";
+      return;
+    }
+    text_ += "[" + label(lines) + "]\n";
+    if (!colour.empty())
+      text_ += indent + "style " + idOf(index) + " fill:" + colour + ",color:#000\n";
+  }
+
+  void addEdge(std::size_t from, std::size_t to, const Lines& lines, bool isDashed = false) {
+    text_ += "  " + idOf(from);
+    if (dot_) {
+      text_ +=
+          " -> " + idOf(to) + " [label=" + label(lines) + (isDashed ? " style=dashed]\n" : "]\n");
+    } else {
+      text_ += (isDashed ? " -.->|" : " -->|") + label(lines) + "| " + idOf(to) + "\n";
+    }
+  }
+
+  std::string finish() const { return dot_ ? text_ + "}\n" : text_; }
+
+ protected:
   /// Both languages read numbered entities, so nothing in a name can be taken for their syntax.
   std::string label(const Lines& lines) const {
     constexpr std::string_view harmless = " _.,:-";
@@ -52,6 +71,22 @@ class Drawing {
 
   static std::string idOf(std::size_t invocation) { return "n" + std::to_string(invocation); }
 
+  bool dot_;
+  std::string text_;
+};
+
+class Drawing : private Canvas {
+ public:
+  Drawing(const compiler::Program& program, DrawingFormat format)
+      : Canvas(program.name, format), program_(program), topology_(compiler::topologyOf(program)) {}
+
+  std::string draw() {
+    drawWithin(std::nullopt, "  ");
+    for (const compiler::Connection& connection : program_.connections) drawStream(connection);
+    return finish();
+  }
+
+ private:
   void drawWithin(std::optional<std::size_t> frame, const std::string& indent) {
     for (std::size_t i = 0; i < program_.invocations.size(); ++i) {
       if (program_.invocations[i].parallel == frame) drawOperator(i, indent);
@@ -89,15 +124,7 @@ class Drawing {
     if (invocation.autonomous) lines.emplace_back("autonomous");
     if (invocation.eventTime) lines.push_back("event time: " + invocation.eventTime->attribute);
 
-    text_ += indent + idOf(index);
-    if (dot_) {
-      const std::string fill = region ? " style=filled fillcolor=\"" + colourOf(*region) + '"' : "";
-      text_ += " [label=" + label(lines) + fill + "]\n";
-      return;
-    }
-    text_ += "[" + label(lines) + "]\n";
-    if (region)
-      text_ += indent + "style " + idOf(index) + " fill:" + colourOf(*region) + ",color:#000\n";
+    addNode(index, lines, region ? colourOf(*region) : "", indent);
   }
 
   void drawStream(const compiler::Connection& connection) {
@@ -123,26 +150,30 @@ class Drawing {
                           ? "round robin"
                           : "by " + compiler::listOf(routing.attributes, "and"));
     }
-    text_ += "  " + idOf(from.invocation);
-    if (dot_) {
-      text_ += " -> " + idOf(to.invocation) + " [label=" + label(lines) +
-               (input.control ? " style=dashed]\n" : "]\n");
-    } else {
-      text_ +=
-          (input.control ? " -.->|" : " -->|") + label(lines) + "| " + idOf(to.invocation) + "\n";
-    }
+    addEdge(from.invocation, to.invocation, lines, input.control);
   }
 
   const compiler::Program& program_;
   compiler::Topology topology_;
-  bool dot_;
-  std::string text_;
 };
 
 }  // namespace
 
 std::string draw(const compiler::Program& program, DrawingFormat format) {
   return Drawing(program, format).draw();
+}
+
+std::string draw(const sql::Plan& plan, const std::string& name, DrawingFormat format) {
+  Canvas canvas(name, format);
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+    const sql::Step& step = plan.steps[i];
+    Lines lines{step.name, step.detail, step.describeState()};
+    std::erase(lines, "");
+    canvas.addNode(i, lines, step.state == sql::Step::State::None ? "" : colourOf(0));
+    for (const std::size_t input : step.inputs)
+      canvas.addEdge(input, i, {plan.steps[input].changes ? "changes" : "rows"});
+  }
+  return canvas.finish();
 }
 
 }  // namespace weir::cli

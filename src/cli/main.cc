@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/commands.h"
+#include "cli/sql/commands.h"
 #include "core/spelling.h"
 #include "io/text/ascii.h"
 #include "spl/main/console.h"
@@ -47,6 +48,7 @@ class CommandLine {
     app_.set_version_flag("--version", "weir " WEIR_VERSION);
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(32);
+    addSql();
     addRun();
     addCheck();
     addBuild();
@@ -56,6 +58,7 @@ class CommandLine {
     addFlink();
     app_.footer(
         "To get started:\n"
+        "  weir sql \"SELECT * FROM 'trades.csv' LIMIT 10\"\n"
         "  weir new trades.csv > job.spl\n"
         "  weir run job.spl\n\n"
         "`weir SUBCOMMAND --help` says more. The exit status is 0 for success, 1 if the job or "
@@ -87,7 +90,7 @@ class CommandLine {
   void addApplication(CLI::App& command) {
     command
         .add_option("JOB", job_.words,
-                    "An .spl file or an application's folder (.), and any NAME=VALUE")
+                    "An .sql or .spl file, or an application's folder (.), and any NAME=VALUE")
         ->type_name("");
     command
         .add_option("-M,--main-composite", job_.application.main,
@@ -137,10 +140,47 @@ class CommandLine {
     }
   }
 
+  void addMode(CLI::App& command) {
+    addChoice(command, "--mode", "How SQL treats its inputs (automatic)", job_.sql.mode,
+              {{"automatic", sql::Mode::Automatic},
+               {"streaming", sql::Mode::Streaming},
+               {"flink", sql::Mode::Flink}});
+  }
+
+  void addSqlOptions(CLI::App& command) {
+    addMode(command);
+    addChoice(command, "--format", "Of a query's result (a table on a terminal, else csv)",
+              job_.sql.format,
+              {{"table", "table"}, {"csv", "csv"}, {"json", "json"}, {"none", "none"}});
+    command
+        .add_option("-o,--output", job_.sql.output, "Where a query's result goes (standard output)")
+        ->type_name("FILE");
+  }
+
+  void addSql() {
+    CLI::App& command = addCommand(
+        "sql", "Run a query, or with none a shell",
+        "Examples:\n"
+        "  weir sql \"SELECT carrier, AVG(dep_delay) FROM 'flights.csv.gz' GROUP BY carrier\"\n"
+        "  weir sql 'SELECT * FROM ${in} WHERE price > ${least}' in=trades.csv least=100\n\n"
+        "With no query and no terminal, it reads a script from standard input.",
+        [this] { return runSql(job_); });
+    command.add_option("QUERY", job_.words, "One or more statements, and any NAME=VALUE")
+        ->type_name("");
+    addSqlOptions(command);
+    for (const spl::JobFlag& flag : spl::jobFlags()) {
+      // Those with a letter are IBM's, and SQL has a use for only these two.
+      if ((flag.letter.empty() && flag.name != "listen") || flag.letter == "k" ||
+          flag.letter == "q")
+        addJobFlag(command, flag);
+    }
+  }
+
   void addRun() {
     CLI::App& command = addCommand(
-        "run", "Compile an SPL job, unless it is in the cache, and run it",
+        "run", "Run a SQL script, or compile an SPL job and run it",
         "Examples:\n"
+        "  weir run job.sql --state state --http 8080\n"
         "  weir run job.spl in=trades.csv out=bars.csv --state state\n"
         "  weir run -M sample::Main -t ../toolkits\n\n"
         "A path in a value means what it does in the shell, and - is standard input or output.\n"
@@ -148,15 +188,18 @@ class CommandLine {
         "Ctrl-C stops the job, with --state at a checkpoint. A second Ctrl-C ends it at once.",
         [this] { return run(job_); });
     addApplication(command);
+    addSqlOptions(command);
     for (const spl::JobFlag& flag : spl::jobFlags()) addJobFlag(command, flag);
     addCompilerOptions(command);
   }
 
   void addCheck() {
-    addApplication(addCommand(
-        "check", "Report a program's errors, without compiling any C++",
-        "It checks the main composite and all that it uses, and prints nothing if they are right.",
-        [this] { return check(job_); }));
+    CLI::App& command = addCommand("check", "Report a program's errors, without compiling any C++",
+                                   "It checks a script, or a main composite and all that it uses. "
+                                   "It prints nothing if they are right.",
+                                   [this] { return check(job_); });
+    addApplication(command);
+    addMode(command);
   }
 
   void addBuild() {
@@ -193,6 +236,7 @@ class CommandLine {
                                    "Example:\n  weir graph job.spl | dot -Tsvg > job.svg",
                                    [this] { return graph(job_, format_); });
     addApplication(command);
+    addMode(command);
     addChoice(command, "--format", "The language (dot)", format_,
               {{"dot", DrawingFormat::Dot}, {"mermaid", DrawingFormat::Mermaid}});
   }
@@ -286,7 +330,7 @@ class CommandLine {
     for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
     const std::string* nearest = detail::nearestName(word, known);
     const std::string fix = nearest != nullptr ? "did you mean " + *nearest + "?"
-                            : !inCommand && word.ends_with(".spl")
+                            : !inCommand && (word.ends_with(".spl") || word.ends_with(".sql"))
                                 ? "did you mean weir run " + word + "?"
                                 : help;
     const char* kind = word.starts_with('-') ? "there is no option "
@@ -295,7 +339,7 @@ class CommandLine {
     return kind + excerpt(word) + "; " + fix;
   }
 
-  CLI::App app_{"Weir runs stream processing jobs that are written in SPL.", "weir"};
+  CLI::App app_{"Weir runs stream processing jobs that are written in SQL or SPL.", "weir"};
   std::map<const CLI::App*, std::function<int()>> actions_;
   JobRequest job_;
   Destination destination_;
@@ -312,6 +356,6 @@ int main(int argc, char** argv) {
   try {
     return weir::cli::CommandLine().execute(argc, argv);
   } catch (...) {
-    return weir::spl::reportFailure(std::current_exception());
+    return weir::cli::reportFailure(std::current_exception());
   }
 }

@@ -2,8 +2,11 @@
 
 namespace weir::detail {
 
-OperatorModel stageModel(OutputTime time, Duration lag) {
-  return {.outputs = {{.punctuation = OutputPunctuation::Preserving, .time = time, .lag = lag}}};
+OperatorModel stageModel(OutputTime time, Duration lag, const TupleType* type) {
+  return {
+      .inputs = {{.type = type}},
+      .outputs = {
+          {.punctuation = OutputPunctuation::Preserving, .time = time, .lag = lag, .type = type}}};
 }
 
 }  // namespace weir::detail

@@ -31,7 +31,8 @@ class Scratch {
 
 namespace detail {
 
-OperatorModel stageModel(OutputTime time, Duration lag = {});
+/// `type` is that of both ports, as in `InputModel`.
+OperatorModel stageModel(OutputTime time, Duration lag = {}, const TupleType* type = nullptr);
 
 class RawStage {
  public:

@@ -16,7 +16,7 @@ class RowLogic : public KeyedLogic {
 
  protected:
   void pass(KeyContext& key, const void* tuple, UpsertKind kind = UpsertKind::Upsert) const {
-    key.submit(key.time(), ChangeKind::Insert,
+    key.submit(key.time(), kind == UpsertKind::Delete ? ChangeKind::Delete : ChangeKind::Insert,
                [&](void* result) { spec_.make(result, tuple, kind); });
   }
 

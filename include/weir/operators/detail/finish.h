@@ -4,6 +4,10 @@
 // tuples of type `Finish::Out` from it, with no second operator and no second copy.
 //
 //     void operator()(const Key&, Value&, const Firing&, const auto& submit) const;
+//
+// If the tuples are laid out at run time, it makes one from each result, in its place.
+//
+//     void fill(void* tuple, const WindowResult<Key, Value>&) const;
 
 #include <cstddef>
 #include <cstdint>

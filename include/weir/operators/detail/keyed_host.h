@@ -54,6 +54,12 @@ class ShardOutput {
     }
   }
 
+  /// Likewise, for a result that `assign` makes in its place.
+  void fill(Timestamp time, const auto& assign) {
+    assign(add(0, time));
+    if (ports_.front().results.size >= batchSize_) flush();
+  }
+
   /// Submits the results so far, if the shard is the only one.
   void flush();
 

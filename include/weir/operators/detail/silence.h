@@ -42,8 +42,10 @@ class Silence {
 template <class T>
 class WatchSilence final : public Operator<Inputs<Batch<T>>, Outputs<T>> {
  public:
-  explicit WatchSilence(const EventTimeOptions& options)
-      : WatchSilence::Operator(detail::stageModel(OutputTime::Inherited)), silence_(options) {}
+  /// `type` is as in `InputModel`.
+  explicit WatchSilence(const EventTimeOptions& options, const detail::TupleType* type = nullptr)
+      : WatchSilence::Operator(detail::stageModel(OutputTime::Inherited, {}, type)),
+        silence_(options) {}
 
   void allPortsReady() override {
     silence_.end(this->now());

@@ -35,6 +35,8 @@ class TypedWindowShard final : public WindowShard {
     const Timestamp time = std::min(result.window.last(), maxTime - tick);
     if constexpr (std::is_same_v<Finish, NoFinish>) {
       out_->put(time, std::move(result));
+    } else if constexpr (requires { finish_.fill(nullptr, result); }) {
+      out_->fill(time, [&](void* tuple) { finish_.fill(tuple, result); });
     } else {
       finish_(
           result.key, result.value,

@@ -1,0 +1,34 @@
+#pragma once
+
+// Subqueries in expressions and LATERAL ones, which all become joins.
+
+#include <vector>
+
+#include "sql/bind/binder.h"
+
+namespace weir::sql {
+
+struct Subquery {
+  const syntax::Term* term;
+  /// What stands before IN.
+  Expressions operands;
+  Bound rows;
+  /// Any column before this one belongs to a query around it.
+  ColumnId firstColumn = 0;
+  ColumnId result = 0;
+};
+
+/// Adds the result of each subquery to the rows of `input`.
+RelationPtr joinSubqueries(Binder& binder, RelationPtr input,
+                           const std::vector<Subquery>& subqueries);
+
+/// The rows for which the condition is true. It alone uses the subqueries.
+RelationPtr filterBy(Binder& binder, RelationPtr input, const ExpressionPtr& condition,
+                     std::vector<Subquery> subqueries);
+
+/// Joins each row of `outer` with the rows of `inner`, which may read that row's columns, and
+/// defines only those from `firstColumn` on.
+RelationPtr joinCorrelated(Binder& binder, const RelationPtr& outer, const RelationPtr& inner,
+                           ColumnId firstColumn, JoinType type, const Span& span);
+
+}  // namespace weir::sql
