@@ -28,6 +28,12 @@ std::string Interpreter::take(const syntax::Statement& statement, const PlanOpti
   return shown;
 }
 
+void Interpreter::addResult(const syntax::Query& query,
+                            const std::function<void(Binder&, Target&)>& adapt) {
+  Binder binder(environment, tables_);
+  adapt(binder, targets_.emplace_back(binder.result(query)));
+}
+
 bool Interpreter::hasResult() const {
   return std::ranges::any_of(targets_, [](const Target& target) { return !target.writer; });
 }

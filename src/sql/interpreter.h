@@ -24,6 +24,9 @@ class Interpreter {
   /// Returns what EXPLAIN has to show. SHOW and DESCRIBE count as queries.
   std::string take(const syntax::Statement& statement, const PlanOptions& options);
 
+  /// Takes a query, whose result `adapt` may give other columns.
+  void addResult(const syntax::Query& query, const std::function<void(Binder&, Target&)>& adapt);
+
   bool hasJob() const { return !targets_.empty(); }
   /// Whether the job has a result to show.
   bool hasResult() const;

@@ -167,6 +167,10 @@ void Builder::aggregateWindows(Flow& flow, const Aggregate& aggregate, const Spa
                   "a session takes no EMIT, since its bounds are not known before it ends");
   windows ? useTime(flow, windows->time, readsOf(aggregate), windows->span, "a window")
           : useWindowTime(flow, readsOf(aggregate));
+  // An operator's watermark is just behind each result, and would close the session that it
+  // touches.
+  if (hasSessions && !flow.times.at(windows->time).isDeclared)
+    shiftTime(flow, {}, grainOf(columns_.typeOf(windows->time)));
   flow.changes() ? calculate(flow, cellsFor(flow, readsOf(aggregate)))
                  : provide(flow, readsOf(aggregate));
   const WindowColumns bounds =

@@ -49,6 +49,7 @@ void Flow::loseTimes(const std::string& why, std::optional<ColumnId> kept) {
     if (isLost) lostTimes[entry.first] = why;
     return isLost;
   });
+  for (auto& entry : times) entry.second.isDeclared = false;
   windows.reset();
 }
 
@@ -192,10 +193,12 @@ void Builder::calculate(Flow& flow, const ColumnIds& cells, const RowLayout* lay
   Work work{"calculate", namesOf(cells), std::to_string(static_cast<int>(changes)), {}, cells,
             {},          layout};
   std::string conditions;
+  bool isPure = true;
   for (const auto& [expression, column] : flow.pending) {
     work.meaning += (column ? "; let " + numbered(*column) + ' ' : "; if ") +
                     canonicalText(*expression, numbered);
     // Each place where such a call is written has values of its own.
+    isPure = isPure && !isVolatile(*expression);
     if (isVolatile(*expression)) work.meaning += " at " + std::to_string(expression->span.offset);
     if (!column)
       conditions +=
@@ -210,7 +213,7 @@ void Builder::calculate(Flow& flow, const ColumnIds& cells, const RowLayout* lay
   const Calculation calculation(inputsOf(flow.cells), flow.pending, outputs);
   addStep(flow, work, [&, input = flow.layout](const RowLayout& output) -> AddOperator {
     return [=, &output](Graph& graph, const std::string& name) {
-      return graph.add<Calculate>(name, *input, output, calculation, changes);
+      return graph.add<Calculate>(name, *input, output, calculation, changes, isPure);
     };
   });
 }
@@ -324,7 +327,8 @@ Flow Builder::build(const Relation& relation, const Union& all) {
     united.times[all.columns[i]] = {std::ranges::all_of(times, &TimeAttribute::isCurrent),
                                     std::ranges::max(times, {}, &TimeAttribute::behind).behind,
                                     std::ranges::any_of(times, &TimeAttribute::isTight),
-                                    times[0].isProcessing};
+                                    times[0].isProcessing,
+                                    std::ranges::all_of(times, &TimeAttribute::isDeclared)};
   }
   // The place of a column in its input, or one past the last.
   const auto placeIn = [&](std::size_t input, ColumnId column) -> std::size_t {

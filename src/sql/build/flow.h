@@ -20,6 +20,9 @@ struct TimeAttribute {
   bool isTight = false;
   /// It is PROCTIME(), and has no watermark until one is needed.
   bool isProcessing = false;
+  /// Its watermark is still that of its table, and not one that an operator has sent with its
+  /// results.
+  bool isDeclared = false;
 };
 
 /// The columns with the window of each row, which has come before that window closed.

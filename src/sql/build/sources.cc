@@ -110,7 +110,8 @@ Flow Builder::build(const Relation& relation, const Watermark& watermark) {
       };
     });
   }
-  flow.times[watermark.time] = {.isCurrent = true, .isTight = watermark.delay == Duration{}};
+  flow.times[watermark.time] = {
+      .isCurrent = true, .isTight = watermark.delay == Duration{}, .isDeclared = true};
   return normalized(flow, relation);
 }
 

@@ -13,14 +13,15 @@ OperatorModel withChanges(OperatorModel model, InputChanges changes) {
 }  // namespace
 
 Calculate::Calculate(const RowLayout& input, const RowLayout& output, Calculation calculation,
-                     Changes changes)
+                     Changes changes, bool isPure)
     : Stage(withChanges(rowModel(input, output), changes == Changes::AskForFinalTable
                                                      ? InputChanges::AtEnd
-                                                     : InputChanges::Seen)),
+                                                     : InputChanges::Applied)),
       input_(input),
       output_(output),
       calculation_(std::move(calculation)),
-      changes_(changes) {}
+      changes_(changes),
+      isPure_(isPure) {}
 
 Batch<AnyRow> Calculate::apply(const Batch<AnyRow>& batch, Scratch<AnyRow> scratch) const {
   scratch.reserve(batch.size());

@@ -27,17 +27,20 @@ class Calculate final : public Stage<AnyRow, AnyRow> {
   };
 
   Calculate(const RowLayout& input, const RowLayout& output, Calculation calculation,
-            Changes changes);
+            Changes changes, bool isPure);
 
   Batch<AnyRow> apply(const Batch<AnyRow>& batch, Scratch<AnyRow> scratch) const override;
 
  private:
+  bool pure() const override { return isPure_; }
   /// Returns how many of the rows are left.
   std::size_t setKinds(const void* inputs, Value* rows, std::span<std::uint32_t> kept) const;
 
   const RowLayout &input_, &output_;
   Calculation calculation_;
   Changes changes_;
+  /// None of its expressions is volatile.
+  bool isPure_;
 };
 
 /// Repeats a row for each entry of a collection.
