@@ -84,7 +84,7 @@ ExpressionPtr Call::make(Type type, Routine routine) {
   try {
     Value value;
     Calculation({}, {}, {call}).runOne(nullptr, 0, nullptr, &value);
-    // It keeps the name, by which JSON_OBJECT knows an argument that is JSON already.
+    // It keeps the name, by which other functions know an argument that is JSON or a ROW(...).
     return std::make_shared<const Expression>(
         Expression{.type = call->type, .span = site.span, .value = std::move(value), .name = name});
   } catch (const DataError&) {

@@ -64,6 +64,17 @@ TEST(Patterns, RegularExpressionsTakeJavasEscapes) {
   EXPECT_EQ(outcomeOf(call("REGEXP_REPLACE", {text("aéb"), text("b*"), text("-")})), "-a-é--");
 }
 
+TEST(Patterns, RegularExpressionsTakeAnyText) {
+  const auto replaced = [](std::string_view subject, std::string_view pattern) {
+    return outcomeOf(call("REGEXP_REPLACE", {text(subject), text(pattern), text("|")}));
+  };
+  EXPECT_EQ(replaced("/ü 日本", R"(\S+)"), "| |");
+  EXPECT_EQ(replaced("Straße été", R"(\b)"), "|Straße| |été|");
+  EXPECT_EQ(replaced("été", R"(\B)"), "é|t|é");
+  EXPECT_EQ(replaced("a\r\nb", ".+"), "|\r\n|");
+  EXPECT_EQ(replaced("\xff-é\xc3-", "-"), "\xff|é\xc3|");
+}
+
 TEST(Patterns, JsonIsWhatItsGrammarAllows) {
   const auto isJson = [](const std::string& json) {
     return outcomeOf(call("IS JSON", {text(json), text("VALUE")}));

@@ -7,17 +7,27 @@
 
 #include "io/print/calendar_printer.h"
 #include "io/text/base64.h"
+#include "sql/eval/decimal.h"
 #include "sql/eval/value_text.h"
 #include "sql/functions/functions.h"
+#include "weir/core/decimal.h"
 
 namespace weir::sql {
 namespace {
 
-/// Flink writes a FLOAT as the DOUBLE of the same value, and gives an exponent its sign.
+/// Flink writes the digits of a DOUBLE as Java does a BigDecimal, which has an exponent only if it
+/// is below 0.000001 or would need more zeros before its point.
 void appendJsonReal(double real, std::string& json) {
   std::string text = textOf(Value::ofReal(real), Type::Double);
   if (!std::isfinite(real)) return appendJsonString(text, json);
-  if (std::abs(real) >= 1e7) text.insert(text.find('E') + 1, "+");
+  if (const std::size_t mark = text.find('E'); mark != std::string::npos) {
+    const int exponent = std::stoi(text.substr(mark + 1));
+    const int scale = static_cast<int>(mark - text.find('.')) - 1 - exponent;
+    if (Int128 digits = 0;
+        scale >= 0 && exponent >= -6 && readDecimal(text, scale, digits) == Fault::None)
+      return detail::appendDecimal(json, digits, scale);
+    if (exponent > 0) text.insert(mark + 1, "+");
+  }
   json += text;
 }
 

@@ -124,7 +124,9 @@ ExpressionPtr compareRows(const Call& call, unsigned wanted) {
 
 ExpressionPtr bindComparison(Call& call, unsigned wanted) {
   const Type &a = call.type(0), &b = call.type(1);
-  if (a.is(Type::Row) && b.is(Type::Row) && a.parts.size() == b.parts.size() && !a.parts.empty())
+  // Two stored rows are equal as arrays are, even if both have a NULL in one field.
+  const bool isListed = call.arguments[0]->name == "ROW" || call.arguments[1]->name == "ROW";
+  if (isListed && a.kind == b.kind && a.parts.size() == b.parts.size())
     return compareRows(call, wanted);
   // Flink reads text as a number for an order, though not for an equality.
   for (const std::size_t i : {0, 1}) {

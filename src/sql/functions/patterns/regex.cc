@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "io/text/ascii.h"
+#include "io/text/utf8.h"
 #include "sql/eval/routine.h"
 #include "sql/functions/characters.h"
 
@@ -27,13 +28,24 @@ std::string takePosixClass(std::string_view& pattern) {
   return {};
 }
 
-/// Rewrites the escapes that only Java has.
+/// Java takes the letters and digits of every script as parts of words here, though not in \w.
+std::string wordBoundary(bool isWanted) {
+  const std::string word = R"([\p{L}\p{Nd}_]))";
+  const std::string then = isWanted ? "(?!" : "(?=", otherwise = isWanted ? "(?=" : "(?!";
+  return "(?(?<=" + word + then + word + '|' + otherwise + word + ')';
+}
+
+/// Rewrites the escapes that only Java has, or that mean something else there.
 std::string inPcreSyntax(std::string_view pattern) {
-  std::string text;
+  // A carriage return ends a line too.
+  std::string text = "(*ANYCRLF)";
   for (bool inClass = false; !pattern.empty();) {
     const std::string_view before = pattern;
     if (consume(pattern, "\\Q")) {
       pattern.remove_prefix(std::min(pattern.find("\\E"), pattern.size()));
+    } else if (!inClass && (consume(pattern, "\\b") || consume(pattern, "\\B"))) {
+      text += wordBoundary(before[1] == 'b');
+      continue;
     } else if (pattern.size() >= 6 && consume(pattern, "\\u")) {
       text += "\\x{" + std::string(pattern.substr(0, 4)) + '}';
       pattern.remove_prefix(4);
@@ -95,7 +107,7 @@ Regex Regex::compile(std::string_view pattern) {
   PCRE2_SIZE offset = 0;
   pcre2_code* const code =
       pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
-                    PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C, &error, &offset, nullptr);
+                    PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, &error, &offset, nullptr);
   Regex regex;
   if (code == nullptr) return regex;
   regex.code_.reset(code, pcre2_code_free);
@@ -106,14 +118,22 @@ Regex Regex::compile(std::string_view pattern) {
   return regex;
 }
 
+Matches::Matches(const Regex& regex, std::string_view text) : regex_(regex), text_(text) {
+  if (isAscii(text)) return;
+  for (std::size_t at = 0; (at += utf8PrefixSize(text.substr(at))) < text.size(); ++at) {
+    if (mended_.empty()) mended_ = text;
+    mended_[at] = '\x1a';
+  }
+}
+
 bool Matches::next() {
   if (!regex_.isValid() || from_ > text_.size()) return false;
   thread_local Searcher searcher;
   pcre2_match_data* const data = searcher.dataFor(regex_.groupCount_);
+  const std::string_view subject = !mended_.empty() ? mended_ : !text_.empty() ? text_ : "";
   const auto search = [&](auto match) {
-    return match(regex_.code_.get(),
-                 reinterpret_cast<PCRE2_SPTR>(text_.empty() ? "" : text_.data()), text_.size(),
-                 from_, 0, data, searcher.context());
+    return match(regex_.code_.get(), reinterpret_cast<PCRE2_SPTR>(subject.data()), subject.size(),
+                 from_, PCRE2_NO_UTF_CHECK, data, searcher.context());
   };
   int outcome = regex_.isJitted_ ? search(pcre2_jit_match) : PCRE2_ERROR_JIT_BADOPTION;
   if (outcome == PCRE2_ERROR_JIT_BADOPTION) outcome = search(pcre2_match);
@@ -127,7 +147,7 @@ bool Matches::next() {
   // The search goes on one character after an empty match.
   from_ = end_ > start_
               ? end_
-              : end_ + std::max<std::size_t>(firstCharacters(text_.substr(end_), 1).size(), 1);
+              : end_ + std::max<std::size_t>(firstCharacters(subject.substr(end_), 1).size(), 1);
   return true;
 }
 

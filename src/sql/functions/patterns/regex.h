@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 struct pcre2_real_code_8;
@@ -28,7 +29,7 @@ class Regex {
 /// The matches in one text, from left to right. A thread can read the groups only of its latest.
 class Matches {
  public:
-  Matches(const Regex& regex, std::string_view text) : regex_(regex), text_(text) {}
+  Matches(const Regex& regex, std::string_view text);
 
   /// Whether there is another. Throws `Failure` if the search takes too many steps.
   bool next();
@@ -42,6 +43,9 @@ class Matches {
  private:
   const Regex& regex_;
   std::string_view text_;
+  /// If the text is not valid UTF-8, a copy with a substitute for each bad byte. PCRE2 can search
+  /// such text itself, but in version 10.42 its \S, \W and \D then match only ASCII.
+  std::string mended_;
   std::size_t from_ = 0, start_ = 0, end_ = 0;
   const std::size_t* bounds_ = nullptr;
 };

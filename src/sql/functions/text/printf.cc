@@ -136,7 +136,7 @@ std::optional<std::string> spellArgument(const Value& value, const Type& type,
   const char conversion = toLower(specifier.conversion);
   if (conversion == 'b' || (conversion == 's' && type.is(Type::Boolean) && !value.isNull()))
     return !value.isNull() && (!type.is(Type::Boolean) || value.boolean()) ? "true" : "false";
-  if (value.isNull()) return "null";
+  if (value.isNull()) return std::string("null").substr(0, specifier.precisionOr(4));
   const std::string plain = textOf(value, type, zone);
   if (conversion == 's')
     return std::string(firstCharacters(plain, specifier.precisionOr(Type::lengthMax)));
