@@ -18,6 +18,10 @@ bool isTimeOfCalendarOrClock(const Type& type) {
 Call::Call(std::string_view function, Expressions operands, const CallSite& where)
     : name(function), arguments(std::move(operands)), site(where) {}
 
+const Span& Call::spanOf(std::size_t index) const {
+  return arguments[index]->span.source != nullptr ? arguments[index]->span : site.span;
+}
+
 const Value* Call::constant(std::size_t index) const {
   if (index >= size() || !arguments[index]->isConstant()) return nullptr;
   const Value& value = arguments[index]->value;
@@ -43,7 +47,7 @@ const Zone& Call::zone() {
 
 void Call::convert(std::size_t index, const Type& type) {
   const ExpressionPtr operand = arguments[index];
-  const CallSite own{operand->span.source != nullptr ? operand->span : site.span, site.zone};
+  const CallSite own{spanOf(index), site.zone};
   arguments[index] = cast(operand, type, own);
   if (operand->isConstant() && operand->type.isString() && !arguments[index]->isConstant())
     throw Mistake(own.span, excerpt(operand->value.text()) + " is no " + type.text());

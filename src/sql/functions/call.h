@@ -21,6 +21,8 @@ class Call {
 
   std::size_t size() const { return arguments.size(); }
   const Type& type(std::size_t index) const { return arguments[index]->type; }
+  /// Where that argument stands, or else the call.
+  const Span& spanOf(std::size_t index) const;
   /// Null unless that argument is there, is a constant and is not NULL.
   const Value* constant(std::size_t index) const;
   /// Which of the words that argument is. Throws `Mistake` if it is none.

@@ -33,17 +33,31 @@ ExpressionPtr bindForm(const Function& function, Call& call) {
   return call.strict({function.result, hasLength ? Type::lengthMax : 0}, function.compute);
 }
 
-[[noreturn]] void refuseArguments(const Call& call, std::span<const Function* const> forms) {
+[[noreturn]] void refuseCount(const Call& call, std::span<const Function* const> forms) {
   std::vector<std::string> lists;
   for (const Function* const form : forms) {
     lists.push_back(form->parameters.empty() ? "no arguments"
                                              : '(' + std::string(form->parameters) + ')');
   }
-  const bool hasScalar = std::ranges::any_of(call.arguments, [](const ExpressionPtr& argument) {
-    return argument->type.isNumber() || argument->type.isString();
-  });
-  const bool mayCast = hasScalar && !forms.front()->parameters.empty();
-  call.refuse("it takes " + listOf(lists) + (mayCast ? "; use CAST to convert a value" : ""));
+  call.refuse("it takes " + listOf(lists));
+}
+
+/// It points at the argument, since the binder adds others that the script does not show.
+[[noreturn]] void refuseArgument(const Call& call, std::span<const Mismatch> mismatches) {
+  const std::size_t index = std::ranges::max(mismatches, {}, &Mismatch::index).index;
+  std::vector<std::string> wanted;
+  for (const Mismatch& mismatch : mismatches) {
+    for (std::string_view words = mismatch.parameter; mismatch.index == index && !words.empty();) {
+      const std::string word(takeName(words));
+      if (std::ranges::count(wanted, word) == 0) wanted.push_back(word);
+    }
+  }
+  const Type& type = call.type(index);
+  const std::string name = call.name == "ITEM" ? "[]" : call.name;
+  throw Mistake(call.spanOf(index),
+                (isLetter(name.front()) ? name : quote(name)) + " takes " + listOf(wanted) +
+                    " here, not " + type.text(),
+                type.isNested() || call.name == "ITEM" ? "" : "use CAST to convert it");
 }
 
 }  // namespace
@@ -74,9 +88,14 @@ ExpressionPtr callFunction(std::string_view name, Expressions arguments, const C
     throw Mistake(site.span, "there is no function " + quote(name),
                   didYouMean(name, functionNames()));
   Call call(name, std::move(arguments), site);
-  for (const Function* const form : found->second)
-    if (applySignature(form->parameters, call)) return bindForm(*form, call);
-  refuseArguments(call, found->second);
+  std::vector<Mismatch> mismatches;
+  for (const Function* const form : found->second) {
+    const std::optional<Mismatch> mismatch = applySignature(form->parameters, call);
+    if (!mismatch) return bindForm(*form, call);
+    if (!mismatch->parameter.empty()) mismatches.push_back(*mismatch);
+  }
+  if (mismatches.empty()) refuseCount(call, found->second);
+  refuseArgument(call, mismatches);
 }
 
 ExpressionPtr callOwn(OwnFunction function, Expressions arguments, const CallSite& site) {

@@ -63,7 +63,7 @@ std::optional<Type> passedAs(std::string_view parameter, const Type& type) {
 
 }  // namespace
 
-bool applySignature(std::string_view parameters, Call& call) {
+std::optional<Mismatch> applySignature(std::string_view parameters, Call& call) {
   std::vector<std::string_view> listed;
   std::size_t required = 0;
   const bool repeats = parameters.find("...") != std::string_view::npos;
@@ -75,16 +75,17 @@ bool applySignature(std::string_view parameters, Call& call) {
     listed.push_back(consumeWhile(parameters, isOfWord));
     required += optional ? 0 : 1;
   }
-  if (call.size() < required || (call.size() > listed.size() && !repeats)) return false;
+  if (call.size() < required || (call.size() > listed.size() && !repeats)) return Mismatch{};
 
   std::vector<Type> types;
   for (std::size_t i = 0; i < call.size(); ++i) {
-    const std::optional<Type> type = passedAs(listed[std::min(i, listed.size() - 1)], call.type(i));
-    if (!type) return false;
+    const std::string_view parameter = listed[std::min(i, listed.size() - 1)];
+    const std::optional<Type> type = passedAs(parameter, call.type(i));
+    if (!type) return Mismatch{i, parameter};
     types.push_back(*type);
   }
   for (std::size_t i = 0; i < call.size(); ++i) call.convert(i, types[i]);
-  return true;
+  return std::nullopt;
 }
 
 }  // namespace weir::sql

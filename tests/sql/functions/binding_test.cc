@@ -63,6 +63,7 @@ TEST(Binding, CanonicalTextTellsApartWhatDiffers) {
 TEST(Binding, MistakesSayWhatToDo) {
   EXPECT_THAT(mistakeOf("UPER", {name}), HasSubstr("did you mean \"UPPER\""));
   EXPECT_THAT(mistakeOf("LPAD", {name}), HasSubstr("it takes (STRING, INT, STRING)"));
+  EXPECT_THAT(mistakeOf("HEX", {instant}), HasSubstr("HEX takes INT, STRING or BYTES here"));
   EXPECT_THAT(mistakeOf("=", {count, name}), HasSubstr("use CAST"));
   EXPECT_THAT(mistakeOf("||", {count, name}), HasSubstr("use CAST"));
   EXPECT_THAT(mistakeOf("COALESCE", {count, name}), HasSubstr("use CAST"));

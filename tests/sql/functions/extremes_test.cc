@@ -146,7 +146,7 @@ std::vector<Expressions> samplesFor(const Function& form, std::size_t count,
       // A bare NULL suits any parameter.
       Call trial(form.names, Expressions(count, all[0]), site);
       trial.arguments[i] = sample;
-      if (applySignature(form.parameters, trial)) suiting[i].push_back(sample);
+      if (!applySignature(form.parameters, trial)) suiting[i].push_back(sample);
       if (suiting[i].empty()) return {};
     }
   }

@@ -31,7 +31,7 @@ Items& emptyItems(Value& result) {
 Type unifyElement(Call& call) {
   const Type own = call.type(0).parts[0];
   const std::optional<Type> element = commonType(own, call.type(1));
-  if (!element) call.refuse("use CAST to make the value a " + own.text());
+  if (!element) call.refuse("use CAST to convert the value to " + own.text());
   call.convert(0, Type::arrayOf(*element));
   call.convert(1, *element);
   return call.type(0);

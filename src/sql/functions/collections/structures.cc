@@ -75,7 +75,12 @@ ExpressionPtr bindArrayItem(Call& call) {
 ExpressionPtr bindMapItem(Call& call) {
   Type map = call.type(0);
   const std::optional<Type> key = commonType(map.parts[0], call.type(1));
-  if (!key) call.refuse("use CAST to make the key a " + map.parts[0].text());
+  if (!key) {
+    throw Mistake(
+        call.spanOf(1),
+        "the keys of this map are " + map.parts[0].text() + ", not " + call.type(1).text(),
+        "use CAST to convert it");
+  }
   map.parts[0] = *key;
   call.convert(0, map);
   call.convert(1, *key);

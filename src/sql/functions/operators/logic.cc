@@ -41,8 +41,7 @@ ExpressionPtr bindCase(Call& call) {
     if (isBranch(i)) {
       branches.arguments.push_back(call.arguments[i]);
     } else if (!isAssignable(call.type(i), Type::Boolean)) {
-      const Span& own = call.arguments[i]->span;
-      throw Mistake(own.source != nullptr ? own : call.site.span,
+      throw Mistake(call.spanOf(i),
                     "a condition must be BOOLEAN, but this is " + call.type(i).text());
     }
   }
