@@ -43,8 +43,7 @@ inline bool storeShortDecimal(double number, const Schema& schema, void* value) 
 }
 
 /// Stores a value that simdjson has already converted, if that loses nothing.
-[[gnu::flatten]] inline bool storeConverted(simdjson::dom::element element, const Schema& schema,
-                                            void* value) {
+inline bool storeConverted(simdjson::dom::element element, const Schema& schema, void* value) {
   using Kind = Schema::Kind;
   using Type = simdjson::dom::element_type;
   const Type type = element.type();

@@ -123,7 +123,23 @@ class JsonParser final : public RecordParser {
     return readStruct(root, root_, tuple);
   }
 
-  bool read(dom::element element, JsonBinding& binding, void* value) {
+  // Most members are plain values, or optional ones that held a value in an earlier record.
+  [[gnu::flatten]] bool read(dom::element element, JsonBinding& binding, void* value) {
+    const Schema& schema = *binding.schema;
+    const bool isOptional = schema.kind == Kind::Optional;
+    if (numbersAreOffsets_ || (isOptional && !isTagged(schema.sequence, value)))
+      return readAny(element, binding, value);
+    JsonBinding& content = isOptional ? binding.parts.front() : binding;
+    if (std::string_view text;
+        isTemporal(*content.schema)
+            ? element.get(text) == simdjson::SUCCESS && readCommonTime(text, content, value)
+            : storeConverted(element, *content.schema, value)) {
+      return true;
+    }
+    return readAny(element, binding, value);
+  }
+
+  [[gnu::noinline]] bool readAny(dom::element element, JsonBinding& binding, void* value) {
     const Schema& schema = *binding.schema;
     if (schema.kind == Kind::Optional) return readOptional(element, binding, value);
     if (element.is_null()) return fail("null", nullProblem());
@@ -141,11 +157,7 @@ class JsonParser final : public RecordParser {
                                                strings_.isMissing(trimBlanks(element)));
     const Schema::Sequence& optional = binding.schema->sequence;
     if (!missing) {
-      void* stored = makePresent(optional, value);
-      if (isScalar(*content.schema) ? readScalar(element, content, stored)
-                                    : read(element, content, stored)) {
-        return true;
-      }
+      if (read(element, content, makePresent(optional, value))) return true;
       const bool isToBeTriedAgain = needsDigits_ && !numbersAreOffsets_;
       if (!declared_ || !declared_->lenient || isToBeTriedAgain) return false;
     }
@@ -203,7 +215,8 @@ class JsonParser final : public RecordParser {
 
   // Objects mostly have their keys in the order of the members, so the search starts after the
   // last.
-  bool readDeclared(dom::object object, JsonBinding& binding, char* value) {
+  [[gnu::flatten, gnu::noinline]] bool readDeclared(dom::object object, JsonBinding& binding,
+                                                    char* value) {
     const std::vector<Schema::Field>& fields = binding.schema->fields;
     const std::size_t count = fields.size();
     const std::uint64_t number = ++binding.objects;
@@ -222,7 +235,7 @@ class JsonParser final : public RecordParser {
       const Schema& schema = fields[i].schema;
       if (binding.parts[i].lastObject == number) continue;
       if (schema.kind != Kind::Optional || declared_->needsAllKeys)
-        return fail({"is missing"}) || within(fields[i].name);
+        return failToFind(fields[i].name);
       schema.sequence.resize(value + fields[i].offset, 0);
     }
     return true;
@@ -285,7 +298,6 @@ class JsonParser final : public RecordParser {
 
   bool readScalar(dom::element element, JsonBinding& binding, void* value) {
     const Schema& schema = *binding.schema;
-    if (!numbersAreOffsets_ && storeConverted(element, schema, value)) return true;
     if (isTemporal(schema) && !numbersAreOffsets_ && element.type() == Type::INT64 &&
         readCommonTime(element.get_int64().value_unsafe(), binding, value)) {
       return true;
@@ -362,8 +374,12 @@ class JsonParser final : public RecordParser {
     return false;
   }
 
+  [[gnu::noinline]] bool failToFind(const std::string& key) {
+    return fail({"is missing"}) || within(key);
+  }
+
   /// Puts `step` before the path of the fault.
-  bool within(const std::string& step) {
+  [[gnu::noinline]] bool within(const std::string& step) {
     const bool dot = !fault_.path.empty() && !fault_.path.starts_with('[');
     fault_.path.insert(0, dot ? step + "." : step);
     return false;
