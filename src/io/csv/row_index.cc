@@ -184,6 +184,7 @@ bool RowIndex::inspectDeclared(const Plan& plan, Row row, std::size_t fields, bo
   if (fields < plan.layout.fieldsMin && flaw.reason == wrongWidth(fields, plan.layout)) {
     flaw.shortRow = row;
     flaw.fields = fields;
+    if (fields == 1) flaw.reason += ": if another character parts them, set separator";
   }
   flaws_.push_back(std::move(flaw));
   return false;

@@ -197,7 +197,11 @@ Outcome ValueParser::readPlain(std::string_view text, ColumnReading& reading,
   if (!plainNumbers_) return readAmount(text, reading, plain);
   if (text.find_first_not_of("0123456789+-.eE") != std::string_view::npos ||
       toPlainNumber(text, Notation::Point, plain)) {
-    return Problem{"is not a number"};
+    const bool isMissingWord = std::ranges::count(defaultMissingWords(), text) > 0;
+    if (isMissingWord) return Problem{"is not a number, nor one of the words for a missing value"};
+    ColumnReading open;
+    if (readAmount(text, open, plain)) return Problem{"is not a number"};
+    return Problem{"is not a plain number: with the option decimalMark it may have other marks"};
   }
   return {};
 }
@@ -230,8 +234,10 @@ Outcome ValueParser::parseTemporal(std::string_view text, const Schema& schema, 
     if (Outcome problem = parseTimeOfDay(text, sinceMidnight)) return problem;
     nanoseconds = sinceMidnight.count();
   } else if (isoTimes_ && !isIsoDate(text)) {
-    return Problem{schema.kind == Kind::Date ? "is not a date such as 2024-02-29"
-                                             : "is not a time such as 2024-02-29 23:59:59"};
+    const std::string example =
+        schema.kind == Kind::Date ? "date such as 2024-02-29" : "time such as 2024-02-29 23:59:59";
+    return Problem{"is not a " + example +
+                   ": timeFormat, dateOrder or epochUnit describes another spelling"};
   } else if (Outcome problem =
                  times_.parseWide(text, schema.kind != Kind::Time, nanoseconds, context)) {
     return problem;

@@ -8,11 +8,15 @@ namespace weir::sql {
 namespace {
 
 template <class Read>
-auto readingInSql(const Read& read) {
+auto readingInSql(const Read& read, bool isOfRows = false) {
   try {
     return read();
   } catch (const DataError& error) {
-    throw DataError(inWordsOfSql(error.what()));
+    const std::string message = inWordsOfSql(error.what());
+    // A reader names the option that helps, if there is a better one.
+    const bool needsAdvice = isOfRows && message.find(" '") == std::string::npos;
+    throw DataError(message +
+                    (needsAdvice ? ". The option 'bad-rows' = 'skip' passes over bad rows" : ""));
   }
 }
 
@@ -24,7 +28,7 @@ class FileRowsChunk final : public Chunk {
   }
 
   std::size_t read(void* rows, std::size_t capacity) override {
-    const std::size_t count = readingInSql([&] { return inner_->read(rows, capacity); });
+    const std::size_t count = readingInSql([&] { return inner_->read(rows, capacity); }, true);
     takeNotes();
     for (const auto& [cell, value] : cells_) {
       for (std::size_t i = 0; i < count; ++i) rows_.rowAt(rows, i)[cell] = value;

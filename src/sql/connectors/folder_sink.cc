@@ -7,6 +7,7 @@
 #include <random>
 
 #include "io/sink/describe_output.h"
+#include "io/sink/file_names.h"
 #include "io/sink/job_outputs.h"
 #include "io/text/ascii.h"
 
@@ -73,8 +74,12 @@ class FolderSink final : public Operator<Inputs<Batch<AnyRow>>, Outputs<>>, publ
 
   void onTimer(Timestamp time) override { endThoseDueBy(time); }
 
+  // A finite job that has failed will be run again, and write those rows a second time.
   void close() override {
-    for (const auto& series : all()) series->output->close();
+    JobContext& job = jobContext();
+    const bool discards =
+        job.hasFailed() && job.inputKind() != InputKind::Live && consistentRegion() == nullptr;
+    for (const auto& series : all()) discards ? discard(*series) : series->output->close();
   }
 
   std::string describeState() const override {
@@ -150,10 +155,9 @@ class FolderSink final : public Operator<Inputs<Batch<AnyRow>>, Outputs<>>, publ
 
   Series open(SeriesNote note) {
     const auto series = std::make_shared<PartSeries>();
+    makeFolders(folder_.files.path + '/' + note.partition);
     OutputFile files = folder_.files;
-    files.path += '/' + note.partition;
-    makeFolders(files.path);
-    files.path += note.name;
+    files.path = patternOf(note);
     series->note = std::move(note);
     series->written = now();
     series->output =
@@ -171,6 +175,17 @@ class FolderSink final : public Operator<Inputs<Batch<AnyRow>>, Outputs<>>, publ
     const Series series = open_[partition] = open({partition, newName(time), time});
     endThoseDueBy(minTime);
     return *series;
+  }
+
+  std::string patternOf(const SeriesNote& note) const {
+    return folder_.files.path + '/' + note.partition + note.name;
+  }
+
+  void discard(PartSeries& series) const {
+    series.output.reset();
+    const detail::FileSeries names(patternOf(series.note));
+    for (const std::uint64_t number : names.find(systemFileSystem()).hidden)
+      systemFileSystem().remove(names.hidden(number));
   }
 
   void end(Series series) {

@@ -87,11 +87,12 @@ ColumnMap columnsIn(ColumnMap columns, const Schema& record) {
 std::string inWordsOfSql(std::string message) {
   for (std::size_t at = 0; (at = message.find(" (in C++, ")) != std::string::npos;)
     message.erase(at, message.find(')', at) - at + 1);
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 23> words{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 24> words{{
       {", or in C++ time.format,", ""},
       {"say --header yes or no", "set 'format' to csv"},
       {"--pattern", "'log.pattern'"},
       {"acceptLoss", "'scan.accept-loss'"},
+      {"one of the words for a missing value", "the format's null-literal"},
       {"timeFormat", "'time-format'"},
       {"timeZone", "'time-zone'"},
       {"dateOrder", "'date-order'"},

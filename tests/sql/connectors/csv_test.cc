@@ -94,10 +94,11 @@ TEST_F(SqlCsv, StopsAtABadRow) {
               HasSubstr(":2: column \"b\": \"maybe\" is not true"));
   EXPECT_THAT(failure(Type::Int, "NA"), HasSubstr("is not a number"));
   EXPECT_THAT(failure(Type::TinyInt, "128"), HasSubstr("-128 to 127"));
-  EXPECT_THAT(failure(Type::Double, "\"1,5\""), HasSubstr("is not a number"));
+  EXPECT_THAT(failure(Type::Double, "\"1,5\""), HasSubstr("with the option 'decimal-mark'"));
   EXPECT_THAT(failure({Type::Decimal, 3, 1}, "99.95"), HasSubstr("overflows"));
   EXPECT_THAT(failure(Type::Date, "03/04/2024"), HasSubstr("is not a date"));
-  EXPECT_THAT(failure(Type::Int, "3,4"), HasSubstr("has 3 fields instead of 2"));
+  EXPECT_THAT(failure(Type::Int, "3,4"), testing::AllOf(HasSubstr("has 3 fields instead of 2"),
+                                                        HasSubstr("'bad-rows' = 'skip'")));
 }
 
 TEST_F(SqlCsv, ReadsOnlyTheColumnsThatAreWanted) {

@@ -130,6 +130,11 @@ TEST_F(SqlFiles, EachInsertAddsPartsToAFolder) {
   EXPECT_THAT(rowsOf(into), ElementsAre("1,a", "2,b", "3,c", "4,d"));
 }
 
+TEST_F(SqlFiles, AnInsertThatFailsLeavesNoPart) {
+  EXPECT_THROW(insert(fileOf("csv", pair_, "1,a\nx,b\n"), at("out", "csv", pair_)), Error);
+  EXPECT_THAT(filesIn("out"), ElementsAre());
+}
+
 TEST_F(SqlFiles, KeepsPartitionsInFolders) {
   const Columns columns{{"day", Type::Date}, {"id", Type::Int}, {"name", Type::string()}};
   StoredTable into = at("out", "csv", columns);
