@@ -51,6 +51,7 @@ endif()
 if(WEIR_WITH_SQL)
   weir_layer(sql PUBLIC weir_pipeline PRIVATE ${CCTZ_LIBRARY} ${UNISTRING_LIBRARY} PkgConfig::pcre2
              PkgConfig::nettle PkgConfig::xxhash simdjson::simdjson)
+  target_compile_options(weir_sql PRIVATE -fno-semantic-interposition)
   add_library(Weir::sql ALIAS weir_sql)
   if(WEIR_WITH_KAFKA)
     target_link_libraries(weir_sql PRIVATE weir_kafka)

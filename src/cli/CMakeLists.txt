@@ -35,6 +35,9 @@ target_include_directories(weir-cli PRIVATE ..)
 target_link_libraries(weir-cli PRIVATE weir_compiler weir_spl weir_sql CLI11::CLI11 pugixml::pugixml PkgConfig::libedit
                       simdjson::simdjson PkgConfig::xxhash ${UNISTRING_LIBRARY})
 target_compile_options(weir-cli PRIVATE -O1)
+# Of a template's copies the linker takes the first, which must not be one of the command's own.
+target_link_options(weir-cli PRIVATE
+                    LINKER:--whole-archive,$<TARGET_FILE:weir_sql>,--no-whole-archive)
 set_target_properties(weir-cli PROPERTIES OUTPUT_NAME weir
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(weir-cli weir-job weir_kafka)

@@ -153,6 +153,8 @@ struct KeyedDefinition {
   InputOrder inputOrder = InputOrder::Always;
   /// Late tuples are kept from the logic in order of arrival too.
   bool dropsLate = false;
+  /// In a large batch, `updateGoesOn` holds for all but the last tuple of each key.
+  bool mergesChanges = false;
   /// A result's time may be this far behind the tuple or timer that gives it.
   Duration holdBack{};
   AtEnd atEnd = AtEnd::Nothing;

@@ -1,6 +1,7 @@
 #include "operators/keyed/keyed_events.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace weir::detail {
 
@@ -24,6 +25,16 @@ void KeyedEvents::markUpdates() {
     const std::size_t end = endOfRun(endOfRun(begin, ChangeKind::Retract), ChangeKind::Update);
     markUpdate(begin, end);
     begin = end - 1;
+  }
+}
+
+// Two keys in one slot hide each other, which only merges less.
+void KeyedEvents::markAllButLast() {
+  later_.assign(std::bit_ceil(4 * all.size()), 0);
+  for (std::size_t i = all.size(); i-- > 0;) {
+    std::uint32_t& slot = later_[(all[i].hash >> 32) & (later_.size() - 1)];
+    all[i].updateGoesOn |= slot != 0 && all[slot - 1].key == all[i].key;
+    slot = static_cast<std::uint32_t>(i + 1);
   }
 }
 

@@ -44,10 +44,15 @@ class KeyedEvents {
   /// are not the last of their key. They must have their keys.
   void markUpdates();
 
+  /// Likewise, as if all events were one update.
+  void markAllButLast();
+
  private:
   void markUpdate(std::size_t begin, std::size_t end);
 
   std::vector<std::pair<std::uint64_t, std::size_t>> byHash_;
+  /// By hash: one more than the index of a later event, or 0.
+  std::vector<std::uint32_t> later_;
   std::deque<std::string> longKeys_ = std::deque<std::string>(1);
 };
 

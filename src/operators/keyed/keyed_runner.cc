@@ -37,6 +37,11 @@ class ProcessRunner final : public KeyedRunner {
     }
     if (host_.hasManyShards() || !plan_.sorts()) plan_.events.findKeys(plan_.keys);
     if (takesChanges() && !plan_.sorts()) plan_.events.markUpdates();
+    // Someone who watches a few rows is to see each change.
+    constexpr std::size_t largeBatch = 128;
+    if (plan_.mergesChanges && plan_.demand != ChangeDemand::FinalTable &&
+        plan_.events.all.size() >= largeBatch)
+      plan_.events.markAllButLast();
     advance(watermark);
     if (takesChanges() && plan_.lostRetractions->value() > 0 && !std::exchange(hasWarned_, true)) {
       op_.warn(

@@ -65,7 +65,7 @@ class LastRow final : public RowLogic {
     } else if (!state.withheld && key.demand() == ChangeDemand::Refreshes) {
       state.withheld = state.shown;
     }
-    if (key.demand() != ChangeDemand::FinalTable) onEnd(key);
+    if (key.demand() != ChangeDemand::FinalTable && !key.updateGoesOn()) onEnd(key);
   }
 
   void onExpiry(KeyContext& key) const override { onEnd(key); }

@@ -169,8 +169,13 @@ void Builder::addKeyedStep(Flow& flow, Work work,
                            const Flow* right) {
   std::vector<const RowLayout*> inputs{flow.layout};
   if (right != nullptr) inputs.push_back(right->layout);
+  // A join's results cannot wait, and a temporal join needs every version.
+  const bool merges = work.changes && right == nullptr && versionReaders_ == 0;
+  if (work.changes && !merges && right == nullptr) work.meaning += ", with every change";
   const auto make = [&](const RowLayout& output) -> AddOperator {
-    return [definition = define(output), inputs, &output](Graph& graph, const std::string& name) {
+    KeyedDefinition definition = define(output);
+    definition.mergesChanges = merges;
+    return [definition, inputs, &output](Graph& graph, const std::string& name) {
       return addKeyed(graph, name, definition, inputs, output);
     };
   };

@@ -145,6 +145,8 @@ class Builder {
   /// The indexes of the columns that any query reads of each table.
   std::map<const TableSource*, std::set<std::size_t>> scanned_;
   std::int64_t patternAggregates_ = 0;
+  /// How many temporal joins have the relation in hand on their right side.
+  int versionReaders_ = 0;
 };
 
 std::size_t placeOf(const Flow& flow, ColumnId column);

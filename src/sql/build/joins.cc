@@ -18,7 +18,7 @@ class Builder::JoinBuilder {
         relation_(relation),
         join_(join),
         left_(builder.build(*relation.inputs[0])),
-        right_(builder.build(*relation.inputs[1])),
+        right_(buildRight()),
         sides_{columnsOf(*relation.inputs[0]), columnsOf(*relation.inputs[1])},
         conditions_(join.conditions),
         needed_(relation.used + readsOf(relation)) {
@@ -41,6 +41,13 @@ class Builder::JoinBuilder {
   }
 
  private:
+  Flow buildRight() const {
+    builder_.versionReaders_ += join_.takesVersions();
+    Flow flow = builder_.build(*relation_.inputs[1]);
+    builder_.versionReaders_ -= join_.takesVersions();
+    return flow;
+  }
+
   bool pads(bool isLeft) const {
     return join_.type == JoinType::Full ||
            join_.type == (isLeft ? JoinType::Right : JoinType::Left);

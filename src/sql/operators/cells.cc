@@ -28,7 +28,7 @@ KeyCells::KeyCells(const RowLayout& layout, Places places)
 
 void KeyCells::append(const Value* row, std::string& bytes) const {
   if (places_.empty()) bytes.push_back(0);
-  for (const std::size_t place : places_) packAsKey(row[place], layout_->types()[place], bytes);
+  packAsKey(row, layout_->types(), places_, bytes);
 }
 
 Value* KeyCells::unpack(std::string_view bytes, Value* cells) const {

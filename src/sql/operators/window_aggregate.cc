@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "sql/values/packing.h"
 #include "weir/operators/detail/window_operator.h"
 #include "weir/window/window_builder.h"
 
@@ -28,8 +27,7 @@ struct WindowFold {
   void add(State& state, const KeyedRow& row, Arrival arrival) const {
     if (!Grows || !plan->input->changes()) return plan->accumulators.add(state, row.cells, arrival);
     std::string bytes;
-    for (std::size_t i = 0; i < plan->input->size(); ++i)
-      pack(row.cells[i], plan->input->types()[i], bytes);
+    plan->input->pack(row.cells, bytes);
     state.resize(1);
     Accumulator::Counts::Entry& entry = state[0].more().counts[bytes];
     if (entry.count == 0) entry.first = arrival;
@@ -75,8 +73,7 @@ class FillResult {
     std::vector<Value> row(plan_->input->width());
     for (const auto& [packedRow, entry] : counted[0].rest[0].counts) {
       std::string_view bytes = packedRow;
-      for (std::size_t i = 0; i < plan_->input->size(); ++i)
-        unpack(bytes, plan_->input->types()[i], row[i]);
+      plan_->input->unpack(bytes, row.data());
       for (std::int64_t copy = 0; copy < entry.count; ++copy)
         plan_->accumulators.add(state, row.data(), entry.first);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <memory>
 #include <set>
 
 #include "weir/operators/selectors.h"
@@ -17,7 +18,7 @@ struct Fixed {
   const char* saved;
 };
 
-Fixed fixedOf(const Type& type) {
+[[gnu::always_inline]] inline Fixed fixedOf(const Type& type) {
   using enum Value::Form;
   switch (type.kind) {
     case Type::Null:
@@ -43,49 +44,75 @@ Fixed fixedOf(const Type& type) {
 }
 
 template <class T>
-void appendPresent(std::string& bytes, T content) {
-  std::array<char, 1 + sizeof content> flagged{1};
-  std::memcpy(&flagged[1], &content, sizeof content);
-  bytes.append(flagged.data(), flagged.size());
+char* put(char* out, T content) {
+  std::memcpy(out, &content, sizeof content);
+  return out + sizeof content;
 }
 
-template <bool AsKey>
-void packValue(const Value& value, const Type& type, std::string& bytes) {
-  if (value.isNull()) return bytes.push_back(0);
-  const auto real = [](double number) {
-    return AsKey ? std::bit_cast<double>(detail::canonicalBits(number)) : number;
-  };
-  const auto whole = [&](Int128 number) {
-    const std::size_t size = fixedOf(type).size;
-    if (size == 8) return appendPresent(bytes, static_cast<std::int64_t>(number));
-    size == 4 ? appendPresent(bytes, static_cast<std::int32_t>(number))
-              : appendPresent(bytes, number);
+/// No fewer than `write` needs.
+std::size_t bytesMaxOf(const Value& value) {
+  constexpr std::size_t headMax = 1 + sizeof(Int128);
+  if (value.isNull() || value.form() < Value::Form::Text) return headMax;
+  if (value.form() == Value::Form::Text) return headMax + value.text().size();
+  std::size_t size = headMax;
+  for (const Value& item : value.items()) size += bytesMaxOf(item);
+  return size;
+}
+
+/// As `detail::appendCount`.
+char* putCount(char* out, std::size_t count) {
+  for (; count >= 0x80; count >>= 7) *out++ = static_cast<char>(count | 0x80);
+  return put(out, static_cast<char>(count));
+}
+
+char* writeItems(const Value& value, const Type& type, bool asKey, char* out);
+
+/// Returns the end of what it has written.
+[[gnu::always_inline]] inline char* write(const Value& value, const Type& type, bool asKey,
+                                          char* out) {
+  *out++ = static_cast<char>(!value.isNull());
+  if (value.isNull()) return out;
+  const auto real = [asKey](double number) {
+    return asKey ? std::bit_cast<double>(detail::canonicalBits(number)) : number;
   };
   switch (value.form()) {
     case Value::Form::Boolean:
-      return appendPresent(bytes, value.boolean());
+      return put(out, value.boolean());
     case Value::Form::Integer:
-      return whole(value.integer());
     case Value::Form::Decimal:
-      return whole(value.decimal());
+      put(out, value.decimal());
+      return out + fixedOf(type).size;
     case Value::Form::Single:
-      return appendPresent(bytes, static_cast<float>(real(value.single())));
+      return put(out, static_cast<float>(real(value.single())));
     case Value::Form::Real:
-      return appendPresent(bytes, real(value.real()));
+      return put(out, real(value.real()));
     case Value::Form::Moment:
-      if (type.precision > 6) return whole(value.moment().inNanoseconds());
-      return whole(Int128{value.moment().seconds} * 1'000'000 + value.moment().nanoseconds / 1000);
+      if (type.precision > 6) return put(out, value.moment().inNanoseconds());
+      return put(out, value.moment().seconds * 1'000'000 + value.moment().nanoseconds / 1000);
     case Value::Form::Text:
-      bytes.push_back(1);
-      detail::appendCount(bytes, value.text().size());
-      bytes += value.text();
-      return;
-    case Value::Form::Items:
-      bytes.push_back(1);
-      if (!type.is(Type::Row)) detail::appendCount(bytes, value.items().size() / type.parts.size());
-      for (std::size_t i = 0; i < value.items().size(); ++i)
-        packValue<AsKey>(value.items()[i], type.partAt(i), bytes);
+      return std::ranges::copy(value.text(), putCount(out, value.text().size())).out;
+    default:
+      return writeItems(value, type, asKey, out);
   }
+}
+
+char* writeItems(const Value& value, const Type& type, bool asKey, char* out) {
+  const Value::Items& items = value.items();
+  if (!type.is(Type::Row)) out = putCount(out, items.size() / type.parts.size());
+  for (std::size_t i = 0; i < items.size(); ++i) out = write(items[i], type.partAt(i), asKey, out);
+  return out;
+}
+
+/// `cells(visit)` calls `visit(value, type)` for each.
+void append(std::string& bytes, bool asKey, const auto& cells) {
+  std::size_t room = 0;
+  cells([&](const Value& value, const Type&) { room += bytesMaxOf(value); });
+  // To make room in the string would be to clear it first.
+  std::array<char, 1024> near;
+  const std::unique_ptr<char[]> far(room > near.size() ? new char[room] : nullptr);
+  char *const start = far ? far.get() : near.data(), *out = start;
+  cells([&](const Value& value, const Type& type) { out = write(value, type, asKey, out); });
+  bytes.append(start, static_cast<std::size_t>(out - start));
 }
 
 const char* takeBytes(std::string_view& bytes, std::size_t size) {
@@ -151,26 +178,40 @@ std::string describeSaved(std::span<const std::string> names, std::span<const Ty
   return text + '}';
 }
 
-void pack(const Value& value, const Type& type, std::string& bytes) {
-  packValue<false>(value, type, bytes);
+void pack(std::span<const Value> values, std::span<const Type> types, std::string& bytes) {
+  append(bytes, false, [&](const auto& visit) {
+    for (std::size_t i = 0; i < types.size(); ++i) visit(values[i], types[i]);
+  });
 }
 
-void packAsKey(const Value& value, const Type& type, std::string& bytes) {
-  packValue<true>(value, type, bytes);
+void packAsKey(const Value* row, std::span<const Type> types, std::span<const std::size_t> places,
+               std::string& bytes) {
+  append(bytes, true, [&](const auto& visit) {
+    for (const std::size_t place : places) visit(row[place], types[place]);
+  });
 }
 
-void unpack(std::string_view& bytes, const Type& type, Value& value) {
-  if (takeAs<char>(bytes) == 0) return value.setNull();
-  if (type.isString() || type.isBytes()) {
-    const std::size_t size = detail::takeCount(bytes);
-    return value.setText({takeBytes(bytes, size), size});
+void unpack(std::string_view& bytes, std::span<const Type> types, Value* values) {
+  std::string_view rest = bytes;
+  for (const Type& type : types) {
+    Value& value = *values++;
+    if (takeAs<char>(rest) == 0) {
+      value.setNull();
+    } else if (type.isString() || type.isBytes()) {
+      const std::size_t size = detail::takeCount(rest);
+      value.setText({takeBytes(rest, size), size});
+    } else if (!type.isNested()) {
+      unpackFixed(rest, fixedOf(type), value);
+    } else {
+      const std::size_t count = type.is(Type::Row) ? 1 : detail::takeCount(rest),
+                        width = type.parts.size();
+      if (count > rest.size() + 1) detail::throwDamagedValue();
+      Value::Items& items = value.editItems();
+      items.resize(count * width);
+      for (std::size_t i = 0; i < count; ++i) unpack(rest, type.parts, items.data() + i * width);
+    }
   }
-  if (!type.isNested()) return unpackFixed(bytes, fixedOf(type), value);
-  const std::size_t count = type.is(Type::Row) ? 1 : detail::takeCount(bytes);
-  if (count > bytes.size()) detail::throwDamagedValue();
-  Value::Items& items = value.editItems();
-  items.resize(count * type.parts.size());
-  for (std::size_t i = 0; i < items.size(); ++i) unpack(bytes, type.partAt(i), items[i]);
+  bytes = rest;
 }
 
 void appendOrder(const Value& value, std::string& bytes) {

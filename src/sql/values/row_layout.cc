@@ -79,12 +79,12 @@ detail::SavedType RowLayout::savedType() const {
 // A checkpoint gives a struct with no members one byte.
 void RowLayout::pack(const Value* row, std::string& bytes) const {
   if (types_.empty()) bytes.push_back(0);
-  for (const Type& type : types_) sql::pack(*row++, type, bytes);
+  sql::pack({row, size()}, types_, bytes);
 }
 
 void RowLayout::unpack(std::string_view& bytes, Value* row) const {
   if (types_.empty()) detail::takeCount(bytes);
-  for (const Type& type : types_) sql::unpack(bytes, type, *row++);
+  sql::unpack(bytes, types_, row);
 }
 
 const RowLayout& Layouts::of(std::vector<std::string> names, std::vector<Type> types,

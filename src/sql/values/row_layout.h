@@ -52,10 +52,11 @@ class RowLayout {
   const detail::RowType& rowType() const { return row_; }
   detail::SavedType savedType() const;
 
- private:
+  /// The columns, as a checkpoint has them.
   void pack(const Value* row, std::string& bytes) const;
   void unpack(std::string_view& bytes, Value* row) const;
 
+ private:
   std::vector<std::string> names_;
   std::vector<Type> types_;
   std::size_t width_;

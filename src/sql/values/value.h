@@ -44,8 +44,8 @@ class Value {
   Value(Value&& other) noexcept { take(other); }
   ~Value() { release(); }
 
-  Value& operator=(const Value& other) {
-    if (owns() || other.owns()) return assignOwned(other);
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): each kind of content allows it
+ Value& operator=(const Value& other) { if (owns() || other.owns()) return assignOwned(other);
     std::memmove(content_, other.content_, sizeof(Int128));
     tag_ = other.tag_;
     return *this;
