@@ -83,6 +83,7 @@ class Profiler {
 
   /// Every row stays, so a column with a value that does not fit, or has two readings, is text.
   Profile profileOfTable() {
+    replaceFarYears();
     findAttributes(sample_.rows);
     for (std::size_t i = 0; i < profile_.attributes.size(); ++i) {
       const std::vector<std::size_t> columns = profile_.attributes[i].columns;
@@ -143,6 +144,17 @@ class Profiler {
       if (isDigit(names[i][0]) && name == "column" + names[i]) return i;
     }
     throw UsageError(option + " names " + excerpt(name) + ", but there is no such column");
+  }
+
+  /// The years 1 and 9999 stand for "always" and "never". A table holds them, but a trial does not.
+  void replaceFarYears() {
+    for (Sample::Row& row : sample_.rows) {
+      for (std::optional<std::string>& cell : row.cells) {
+        const bool isFar =
+            cell && (cell->starts_with("9999-12-31") || cell->starts_with("0001-01-01"));
+        if (isFar) cell->replace(0, 4, "2000");
+      }
+    }
   }
 
   void assumeYear() {

@@ -6,7 +6,6 @@
 
 #include "io/print/scalar_text.h"
 #include "io/schema_access.h"
-#include "io/text/ascii.h"
 #include "io/text/utf8.h"
 #include "io/text/value_parser.h"
 #include "weir/core/error.h"
@@ -96,8 +95,8 @@ bool BinaryScanner::read(const Schema& schema, void* value) {
     case Kind::LocalTime: {
       std::string text;
       if (!readString(schema, text)) return false;
-      const Outcome problem = parseLoneValue(text, schema, value);
-      return !problem || fail(excerpt(text) + ' ' + problem->reason);
+      fault = parseLoneValue(text, schema, value);
+      return fault.empty();
     }
     case Kind::Time:
       return readTime(schema, value);

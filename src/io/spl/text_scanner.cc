@@ -80,8 +80,8 @@ bool TextScanner::read(const Schema& schema, void* value) {
     case Kind::LocalTime: {
       std::string text;
       if (!readString(schema, text)) return false;
-      const Outcome problem = parseLoneValue(text, schema, value);
-      return !problem || fail(text, problem->reason);
+      fault = parseLoneValue(text, schema, value);
+      return fault.empty();
     }
     case Kind::Time:
       return readTime(schema, value);

@@ -34,7 +34,8 @@ bool parseBase64(std::string_view text, std::string& bytes) {
     const std::size_t value = base64Digits.find(digit);
     if (value == std::string_view::npos) return false;
     bits = bits << 6 | static_cast<std::uint32_t>(value);
-    if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+    count += 6;
+    if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
   }
   return count < 6;
 }

@@ -67,7 +67,7 @@ Outcome storeDecimal(std::string_view plain, const Schema& schema, void* value) 
 /// Of a date, a time of day, or a timestamp. With `truncates`, it drops digits that have no room.
 Outcome storeTemporal(WideInteger nanoseconds, bool truncates, const Schema& schema, void* value) {
   using detail::secondsPerDay, detail::ticksPerSecond;
-  constexpr WideInteger day = secondsPerDay * ticksPerSecond;
+  constexpr WideInteger day = WideInteger{secondsPerDay} * ticksPerSecond;
   const bool isDate = schema.kind == Kind::Date;
   const WideInteger unit = isDate ? day : widePowerOfTen(9 - schema.precision);
   const WideInteger rest = unit == 1 ? 0 : (nanoseconds % unit + unit) % unit;
@@ -117,9 +117,10 @@ bool hasReading(const Schema& schema) {
          kind == Kind::Decimal || hasDate(content);
 }
 
-Outcome parseLoneValue(std::string_view text, const Schema& schema, void* value) {
+std::string parseLoneValue(std::string_view text, const Schema& schema, void* value) {
   ValueContext context{.alone = true};
-  return ValueParser({.missing = {}}).parsePresent(text, schema, value, context);
+  const Outcome problem = ValueParser({.missing = {}}).parsePresent(text, schema, value, context);
+  return problem ? excerpt(text) + ' ' + problem->reason : std::string();
 }
 
 Outcome storeInteger(WideInteger number, const Schema& schema, void* value) {

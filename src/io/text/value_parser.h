@@ -67,8 +67,9 @@ class ValueParser {
   TimeParser times_;
 };
 
-/// By the default rules, for a value that is not optional and stands in no column.
-Outcome parseLoneValue(std::string_view text, const Schema& schema, void* value);
+/// By the default rules, for a value that is not optional and stands in no column. Returns the text
+/// and what is wrong with it, or nothing.
+std::string parseLoneValue(std::string_view text, const Schema& schema, void* value);
 
 /// A number or a time, or an optional one: its column has a reading.
 bool hasReading(const Schema& schema);

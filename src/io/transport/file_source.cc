@@ -42,7 +42,8 @@ class FileSource final : public ByteSource {
   std::size_t read(std::span<char> into) override {
     if (!interrupted_ && given_ < peeked_.size()) {
       const std::size_t count = peeked_.copy(into.data(), into.size(), given_);
-      if ((given_ += count) == peeked_.size()) std::string().swap(peeked_);
+      given_ += count;
+      if (given_ == peeked_.size()) std::string().swap(peeked_);
       return count;
     }
     while (!interrupted_) {

@@ -107,6 +107,7 @@ class Discovery {
     for (int number = 2; std::ranges::count(row.names, name) > 0; ++number)
       name = wish + '_' + std::to_string(number);
     std::vector<std::string> sources;
+    sources.reserve(attribute.columns.size());
     for (const std::size_t part : attribute.columns)
       sources.push_back(profile_.numbered ? std::to_string(part + 1) : sample_.columns[part].name);
     if (joined || (profile_.numbered && index != row.names.size())) sources_.emplace(name, sources);

@@ -147,7 +147,18 @@ class FileReading {
     return std::filesystem::is_directory(files_.path, ignored);
   }
 
+  /// Of a file in the table's folder: how many further folders it lies in.
+  std::size_t depthOf(const std::string& path) const {
+    return std::ranges::count(path.substr(files_.path.size() + 1), '/');
+  }
+
   PortId addWatcher(Graph& graph, const Coding& coding) const {
+    const auto isNested = [this](const std::string& path) { return depthOf(path) > 0; };
+    if (isFolder() && std::ranges::any_of(filesBelow(files_.path), isNested)) {
+      throw TableOptions(files_.table)
+          .refusal("path", "has files in further folders, which would not be watched",
+                   "give a glob that reaches them, such as 'logs/*/*'");
+    }
     Origin origin = watchFiles(isFolder() ? visibleFilesIn(files_.path) : files_.path,
                                files_.format->records(coding.record), {.period = period_.value()});
     return addLiveSource(graph, files_.table.name, std::move(origin), coding);
@@ -168,9 +179,6 @@ class FileReading {
     }
     if (!isFolder()) return fileInput(files_.path, format, needsHeader);
     std::vector<std::string> paths = filesBelow(files_.path);
-    const auto depthOf = [&](const std::string& path) -> std::size_t {
-      return std::ranges::count(path.substr(files_.path.size() + 1), '/');
-    };
     const std::size_t depth = paths.empty() ? 0 : depthOf(paths.front());
     const std::string glob = visibleFilesIn(files_.path, depth);
     // A glob knows its files by their content too, so a resumed job finds those that were renamed.

@@ -30,6 +30,7 @@ MessageLayout::MessageLayout(const StoredTable& table, bool upserts)
   findKeyColumns();
 
   std::vector<Place> all;
+  all.reserve(table.columns.size());
   for (const StoredColumn& column : table.columns) all.push_back({column});
   const Parts parts = sort(all);
   const auto columnsOf = [](const std::vector<Place>& places) {

@@ -10,22 +10,21 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-struct Entry {
+struct NamedId {
   std::optional<int> id;
   std::optional<std::string> name;
 };
-WEIR_FIELDS(Entry, id, name);
+WEIR_FIELDS(NamedId, id, name);
 
-struct Name {
+struct LoneName {
   std::string name;
 };
-WEIR_FIELDS(Name, name);
+WEIR_FIELDS(LoneName, name);
 
 template <class T>
-Lines readDeclared(DeclaredCsv form, const std::string& text) {
+Lines readDeclared(const DeclaredCsv& form, const std::string& text) {
   const BadRows badRows = form.lenient ? BadRows::Skip : BadRows::Fail;
-  return readEveryWay(csv<T>("", {.missing = {}, .badRows = badRows, .declared = std::move(form)}),
-                      text)
+  return readEveryWay(csv<T>("", {.missing = {}, .badRows = badRows, .declared = form}), text)
       .records;
 }
 
@@ -33,20 +32,20 @@ TEST(DeclaredCsv, AnEmptyLineIsOneRowWhereverAJobResumes) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
     std::string text;
     for (const char* line : {"name", "", "a", "", "", "b", ""}) text += line + end;
-    EXPECT_THAT(readDeclared<Name>({.columns = {"name"}}, text),
+    EXPECT_THAT(readDeclared<LoneName>({.columns = {"name"}}, text),
                 ElementsAre("\"\"", "a", "\"\"", "\"\"", "b", "\"\""));
   }
 }
 
 TEST(DeclaredCsv, ShortRowsAndCommentsKeepTheirPlaces) {
-  EXPECT_THAT(readDeclared<Entry>({.columns = {"id", "name"}, .comments = true, .lenient = true},
-                                  "#top\r\n1\r\n\r\n# 2,b\r\nx,c\r\n4,d,e\r\n5"),
+  EXPECT_THAT(readDeclared<NamedId>({.columns = {"id", "name"}, .comments = true, .lenient = true},
+                                    "#top\r\n1\r\n\r\n# 2,b\r\nx,c\r\n4,d,e\r\n5"),
               ElementsAre("1,", "\"\",", ",c", "bad 6", "5,"));
 }
 
 TEST(DeclaredCsv, ACommentSwallowsNoRows) {
-  EXPECT_THAT(readDeclared<Entry>({.columns = {"id", "name"}, .comments = true, .lenient = true},
-                                  "1,a\n#,\"b\n2,c\"\n"),
+  EXPECT_THAT(readDeclared<NamedId>({.columns = {"id", "name"}, .comments = true, .lenient = true},
+                                    "1,a\n#,\"b\n2,c\"\n"),
               ElementsAre("1,a", HasSubstr("is a comment that leaves a quote open")));
 }
 
@@ -65,7 +64,7 @@ TEST(OptionalColumns, FollowTheirFieldsAlone) {
     const bool isBlank = id.second.empty() && name.second.empty();
     expected.push_back((isBlank ? "\"\"" : id.second) + ',' + name.second);
   }
-  EXPECT_EQ(readEveryWay(csv<Entry>(""), text).records, expected);
+  EXPECT_EQ(readEveryWay(csv<NamedId>(""), text).records, expected);
 }
 
 }  // namespace

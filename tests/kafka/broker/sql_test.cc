@@ -64,7 +64,7 @@ TEST_F(SqlKafka, ReadsKeysValuesAndMetadata) {
 }
 
 TEST_F(SqlKafka, StartsAndStopsWhereItIsTold) {
-  for (int i = 1; i <= 4; ++i)
+  for (std::int64_t i = 1; i <= 4; ++i)
     peer_.send(topic_,
                {{std::to_string(i), {}, 0, 1000 * i}, {std::to_string(-i), {}, 1, 1000 * i}});
   const auto read = [&](Settings settings) {

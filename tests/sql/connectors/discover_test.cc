@@ -51,6 +51,13 @@ TEST_F(SqlDiscovery, ReadsAColumnAlikeWhicheverOthersAreRead) {
   EXPECT_THAT(rowsOf(table_, std::vector<std::size_t>()), ElementsAre("", ""));
 }
 
+TEST_F(SqlDiscovery, TakesTheEndsOfTheCalendarForDates) {
+  EXPECT_EQ(discover("from,to\n0001-01-01,2024-02-29 12:00:00\n2024-02-29,9999-12-31 23:59:59\n"),
+            "from DATE, to TIMESTAMP(3)");
+  EXPECT_THAT(rowsOf(table_),
+              ElementsAre("0001-01-01,2024-02-29 12:00:00", "2024-02-29,9999-12-31 23:59:59"));
+}
+
 TEST_F(SqlDiscovery, SeesARareValueFarDown) {
   std::string text = "a,b,c\n";
   for (int i = 0; i < 20'000; ++i) text += std::to_string(i) + ",7,01/02/2024\n";

@@ -71,6 +71,8 @@ TEST_F(SqlFiles, WatchesAFolder) {
   insert(table, at("out", "json", pair_),
          {.stateDirectory = dir_.path("state"), .untilCaughtUp = true});
   EXPECT_THAT(rowsOf(at("out", "json", pair_)), ElementsAre("1,a"));
+  dir_.write("in/deeper/b", "2,b\n");
+  EXPECT_THROW(TableJob{table}, Mistake);
 }
 
 // As Flink's manual and Java's own printing of numbers have them.
