@@ -92,6 +92,20 @@ TEST_P(Examples, InSplReproduceTheExpectedFileToo) {
   expectTheExpectedFile(example, dir.read("1"));
 }
 
+TEST_P(Examples, InSqlReproduceTheExpectedFileToo) {
+  if (!exists(dataFolder())) GTEST_SKIP() << "there is no " << dataFolder();
+  const Example& example = GetParam();
+  const TempDir dir;
+  for (const auto& [threads, batchSize] : {std::pair{"1", "1024"}, std::pair{"2", "7"}}) {
+    const Outcome outcome =
+        runProgram("weir", {"run", sourceFolder() / "examples/sql" / (example.job + ".sql"),
+                            "in=" + (dataFolder() / example.input).string(), "-o",
+                            dir.path("out.csv"), "--threads", threads, "--batch-size", batchSize});
+    ASSERT_EQ(outcome.status, 0) << outcome.text;
+    expectTheExpectedFile(example, dir.read("out.csv"));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(
     RealData, Examples,
     testing::Values(
