@@ -57,7 +57,7 @@ int flink(JobRequest request, const std::string& jar);
 
 int graph(const JobRequest& request, DrawingFormat format);
 
-int newJob(const std::string& data, const guess::SampleOptions& options);
+int newJob(const std::string& data, const guess::SampleOptions& options, bool inSql);
 
 /// Of arguments such as `zip=rstring`. Throws `UsageError` for any other.
 std::map<std::string, guess::Type> columnTypesOf(const std::vector<std::string>& arguments);

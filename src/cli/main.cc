@@ -243,11 +243,14 @@ class CommandLine {
 
   void addNew() {
     CLI::App& command = addCommand("new", "Print a working job for a file of CSV or JSON, or a log",
-                                   "Example:\n  weir new trades.csv > job.spl && weir run job.spl",
-                                   [this] { return newJob(path_, sample_); });
+                                   "Examples:\n"
+                                   "  weir new trades.csv > job.spl && weir run job.spl\n"
+                                   "  weir new --sql trades.csv > job.sql && weir run job.sql",
+                                   [this] { return newJob(path_, sample_, inSql_); });
     command.add_option("DATA", path_, "The file, which may be compressed")
         ->type_name("")
         ->required();
+    command.add_flag("--sql", inSql_, "Print it in SQL, not in SPL");
     command.add_option("--time", sample_.eventTime, "The column with each row's time (detected)")
         ->type_name("COLUMN");
     addChoice(command, "--header", "Whether a line names the columns (detected)", sample_.header,
@@ -274,7 +277,7 @@ class CommandLine {
     command
         .add_option_function<std::vector<std::string>>(
             "--type", [this](const auto& all) { sample_.types = columnTypesOf(all); },
-            "A column's type: rstring, boolean, int64, float64 or timestamp")
+            "A column's type: rstring, boolean, int64, float64 or timestamp, or SQL's")
         ->type_name("COLUMN=TYPE")
         ->allow_extra_args(false);
     command
@@ -345,6 +348,7 @@ class CommandLine {
   Destination destination_;
   DrawingFormat format_ = DrawingFormat::Dot;
   guess::SampleOptions sample_;
+  bool inSql_ = false;
   std::string path_;
   std::optional<std::string> dumped_;
 };
