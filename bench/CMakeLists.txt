@@ -8,6 +8,10 @@ foreach(name cliffs latency operators)
   target_link_libraries(weir-${name} PRIVATE Weir::weir)
 endforeach()
 
+file(GLOB sources CONFIGURE_DEPENDS nexmark/*.cc)
+add_executable(weir-nexmark ${sources})
+target_link_libraries(weir-nexmark PRIVATE Weir::weir)
+
 if(WEIR_WITH_FLINK)
   weir_flink_job(bench-flink flink/job.cc keys.cc session.cc)
 endif()

@@ -74,7 +74,7 @@ if(WEIR_BUILD_PROGRAMS)
              ${CMAKE_CURRENT_SOURCE_DIR}/conformance/cases/${family}-windows.jsonl)
   endforeach()
   weir_tests(project ARGS --gtest_filter=-RealData/*)
-  add_dependencies(test-project programs weir-cliffs)
+  add_dependencies(test-project programs weir-cliffs weir-nexmark)
   # A test of its own, so that CTest shows when the data is absent.
   add_test(NAME real-data COMMAND test-project --gtest_filter=RealData/*)
   set_tests_properties(real-data PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
