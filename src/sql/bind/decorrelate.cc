@@ -19,30 +19,35 @@ struct Lifted {
   Expressions having;
 };
 
+/// Thrown for a subquery whose conditions cannot pass one of its operators.
+struct CannotLift {};
+
 class Decorrelation {
  public:
-  Decorrelation(Binder& binder, RelationPtr outer, ColumnId firstColumn, const Span& span)
+  Decorrelation(Binder& binder, RelationPtr outer, ColumnId firstColumn, JoinType type,
+                const Span& span)
       : binder_(binder),
         outer_(std::move(outer)),
         available_(columnsOf(*outer_)),
         firstColumn_(firstColumn),
+        type_(type),
         span_(span) {}
 
-  RelationPtr join(const RelationPtr& inner, JoinType type) {
+  RelationPtr join(const RelationPtr& inner) {
     Lifted lifted = lift(inner);
     if (lifted.hasRowForEach) {
       const RelationPtr joined = joinOf(lifted, JoinType::Left);
       const ExpressionPtr hasRow = binder_.call("IS TRUE", {allOf(lifted.having)}, span_);
-      if (type == JoinType::Left) return projected(joined, onlyIf(hasRow, lifted, *inner));
+      if (type_ == JoinType::Left) return projected(joined, onlyIf(hasRow, lifted, *inner));
       return filtered(projected(joined, lifted.definitions),
-                      {type == JoinType::Anti ? binder_.call("NOT", {hasRow}, span_) : hasRow});
+                      {type_ == JoinType::Anti ? binder_.call("NOT", {hasRow}, span_) : hasRow});
     }
-    if (type >= JoinType::Semi) return joinOf(lifted, type);
-    if (type == JoinType::Inner || lifted.definitions.empty())
-      return projected(joinOf(lifted, type), lifted.definitions);
+    if (type_ >= JoinType::Semi) return joinOf(lifted, type_);
+    if (type_ == JoinType::Inner || lifted.definitions.empty())
+      return projected(joinOf(lifted, type_), lifted.definitions);
     const ColumnId marker = binder_.columns.add("found", Type::Boolean);
     lifted.relation = projected(lifted.relation, {{marker, allOf({})}});
-    return projected(joinOf(lifted, type), onlyIf(binder_.columns.read(marker), lifted, *inner));
+    return projected(joinOf(lifted, type_), onlyIf(binder_.columns.read(marker), lifted, *inner));
   }
 
  private:
@@ -95,15 +100,9 @@ class Decorrelation {
     });
   }
 
-  [[noreturn]] void refuse(const Relation& relation) const {
-    throw Mistake(relation.span.source != nullptr ? relation.span : span_,
-                  "this part of a subquery cannot depend on the row of the query around it",
-                  "use that row in the subquery's own WHERE, or write a join");
-  }
-
   Lifted lift(const RelationPtr& relation) {
     if (!isCorrelated(*relation)) return {relation};
-    if (relation->inputs.empty() || relation->as<Union>() != nullptr) refuse(*relation);
+    if (relation->inputs.empty() || relation->as<Union>() != nullptr) throw CannotLift();
     Lifted lifted = lift(relation->inputs[0]);
     if (const auto* filter = relation->as<Filter>()) {
       Expressions conjuncts;
@@ -112,7 +111,7 @@ class Decorrelation {
     } else if (const auto* project = relation->as<Project>()) {
       liftDefinitions(*project, lifted);
     } else if (lifted.hasRowForEach) {
-      refuse(*relation);
+      throw CannotLift();
     } else if (relation->as<Join>() != nullptr) {
       liftJoin(*relation, lifted);
     } else {
@@ -151,14 +150,14 @@ class Decorrelation {
     const bool isRightPlain = right.conditions.empty() && right.definitions.empty();
     if (right.hasRowForEach || (!isInner && !isRightPlain) || join.type == JoinType::Right ||
         join.type == JoinType::Full)
-      refuse(relation);
+      throw CannotLift();
     lifted.conditions.insert(lifted.conditions.end(), right.conditions.begin(),
                              right.conditions.end());
     lifted.definitions.insert(lifted.definitions.end(), right.definitions.begin(),
                               right.definitions.end());
     const std::size_t before = lifted.conditions.size();
     join.conditions = liftConditions(join.conditions, lifted);
-    if (!isInner && lifted.conditions.size() > before) refuse(relation);
+    if (!isInner && lifted.conditions.size() > before) throw CannotLift();
     lifted.relation =
         makeRelation({join, {lifted.relation, right.relation}, relation.span, relation.ttl});
   }
@@ -178,12 +177,13 @@ class Decorrelation {
         lifted.definitions, [&](const Definition& each) { return reads.contains(each.column); });
     if (readsOuter(relation) ||
         (keys == nullptr && (readsLifted || relation.as<Unnest>() == nullptr)))
-      refuse(relation);
+      throw CannotLift();
     if (keys != nullptr) {
       const bool hadNoKeys = aggregate != nullptr && keys->empty();
       if (readsLifted || !addKeys(lifted, *keys)) addDomain(lifted, *keys);
       if (aggregate != nullptr) lifted.definitions.clear();
-      if (hadNoKeys) giveRowForEach(*aggregate, lifted);
+      if (hadNoKeys) lifted.definitions = resultsAfterLeftJoin(binder_, *aggregate);
+      lifted.hasRowForEach = hadNoKeys;
       if (top != nullptr) top->isClause = false;
     }
     lifted.relation = makeRelation({operation, {lifted.relation}, relation.span, relation.ttl});
@@ -223,7 +223,7 @@ class Decorrelation {
     const auto onDomain = [&](const ExpressionPtr& expression) {
       return substitute(expression, [&](const Expression& column) -> ExpressionPtr {
         if (!isOuter(column.column)) return nullptr;
-        if (!available_.contains(column.column)) refuse(*lifted.relation);
+        if (!available_.contains(column.column)) throw CannotLift();
         for (const Definition& copy : copies) {
           if (copy.expression->column == column.column)
             return binder_.columns.read(copy.column, column.span);
@@ -238,7 +238,10 @@ class Decorrelation {
     };
     for (ExpressionPtr& condition : lifted.conditions) condition = onDomain(condition);
     for (Definition& each : lifted.definitions) each.expression = onDomain(each.expression);
-    const RelationPtr values = binder_.make(Aggregate{domain}, {projected(outer_, copies)}, span_);
+    ColumnSet copied;
+    for (const Definition& copy : copies) copied.insert(copy.expression->column);
+    const RelationPtr values = binder_.make(
+        Aggregate{domain}, {projected(sourceOfDomain(outer_, copied, type_), copies)}, span_);
     lifted = {projected(binder_.make(Join{JoinType::Inner, lifted.conditions},
                                      {values, lifted.relation}, span_),
                         lifted.definitions),
@@ -246,24 +249,11 @@ class Decorrelation {
     keys.insert(keys.end(), domain.begin(), domain.end());
   }
 
-  /// A left join gives NULL where there is no group, which is right for all but COUNT.
-  void giveRowForEach(Aggregate& aggregate, Lifted& lifted) const {
-    lifted.hasRowForEach = true;
-    for (AggregateCall& call : aggregate.calls) {
-      const Type type = binder_.columns.typeOf(call.result);
-      const ColumnId shown = std::exchange(
-          call.result, binder_.columns.add(binder_.columns.nameOf(call.result), type));
-      ExpressionPtr value = binder_.columns.read(call.result, call.span);
-      if (call.function == AggregateCall::Function::Count)
-        value = binder_.call("COALESCE", {value, constantOf(Value::ofInteger(0), type)}, call.span);
-      lifted.definitions.push_back({shown, value});
-    }
-  }
-
   Binder& binder_;
   RelationPtr outer_;
   ColumnSet available_;
   ColumnId firstColumn_;
+  JoinType type_;
   Span span_;
 };
 
@@ -271,7 +261,11 @@ class Decorrelation {
 
 RelationPtr joinCorrelated(Binder& binder, const RelationPtr& outer, const RelationPtr& inner,
                            ColumnId firstColumn, JoinType type, const Span& span) {
-  return Decorrelation(binder, outer, firstColumn, span).join(inner, type);
+  try {
+    return Decorrelation(binder, outer, firstColumn, type, span).join(inner);
+  } catch (const CannotLift&) {
+    return joinByDomain(binder, outer, inner, type, span);
+  }
 }
 
 }  // namespace weir::sql

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sql/bind/aggregates.h"
+#include "sql/plan/rename_columns.h"
 
 namespace weir::sql {
 namespace {
@@ -13,6 +14,17 @@ bool isGroupWindow(std::string_view name) {
 
 ExpressionPtr wholeNumber(std::size_t number, const Type& type) {
   return constantOf(Value::ofInteger(static_cast<std::int64_t>(number)), type);
+}
+
+/// The standard gives such an aggregate to the outer query, which is seldom what was meant.
+bool readsOuterRowAlone(const ColumnSet& reads, const Scope& scope) {
+  const auto isOuter = [&](ColumnId column) {
+    for (const Scope* outer = scope.outer; outer != nullptr; outer = outer->outer) {
+      if (std::ranges::count(outer->columns, column, &NamedColumn::id) > 0) return true;
+    }
+    return false;
+  };
+  return !reads.empty() && std::ranges::all_of(reads, isOuter);
 }
 
 }  // namespace
@@ -112,9 +124,16 @@ ExpressionPtr Grouping::bindCall(const syntax::Term& call) {
   };
   TermBinder inner = terms_;
   inner.clause = "an aggregate";
-  return bindAggregate(
-      call,
-      {inner, [&](const ExpressionPtr& argument) { return arguments_.columnFor(argument); }, add});
+  ColumnSet reads;
+  const auto columnFor = [&](const ExpressionPtr& argument) {
+    reads.merge(readsOf(*argument));
+    return arguments_.columnFor(argument);
+  };
+  ExpressionPtr result = bindAggregate(call, {inner, columnFor, add});
+  if (readsOuterRowAlone(reads, terms_.scope))
+    throw Mistake(call.span, "this aggregate reads only the row of the query around it",
+                  "compute it in a subquery of FROM");
+  return result;
 }
 
 ExpressionPtr Grouping::hasKey(std::size_t key) const {
@@ -163,6 +182,36 @@ RelationPtr Grouping::expand(RelationPtr input, const Span& span) {
   return projected(input, masked);
 }
 
+/// The empty set has its group even if there are no rows, so it gets one that no call counts.
+RelationPtr Grouping::withTotalsOfNothing(RelationPtr input, const Span& span) {
+  std::vector<Definition> filters;
+  std::map<std::optional<ColumnId>, ColumnId> copies;
+  for (AggregateCall& call : aggregate_.calls) {
+    const auto [place, isNew] = copies.try_emplace(call.filter, binder_.columns.next());
+    if (isNew)
+      filters.push_back({binder_.columns.add("counts", Type::Boolean),
+                         call.filter ? binder_.columns.read(*call.filter) : allOf({})});
+    call.filter = place->second;
+  }
+  input = projected(input, filters);
+  ColumnIds shared;
+  std::ranges::set_intersection(readsOf(Relation{aggregate_}), columnsOf(*input),
+                                std::back_inserter(shared));
+  Values blanks;
+  for (const ColumnId column : shared)
+    blanks.columns.push_back(
+        binder_.columns.add(binder_.columns.nameOf(column), binder_.columns.typeOf(column)));
+  for (std::size_t set = 0; set < sets_.size(); ++set) {
+    if (!sets_[set].empty()) continue;
+    Expressions& row = blanks.rows.emplace_back();
+    for (const ColumnId column : shared)
+      row.push_back(column == set_ ? wholeNumber(set, Type::Int)
+                                   : constantOf({}, binder_.columns.typeOf(column)));
+  }
+  return binder_.make(Union{shared, {shared, blanks.columns}},
+                      {input, binder_.make(blanks, {}, span)}, span);
+}
+
 RelationPtr Grouping::apply(RelationPtr input, const std::optional<Emission>& emission,
                             const Span& span) {
   lost_ = columnsOf(*input);
@@ -175,6 +224,9 @@ RelationPtr Grouping::apply(RelationPtr input, const std::optional<Emission>& em
     if (windows_->kind == Windowing::Kind::Session) windows_->partition = aggregate_.keys;
     input = binder_.make(*windows_, {input}, span);
     aggregate_.keys.insert(aggregate_.keys.end(), {windows_->start, windows_->end, windows_->last});
+  } else if (set_ && binder_.mode() != Mode::Flink &&
+             std::ranges::any_of(sets_, [](const auto& set) { return set.empty(); })) {
+    input = withTotalsOfNothing(input, span);
   }
   aggregate_.emission = emission;
   return binder_.make(aggregate_, {input}, span);
@@ -187,21 +239,34 @@ Mistake Grouping::ungrouped(ColumnId column, const Span& span) const {
 }
 
 ExpressionPtr Grouping::regroup(const ExpressionPtr& expression) const {
+  std::map<const Expression*, ExpressionPtr> done;
+  return regroup(expression, done);
+}
+
+ExpressionPtr Grouping::regroup(const ExpressionPtr& expression,
+                                std::map<const Expression*, ExpressionPtr>& done) const {
   if (expression->isConstant()) return expression;
+  if (const auto found = done.find(expression.get()); found != done.end()) return found->second;
   const auto key = std::ranges::find(keys_, identityOf(*expression), &Key::identity);
   if (key != keys_.end()) return binder_.columns.read(key->column, expression->span);
   if (expression->isColumn() && lost_.contains(expression->column))
     throw ungrouped(expression->column, expression->span);
   Expression copy = *expression;
-  for (ExpressionPtr& argument : copy.arguments) argument = regroup(argument);
-  return std::make_shared<const Expression>(std::move(copy));
+  for (ExpressionPtr& argument : copy.arguments) argument = regroup(argument, done);
+  return done[expression.get()] = std::make_shared<const Expression>(std::move(copy));
 }
 
-void Grouping::checkCorrelation(const Relation& subquery) const {
+RelationPtr Grouping::regroup(const Relation& subquery) const {
+  Renaming masked;
   for (const ColumnId column : readsOf(subquery)) {
-    if (lost_.contains(column)) throw ungrouped(column, subquery.span);
+    if (lost_.contains(column))
+      masked[column] = regroup(binder_.columns.read(column, subquery.span))->column;
   }
-  for (const RelationPtr& input : subquery.inputs) checkCorrelation(*input);
+  std::vector<RelationPtr> inputs;
+  inputs.reserve(subquery.inputs.size());
+  for (const RelationPtr& input : subquery.inputs) inputs.push_back(regroup(*input));
+  return makeRelation({withReadsRenamed(subquery.operation, masked), std::move(inputs),
+                       subquery.span, subquery.ttl});
 }
 
 }  // namespace weir::sql

@@ -48,8 +48,7 @@ class Grouping {
   /// After `apply`: the expression in terms of the keys and aggregates. Throws `Mistake` if it
   /// reads any other column of the input.
   ExpressionPtr regroup(const ExpressionPtr& expression) const;
-  /// Throws likewise if the subquery does.
-  void checkCorrelation(const Relation& subquery) const;
+  RelationPtr regroup(const Relation& subquery) const;
 
  private:
   struct Key {
@@ -65,6 +64,10 @@ class Grouping {
   /// Whether the row in hand is one of a set that has the key.
   ExpressionPtr hasKey(std::size_t key) const;
   RelationPtr expand(RelationPtr input, const Span& span);
+  RelationPtr withTotalsOfNothing(RelationPtr input, const Span& span);
+  /// An expression may be an argument of several others, so it notes those that are `done`.
+  ExpressionPtr regroup(const ExpressionPtr& expression,
+                        std::map<const Expression*, ExpressionPtr>& done) const;
   Mistake ungrouped(ColumnId column, const Span& span) const;
 
   const TermBinder& terms_;

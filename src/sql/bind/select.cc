@@ -22,6 +22,12 @@ struct SelectItem {
   ExpressionPtr expression;
 };
 
+bool readsAny(const Expression& expression, const ColumnSet& columns) {
+  return contains(expression, [&](const Expression& part) {
+    return part.isColumn() && columns.contains(part.column);
+  });
+}
+
 class SelectBinder {
  public:
   SelectBinder(Binder& binder, const syntax::Select& select, Bound input, const Scope* outer)
@@ -39,7 +45,12 @@ class SelectBinder {
   Bound bind(const syntax::Query& query, bool sorted) {
     if (select_.where) where(*select_.where);
     grouping_.setKeys(select_.groupBy, [this](const Term& key) { return groupKey(key); });
-    for (const syntax::Selected& item : select_.items) addItem(item);
+    for (const syntax::Selected& item : select_.items) {
+      addItem(item);
+      if (items_.size() > itemsMax)
+        throw Mistake(item.term->span,
+                      "a select list may have " + std::to_string(itemsMax) + " columns at most");
+    }
     for (OverGroup& group : overs_) group.over.isOneOfSeveral = overs_.size() > 1;
     if (select_.groupsByAll) groupByAll();
     std::vector<Subquery> havingSubqueries, qualifySubqueries;
@@ -49,6 +60,7 @@ class SelectBinder {
     for (const syntax::SortItem& item : query.orderBy) order.push_back(sortTerm(*item.term));
 
     relation_ = joinSubqueries(binder_, relation_, earlySubqueries_);
+    if (having) refuseOver(*having, havingSubqueries);
     if (having || select_.emit) grouping_.require();
     if (grouping_.isUsed()) {
       relation_ = grouping_.apply(relation_, emission(), query.span);
@@ -61,15 +73,22 @@ class SelectBinder {
       if (having) having = grouping_.regroup(having);
       if (qualify) qualify = grouping_.regroup(qualify);
     }
+    const ColumnSet afterOver = columnsAfterOver(lateSubqueries_);
+    std::vector<Subquery> before, after;
+    for (const Subquery& each : lateSubqueries_)
+      (afterOver.contains(each.result) ? after : before).push_back(each);
     // HAVING may name an item of the select list that has a subquery.
-    relation_ = joinSubqueries(binder_, relation_, lateSubqueries_);
+    relation_ = joinSubqueries(binder_, relation_, before);
     if (having) relation_ = filterBy(binder_, relation_, having, havingSubqueries);
     applyOver();
+    relation_ = joinSubqueries(binder_, relation_, after);
     if (qualify) relation_ = filterBy(binder_, relation_, qualify, qualifySubqueries);
     return finish(query, order, sorted);
   }
 
  private:
+  static constexpr std::size_t itemsMax = 10'000;
+
   void where(const Term& term) {
     std::vector<Subquery> subqueries;
     const TermBinder terms{
@@ -111,8 +130,11 @@ class SelectBinder {
 
   void groupByAll() {
     grouping_.require();
+    ColumnSet late = columnsAfterOver({});
+    for (const Subquery& subquery : lateSubqueries_) late.insert(subquery.result);
     for (const SelectItem& item : items_) {
-      if (!item.expression->isConstant() && !grouping_.isAggregated(*item.expression))
+      if (!item.expression->isConstant() && !grouping_.isAggregated(*item.expression) &&
+          !readsAny(*item.expression, late))
         grouping_.addKey(item.expression);
     }
   }
@@ -149,8 +171,10 @@ class SelectBinder {
 
   void addStar(const Term& star) {
     const NamedColumns all = scope_.star(star.path.empty() ? nullptr : &star.path.back());
-    for (const NamedColumn& column : all)
+    for (const NamedColumn& column : all) {
+      binder_.spend(star.span);
       items_.push_back({column.name, binder_.columns.read(column.id, star.span)});
+    }
     if (!all.empty()) return;
     if (star.path.empty())
       throw Mistake(star.span, "there are no columns", "name a table after FROM");
@@ -180,14 +204,27 @@ class SelectBinder {
 
   ExpressionPtr clause(const syntax::TermPtr& term, const char* name,
                        std::vector<Subquery>& subqueries) {
-    if (!term) return nullptr;
-    const ExpressionPtr condition = withAliases(name, subqueries).condition(*term);
-    const ColumnSet reads = readsOf(*condition);
-    const auto isRead = [&](const auto& each) { return reads.contains(each.second); };
-    if (term == select_.having && std::ranges::any_of(overResults_, isRead))
-      throw Mistake(term->span, "HAVING cannot hold a function with OVER",
+    return term ? withAliases(name, subqueries).condition(*term) : nullptr;
+  }
+
+  /// The results of the functions with OVER, and of the subqueries that are compared with them.
+  ColumnSet columnsAfterOver(const std::vector<Subquery>& subqueries) const {
+    ColumnSet columns;
+    for (const auto& entry : overResults_) columns.insert(entry.second);
+    for (const Subquery& subquery : subqueries) {
+      for (const ExpressionPtr& operand : subquery.operands) {
+        if (readsAny(*operand, columns)) columns.insert(subquery.result);
+      }
+    }
+    return columns;
+  }
+
+  void refuseOver(const Expression& having, const std::vector<Subquery>& own) const {
+    std::vector<Subquery> all = lateSubqueries_;
+    all.insert(all.end(), own.begin(), own.end());
+    if (readsAny(having, columnsAfterOver(all)))
+      throw Mistake(select_.having->span, "HAVING cannot hold a function with OVER",
                     "filter by it with QUALIFY");
-    return condition;
   }
 
   ExpressionPtr sortTerm(const Term& term) {
@@ -199,7 +236,7 @@ class SelectBinder {
   void regroup(std::vector<Subquery>& subqueries) const {
     for (Subquery& subquery : subqueries) {
       for (ExpressionPtr& operand : subquery.operands) operand = grouping_.regroup(operand);
-      grouping_.checkCorrelation(*subquery.rows.relation);
+      subquery.rows.relation = grouping_.regroup(*subquery.rows.relation);
     }
   }
 
@@ -293,18 +330,25 @@ class SelectBinder {
   Bound finish(const syntax::Query& query, const Expressions& order, bool sorted) {
     Bound result;
     std::vector<Definition> definitions;
-    for (const SelectItem& item : items_)
+    // A column of an outer query is copied, so that a join can leave the copy NULL.
+    const ColumnSet own = scope_.outer != nullptr ? columnsOf(*relation_) : ColumnSet();
+    for (const auto& [name, value] : items_) {
+      const bool isOuter =
+          scope_.outer != nullptr && value->isColumn() && !own.contains(value->column);
+      if (isOuter) definitions.push_back({binder_.columns.add(name, value->type), value});
       result.columns.push_back(
-          {item.name, binder_.define(item.expression, definitions, item.name)});
+          {name, isOuter ? definitions.back().column : binder_.define(value, definitions, name)});
+    }
     Top top{.isClause = true};
+    std::map<std::string, ColumnId> selected;
+    for (std::size_t i = 0; i < items_.size() && !order.empty(); ++i)
+      selected.try_emplace(identityOf(*items_[i].expression), result.columns[i].id);
     for (std::size_t i = 0; i < order.size(); ++i) {
-      const auto same =
-          std::ranges::find(items_, identityOf(*order[i]),
-                            [](const SelectItem& item) { return identityOf(*item.expression); });
-      if (same == items_.end() && select_.isDistinct)
+      const auto same = selected.find(identityOf(*order[i]));
+      if (same == selected.end() && select_.isDistinct)
         throw Mistake(order[i]->span, "with DISTINCT, a sort key must be in the select list");
-      top.order.push_back(sortKeyOf(query.orderBy[i], same != items_.end()
-                                                          ? result.columns[same - items_.begin()].id
+      top.order.push_back(sortKeyOf(query.orderBy[i], same != selected.end()
+                                                          ? same->second
                                                           : binder_.define(order[i], definitions)));
     }
     result.relation = projected(relation_, definitions);

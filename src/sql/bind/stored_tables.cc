@@ -184,6 +184,7 @@ Bound Binder::completed(Bound stored, const syntax::CreateTable& table, const Ta
 Target Binder::result(const syntax::Query& query) {
   Target target{this->query(query, nullptr, true), query.span, mode(), zone};
   std::set<std::string> taken;
+  std::map<std::string, int> nextNumbers;
   for (NamedColumn& column : target.query.columns) {
     const Type& type = columns.typeOf(column.id);
     if (type.is(Type::Null) && mode() == Mode::Flink)
@@ -192,7 +193,7 @@ Target Binder::result(const syntax::Query& query) {
     target.types.push_back(type.is(Type::Null) ? Type::string() : type);
     // As in Flink, a name that is taken gets a number.
     const std::string plain = column.name;
-    for (int number = 0; !taken.insert(column.name).second; ++number)
+    for (int& number = nextNumbers[plain]; !taken.insert(column.name).second; ++number)
       column.name = plain + std::to_string(number);
   }
   return target;

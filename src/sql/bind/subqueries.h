@@ -31,4 +31,16 @@ RelationPtr filterBy(Binder& binder, RelationPtr input, const ExpressionPtr& con
 RelationPtr joinCorrelated(Binder& binder, const RelationPtr& outer, const RelationPtr& inner,
                            ColumnId firstColumn, JoinType type, const Span& span);
 
+/// Does the same for any shape of `inner`, at the cost of reading `outer` again.
+RelationPtr joinByDomain(Binder& binder, const RelationPtr& outer, const RelationPtr& inner,
+                         JoinType type, const Span& span);
+
+/// The part of `outer` from which a join of that type can take the values of the `columns`. It
+/// leaves out the joins of earlier subqueries, or each would double the plan.
+RelationPtr sourceOfDomain(RelationPtr outer, const ColumnSet& columns, JoinType type);
+
+/// Gives the calls new columns, and defines the old ones of those. A left join gives NULL where
+/// there is no group, which is right for all but COUNT.
+std::vector<Definition> resultsAfterLeftJoin(Binder& binder, Aggregate& aggregate);
+
 }  // namespace weir::sql
