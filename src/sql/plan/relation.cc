@@ -116,6 +116,18 @@ struct Gives {
   }
 };
 
+/// An expression may be an operand of several others, so it takes each only once.
+void addUnseenConjuncts(const ExpressionPtr& condition, Expressions& conjuncts,
+                        std::set<const Expression*>& seen) {
+  if (!seen.insert(condition.get()).second) return;
+  if (condition->calls("AND")) {
+    for (const ExpressionPtr& operand : condition->arguments)
+      addUnseenConjuncts(operand, conjuncts, seen);
+  } else if (!condition->isConstant() || !condition->value.isTrue()) {
+    conjuncts.push_back(condition);
+  }
+}
+
 }  // namespace
 
 ColumnId Columns::add(std::string name, Type type) {
@@ -188,11 +200,8 @@ bool isVolatile(const Expression& expression) {
 }
 
 void addConjuncts(const ExpressionPtr& condition, Expressions& conjuncts) {
-  if (condition->calls("AND")) {
-    for (const ExpressionPtr& operand : condition->arguments) addConjuncts(operand, conjuncts);
-  } else if (!condition->isConstant() || !condition->value.isTrue()) {
-    conjuncts.push_back(condition);
-  }
+  std::set<const Expression*> seen;
+  addUnseenConjuncts(condition, conjuncts, seen);
 }
 
 ExpressionPtr allOf(const Expressions& conditions) {

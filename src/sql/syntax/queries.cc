@@ -1,5 +1,7 @@
 // Queries, but for their FROM clauses.
 
+#include <algorithm>
+
 #include "sql/syntax/parser.h"
 
 namespace weir::sql::syntax {
@@ -172,8 +174,11 @@ GroupingSets Parser::groupingElement() {
   if (word.empty()) return {groupingSet()};
   GroupingSets sets;
   if (word == "GROUPING SETS (") {
-    for (const GroupingSets& inner : commaList(&Parser::groupingElement))
-      sets.insert(sets.end(), inner.begin(), inner.end());
+    do {
+      std::ranges::move(groupingElement(), std::back_inserter(sets));
+      if (sets.size() > std::size_t{1} << cubedMax)
+        throw Mistake(since(start), "this makes more than 256 grouping sets");
+    } while (accept(","));
   } else {
     const GroupingSets parts = commaList(&Parser::groupingSet);
     if (parts.size() > (word == "CUBE (" ? cubedMax : std::size_t{1} << cubedMax))

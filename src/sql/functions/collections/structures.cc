@@ -23,9 +23,17 @@ std::size_t partsIn(const Type& type) {
   return count;
 }
 
+std::size_t depthOf(const Type& type) {
+  std::size_t deepest = 0;
+  for (const Type& part : type.parts) deepest = std::max(deepest, depthOf(part));
+  return deepest + 1;
+}
+
 ExpressionPtr construct(Call& call, Type type, Function::Scalar compute) {
   if (partsIn(type) > 10'000)
     throw Mistake(call.site.span, "this has a type of more than 10,000 parts");
+  if (depthOf(type) > 200)
+    throw Mistake(call.site.span, "this has a type more than 200 levels deep");
   return call.eager(std::move(type), compute);
 }
 
