@@ -64,7 +64,8 @@ target_compile_definitions(test-flink PRIVATE ${saved})
 weir_tests(testing LINK Weir::testing LABELS address)
 weir_tests(spl LINK weir_spl LABELS address)
 weir_tests(simulation LINK Weir::weir simulated_file_system LABELS address)
-weir_tests(fuzz LINK weir_spl simulated_file_system PkgConfig::xxhash LABELS address)
+weir_tests(fuzz LINK weir_spl weir_sql simulated_file_system PkgConfig::xxhash LABELS address)
+set_tests_properties(fuzz PROPERTIES ENVIRONMENT WEIR_SOURCE=${PROJECT_SOURCE_DIR})
 weir_tests(compiler LINK weir_compiler LABELS address)
 set_tests_properties(compiler PROPERTIES ENVIRONMENT WEIR_SOURCE=${PROJECT_SOURCE_DIR})
 
@@ -84,17 +85,18 @@ if(WEIR_BUILD_PROGRAMS)
                   WEIR_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
   set_tests_properties(project real-data cli PROPERTIES ENVIRONMENT "${environment}")
 
-  # These need Java or a browser, so only `./dev test --all` runs them.
+  # These need Java, a browser or DuckDB, so only `./dev test --all` runs them.
   # The failover needs three brokers, so `./dev failover` runs it on demand.
   weir_tests(kafka/broker LINK weir_kafka weir_sql weir_status Weir::rdkafka
              ARGS --gtest_filter=-KafkaFailover.*)
   target_sources(test-kafka-broker PRIVATE sql/connectors/tables.cc)
   weir_tests(status/browser LINK weir_status weir_pipeline)
+  weir_tests(sql/duckdb LINK weir_sql)
   foreach(name test-kafka-broker test-status-browser)
     target_sources(${name} PRIVATE cli/shell.cc)
     add_dependencies(${name} weir-cli)
   endforeach()
-  set_tests_properties(kafka/broker status/browser PROPERTIES LABELS services TIMEOUT 1500
+  set_tests_properties(kafka/broker status/browser sql/duckdb PROPERTIES LABELS services TIMEOUT 1500
                        ENVIRONMENT "${environment}")
 
   if(WEIR_WITH_FLINK)
