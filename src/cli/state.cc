@@ -47,6 +47,8 @@ int state(const std::string& directory) {
   const std::vector<std::string> damage = verifyCheckpoints(directory);
   if (damage.empty() && text.empty()) throw StateError(directory + " holds no checkpoint");
   if (damage.empty()) text += "verified: every file is whole\n";
+  for (int job = 2; isFolder(directory + "/job-" + std::to_string(job)); ++job)
+    text += "a later job of the script has " + directory + "/job-" + std::to_string(job) + '\n';
   writeFile("-", text);
   for (const std::string& line : damage) spl::say("error: " + line);
   return damage.empty() ? 0 : 1;

@@ -126,9 +126,12 @@ void Interpreter::apply(const syntax::Show& statement, const Span& span) {
   const Catalog& catalog = environment.catalog;
   std::vector<std::string> names;
   if (subject == "COLUMNS") {
-    Source& source = sources_.emplace_back(
-        Source{"", "DESCRIBE " + std::string(statement.path.back().span.text())});
-    return apply(std::get<syntax::Describe>(syntax::parse(source, {})[0].content), span);
+    if (statement.like) throw Mistake(statement.like->span, "SHOW COLUMNS takes no LIKE");
+    catalog.find(statement.path, catalog.current());
+    std::string text = "DESCRIBE ";
+    for (const syntax::Name& part : statement.path) (text += part.span.text()) += '.';
+    text.pop_back();
+    return apply(std::get<syntax::Describe>(parse("", text, {})[0].content), span);
   }
   if (subject.starts_with("CREATE")) {
     names = {std::string(catalog.find(statement.path, catalog.current())->span.text())};

@@ -120,6 +120,13 @@ INSTANTIATE_TEST_SUITE_P(
         Example{"coffee-silences", "elasticoffee-data.bulk", "58 out, 0 late, 1369 skipped", 2},
         Example{"coffee-batches", "elasticoffee-data.bulk", "168 out, 29 late, 1369 skipped", 4}));
 
+TEST(Example, AHostRunsTheQueryThatItIsGiven) {
+  EXPECT_EQ(runProgram("example-sql-host", {}).text, "north 1800\nsouth 300\n");
+  EXPECT_EQ(
+      runProgram("example-sql-host", {"SELECT 'all' AS shop, MAX(cents) AS gross FROM sales"}).text,
+      "all 1000\n");
+}
+
 TEST(Example, APrimitiveOperatorInARegionIsExactThroughAFailure) {
   const Outcome run = runProgram("example-consistent-operator", {});
   EXPECT_THAT(

@@ -35,9 +35,13 @@ struct OutputFile {
   std::optional<Rolling> roll;
   /// If empty, a path that ends in ".gz", ".bz2", ".zst" or the like is compressed.
   std::optional<Compression> compression;
+  /// A job resumes even with other columns.
+  bool mayChangeColumns = false;
 
   /// A series instead of one file. `{}` in the file's name stands for 000000, 000001 and so on.
-  OutputFile rolling(Rolling when) const { return {path, format, formatName, when, compression}; }
+  OutputFile rolling(Rolling when) const {
+    return {path, format, formatName, when, compression, mayChangeColumns};
+  }
 };
 
 namespace detail {

@@ -43,6 +43,7 @@ class KeyContext {
   /// back.
   std::optional<Duration> inputExpiry() const { return inputExpiry_; }
   bool hasEventTime() const { return hasEventTime_; }
+  bool expiresByEventTime() const { return expiresByEventTime_; }
   /// In `onTimer`: no tuple of that input is at or before this any more. It is `time()`, unless
   /// an input runs ahead or all have ended.
   virtual Timestamp watermarkOf(std::size_t port) const = 0;
@@ -99,7 +100,8 @@ class KeyContext {
   std::size_t port_ = 0;
   std::uint64_t arrival_ = 0;
   ChangeKind kind_ = ChangeKind::Insert;
-  bool inputEnded_ = false, updateGoesOn_ = false, hasEventTime_ = false;
+  bool inputEnded_ = false, updateGoesOn_ = false, hasEventTime_ = false,
+       expiresByEventTime_ = false;
   ChangeDemand demand_ = ChangeDemand::Changes;
   std::optional<Duration> inputExpiry_;
   RowCodec* rows_ = nullptr;
@@ -153,8 +155,12 @@ struct KeyedDefinition {
   InputOrder inputOrder = InputOrder::Always;
   /// Late tuples are kept from the logic in order of arrival too.
   bool dropsLate = false;
+  /// With `dropsLate`, they are only counted.
+  bool takesLate = false;
   /// In a large batch, `updateGoesOn` holds for all but the last tuple of each key.
   bool mergesChanges = false;
+  /// Keys expire by the clock even where there is event time.
+  bool expiresByClock = false;
   /// A result's time may be this far behind the tuple or timer that gives it.
   Duration holdBack{};
   AtEnd atEnd = AtEnd::Nothing;

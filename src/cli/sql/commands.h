@@ -38,12 +38,18 @@ class ScriptRunner {
   /// the script is for, and does not just show something.
   int forEachJob(std::string path, std::string text, bool explains,
                  const std::function<int(const sql::Plan&, bool isOwn)>& take);
+  /// Throws for a mistake in a later statement before an earlier one has written anything.
+  void rehearse(const std::vector<sql::syntax::Statement>& statements) const;
   int launch(const sql::Plan& plan, const std::string& name, bool isOwn);
 
   spl::JobOptions options_;
-  sql::PlanOptions planOptions_;
+  /// For what the script is for, and for SHOW and the like.
+  sql::PlanOptions planOptions_, showOptions_;
   sql::Interpreter interpreter_;
-  int jobs_ = 0;
+  bool writesFile_;
+  int jobs_ = 0, results_ = 0;
+  /// The last job was asked to stop, so its input may not have ended.
+  bool wasStopped_ = false;
 };
 
 /// Reads statements from the terminal until its end.

@@ -7,6 +7,7 @@
 #include "cli/folders.h"
 #include "cli/sql/commands.h"
 #include "io/text/ascii.h"
+#include "spl/main/console.h"
 #include "spl/main/run_graph.h"
 #include "spl/main/supervisor.h"
 
@@ -78,8 +79,23 @@ bool namesScript(const JobRequest& request) {
 
 ScriptRunner::ScriptRunner(const SqlOptions& own, spl::JobOptions options)
     : options_(std::move(options)),
-      planOptions_{resultWriterFor(own), options_.run.untilCaughtUp, own.output == "-"},
-      interpreter_(own.mode) {}
+      planOptions_{resultWriterFor(own), options_.run.untilCaughtUp, true},
+      showOptions_{own.output == "-" ? planOptions_.result : resultWriterFor({})},
+      interpreter_(own.mode),
+      writesFile_(own.output != "-") {}
+
+void ScriptRunner::rehearse(const std::vector<sql::syntax::Statement>& statements) const try {
+  sql::Interpreter copy = interpreter_;
+  copy.environment.mayOpenFiles = false;
+  for (const sql::syntax::Statement& statement : statements) {
+    copy.take(statement, planOptions_);
+    if (copy.hasJob()) copy.plan(planOptions_);
+    copy.clear();
+  }
+} catch (const sql::UnknownColumns&) {
+  // An earlier statement may write that file.
+  return;
+}
 
 // A job that ends is run before the next statement, which may read what it has written. The INSERTs
 // that would never end run together.
@@ -87,7 +103,15 @@ int ScriptRunner::forEachJob(std::string path, std::string text, bool explains,
                              const std::function<int(const sql::Plan&, bool)>& take) {
   const auto statements = interpreter_.parse(std::move(path), std::move(text), options_.values);
   if (!options_.dataDirectory.empty()) fs::current_path(std::exchange(options_.dataDirectory, {}));
+  for (const sql::syntax::Statement& statement : statements) {
+    const auto* run = std::get_if<sql::syntax::Run>(&statement.content);
+    if (writesFile_ && run != nullptr && run->query && !run->explains && ++results_ > 1)
+      throw sql::Mistake(statement.span, "the output file takes the result of only one query",
+                         "INSERT the others into tables");
+  }
   interpreter_.clear();
+  if (statements.size() > 1) rehearse(statements);
+  wasStopped_ = false;
   bool isOwn = false;
   for (const sql::syntax::Statement& statement : statements) {
     const std::string shown = interpreter_.take(statement, planOptions_);
@@ -95,10 +119,16 @@ int ScriptRunner::forEachJob(std::string path, std::string text, bool explains,
     if (!interpreter_.hasJob()) continue;
     isOwn |= std::holds_alternative<sql::syntax::Run>(statement.content) ||
              std::holds_alternative<sql::syntax::CreateTable>(statement.content);
-    const sql::Plan plan = interpreter_.plan(planOptions_);
+    const sql::Plan plan = interpreter_.plan(isOwn ? planOptions_ : showOptions_);
     if (!plan.isFinite && !interpreter_.hasResult() && &statement != &statements.back()) continue;
     if (const int status = take(plan, std::exchange(isOwn, false))) return status;
     interpreter_.clear();
+    if (wasStopped_ && plan.waitsForEnd)
+      spl::say("warning: the result needs all of the input, so there is none yet");
+    if (wasStopped_ && &statement != &statements.back()) {
+      spl::say("warning: the job was stopped, so the rest of the script is not run");
+      break;
+    }
   }
   return 0;
 }
@@ -128,13 +158,15 @@ int ScriptRunner::launch(const sql::Plan& plan, const std::string& name, bool is
   sigprocmask(SIG_SETMASK, nullptr, &before);
   std::fflush(nullptr);
   const int status = spl::supervise(
-      options, false, [&](const spl::JobOptions& given, std::uint32_t /*relaunches*/) {
+      options, false,
+      [&](const spl::JobOptions& given, std::uint32_t /*relaunches*/) {
         Graph graph;
         return spl::runGraph(name, given, [&]() -> Graph& {
           plan.addTo(graph);
           return graph;
         });
-      });
+      },
+      &wasStopped_);
   // A signal that the job has had must not end the script's process as well.
   const sigset_t stops = spl::stopSignals();
   for (const timespec none{}; sigtimedwait(&stops, nullptr, &none) > 0;) {

@@ -1,6 +1,7 @@
 // `weir sql` at a terminal.
 
 #include <histedit.h>
+#include <poll.h>
 
 #include <algorithm>
 #include <clocale>
@@ -22,6 +23,11 @@ fs::path historyPath() {
   if (state == nullptr && home == nullptr) return {};
   return (state != nullptr ? fs::path(state) : fs::path(home) / ".local/state") / "weir/history";
 }
+
+constexpr const char* help =
+    "End a statement with a semicolon. Tab completes a name, Ctrl-C ends a query, and Ctrl-D the "
+    "shell.\n"
+    "Try SELECT * FROM 'some.csv' LIMIT 5; or DESCRIBE, EXPLAIN and SHOW TABLES.";
 
 bool isNamePart(char c) { return isLetter(c) || isDigit(c) || c == '_' || (c & 0x80) != 0; }
 
@@ -47,9 +53,7 @@ class Shell {
   }
 
   int run() {
-    spl::say(
-        "End a statement with a semicolon. Tab completes a name, Ctrl-C ends a query, and Ctrl-D "
-        "the shell.");
+    spl::say(help);
     for (;;) {
       int size = 0;
       const char* const line = el_gets(editor_.get(), &size);
@@ -64,7 +68,10 @@ class Shell {
       const std::string_view text =
           std::string_view(statement_).substr(0, statement_.find_last_not_of("; \t\n") + 1);
       if (equalIgnoringCase(text, "quit") || equalIgnoringCase(text, "exit")) return 0;
-      if (text.empty()) statement_.clear();
+      const bool asksForHelp =
+          equalIgnoringCase(text, "help") || text.starts_with('.') || text.starts_with('\\');
+      if (asksForHelp) spl::say(help);
+      if (text.empty() || asksForHelp) statement_.clear();
       if (sql::syntax::isComplete(statement_)) execute(std::exchange(statement_, {}));
     }
   }
@@ -88,7 +95,11 @@ class Shell {
   /// Secrets are left out.
   void remember(const std::string& text) {
     sql::Source shown{"", text.substr(0, text.size() - 1)};
+    std::string before;
     for (const sql::syntax::Token& token : sql::syntax::tokenize(shown, {})) {
+      if (const std::string word = std::exchange(before, token.key);
+          token.text == "-" && (word == "FROM" || word == "JOIN"))
+        throw UsageError("standard input is the terminal here, and no table");
       if (token.kind == sql::syntax::Token::Kind::String &&
           token.span.text().substr(1).starts_with(token.text))
         files_.insert(token.text);
@@ -145,6 +156,11 @@ class Shell {
   }
 
   unsigned char complete() {
+    // A tab with more behind it has been pasted.
+    if (pollfd typed{STDIN_FILENO, POLLIN, 0}; poll(&typed, 1, 0) == 1) {
+      el_insertstr(editor_.get(), "\t");
+      return CC_REFRESH;
+    }
     const LineInfo& line = *el_line(editor_.get());
     const std::string before(line.buffer, line.cursor);
     const bool isInString = std::ranges::count(before, '\'') % 2 == 1;

@@ -163,7 +163,8 @@ class CsvWriter final : public RecordWriter {
 
   bool guards(std::string_view text) const {
     // No formula starts with a letter, as most text does.
-    if (text.empty() || isLetter(text.front()) || options_.guardFormulas == false) return false;
+    if (text.empty() || text == "=" || isLetter(text.front()) || options_.guardFormulas == false)
+      return false;
     return csv_text::needsGuard(text) ||
            (options_.guardFormulas == true && csv_text::startsLikeFormula(text));
   }

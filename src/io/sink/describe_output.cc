@@ -55,7 +55,9 @@ std::string describeColumns(const Schema& schema) {
 }  // namespace
 
 std::string describeOutput(const OutputFile& file, const Schema& schema) {
-  std::string text = "writes " + describeColumns(asRecord(schema)) + " to " + file.path;
+  std::string text = "writes " +
+                     (file.mayChangeColumns ? "rows" : describeColumns(asRecord(schema))) + " to " +
+                     file.path;
   if (!file.formatName.empty()) text += " as " + file.formatName;
   const Rolling roll = file.roll.value_or(Rolling());
   if (roll.rows > 0) text += ", rolling at " + std::to_string(roll.rows) + " rows";

@@ -155,8 +155,9 @@ class ProcessRunner final : public KeyedRunner {
                                   : sorts ? plan_.watermark
                                           : floor;
       const Timestamp limit = std::max(watermark, passed);
-      if (dropsLate && time <= limit && plan_.logic->lateAt(time) <= limit) {
-        late_.add();
+      const bool isLate = dropsLate && time <= limit && plan_.logic->lateAt(time) <= limit;
+      if (isLate) late_.add();
+      if (isLate && !plan_.takesLate) {
         op_.submitBatch(plan_.ports.outputs.size() + run.port, {tuple, 1});
       } else {
         greatest = std::max(greatest, time);

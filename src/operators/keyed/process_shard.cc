@@ -15,7 +15,8 @@ constexpr std::size_t storeTables = 2;
 
 std::optional<KeyedStore::Expiry> expiryOf(const ProcessPlan& plan) {
   if (!plan.options.expiry) return std::nullopt;
-  return {{*plan.options.expiry, plan.hasEventTime ? TimeDomain::Event : TimeDomain::Clock}};
+  return {
+      {*plan.options.expiry, plan.expiresByEventTime() ? TimeDomain::Event : TimeDomain::Clock}};
 }
 
 /// Calls the logic for its keys' tuples and timers, in order. A timer comes before the first tuple
@@ -30,6 +31,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
         codec_(plan.state.saved.spell.rows) {
     rows_ = &codec_;
     hasEventTime_ = plan.hasEventTime;
+    expiresByEventTime_ = plan.expiresByEventTime();
     demand_ = plan.demand;
     inputExpiry_ = plan.inputExpiry;
     if (!plan.ports.outputs.empty()) setKind_ = plan.ports.outputs.front()->setKind;
@@ -73,7 +75,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
   }
 
   void load(const std::vector<KeyedTable>& tables, std::size_t group) override {
-    store_.load(tables, group, plan_.hasEventTime ? plan_.greatest : plan_.now);
+    store_.load(tables, group, plan_.expiresByEventTime() ? plan_.greatest : plan_.now);
     sorter_.load(std::span(tables).subspan(storeTables), group);
   }
 
@@ -130,7 +132,7 @@ class ProcessShard final : public KeyedShard, private KeyContext {
     updateGoesOn_ = event.updateGoesOn;
     // A key of a table never expires.
     if (plan_.options.expiry)
-      store_.touch(id, isTimed ? event.time : plan_.hasEventTime ? maxTime : now_);
+      store_.touch(id, !expiresByEventTime_ ? now_ : isTimed ? event.time : maxTime);
     logic_.onTuple(event.tuple, *this);
     // A timer that would be the very next to fire needs no alarm.
     const Timestamp time = entry_->timers.first();

@@ -30,6 +30,7 @@ struct ProcessPlan : KeyedDefinition {
   /// time so far.
   Timestamp now, watermark = minTime, greatest = minTime;
 
+  bool expiresByEventTime() const { return hasEventTime && !expiresByClock; }
   bool sorts() const { return hasEventTime && !options.arrivalOrder; }
   /// The shards' tables, empty.
   std::vector<KeyedTable> tables() const;

@@ -73,6 +73,7 @@ KeyedDefinition defineJoin(JoinSpec spec) {
                              .options = {.arrivalOrder = true, .expiry = spec.expiry},
                              .description = kinds[static_cast<std::size_t>(spec.kind)] +
                                             (" join " + detail::describeScope(spec))};
+  definition.takesLate = spec.takesLate;
   if (probes && (spec.kind == JoinKind::Right || spec.kind == JoinKind::Full))
     throw UsageError(definition.description + " has no meaning: only left rows look for partners");
   if (spec.expiry && spec.scope != JoinScope::AnyTime)

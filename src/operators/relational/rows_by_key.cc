@@ -35,7 +35,7 @@ class FirstRow final : public RowLogic {
     pass(key, tuple);
     until = maxTime;
     if (!spec_.expiry) return;
-    if (!key.hasEventTime()) return key.setClockTimer(*spec_.expiry);
+    if (!key.expiresByEventTime()) return key.setClockTimer(*spec_.expiry);
     until = saturatingAdd(key.time(), *spec_.expiry);
     key.cancelTimers();
     // The duplicates of a late row are late too, and are to be known all the same.
@@ -114,7 +114,7 @@ class UpsertsByKey final : public RowLogic {
  private:
   /// The rows are to be old before that step forgets them, so half its expiry leaves a margin.
   static void ageAfter(Duration expiry, KeyContext& key) {
-    if (key.hasEventTime()) {
+    if (key.expiresByEventTime()) {
       key.cancelTimers();
       key.setTimer(saturatingAdd(key.time(), expiry / 2));
     } else {

@@ -21,8 +21,8 @@ void refuseUnread(const std::string& input) {
 void refuseOtherValues(const Node& node, const NodeRecord& saved) {
   if (node.state.hasValuesOf(saved)) return;
   throw StateError(
-      "cannot use its submission values: an earlier run finished the job with others; give those "
-      "again, or start anew with --fresh");
+      "cannot use its submission values: an earlier run finished the job with others, or with "
+      "another query; give those again, or start anew with --fresh");
 }
 
 }  // namespace

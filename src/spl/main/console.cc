@@ -101,7 +101,7 @@ std::string summaryOf(Report report) {
   report.warnings.clear();
   std::string text = report.summary();
   for (OperatorReport& op : report.operators) {
-    for (const char* summed : {"late", "skipped", "comments", "unflushed", "evicted"})
+    for (const char* summed : {"late", "skipped", "comments", "unflushed", "evicted", "ran ahead"})
       op.counters.erase(summed);
     std::erase_if(op.counters, [](const auto& counter) {
       return counter.first == "unknown retractions" && counter.second == 0;

@@ -103,6 +103,8 @@ class Supervisor {
     }
   }
 
+  bool wasStopped() const { return stopAsked_.has_value(); }
+
  private:
   static int fail(const std::string& message) {
     say("error: " + message);
@@ -175,8 +177,13 @@ bool saysTimeIsUp(const siginfo_t& info) {
   return info.si_code == SI_QUEUE && info.si_pid == getppid();
 }
 
-int supervise(JobOptions options, bool recovers, const Launch& launch) {
-  const int outcome = Supervisor(std::move(options), recovers, launch).run();
+int supervise(JobOptions options, bool recovers, const Launch& launch, bool* wasStopped) {
+  const int outcome = [&] {
+    Supervisor supervisor(std::move(options), recovers, launch);
+    const int own = supervisor.run();
+    if (wasStopped != nullptr) *wasStopped = supervisor.wasStopped();
+    return own;
+  }();
   if (outcome >= 0) return outcome;
   std::raise(-outcome);
   return 1;

@@ -19,7 +19,8 @@ using Launch = std::function<int(const JobOptions& options, std::uint32_t relaun
 
 /// Calls `launch` in a child process, which cannot outlive this one, and again after a crash if the
 /// job `recovers` or has a state directory. It passes stop signals on, and ends a job that does not
-/// heed them. Returns the exit status. The process must have one thread.
-int supervise(JobOptions options, bool recovers, const Launch& launch);
+/// heed them. Returns the exit status. The process must have one thread. `wasStopped` is told
+/// whether a signal or `--kill-after` has asked the job to stop.
+int supervise(JobOptions options, bool recovers, const Launch& launch, bool* wasStopped = nullptr);
 
 }  // namespace weir::spl

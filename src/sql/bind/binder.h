@@ -19,7 +19,11 @@ struct Environment {
   /// The host program's, by their names in capitals.
   std::map<std::string, OwnFunction> functions;
   std::map<std::string, std::shared_ptr<const OwnAggregate>> aggregates;
+  /// If not, a table whose columns only its file can tell throws `UnknownColumns`.
+  bool mayOpenFiles = true;
 };
+
+struct UnknownColumns : std::exception {};
 
 /// What the queries of one job share.
 struct JobTables {

@@ -67,7 +67,14 @@ Bound Binder::join(const syntax::Table& table, const Scope* outer) {
   Scope scope = scopeOfBoth(left, right, table, outer);
   Join join{.type = table.joinType, .isAsOf = table.isAsOf};
   if (const syntax::TermPtr& asOf = table.right->asOf) {
-    const ExpressionPtr time = TermBinder{*this, {left.columns}, "AS OF"}.bind(*asOf);
+    // Older scripts name the processing time of the right table.
+    const auto isNamed = [&](const NamedColumn& column) {
+      return column.name == asOf->span.text();
+    };
+    const bool isOfRight =
+        std::ranges::none_of(left.columns, isNamed) && std::ranges::any_of(right.columns, isNamed);
+    const ExpressionPtr time =
+        TermBinder{*this, {(isOfRight ? right : left).columns}, "AS OF"}.bind(*asOf);
     if (!time->isColumn() || !time->type.isTimestamp())
       throw Mistake(asOf->span, "FOR SYSTEM_TIME AS OF takes a time attribute of the left table");
     join.systemTime = time->column;

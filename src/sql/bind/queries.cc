@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "sql/bind/select.h"
+#include "sql/bind/state_ttl.h"
 #include "sql/bind/terms.h"
 
 namespace weir::sql {
@@ -90,14 +91,10 @@ Bound Binder::query(const syntax::Query& query, const Scope* outer, bool sorted)
   for (const syntax::NamedQuery& table : query.with)
     commonTables_ = &own.emplace_back(CommonTable{&table, commonTables_, outer});
   const std::optional<Duration> usualTtl = ttl_;
-  std::optional<Duration> hintedTtl;
-  // An operator has one time for all its state, so the longest counts, and 0 is for ever.
-  for (const Option& hint : query.stateTtls)
-    hintedTtl = std::max(hintedTtl, std::optional(durationOf(hint).value_or(Duration::max())));
-  if (hintedTtl) ttl_ = hintedTtl == Duration::max() ? std::nullopt : hintedTtl;
 
   Bound result;
   if (const auto* select = std::get_if<syntax::Select>(&query.body)) {
+    if (!query.stateTtls.empty()) ttl_ = hintedTtl(query.stateTtls, select->from.get(), usualTtl);
     const Bound input =
         select->from ? from(*select->from, outer) : Bound{make(Values{{}, {{}}}, {}, query.span)};
     result = bindSelect(*this, *select, query, input, outer, sorted);

@@ -112,6 +112,7 @@ Bound Binder::scan(const EntryPtr& entry, const syntax::Table& use) {
   if (!source) {
     TableSource made{storedTable(table, use.hinted)};
     made.idleTimeout = takeIdleTimeout(made.table.options, environment.settings.idleTimeout());
+    if (made.table.columns.empty() && !environment.mayOpenFiles) throw UnknownColumns();
     if (made.table.columns.empty()) discoverColumns(made.table);
     resolveKeys(made.table, table);
     made.reader = readerOf(made.table);

@@ -111,6 +111,7 @@ void Builder::assignWindows(Flow& flow, const Windowing& windows, const ColumnSe
   for (const ColumnId bound : {windows.start, windows.end})
     flow.lostTimes[bound] = "a window's bounds are plain timestamps";
   flow.windows = {windows.start, windows.end, windows.last, zone};
+  flow.sameWindows.clear();
 }
 
 /// A row's session is known only when that ends, so each session collects its rows.
@@ -146,15 +147,13 @@ Flow Builder::build(const Relation& relation, const Aggregate& aggregate) {
     own.keys.insert(own.keys.end(), {windows->start, windows->end, windows->last});
     own.windows.reset();
   }
-  const ColumnSet keys = setOf(own.keys);
-  if (own.windows ||
-      (flow.windows && keys.contains(flow.windows->start) && keys.contains(flow.windows->end))) {
+  if (own.windows || flow.chooseWindows(setOf(own.keys))) {
     aggregateWindows(flow, own, relation.span);
   } else if (own.emission) {
     throw Mistake(own.emission->span, "EMIT is for an aggregate by windows",
                   "group by both window_start and window_end");
   } else {
-    aggregateGroups(flow, own, relation.ttl);
+    aggregateGroups(flow, own, ttlOf(relation, flow));
   }
   return flow;
 }
@@ -223,7 +222,7 @@ void Builder::aggregateWindows(Flow& flow, const Aggregate& aggregate, const Spa
       return addWindowAggregate(graph, name, plan);
     };
   });
-  noteWindowResults(flow, bounds);
+  noteWindowResults(flow, {bounds});
   flow.key = setOf(keys) + ColumnSet{bounds.start, bounds.end};
   if (aggregate.emission) {
     keepLast(flow, inOrder(*flow.key), setOf(flow.cells), false,

@@ -43,16 +43,6 @@ std::vector<SortPlace> sortPlacesOf(const Flow& flow, std::span<const SortKey> o
   return places;
 }
 
-void Flow::loseTimes(const std::string& why, std::optional<ColumnId> kept) {
-  std::erase_if(times, [&](const auto& entry) {
-    const bool isLost = entry.first != kept && !(kept && entry.second.isProcessing);
-    if (isLost) lostTimes[entry.first] = why;
-    return isLost;
-  });
-  for (auto& entry : times) entry.second.isDeclared = false;
-  windows.reset();
-}
-
 void Builder::setOrigin(ColumnId column, std::string text) {
   origins_[column] = abridged(std::move(text));
 }
@@ -141,6 +131,7 @@ void Builder::addStep(Flow& flow, Work work,
     step.inputs.push_back(input->step);
     flow.history += " | " + input->history;
     flow.isFinite = flow.isFinite && input->isFinite;
+    flow.isLimited = flow.isLimited || input->isLimited;
   }
   // Rows wait where streams meet, so that is state too.
   const bool isSaved = work.state != Step::State::None || !inputs.empty();
@@ -161,7 +152,6 @@ void Builder::addStep(Flow& flow, Work work,
   flow.cells = std::move(work.cells);
   flow.pending.clear();
   flow.withholds = flow.withholds && work.name == "calculate";
-  flow.isLimited = flow.isLimited && work.name == "calculate";
 }
 
 void Builder::addKeyedStep(Flow& flow, Work work,
@@ -172,9 +162,12 @@ void Builder::addKeyedStep(Flow& flow, Work work,
   // A join's results cannot wait, and a temporal join needs every version.
   const bool merges = work.changes && right == nullptr && versionReaders_ == 0;
   if (work.changes && !merges && right == nullptr) work.meaning += ", with every change";
+  const bool byClock = mode_ == Mode::Flink && work.state == Step::State::UntilExpiry;
+  if (byClock) work.meaning += ", expiring by the clock";
   const auto make = [&](const RowLayout& output) -> AddOperator {
     KeyedDefinition definition = define(output);
     definition.mergesChanges = merges;
+    definition.expiresByClock = byClock;
     return [definition, inputs, &output](Graph& graph, const std::string& name) {
       return addKeyed(graph, name, definition, inputs, output);
     };
@@ -369,6 +362,7 @@ Flow Builder::build(const Relation& relation, const Union& all) {
   united.step = flows[0].step;
   united.history = flows[0].history;
   united.isFinite = flows[0].isFinite;
+  united.isLimited = flows[0].isLimited;
   const auto make = [](const RowLayout& rows) -> AddOperator {
     return
         [&rows](Graph& graph, const std::string& name) { return graph.add<UniteRows>(name, rows); };

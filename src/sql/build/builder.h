@@ -78,6 +78,10 @@ class Builder {
   std::function<std::string(ColumnId)> byName() const;
   /// Whether it may be treated as a whole table.
   bool isWhole(const Flow& flow) const { return mode_ == Mode::Automatic && flow.isFinite; }
+  /// A whole table is given exactly.
+  std::optional<Duration> ttlOf(const Relation& relation, const Flow& flow) const {
+    return isWhole(flow) ? std::nullopt : relation.ttl;
+  }
   static Step::State keeping(const Flow& flow, const std::optional<Duration>& ttl);
 
   // sources.cc
@@ -97,7 +101,7 @@ class Builder {
   void useWindowTime(Flow& flow, ColumnSet columns);
   void shiftTime(Flow& flow, Duration shift, Duration behind);
   /// After an operator whose results have their windows' last instants.
-  void noteWindowResults(Flow& flow, WindowColumns windows) const;
+  void noteWindowResults(Flow& flow, std::vector<WindowColumns> same) const;
 
   // aggregates.cc
   Flow build(const Relation& relation, const Windowing& windows);

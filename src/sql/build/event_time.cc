@@ -6,9 +6,14 @@
 namespace weir::sql {
 namespace {
 
-/// The event time is about to become another.
-void outdateTimes(Flow& flow) {
-  for (auto& entry : flow.times) entry.second.isCurrent = false;
+/// The event time is about to become another, which may lie a known span after it.
+void outdateTimes(Flow& flow, std::optional<TimeOffset> step = {}) {
+  for (auto& [column, time] : flow.times) {
+    const std::optional<TimeOffset> own = time.knownOffset();
+    time.isCurrent = false;
+    time.offset.reset();
+    if (own && step) time.offset = {own->lower - step->upper, own->upper - step->lower};
+  }
   if (flow.windows) flow.windows->isCurrent = false;
 }
 
@@ -50,7 +55,7 @@ void Builder::useTime(Flow& flow, ColumnId column, ColumnSet columns, const Span
           own, rows, [cell](const Value* row, Timestamp) { return cell.of(row); }, time.behind);
     };
   });
-  outdateTimes(flow);
+  outdateTimes(flow, time.isProcessing ? std::nullopt : time.knownOffset());
   if (isPlain || time.isProcessing)
     flow.loseTimes(quote(name) + " has become the time of its rows", column);
   flow.times[column] = {
@@ -102,16 +107,19 @@ void Builder::shiftTime(Flow& flow, Duration shift, Duration behind) {
   flow.pending = pending;
 }
 
-void Builder::noteWindowResults(Flow& flow, WindowColumns windows) const {
+void Builder::noteWindowResults(Flow& flow, std::vector<WindowColumns> same) const {
   // The operators group rows by the millisecond in which their windows end.
   const Duration unit = std::chrono::milliseconds(1);
-  const bool isExact = grainOf(columns_.typeOf(windows.last)) == unit;
   flow.loseTimes("a window's results have only window_time for their time");
-  for (const ColumnId bound : {windows.start, windows.end})
-    flow.lostTimes[bound] = "a window's bounds are plain timestamps";
-  flow.times[windows.last] = {.isCurrent = isExact, .behind = isExact ? Duration{} : unit};
-  windows.isCurrent = isExact;
-  flow.windows = std::move(windows);
+  for (WindowColumns& windows : same) {
+    const bool isExact = grainOf(columns_.typeOf(windows.last)) == unit;
+    for (const ColumnId bound : {windows.start, windows.end})
+      flow.lostTimes[bound] = "a window's bounds are plain timestamps";
+    flow.times[windows.last] = {.isCurrent = isExact, .behind = isExact ? Duration{} : unit};
+    windows.isCurrent = isExact;
+  }
+  flow.windows = same.front();
+  flow.sameWindows.assign(same.begin() + 1, same.end());
   flow.retractsLater = false;
 }
 

@@ -10,6 +10,11 @@
 
 namespace weir::sql {
 
+/// The least and the most by which a time lies after another.
+struct TimeOffset {
+  Duration lower{}, upper{};
+};
+
 /// A column for which the watermark holds.
 struct TimeAttribute {
   /// Each row's event time is this column's.
@@ -23,6 +28,10 @@ struct TimeAttribute {
   /// Its watermark is still that of its table, and not one that an operator has sent with its
   /// results.
   bool isDeclared = false;
+  /// From its row's event time, if it is not current.
+  std::optional<TimeOffset> offset;
+
+  std::optional<TimeOffset> knownOffset() const { return isCurrent ? TimeOffset{} : offset; }
 };
 
 /// The columns with the window of each row, which has come before that window closed.
@@ -39,8 +48,12 @@ struct WindowColumns {
 struct Flow {
   bool changes() const { return layout->changes(); }
 
-  /// Notes that none of its columns is a time attribute any more, and why.
+  /// Notes that none of its columns is a time attribute any more, and why. If the rows keep the
+  /// time of `kept`, so do the columns that are known to lie near that.
   void loseTimes(const std::string& why, std::optional<ColumnId> kept = {});
+  /// Whether the start and the end of its windows are among the keys. `windows` then names those.
+  bool chooseWindows(const ColumnSet& keys);
+  std::vector<WindowColumns> allWindows() const;
 
   std::size_t step = 0;
   const RowLayout* layout = nullptr;
@@ -55,13 +68,15 @@ struct Flow {
   /// For columns that were time attributes or were made from one: what happened, for messages.
   std::map<ColumnId, std::string> lostTimes;
   std::optional<WindowColumns> windows;
+  /// Further columns with the same windows, which a join has brought.
+  std::vector<WindowColumns> sameWindows;
   /// No two rows have the same values in these.
   std::optional<ColumnSet> key;
   /// A retraction has the event time of the row that replaces it, and not its own.
   bool retractsLater = false;
   /// If only its final table is asked for, its step sends that and nothing before.
   bool withholds = false;
-  /// Its rows come from the steps that a LIMIT ends.
+  /// A LIMIT may end it before its sources do.
   bool isLimited = false;
 };
 

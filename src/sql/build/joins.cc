@@ -31,7 +31,7 @@ class Builder::JoinBuilder {
     } else if (join_.isAsOf) {
       asOf();
     } else if (!asWindowed() && !asInterval()) {
-      spec_.expiry = relation_.ttl;
+      spec_.expiry = builder_.ttlOf(relation_, left_.isFinite ? right_ : left_);
       takeKeys();
       addJoin("of two tables");
       left_.loseTimes("a join with no bounds in time gives its rows in any order");
@@ -85,15 +85,26 @@ class Builder::JoinBuilder {
     return grainOf(columns_.typeOf(right)) - grainOf(columns_.typeOf(left));
   }
 
+  /// Whether the two sides must have the same window, which each then has as its `windows`.
+  bool equatesWindows() {
+    for (const WindowColumns& left : left_.allWindows()) {
+      for (const WindowColumns& right : right_.allWindows()) {
+        if (left.zone.name() == right.zone.name() && equates(left.start, right.start) &&
+            equates(left.end, right.end))
+          return left_.chooseWindows({left.start, left.end}) &&
+                 right_.chooseWindows({right.start, right.end});
+      }
+    }
+    return false;
+  }
+
   bool asWindowed() {
-    if (!left_.windows || !right_.windows || left_.changes() || right_.changes() ||
-        left_.windows->zone.name() != right_.windows->zone.name() ||
-        !equates(left_.windows->start, right_.windows->start) ||
-        !equates(left_.windows->end, right_.windows->end))
-      return false;
+    if (left_.changes() || right_.changes() || !equatesWindows()) return false;
     builder_.useWindowTime(left_, needed_);
     builder_.useWindowTime(right_, needed_);
-    const WindowColumns windows = join_.type == JoinType::Right ? *right_.windows : *left_.windows;
+    std::vector<WindowColumns> windows = (pads(true) ? right_ : left_).allWindows();
+    if (join_.type == JoinType::Inner)
+      std::ranges::copy(right_.allWindows(), std::back_inserter(windows));
     spec_.scope = JoinScope::Interval;
     spec_.bounds = between({}, {}).bounds;
     takeKeys();
@@ -139,17 +150,26 @@ class Builder::JoinBuilder {
     useTime(left_, bound->left);
     useTime(right_, bound->right);
     const Duration shift = skew(bound->left, bound->right);
-    const bool isProcessing = left_.times.at(bound->left).isProcessing;
+
     spec_.scope = JoinScope::Interval;
+    spec_.takesLate = true;
     spec_.bounds = between(*bound->lower + shift, *bound->upper + shift).bounds;
     takeKeys();
     addJoin("from " + toString(*bound->lower) + " to " + toString(*bound->upper) + " after " +
             columns_.nameOf(bound->left));
-    left_.loseTimes("an interval join keeps only the times that bound it");
     // A pair has its left row's event time, and a row alone its own.
-    left_.times[bound->left] = {.isCurrent = !pads(true), .isProcessing = isProcessing};
-    left_.times[bound->right] = {.behind = std::max(-spec_.bounds.lower, Duration{}),
-                                 .isProcessing = isProcessing};
+    for (auto& [column, time] : left_.times) {
+      time.offset = time.knownOffset();
+      time.isCurrent = time.isCurrent && !pads(true);
+    }
+    const Duration lower = pads(true) ? std::min(spec_.bounds.lower, {}) : spec_.bounds.lower;
+    const Duration upper = pads(true) ? std::max(spec_.bounds.upper, {}) : spec_.bounds.upper;
+    for (const auto& [column, time] : right_.times) {
+      if (const std::optional<TimeOffset> own = time.knownOffset())
+        left_.times[column] = {.isProcessing = time.isProcessing,
+                               .offset = {{own->lower + lower, own->upper + upper}}};
+    }
+    left_.loseTimes("an interval join keeps only the times that bound it", bound->left);
     left_.key.reset();
     return true;
   }
@@ -160,7 +180,8 @@ class Builder::JoinBuilder {
       throw Mistake(relation_.span,
                     "the left rows of a temporal join must not change, and these do",
                     "leave out FOR SYSTEM_TIME, to join with the table as it is");
-    if (left_.times.contains(time) && left_.times.at(time).isProcessing) {
+    const Flow& timed = sides_.left.contains(time) ? left_ : right_;
+    if (timed.times.contains(time) && timed.times.at(time).isProcessing) {
       spec_.scope = JoinScope::Lookup;
       takeKeys();
       if (right_.key && !right_.changes())
@@ -168,6 +189,9 @@ class Builder::JoinBuilder {
                           keeping(right_, {}));
       return addJoin("with the table as it is at each row");
     }
+    if (&timed == &right_)
+      throw Mistake(relation_.span,
+                    "FOR SYSTEM_TIME AS OF takes a time attribute of the left table");
     const auto version = std::ranges::find_if(right_.times, [](const auto& entry) {
       return entry.second.isCurrent && !entry.second.isProcessing;
     });
@@ -203,11 +227,14 @@ class Builder::JoinBuilder {
       return own && !own->lower && (bound = own);
     });
     if (!bound)
-      throw Mistake(relation_.span, "ASOF JOIN needs a condition on two timestamps that looks back",
-                    "as in ON a.k = b.k AND a.ts >= b.ts");
+      throw Mistake(
+          relation_.span,
+          "ASOF JOIN needs a condition that looks back, on two timestamp columns of one kind",
+          "as in ON a.k = b.k AND a.ts >= b.ts; CAST a date or a string in a subquery first");
     takeKeys();
     if (left_.changes() || right_.changes())
-      throw Mistake(relation_.span, "ASOF JOIN needs rows that do not change, and these do");
+      throw Mistake(relation_.span, "ASOF JOIN needs rows that do not change, and these do",
+                    "aggregate by windows, and join on window_time");
     if (!right_.times.contains(bound->right))
       builder_.keep(
           right_,
@@ -223,6 +250,7 @@ class Builder::JoinBuilder {
     const Duration shift = -upper - skew(left, right);
     if (shift != Duration{}) builder_.shiftTime(right_, shift, std::max(-shift, Duration{}));
     spec_.scope = JoinScope::AsOf;
+    spec_.takesLate = true;
     addJoin("as of " + columns_.nameOf(left));
     left_.loseTimes("an as-of join keeps only the left time that it goes by", left);
   }
@@ -302,9 +330,13 @@ class Builder::JoinBuilder {
                 const ColumnIds& rightKeys) const {
     static constexpr std::array kinds{"inner", "left", "right", "full", "semi", "anti"};
     Work work{"join", kinds[static_cast<std::size_t>(join_.type)] + (" join " + scope)};
-    work.meaning = work.detail.substr(0, work.detail.find(' ')) + " join " +
-                   std::to_string(static_cast<int>(spec_.scope)) + ' ' +
-                   toString(spec_.bounds.lower) + ' ' + toString(spec_.bounds.upper);
+    static constexpr std::array scopes{"by interval", "by window", "as of", "by lookup",
+                                       "of tables"};
+    work.meaning = kinds[static_cast<std::size_t>(join_.type)] + std::string(" join ") +
+                   scopes[static_cast<std::size_t>(spec_.scope)];
+    if (spec_.scope == JoinScope::Interval)
+      work.meaning +=
+          " from " + toString(spec_.bounds.lower) + " to " + toString(spec_.bounds.upper);
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       const char* const sign = keys_[i].matchesNulls ? " IS NOT DISTINCT FROM " : " = ";
       work.detail += (i == 0 ? " on " : ", ") + columns_.nameOf(leftKeys[i]) + sign +

@@ -72,8 +72,8 @@ Flow Builder::build(const Relation& relation, const Match& match) {
                 textOf(match.order, byOrigin()) + " within " +
                 toString(match.within.value_or(Duration{})) + ", then " +
                 std::to_string(static_cast<int>(spec.pattern.skip)) + spec.pattern.skipTarget,
-            match.within ? Step::State::Bounded : keeping(flow, relation.ttl)};
-  if (!match.within) spec.expiry = relation.ttl;
+            match.within ? Step::State::Bounded : keeping(flow, ttlOf(relation, flow))};
+  if (!match.within) spec.expiry = ttlOf(relation, flow);
   for (const auto& [variable, condition] : match.conditions) {
     spec.pattern.define(
         variable,

@@ -64,7 +64,7 @@ Flow Builder::build(const Relation& relation, const Over& over) {
     flow.loseTimes(
         "the rows of OVER change at any time, unless it is ordered by a time attribute alone, "
         "ascending");
-    flow.withholds = !relation.ttl;
+    flow.withholds = !ttlOf(relation, flow);
     return flow;
   }
   // The engine's operator has one frame.
@@ -77,7 +77,6 @@ Flow Builder::build(const Relation& relation, const Over& over) {
       return fits;
     });
     addOver(flow, part, relation.used + readsOf(relation), relation, true);
-    flow.loseTimes("OVER keeps only the time that it is ordered by", over.order[0].column);
   }
   return flow;
 }
@@ -97,10 +96,10 @@ void Builder::addOver(Flow& flow, const Over& over, const ColumnSet& used, const
   std::ranges::stable_sort(calls, {},
                            [&](const OverCall& each) { return originOf(each.call.result); });
 
-  OverPlan plan{flow.layout, nullptr, keyCellsOf(flow, keys), {}, {}, relation.ttl};
+  OverPlan plan{flow.layout, nullptr, keyCellsOf(flow, keys), {}, {}, ttlOf(relation, flow)};
   const bool forgets = frame.interval && std::ranges::all_of(calls, isAggregate);
   Work work{.name = "over",
-            .state = forgets ? Step::State::Bounded : keeping(flow, relation.ttl),
+            .state = forgets ? Step::State::Bounded : keeping(flow, ttlOf(relation, flow)),
             .cells = flow.cells,
             .changes = !isByTime};
   for (const OverCall& each : calls) {
@@ -117,6 +116,8 @@ void Builder::addOver(Flow& flow, const Over& over, const ColumnSet& used, const
     return isByTime ? defineOverStream(plan, frame, arrivalOrder)
                     : defineOverTable(plan, sortPlacesOf(flow, over.order));
   });
+  if (isByTime && !arrivalOrder)
+    flow.loseTimes("OVER keeps only the time that it is ordered by", over.order[0].column);
 }
 
 }  // namespace weir::sql

@@ -1,5 +1,7 @@
 #include "sql/build/plan.h"
 
+#include "weir/runtime/detail/operator_notes.h"
+
 #include <array>
 
 namespace weir::sql {
@@ -39,6 +41,8 @@ void Plan::addTo(Graph& graph) const {
     for (const std::size_t input : step.inputs) inputs.push_back(outputs[input]);
     outputs.push_back(step.add(graph, step.name, inputs));
   }
+  // A job that has finished does not pass for another.
+  if (!outputs.empty()) detail::notesOf(graph, outputs.front()).values = meaning;
 }
 
 }  // namespace weir::sql

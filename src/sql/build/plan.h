@@ -49,8 +49,12 @@ struct Plan {
   void addTo(Graph& graph) const;
 
   std::vector<Step> steps;
+  /// One spelling of what its results are.
+  std::string meaning;
   /// All its inputs end.
   bool isFinite = true;
+  /// It gives a result only once they have.
+  bool waitsForEnd = false;
   /// The steps point into these.
   std::shared_ptr<Layouts> layouts;
 };

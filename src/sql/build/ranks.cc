@@ -27,7 +27,8 @@ Flow Builder::build(const Relation& relation, const Top& top) {
   const ColumnSet used = relation.inputs[0]->used, keys = setOf(top.partition);
   const bool isByTime =
       !top.order.empty() && flow.times.contains(top.order[0].column) && !flow.changes();
-  if (top.count && *top.count <= top.skip) {
+  if (top.count && *top.count <= top.skip &&
+      (!top.isClause || flow.changes() || !top.order.empty())) {
     keep(flow, constantOf(Value::ofBoolean(false), Type::Boolean));
     return flow;
   }
@@ -45,7 +46,8 @@ Flow Builder::build(const Relation& relation, const Top& top) {
                 return graph.add<LimitRows>(name, rows, skip, count);
               };
             });
-    flow.isLimited = top.count.has_value();
+    flow.isLimited = flow.isLimited || top.count;
+    flow.isFinite = flow.isFinite || (top.count && !options_.isEndless);
   } else if (!top.count && !isWhole(flow)) {
     throw Mistake(relation.span,
                   "a stream can be sorted only by a time attribute, ascending, since a later row "
@@ -53,22 +55,21 @@ Flow Builder::build(const Relation& relation, const Top& top) {
                   mode_ == Mode::Automatic || !flow.isFinite
                       ? "add LIMIT, to keep the first rows up to date"
                       : "add LIMIT, or run it with --mode automatic");
-  } else if (flow.windows && !flow.changes() && keys.contains(flow.windows->start) &&
-             keys.contains(flow.windows->end)) {
+  } else if (!flow.changes() && flow.chooseWindows(keys)) {
     useWindowTime(flow, used);
-    const WindowColumns windows = *flow.windows;
+    const std::vector<WindowColumns> windows = flow.allWindows();
     rank(flow, top, used, {}, std::chrono::milliseconds(1));
     noteWindowResults(flow, windows);
   } else if (isByTime && top.order.size() == 1 && top.count == 1 &&
              !(top.isClause && isWhole(flow))) {
     deduplicate(flow, top, relation.used + keys, relation);
   } else {
-    rank(flow, top, used, top.partition.empty() ? std::nullopt : relation.ttl, {});
+    rank(flow, top, used, top.partition.empty() ? std::nullopt : ttlOf(relation, flow), {});
     flow.loseTimes(
         "the rows of a top change at any time, unless it is partitioned by window_start and "
         "window_end");
     flow.key = top.count == 1 ? std::optional(keys) : std::nullopt;
-    flow.withholds = top.partition.empty() || !relation.ttl;
+    flow.withholds = top.partition.empty() || !ttlOf(relation, flow);
   }
   return flow;
 }
@@ -79,21 +80,24 @@ void Builder::deduplicate(Flow& flow, const Top& top, const ColumnSet& used,
   const ColumnIds keys = inOrder(setOf(top.partition));
   const bool byTime = !flow.times.at(time).isProcessing;
   if (byTime) useTime(flow, time, used, relation.span, "deduplication");
-  const Step::State state = keys.empty() ? Step::State::Fixed : keeping(flow, relation.ttl);
+  const Step::State state =
+      keys.empty() ? Step::State::Fixed : keeping(flow, ttlOf(relation, flow));
   if (top.order[0].descends) {
-    keepLast(flow, keys, used, byTime, relation.ttl, state);
+    keepLast(flow, keys, used, byTime, ttlOf(relation, flow), state);
   } else {
     calculate(flow, cellsFor(flow, used));
-    addKeyedStep(flow,
-                 {"first", "the first row" + (keys.empty() ? "" : " of each " + namesOf(keys)),
-                  originsOf(keys) + " by " + originOf(time), state, flow.cells},
-                 [&](const RowLayout& rows) {
-                   return defineFirst(
-                       {keyCellsOf(flow, keys).selector(), {}, copying(rows.size()), relation.ttl},
-                       byTime ? RowOrder::ByEventTime : RowOrder::ByArrival);
-                 });
+    addKeyedStep(
+        flow,
+        {"first", "the first row" + (keys.empty() ? "" : " of each " + namesOf(keys)),
+         originsOf(keys) + " by " + originOf(time), state, flow.cells},
+        [&](const RowLayout& rows) {
+          return defineFirst(
+              {keyCellsOf(flow, keys).selector(), {}, copying(rows.size()), ttlOf(relation, flow)},
+              byTime ? RowOrder::ByEventTime : RowOrder::ByArrival);
+        });
   }
-  flow.loseTimes("deduplication keeps only the time that it is ordered by", time);
+  if (byTime || flow.changes())
+    flow.loseTimes("deduplication keeps only the time that it is ordered by", time);
   flow.key = setOf(keys);
   if (top.rank) define(flow, *top.rank, bigint(1));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sql/build/builder.h"
+#include "sql/operators/results.h"
 #include "sql/plan/rewrites.h"
 #include "weir/operators/relational/rows_by_key.h"
 
@@ -14,6 +15,7 @@ void Builder::write(const Target& target, const Relation& relation, bool isAlone
   Flow flow = build(relation);
   const TableWriter& writer = target.writer ? *target.writer : options_.result;
   const ColumnIds cells = target.query.ids();
+  plan_.meaning += originsOf(cells) + " of " + flow.history + ';';
   const auto copying = [](const RowLayout& output) {
     return [&output](void* result, const void* tuple, UpsertKind /*kind*/) {
       std::copy_n(cellsOf(tuple), output.size(), cellsOf(result));
@@ -30,6 +32,7 @@ void Builder::write(const Target& target, const Relation& relation, bool isAlone
                  });
     flow.pending = pending;
   }
+  plan_.waitsForEnd = plan_.waitsForEnd || givesTable;
   const bool changes = flow.changes() && !givesTable;
   if (changes && writer.mode == ChangeMode::AppendOnly) {
     throw Mistake(target.span,
@@ -38,29 +41,47 @@ void Builder::write(const Target& target, const Relation& relation, bool isAlone
                   "aggregate by window_start and window_end, or write to a table that has a "
                   "PRIMARY KEY or takes changes, as upsert-kafka does");
   }
-  if (changes && writer.mode == ChangeMode::Upserts) {
+  const bool upserts = changes && writer.mode == ChangeMode::Upserts;
+  // An operator's update stays with its key, but that of a table may not.
+  const bool hasKey =
+      flow.key == setOf(target.primaryKey) && plan_.steps[flow.step].state != Step::State::None;
+  if (upserts && !hasKey) {
     calculate(flow, inOrder(setOf(cells)));
-    addKeyedStep(flow,
-                 {"upserts", "by " + namesOf(target.primaryKey),
-                  originsOf(target.primaryKey) + ": " + originsOf(flow.cells),
-                  keeping(flow, relation.ttl), flow.cells, true},
-                 [&](const RowLayout& rows) {
-                   return defineUpserts({keyCellsOf(flow, target.primaryKey).selector(),
-                                         layouts_.rowTypes({&rows}), copying(rows), relation.ttl});
-                 });
+    addKeyedStep(
+        flow,
+        {"upserts", "by " + namesOf(target.primaryKey),
+         originsOf(target.primaryKey) + ": " + originsOf(flow.cells),
+         keeping(flow, ttlOf(relation, flow)), flow.cells, true},
+        [&](const RowLayout& rows) {
+          return defineUpserts({keyCellsOf(flow, target.primaryKey).selector(),
+                                layouts_.rowTypes({&rows}), copying(rows), ttlOf(relation, flow)});
+        });
   }
   std::vector<std::string> names;
-  for (const NamedColumn& column : target.query.columns) names.push_back(column.name);
+  ResultRecipe recipe;
+  for (const NamedColumn& column : target.query.columns) {
+    // A printed change has its kind under this name.
+    names.push_back(changes && !target.writer && column.name == "op" ? "op0" : column.name);
+    recipe.columns[column.name] = originOf(column.id);
+  }
+  for (const auto& [expression, column] : flow.pending) {
+    if (!column) recipe.conditions.insert(canonicalText(*expression, byOrigin()));
+  }
   using enum Calculate::Changes;
   calculate(flow, cells, &layouts_.of(names, target.types, changes),
-            changes          ? Mend
+            upserts          ? AsUpserts
+            : changes        ? Mend
             : flow.changes() ? AskForFinalTable
                              : Pass);
 
-  const bool stops = flow.isLimited && isAlone && options_.stopsAtLimit && !target.writer;
-  const auto add = [write = writer.add, layouts = &layouts_, rows = flow.layout, stops](
-                       Graph& graph, const std::string&, std::span<const PortId> from) {
+  const bool stops = flow.isLimited && isAlone && options_.stopsAtLimit;
+  const auto add = [write = writer.add, layouts = &layouts_, rows = flow.layout, stops, recipe,
+                    guards = changes && !upserts](Graph& graph, const std::string& name,
+                                                  std::span<const PortId> from) {
     write(graph, *layouts, *rows, from[0]);
+    if (guards)
+      graph.connectPorts(from[0],
+                         graph.add<GuardRetractions>(name + "-changes", *rows, recipe).in());
     if (stops) graph.connectPorts(from[0], graph.add<StopAtEnd>("stop", *rows).in());
     return PortId();
   };

@@ -81,14 +81,19 @@ Flow Builder::build(const Relation& relation, const Watermark& watermark) {
   const auto cellOf = [&](ColumnId column) {
     return TimeCell(*flow.layout, placeOf(flow, column), columns_.nameOf(column));
   };
+  // Flink sends its watermarks only now and then, so its users' rows that tie are seldom late.
+  const bool isTight = watermark.delay == Duration{} && (mode_ == Mode::Flink || watermark.claim);
+  const Duration delay = watermark.delay == Duration{} && !isTight
+                             ? grainOf(columns_.typeOf(watermark.time))
+                             : watermark.delay;
   // The engine's watermark is a tick behind the greatest time less the lag.
-  EventTimeOptions options{.lag = watermark.delay - tick, .idleTimeout = watermark.idleTimeout};
+  EventTimeOptions options{.lag = delay - tick, .idleTimeout = watermark.idleTimeout};
   if (mode_ == Mode::Flink) options.jumpLimit = std::nullopt;
   const std::optional<TimeCell> claim =
       watermark.claim ? std::optional(cellOf(*watermark.claim)) : std::nullopt;
   const auto words = [&](const auto& nameOf) {
     return nameOf(watermark.time) +
-           (claim ? ", up to " + nameOf(*watermark.claim) : " less " + toString(watermark.delay));
+           (claim ? ", up to " + nameOf(*watermark.claim) : " less " + toString(delay));
   };
   Work work{.name = "watermark",
             .detail = words(byName()),
@@ -110,8 +115,7 @@ Flow Builder::build(const Relation& relation, const Watermark& watermark) {
       };
     });
   }
-  flow.times[watermark.time] = {
-      .isCurrent = true, .isTight = watermark.delay == Duration{}, .isDeclared = true};
+  flow.times[watermark.time] = {.isCurrent = true, .isTight = isTight, .isDeclared = true};
   return normalized(flow, relation);
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "io/identity/log_parts.h"
 #include "sql/connectors/reader_options.h"
 
 namespace weir::sql {
@@ -11,6 +12,8 @@ template <class Read>
 auto readingInSql(const Read& read, bool isOfRows = false) {
   try {
     return read();
+  } catch (const detail::MoreMayCome&) {
+    throw;
   } catch (const DataError& error) {
     const std::string message = inWordsOfSql(error.what());
     // A reader names the option that helps, if there is a better one.

@@ -116,8 +116,9 @@ std::vector<Place> writtenPlaces(const StoredTable& table,
   return places;
 }
 
-void addFileSink(Graph& graph, const std::string& name, const OutputFile& file,
-                 const Schema& record, const RowLayout& rows, PortId from) {
+void addFileSink(Graph& graph, const std::string& name, OutputFile file, const Schema& record,
+                 const RowLayout& rows, PortId from) {
+  file.mayChangeColumns = file.path == "-" || file.path == "/dev/stderr";
   graph.connectPorts(from, graph.add<FileSink<AnyRow>>(name, file, record, &rows.tupleType()).in());
 }
 

@@ -15,7 +15,7 @@ namespace weir::sql {
 std::vector<Place> writtenPlaces(const StoredTable& table,
                                  const std::map<std::string, Type>& writable = {});
 
-void addFileSink(Graph& graph, const std::string& name, const OutputFile& file,
-                 const Schema& record, const RowLayout& rows, PortId from);
+void addFileSink(Graph& graph, const std::string& name, OutputFile file, const Schema& record,
+                 const RowLayout& rows, PortId from);
 
 }  // namespace weir::sql

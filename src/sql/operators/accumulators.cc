@@ -46,8 +46,10 @@ void addWhole(const PlacedCall& call, Accumulator& own, Int128 amount) {
   if (__builtin_add_overflow(own.whole, amount, &own.whole)) throwOverflow(call);
 }
 
+bool isMax(const PlacedCall& call) { return call.function == Function::Max; }
+
 template <class T>
-[[gnu::always_inline]] inline void keepExtreme(const PlacedCall& call, bool isFirst, T& kept,
+[[gnu::always_inline]] inline void keepExtreme(bool keepsGreater, bool isFirst, T& kept,
                                                const T& next) {
   bool isLess = next < kept, isGreater = kept < next;
   if constexpr (std::is_floating_point_v<T>) {
@@ -55,7 +57,7 @@ template <class T>
     isLess |= std::isnan(kept);
     isGreater |= std::isnan(next);
   }
-  if (isFirst || (call.function == Function::Max ? isGreater : isLess)) kept = next;
+  if (isFirst || (keepsGreater ? isGreater : isLess)) kept = next;
 }
 
 /// Whether a row at this place takes over as the first or the last.
@@ -73,7 +75,7 @@ bool isEndmost(const PlacedCall& call, Accumulator& own, const std::string& orde
   switch (call.function) {
     case Function::Min:
     case Function::Max:
-      return keepExtreme(call, own.count == 0, rest.value, value.text());
+      return keepExtreme(isMax(call), own.count == 0, rest.value, value.text());
     case Function::PopulationVariance:
     case Function::SampleVariance:
       return detail::Moments<double>::add(rest.moments, value.real(), arrival);
@@ -107,10 +109,10 @@ bool isEndmost(const PlacedCall& call, Accumulator& own, const std::string& orde
   } else if ((function == Function::Min || function == Function::Max) &&
              value.form() != Value::Form::Text) {
     if (value.form() == Value::Form::Real || value.form() == Value::Form::Single) {
-      keepExtreme<double>(call, own.count == 0, own.real,
+      keepExtreme<double>(isMax(call), own.count == 0, own.real,
                           value.form() == Value::Form::Real ? value.real() : value.single());
     } else {
-      keepExtreme(call, own.count == 0, own.whole, wholeOf(value));
+      keepExtreme(isMax(call), own.count == 0, own.whole, wholeOf(value));
     }
   } else if (function != Function::Count) {
     foldRest(call, own, value, row, arrival);
@@ -125,6 +127,13 @@ bool isEndmost(const PlacedCall& call, Accumulator& own, const std::string& orde
   const std::size_t before = counts.size();
   Counts::add(counts, packed(call, value), arrival);
   return counts.size() > before;
+}
+
+[[gnu::noinline]] void addToAny(const PlacedCall& call, Accumulator& own, const Value* row,
+                                Arrival arrival) {
+  const Value* const value = argumentOf(call, row);
+  if (value != nullptr && (!call.isDistinct || isNew(call, own, *value, arrival)))
+    fold(call, own, *value, row, arrival);
 }
 
 /// Those that both have must count once, and as early as either had them.
@@ -159,9 +168,10 @@ void mergeOne(const PlacedCall& call, Accumulator& own, const Accumulator& other
       break;
     case Function::Min:
     case Function::Max:
-      keepExtreme(call, false, own.whole, other.whole);
-      keepExtreme(call, false, own.real, other.real);
-      if (!other.rest.empty()) keepExtreme(call, false, own.more().value, other.rest.front().value);
+      keepExtreme(isMax(call), false, own.whole, other.whole);
+      keepExtreme(isMax(call), false, own.real, other.real);
+      if (!other.rest.empty())
+        keepExtreme(isMax(call), false, own.more().value, other.rest.front().value);
       break;
     case Function::PopulationVariance:
     case Function::SampleVariance:
@@ -279,23 +289,57 @@ bool PlacedCall::ignoresOrder() const {
          function != Function::Own;
 }
 
+Accumulators::Accumulators(std::vector<PlacedCall> calls) : calls_(std::move(calls)) {
+  std::ranges::transform(calls_, std::back_inserter(shortcuts_), shortcutOf);
+}
+
+Accumulators::Shortcut Accumulators::shortcutOf(const PlacedCall& call) {
+  if (call.filter || call.isDistinct) return {};
+  if (!call.argument) return {Shortcut::CountRows};
+  const bool isReal = call.argumentType.is(Type::Double);
+  if (!isReal && !call.argumentType.isInteger()) return {};
+  const auto argument = static_cast<std::uint32_t>(*call.argument);
+  if (call.function == Function::Sum || call.function == Function::Average)
+    return {isReal ? Shortcut::AddReal : Shortcut::AddInteger, argument};
+  if (call.function == Function::Min)
+    return {isReal ? Shortcut::MinReal : Shortcut::MinInteger, argument};
+  if (call.function == Function::Max)
+    return {isReal ? Shortcut::MaxReal : Shortcut::MaxInteger, argument};
+  return {};
+}
+
 bool Accumulators::anyGrows() const { return std::ranges::any_of(calls_, &PlacedCall::grows); }
 
 Accumulators Accumulators::extract(const std::function<bool(const PlacedCall&)>& test) {
-  Accumulators taken;
-  std::ranges::copy_if(calls_, std::back_inserter(taken.calls_), test);
+  std::vector<PlacedCall> taken;
+  std::ranges::copy_if(calls_, std::back_inserter(taken), test);
   std::erase_if(calls_, test);
-  return taken;
+  *this = Accumulators(calls_);
+  return Accumulators(taken);
 }
 
 void Accumulators::add(State& state, const Value* row, Arrival arrival) const {
-  if (state.size() != calls_.size()) state.resize(calls_.size());
-  Accumulator* own = state.data();
-  for (const PlacedCall& call : calls_) {
-    const Value* const value = argumentOf(call, row);
-    if (value != nullptr && (!call.isDistinct || isNew(call, *own, *value, arrival)))
-      fold(call, *own, *value, row, arrival);
-    ++own;
+  if (state.size() != shortcuts_.size()) state.resize(shortcuts_.size());
+  Accumulator* next = state.data();
+  for (const auto& [kind, argument] : shortcuts_) {
+    Accumulator& own = *next++;
+    const Value& value = row[argument];
+    if (kind == Shortcut::None) {
+      addToAny(calls_[&own - state.data()], own, row, arrival);
+      continue;
+    }
+    if (kind != Shortcut::CountRows && value.isNull()) continue;
+    const bool isFirst = own.count++ == 0;
+    // No stream is long enough for its integers to fill 128 bits.
+    if (kind == Shortcut::AddInteger) {
+      own.whole += value.integer();
+    } else if (kind == Shortcut::AddReal) {
+      own.real += value.real();
+    } else if (kind >= Shortcut::MinReal) {
+      keepExtreme(kind == Shortcut::MaxReal, isFirst, own.real, value.real());
+    } else if (kind >= Shortcut::MinInteger) {
+      keepExtreme<Int128>(kind == Shortcut::MaxInteger, isFirst, own.whole, value.integer());
+    }
   }
 }
 

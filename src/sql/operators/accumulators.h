@@ -65,7 +65,7 @@ class Accumulators {
   /// One for each call, or none before the first row.
   using State = std::vector<Accumulator>;
 
-  explicit Accumulators(std::vector<PlacedCall> calls = {}) : calls_(std::move(calls)) {}
+  explicit Accumulators(std::vector<PlacedCall> calls = {});
 
   const std::vector<PlacedCall>& calls() const { return calls_; }
   bool empty() const { return calls_.empty(); }
@@ -81,7 +81,26 @@ class Accumulators {
   void finish(const State& state, Value* row) const;
 
  private:
+  /// The commonest calls, with all that can be chosen before there is a row.
+  struct Shortcut {
+    enum Kind : std::uint32_t {
+      None,
+      CountRows,
+      AddInteger,
+      AddReal,
+      MinInteger,
+      MaxInteger,
+      MinReal,
+      MaxReal
+    };
+    Kind kind;
+    std::uint32_t argument;
+  };
+
+  static Shortcut shortcutOf(const PlacedCall& call);
+
   std::vector<PlacedCall> calls_;
+  std::vector<Shortcut> shortcuts_;
 };
 
 }  // namespace weir::sql

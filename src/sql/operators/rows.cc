@@ -43,15 +43,18 @@ std::size_t Calculate::setKinds(const void* inputs, Value* rows,
                                 std::span<std::uint32_t> kept) const {
   using enum ChangeKind;
   const auto kindAt = [&](std::size_t i) { return input_.kindOf(input_.rowAt(inputs, kept[i])); };
-  const auto isHalf = [&](std::size_t i) {
-    return i < kept.size() && (kindAt(i) == Retract || kindAt(i) == Update);
+  const auto isAt = [&](std::size_t i, ChangeKind kind) {
+    return i < kept.size() && kindAt(i) == kind;
   };
   std::size_t size = 0;
   for (std::size_t i = 0; i < kept.size(); ++i) {
     ChangeKind kind = kindAt(i);
-    if (changes_ == Changes::DropRetractions && kind == Retract) continue;
-    if (changes_ == Changes::Mend && kind == Retract && !isHalf(i + 1)) kind = Delete;
-    if (changes_ == Changes::Mend && kind == Update && !isHalf(i - 1)) kind = Insert;
+    if (changes_ == Changes::Mend || changes_ == Changes::AsUpserts) {
+      if (kind == Retract && !(isAt(i + 1, Update) && kept[i + 1] == kept[i] + 1)) kind = Delete;
+      if (kind == Update && !(isAt(i - 1, Retract) && kept[i - 1] + 1 == kept[i])) kind = Insert;
+    }
+    if (kind == Retract && (changes_ == Changes::DropRetractions || changes_ == Changes::AsUpserts))
+      continue;
     if (size != i) {
       std::move(output_.rowAt(rows, i), output_.rowAt(rows, i + 1), output_.rowAt(rows, size));
       kept[size] = kept[i];
@@ -133,12 +136,6 @@ void LimitRows::process(const Batch<AnyRow>& batch, std::size_t /*port*/) {
   if (from < to)
     submitBatch(0, detail::RawBatch::of(batch).slice(*model().outputs[0].type, from, to));
   if (seen_ >= end_) closeOutputs();
-}
-
-StopAtEnd::StopAtEnd(const RowLayout& rows) : Operator({.inputs = {{.type = &rows.tupleType()}}}) {}
-
-void StopAtEnd::process(Punctuation punctuation, std::size_t /*port*/) {
-  if (punctuation == Punctuation::FinalMarker) requestShutdown();
 }
 
 ValuesSource::ValuesSource(const RowLayout& rows, std::vector<Expressions> values)

@@ -21,6 +21,8 @@ class Calculate final : public Stage<AnyRow, AnyRow> {
     /// For a sink. Half an update, whose other half is filtered out, becomes an insertion or a
     /// deletion.
     Mend,
+    /// Likewise, and then a whole update is only its new row.
+    AsUpserts,
     DropRetractions,
     /// The operator before it sends its final table and nothing else, if that is all that is asked.
     AskForFinalTable,
@@ -81,14 +83,6 @@ class LimitRows final : public RowOperator {
 
  private:
   std::int64_t skip_, end_, seen_ = 0;
-};
-
-/// Stops the job when its stream ends, since the sources of a LIMIT would otherwise read on.
-class StopAtEnd final : public Operator<Inputs<Batch<AnyRow>>, Outputs<>> {
- public:
-  explicit StopAtEnd(const RowLayout& rows);
-  void process(const Batch<AnyRow>& /*batch*/, std::size_t /*port*/) override {}
-  void process(Punctuation punctuation, std::size_t port) override;
 };
 
 /// The rows of VALUES.

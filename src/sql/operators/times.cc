@@ -23,8 +23,8 @@ OperatorModel timeModel(const RowLayout& rows, OutputTime time, Duration lag) {
 Timestamp TimeCell::of(const Value* row) const {
   if (row[place].isNull()) {
     throw DataError("the time " + quote(name) +
-                    " is NULL in a row: filter such rows out before it is used, or give it a value "
-                    "with COALESCE");
+                    " is NULL in a row: filter such rows out, or for a table's watermark compute a "
+                    "column with COALESCE");
   }
   return toTimestamp(row[place].moment()) + rest;
 }

@@ -18,6 +18,21 @@ struct KeyOfRow {
   std::string_view operator()(const KeyedRow& row) const { return row.key; }
 };
 
+/// A key that is one string is its text, and so needs no copy. If it is NULL or begins with this,
+/// it is packed as other keys are, behind this.
+constexpr char packedMark = '\xff';
+
+bool hasTextKey(const WindowAggregation& plan) {
+  return plan.keys.size() == 1 && plan.input->types()[plan.keys.places()[0]].isString();
+}
+
+Value* unpackKey(const WindowAggregation& plan, std::string_view key, Value* cells) {
+  if (!hasTextKey(plan)) return plan.keys.unpack(key, cells);
+  if (key.starts_with(packedMark)) return plan.keys.unpack(key.substr(1), cells);
+  cells->setText(key);
+  return cells + 1;
+}
+
 /// If its input changes, a window counts its rows, and aggregates those that are left as it fires.
 template <bool Grows>
 struct WindowFold {
@@ -55,7 +70,7 @@ class FillResult {
 
   void fill(void* tuple,
             const WindowResult<std::string, const Accumulators::State*>& result) const {
-    Value* const bounds = plan_->keys.unpack(result.key, cellsOf(tuple));
+    Value* const bounds = unpackKey(*plan_, result.key, cellsOf(tuple));
     if (plan_->showsBounds) {
       bounds[0].setMoment(plan_->zone.toLocal(toMoment(result.window.start)));
       bounds[1].setMoment(plan_->zone.toLocal(toMoment(result.window.end)));
@@ -171,15 +186,27 @@ class WindowAggregate final : public RowOperator, public detail::WindowRunner {
  private:
   void findKeys(const Batch<AnyRow>& batch) {
     keyBytes_.clear();
+    packed_.clear();
     rows_.resize(batch.size());
-    ends_.resize(batch.size());
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      rows_[i].cells = aggregation_->input->rowAt(batch.tuples.data(), i);
-      aggregation_->keys.append(rows_[i].cells, keyBytes_);
-      ends_[i] = keyBytes_.size();
+    const bool isText = hasTextKey(*aggregation_);
+    const std::size_t place = isText ? aggregation_->keys.places()[0] : 0,
+                      width = aggregation_->input->width();
+    const Value* cells = cellsOf(batch.tuples.data());
+    for (KeyedRow& row : rows_) {
+      row.cells = std::exchange(cells, cells + width);
+      if (isText && !row.cells[place].isNull()) {
+        row.key = row.cells[place].text();
+        if (!row.key.starts_with(packedMark)) continue;
+      }
+      if (isText) keyBytes_ += packedMark;
+      aggregation_->keys.append(row.cells, keyBytes_);
+      packed_.emplace_back(&row, keyBytes_.size());
     }
-    for (std::size_t i = 0, start = 0; i < batch.size(); start = ends_[i++])
-      rows_[i].key = {&keyBytes_[start], ends_[i] - start};
+    std::size_t start = 0;
+    for (const auto& [row, end] : packed_) {
+      row->key = {&keyBytes_[start], end - start};
+      start = end;
+    }
   }
 
   void onWatermark(Timestamp watermark) override { takeWatermark(watermark); }
@@ -196,7 +223,8 @@ class WindowAggregate final : public RowOperator, public detail::WindowRunner {
   ShardMaker shards_;
   std::vector<KeyedRow> rows_;
   std::string keyBytes_;
-  std::vector<std::size_t> ends_;
+  /// The rows whose keys are there, and where each ends.
+  std::vector<std::pair<KeyedRow*, std::size_t>> packed_;
   std::vector<Timestamp> starts_;
 };
 

@@ -11,20 +11,18 @@ bool readsBounds(const ColumnSet& columns, const Windowing& windows) {
 }
 
 /// The relation without its `Windowing`, if the steps above that take rows one by one and do not
-/// look at their windows. Otherwise null.
+/// look at their windows. Otherwise null. As in Flink, a row that they drop then holds no session
+/// open.
 RelationPtr withoutWindows(const Relation& relation, std::optional<Windowing>& windows) {
   if (const auto* found = relation.as<Windowing>()) {
     windows = *found;
     return relation.inputs[0];
   }
-  const bool keepsRows = relation.as<Project>() != nullptr;
-  if (!keepsRows && relation.as<Filter>() == nullptr && relation.as<Unnest>() == nullptr)
+  if (relation.as<Project>() == nullptr && relation.as<Filter>() == nullptr &&
+      relation.as<Unnest>() == nullptr)
     return nullptr;
   const RelationPtr input = withoutWindows(*relation.inputs[0], windows);
   if (!input || readsBounds(readsOf(relation), *windows)) return nullptr;
-  // A row that is dropped has still held its session open.
-  if (!keepsRows && windows->kind == Windowing::Kind::Session && !windows->isInGroupBy)
-    return nullptr;
   return withInputs(relation, {input});
 }
 

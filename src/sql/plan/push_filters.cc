@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "sql/plan/rewrites.h"
 
@@ -26,12 +27,48 @@ void append(Expressions& conditions, const Expressions& more) {
   conditions.insert(conditions.end(), more.begin(), more.end());
 }
 
+/// Whether it is sure to be NULL if all those columns are.
+bool isNullWith(const Expression& expression, const ColumnSet& nulls) {
+  if (expression.isColumn()) return nulls.contains(expression.column);
+  static const std::set<std::string> strict{
+      "=", "<>", "<",  "<=",  ">",    ">=",   "+",     "-",     "*",
+      "/", "%",  "||", "NOT", "LIKE", "CAST", "UPPER", "LOWER", "ABS"};
+  const auto isNull = [&](const ExpressionPtr& part) { return isNullWith(*part, nulls); };
+  // Rows with NULLs may still be known to differ.
+  if (expression.arguments.empty() || !expression.arguments[0]->type.parts.empty()) return false;
+  return expression.calls("IN") ? isNull(expression.arguments[0])
+                                : strict.contains(expression.name) &&
+                                      std::ranges::any_of(expression.arguments, isNull);
+}
+
+bool rejects(const Expression& condition, const ColumnSet& nulls) {
+  const Expressions& parts = condition.arguments;
+  const auto partRejects = [&](const ExpressionPtr& part) { return rejects(*part, nulls); };
+  if (condition.calls("AND") || condition.calls("IS TRUE"))
+    return std::ranges::any_of(parts, partRejects);
+  if (condition.calls("OR")) return std::ranges::all_of(parts, partRejects);
+  if (condition.calls("NOT") && parts[0]->calls("IS NULL"))
+    return isNullWith(*parts[0]->arguments[0], nulls);
+  return isNullWith(condition.calls("IS NOT NULL") ? *parts[0] : condition, nulls);
+}
+
+/// An outer join need not pad the rows that the conditions above it drop.
+JoinType narrowed(JoinType type, const Expression& above, const ColumnSet& left,
+                  const ColumnSet& right) {
+  using enum JoinType;
+  if (type != Left && type != Right && type != Full) return type;
+  const bool keepsLeft = type != Right && !rejects(above, right),
+             keepsRight = type != Left && !rejects(above, left);
+  return keepsLeft ? (keepsRight ? Full : Left) : keepsRight ? Right : Inner;
+}
+
 RelationPtr pushDown(const RelationPtr& relation, Expressions conditions);
 
 RelationPtr pushIntoJoin(const Relation& relation, Expressions above) {
   using enum JoinType;
   Join join = *relation.as<Join>();
   const ColumnSet left = columnsOf(*relation.inputs[0]), right = columnsOf(*relation.inputs[1]);
+  join.type = narrowed(join.type, *allOf(above), left, right);
   // An as-of join picks a version by its own conditions, and only then do the others count.
   if (join.type == Inner && !join.isAsOf) {
     std::erase_if(above, [&](const ExpressionPtr& condition) {

@@ -209,24 +209,48 @@ class Lexer {
   bool inHint_ = false;
 };
 
+/// The password in each URL, before its host or among its parameters.
+void blotUrls(std::string& text) {
+  const auto blot = [&](std::size_t from, std::size_t to) {
+    std::fill(&text[from], &text[to], '*');
+  };
+  for (std::size_t at = 0; (at = text.find("://", at)) != std::string::npos;) {
+    const std::size_t start = at + 3;
+    at = std::min(text.find_first_of("' \t\r\n", start), text.size());
+    const std::string url = text.substr(start, at - start);
+    if (const std::size_t colon = url.find(':'), host = url.rfind('@');
+        host != std::string::npos && colon < host)
+      blot(start + colon + 1, start + host);
+    for (std::size_t name = 0; (name = url.find_first_of("?&;", name)) != std::string::npos;) {
+      const std::size_t end = std::min(url.find_first_of("&;", ++name), url.size());
+      const std::string_view entry = std::string_view(url).substr(name, end - name);
+      const std::size_t equals = entry.find('=');
+      if (equals != std::string::npos && isSecret(entry.substr(0, equals)))
+        blot(start + name + equals + 1, start + end);
+    }
+  }
+}
+
 /// With a quote missing before it, a secret may have been read as anything, so all goes that lies
-/// between its key and the end of the next string.
+/// between its key and the end of the next string. Its equals sign may be missing too.
 void blotSecrets(std::string& text) {
-  for (std::size_t equals = 0; (equals = text.find('=', equals + 1)) != std::string::npos;) {
-    const std::size_t close = text.find_last_not_of(" \t\r\n", equals - 1);
-    const std::size_t open = text.find_first_not_of(" \t\r\n", equals + 1);
-    if (close == 0 || close == std::string::npos || open == std::string::npos ||
-        text[close] != '\'')
+  blotUrls(text);
+  for (std::size_t close = 0; (close = text.find('\'', close + 1)) != std::string::npos;) {
+    std::size_t open = text.find_first_not_of(" \t\r\n", close + 1);
+    if (open == std::string::npos ||
+        (text[open] != '=' && (text[open] != '\'' || open == close + 1)))
       continue;
+    open = text.find_first_not_of("= \t\r\n", open);
+    if (open == std::string::npos || text[open] == '$') continue;
     const std::size_t key = text.rfind('\'', close - 1) + 1;
     if (!isSecret(std::string_view(text).substr(key, close - key))) continue;
     const bool isQuoted = text[open] == '\'' || text[open] == '"';
-    for (equals = open + isQuoted; equals < text.size(); ++equals) {
-      if (isQuoted ? text[equals] == text[open] : isSpace(text[equals])) {
-        if (!isQuoted || text[equals + 1] != text[open]) break;
-        text[equals++] = '*';
+    for (close = open + isQuoted; close < text.size(); ++close) {
+      if (isQuoted ? text[close] == text[open] : isSpace(text[close])) {
+        if (!isQuoted || text[close + 1] != text[open]) break;
+        text[close++] = '*';
       }
-      if (text[equals] != '\n') text[equals] = '*';
+      if (text[close] != '\n') text[close] = '*';
     }
   }
 }

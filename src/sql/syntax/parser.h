@@ -141,6 +141,8 @@ class Parser {
 
   // statements.cc
   Statement statement();
+  /// For those of other dialects.
+  void refuseOtherStatement();
   void create(Statement& statement);
   void createTable(CreateTable& table);
   void tableElement(CreateTable& table);

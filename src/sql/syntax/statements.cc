@@ -33,10 +33,31 @@ Statement Parser::statement() {
   } else if (accept("SHOW")) {
     whole.content = show();
   } else {
+    refuseOtherStatement();
     whole.content = run();
   }
   whole.span = since(whole.span);
   return whole;
+}
+
+void Parser::refuseOtherStatement() {
+  constexpr const char* noJava = "Weir runs no Java, so leave it out";
+  constexpr const char* onlyAdds = "a stream can only add to a table, with INSERT INTO";
+  static constexpr std::pair<const char*, const char*> others[]{
+      {"ADD JAR", noJava},
+      {"REMOVE JAR", noJava},
+      {"LOAD MODULE", noJava},
+      {"CALL", noJava},
+      {"ALTER", "drop the table and create it again, or give other options in a hint"},
+      {"UPDATE", onlyAdds},
+      {"DELETE", onlyAdds},
+      {"TRUNCATE", onlyAdds},
+      {"MERGE", onlyAdds},
+      {"COPY", "write the query's result to a file with --output"},
+      {"FROM", "begin with SELECT *"}};
+  for (const auto& [words, fix] : others) {
+    if (sees(words)) throw Mistake(here(), std::string("there is no statement ") + words, fix);
+  }
 }
 
 // create = CREATE [OR REPLACE] [TEMPORARY] (TABLE | VIEW | DATABASE) [IF NOT EXISTS] path ...
@@ -81,6 +102,8 @@ void Parser::createTable(CreateTable& table) {
       stringLiteral("a comment");
     } else if (accept("PARTITIONED BY")) {
       table.partitionedBy = nameList();
+    } else if (sees("DISTRIBUTED")) {
+      throw Mistake(here(), "no connector has buckets", "leave out DISTRIBUTED");
     } else if (table.options.empty() && accept("WITH")) {
       table.options = options();
     } else if (sees("LIKE")) {
@@ -183,6 +206,8 @@ Drop Parser::drop() {
 Set Parser::set(bool resets) {
   if (sees(";") || peek().kind == Token::Kind::End) return {std::nullopt, resets};
   const Span start = here();
+  if (peek().kind != Token::Kind::String)
+    fail("a setting in quotes", "write it as in SET 'key' = 'value'");
   return {resets ? Option{stringLiteral("a setting"), "", start} : option(), resets};
 }
 

@@ -229,11 +229,20 @@ std::shared_ptr<const Recognition> Parser::recognition() {
   return std::make_shared<const Recognition>(std::move(clause));
 }
 
-// element = name [("*" | "+" | "?" | "{" [n] ["," [m]] "}") ["?"]]
+// element = name [("*" | "+" | "?" | "{" [n] ["," [m]] "}") ["?"]] | "(" element {element} ")"
 void Parser::patternElement(std::vector<PatternElement>& pattern) {
   constexpr std::size_t unbounded = SIZE_MAX, repeatsMax = 1'000'000;
-  if (sees("(") || sees("|") || sees("PERMUTE (")) {
-    throw Mistake(here(), "a pattern is a sequence of variables, with no groups or alternatives",
+  const bool isGroup = accept("(");
+  if (isGroup) {
+    const Level level(*this);
+    do {
+      patternElement(pattern);
+    } while (!accept(")"));
+    if (!sees("*") && !sees("+") && !sees("?") && !sees("{")) return;
+  }
+  if (isGroup || sees("|") || sees("PERMUTE (")) {
+    throw Mistake(here(),
+                  "a pattern is a sequence of variables, with no repeated groups or alternatives",
                   "define one variable with OR");
   }
   PatternElement& element = pattern.emplace_back(PatternElement{name("a variable")});

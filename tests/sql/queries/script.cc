@@ -2,9 +2,11 @@
 
 namespace weir::sql {
 
-std::string resultOf(const std::string& script, const Way& way) {
-  const PlanOptions options{resultWriter(way.format, "result"), way.run.untilCaughtUp};
+std::string resultOf(const std::string& script, const Way& way, const std::string& declarations) {
+  const PlanOptions options{resultWriter(way.format, "result"), way.run.untilCaughtUp, true};
   Interpreter interpreter(way.mode);
+  for (const syntax::Statement& statement : interpreter.parse("tables.sql", declarations, {}))
+    interpreter.take(statement, options);
   std::string result;
   for (const syntax::Statement& statement : interpreter.parse("job.sql", script, {})) {
     result += interpreter.take(statement, options);
@@ -17,6 +19,18 @@ std::string resultOf(const std::string& script, const Way& way) {
     interpreter.clear();
   }
   return result;
+}
+
+std::string plansOf(const std::string& script, Mode mode) {
+  const PlanOptions options{resultWriter(ResultFormat::None, "")};
+  Interpreter interpreter(mode);
+  std::string plans;
+  for (const syntax::Statement& statement : interpreter.parse("job.sql", script, {})) {
+    plans += interpreter.take(statement, options);
+    if (interpreter.hasJob()) plans += interpreter.plan(options).explain();
+    interpreter.clear();
+  }
+  return plans;
 }
 
 std::vector<std::string> linesOf(const std::string& text) {

@@ -31,7 +31,11 @@ struct Way {
 
 /// What the script's queries and EXPLAINs give, each job after the one before. It is also left in
 /// the current folder. Throws `Mistake`, or what a job does.
-std::string resultOf(const std::string& script, const Way& way = {});
+std::string resultOf(const std::string& script, const Way& way = {},
+                     const std::string& declarations = "");
+
+/// As EXPLAIN shows each of its jobs.
+std::string plansOf(const std::string& script, Mode mode);
 
 std::vector<std::string> linesOf(const std::string& text);
 std::string textOf(const std::filesystem::path& file);

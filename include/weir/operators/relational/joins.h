@@ -83,6 +83,8 @@ struct JoinSpec {
   std::function<bool(const void* left, const void* right)> condition;
   /// A side that has no row is null. So is the right side of `Semi` and `Anti`.
   std::function<void(void* result, const void* left, const void* right)> make;
+  /// A late row is counted, and then joined with the rows that are still kept.
+  bool takesLate = false;
 };
 
 /// Throws `UsageError` if the kind or the expiry has no meaning in the scope.
