@@ -52,7 +52,7 @@ TEST_F(Sql, AMistakeHasItsLineACaretAndAFix) {
   for (const char* command : {"run", "check", "graph"}) {
     EXPECT_THAT(weir({command, "job.sql"}),
                 AllOf(ends(2, "job.sql:2:3"), ends(2, "  vv FROM 't.csv';"), ends(2, "^"),
-                      ends(2, "\"v\"")));
+                      ends(2, "k and v")));
   }
   EXPECT_THAT(weir({"sql", "SELECT 1 / (v - 7) FROM 't.csv'"}),
               AllOf(ends(1, "1 / (v - 7)"), ends(1, "v = 7")));

@@ -51,13 +51,17 @@ bool isMax(const PlacedCall& call) { return call.function == Function::Max; }
 template <class T>
 [[gnu::always_inline]] inline void keepExtreme(bool keepsGreater, bool isFirst, T& kept,
                                                const T& next) {
-  bool isLess = next < kept, isGreater = kept < next;
   if constexpr (std::is_floating_point_v<T>) {
     // NaN is the greatest.
-    isLess |= std::isnan(kept);
-    isGreater |= std::isnan(next);
+    isFirst |= std::isnan(keepsGreater ? next : kept);
   }
-  if (isFirst || (keepsGreater ? isGreater : isLess)) kept = next;
+  if (isFirst) {
+    kept = next;
+  } else if (keepsGreater) {
+    kept = kept < next ? next : kept;
+  } else {
+    kept = next < kept ? next : kept;
+  }
 }
 
 /// Whether a row at this place takes over as the first or the last.
@@ -120,24 +124,37 @@ bool isEndmost(const PlacedCall& call, Accumulator& own, const std::string& orde
   ++own.count;
 }
 
-/// Counts the value, and returns whether it is new.
-[[gnu::noinline]] bool isNew(const PlacedCall& call, Accumulator& own, const Value& value,
-                             Arrival arrival) {
-  Counts::State& counts = own.more().counts;
-  const std::size_t before = counts.size();
-  Counts::add(counts, packed(call, value), arrival);
-  return counts.size() > before;
+bool countsNumbers(const PlacedCall& call) {
+  return call.function == Function::Count && call.argumentType.isInteger();
+}
+
+/// Counts the value once more or once less, and returns whether it is new or has gone.
+[[gnu::always_inline]] inline bool tally(const PlacedCall& call, Accumulator& own,
+                                         const Value& value, std::optional<Arrival> arrival) {
+  const auto change = [&]<class Key>(auto& counts, const Key& key) {
+    const std::size_t before = counts.size();
+    arrival ? detail::Tally<Key>::add(counts, key, *arrival)
+            : detail::Tally<Key>::remove(counts, key);
+    return counts.size() != before;
+  };
+  return countsNumbers(call) ? change(own.more().numbers, value.integer())
+                             : change(own.more().counts, packed(call, value));
 }
 
 [[gnu::noinline]] void addToAny(const PlacedCall& call, Accumulator& own, const Value* row,
                                 Arrival arrival) {
   const Value* const value = argumentOf(call, row);
-  if (value != nullptr && (!call.isDistinct || isNew(call, own, *value, arrival)))
+  if (value != nullptr && (!call.isDistinct || tally(call, own, *value, arrival)))
     fold(call, own, *value, row, arrival);
 }
 
 /// Those that both have must count once, and as early as either had them.
 void mergeDistinct(const PlacedCall& call, Accumulator& own, const Accumulator& other) {
+  if (countsNumbers(call)) {
+    Accumulator::Numbers::merge(own.more().numbers, other.rest.front().numbers);
+    own.count = std::ssize(own.more().numbers);
+    return;
+  }
   Counts::State& counts = own.more().counts;
   Value value;
   for (const auto& [bytes, entry] : other.rest.front().counts) {
@@ -350,12 +367,7 @@ void Accumulators::retract(State& state, const Value* row) const {
     Accumulator& own = state[i];
     const Value* const value = argumentOf(call, row);
     if (value == nullptr) continue;
-    if (call.grows()) {
-      Counts::State& counts = own.more().counts;
-      const std::size_t before = counts.size();
-      Counts::remove(counts, packed(call, *value));
-      if (call.isDistinct && counts.size() == before) continue;
-    }
+    if (call.grows() && !tally(call, own, *value, std::nullopt) && call.isDistinct) continue;
     if (call.function == Function::Sum || call.function == Function::Average)
       addWhole(call, own, -wholeOf(*value));
     --own.count;

@@ -37,6 +37,8 @@ struct PlacedCall {
 /// The state of one call.
 struct Accumulator {
   using Counts = detail::Tally<std::string>;
+  /// In place of those, for COUNT(DISTINCT) of integers.
+  using Numbers = detail::Tally<std::int64_t>;
   /// Each is the bytes of a row's order, and of its value.
   using List = detail::Collect<std::pair<std::string, std::string>>;
 
@@ -45,8 +47,9 @@ struct Accumulator {
     detail::Moments<double>::State moments;
     std::string order, value;
     Counts::State counts;
+    Numbers::State numbers;
     List::State list;
-    friend WEIR_FIELDS(Rest, moments, order, value, counts, list);
+    friend WEIR_FIELDS(Rest, moments, order, value, counts, numbers, list);
   };
 
   Rest& more() { return rest.empty() ? rest.emplace_back() : rest.front(); }

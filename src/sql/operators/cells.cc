@@ -67,11 +67,6 @@ Duration grainOf(const Type& type) {
   return grain;
 }
 
-Timestamp toTimestamp(Moment moment) {
-  constexpr std::int64_t secondsMax = 9'214'000'000;
-  if (moment.seconds > secondsMax || moment.seconds < -secondsMax)
-    throw DataError("an event time lies outside the years 1678 to 2261");
-  return Timestamp(Duration(moment.seconds * Moment::nanosecondsPerSecond + moment.nanoseconds));
-}
+void refuseEventTime() { throw DataError("an event time lies outside the years 1678 to 2261"); }
 
 }  // namespace weir::sql

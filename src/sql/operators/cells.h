@@ -64,8 +64,13 @@ inline Batch<AnyRow> batchOf(const void* rows, std::size_t size, const Timeline&
 /// it, and a window's last instant is its end less one grain, as in Flink.
 Duration grainOf(const Type& type);
 
+[[noreturn]] void refuseEventTime();
 /// Throws `DataError` beyond the range of `Timestamp`.
-Timestamp toTimestamp(Moment moment);
+inline Timestamp toTimestamp(Moment moment) {
+  constexpr std::int64_t secondsMax = 9'214'000'000;
+  if (moment.seconds > secondsMax || moment.seconds < -secondsMax) refuseEventTime();
+  return Timestamp(Duration(moment.seconds * Moment::nanosecondsPerSecond + moment.nanoseconds));
+}
 inline Moment toMoment(Timestamp time) {
   return Moment::ofNanoseconds(time.time_since_epoch().count());
 }

@@ -20,13 +20,10 @@ OperatorModel timeModel(const RowLayout& rows, OutputTime time, Duration lag) {
 
 }  // namespace
 
-Timestamp TimeCell::of(const Value* row) const {
-  if (row[place].isNull()) {
-    throw DataError("the time " + quote(name) +
-                    " is NULL in a row: filter such rows out, or for a table's watermark compute a "
-                    "column with COALESCE");
-  }
-  return toTimestamp(row[place].moment()) + rest;
+void TimeCell::refuseNull() const {
+  throw DataError("the time " + quote(name) +
+                  " is NULL in a row: filter such rows out, or for a table's watermark compute a "
+                  "column with COALESCE");
 }
 
 Moment valueAt(Timestamp time, const Type& type) {

@@ -18,7 +18,11 @@ struct TimeCell {
       : place(own), rest(grainOf(rows.types()[own]) - tick), name(std::move(column)) {}
 
   /// Throws `DataError` for a NULL.
-  Timestamp of(const Value* row) const;
+  Timestamp of(const Value* row) const {
+    if (row[place].isNull()) refuseNull();
+    return toTimestamp(row[place].moment()) + rest;
+  }
+  [[noreturn]] void refuseNull() const;
 
   std::size_t place;
   Duration rest;

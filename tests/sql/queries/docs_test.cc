@@ -81,8 +81,9 @@ std::string checkScripts(const std::string& page, const WorkFolder& folder) {
       }
     } catch (const std::exception& failure) {
       EXPECT_EQ(next.label, "text") << text << failure.what();
-      EXPECT_THAT(failure.what() + std::string("\n"),
-                  testing::HasSubstr(next.text.substr(next.text.starts_with("error: ") ? 7 : 0)));
+      const std::string part = next.text.substr(0, next.text.size() - 1);
+      EXPECT_THAT(failure.what(),
+                  testing::HasSubstr(part.substr(part.starts_with("error: ") ? 7 : 0)));
     }
   }
   return declarations;

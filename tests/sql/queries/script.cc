@@ -9,7 +9,7 @@ std::string resultOf(const std::string& script, const Way& way, const std::strin
     interpreter.take(statement, options);
   std::string result;
   for (const syntax::Statement& statement : interpreter.parse("job.sql", script, {})) {
-    result += interpreter.take(statement, options);
+    result += interpreter.take(statement, {resultWriter(way.format, "-")});
     if (!interpreter.hasJob()) continue;
     const Plan plan = interpreter.plan(options);
     Graph graph;

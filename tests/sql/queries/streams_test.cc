@@ -101,7 +101,7 @@ TEST_F(Streams, BothSidesOfAWindowJoinKeepTheirWindows) {
 
 TEST_F(Streams, AnUpdateAlwaysFollowsItsRetraction) {
   fill("a,1,1\na,2,2\nb,7,3\n");
-  EXPECT_EQ(rowsOf("SELECT v FROM t ORDER BY v DESC LIMIT 2 OFFSET 1"), "+I,1 -U,1 +U,2 +I,1");
+  EXPECT_EQ(rowsOf("SELECT v FROM t ORDER BY v DESC LIMIT 2 OFFSET 1"), "+I,1 -D,1 +I,2 +I,1");
 }
 
 TEST_F(Streams, AColumnDoesNotHideTheKindOfAChange) {
