@@ -39,7 +39,7 @@ class SqlMutator {
   SqlScript mutant(Mutator& random) const {
     const std::size_t chosen = anyScript(random);
     Lexemes lexemes = lexemes_[chosen];
-    for (std::size_t edits = random.oneIn(3) ? 1 + random.below(4) : 1; edits > 0; --edits)
+    for (std::size_t edits = random.oneIn(4) ? 1 + random.below(4) : 1; edits > 0; --edits)
       edit(lexemes, lexemes_[random.oneIn(2) ? chosen : anyScript(random)], random);
     std::string text;
     for (const Lexeme& lexeme : lexemes) text += lexeme.text + ' ';
@@ -113,6 +113,29 @@ class SqlMutator {
     return text;
   }
 
+  static std::string wrapped(const std::string& operand, Mutator& random) {
+    static const Texts forms{"(SELECT $)",
+                             "(SELECT $ LIMIT 1)",
+                             "(SELECT $ UNION SELECT NULL EXCEPT SELECT NULL)",
+                             "(SELECT MAX(z) FROM (VALUES ($)) v(z))",
+                             "(SELECT z FROM UNNEST(ARRAY[$]) u(z))",
+                             "(SELECT DISTINCT $ FROM (VALUES 1, 2) v(z) GROUP BY CUBE (z))",
+                             "CASE WHEN $ IN (SELECT $) THEN $ END",
+                             "MAX($)",
+                             "FIRST_VALUE($)",
+                             "MAX($) OVER ()",
+                             "LAG($) OVER (ORDER BY $)",
+                             "MIN($) OVER (PARTITION BY $ ORDER BY PROCTIME())",
+                             "COALESCE(NULL, $)",
+                             "NULLIF($, $)",
+                             "ARRAY[$][1]",
+                             "MAP[$, $][$]",
+                             "IF(RAND(1) < 2, $, NULL)"};
+    std::string text;
+    for (const char c : random.among(forms)) c == '$' ? text += operand : text += c;
+    return text;
+  }
+
   void edit(Lexemes& lexemes, const Lexemes& donor, Mutator& random) const {
     static const Texts values{"NULL",
                               "0",
@@ -152,10 +175,12 @@ class SqlMutator {
         place = first + random.below(within.size() - first);
       return place;
     };
-    const std::size_t how = random.below(12), length = 1 + random.below(2) * random.below(8);
+    const std::size_t how = std::min<std::size_t>(random.below(16), 12),
+                      length = 1 + random.below(2) * random.below(8);
     const std::size_t at = seek(lexemes, least, [&](Role role) {
       if (how < 2) return true;
-      return how < 7 ? role == Role::Name || role == Role::Literal : role != Role::Punctuation;
+      return how < 7 || how == 12 ? role == Role::Name || role == Role::Literal
+                                  : role != Role::Punctuation;
     });
     Lexeme& target = lexemes[at];
     if (how == 0) {
@@ -170,6 +195,9 @@ class SqlMutator {
     } else if (how == 5) {
       target.text =
           phraseAt(donor, seek(donor, 0, [](Role role) { return role == Role::Function; }));
+    } else if (how == 12) {
+      // These mostly keep the type, and so reach the planner.
+      target.text = wrapped(target.text, random);
     } else if (how == 6) {
       target.text = random.among(functions_) + '(' + target.text;
       for (std::size_t more = random.below(3); more > 0; --more)

@@ -106,6 +106,7 @@ class SelectBinder {
   const syntax::Selected* itemCalled(const Term& name) const {
     if (name.kind != Term::Kind::Name || name.path.size() != 1) return nullptr;
     std::vector<std::string> aliases;
+    aliases.reserve(select_.items.size());
     for (const syntax::Selected& item : select_.items)
       aliases.push_back(item.alias ? item.alias->text : "");
     const auto found = findName(aliases, name.path[0].text);
@@ -189,6 +190,7 @@ class SelectBinder {
   ExpressionPtr outputCalled(const Term& name) const {
     if (name.kind != Term::Kind::Name || name.path.size() != 1) return nullptr;
     std::vector<std::string> names;
+    names.reserve(items_.size());
     for (const SelectItem& item : items_) names.push_back(item.name);
     const auto found = findName(names, name.path[0].text);
     return found ? items_[*found].expression : nullptr;
@@ -254,6 +256,7 @@ class SelectBinder {
   /// With what it takes over from the WINDOW clause.
   syntax::Window resolved(syntax::Window window) const {
     std::vector<std::string> names;
+    names.reserve(select_.windows.size());
     for (const auto& named : select_.windows) names.push_back(named.first.text);
     // A window builds only on one before it.
     while (window.base) {

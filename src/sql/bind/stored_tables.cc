@@ -224,6 +224,7 @@ Target Binder::insert(const syntax::Insert& statement) {
     given[placeAmong(names, *constant.alias)] =
         TermBinder{*this, {}, "PARTITION"}.bind(*constant.term);
   std::vector<std::size_t> places;
+  places.reserve(names.size());
   for (const syntax::Name& column : statement.columns) places.push_back(placeAmong(names, column));
   for (std::size_t i = 0; i < names.size() && statement.columns.empty(); ++i) {
     if (!stored.columns[i].isVirtual && !given[i]) places.push_back(i);

@@ -159,7 +159,7 @@ class Lexer {
       const std::size_t size = consume(text, "+") ? 6 : 4;
       std::uint32_t code = 0;
       if (text.size() < size ||
-          std::from_chars(text.data(), text.data() + size, code, 16).ptr != text.data() + size)
+          std::from_chars(text.begin(), text.begin() + size, code, 16).ptr != text.begin() + size)
         return false;
       text.remove_prefix(size);
       if (high != 0) code = 0x10000 + ((std::exchange(high, 0) & 0x3FF) << 10) + (code & 0x3FF);

@@ -123,6 +123,7 @@ Type Parser::plainType() {
   const auto found = types.find(peek().key);
   if (found == types.end()) {
     std::vector<std::string> names;
+    names.reserve(types.size());
     for (const auto& entry : types) names.push_back(entry.first);
     fail("a type, such as INT or STRING", didYouMean(peek().key, names));
   }

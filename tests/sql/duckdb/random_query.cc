@@ -323,9 +323,9 @@ class Composer {
     return {table + ' ' + name, storedColumns(name)};
   }
 
-  From windowed() {
+  /// A window is `count` slides long.
+  From windowed(std::size_t slide, std::size_t count) {
     const std::string table = tableName(), name = alias();
-    const std::size_t slide = 2 + below(5), count = 1 + below(3);
     const auto seconds = [](std::size_t length) {
       return "INTERVAL '" + std::to_string(length) + "' SECOND";
     };
@@ -339,6 +339,58 @@ class Composer {
     return {
         "{TABLE(" + call + ")~(" + plain + ")} " + name,
         storedColumns(name) + Operands{{name + ".window_start", 't'}, {name + ".window_end", 't'}}};
+  }
+
+  /// What a stream does by time alone, which has one answer only where no times are equal.
+  From sequenced() {
+    ++tables_;
+    const std::string name = alias();
+    const std::string over = " OVER (" + partition(storedColumns("v")) + "ORDER BY v.ts";
+    std::string added, condition;
+    if (oneIn(2)) {
+      added = "ROW_NUMBER()" + over + among({")", " DESC)"});
+      condition = " WHERE r" + among({" = 1", " = 1", " <= 2"});
+    } else {
+      added = oneIn(3) ? "LAG(v.n)" + over + ')'
+                       : aggregate('w', {storedColumns("v")}, true,
+                                   over + among({")", " ROWS 2 PRECEDING)"}));
+    }
+    return {
+        "(SELECT * FROM (SELECT *, " + added + " AS r FROM versions v) w" + condition + ") " + name,
+        storedColumns(name) + Operands{{name + ".r", 'w'}}};
+  }
+
+  /// An aggregate of each window, or its first few rows.
+  From perWindow(const From& rows) {
+    const std::string name = alias();
+    const std::string bounds = listed(textsOf({rows.columns.end() - 2, rows.columns.end()}));
+    const std::string head = "(SELECT " + rows.columns[0].text + " AS c0, " + bounds + ", ";
+    const Operands columns{{name + ".c0", 'w'},
+                           {name + ".c1", 'w'},
+                           {name + ".window_start", 't'},
+                           {name + ".window_end", 't'}};
+    if (oneIn(3))
+      return {head + rows.columns[1].text + " AS c1 FROM " + rows.text +
+                  " QUALIFY ROW_NUMBER() OVER (PARTITION BY " + bounds + " ORDER BY " +
+                  totalOrder(rows.columns) + ") <= 2) " + name,
+              columns};
+    return {head + aggregate('w', {rows.columns}, true) + " AS c1 FROM " + rows.text +
+                " GROUP BY " + rows.columns[0].text + ", " + bounds + ") " + name,
+            columns};
+  }
+
+  From windowJoin() {
+    const auto side = [this] {
+      const From rows = windowed(4, 2);
+      return oneIn(2) ? perWindow(rows) : rows;
+    };
+    const From left = side(), right = side();
+    std::string text =
+        left.text + among({"", " LEFT", " RIGHT", " FULL"}) + " JOIN " + right.text + " ON ";
+    for (const std::size_t back : {1, 2})
+      text += left.columns[left.columns.size() - back].text + " = " +
+              right.columns[right.columns.size() - back].text + " AND ";
+    return {text + link(left.columns, right.columns), left.columns + right.columns};
   }
 
   From derived(const Operands& outer, int depth) {
@@ -355,7 +407,11 @@ class Composer {
     }
     if (depth > 0 && queries_ < queriesMax && oneIn(2))
       return derived(oneIn(4) ? outer : Operands(), depth - 1);
-    return oneIn(10) ? windowed() : stored(tableName());
+    if (oneIn(12)) return sequenced();
+    if (!oneIn(8)) return stored(tableName());
+    const std::size_t slide = 2 + below(5);
+    const From rows = windowed(slide, 1 + below(3));
+    return oneIn(2) ? perWindow(rows) : rows;
   }
 
   std::string link(const Operands& left, const Operands& right) {
@@ -392,17 +448,19 @@ class Composer {
   }
 
   From joined(const Operands& outer, int depth) {
-    if (tables_ < 4 && oneIn(8)) return storedJoin();
+    if (tables_ < 4 && oneIn(8)) return oneIn(4) ? windowJoin() : storedJoin();
     From from = table(outer, depth);
     while (tables_ < 4 && oneIn(3)) {
       const bool isLateral = depth > 0 && oneIn(4);
-      const From right = isLateral ? derived(from.columns, depth - 1) : table({}, depth);
+      const From right = isLateral ? derived(from.columns, depth - 1)
+                                   : table(oneIn(3) ? outer : Operands(), depth);
       const std::string type = isLateral
                                    ? among({"", " LEFT"})
                                    : among({"", "", " LEFT", " LEFT", " RIGHT", " FULL", " CROSS"});
       from.text += type + (isLateral ? " JOIN LATERAL " : " JOIN ") + right.text;
       if (isLateral) {
-        from.text += " ON TRUE";
+        from.text +=
+            " ON " + (type.empty() && oneIn(2) ? link(from.columns, right.columns) : "TRUE");
       } else if (type != " CROSS") {
         from.text += " ON " + link(from.columns, right.columns);
         if (oneIn(2))
