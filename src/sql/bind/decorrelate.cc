@@ -137,7 +137,10 @@ class Decorrelation {
     std::vector<Definition> own;
     for (const auto& [column, written] : project.definitions) {
       const ExpressionPtr expression = inlined(written, lifted);
-      (lifted.hasRowForEach || readsOuter(*expression) ? lifted.definitions : own)
+      // It must not fail on rows that the lifted conditions would have dropped.
+      const bool isGuarded =
+          !lifted.conditions.empty() && contains(*expression, &Expression::mayFail);
+      (lifted.hasRowForEach || isGuarded || readsOuter(*expression) ? lifted.definitions : own)
           .push_back({column, expression});
     }
     lifted.relation = projected(lifted.relation, own);
@@ -240,8 +243,9 @@ class Decorrelation {
     for (Definition& each : lifted.definitions) each.expression = onDomain(each.expression);
     ColumnSet copied;
     for (const Definition& copy : copies) copied.insert(copy.expression->column);
-    const RelationPtr values = binder_.make(
-        Aggregate{domain}, {projected(sourceOfDomain(outer_, copied, type_), copies)}, span_);
+    const RelationPtr values =
+        binder_.make(Aggregate{domain},
+                     {projected(sourceOfDomain(outer_, copied, type_, span_), copies)}, span_);
     lifted = {projected(binder_.make(Join{JoinType::Inner, lifted.conditions},
                                      {values, lifted.relation}, span_),
                         lifted.definitions),

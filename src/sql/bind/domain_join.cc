@@ -2,6 +2,7 @@
 // it reads. Those values are its domain, and each of its rows has a copy of the one that it is for.
 
 #include <algorithm>
+#include <ranges>
 
 #include "sql/bind/subqueries.h"
 #include "sql/plan/rename_columns.h"
@@ -16,7 +17,7 @@ class DomainJoin {
 
   RelationPtr join(const RelationPtr& inner, JoinType type) {
     if (!findDependents(*inner)) return binder_.make(Join{type}, {outer_, inner}, span_);
-    source_ = sourceOfDomain(outer_, domain_, type);
+    source_ = sourceOfDomain(outer_, domain_, type, span_);
     const ForEach rows = forEach(inner);
     Renaming same;
     for (const ColumnId column : domain_) same[column] = column;
@@ -193,17 +194,54 @@ class DomainJoin {
   Span span_;
 };
 
+/// Whether its rows, or their values in the `wanted` columns, come of a volatile function.
+bool dependsOnChance(const Relation& relation, ColumnSet wanted) {
+  bool depends = false;
+  const auto note = [&](const Expression& expression) {
+    depends = depends || isVolatile(expression);
+    wanted.merge(readsOf(expression));
+  };
+  // A condition on the clock would seldom come out differently, so only chance counts there.
+  const auto noteCondition = [&](const Expression& condition) {
+    depends = depends || contains(condition, [](const Expression& part) {
+                return part.isVolatile && (part.type.isNumber() || part.type.isString());
+              });
+  };
+  if (const auto* project = relation.as<Project>()) {
+    for (const Definition& each : project->definitions | std::views::reverse) {
+      if (wanted.contains(each.column)) note(*each.expression);
+    }
+  } else if (const auto* values = relation.as<Values>()) {
+    for (const Expressions& row : values->rows) {
+      for (const ExpressionPtr& cell : row) note(*cell);
+    }
+  } else {
+    if (const auto* filter = relation.as<Filter>()) noteCondition(*filter->condition);
+    if (const auto* join = relation.as<Join>()) noteCondition(*allOf(join->conditions));
+    wanted.merge(readsOf(relation));
+  }
+  return depends || std::ranges::any_of(relation.inputs, [&](const RelationPtr& input) {
+           return dependsOnChance(*input, wanted);
+         });
+}
+
 }  // namespace
 
-RelationPtr sourceOfDomain(RelationPtr outer, const ColumnSet& columns, JoinType type) {
+RelationPtr sourceOfDomain(RelationPtr outer, const ColumnSet& columns, JoinType type,
+                           const Span& span) {
   for (;; outer = outer->inputs[0]) {
     const auto* join = outer->as<Join>();
     // A subquery could fail on rows that are dropped, but conditions have no order among them.
     const bool canPass = join == nullptr ? outer->as<Project>() != nullptr
                                          : join->type == JoinType::Left ||
                                                std::min(join->type, type) >= JoinType::Semi;
-    if (!canPass || !std::ranges::includes(columnsOf(*outer->inputs[0]), columns)) return outer;
+    if (!canPass || !std::ranges::includes(columnsOf(*outer->inputs[0]), columns)) break;
   }
+  if (dependsOnChance(*outer, columns))
+    throw Mistake(span,
+                  "such a subquery reads the rows around it twice, and they would not be the same",
+                  "compare by = alone, or first write the rows with RAND, UUID or NOW to a table");
+  return outer;
 }
 
 std::vector<Definition> resultsAfterLeftJoin(Binder& binder, Aggregate& aggregate) {

@@ -61,23 +61,39 @@ class SubqueryJoin {
             binder_.call("IS NULL", {subquery_.operands[0]}, span_)};
   }
 
-  ExpressionPtr addAggregate(RelationPtr& outer, const RelationPtr& rows, AggregateCall call,
-                             const Type& type) const {
-    call.result = binder_.columns.add("subquery", type);
-    call.span = span_;
-    outer = join(outer, binder_.make(Aggregate{.calls = {call}}, {rows}, span_), JoinType::Left);
-    return binder_.columns.read(call.result, span_);
+  void addAggregate(RelationPtr& outer, const RelationPtr& rows,
+                    std::vector<AggregateCall> calls) const {
+    outer = join(outer, binder_.make(Aggregate{.calls = std::move(calls)}, {rows}, span_),
+                 JoinType::Left);
+  }
+
+  AggregateCall counting() const {
+    return {.result = binder_.columns.add("rows", Type::BigInt), .span = span_};
+  }
+
+  /// The rows are counted for all keys, but several are an error only where an outer row asks.
+  ExpressionPtr addOnlyRow(RelationPtr& outer) const {
+    const Type type = column(0)->type;
+    const AggregateCall count = counting(), value{.function = AggregateCall::Function::Single,
+                                                  .result = binder_.columns.add("subquery", type),
+                                                  .argument = column(0)->column,
+                                                  .keepsNulls = true,
+                                                  .span = span_};
+    addAggregate(outer, subquery_.rows.relation, {count, value});
+    const auto check = [](std::span<const Value* const> given, Value& result) {
+      if (!given[0]->isNull() && given[0]->integer() > 1)
+        throw DataError("the subquery gives more than one row");
+      result = *given[1];
+    };
+    return callOwn(
+        {"ONLY_ROW", {Type::BigInt, type}, type, check},
+        {binder_.columns.read(count.result, span_), binder_.columns.read(value.result, span_)},
+        {span_});
   }
 
   ExpressionPtr addScalar(RelationPtr& outer) const {
     const RelationPtr& rows = subquery_.rows.relation;
-    if (!hasOneRowAtMost(*rows)) {
-      return addAggregate(outer, rows,
-                          {.function = AggregateCall::Function::Single,
-                           .argument = column(0)->column,
-                           .keepsNulls = true},
-                          column(0)->type);
-    }
+    if (!hasOneRowAtMost(*rows)) return addOnlyRow(outer);
     // A column of its own is NULL where there is no row, which one of the outer query would not be.
     const ColumnId own = binder_.columns.add("subquery", column(0)->type);
     outer = join(outer, projected(rows, {{own, column(0)}}), JoinType::Left);
@@ -86,9 +102,12 @@ class SubqueryJoin {
 
   ExpressionPtr addTruth(RelationPtr& outer) const {
     const auto exists = [&](const Expressions& conditions) {
-      const ExpressionPtr count =
-          addAggregate(outer, filtered(subquery_.rows.relation, conditions), {}, Type::BigInt);
-      return binder_.call(">", {count, constantOf(Value::ofInteger(0), Type::BigInt)}, span_);
+      const AggregateCall count = counting();
+      addAggregate(outer, filtered(subquery_.rows.relation, conditions), {count});
+      return binder_.call(">",
+                          {binder_.columns.read(count.result, span_),
+                           constantOf(Value::ofInteger(0), Type::BigInt)},
+                          span_);
     };
     Expressions branches{exists(matches()), constantOf(Value::ofBoolean(true), Type::Boolean)};
     for (const ExpressionPtr& doubt : doubts())

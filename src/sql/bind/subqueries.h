@@ -36,8 +36,10 @@ RelationPtr joinByDomain(Binder& binder, const RelationPtr& outer, const Relatio
                          JoinType type, const Span& span);
 
 /// The part of `outer` from which a join of that type can take the values of the `columns`. It
-/// leaves out the joins of earlier subqueries, or each would double the plan.
-RelationPtr sourceOfDomain(RelationPtr outer, const ColumnSet& columns, JoinType type);
+/// leaves out the joins of earlier subqueries, or each would double the plan. Throws `Mistake` if
+/// that part could give other values when it is read again.
+RelationPtr sourceOfDomain(RelationPtr outer, const ColumnSet& columns, JoinType type,
+                           const Span& span);
 
 /// Gives the calls new columns, and defines the old ones of those. A left join gives NULL where
 /// there is no group, which is right for all but COUNT.

@@ -268,8 +268,6 @@ void finishRest(const PlacedCall& call, const Accumulator& own, Value& result) {
       items.push_back(Value::ofInteger(call.isDistinct ? 1 : entry.count));
     }
     sortEntries(items);
-  } else if (call.function == Function::Single && own.count > 1) {
-    throw DataError("the subquery " + call.text + " gives more than one row");
   } else {
     unpackInto(rest.value, call, result);
   }

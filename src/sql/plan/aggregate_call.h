@@ -43,7 +43,7 @@ struct AggregateCall {
     Last,
     Array,
     Multiset,
-    /// The one row of a scalar subquery.
+    /// The one row of a scalar subquery, or any of several.
     Single,
     Own,
   };

@@ -205,6 +205,13 @@ class Composer {
       if (oneIn(4))
         return '(' + body({kind}, visible, depth) + " ORDER BY " + totalOrder({{"c0", kind}}) +
                " LIMIT 1)";
+      if (!visible.empty() && oneIn(4)) {
+        // It has one row at most, which the planner cannot know.
+        const From only = stored("versions");
+        const std::string value = term(kind, {only.columns, visible}, 1);
+        return "(SELECT " + value + " FROM " + only.text + " WHERE " + only.columns[4].text +
+               " = " + operand('t', visible) + ')';
+      }
       const From from = joined(visible, depth);
       const std::string value = aggregate(kind, {from.columns}, true);
       return "(SELECT " + value + " FROM " + from.text + where({from.columns, visible, depth}) +

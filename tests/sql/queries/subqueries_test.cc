@@ -49,6 +49,27 @@ TEST(Subqueries, CannotAggregateTheOuterRowAlone) {
               HasSubstr("reads only the row of the query around it"));
 }
 
+TEST(Subqueries, FailOnlyOnRowsThatAnOuterRowAsksFor) {
+  EXPECT_THAT(
+      rowsOverPairs("SELECT (SELECT n FROM t WHERE k = x) FROM (VALUES 2, 3) v(x) ORDER BY x"),
+      ElementsAre("30", "NULL"));
+  EXPECT_THAT(
+      rowsOverPairs("SELECT (SELECT MAX(60 / (n - 10)) FROM t WHERE k = x) FROM (VALUES 2) v(x)"),
+      ElementsAre("3"));
+  EXPECT_THAT(test::messageOf<Error>([] {
+                rowsOverPairs("SELECT (SELECT n FROM t WHERE k = x) FROM (VALUES 1) v(x)");
+              }),
+              HasSubstr("more than one row"));
+}
+
+TEST(Subqueries, RefuseToReadRandomRowsTwice) {
+  const std::string counted = "SELECT (SELECT COUNT(*) FROM t WHERE n < x) FROM ";
+  EXPECT_THAT(refusalOverPairs(counted + "(SELECT RAND() AS x FROM t)"), HasSubstr("twice"));
+  EXPECT_THAT(refusalOverPairs(counted + "(SELECT n AS x FROM t WHERE RAND() < 0.5)"),
+              HasSubstr("twice"));
+  EXPECT_THAT(rowsOverPairs(counted + "(SELECT 25 AS x, RAND() AS r)"), ElementsAre("2"));
+}
+
 TEST(Subqueries, AreComparedWithTheResultsOfOver) {
   EXPECT_THAT(
       rowsOverPairs("SELECT RANK() OVER (ORDER BY n) IN (SELECT k FROM t) FROM t ORDER BY n"),
