@@ -29,7 +29,7 @@ std::string LateBlame::warning() const {
   if (worst_.victims < 2 || worst_.number == 0) return {};
   return std::to_string(worst_.victims) + " tuples were late behind tuple " +
          std::to_string(worst_.number) + " of its input, whose time is " + toString(worst_.time) +
-         ": if that time is wrong, give eventTime a shorter jumpLimit; if not, a longer lag";
+         ": if that time is wrong, the watermark needs a shorter jumpLimit; if not, a longer lag";
 }
 
 std::string LateBlame::describeState() const { return "the cause of late tuples"; }

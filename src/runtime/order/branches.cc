@@ -1,6 +1,7 @@
 #include "runtime/order/branches.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "runtime/topology.h"
@@ -27,10 +28,9 @@ std::set<Node*> originsOf(const Edge& edge) {
   return found;
 }
 
-std::set<Node*> sharedOrigins(const Edge& a, const Edge& b) {
-  std::set<Node*> shared = originsOf(a);
-  const std::set<Node*> others = originsOf(b);
-  std::erase_if(shared, [&](Node* node) { return !others.contains(node); });
+std::set<Node*> sharedBy(const std::set<Node*>& a, const std::set<Node*>& b) {
+  std::set<Node*> shared;
+  std::ranges::set_intersection(a, b, std::inserter(shared, shared.end()));
   return shared;
 }
 
@@ -42,8 +42,8 @@ bool leadsToState(const Node& node, std::set<const Node*>& seen) {
   return found;
 }
 
-void makeForksStepwise(const Edge& a, const Edge& b) {
-  const std::set<Node*> shared = sharedOrigins(a, b), sideOfA = originsOf(a);
+void makeForksStepwise(const Edge& a, const std::set<Node*>& sideOfA,
+                       const std::set<Node*>& shared) {
   for (Node* node : shared) {
     node->forEachOutputEdge([&](const Edge& edge) {
       if (&edge == &a || (sideOfA.contains(edge.to) && !shared.contains(edge.to)))
@@ -54,7 +54,9 @@ void makeForksStepwise(const Edge& a, const Edge& b) {
 
 }  // namespace
 
-bool areBranches(const Edge& a, const Edge& b) { return !sharedOrigins(a, b).empty(); }
+bool areBranches(const Edge& a, const Edge& b) {
+  return !sharedBy(originsOf(a), originsOf(b)).empty();
+}
 
 bool isCalledDirectly(Node& node) {
   bool isDirect = true;
@@ -77,10 +79,13 @@ void keepBranchesInOrder(const std::vector<Node*>& nodes) {
     const std::vector<Edge*> edges = node->dataEdges();
     std::set<const Node*> seen;
     if (edges.size() < 2 || !leadsToState(*node, seen) || !isCalledDirectly(*node)) continue;
-    for (const Edge* a : edges) {
-      for (const Edge* b : edges) {
-        if (a != b && !(node->inputs[a->input].timed && node->inputs[b->input].timed))
-          makeForksStepwise(*a, *b);
+    std::vector<std::set<Node*>> origins(edges.size());
+    std::ranges::transform(edges, origins.begin(),
+                           [](const Edge* edge) { return originsOf(*edge); });
+    for (std::size_t a = 0; a < edges.size(); ++a) {
+      for (std::size_t b = 0; b < edges.size(); ++b) {
+        if (a != b && !(node->inputs[edges[a]->input].timed && node->inputs[edges[b]->input].timed))
+          makeForksStepwise(*edges[a], origins[a], sharedBy(origins[a], origins[b]));
       }
     }
   }

@@ -114,9 +114,9 @@ std::size_t Builder::append(Step step, const std::string& meaning) {
   for (const std::size_t input : step.inputs) identity += " <" + std::to_string(input);
   const auto [place, isNew] = known_.try_emplace(identity, plan_.steps.size());
   if (!isNew) return place->second;
-  const std::string kind = step.name;
-  for (int number = 2; std::ranges::count(plan_.steps, step.name, &Step::name) > 0; ++number)
-    step.name = kind + '-' + std::to_string(number);
+  for (const std::string kind = step.name; namesUsed_.contains(step.name);)
+    step.name = kind + '-' + std::to_string(++namesUsed_[kind]);
+  namesUsed_[step.name] = 1;
   plan_.steps.push_back(std::move(step));
   return place->second;
 }

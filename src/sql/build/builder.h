@@ -146,6 +146,8 @@ class Builder {
   Zone zone_;
   std::map<ColumnId, std::string> origins_;
   std::map<std::string, std::size_t> known_;
+  /// The steps' names, and the last number that has been put after each.
+  std::map<std::string, int> namesUsed_;
   /// The indexes of the columns that any query reads of each table.
   std::map<const TableSource*, std::set<std::size_t>> scanned_;
   std::int64_t patternAggregates_ = 0;
