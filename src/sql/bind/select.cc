@@ -44,6 +44,8 @@ class SelectBinder {
 
   Bound bind(const syntax::Query& query, bool sorted) {
     if (select_.where) where(*select_.where);
+    if (std::ranges::any_of(select_.groupBy, [](const auto& sets) { return sets.size() > 1; }))
+      separateColumns();
     grouping_.setKeys(select_.groupBy, [this](const Term& key) { return groupKey(key); });
     for (const syntax::Selected& item : select_.items) {
       addItem(item);
@@ -100,6 +102,19 @@ class SelectBinder {
         }};
     const ExpressionPtr condition = terms.condition(term);
     relation_ = filterBy(binder_, relation_, condition, subqueries);
+  }
+
+  /// Two names for one column are two keys, since a grouping set may have only one of them.
+  void separateColumns() {
+    ColumnSet seen;
+    std::vector<Definition> copies;
+    for (NamedColumn& column : scope_.columns) {
+      if (column.isMerged || seen.insert(column.id).second) continue;
+      const ExpressionPtr original = binder_.columns.read(column.id);
+      column.id = binder_.columns.add(column.name, original->type);
+      copies.push_back({column.id, original});
+    }
+    relation_ = projected(relation_, copies);
   }
 
   /// Null if the name is no alias.

@@ -86,6 +86,12 @@ TEST(Grouping, ByAllLeavesOutSubqueriesAndOver) {
       ElementsAre("NULL|7|1|40", "1|7|2|30", "2|7|3|30"));
 }
 
+TEST(Grouping, TellsTwoNamesOfOneColumnApart) {
+  EXPECT_THAT(rowsOverPairs("SELECT a, b FROM (SELECT n AS a, n AS b FROM t WHERE k = 2) GROUP BY "
+                            "ROLLUP (a, b) ORDER BY a, b"),
+              ElementsAre("NULL|NULL", "30|NULL", "30|30"));
+}
+
 TEST(Grouping, GivesTheTotalOfNoRows) {
   EXPECT_THAT(
       rowsOverPairs(
