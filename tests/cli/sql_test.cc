@@ -56,6 +56,8 @@ TEST_F(Sql, AMistakeHasItsLineACaretAndAFix) {
   }
   EXPECT_THAT(weir({"sql", "SELECT 1 / (v - 7) FROM 't.csv'"}),
               AllOf(ends(1, "1 / (v - 7)"), ends(1, "v = 7")));
+  EXPECT_THAT(weir({"sql", "SELECT SUM(CAST(v AS INT) + 2147483600) FROM 't.csv' GROUP BY k"}),
+              AllOf(ends(1, "overflow: SUM("), ends(1, "the group \"a\"")));
 }
 
 TEST_F(Sql, ChecksAndDrawsAScriptWithoutRunningIt) {
@@ -70,6 +72,8 @@ TEST_F(Sql, AnOutputFileTakesOneResult) {
   EXPECT_THAT(weir({"sql", "SELECT 1 a; SHOW DATABASES", "-o", "o.csv"}),
               prints("name\ndefault_database\n"));
   EXPECT_EQ(dir.read("o.csv"), "a\n1\n");
+  EXPECT_THAT(weir({"sql", "SELECT 1 a, 2 b", "-o", "o.tsv"}), prints(""));
+  EXPECT_EQ(dir.read("o.tsv"), "a\tb\n1\t2\n");
 }
 
 TEST_F(Sql, ColumnsMayBeReorderedRenamedAndAddedBetweenRuns) {

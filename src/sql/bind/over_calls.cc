@@ -124,7 +124,8 @@ ExpressionPtr bindOverCall(const syntax::Term& call, const std::optional<syntax:
     return call.name == "LAG" || call.name == "LEAD" ? over.neighbour() : over.ranking();
   }
   if (!isAggregate(context.terms.binder, call.name))
-    throw Mistake(call.span, call.name + " takes no OVER", didYouMean(call.name, aggregateNames()));
+    throw Mistake(call.span, "there is no function " + call.name + " that takes OVER",
+                  didYouMean(call.name, aggregateNames()));
   const syntax::Frame given = frame.value_or(syntax::Frame());
   CallContext framed = context;
   framed.add = [&](OverCall aggregate, const Type& type) {

@@ -129,8 +129,11 @@ TableWriter resultWriter(ResultFormat format, const std::string& path) {
   return {ChangeMode::Changes,
           (isCsv ? "csv to " : "json to ") + (path == "-" ? "standard output" : path),
           [=](Graph& graph, Layouts&, const RowLayout& rows, PortId from) {
-            addFileSink(graph, name, isCsv ? csv(path) : jsonLines(path), schemaOf(rows), rows,
-                        from);
+            addFileSink(graph, name,
+                        isCsv ? csv(path, {.separator =
+                                               path.find(".tsv") != std::string::npos ? '\t' : ','})
+                              : jsonLines(path),
+                        schemaOf(rows), rows, from);
           }};
 }
 

@@ -380,10 +380,13 @@ void Accumulators::merge(State& state, const State& other) const {
   }
 }
 
-void Accumulators::finish(const State& state, Value* row) const {
+void Accumulators::finish(const State& state, Value* row, const KeyCells* keys) const try {
   const Accumulator none;
   for (std::size_t i = 0; i < calls_.size(); ++i)
     finishOne(calls_[i], i < state.size() ? state[i] : none, row[calls_[i].result]);
+} catch (const DataError& error) {
+  if (keys == nullptr || keys->size() == 0) throw;
+  throw DataError(error.what() + ("\n  for the group " + keys->show(row)));
 }
 
 }  // namespace weir::sql

@@ -80,8 +80,9 @@ class Accumulators {
   /// Only if each call `retracts`.
   void retract(State& state, const Value* row) const;
   void merge(State& state, const State& other) const;
-  /// Writes each result to its place. Throws `DataError` at an overflow.
-  void finish(const State& state, Value* row) const;
+  /// Writes each result to its place. Throws `DataError` at an overflow, with the `keys` that
+  /// the row starts with.
+  void finish(const State& state, Value* row, const KeyCells* keys = nullptr) const;
 
  private:
   /// The commonest calls, with all that can be chosen before there is a row.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/text/ascii.h"
+#include "sql/eval/value_text.h"
 #include "sql/values/packing.h"
 #include "weir/runtime/stage.h"
 
@@ -34,6 +36,15 @@ void KeyCells::append(const Value* row, std::string& bytes) const {
 Value* KeyCells::unpack(std::string_view bytes, Value* cells) const {
   for (const std::size_t place : places_) sql::unpack(bytes, layout_->types()[place], *cells++);
   return cells;
+}
+
+std::string KeyCells::show(const Value* cells) const {
+  std::string text;
+  for (const std::size_t place : places_) {
+    if (place != places_[0]) text += ", ";
+    appendText(*cells++, layout_->types()[place], {}, text);
+  }
+  return excerpt(text);
 }
 
 std::string KeyCells::describe() const {

@@ -41,6 +41,8 @@ class KeyCells {
   /// Writes the key's cells, and returns the cell after them.
   Value* unpack(std::string_view bytes, Value* cells) const;
 
+  /// Cells that `unpack` has written, for a message.
+  std::string show(const Value* cells) const;
   std::string describe() const;
   KeySelector selector() const;
 

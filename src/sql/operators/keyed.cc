@@ -43,11 +43,11 @@ class GroupedRows final : public detail::GroupAggregates {
   void makeResult(void* result, KeyContext& key) const override {
     auto& state = key.state<State>();
     keys_.unpack(key.keyBytes(), cellsOf(result));
-    direct_.finish(state.aggregates, cellsOf(result));
+    direct_.finish(state.aggregates, cellsOf(result), &keys_);
     if (refolded_.empty()) return;
     Accumulators::State total;
     state.group.rows.fold(*this, key.rows(), &total);
-    refolded_.finish(total, cellsOf(result));
+    refolded_.finish(total, cellsOf(result), &keys_);
   }
 
   Partial newPartial() const override {

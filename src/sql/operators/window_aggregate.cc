@@ -77,8 +77,9 @@ class FillResult {
       bounds[2].setMoment(
           toMoment(result.window.end - grainOf(plan_->output->types()[plan_->keys.size() + 2])));
     }
-    if (!plan_->input->changes()) return plan_->accumulators.finish(*result.value, cellsOf(tuple));
-    plan_->accumulators.finish(foldRows(*result.value), cellsOf(tuple));
+    if (!plan_->input->changes())
+      return plan_->accumulators.finish(*result.value, cellsOf(tuple), &plan_->keys);
+    plan_->accumulators.finish(foldRows(*result.value), cellsOf(tuple), &plan_->keys);
   }
 
  private:
