@@ -42,6 +42,9 @@ std::set<std::string> anchorsOf(const fs::path& page) {
 TEST(Docs, EveryExampleIsQuotedFromAFileThatTheTestsUse) {
   int quotes = 0;
   for (const fs::path& page : pages()) {
+    // The test sql/queries runs these pages themselves.
+    if (std::set<fs::path>{"sql.md", "sql-reference.md", "sql-flink.md"}.contains(page.filename()))
+      continue;
     const std::vector<std::string> lines = split(contentOf(page), '\n');
     for (std::size_t at = 0; at < lines.size(); ++at) {
       if (!lines[at].starts_with("```")) continue;
