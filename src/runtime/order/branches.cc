@@ -83,10 +83,12 @@ void keepBranchesInOrder(const std::vector<Node*>& nodes) {
     std::ranges::transform(edges, origins.begin(),
                            [](const Edge* edge) { return originsOf(*edge); });
     for (std::size_t a = 0; a < edges.size(); ++a) {
+      std::set<std::set<Node*>> forks;
       for (std::size_t b = 0; b < edges.size(); ++b) {
         if (a != b && !(node->inputs[edges[a]->input].timed && node->inputs[edges[b]->input].timed))
-          makeForksStepwise(*edges[a], origins[a], sharedBy(origins[a], origins[b]));
+          forks.insert(sharedBy(origins[a], origins[b]));
       }
+      for (const std::set<Node*>& shared : forks) makeForksStepwise(*edges[a], origins[a], shared);
     }
   }
 }
