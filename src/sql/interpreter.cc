@@ -154,13 +154,12 @@ void Interpreter::apply(const syntax::Show& statement, const Span& span) {
   Binder binder(environment, tables_);
   Rows rows;
   for (const std::string& name : names) {
-    if (!statement.like || binder
-                               .call("LIKE",
-                                     {constantOf(Value::ofText(name), Type::string()),
-                                      TermBinder{binder, {}, "LIKE"}.bind(*statement.like)},
-                                     span)
-                               ->value.isTrue())
-      rows.push_back({name});
+    if (statement.like) {
+      const Expressions operands{constantOf(Value::ofText(name), Type::string()),
+                                 TermBinder{binder, {}, "LIKE"}.bind(*statement.like)};
+      if (!binder.call("LIKE", operands, span)->value.isTrue()) continue;
+    }
+    rows.push_back({name});
   }
   show({subject.starts_with("CREATE") ? "statement" : "name"}, rows, span);
 }

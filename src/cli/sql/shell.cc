@@ -149,6 +149,7 @@ class Shell {
     const std::string folder(start.substr(0, start.rfind('/') + 1));
     const Listing listing = listFolder(folder.empty() ? "." : folder);
     std::vector<std::string> all;
+    all.reserve(listing.files.size() + listing.folders.size());
     for (const fs::path& file : listing.files) all.push_back(folder + file.filename().string());
     for (const fs::path& inner : listing.folders)
       all.push_back(folder + inner.filename().string() + '/');

@@ -303,6 +303,7 @@ Flow Builder::unnested(Flow flow, const Unnest& unnest, const ColumnSet& used) {
 
 Flow Builder::build(const Relation& relation, const Union& all) {
   std::vector<Flow> flows;
+  flows.reserve(relation.inputs.size());
   for (const RelationPtr& input : relation.inputs) flows.push_back(build(*input));
   Flow united;
   for (std::size_t i = 0; i < all.columns.size(); ++i) {

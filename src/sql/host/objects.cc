@@ -28,8 +28,9 @@ bool exportItems(const Value::Items& items, const Schema& schema, void* object) 
   auto next = items.begin();
   detail::fillCollection(schema, object, [&](void* element, void* mapped) {
     if (next == items.end()) return false;
-    return fits = exportValue(*next++, *schema.element, element) &&
-                  (mapped == nullptr || exportValue(*next++, *schema.mapped, mapped));
+    fits = exportValue(*next++, *schema.element, element);
+    if (fits && mapped != nullptr) fits = exportValue(*next++, *schema.mapped, mapped);
+    return fits;
   });
   return fits;
 }

@@ -106,7 +106,7 @@ class PartitionPass {
   /// The sort key as a number that rises with the rows.
   Int128 positionOf(std::size_t index) {
     constexpr Int128 far = Int128{1} << 100,
-                     nanosecondsPerDay = 86'400 * Moment::nanosecondsPerSecond;
+                     nanosecondsPerDay = Int128{86'400} * Moment::nanosecondsPerSecond;
     const auto& [place, descends, nullsFirst] = order_[0];
     const Value& value = rowAt(index)[place];
     if (value.isNull()) return nullsFirst ? -far : far;

@@ -108,7 +108,7 @@ struct ShardMaker {
 /// Takes the place of a pipeline for a `WindowBuilder`.
 struct ShardHost {
   template <class Make>
-  ShardMaker complete(Make make, const std::vector<std::string>& /*names*/,
+  ShardMaker complete(const Make& make, const std::vector<std::string>& /*names*/,
                       bool /*punctuate*/) const {
     using Windows = decltype(make());
     return {[make, finish = FillResult(*plan)](
@@ -123,7 +123,7 @@ struct ShardHost {
 };
 
 ShardMaker shardMakerOf(const WindowAggregation& plan) {
-  const auto over = [&]<class Assigner>(Assigner windows) {
+  const auto over = [&]<class Assigner>(const Assigner& windows) {
     return WindowBuilder<KeyedRow, ShardHost, KeyOfRow, Assigner>({&plan}, {}, windows);
   };
   const WindowFold<true> growing{&plan};

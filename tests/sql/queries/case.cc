@@ -107,6 +107,7 @@ const std::vector<Case>& recordedCases() {
 std::string differenceOf(const Case& recorded, const std::string& result) {
   const std::vector<Json>& columns = recorded["columns"].items;
   std::vector<std::string> names;
+  names.reserve(columns.size());
   for (const Json& column : columns) names.push_back(column.items[0].text);
   // Each returns whether the rows had one like it.
   const auto take = [&](std::vector<Json>& rows, const Json& row, bool onlyFirst) {
