@@ -18,7 +18,7 @@
 namespace weir::sql {
 
 /// What SQL is to know of a stream beside its type.
-struct TableOptions {
+struct StreamOptions {
   /// The member that has each tuple's event time, which the stream must have been given.
   std::string timeColumn;
   std::vector<std::string> primaryKey;
@@ -52,7 +52,7 @@ class Session {
   /// Each member of `T` is a column. A stream of `Change`s is a table that changes.
   template <class T>
   void addTable(const std::string& name, const Stream<T>& stream,
-                const TableOptions& options = {}) {
+                const StreamOptions& options = {}) {
     addStream(
         name, detail::hostRowsOf<T>(), [stream](PortId input) { stream.to({input}); }, options);
   }
@@ -87,7 +87,7 @@ class Session {
 
  private:
   void addStream(const std::string& name, const detail::HostRows& rows,
-                 std::function<void(PortId input)> connect, const TableOptions& options);
+                 std::function<void(PortId input)> connect, const StreamOptions& options);
   void addScalar(const std::string& name, detail::HostFunction function);
   void addFold(const std::string& name, detail::HostAggregate aggregate);
   PortId addQuery(const std::string& script, const Parameters& parameters,

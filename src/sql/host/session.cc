@@ -143,7 +143,7 @@ Session::Session(Graph& job, Mode mode)
 Session::~Session() = default;
 
 void Session::addStream(const std::string& name, const HostRows& rows,
-                        std::function<void(PortId)> connect, const TableOptions& options) {
+                        std::function<void(PortId)> connect, const StreamOptions& options) {
   TableSource source{{name}};
   const std::vector<Schema::Field> members = membersOf(rows);
   std::vector<std::string> names;
