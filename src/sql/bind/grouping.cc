@@ -29,7 +29,7 @@ bool readsOuterRowAlone(const ColumnSet& reads, const Scope& scope) {
 
 }  // namespace
 
-ColumnId Arguments::columnFor(const ExpressionPtr& expression) {
+ColumnId ComputedColumns::columnFor(const ExpressionPtr& expression) {
   if (expression->isColumn() || isVolatile(*expression))
     return binder_.define(expression, definitions);
   const auto [place, isNew] = known_.try_emplace(identityOf(*expression) + expression->type.text());

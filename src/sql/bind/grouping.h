@@ -10,9 +10,9 @@
 namespace weir::sql {
 
 /// Columns that are computed before an operator, each only once.
-class Arguments {
+class ComputedColumns {
  public:
-  explicit Arguments(Binder& binder) : binder_(binder) {}
+  explicit ComputedColumns(Binder& binder) : binder_(binder) {}
 
   ColumnId columnFor(const ExpressionPtr& expression);
   std::vector<Definition> definitions;
@@ -72,7 +72,7 @@ class Grouping {
 
   const TermBinder& terms_;
   Binder& binder_;
-  Arguments arguments_;
+  ComputedColumns arguments_;
   bool hasKeys_ = false;
   std::vector<Key> keys_;
   /// Indexes of keys.

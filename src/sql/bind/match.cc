@@ -171,7 +171,7 @@ class MatchBinder {
   Binder& binder_;
   const syntax::Recognition& clause_;
   Scope scope_;
-  Arguments arguments_;
+  ComputedColumns arguments_;
   std::vector<std::string> variables_;
   ColumnId time_ = 0;
 };

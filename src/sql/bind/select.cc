@@ -389,7 +389,7 @@ class SelectBinder {
   std::vector<Subquery> earlySubqueries_, lateSubqueries_;
   TermBinder early_, late_;
   Grouping grouping_;
-  Arguments overArguments_;
+  ComputedColumns overArguments_;
   Expressions overInputs_;
   std::vector<OverGroup> overs_;
   std::map<std::string, ColumnId> overResults_;

@@ -4,7 +4,7 @@
 
 #include "sql/functions/expressions.h"
 
-namespace weir::sql::test {
+namespace weir::sql::test::binding {
 namespace {
 
 using testing::HasSubstr;
@@ -91,4 +91,4 @@ TEST(Binding, OverflowStopsWhatTryCastMakesNull) {
 }
 
 }  // namespace
-}  // namespace weir::sql::test
+}  // namespace weir::sql::test::binding

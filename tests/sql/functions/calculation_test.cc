@@ -4,7 +4,7 @@
 
 #include "sql/functions/expressions.h"
 
-namespace weir::sql::test {
+namespace weir::sql::test::calculation {
 namespace {
 
 using testing::HasSubstr;
@@ -174,4 +174,4 @@ TEST(Calculation, GivesTheSameForABatchAsForEachRow) {
 }
 
 }  // namespace
-}  // namespace weir::sql::test
+}  // namespace weir::sql::test::calculation
