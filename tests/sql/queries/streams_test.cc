@@ -104,6 +104,29 @@ TEST_F(Streams, AnUpdateAlwaysFollowsItsRetraction) {
   EXPECT_EQ(rowsOf("SELECT v FROM t ORDER BY v DESC LIMIT 2 OFFSET 1"), "+I,1 -D,1 +I,2 +I,1");
 }
 
+TEST_F(Streams, AKeyedSinkGetsEachKeysNewRowOrItsDeletion) {
+  fill("a,1,1\nb,1,2\na,2,3\na,4,4\n");
+  const auto upsertsOf = [&](const std::string& query) {
+    Interpreter interpreter(Mode::Streaming);
+    const auto statements = interpreter.parse("", table_ + query, {});
+    interpreter.take(statements[0], {});
+    interpreter.addResult(
+        *std::get<syntax::Run>(statements[1].content).query, [](Binder&, Target& target) {
+          target.writer.emplace(resultWriter(ResultFormat::Csv, "out")).mode = ChangeMode::Upserts;
+          target.primaryKey = {target.query.columns[0].id};
+        });
+    Graph graph;
+    interpreter.plan({}).addTo(graph);
+    graph.run({.batchSize = 1});
+    return folder_.read("out");
+  };
+  EXPECT_EQ(upsertsOf("SELECT k, SUM(v) AS s FROM t GROUP BY k HAVING s < 5"),
+            "op,k,s\n+I,a,1\n+I,b,1\n+U,a,3\n-D,a,3\n");
+  // The key is not the query's own, so an update may move a row to another.
+  EXPECT_EQ(upsertsOf("SELECT SUM(v) AS s, k FROM t WHERE k = 'a' AND v < 4 GROUP BY k"),
+            "op,s,k\n+I,1,a\n-D,1,a\n+I,3,a\n");
+}
+
 TEST_F(Streams, AColumnDoesNotHideTheKindOfAChange) {
   EXPECT_EQ(resultOf("SELECT COUNT(*) AS op FROM (VALUES 1)", {Mode::Flink, ResultFormat::Json}),
             "{\"op\":\"+I\",\"op0\":1}\n");
