@@ -120,8 +120,8 @@ TEST_F(Streams, AKeyedSinkGetsEachKeysNewRowOrItsDeletion) {
     graph.run({.batchSize = 1});
     return folder_.read("out");
   };
-  EXPECT_EQ(upsertsOf("SELECT k, SUM(v) AS s FROM t GROUP BY k HAVING s < 5"),
-            "op,k,s\n+I,a,1\n+I,b,1\n+U,a,3\n-D,a,3\n");
+  EXPECT_EQ(upsertsOf("SELECT k, SUM(v) AS n FROM t GROUP BY k HAVING n < 5"),
+            "op,k,n\n+I,a,1\n+I,b,1\n+U,a,3\n-D,a,3\n");
   // The key is not the query's own, so an update may move a row to another.
   EXPECT_EQ(upsertsOf("SELECT SUM(v) AS s, k FROM t WHERE k = 'a' AND v < 4 GROUP BY k"),
             "op,s,k\n+I,1,a\n-D,1,a\n+I,3,a\n");
