@@ -45,7 +45,8 @@ class Value {
   ~Value() { release(); }
 
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): each kind of content allows it
- Value& operator=(const Value& other) { if (owns() || other.owns()) return assignOwned(other);
+  Value& operator=(const Value& other) {
+    if (owns() || other.owns()) return assignOwned(other);
     std::memmove(content_, other.content_, sizeof(Int128));
     tag_ = other.tag_;
     return *this;
