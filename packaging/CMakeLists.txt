@@ -60,6 +60,8 @@ if(NOT WEIR_BUILD_PROGRAMS)
   return()
 endif()
 
+# SQL's connectors need the Kafka client that may be bundled there.
+set_target_properties(weir-cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib/weir)
 install(TARGETS weir-cli RUNTIME DESTINATION bin)
 install(TARGETS weir-job LIBRARY DESTINATION lib/weir)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/weir/precompiled DESTINATION lib/weir OPTIONAL)
